@@ -1,0 +1,168 @@
+/* Runs of bytes, and integers in either byte order at any alignment. */
+#ifndef BASE_BYTES_H
+#define BASE_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT(n) ((uint64_t)1 << (n))
+#define STRING_OF(macro) QUOTED(macro)
+#define QUOTED(text) #text
+#define KIB ((size_t)1024)
+#define MIB (KIB * KIB)
+
+#define HOST_IS_BIG (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+static inline size_t size_min(uint64_t a, size_t b)
+{
+	return a < b ? (size_t)a : b;
+}
+
+/* Bytes that belong to someone else. They need not end in a NUL. */
+struct span {
+	const char *data;
+	size_t len;
+};
+
+/* The two arguments of "%.*s", cut to what a message can use. */
+#define SPAN_ARGS(s) (int)((s).len < 200 ? (s).len : 200), (s).data
+
+static inline struct span span_of(const char *string)
+{
+	return (struct span){ string, strlen(string) };
+}
+
+/* A C string in a field of fixed size, which it may fill. */
+static inline struct span span_to_nul(const void *data, size_t size)
+{
+	return (struct span){ data, size ? strnlen(data, size) : 0 };
+}
+
+static inline bool span_equal(struct span a, struct span b)
+{
+	return a.len == b.len && (!a.len || !memcmp(a.data, b.data, a.len));
+}
+
+static inline bool span_is(struct span s, const char *string)
+{
+	return span_equal(s, span_of(string));
+}
+
+static inline bool span_starts(struct span s, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return s.len >= len && (!len || !memcmp(s.data, prefix, len));
+}
+
+static inline struct span span_from(struct span s, size_t start)
+{
+	return start ? (struct span){ s.data + start, s.len - start } : s;
+}
+
+/* Takes from `rest` what precedes the next separator, or all of it, and drops the separator. */
+static inline struct span span_split(struct span *rest, char separator)
+{
+	const char *found = rest->len ? memchr(rest->data, separator, rest->len) : NULL;
+	struct span head = { rest->data, found ? (size_t)(found - rest->data) : rest->len };
+
+	*rest = span_from(*rest, size_min(head.len + 1, rest->len));
+	return head;
+}
+
+static inline bool is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\r';
+}
+
+/* The value of a hex digit in either case; above 15 for any other byte. */
+static inline unsigned hex_digit(char c)
+{
+	unsigned digit = (uint8_t)c - (unsigned)'0', letter = ((uint8_t)c | 0x20U) - 'a';
+
+	return digit < 10 ? digit : letter < 6 ? letter + 10 : 16;
+}
+
+static inline struct span span_trim(struct span s)
+{
+	while (s.len && is_blank(s.data[0]))
+		s = span_from(s, 1);
+	while (s.len && is_blank(s.data[s.len - 1]))
+		s.len--;
+	return s;
+}
+
+/* Takes the next run of non-blanks from `rest`; it is empty when none is left. */
+static inline struct span span_word(struct span *rest)
+{
+	struct span word = span_trim(*rest);
+	size_t len = 0;
+
+	while (len < word.len && !is_blank(word.data[len]))
+		len++;
+	*rest = span_from(word, len);
+	word.len = len;
+	return word;
+}
+
+static inline uint16_t load16(const void *from, bool big)
+{
+	uint16_t v;
+
+	memcpy(&v, from, sizeof v);
+	return big == HOST_IS_BIG ? v : __builtin_bswap16(v);
+}
+
+static inline uint32_t load32(const void *from, bool big)
+{
+	uint32_t v;
+
+	memcpy(&v, from, sizeof v);
+	return big == HOST_IS_BIG ? v : __builtin_bswap32(v);
+}
+
+static inline uint64_t load64(const void *from, bool big)
+{
+	uint64_t v;
+
+	memcpy(&v, from, sizeof v);
+	return big == HOST_IS_BIG ? v : __builtin_bswap64(v);
+}
+
+/* `size` is 1, 2, 4 or 8. */
+static inline uint64_t load_uint(const void *from, size_t size, bool big)
+{
+	return size == 8   ? load64(from, big)
+	       : size == 4 ? load32(from, big)
+	       : size == 2 ? load16(from, big)
+			   : *(const uint8_t *)from;
+}
+
+static inline void store64(void *to, uint64_t v, bool big)
+{
+	v = big == HOST_IS_BIG ? v : __builtin_bswap64(v);
+	memcpy(to, &v, sizeof v);
+}
+
+/* Bits hi down to lo, numbered as specifications do. */
+static inline uint64_t bits_of(uint64_t v, unsigned hi, unsigned lo)
+{
+	return v >> lo & UINT64_MAX >> (63 - (hi - lo));
+}
+
+/* Removes the lowest set bit from a nonzero mask and returns its number. */
+static inline unsigned take_lowest_bit(uint64_t *mask)
+{
+	unsigned bit = (unsigned)__builtin_ctzll(*mask);
+
+	*mask &= *mask - 1;
+	return bit;
+}
+
+#endif

@@ -1,0 +1,220 @@
+#include "base/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+/* Large enough that system calls cost little, small enough that the bytes are still cached when decoded. */
+#define INPUT_SIZE (128 * KIB)
+
+static void set_capacity(struct input *in, size_t capacity)
+{
+	size_t buffered = in->buffer ? input_buffered(in) : 0;
+
+	in->buffer = in->pos = mem_resize(in->buffer, capacity + INPUT_SLACK, 1);
+	in->end = in->pos + buffered;
+	in->capacity = capacity;
+}
+
+void input_from_fd(struct input *in, int fd, const char *name, struct diag *diag)
+{
+	struct stat status;
+	off_t start = lseek(fd, 0, SEEK_CUR);
+
+	*in = (struct input){ .fd = fd, .name = name, .diag = diag, .stop_offset = UINT64_MAX };
+	/* Files in /proc and tracefs claim to be regular and empty, and behave like pipes. */
+	if (start >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_size > start) {
+		in->seekable = true;
+		in->file_start = (uint64_t)start;
+		in->size = (uint64_t)(status.st_size - start);
+	}
+	set_capacity(in, INPUT_SIZE);
+}
+
+bool input_open(struct input *in, const char *path, struct diag *diag)
+{
+	int fd = open(path, O_RDONLY | O_NOCTTY);
+
+	if (fd < 0)
+		return false;
+	input_from_fd(in, fd, path, diag);
+	in->owns_fd = true;
+	return true;
+}
+
+void input_from_memory(struct input *in, struct span bytes, uint64_t offset, struct diag *diag)
+{
+	*in = (struct input){ .pos = (uint8_t *)bytes.data, .fd = -1, .ended = true, .diag = diag };
+	in->end = in->pos + bytes.len;
+	in->end_offset = in->stop_offset = offset + bytes.len;
+}
+
+void input_window(struct input *window, const struct input *in, uint64_t offset, uint64_t size, size_t capacity)
+{
+	*window = *in;
+	window->buffer = NULL;
+	window->owns_fd = false;
+	set_capacity(window, size_min(size, capacity) + !size);
+	input_seek(window, offset, size < UINT64_MAX - offset ? offset + size : UINT64_MAX);
+}
+
+void input_close(struct input *in)
+{
+	if (in->owns_fd)
+		close(in->fd);
+	free(in->buffer);
+	*in = (struct input){ .fd = -1 };
+}
+
+static size_t read_file(const struct input *in, uint64_t offset, void *to, size_t len)
+{
+	size_t got = offset < INT64_MAX ? file_read_at(in->fd, in->file_start + offset, to, len) : 0;
+
+	if (got < len && offset < INT64_MAX && errno)
+		diag_system(in->diag, "cannot read %s", in->name);
+	return got;
+}
+
+static size_t read_stream(const struct input *in, void *to, size_t len)
+{
+	struct pollfd readable = { .fd = in->fd, .events = POLLIN };
+
+	if (in->flush_first && in->flush_first->buffer.len && poll(&readable, 1, 0) <= 0)
+		output_flush(in->flush_first);
+	for (;;) {
+		ssize_t got = read(in->fd, to, len);
+
+		if (got >= 0)
+			return (size_t)got;
+		if (errno == EAGAIN) {
+			poll(&readable, 1, -1);
+		} else if (errno != EINTR) {
+			diag_system(in->diag, "cannot read %s", in->name);
+			return 0;
+		}
+	}
+}
+
+bool input_refill(struct input *in, size_t n)
+{
+	size_t buffered = input_buffered(in);
+
+	if (in->ended)
+		return false;
+	if (in->pos != in->buffer) {
+		in->pos = memmove(in->buffer, in->pos, buffered);
+		in->end = in->pos + buffered;
+	}
+	while (buffered < n && !in->ended) {
+		size_t room, got = 0;
+
+		if (buffered == in->capacity)
+			set_capacity(in, in->capacity * 2);
+		room = size_min(in->stop_offset - in->end_offset, size_min(in->capacity - buffered, INPUT_SIZE));
+		if (room)
+			got = in->seekable ? read_file(in, in->end_offset, in->end, room)
+					   : read_stream(in, in->end, room);
+		in->ended = !got;
+		in->end += got;
+		in->end_offset += got;
+		buffered += got;
+		if (!in->is_temporary)
+			diag_progress(in->diag, got, in->size);
+	}
+	memset(in->end, 0, INPUT_SLACK);
+	return buffered >= n;
+}
+
+struct span input_some(struct input *in, uint64_t most)
+{
+	struct span some = { "", 0 };
+
+	if (most && input_need(in, 1)) {
+		some = (struct span){ (const char *)in->pos, size_min(most, input_buffered(in)) };
+		input_consume(in, some.len);
+	}
+	return some;
+}
+
+bool input_skip(struct input *in, uint64_t n)
+{
+	uint64_t offset = input_offset(in), last = in->size < in->stop_offset ? in->size : in->stop_offset;
+	size_t got = 1;
+
+	if (in->seekable && n > input_buffered(in) && offset <= last && n <= last - offset) {
+		input_seek(in, offset + n, in->stop_offset);
+		return true;
+	}
+	for (; n && got; n -= got)
+		got = input_some(in, n).len;
+	return !n;
+}
+
+bool input_line(struct input *in, struct span *line)
+{
+	const uint8_t *newline = NULL;
+	size_t len = 0;
+
+	while (!newline && len <= LINE_LIMIT && input_need(in, len + 1)) {
+		newline = memchr(in->pos + len, '\n', input_buffered(in) - len);
+		len = (size_t)((newline ? newline : in->end) - in->pos);
+	}
+	if (!newline && !len)
+		return false;
+	in->line_number++;
+	if (len > LINE_LIMIT) {
+		diag_damage(in->diag, input_offset(in), "line %" PRIu64 " is longer than the limit of %zu MiB",
+			    in->line_number, LINE_LIMIT / MIB);
+		in->pos = in->end;
+		in->ended = true;
+		return false;
+	}
+	*line = (struct span){ (const char *)in->pos, len };
+	in->line_was_cut = !newline;
+	input_consume(in, len + !in->line_was_cut);
+	line->len -= len && line->data[len - 1] == '\r';
+	/* On any line, as files get concatenated. */
+	if (span_starts(*line, BYTE_ORDER_MARK))
+		*line = span_from(*line, strlen(BYTE_ORDER_MARK));
+	return true;
+}
+
+void input_spool(struct input *in)
+{
+	uint64_t offset = input_offset(in);
+	int fd;
+
+	if (in->seekable)
+		return;
+	fd = file_open_temporary();
+	lseek(fd, (off_t)offset, SEEK_SET);
+	for (struct span some; (some = input_some(in, UINT64_MAX)).len;)
+		write_fully(fd, TEMPORARY_NAME, some.data, some.len);
+	if (in->owns_fd)
+		close(in->fd);
+	in->fd = fd;
+	in->owns_fd = in->seekable = true;
+	in->size = in->end_offset;
+	in->diag->bytes_read = 0;
+	input_seek(in, offset, UINT64_MAX);
+}
+
+void input_seek(struct input *in, uint64_t offset, uint64_t stop)
+{
+	in->pos = in->end = in->buffer;
+	in->end_offset = offset;
+	in->stop_offset = stop > offset ? stop : offset;
+	in->ended = false;
+}
+
+bool input_read_at(const struct input *in, uint64_t offset, void *to, size_t len)
+{
+	size_t got = read_file(in, offset, to, len);
+
+	diag_progress(in->diag, got, in->size);
+	return got == len;
+}

@@ -1,0 +1,89 @@
+/*
+ * Buffered input from a file or a pipe. Files are read, not mapped: memory stays flat, and a file that shrinks
+ * is only a short read. A failing read is reported once and then looks like the end of the input.
+ */
+#ifndef BASE_INPUT_H
+#define BASE_INPUT_H
+
+#include "base/diag.h"
+#include "base/output.h"
+
+/* This many bytes past the buffered ones may be loaded by vector code. Their values mean nothing. */
+#define INPUT_SLACK 32
+#define LINE_LIMIT (16 * MIB)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct input {
+	uint8_t *pos, *end; /* the buffered bytes that have not been consumed */
+	uint8_t *buffer;
+	size_t capacity;
+	uint64_t end_offset;  /* of `end` in the input */
+	uint64_t stop_offset; /* nothing is read past this */
+	uint64_t file_start;  /* where offset 0 lies in the descriptor's file */
+	uint64_t size;	      /* of a seekable input, when it was opened */
+	uint64_t line_number; /* of the last line taken */
+	int fd;
+	bool owns_fd, seekable, ended;
+	bool is_temporary; /* our own data, which does not count as progress */
+	bool line_was_cut; /* the last line taken had no newline */
+	const char *name;
+	struct diag *diag;
+	struct output *flush_first; /* flushed before a read would block */
+};
+
+void input_from_fd(struct input *in, int fd, const char *name, struct diag *diag);
+/* False, with errno set, if the file cannot be opened. */
+bool input_open(struct input *in, const char *path, struct diag *diag);
+/* Reads bytes that are already in memory, as if they lay at `offset`. They are not copied and have no slack. */
+void input_from_memory(struct input *in, struct span bytes, uint64_t offset, struct diag *diag);
+/* A second reader of a seekable input, for `size` bytes from `offset`, with a buffer of about `capacity`. */
+void input_window(struct input *window, const struct input *in, uint64_t offset, uint64_t size, size_t capacity);
+void input_close(struct input *in);
+
+static inline size_t input_buffered(const struct input *in)
+{
+	return (size_t)(in->end - in->pos);
+}
+
+/* Of in->pos. */
+static inline uint64_t input_offset(const struct input *in)
+{
+	return in->end_offset - input_buffered(in);
+}
+
+bool input_refill(struct input *in, size_t n);
+
+/*
+ * Makes n bytes available at in->pos; false if the input ends first, with the rest buffered. Earlier pointers
+ * into the buffer die. The buffer grows only as bytes arrive, but the caller must still put a limit on n.
+ */
+static inline bool input_need(struct input *in, size_t n)
+{
+	return input_buffered(in) >= n || input_refill(in, n);
+}
+
+/* Consumes n bytes that are buffered. */
+static inline void input_consume(struct input *in, size_t n)
+{
+	in->pos += n;
+}
+
+/* Consumes and returns whatever has arrived, at most `most` bytes. Empty only at the end. */
+struct span input_some(struct input *in, uint64_t most);
+/* False if the input ends first. */
+bool input_skip(struct input *in, uint64_t n);
+
+/*
+ * The next line without its LF or CRLF, or a byte-order mark; false at the end. The caller may change its bytes.
+ * A line over LINE_LIMIT is reported and ends the input.
+ */
+bool input_line(struct input *in, struct span *line);
+
+/* Makes a pipe seekable by copying it to a temporary file. What was already consumed cannot be read again. */
+void input_spool(struct input *in);
+/* For seekable input. Reading goes on from `offset`, and ends at `stop` (UINT64_MAX: at the end of the file). */
+void input_seek(struct input *in, uint64_t offset, uint64_t stop);
+/* For seekable input: exactly len bytes, whatever the position. False if they are not all there. */
+bool input_read_at(const struct input *in, uint64_t offset, void *to, size_t len);
+
+#endif

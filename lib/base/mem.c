@@ -1,0 +1,45 @@
+#include "base/mem.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/diag.h"
+
+static void *checked(void *memory)
+{
+	if (!memory)
+		diag_fatal("out of memory");
+	return memory;
+}
+
+void *mem_resize(void *old, size_t count, size_t size)
+{
+	size_t bytes;
+
+	return checked(__builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(old, bytes ? bytes : 1));
+}
+
+void *mem_zeroed(size_t count, size_t size)
+{
+	return checked(calloc(count ? count : 1, size));
+}
+
+char *mem_printf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int len;
+
+	va_start(args, format);
+	len = vasprintf(&text, format, args);
+	va_end(args);
+	return checked(len < 0 ? NULL : text);
+}
+
+void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size)
+{
+	size_t doubled = *capacity ? *capacity * 2 : 4;
+
+	*capacity = needed > doubled ? needed : doubled;
+	return mem_resize(items, *capacity, size);
+}

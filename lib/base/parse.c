@@ -1,0 +1,95 @@
+#include "base/parse.h"
+
+#include "base/put.h"
+
+static bool has_hex_prefix(struct span text)
+{
+	return text.len > 2 && text.data[0] == '0' && (text.data[1] | 0x20) == 'x';
+}
+
+bool parse_hex(struct span text, uint64_t *value)
+{
+	uint64_t v = 0;
+
+	if (has_hex_prefix(text))
+		text = span_from(text, 2);
+	if (text.len == 16) {
+		bool valid = simd_unhex(text.data, &v);
+
+		*value = __builtin_bswap64(v);
+		return valid;
+	}
+	for (size_t i = 0; i < text.len; i++) {
+		unsigned digit = hex_digit(text.data[i]);
+
+		if (digit > 15 || v >> 60)
+			return false;
+		v = v << 4 | digit;
+	}
+	*value = v;
+	return text.len > 0;
+}
+
+static bool parse_decimal(struct span text, uint64_t *value)
+{
+	uint64_t v = 0;
+
+	for (size_t i = 0; i < text.len; i++) {
+		unsigned digit = (uint8_t)text.data[i] - (unsigned)'0';
+
+		if (digit > 9 || (i >= 19 && v > (UINT64_MAX - digit) / 10))
+			return false;
+		v = v * 10 + digit;
+	}
+	*value = v;
+	return text.len > 0;
+}
+
+bool parse_unsigned(struct span text, uint64_t *value)
+{
+	return has_hex_prefix(text) ? parse_hex(text, value) : parse_decimal(text, value);
+}
+
+bool parse_signed(struct span text, int64_t *value)
+{
+	bool negative = text.len && text.data[0] == '-';
+	uint64_t magnitude;
+
+	if (!parse_unsigned(span_from(text, negative), &magnitude) || magnitude > (uint64_t)INT64_MAX + negative)
+		return false;
+	*value = (int64_t)(negative ? -magnitude : magnitude);
+	return true;
+}
+
+bool parse_time(struct span text, uint64_t *ns)
+{
+	uint64_t seconds, fraction = 0;
+
+	if (!parse_decimal(span_split(&text, '.'), &seconds) || text.len > 9)
+		return false;
+	if (text.len && !parse_decimal(text, &fraction))
+		return false;
+	for (size_t i = text.len; i < 9; i++)
+		fraction *= 10;
+	return !__builtin_mul_overflow(seconds, NS_PER_SECOND, ns) && !__builtin_add_overflow(*ns, fraction, ns);
+}
+
+bool parse_hex_bytes(struct span text, void *to)
+{
+	uint8_t *bytes = to;
+	size_t i = 0;
+
+	for (uint64_t eight; i + 16 <= text.len; i += 16) {
+		if (!simd_unhex(text.data + i, &eight))
+			return false;
+		store64(bytes + i / 2, eight, false);
+	}
+	for (; i + 2 <= text.len; i += 2) {
+		unsigned high = hex_digit(text.data[i]), low = hex_digit(text.data[i + 1]);
+
+		if ((high | low) > 15)
+			return false;
+		bytes[i / 2] = (uint8_t)(high << 4 | low);
+	}
+	return i == text.len;
+}

@@ -1,0 +1,128 @@
+/*
+ * Numbers and words to text, for the hot paths. Each function writes at `to` and returns the new end.
+ * They store whole words, so they may scribble past that end: reserve PUT_MAX bytes for each call.
+ */
+#ifndef BASE_PUT_H
+#define BASE_PUT_H
+
+#include "base/simd.h"
+
+#define PUT_MAX ((size_t)32)
+#define NS_PER_SECOND 1000000000U
+
+/* A short constant that is copied in one move. An unused entry of a table has len 0. */
+struct word {
+	char text[PUT_MAX - 1];
+	uint8_t len;
+};
+
+/* clang-format off */
+#define WORD(literal) { literal, sizeof(literal) - 1 }
+/* clang-format on */
+#define PUT_LITERAL(to, literal) put_bytes(to, literal, sizeof(literal) - 1)
+
+static inline struct span word_span(const struct word *word)
+{
+	return (struct span){ word->text, word->len };
+}
+
+static inline char *put_word(char *to, const struct word *word)
+{
+	memcpy(to, word, sizeof *word);
+	return to + word->len;
+}
+
+/* Writes exactly len bytes. */
+static inline char *put_bytes(char *to, const void *from, size_t len)
+{
+	if (len)
+		memcpy(to, from, len);
+	return to + len;
+}
+
+/* The eight decimal digits of v < 10^8, one in each byte, first digit lowest. All lanes divide at once. */
+static inline uint64_t decimal_lanes(uint32_t v)
+{
+	uint64_t fours = v / 10000 | (uint64_t)(v % 10000) << 32;
+	uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007f;
+	uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+	uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+
+	return tens | (twos - tens * 10) << 8;
+}
+
+/* The last `width` (1 to 8) digits of v < 10^8, zeros in front. */
+static inline char *put_digits(char *to, uint32_t v, unsigned width)
+{
+	store64(to, (decimal_lanes(v) | 0x3030303030303030) >> (8 - width) * 8, false);
+	return to + width;
+}
+
+/* v < 10^8, without a branch on its length. */
+static inline char *put_small(char *to, uint32_t v)
+{
+	uint64_t lanes = decimal_lanes(v);
+	unsigned zeros = (unsigned)__builtin_ctzll(lanes | BIT(56)) / 8;
+
+	store64(to, (lanes | 0x3030303030303030) >> zeros * 8, false);
+	return to + 8 - zeros;
+}
+
+char *put_large(char *to, uint64_t v);
+
+static inline char *put_unsigned(char *to, uint64_t v)
+{
+	return UNLIKELY(v >= 100000000) ? put_large(to, v) : put_small(to, (uint32_t)v);
+}
+
+static inline char *put_signed(char *to, int64_t v)
+{
+	*to = '-';
+	return put_unsigned(to + (v < 0), v < 0 ? -(uint64_t)v : (uint64_t)v);
+}
+
+/* The last `width` (1 to 16) hex digits of v, zeros in front, no 0x. */
+static inline char *put_hex_digits(char *to, uint64_t v, unsigned width)
+{
+	simd_hex(to, __builtin_bswap64(v << (16 - width) * 4));
+	return to + width;
+}
+
+static inline unsigned hex_width(uint64_t v)
+{
+	return 16 - (unsigned)__builtin_clzll(v | 1) / 4;
+}
+
+/* As "%x". */
+static inline char *put_bare_hex(char *to, uint64_t v)
+{
+	return put_hex_digits(to, v, hex_width(v));
+}
+
+/* As "0x%x". */
+static inline char *put_hex(char *to, uint64_t v)
+{
+	return put_bare_hex(PUT_LITERAL(to, "0x"), v);
+}
+
+/* As "0x%016x". */
+static inline char *put_address(char *to, uint64_t v)
+{
+	return put_hex_digits(PUT_LITERAL(to, "0x"), v, 16);
+}
+
+/* Nanoseconds as seconds with nine decimals. */
+static inline char *put_time(char *to, uint64_t ns)
+{
+	uint32_t fraction = (uint32_t)(ns % NS_PER_SECOND);
+
+	to = put_unsigned(to, ns / NS_PER_SECOND);
+	to[0] = '.';
+	to[1] = (char)('0' + fraction / 100000000);
+	return put_digits(to + 2, fraction % 100000000, 8);
+}
+
+/* Two digits a byte; writes exactly 2 * len bytes. */
+char *put_hex_bytes(char *to, const void *from, size_t len);
+
+#endif

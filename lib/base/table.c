@@ -1,0 +1,52 @@
+#include "base/table.h"
+
+#include "base/mem.h"
+
+static void grow(struct table *table)
+{
+	struct table old = *table;
+
+	table->size = old.size ? old.size * 2 : 16;
+	table->slots = mem_zeroed(table->size, sizeof *table->slots);
+	for (size_t i = 0; i < old.size; i++)
+		if (old.slots[i].value)
+			*table_find(table, old.slots[i].key) = old.slots[i];
+	free(old.slots);
+}
+
+void table_put(struct table *table, uint64_t key, void *value)
+{
+	struct table_slot *slot;
+
+	if (table->count * 2 >= table->size)
+		grow(table);
+	slot = table_find(table, key);
+	table->count += !slot->value;
+	*slot = (struct table_slot){ key, value };
+}
+
+void table_remove(struct table *table, uint64_t key)
+{
+	size_t mask = table->size - 1, hole;
+
+	if (!table_get(table, key))
+		return;
+	hole = (size_t)(table_find(table, key) - table->slots);
+	/* Later entries of the cluster move back if the hole lies between them and their home. */
+	for (size_t i = (hole + 1) & mask; table->slots[i].value; i = (i + 1) & mask) {
+		size_t home = (size_t)hash_u64(table->slots[i].key) & mask;
+
+		if (((i - home) & mask) >= ((i - hole) & mask)) {
+			table->slots[hole] = table->slots[i];
+			hole = i;
+		}
+	}
+	table->slots[hole].value = NULL;
+	table->count--;
+}
+
+void table_free(struct table *table)
+{
+	free(table->slots);
+	*table = (struct table){ 0 };
+}

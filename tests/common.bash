@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Loaded by every test file. Tests run in a scratch folder, with the built tools and helpers first on PATH.
+bats_require_minimum_version 1.5.0
+
+TOP=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+FIXTURES=$TOP/tests/fixtures
+PATH=${TRACELINE_PATH:-$TOP/bin:$TOP/build/helpers}:$PATH
+
+setup() {
+	set -o pipefail
+	export HOME=$BATS_TEST_TMPDIR LC_ALL=C
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# fixture NAME: the path of a fixture, unpacked first if it is stored as NAME.zst.
+fixture() {
+	local plain=$BATS_RUN_TMPDIR/fixtures/$1
+	if [ -e "$FIXTURES/$1" ]; then
+		echo "$FIXTURES/$1"
+		return
+	fi
+	mkdir -p "$(dirname "$plain")"
+	[ -e "$plain" ] || unpack zstd <"$FIXTURES/$1.zst" >"$plain"
+	echo "$plain"
+}
+
+# same ACTUAL EXPECTED
+same() {
+	[ "$1" = "$2" ] || {
+		diff <(echo "$2") <(echo "$1") | head -n 20
+		return 1
+	}
+}
+
+# contains TEXT PART
+contains() {
+	[[ $1 == *"$2"* ]] || {
+		printf 'expected to find: %s\nin: %.2000s\n' "$2" "$1"
+		return 1
+	}
+}
+
+# needs PROGRAM...: skips the test on a machine without them. CI installs them all, so there it fails instead.
+needs() {
+	local program
+	for program in "$@"; do
+		command -v "$program" >/dev/null && continue
+		[ -z "${TRACELINE_NO_SKIP:-}" ] || return 1
+		skip "needs $program"
+	done
+}
+
+# bytes HEX...: writes those bytes. Blanks between the digits do not matter.
+bytes() {
+	local hex="$*"
+	# shellcheck disable=SC2001 # older shells cannot refer to the match
+	printf '%b' "$(sed 's/../\\x&/g' <<<"${hex//[[:space:]]/}")"
+}
+
+# le SIZE NUMBER...: the hex digits of each number as a little-endian integer of SIZE bytes, for bytes().
+le() {
+	local size=$1 number i
+	shift
+	for number in "$@"; do
+		for ((i = 0; i < size; i++)); do
+			printf '%02x' $(((number >> 8 * i) & 255))
+		done
+	done
+}
