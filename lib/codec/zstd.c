@@ -1,0 +1,211 @@
+#include "codec/zstd.h"
+
+#include "codec/xxhash.h"
+#include "codec/zstd_block.h"
+
+#define FRAME_MAGIC 0xfd2fb528
+#define SKIPPABLE_MAGIC 0x184d2a50 /* and the 15 after it */
+#define SIZE_UNKNOWN UINT64_MAX
+
+enum { HAS_CHECKSUM = 0x04, RESERVED = 0x08, SINGLE_SEGMENT = 0x20 };
+enum { BLOCK_RAW, BLOCK_RLE, BLOCK_COMPRESSED };
+/* Each step waits for a known number of bytes. */
+enum step { MAGIC, SKIP_SIZE, SKIP, DESCRIPTOR, FRAME_HEADER, BLOCK_HEADER, BLOCK, CHECKSUM };
+
+struct zstd {
+	enum step step;
+	size_t wanted, gathered;
+	const char *error;
+
+	unsigned descriptor;
+	uint32_t block_header;
+	uint64_t content_size, produced, to_skip;
+	size_t block_max;
+	struct xxhash checksum;
+
+	/* Blocks fill the ring from its start, and go back there when the next might not fit. */
+	uint8_t *ring;
+	size_t ring_size, ring_capacity;
+	struct zstd_history history;
+
+	struct zstd_tables tables;
+	uint8_t staged[BITSTREAM_MARGIN + ZSTD_BLOCK_MAX];
+};
+
+static void expect(struct zstd *z, enum step step, size_t bytes)
+{
+	z->step = step;
+	z->wanted = bytes;
+	z->gathered = 0;
+}
+
+struct zstd *zstd_new(void)
+{
+	struct zstd *z = mem_zeroed(1, sizeof *z);
+
+	expect(z, MAGIC, 4);
+	return z;
+}
+
+void zstd_free(struct zstd *z)
+{
+	if (z)
+		free(z->ring);
+	free(z);
+}
+
+static size_t dictionary_id_size(unsigned descriptor)
+{
+	return 1U << (descriptor & 3) >> 1;
+}
+
+static size_t content_size_size(unsigned descriptor)
+{
+	return descriptor >> 6 ? 1U << (descriptor >> 6) : !!(descriptor & SINGLE_SEGMENT);
+}
+
+static const char *start_frame(struct zstd *z, struct cursor c)
+{
+	size_t id_size = dictionary_id_size(z->descriptor), size_size = content_size_size(z->descriptor);
+	unsigned code = z->descriptor & SINGLE_SEGMENT ? 0 : cursor_u8(&c);
+	uint64_t window = (uint64_t)(8 + (code & 7)) << (7 + (code >> 3));
+
+	if (z->descriptor & RESERVED)
+		return "damaged zstd frame header";
+	if (id_size && cursor_uint(&c, id_size))
+		return "the zstd frame needs a dictionary";
+	z->content_size = size_size ? cursor_uint(&c, size_size) + (size_size == 2 ? 256 : 0) : SIZE_UNKNOWN;
+	if (z->descriptor & SINGLE_SEGMENT)
+		window = z->content_size;
+	if (window > ZSTD_WINDOW_LIMIT_MIB * MIB)
+		return "the zstd window is larger than the limit of " STRING_OF(ZSTD_WINDOW_LIMIT_MIB) " MiB";
+	z->block_max = size_min(window, ZSTD_BLOCK_MAX);
+	/* So large that a block and its overrun never reach bytes that are still within the window. */
+	z->ring_size = (size_t)window + z->block_max + 2 * ZSTD_OVERRUN;
+	if (z->ring_size > z->ring_capacity) {
+		free(z->ring);
+		z->ring = mem_zeroed(z->ring_capacity = z->ring_size, 1);
+	}
+	z->history = (struct zstd_history){ z->ring, z->ring, z->ring, 0 };
+	z->produced = 0;
+	zstd_tables_reset(&z->tables);
+	xxhash_start(&z->checksum);
+	expect(z, BLOCK_HEADER, 3);
+	return NULL;
+}
+
+static const char *read_block(struct zstd *z, struct cursor c, struct span *plain)
+{
+	struct zstd_history *history = &z->history;
+	size_t size = z->block_header >> 3, used = (size_t)(history->pos - z->ring);
+	unsigned type = z->block_header >> 1 & 3;
+	uint8_t *start;
+
+	if (used + z->block_max + ZSTD_OVERRUN > z->ring_size)
+		*history = (struct zstd_history){ z->ring, z->ring, history->pos, used };
+	start = history->pos;
+	if (type == BLOCK_RAW)
+		history->pos = (uint8_t *)memcpy(start, c.pos, size) + size;
+	else if (type == BLOCK_RLE)
+		history->pos = (uint8_t *)memset(start, cursor_u8(&c), size) + size;
+	else if (!zstd_decode_block(&z->tables, c, history, z->block_max))
+		return "damaged zstd block";
+	*plain = (struct span){ (const char *)start, (size_t)(history->pos - start) };
+	z->produced += plain->len;
+	if (z->descriptor & HAS_CHECKSUM)
+		xxhash_add(&z->checksum, start, plain->len);
+	if (!(z->block_header & 1))
+		expect(z, BLOCK_HEADER, 3);
+	else if (z->content_size != SIZE_UNKNOWN && z->content_size != z->produced)
+		return "the zstd frame is not of the size it states";
+	else
+		expect(z, z->descriptor & HAS_CHECKSUM ? CHECKSUM : MAGIC, 4);
+	return NULL;
+}
+
+static const char *read_block_header(struct zstd *z, struct cursor c)
+{
+	unsigned type;
+	size_t size;
+
+	z->block_header = cursor_u16(&c);
+	z->block_header |= (uint32_t)cursor_u8(&c) << 16;
+	type = z->block_header >> 1 & 3;
+	size = z->block_header >> 3;
+	expect(z, BLOCK, type == BLOCK_RLE ? 1 : size);
+	if (type > BLOCK_COMPRESSED || size > (type == BLOCK_COMPRESSED ? ZSTD_BLOCK_MAX : z->block_max))
+		return "damaged zstd block header";
+	return NULL;
+}
+
+static const char *take_step(struct zstd *z, struct span *plain)
+{
+	struct cursor c = cursor_over(z->staged + BITSTREAM_MARGIN, z->wanted, false);
+	uint32_t magic;
+
+	switch (z->step) {
+	case MAGIC:
+		magic = cursor_u32(&c);
+		expect(z, magic == FRAME_MAGIC ? DESCRIPTOR : SKIP_SIZE, magic == FRAME_MAGIC ? 1 : 4);
+		return magic == FRAME_MAGIC || (magic & ~15U) == SKIPPABLE_MAGIC ? NULL : "not a zstd frame";
+	case SKIP_SIZE:
+	case SKIP:
+		z->to_skip = z->step == SKIP ? z->to_skip - z->wanted : cursor_u32(&c);
+		expect(z, z->to_skip ? SKIP : MAGIC, z->to_skip ? size_min(z->to_skip, ZSTD_BLOCK_MAX) : 4);
+		return NULL;
+	case DESCRIPTOR:
+		z->descriptor = cursor_u8(&c);
+		expect(z, FRAME_HEADER,
+		       !(z->descriptor & SINGLE_SEGMENT) + dictionary_id_size(z->descriptor) +
+			       content_size_size(z->descriptor));
+		return NULL;
+	case FRAME_HEADER:
+		return start_frame(z, c);
+	case BLOCK_HEADER:
+		return read_block_header(z, c);
+	case BLOCK:
+		return read_block(z, c, plain);
+	default:
+		expect(z, MAGIC, 4);
+		return cursor_u32(&c) == (uint32_t)xxhash_result(&z->checksum) ? NULL : "wrong zstd checksum";
+	}
+}
+
+bool zstd_next(struct zstd *z, struct span *packed, struct span *plain)
+{
+	*plain = (struct span){ "", 0 };
+	while (!z->error && !plain->len) {
+		size_t part = size_min(z->wanted - z->gathered, packed->len);
+
+		if (part)
+			memcpy(z->staged + BITSTREAM_MARGIN + z->gathered, packed->data, part);
+		*packed = span_from(*packed, part);
+		z->gathered += part;
+		if (z->gathered < z->wanted)
+			return false;
+		z->error = take_step(z, plain);
+	}
+	return !z->error;
+}
+
+const char *zstd_error(const struct zstd *z)
+{
+	return z->error;
+}
+
+bool zstd_is_inside_block(const struct zstd *z)
+{
+	return z->gathered || (z->step != MAGIC && z->step != BLOCK_HEADER);
+}
+
+const char *zstd_unpack(struct zstd *z, struct span packed, size_t limit, struct buffer *to)
+{
+	z->error = NULL;
+	expect(z, MAGIC, 4);
+	for (struct span plain; zstd_next(z, &packed, &plain); limit -= plain.len) {
+		if (plain.len > limit)
+			return "the zstd data unpacks to more than its limit";
+		buffer_add(to, plain.data, plain.len);
+	}
+	return z->error ? z->error : z->step != MAGIC || z->gathered ? "the zstd data is cut short" : NULL;
+}

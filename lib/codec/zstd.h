@@ -1,0 +1,27 @@
+/* A streaming zstd decoder (RFC 8878), without dictionaries. Errors are constant strings for a message. */
+#ifndef CODEC_ZSTD_H
+#define CODEC_ZSTD_H
+
+#include "base/buffer.h"
+
+/* What level 22 asks for. */
+#define ZSTD_WINDOW_LIMIT_MIB 128
+
+struct zstd;
+
+struct zstd *zstd_new(void);
+void zstd_free(struct zstd *z);
+
+/*
+ * Takes from `packed`, which may be cut anywhere, until a block is complete, and returns true with its bytes in
+ * `plain`. They last until the next call. False means that `packed` is used up, or that zstd_error() is set.
+ */
+bool zstd_next(struct zstd *z, struct span *packed, struct span *plain);
+const char *zstd_error(const struct zstd *z);
+/* Whether the input so far stops inside a block or a header. perf never ends its frame, but does end its blocks. */
+bool zstd_is_inside_block(const struct zstd *z);
+
+/* Starts afresh, and appends the content of whole frames to `to`, up to `limit` bytes. Returns an error or NULL. */
+const char *zstd_unpack(struct zstd *z, struct span packed, size_t limit, struct buffer *to);
+
+#endif
