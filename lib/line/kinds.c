@@ -1,0 +1,74 @@
+#include "line/kinds.h"
+
+static const struct field begin_fields[] = { FIELD("version", UNSIGNED) };
+static const struct field damage_fields[] = { FIELD("offset", HEX), FIELD("message", TEXT) };
+
+const struct kind common_kinds[COMMON_KIND_COUNT] = {
+	[KIND_BEGIN] = { KIND("BEGIN", begin_fields) },
+	[KIND_END] = { .name = WORD("END") },
+	[KIND_DAMAGE] = { KIND("DAMAGE", damage_fields) },
+};
+
+const char *const column_names[COLUMN_COUNT] = { "kind", "time", "cpu", "pid", "tid" };
+
+const struct kind *kind_set_at(const struct kind_set *set, size_t index)
+{
+	const struct kind_list lists[] = {
+		set->own, set->others[0], set->others[1], { common_kinds, COMMON_KIND_COUNT }
+	};
+
+	for (size_t i = 0; i < COUNT_OF(lists); index -= lists[i++].count)
+		if (index < lists[i].count)
+			return &lists[i].kinds[index];
+	return NULL;
+}
+
+const struct kind *kind_set_find(const struct kind_set *set, struct span name)
+{
+	const struct kind *kind;
+
+	for (size_t i = 0; (kind = kind_set_at(set, i)); i++)
+		if (span_equal(word_span(&kind->name), name))
+			break;
+	return kind;
+}
+
+bool is_data_kind_name(struct span name)
+{
+	static const char *const names[] = { "SAMPLE", "AUXDATA", "FRAME", "SPE", "TLP", "EVENT" };
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (span_is(name, names[i]))
+			return true;
+	return false;
+}
+
+enum column column_named(struct span name)
+{
+	enum column column = COLUMN_KIND;
+
+	while (column < COLUMN_COUNT && !span_is(name, column_names[column]))
+		column++;
+	return column;
+}
+
+int kind_find_field(const struct kind *kind, struct span key)
+{
+	for (size_t i = 0; i < kind->field_count; i++)
+		if (span_equal(field_key(&kind->fields[i]), key))
+			return (int)i;
+	return -1;
+}
+
+bool kind_allows_key(const struct kind *kind, struct span key)
+{
+	struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");
+
+	while (prefixes.len) {
+		struct span prefix = span_split(&prefixes, ',');
+
+		if (key.len > prefix.len && !memcmp(key.data, prefix.data, prefix.len))
+			return true;
+	}
+	return kind_find_field(kind, key) >= 0;
+}

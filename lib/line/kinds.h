@@ -1,0 +1,51 @@
+/* The kinds that every tool knows, and look-ups in lists of kinds. */
+#ifndef LINE_KINDS_H
+#define LINE_KINDS_H
+
+#include "line/record.h"
+
+enum { KIND_BEGIN, KIND_END, KIND_DAMAGE, COMMON_KIND_COUNT };
+enum { BEGIN_VERSION };
+enum { DAMAGE_OFFSET, DAMAGE_MESSAGE };
+
+extern const struct kind common_kinds[COMMON_KIND_COUNT];
+
+struct kind_list {
+	const struct kind *kinds;
+	size_t count;
+};
+
+/* The kind's place in the list, or the list's count if it is not there. */
+static inline size_t kind_index(struct kind_list list, const struct kind *kind)
+{
+	return size_min(((uintptr_t)kind - (uintptr_t)list.kinds) / sizeof *kind, list.count);
+}
+
+static inline size_t common_kind_of(const struct kind *kind)
+{
+	return kind_index((struct kind_list){ common_kinds, COMMON_KIND_COUNT }, kind);
+}
+
+/* The five columns, by their names as fields. */
+enum column { COLUMN_KIND, COLUMN_TIME, COLUMN_CPU, COLUMN_PID, COLUMN_TID, COLUMN_COUNT };
+extern const char *const column_names[COLUMN_COUNT];
+
+struct kind_set {
+	struct kind_list own;	    /* what the tool prints by default */
+	struct kind_list others[2]; /* what it also understands */
+};
+
+/* The kinds one by one from 0, the tool's own first; NULL past the last. */
+const struct kind *kind_set_at(const struct kind_set *set, size_t index);
+const struct kind *kind_set_find(const struct kind_set *set, struct span name);
+
+/* Whether this is a data line of any of the tools. */
+bool is_data_kind_name(struct span name);
+/* COLUMN_COUNT if no column has this name. */
+enum column column_named(struct span name);
+/* The field's index, or -1. */
+int kind_find_field(const struct kind *kind, struct span key);
+/* Whether lines of this kind can have the key, as a field or an extra. */
+bool kind_allows_key(const struct kind *kind, struct span key);
+
+#endif

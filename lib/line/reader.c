@@ -1,0 +1,219 @@
+#include "line/reader.h"
+
+#include "base/intern.h"
+#include "base/parse.h"
+#include "line/value_parse.h"
+
+struct reader {
+	struct input *in;
+	struct intern kinds; /* by name */
+	const struct kind *last_kind;
+	struct kind foreign;
+	struct buffer store;
+	ARRAY(struct extra) extras;
+	uint64_t line_offset;
+	uint64_t unclosed; /* BEGIN lines that still lack their END */
+	struct record record;
+};
+
+/* span_word() for lines in an input's buffer, whose slack lets it look 16 bytes ahead. */
+static inline struct span next_token(struct span *rest)
+{
+	const char *from = rest->data, *end = from + rest->len, *to;
+
+	while (from < end && is_blank(*from))
+		from++;
+	for (to = from; to < end;) {
+		size_t plain = simd_find_low(to);
+
+		to += plain;
+		if (plain < 16 && (to >= end || is_blank(*to)))
+			break;
+		to += plain < 16;
+	}
+	to = to < end ? to : end;
+	*rest = (struct span){ to, (size_t)(end - to) };
+	return (struct span){ from, (size_t)(to - from) };
+}
+
+static bool is_kind_name(struct span name)
+{
+	for (size_t i = 0; i < name.len; i++) {
+		char c = name.data[i];
+
+		if ((c < 'A' || c > 'Z') && (!i || (c != '_' && (c < '0' || c > '9'))))
+			return false;
+	}
+	return name.len && name.len < PUT_MAX;
+}
+
+static bool is_dash(struct span text)
+{
+	return text.len == 1 && text.data[0] == '-';
+}
+
+static bool parse_id(struct span text, int64_t *id)
+{
+	return is_dash(text) || parse_signed(text, id);
+}
+
+/* The four columns after the kind. */
+static bool parse_columns(const struct span columns[COLUMN_COUNT], struct record *r)
+{
+	return (is_dash(columns[COLUMN_TIME]) || parse_time(columns[COLUMN_TIME], &r->time)) &&
+	       parse_id(columns[COLUMN_CPU], &r->cpu) && parse_id(columns[COLUMN_PID], &r->pid) &&
+	       parse_id(columns[COLUMN_TID], &r->tid);
+}
+
+bool is_record_line(struct span line)
+{
+	struct span columns[COLUMN_COUNT];
+	struct record record;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		columns[i] = span_word(&line);
+	return is_kind_name(columns[COLUMN_KIND]) && parse_columns(columns, &record);
+}
+
+bool is_idle_line(struct span line)
+{
+	line = span_trim(line);
+	return !line.len || line.data[0] == '#';
+}
+
+static const struct kind *find_kind(struct reader *reader, struct span name)
+{
+	const struct interned *known;
+
+	if (span_equal(word_span(&reader->last_kind->name), name))
+		return reader->last_kind;
+	known = intern_find(&reader->kinds, name);
+	if (known) {
+		reader->last_kind = known->value;
+	} else if (is_kind_name(name)) {
+		memcpy(reader->foreign.name.text, name.data, name.len);
+		reader->foreign.name.len = (uint8_t)name.len;
+		reader->foreign.role = is_data_kind_name(name) ? ROLE_DATA : ROLE_SIDE;
+		reader->last_kind = &reader->foreign;
+	} else {
+		return NULL;
+	}
+	return reader->last_kind;
+}
+
+/* The field that the token sets, or -1. Keys nearly always come in order, so the search starts after the last. */
+static int find_field(const struct kind *kind, struct span token, size_t start)
+{
+	for (size_t tried = 0, i = start; tried < kind->field_count; tried++, i++) {
+		const struct word *label;
+		size_t len;
+
+		i = i < kind->field_count ? i : 0;
+		label = &kind->fields[i].label;
+		len = label->len - 1U;
+		if (token.len >= len && token.data[len - 1] == '=' && token.data[0] == label->text[1] &&
+		    !memcmp(token.data, label->text + 1, len))
+			return (int)i;
+	}
+	return -1;
+}
+
+static bool reject(struct reader *reader, const char *what, struct span text)
+{
+	text.len = size_min(text.len, 60);
+	diag_damage(reader->in->diag, reader->line_offset, "line %" PRIu64 ": %s: %.*s", reader->in->line_number, what,
+		    SPAN_ARGS(text));
+	return false;
+}
+
+static bool add_extra(struct reader *reader, struct span token)
+{
+	struct span value = token, key = span_split(&value, '=');
+
+	if (!key.len || key.len == token.len)
+		return reject(reader, "expected key=value", token);
+	if (column_named(key) != COLUMN_COUNT)
+		return reject(reader, "a column cannot be a key", token);
+	if (reader->extras.count == EXTRAS_MAX)
+		return reject(reader, "more keys than the limit of " STRING_OF(EXTRAS_MAX), token);
+	*ARRAY_ADD(&reader->extras) = (struct extra){ key, TYPE_FOREIGN, { value.len, value.data } };
+	return true;
+}
+
+static bool parse_line(struct reader *reader, struct span line)
+{
+	struct record *r = &reader->record;
+	struct span rest = line, columns[COLUMN_COUNT], token;
+	char *store = buffer_room(&reader->store, PARSED_MAX(line.len));
+	size_t next_field = 0;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		columns[i] = next_token(&rest);
+	record_start(r, find_kind(reader, columns[COLUMN_KIND]));
+	if (!r->kind || !parse_columns(columns, r))
+		return reject(reader, "not a record line (KIND TIME CPU PID TID key=value ...)", line);
+	reader->extras.count = 0;
+	while ((token = next_token(&rest)).len) {
+		int index = find_field(r->kind, token, next_field);
+		const struct field *field;
+
+		if (index < 0) {
+			if (!add_extra(reader, token))
+				return false;
+			continue;
+		}
+		field = &r->kind->fields[index];
+		if (record_has(r, (unsigned)index))
+			return reject(reader, "a key is given twice", token);
+		if (!parse_value(span_from(token, field->label.len - 1U), field, &r->values[index], &store))
+			return reject(reader, "bad value", token);
+		r->present |= BIT(index);
+		next_field = (size_t)index + 1;
+	}
+	r->extras = reader->extras.items;
+	r->extra_count = reader->extras.count;
+	return true;
+}
+
+static void deliver(struct reader *reader, const struct sink *sink)
+{
+	const struct record *r = &reader->record;
+	struct diag *diag = reader->in->diag;
+
+	if (r->kind == &common_kinds[KIND_BEGIN]) {
+		reader->unclosed++;
+		if (record_number(r, BEGIN_VERSION, 0) > LINE_FORMAT_VERSION)
+			diag_warn(diag, "these lines are of format version %" PRIu64 ", newer than this tool's %d",
+				  r->values[BEGIN_VERSION].number, LINE_FORMAT_VERSION);
+	} else if (r->kind == &common_kinds[KIND_END]) {
+		reader->unclosed -= reader->unclosed > 0;
+	} else if (r->kind == &common_kinds[KIND_DAMAGE]) {
+		diag_relay(diag, record_number(r, DAMAGE_OFFSET, NO_OFFSET), record_span(r, DAMAGE_MESSAGE));
+	} else {
+		sink_put(sink, r);
+	}
+}
+
+void lines_read(struct input *in, const struct kind_set *kinds, const struct sink *sink)
+{
+	struct reader reader = { .in = in, .last_kind = &common_kinds[KIND_BEGIN], .foreign.is_foreign = true };
+	const struct kind *kind;
+	struct span line;
+
+	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++)
+		intern_add(&reader.kinds, word_span(&kind->name))->value = (void *)kind;
+	for (; reader.line_offset = input_offset(in), input_line(in, &line);) {
+		/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
+		if (in->line_was_cut && reader.unclosed && !span_starts(span_trim(line), "END"))
+			break;
+		if (!is_idle_line(line) && parse_line(&reader, line))
+			deliver(&reader, sink);
+	}
+	if (reader.unclosed)
+		diag_damage(in->diag, reader.line_offset,
+			    "the input was cut short: it has a BEGIN line, but no END by line %" PRIu64,
+			    in->line_number);
+	intern_free(&reader.kinds);
+	free(reader.store.data);
+	free(reader.extras.items);
+}

@@ -1,0 +1,21 @@
+/* Record lines to records. */
+#ifndef LINE_READER_H
+#define LINE_READER_H
+
+#include "base/input.h"
+#include "line/kinds.h"
+
+#define EXTRAS_MAX 4096
+
+/*
+ * Reads to the end of the input. BEGIN, END and DAMAGE lines are dealt with here and never reach the sink.
+ * Other kinds outside the set arrive as foreign, and keys outside a kind's table as extras of TYPE_FOREIGN.
+ */
+void lines_read(struct input *in, const struct kind_set *kinds, const struct sink *sink);
+
+/* Whether the line begins with a kind and the four other columns. */
+bool is_record_line(struct span line);
+/* Whether readers pass over it: it is empty or a comment. */
+bool is_idle_line(struct span line);
+
+#endif

@@ -1,0 +1,173 @@
+/*
+ * A record line as a struct. Decoders fill one, the line reader fills one, and the writer prints one, so a
+ * consumer cannot tell where it came from. A kind's table of fields drives all three.
+ */
+#ifndef LINE_RECORD_H
+#define LINE_RECORD_H
+
+#include "base/put.h"
+
+#define LINE_FORMAT_VERSION 1
+#define FIELDS_MAX 64
+#define NO_TIME UINT64_MAX
+#define NO_ID (-1) /* any negative cpu, pid or tid is unknown */
+
+enum type {
+	/* These hold a number. */
+	TYPE_UNSIGNED,
+	TYPE_SIGNED,
+	TYPE_HEX,     /* 0x and as few digits as it takes */
+	TYPE_ADDRESS, /* 0x and 16 digits */
+	TYPE_TIME,    /* nanoseconds, shown as seconds */
+	TYPE_NAME,    /* shown as the field's word for that number, or in decimal if it has none */
+	TYPE_PCI_ID,  /* 16 bits, shown as bus:device.function */
+	TYPE_FLAGS,   /* shown as a list: the field's word for each set bit, or the bit's value in hex */
+	/* These hold data and a length in bytes. */
+	TYPE_TEXT,
+	TYPE_BYTES,	/* shown as bare hex */
+	TYPE_WORDS,	/* a list already joined by commas */
+	TYPE_TEXT_LIST, /* each item is followed by a NUL */
+	TYPE_FOREIGN,	/* the value of a key we do not know, still escaped as it was read */
+	/* These hold 64-bit numbers, in the host's byte order and at any alignment, and their count. */
+	TYPE_UNSIGNED_LIST,
+	TYPE_SIGNED_LIST,
+	TYPE_HEX_LIST,
+	TYPE_ADDRESS_LIST,
+};
+
+struct field {
+	struct word label; /* " key=" */
+	enum type type;
+	const struct word *words; /* for TYPE_NAME and TYPE_FLAGS */
+	size_t word_count;
+};
+
+/* clang-format off */
+#define FIELD(key, type) { WORD(" " key "="), TYPE_##type, NULL, 0 }
+#define FIELD_OF(key, type, words) { WORD(" " key "="), TYPE_##type, words, COUNT_OF(words) }
+/* clang-format on */
+
+enum kind_role {
+	ROLE_SIDE,
+	ROLE_DATA,   /* subject to --cpu, --pid, --tid and --time */
+	ROLE_STREAM, /* data that covers many times and tasks: a column it lacks does not exclude it */
+};
+
+struct kind {
+	struct word name;
+	const struct field *fields; /* in the order of the line */
+	size_t field_count;
+	enum kind_role role;
+	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; parted by commas */
+	bool is_foreign;	    /* not one this tool knows; all its keys are extras */
+};
+
+/* Begins the initializer of a struct kind: { KIND("SPE", fields), .role = ROLE_DATA }. */
+#define KIND(text, table) .name = WORD(text), .fields = (table), .field_count = COUNT_OF(table)
+
+struct value {
+	uint64_t number; /* or the length */
+	const void *data;
+};
+
+/* A key outside the kind's table. Its type is neither NAME nor FLAGS, and it holds no '='. */
+struct extra {
+	struct span key;
+	enum type type;
+	struct value value;
+};
+
+struct record {
+	const struct kind *kind;
+	uint64_t time;
+	int64_t cpu, pid, tid;
+	uint64_t present; /* bit i: values[i] is set */
+	const struct extra *extras;
+	size_t extra_count;
+	struct value values[FIELDS_MAX];
+};
+
+/* Takes each record in turn. The record and all it points to are valid during the call only. */
+struct sink {
+	void (*take)(void *context, const struct record *record);
+	void *context;
+};
+
+static inline void sink_put(const struct sink *sink, const struct record *record)
+{
+	sink->take(sink->context, record);
+}
+
+static inline struct span field_key(const struct field *field)
+{
+	return (struct span){ field->label.text + 1, field->label.len - 2U };
+}
+
+/* Begins a record with nothing in it. The values are left alone, as clearing them would cost more than the rest. */
+static inline void record_start(struct record *r, const struct kind *kind)
+{
+	r->kind = kind;
+	r->time = NO_TIME;
+	r->cpu = r->pid = r->tid = NO_ID;
+	r->present = 0;
+	r->extras = NULL;
+	r->extra_count = 0;
+}
+
+static inline void record_set(struct record *r, unsigned field, uint64_t number)
+{
+	r->values[field].number = number;
+	r->present |= BIT(field);
+}
+
+/* `len` counts bytes, or the items of a list of numbers. */
+static inline void record_set_data(struct record *r, unsigned field, const void *data, size_t len)
+{
+	r->values[field] = (struct value){ len, data };
+	r->present |= BIT(field);
+}
+
+static inline void record_set_span(struct record *r, unsigned field, struct span text)
+{
+	record_set_data(r, field, text.data, text.len);
+}
+
+static inline bool record_has(const struct record *r, unsigned field)
+{
+	return r->present >> field & 1;
+}
+
+static inline uint64_t record_number(const struct record *r, unsigned field, uint64_t otherwise)
+{
+	return record_has(r, field) ? r->values[field].number : otherwise;
+}
+
+static inline struct span value_span(const struct value *value)
+{
+	return (struct span){ value->data, (size_t)value->number };
+}
+
+/* Empty if absent. */
+static inline struct span record_span(const struct record *r, unsigned field)
+{
+	return record_has(r, field) ? value_span(&r->values[field]) : (struct span){ "", 0 };
+}
+
+/* The length of a list of numbers; 0 if absent. */
+static inline size_t record_count(const struct record *r, unsigned field)
+{
+	return (size_t)record_number(r, field, 0);
+}
+
+static inline uint64_t value_item(const struct value *list, size_t i)
+{
+	return load64((const char *)list->data + 8 * i, HOST_IS_BIG);
+}
+
+/* i is below record_count(). */
+static inline uint64_t record_item(const struct record *r, unsigned field, size_t i)
+{
+	return value_item(&r->values[field], i);
+}
+
+#endif

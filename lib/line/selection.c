@@ -1,0 +1,136 @@
+#include "line/selection.h"
+
+#include <ctype.h>
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+bool selection_has(const struct selection *selection, const struct kind *kind)
+{
+	if (common_kind_of(kind) != COMMON_KIND_COUNT)
+		return !selection->chosen.count;
+	for (size_t i = 0; i < selection->named.count; i++)
+		if (span_equal(word_span(&selection->named.items[i]), word_span(&kind->name)))
+			return true;
+	if (selection->named.count)
+		return false;
+	if (selection->only_subject)
+		return kind == selection->subject;
+	return selection->all || kind_index(selection->kinds->own, kind) < selection->kinds->own.count;
+}
+
+/* The right names, each once, for a usage error. */
+struct name_list {
+	struct intern seen;
+	struct buffer text;
+};
+
+static void list_name(struct name_list *list, struct span name, const char *suffix)
+{
+	if (intern_find(&list->seen, name))
+		return;
+	intern_add(&list->seen, name);
+	buffer_add(&list->text, " ", 1);
+	buffer_add(&list->text, name.data, name.len);
+	buffer_add(&list->text, suffix, strlen(suffix));
+}
+
+static _Noreturn void reject_kind(const struct selection *selection, struct span name)
+{
+	struct name_list list = { 0 };
+	const struct kind *kind;
+
+	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++)
+		list_name(&list, word_span(&kind->name), "");
+	diag_usage("no kind '%.*s'; the kinds are:%.*s", SPAN_ARGS(name), (int)list.text.len, list.text.data);
+}
+
+static _Noreturn void reject_field(const struct selection *selection, struct span name)
+{
+	struct name_list list = { 0 };
+	const struct kind *kind;
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		list_name(&list, span_of(column_names[i]), "");
+	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++) {
+		struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");
+
+		if (!selection_has(selection, kind))
+			continue;
+		for (size_t field = 0; field < kind->field_count; field++)
+			list_name(&list, field_key(&kind->fields[field]), "");
+		while (prefixes.len)
+			list_name(&list, span_split(&prefixes, ','), "*");
+	}
+	diag_usage("no field '%.*s'; the fields are:%.*s", SPAN_ARGS(name), (int)list.text.len, list.text.data);
+}
+
+/* Returns whether a sibling tool's kind was named, whose keys we cannot check. */
+static bool name_kinds(struct selection *selection, struct span list)
+{
+	bool has_foreign = false;
+
+	do {
+		struct span name = span_trim(span_split(&list, ','));
+		struct word upper = { .len = (uint8_t)size_min(name.len, sizeof upper.text) };
+
+		for (size_t i = 0; i < upper.len; i++)
+			upper.text[i] = (char)toupper((unsigned char)name.data[i]);
+		if (!kind_set_find(selection->kinds, word_span(&upper))) {
+			if (!is_data_kind_name(word_span(&upper)))
+				reject_kind(selection, name);
+			has_foreign = true;
+		}
+		*ARRAY_ADD(&selection->named) = upper;
+	} while (list.len);
+	return has_foreign;
+}
+
+static void check_field(struct selection *selection, size_t index, bool has_foreign)
+{
+	struct span name = selection->chosen.items[index];
+	const struct kind *kind;
+	bool allowed = has_foreign && name.len;
+
+	selection->chosen_seen[index] = column_named(name) != COLUMN_COUNT;
+	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++) {
+		if (selection_has(selection, kind) && kind_allows_key(kind, name)) {
+			allowed = true;
+			selection->chosen_seen[index] |= kind_find_field(kind, name) >= 0;
+		}
+	}
+	if (!allowed && !selection->chosen_seen[index])
+		reject_field(selection, name);
+}
+
+void selection_init(struct selection *selection, const struct kind_set *set, const struct kind *subject,
+		    const char *kinds, const char *fields, bool all)
+{
+	struct span list = span_of(fields ? fields : "");
+	bool has_foreign;
+
+	*selection = (struct selection){ .kinds = set, .subject = subject, .all = all };
+	has_foreign = kinds && name_kinds(selection, span_of(kinds));
+	if (!fields)
+		return;
+	selection->only_subject = !all;
+	do {
+		struct span name = span_trim(span_split(&list, ','));
+
+		selection->only_subject &= column_named(name) != COLUMN_KIND;
+		*ARRAY_ADD(&selection->chosen) = name;
+	} while (list.len);
+	if (selection->chosen.count > CHOSEN_MAX)
+		diag_usage("-F takes at most %d fields", CHOSEN_MAX);
+	for (size_t i = 0; i < selection->chosen.count; i++)
+		check_field(selection, i, has_foreign);
+}
+
+void selection_finish(struct selection *selection, struct diag *diag)
+{
+	for (size_t i = 0; i < selection->chosen.count; i++)
+		if (!selection->chosen_seen[i])
+			diag_warn(diag, "no line had the field %.*s", SPAN_ARGS(selection->chosen.items[i]));
+	free(selection->named.items);
+	free(selection->chosen.items);
+}

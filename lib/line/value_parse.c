@@ -1,0 +1,138 @@
+#include "line/value_parse.h"
+
+#include "base/escape.h"
+#include "base/parse.h"
+
+bool parse_pci_id(struct span text, uint64_t *id)
+{
+	uint64_t bus, device, function;
+
+	if (!parse_hex(span_split(&text, ':'), &bus) || !parse_hex(span_split(&text, '.'), &device) ||
+	    !parse_hex(text, &function))
+		return false;
+	*id = bus << 8 | device << 3 | function;
+	return bus <= 0xff && device <= 0x1f && function <= 7;
+}
+
+static bool find_word(struct span text, const struct field *field, uint64_t *number)
+{
+	for (*number = 0; text.len && *number < field->word_count; ++*number)
+		if (span_equal(word_span(&field->words[*number]), text))
+			return true;
+	return false;
+}
+
+static bool parse_flags(struct span text, const struct field *field, uint64_t *flags)
+{
+	for (*flags = 0; text.len;) {
+		struct span item = span_split(&text, ',');
+		uint64_t number;
+
+		if (find_word(item, field, &number))
+			number = BIT(number);
+		else if (!parse_unsigned(item, &number))
+			return false;
+		*flags |= number;
+	}
+	return true;
+}
+
+static bool parse_number(struct span text, enum type type, uint64_t *number)
+{
+	int64_t with_sign = 0;
+	bool valid;
+
+	if (type == TYPE_HEX || type == TYPE_ADDRESS)
+		return parse_hex(text, number);
+	if (type == TYPE_UNSIGNED)
+		return parse_unsigned(text, number);
+	valid = parse_signed(text, &with_sign);
+	*number = (uint64_t)with_sign;
+	return valid;
+}
+
+static bool parse_numbers(struct span text, enum type type, struct value *value, char **store)
+{
+	char *to = *store;
+
+	while (text.len) {
+		uint64_t number;
+
+		/* Chains are most of all input, and nearly always spelt as we spell them. */
+		if (type == TYPE_ADDRESS && text.len > 19 && text.data[18] == ',' && !memcmp(text.data, "0x", 2) &&
+		    simd_unhex(text.data + 2, &number)) {
+			number = __builtin_bswap64(number);
+			text = span_from(text, 19);
+		} else if (!parse_number(span_split(&text, ','), type, &number)) {
+			return false;
+		}
+		store64(to, number, HOST_IS_BIG);
+		to += 8;
+	}
+	*value = (struct value){ (size_t)(to - *store) / 8, *store };
+	*store = to;
+	return true;
+}
+
+static bool parse_texts(struct span text, struct value *value, char **store)
+{
+	char *to = *store;
+
+	for (bool more = text.len > 0; more;) {
+		size_t before = text.len;
+		struct span item = span_split(&text, ',');
+		char *end = unescape(to, item);
+
+		if (memchr(to, '\0', (size_t)(end - to)))
+			return false;
+		*end = '\0';
+		to = end + 1;
+		more = item.len < before;
+	}
+	*value = (struct value){ (size_t)(to - *store), *store };
+	*store = to;
+	return true;
+}
+
+static void parse_text(struct span text, struct value *value, char **store)
+{
+	*value = (struct value){ text.len, text.data };
+	if (memchr(text.data, '\\', text.len)) {
+		*value = (struct value){ (size_t)(unescape(*store, text) - *store), *store };
+		*store += value->number;
+	}
+}
+
+bool parse_value(struct span text, const struct field *field, struct value *value, char **store)
+{
+	switch (field->type) {
+	case TYPE_TIME:
+		return parse_time(text, &value->number);
+	case TYPE_NAME:
+		return find_word(text, field, &value->number) || parse_unsigned(text, &value->number);
+	case TYPE_PCI_ID:
+		return parse_pci_id(text, &value->number);
+	case TYPE_FLAGS:
+		return parse_flags(text, field, &value->number);
+	case TYPE_TEXT:
+	case TYPE_WORDS:
+		parse_text(text, value, store);
+		return true;
+	case TYPE_BYTES:
+		*value = (struct value){ text.len / 2, *store };
+		*store += text.len / 2;
+		return parse_hex_bytes(text, *store - text.len / 2);
+	case TYPE_TEXT_LIST:
+		return parse_texts(text, value, store);
+	case TYPE_UNSIGNED_LIST:
+		return parse_numbers(text, TYPE_UNSIGNED, value, store);
+	case TYPE_SIGNED_LIST:
+		return parse_numbers(text, TYPE_SIGNED, value, store);
+	case TYPE_HEX_LIST:
+		return parse_numbers(text, TYPE_HEX, value, store);
+	case TYPE_ADDRESS_LIST:
+		return parse_numbers(text, TYPE_ADDRESS, value, store);
+	default:
+		return parse_number(text, field->type, &value->number);
+	}
+}

@@ -1,0 +1,16 @@
+/* The text of a record line back to values. */
+#ifndef LINE_VALUE_PARSE_H
+#define LINE_VALUE_PARSE_H
+
+#include "line/record.h"
+
+/* What the values of a line of this length can take up once parsed. */
+#define PARSED_MAX(len) (4 * (size_t)(len) + 8)
+
+/* False if the text is not of the field's type. Data that had to be rebuilt is put at *store, which moves on. */
+bool parse_value(struct span text, const struct field *field, struct value *value, char **store);
+
+/* bus:device.function in hex. */
+bool parse_pci_id(struct span text, uint64_t *id);
+
+#endif

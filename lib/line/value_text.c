@@ -1,0 +1,145 @@
+#include "line/value_text.h"
+
+#include "base/mem.h"
+#include "base/parse.h"
+
+/* `quoted` is a constant in each caller, so that the loop has no test for it. */
+ALWAYS_INLINE char *put_numbers(char *to, char *(*put)(char *, uint64_t), struct value list, bool quoted)
+{
+	for (size_t i = 0; i < (size_t)list.number; i++) {
+		if (quoted)
+			*to++ = '"';
+		to = put(to, value_item(&list, i));
+		if (quoted)
+			*to++ = '"';
+		*to++ = ',';
+	}
+	return to - (list.number != 0);
+}
+
+static char *put_as_signed(char *to, uint64_t number)
+{
+	return put_signed(to, (int64_t)number);
+}
+
+static char *put_flags(char *to, const struct field *field, uint64_t flags, bool quoted)
+{
+	while (flags) {
+		unsigned bit = take_lowest_bit(&flags);
+
+		*to = '"';
+		to += quoted;
+		if (bit < field->word_count && field->words[bit].len)
+			to = put_word(to, &field->words[bit]);
+		else
+			to = put_hex(to, BIT(bit));
+		*to = '"';
+		to += quoted;
+		*to = ',';
+		to += flags != 0;
+	}
+	return to;
+}
+
+static char *put_quoted(char *to, struct span text)
+{
+	return PUT_LITERAL(escape(PUT_LITERAL(to, "\""), text, ESCAPE_QUOTED), "\"");
+}
+
+static char *put_texts(char *to, struct span list, char separator, bool quoted)
+{
+	while (list.len) {
+		struct span item = span_split(&list, separator);
+
+		to = quoted ? put_quoted(to, item) : escape(to, item, ESCAPE_ITEM);
+		if (list.len)
+			*to++ = ',';
+	}
+	return to;
+}
+
+char *put_compound(char *to, const struct field *field, const struct value *value)
+{
+	switch (field->type) {
+	case TYPE_FLAGS:
+		return put_flags(to, field, value->number, false);
+	case TYPE_BYTES:
+		return put_hex_bytes(to, value->data, (size_t)value->number);
+	case TYPE_TEXT_LIST:
+		return put_texts(to, value_span(value), '\0', false);
+	case TYPE_UNSIGNED_LIST:
+		return put_numbers(to, put_unsigned, *value, false);
+	case TYPE_SIGNED_LIST:
+		return put_numbers(to, put_as_signed, *value, false);
+	case TYPE_HEX_LIST:
+		return put_numbers(to, put_hex, *value, false);
+	case TYPE_ADDRESS_LIST:
+		return put_numbers(to, put_address, *value, false);
+	default:
+		/* A foreign value keeps its escapes; only stray bytes get one. */
+		return escape(to, value_span(value), ESCAPE_PROSE);
+	}
+}
+
+static bool is_json_integer(struct span text)
+{
+	struct span digits = span_from(text, text.len && text.data[0] == '-');
+	uint64_t ignored;
+
+	return parse_unsigned(digits, &ignored) && (digits.data[0] != '0' || digits.len == 1);
+}
+
+/* Its type is unknown, so what looks like an integer becomes one. */
+static char *put_json_foreign(char *to, struct span text)
+{
+	char *plain;
+
+	if (is_json_integer(text))
+		return put_bytes(to, text.data, text.len);
+	if (!memchr(text.data, '\\', text.len))
+		return put_quoted(to, text);
+	plain = mem_resize(NULL, text.len, 1);
+	to = put_quoted(to, (struct span){ plain, (size_t)(unescape(plain, text) - plain) });
+	free(plain);
+	return to;
+}
+
+static char *put_json_items(char *to, const struct field *field, const struct value *value)
+{
+	switch (field->type) {
+	case TYPE_FLAGS:
+		return put_flags(to, field, value->number, true);
+	case TYPE_WORDS:
+		return put_texts(to, value_span(value), ',', true);
+	case TYPE_TEXT_LIST:
+		return put_texts(to, value_span(value), '\0', true);
+	case TYPE_HEX_LIST:
+		return put_numbers(to, put_hex, *value, true);
+	case TYPE_ADDRESS_LIST:
+		return put_numbers(to, put_address, *value, true);
+	default:
+		return put_compound(to, field, value);
+	}
+}
+
+char *put_json_value(char *to, const struct field *field, const struct value *value)
+{
+	switch (field->type) {
+	case TYPE_UNSIGNED:
+	case TYPE_SIGNED:
+	case TYPE_TIME:
+		return put_value(to, field, value);
+	case TYPE_HEX:
+	case TYPE_ADDRESS:
+	case TYPE_NAME:
+	case TYPE_PCI_ID:
+	case TYPE_BYTES:
+		return PUT_LITERAL(put_value(PUT_LITERAL(to, "\""), field, value), "\"");
+	case TYPE_TEXT:
+		return put_quoted(to, value_span(value));
+	case TYPE_FOREIGN:
+		return put_json_foreign(to, value_span(value));
+	default:
+		return PUT_LITERAL(put_json_items(PUT_LITERAL(to, "["), field, value), "]");
+	}
+}

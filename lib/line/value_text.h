@@ -1,0 +1,72 @@
+/* Values to text, as record lines and JSON spell them. */
+#ifndef LINE_VALUE_TEXT_H
+#define LINE_VALUE_TEXT_H
+
+#include "base/escape.h"
+#include "line/record.h"
+
+/* The most that either spelling writes, scribbles included. Types before TYPE_FLAGS never need more than this: */
+#define SCALAR_MAX (PUT_MAX + 2)
+
+static inline size_t value_max(enum type type, const struct value *value)
+{
+	size_t len = (size_t)value->number;
+
+	if (type < TYPE_FLAGS)
+		return SCALAR_MAX;
+	if (type == TYPE_FLAGS)
+		return 65 * SCALAR_MAX;
+	return SCALAR_MAX + (type >= TYPE_UNSIGNED_LIST ? 21 * len : type == TYPE_BYTES ? 2 * len : ESCAPED_MAX(len));
+}
+
+static inline char *put_name(char *to, const struct field *field, uint64_t number)
+{
+	if (number < field->word_count && field->words[number].len)
+		return put_word(to, &field->words[number]);
+	return put_unsigned(to, number);
+}
+
+static inline char *put_pci_id(char *to, uint64_t id)
+{
+	char digits[16];
+
+	put_hex_digits(digits, (id & 0xff00) << 4 | (id & 0xf8) << 1 | (id & 7), 5);
+	memcpy(to, digits, 2);
+	to[2] = ':';
+	memcpy(to + 3, digits + 2, 2);
+	to[5] = '.';
+	to[6] = digits[4];
+	return to + 7;
+}
+
+char *put_compound(char *to, const struct field *field, const struct value *value);
+
+/* As in a record line. */
+ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct value *value)
+{
+	switch (field->type) {
+	case TYPE_UNSIGNED:
+		return put_unsigned(to, value->number);
+	case TYPE_SIGNED:
+		return put_signed(to, (int64_t)value->number);
+	case TYPE_HEX:
+		return put_hex(to, value->number);
+	case TYPE_ADDRESS:
+		return put_address(to, value->number);
+	case TYPE_TIME:
+		return put_time(to, value->number);
+	case TYPE_NAME:
+		return put_name(to, field, value->number);
+	case TYPE_PCI_ID:
+		return put_pci_id(to, value->number);
+	case TYPE_TEXT:
+	case TYPE_WORDS:
+		return escape(to, value_span(value), ESCAPE_VALUE);
+	default:
+		return put_compound(to, field, value);
+	}
+}
+
+char *put_json_value(char *to, const struct field *field, const struct value *value);
+
+#endif

@@ -1,0 +1,265 @@
+#include "line/writer.h"
+
+#include "line/value_text.h"
+
+/* A key, its punctuation and a scalar value. */
+#define FIELD_MAX (PUT_MAX + 4 + SCALAR_MAX)
+
+/* Where a chosen field comes from: an index into the kind's table, or one of these. */
+enum { SOURCE_COLUMN = FIELDS_MAX, SOURCE_EXTRA = SOURCE_COLUMN + COLUMN_COUNT };
+
+/* What is worked out once for each kind. */
+struct plan {
+	const struct kind *kind;
+	bool selected;
+	uint64_t wanted;   /* fields that are written */
+	uint64_t compound; /* fields whose length depends on their value */
+	uint8_t sources[CHOSEN_MAX];
+};
+
+/* A field, column or extra, ready to be written. */
+struct cell {
+	const struct field *field;
+	const struct value *value;
+	struct field own_field;
+	struct value own_value;
+};
+
+void writer_init(struct writer *writer, struct output *out, struct selection *selection, bool json)
+{
+	static const struct plan none;
+
+	*writer = (struct writer){ .out = out, .selection = selection, .json = json, .last_plan = &none };
+}
+
+static struct plan *make_plan(const struct selection *selection, const struct kind *kind)
+{
+	struct plan *plan = mem_zeroed(1, sizeof *plan);
+
+	plan->kind = kind;
+	plan->selected = selection_has(selection, kind);
+	plan->wanted = selection->chosen.count ? 0 : UINT64_MAX;
+	for (size_t i = 0; i < kind->field_count; i++)
+		plan->compound |= (uint64_t)(kind->fields[i].type >= TYPE_FLAGS) << i;
+	for (size_t i = 0; i < selection->chosen.count; i++) {
+		int field = kind_find_field(kind, selection->chosen.items[i]);
+
+		plan->sources[i] = (uint8_t)(SOURCE_COLUMN + column_named(selection->chosen.items[i]));
+		if (field >= 0) {
+			plan->sources[i] = (uint8_t)field;
+			plan->wanted |= BIT(field);
+		}
+	}
+	return plan;
+}
+
+static const struct plan *plan_for(struct writer *writer, const struct kind *kind)
+{
+	struct plan *plan = table_get(&writer->plans, (uintptr_t)kind);
+
+	if (!plan) {
+		plan = make_plan(writer->selection, kind);
+		table_put(&writer->plans, (uintptr_t)kind, plan);
+	}
+	writer->last_plan = plan;
+	return plan;
+}
+
+uint64_t writer_wants(struct writer *writer, const struct kind *kind)
+{
+	const struct plan *plan = plan_for(writer, kind);
+
+	return plan->selected ? plan->wanted : 0;
+}
+
+static inline char *put_id_column(char *to, int64_t id)
+{
+	to[0] = ' ';
+	to[1] = '-';
+	return id < 0 ? to + 2 : put_unsigned(to + 1, (uint64_t)id);
+}
+
+/* The hot path of every tool: one check for room, then straight stores. */
+static void write_line(struct output *out, const struct plan *plan, const struct record *r)
+{
+	const struct field *fields = r->kind->fields;
+	const struct extra *extras_end = r->extra_count ? r->extras + r->extra_count : r->extras;
+	size_t most = (COLUMN_COUNT + r->kind->field_count) * FIELD_MAX;
+	char *to;
+
+	for (uint64_t left = r->present & plan->compound; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		most += value_max(fields[i].type, &r->values[i]);
+	}
+	for (const struct extra *extra = r->extras; extra != extras_end; extra++)
+		most += ESCAPED_MAX(extra->key.len) + 2 + value_max(extra->type, &extra->value);
+
+	to = put_word(output_room(out, most), &r->kind->name);
+	to = r->time == NO_TIME ? PUT_LITERAL(to, " -") : put_time(PUT_LITERAL(to, " "), r->time);
+	to = put_id_column(put_id_column(put_id_column(to, r->cpu), r->pid), r->tid);
+	for (uint64_t left = r->present; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		to = put_value(put_word(to, &fields[i].label), &fields[i], &r->values[i]);
+	}
+	for (const struct extra *extra = r->extras; extra != extras_end; extra++) {
+		to = PUT_LITERAL(escape(PUT_LITERAL(to, " "), extra->key, ESCAPE_VALUE), "=");
+		to = put_value(to, &(struct field){ .type = extra->type }, &extra->value);
+	}
+	output_commit(out, PUT_LITERAL(to, "\n"));
+}
+
+static void set_cell(struct cell *cell, enum type type, struct value value)
+{
+	cell->own_field.type = type;
+	cell->own_value = value;
+	cell->field = &cell->own_field;
+	cell->value = &cell->own_value;
+}
+
+/* Returns whether the record has a value for this source. */
+static inline bool find_cell(const struct record *r, unsigned source, struct cell *cell)
+{
+	int64_t id;
+
+	if (source < SOURCE_COLUMN) {
+		cell->field = &r->kind->fields[source];
+		cell->value = &r->values[source];
+		return record_has(r, source);
+	}
+	if (source == SOURCE_COLUMN + COLUMN_KIND) {
+		set_cell(cell, TYPE_TEXT, (struct value){ r->kind->name.len, r->kind->name.text });
+		return true;
+	}
+	if (source == SOURCE_COLUMN + COLUMN_TIME) {
+		set_cell(cell, TYPE_TIME, (struct value){ r->time, NULL });
+		return r->time != NO_TIME;
+	}
+	id = source == SOURCE_COLUMN + COLUMN_CPU ? r->cpu : source == SOURCE_COLUMN + COLUMN_PID ? r->pid : r->tid;
+	set_cell(cell, TYPE_UNSIGNED, (struct value){ (uint64_t)id, NULL });
+	return id >= 0;
+}
+
+static inline bool find_chosen(struct selection *selection, const struct plan *plan, const struct record *r,
+			       size_t index, struct cell *cell)
+{
+	if (plan->sources[index] != SOURCE_EXTRA)
+		return find_cell(r, plan->sources[index], cell);
+	for (size_t i = 0; i < r->extra_count; i++) {
+		if (span_equal(r->extras[i].key, selection->chosen.items[index])) {
+			set_cell(cell, r->extras[i].type, r->extras[i].value);
+			selection->chosen_seen[index] = true;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Keeps a bare value apart from the marks for absent and empty, and from a CSV reader's opening quote. */
+static char *disambiguate(char *start, char *end)
+{
+	if (start == end)
+		return PUT_LITERAL(start, "\"\"");
+	if (*start != '"' && (*start != '-' || end != start + 1))
+		return end;
+	memmove(start + 3, start, (size_t)(end - start));
+	put_hex_bytes(PUT_LITERAL(start, "\\x"), start + 3, 1);
+	return end + 3;
+}
+
+static void write_fields(struct writer *writer, const struct plan *plan, const struct record *r)
+{
+	size_t count = writer->selection->chosen.count;
+	struct cell cell = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		char *start, *to;
+
+		if (find_chosen(writer->selection, plan, r, i, &cell)) {
+			start = output_room(writer->out, value_max(cell.field->type, cell.value) + 4);
+			to = disambiguate(start, put_value(start, cell.field, cell.value));
+		} else {
+			to = PUT_LITERAL(output_room(writer->out, 2), "-");
+		}
+		*to = i + 1 < count ? '\t' : '\n';
+		output_commit(writer->out, to + 1);
+	}
+}
+
+/* `opener` is what goes before the member: a brace before the first, then commas. */
+static void write_member(struct output *out, char *opener, struct span key, const struct cell *cell)
+{
+	char *to = output_room(out, ESCAPED_MAX(key.len) + 4 + value_max(cell->field->type, cell->value));
+
+	*to = *opener;
+	*opener = ',';
+	to = PUT_LITERAL(escape(PUT_LITERAL(to + 1, "\""), key, ESCAPE_QUOTED), "\":");
+	output_commit(out, put_json_value(to, cell->field, cell->value));
+}
+
+static void write_all_members(struct output *out, char *opener, const struct record *r)
+{
+	struct cell cell = { 0 };
+
+	for (unsigned i = 0; i < COLUMN_COUNT; i++)
+		if (find_cell(r, SOURCE_COLUMN + i, &cell))
+			write_member(out, opener, span_of(column_names[i]), &cell);
+	for (uint64_t left = r->present; left;)
+		if (find_cell(r, take_lowest_bit(&left), &cell))
+			write_member(out, opener, field_key(cell.field), &cell);
+	for (size_t i = 0; i < r->extra_count; i++) {
+		set_cell(&cell, r->extras[i].type, r->extras[i].value);
+		write_member(out, opener, r->extras[i].key, &cell);
+	}
+}
+
+static void write_json(struct writer *writer, const struct plan *plan, const struct record *r)
+{
+	struct selection *selection = writer->selection;
+	struct cell cell = { 0 };
+	char opener = '{', *to;
+
+	if (!selection->chosen.count)
+		write_all_members(writer->out, &opener, r);
+	for (size_t i = 0; i < selection->chosen.count; i++)
+		if (find_chosen(selection, plan, r, i, &cell))
+			write_member(writer->out, &opener, selection->chosen.items[i], &cell);
+	to = output_room(writer->out, 3);
+	*to = opener;
+	output_commit(writer->out, PUT_LITERAL(to + (opener == '{'), "}\n"));
+}
+
+void writer_put(struct writer *writer, const struct record *record)
+{
+	const struct plan *plan = writer->last_plan;
+
+	if (UNLIKELY(plan->kind != record->kind))
+		plan = plan_for(writer, record->kind);
+	/* Foreign kinds share one struct, and so one plan. */
+	if (UNLIKELY(record->kind->is_foreign) ? !selection_has(writer->selection, record->kind) : !plan->selected)
+		return;
+	if (writer->json)
+		write_json(writer, plan, record);
+	else if (writer->selection->chosen.count)
+		write_fields(writer, plan, record);
+	else
+		write_line(writer->out, plan, record);
+}
+
+void writer_heading(struct writer *writer)
+{
+	size_t count = writer->selection->chosen.count;
+
+	for (size_t i = 0; i < count; i++) {
+		output_escaped(writer->out, writer->selection->chosen.items[i], ESCAPE_VALUE);
+		output_bytes(writer->out, i + 1 < count ? "\t" : "\n", 1);
+	}
+}
+
+void writer_free(struct writer *writer)
+{
+	for (size_t i = 0; i < writer->plans.size; i++)
+		free(writer->plans.slots[i].value);
+	table_free(&writer->plans);
+}
