@@ -1,0 +1,21 @@
+/* perf.data to records: what the header says, then the data in time order. */
+#ifndef PERF_READER_H
+#define PERF_READER_H
+
+#include "base/input.h"
+#include "perf/kinds.h"
+
+/* All zeros is the default. */
+struct perf_options {
+	bool unsorted;
+	bool header_only;
+	bool never_spool;
+	const char *directory;	/* that holds this `data` file, if the user named one */
+	uint64_t unused_fields; /* of SAMPLE, which may then be left out */
+	/* If set, the kind of each record that the file itself holds is counted here. */
+	uint64_t *counts;
+};
+
+void perf_read(struct input *in, const struct perf_options *options, const struct sink *sink);
+
+#endif

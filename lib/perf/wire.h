@@ -1,0 +1,109 @@
+/* The constants of perf.data. They are ours, so that we read newer files than any installed header describes. */
+#ifndef PERF_WIRE_H
+#define PERF_WIRE_H
+
+#include "base/bytes.h"
+
+#define RECORD_HEADER_SIZE 8
+
+/* The types that the framing and ordering must know. perf/side.c has the whole list. */
+enum {
+	RECORD_SAMPLE = 9,
+	RECORD_KSYMBOL = 17,
+	RECORD_BPF_EVENT = 18,
+	RECORD_TEXT_POKE = 20,
+	RECORD_FIRST_USER = 64,
+	RECORD_ATTR = 64,
+	RECORD_EVENT_TYPE = 65,
+	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
+	RECORD_FINISHED_ROUND = 68,
+	RECORD_ID_INDEX = 69,
+	RECORD_AUXTRACE = 71,
+	RECORD_EVENT_UPDATE = 78,
+	RECORD_FEATURE = 80,
+	RECORD_COMPRESSED = 81,
+	RECORD_FINISHED_INIT = 82,
+	RECORD_COMPRESSED2 = 83,
+	RECORD_FIRST_SIMPLEPERF = 32769,
+	RECORD_SIMPLEPERF_KERNEL_SYMBOL = 32769,
+	RECORD_SIMPLEPERF_SPLIT = 32772,
+	RECORD_SIMPLEPERF_SPLIT_END = 32773,
+	RECORD_SIMPLEPERF_EVENT_ID = 32774,
+	RECORD_SIMPLEPERF_TRACING_DATA = 32777,
+};
+
+/* In a record's `misc`. The high bits mean different things in different types. */
+enum {
+	MISC_MODE_MASK = 7,
+	MISC_EXACT_IP = 1 << 14,
+	MISC_MMAP_BUILD_ID = 1 << 14,
+	MISC_BUILD_ID_SIZE = 1 << 15,
+};
+
+enum { EVENT_HARDWARE, EVENT_SOFTWARE, EVENT_TRACEPOINT, EVENT_HW_CACHE, EVENT_RAW, EVENT_BREAKPOINT };
+enum { SOFTWARE_DUMMY = 9 };
+
+/* attr.sample_type */
+enum {
+	HAS_IP = 1 << 0,
+	HAS_TID = 1 << 1,
+	HAS_TIME = 1 << 2,
+	HAS_ADDR = 1 << 3,
+	HAS_READ = 1 << 4,
+	HAS_CALLCHAIN = 1 << 5,
+	HAS_ID = 1 << 6,
+	HAS_CPU = 1 << 7,
+	HAS_PERIOD = 1 << 8,
+	HAS_STREAM_ID = 1 << 9,
+	HAS_RAW = 1 << 10,
+	HAS_BRANCH_STACK = 1 << 11,
+	HAS_REGS_USER = 1 << 12,
+	HAS_STACK_USER = 1 << 13,
+	HAS_WEIGHT = 1 << 14,
+	HAS_DATA_SRC = 1 << 15,
+	HAS_IDENTIFIER = 1 << 16,
+	HAS_TRANSACTION = 1 << 17,
+	HAS_REGS_INTR = 1 << 18,
+	HAS_PHYS_ADDR = 1 << 19,
+	HAS_AUX = 1 << 20,
+	HAS_CGROUP = 1 << 21,
+	HAS_DATA_PAGE_SIZE = 1 << 22,
+	HAS_CODE_PAGE_SIZE = 1 << 23,
+	HAS_WEIGHT_STRUCT = 1 << 24,
+};
+
+/* attr.read_format */
+enum { READS_ENABLED = 1, READS_RUNNING = 2, READS_ID = 4, READS_GROUP = 8, READS_LOST = 16 };
+
+/* attr's bit fields, numbered as on a little-endian machine */
+#define FLAG_INHERIT BIT(1)
+#define FLAG_EXCLUDE_KERNEL BIT(5)
+#define FLAG_FREQ BIT(10)
+#define FLAG_PRECISE_IP (BIT(15) | BIT(16))
+#define FLAG_SAMPLE_ID_ALL BIT(18)
+#define FLAG_EXCLUDE_CALLCHAIN_USER BIT(22)
+#define FLAG_USE_CLOCKID BIT(25)
+
+/* attr.branch_sample_type */
+enum { BRANCH_CALL_STACK = 1 << 11, BRANCH_HW_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };
+
+enum {
+	FEAT_TRACING_DATA = 1,
+	FEAT_BUILD_ID = 2,
+	FEAT_HOSTNAME = 3,
+	FEAT_OSRELEASE = 4,
+	FEAT_ARCH = 6,
+	FEAT_NRCPUS = 7,
+	FEAT_CPUID = 9,
+	FEAT_EVENT_DESC = 12,
+	FEAT_PMU_MAPPINGS = 16,
+	FEAT_GROUP_DESC = 17,
+	FEAT_DIR_FORMAT = 24,
+	FEAT_SIMPLEPERF_FILE = 128,
+	FEAT_SIMPLEPERF_META_INFO = 129,
+	FEAT_SIMPLEPERF_FILE2 = 132,
+	FEAT_COUNT = 256,
+};
+
+#endif
