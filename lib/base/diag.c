@@ -114,7 +114,7 @@ void diag_damage(struct diag *diag, uint64_t offset, const char *format, ...)
 
 	FORMAT_MESSAGE(what, format);
 	raise_status(diag, STATUS_DAMAGED);
-	if (!is_fresh(diag, format, what, DAMAGE_SHOWN))
+	if (diag->is_silent || !is_fresh(diag, format, what, DAMAGE_SHOWN))
 		return;
 	snprintf(message, sizeof message, "%s%s%s", diag->file ? diag->file : "", diag->file ? ": " : "", what);
 	pass_down(diag, offset, span_of(message));

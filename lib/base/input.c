@@ -46,6 +46,13 @@ bool input_open(struct input *in, const char *path, struct diag *diag)
 	return true;
 }
 
+void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag *diag)
+{
+	*in = (struct input){ .fd = fd, .name = TEMPORARY_NAME, .diag = diag, .stop_offset = UINT64_MAX };
+	in->owns_fd = in->seekable = in->is_temporary = true;
+	set_capacity(in, capacity);
+}
+
 void input_from_memory(struct input *in, struct span bytes, uint64_t offset, struct diag *diag)
 {
 	*in = (struct input){ .pos = (uint8_t *)bytes.data, .fd = -1, .ended = true, .diag = diag };

@@ -34,6 +34,8 @@ struct input {
 void input_from_fd(struct input *in, int fd, const char *name, struct diag *diag);
 /* False, with errno set, if the file cannot be opened. */
 bool input_open(struct input *in, const char *path, struct diag *diag);
+/* Takes over a temporary file that we have written, and reads it from its start. */
+void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag *diag);
 /* Reads bytes that are already in memory, as if they lay at `offset`. They are not copied and have no slack. */
 void input_from_memory(struct input *in, struct span bytes, uint64_t offset, struct diag *diag);
 /* A second reader of a seekable input, for `size` bytes from `offset`, with a buffer of about `capacity`. */

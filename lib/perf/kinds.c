@@ -35,7 +35,7 @@ static const struct word branch_sample_types[] = {
 	W("TYPE_SAVE"), W("HW_INDEX"), W("PRIV_SAVE"), W("COUNTERS"),
 };
 static const struct word mem_ops[] = { [1] = W("load"), W("store"), W("prefetch"), W("exec") };
-static const struct word mem_levels[] = {
+const struct word mem_level_words[] = {
 	[1] = W("hit"), W("miss"), W("L1"), W("LFB"), W("L2"), W("L3"), W("local_ram"), W("remote_ram1"),
 	W("remote_ram2"), W("remote_cache1"), W("remote_cache2"), W("io"), W("uncached"),
 };
@@ -43,7 +43,7 @@ static const struct word mem_sources[] = {
 	[1] = W("L1"), W("L2"), W("L3"), W("L4"), W("L2_MHB"), W("MSC"), W("L0"), W("uncached"), W("CXL"), W("io"),
 	W("any_cache"), W("LFB"), W("RAM"), W("PMEM"),
 };
-static const struct word mem_snoops[] = { [1] = W("none"), W("hit"), W("miss"), W("hitm"), W("forward"), W("peer") };
+const struct word mem_snoop_words[] = { [1] = W("none"), W("hit"), W("miss"), W("hitm"), W("forward"), W("peer") };
 static const struct word mem_locks[] = { [1] = W("locked") };
 static const struct word mem_tlbs[] = { [1] = W("hit"), W("miss"), W("L1"), W("L2"), W("walker"), W("fault") };
 static const struct word mem_blocks[] = { [1] = W("data"), W("address") };
@@ -110,9 +110,9 @@ static const struct field sample[] = {
 	FIELD("raw", BYTES), FIELD("attr", UNSIGNED), FIELD("exact", UNSIGNED), FIELD("id", UNSIGNED),
 	FIELD("stream_id", UNSIGNED), FIELD("addr", ADDRESS), FIELD("phys_addr", ADDRESS), FIELD("weight", UNSIGNED),
 	FIELD("weight2", UNSIGNED), FIELD("weight3", UNSIGNED), FIELD("data_src", HEX),
-	FIELD_OF("mem_op", FLAGS, mem_ops), FIELD_OF("mem_level", FLAGS, mem_levels),
+	FIELD_OF("mem_op", FLAGS, mem_ops), FIELD_OF("mem_level", FLAGS, mem_level_words),
 	FIELD_OF("mem_source", NAME, mem_sources), FIELD("mem_remote", UNSIGNED),
-	FIELD_OF("mem_snoop", FLAGS, mem_snoops), FIELD_OF("mem_lock", FLAGS, mem_locks),
+	FIELD_OF("mem_snoop", FLAGS, mem_snoop_words), FIELD_OF("mem_lock", FLAGS, mem_locks),
 	FIELD_OF("mem_tlb", FLAGS, mem_tlbs), FIELD_OF("mem_blocked", FLAGS, mem_blocks),
 	FIELD_OF("mem_hops", NAME, mem_hops), FIELD("transaction", HEX), FIELD("cgroup", UNSIGNED),
 	FIELD("data_page_size", UNSIGNED), FIELD("code_page_size", UNSIGNED), READ_FIELDS,

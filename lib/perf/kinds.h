@@ -89,6 +89,8 @@ static inline enum perf_kind perf_kind_of(const struct record *record)
 /* The values of `mode`: the kernel's cpumode. */
 enum mode { MODE_UNKNOWN, MODE_KERNEL, MODE_USER, MODE_HV, MODE_GUEST_KERNEL, MODE_GUEST_USER, MODE_COUNT };
 extern const struct word mode_words[MODE_COUNT];
+/* The level and snoop bits of data_src, for every kind that has one. */
+extern const struct word mem_level_words[14], mem_snoop_words[7];
 
 enum { ENDIAN_LITTLE, ENDIAN_BIG };
 enum { LAYOUT_FILE, LAYOUT_PIPE, LAYOUT_DIRECTORY };
@@ -243,6 +245,7 @@ enum { CPU_MAP_CPUS };
 enum { THREAD_MAP_TIDS, THREAD_MAP_COMMS };
 enum { UPDATE_TYPE, UPDATE_ID, UPDATE_EVENT, UPDATE_VALUE, UPDATE_CPUS };
 enum { BPF_METADATA_PROGRAM, BPF_METADATA_KEYS, BPF_METADATA_VALUES };
+enum { UNKNOWN_TYPE, UNKNOWN_MISC, UNKNOWN_HEX };
 enum { STATS_NAME, STATS_COUNT };
 
 #endif

@@ -12,8 +12,6 @@ struct perf_options {
 	bool never_spool;
 	const char *directory;	/* that holds this `data` file, if the user named one */
 	uint64_t unused_fields; /* of SAMPLE, which may then be left out */
-	/* If set, the kind of each record that the file itself holds is counted here. */
-	uint64_t *counts;
 };
 
 void perf_read(struct input *in, const struct perf_options *options, const struct sink *sink);

@@ -1,0 +1,134 @@
+/* perfsplit: perf.data to one line per record. */
+#include "perf/source.h"
+#include "perf/stats.h"
+
+enum { EVENT, COMM, UNSORTED, HEADER, STATS, AUX, SPLIT, OUT, STREAM };
+
+static const struct option_spec options[] = {
+	[EVENT] = { "event", 0, "NAME,...", "keep samples of these events; shell patterns work" },
+	[COMM] = { "comm", 0, "NAME,...", "keep samples of threads with these names" },
+	[UNSORTED] = { "unsorted", 0, NULL, "file order, not time order" },
+	[HEADER] = { "header", 0, NULL, "only what the header says" },
+	[STATS] = { "stats", 0, NULL, "count the records of each kind" },
+	[AUX] = { "aux", 0, "IDX", "write the bare bytes of one hardware trace stream" },
+	[SPLIT] = { "split", 0, "cpu|pid|event", "write a complete file of lines for each value ..." },
+	[OUT] = { "out", 0, "DIR", "... into this folder" },
+	[STREAM] = { "stream", 0, NULL, "never spool a piped file; what its trailer says comes last" },
+};
+
+static const struct tool_spec spec = {
+	.name = "perfsplit",
+	.summary = "Turn perf.data into one line per record, in time order.",
+	.examples = "  perfsplit -F time,comm,ip <perf.data\n"
+		    "  perf record -g -o - -- ./app | perfsplit | ccname --fold\n"
+		    "  perfsplit --split cpu --out shards <perf.data\n",
+	.options = options,
+	.option_count = COUNT_OF(options),
+	.formats = "perf|lines",
+	.kinds = { PERF_KINDS },
+	.passes_all = true,
+};
+
+struct run {
+	struct tool tool;
+	struct name_filter events, comms;
+	struct sink next; /* for the records that pass the filters */
+	struct stats stats;
+	uint64_t aux_stream;
+	bool saw_aux_stream;
+};
+
+static void write_record(void *context, const struct record *r)
+{
+	writer_put(&((struct run *)context)->tool.writer, r);
+}
+
+static void count_record(void *context, const struct record *r)
+{
+	stats_note(&((struct run *)context)->stats, r);
+}
+
+static void write_aux(void *context, const struct record *r)
+{
+	struct run *run = context;
+	struct span bytes = record_span(r, AUXDATA_HEX);
+
+	if (perf_kind_of(r) == KIND_AUXDATA && record_number(r, AUXDATA_IDX, 0) == run->aux_stream) {
+		output_bytes(&run->tool.out, bytes.data, bytes.len);
+		run->saw_aux_stream = true;
+	}
+}
+
+static void filter_record(void *context, const struct record *r)
+{
+	struct run *run = context;
+	bool kept = filter_keeps(&run->tool.filter, r);
+
+	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
+		kept &= name_filter_keeps(&run->events, record_span(r, SAMPLE_EVENT));
+		kept &= name_filter_keeps(&run->comms, record_span(r, SAMPLE_COMM));
+	}
+	if (kept && (!tool_option(&run->tool, HEADER) || is_header_kind(perf_kind_of(r))))
+		sink_put(&run->next, r);
+}
+
+static void choose_output(struct run *run, struct perf_options *reading)
+{
+	struct tool *tool = &run->tool;
+
+	run->next = (struct sink){ write_record, run };
+	if (tool_option(tool, AUX)) {
+		tool_print_text(tool, "--aux");
+		run->aux_stream = option_number(&tool->options, AUX, 0);
+		run->next.take = write_aux;
+		reading->unsorted = true;
+	} else if (tool_option(tool, STATS)) {
+		if (tool_asks_for_records(tool))
+			tool_print_records(tool, &perf_kinds[KIND_STATS]);
+		run->next.take = count_record;
+		reading->unsorted |= !tool_option(tool, COMM);
+	} else {
+		tool_print_records(tool, &perf_kinds[KIND_SAMPLE]);
+		reading->unused_fields = ~writer_wants(&tool->writer, &perf_kinds[KIND_SAMPLE]);
+	}
+}
+
+static void finish_output(struct run *run)
+{
+	struct tool *tool = &run->tool;
+
+	if (tool_option(tool, AUX) && !run->saw_aux_stream)
+		diag_warn(&tool->diag, "--aux %s matched nothing", tool_option(tool, AUX));
+	if (tool_option(tool, STATS) && tool->prints_records)
+		stats_emit(&run->stats, &(struct sink){ write_record, run });
+	else if (tool_option(tool, STATS))
+		stats_print(&run->stats, &tool->out);
+}
+
+int main(int argc, char **argv)
+{
+	struct run run = { 0 };
+	struct tool *tool = &run.tool;
+	struct perf_options reading = { 0 };
+	enum format format;
+
+	tool_start(tool, &spec, argc, argv);
+	options_exclusive(&tool->options, BIT(HEADER) | BIT(STATS) | BIT(AUX) | BIT(SPLIT));
+	if (!tool_option(tool, SPLIT) != !tool_option(tool, OUT))
+		diag_usage("--split and --out go together");
+	name_filter_init(&run.events, "event", tool_option(tool, EVENT));
+	name_filter_init(&run.comms, "comm", tool_option(tool, COMM));
+	reading.unsorted = tool_option(tool, UNSORTED);
+	reading.header_only = tool_option(tool, HEADER);
+	reading.never_spool = tool_option(tool, STREAM);
+	choose_output(&run, &reading);
+
+	format = source_open(tool);
+	if (format != FORMAT_NONE) {
+		source_read(tool, format, &reading, &(struct sink){ filter_record, &run });
+		finish_output(&run);
+	}
+	name_filter_finish(&run.events, &tool->diag);
+	name_filter_finish(&run.comms, &tool->diag);
+	return tool_finish(tool);
+}

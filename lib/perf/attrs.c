@@ -1,0 +1,207 @@
+#include "perf/attrs.h"
+
+#include "perf/event_name.h"
+
+#define TRAILER_FIELDS (HAS_TID | HAS_TIME | HAS_ID | HAS_STREAM_ID | HAS_CPU | HAS_IDENTIFIER)
+#define KNOWN_SIZE 144
+
+static const struct place {
+	uint8_t offset, size;
+	bool always; /* shown even when it is 0 */
+} places[] = {
+	[ATTR_TYPE] = { 0, 4, true },
+	[ATTR_SIZE] = { 4, 4, true },
+	[ATTR_CONFIG] = { 8, 8, true },
+	[ATTR_PERIOD] = { 16, 8, false },
+	[ATTR_SAMPLE_TYPE] = { 24, 8, true },
+	[ATTR_READ_FORMAT] = { 32, 8, false },
+	[ATTR_FLAGS] = { 40, 8, false },
+	[ATTR_WAKEUP] = { 48, 4, false },
+	[ATTR_BP_TYPE] = { 52, 4, false },
+	[ATTR_CONFIG1] = { 56, 8, true },
+	[ATTR_CONFIG2] = { 64, 8, true },
+	[ATTR_BRANCH_SAMPLE_TYPE] = { 72, 8, false },
+	[ATTR_USER_REGS_MASK] = { 80, 8, false },
+	[ATTR_USER_STACK_SIZE] = { 88, 4, false },
+	[ATTR_CLOCKID] = { 92, 4, false },
+	[ATTR_INTR_REGS_MASK] = { 96, 8, false },
+	[ATTR_AUX_WATERMARK] = { 104, 4, false },
+	[ATTR_MAX_STACK] = { 108, 2, false },
+	[ATTR_AUX_SAMPLE_SIZE] = { 112, 4, false },
+	[ATTR_AUX_ACTION] = { 116, 4, false },
+	[ATTR_SIG_DATA] = { 120, 8, false },
+	[ATTR_CONFIG3] = { 128, 8, true },
+	[ATTR_CONFIG4] = { 136, 8, true },
+};
+
+static bool has_place(const struct attr *attr, unsigned field)
+{
+	return places[field].size && (size_t)places[field].offset + places[field].size <= attr->wire.len;
+}
+
+uint64_t attr_value(const struct attrs *attrs, const struct attr *attr, unsigned field)
+{
+	return has_place(attr, field)
+		       ? load_uint(attr->wire.data + places[field].offset, places[field].size, attrs->big)
+		       : 0;
+}
+
+/* A big-endian compiler allocates bit fields from the top of the word. */
+static uint64_t mirror_flags(uint64_t word)
+{
+	uint64_t flags = 0;
+
+	for (unsigned bit = 0; bit < 64; bit++)
+		flags |= (word >> (63 - bit) & 1) << bit;
+	return (flags & ~FLAG_PRECISE_IP) | bits_of(word, 48, 47) << 15;
+}
+
+static uint64_t config_key(uint64_t type, uint64_t config)
+{
+	return hash_u64(config) + type;
+}
+
+void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id)
+{
+	table_put(&attrs->by_id, id, attr);
+}
+
+const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
+{
+	struct arena *arena = &attrs->names.arena;
+	size_t id_count = ids.left / 8;
+	struct attr *attr;
+	uint64_t *list, key;
+
+	if (attrs->list.count == ATTRS_LIMIT)
+		return "more events than the limit of " STRING_OF(ATTRS_LIMIT);
+	if (id_count > ATTR_IDS_LIMIT || (attrs->id_count += id_count) > IDS_LIMIT)
+		return "more ids than the limit of " STRING_OF(ATTR_IDS_LIMIT) " an event or " STRING_OF(
+			IDS_LIMIT) " in all";
+	attr = *ARRAY_ADD(&attrs->list) = arena_alloc(arena, sizeof *attr);
+	attr->index = attrs->list.count - 1;
+	attr->leader = NO_ID;
+	attr->wire = arena_copy(arena, wire);
+	attr->sample_type = attr_value(attrs, attr, ATTR_SAMPLE_TYPE);
+	attr->read_format = attr_value(attrs, attr, ATTR_READ_FORMAT);
+	attr->branch_sample_type = attr_value(attrs, attr, ATTR_BRANCH_SAMPLE_TYPE);
+	attr->has_branch_counters = attr->branch_sample_type & BRANCH_COUNTERS;
+	attr->period = attr_value(attrs, attr, ATTR_PERIOD);
+	attr->flags = attr_value(attrs, attr, ATTR_FLAGS);
+	if (attrs->big)
+		attr->flags = mirror_flags(attr->flags);
+	if (attr->flags & FLAG_SAMPLE_ID_ALL)
+		attr->trailer_size = size_of_fields(attr->sample_type, TRAILER_FIELDS);
+	attrs->has_times |= attr->trailer_size && (attr->sample_type & HAS_TIME);
+
+	list = arena_alloc(arena, 8 * id_count);
+	attr->ids = (struct span){ (const char *)list, 8 * id_count };
+	for (size_t i = 0; i < id_count; i++)
+		attrs_add_id(attrs, attr, list[i] = cursor_u64(&ids));
+	key = config_key(attr_value(attrs, attr, ATTR_TYPE), attr_value(attrs, attr, ATTR_CONFIG));
+	if (!table_get(&attrs->by_config, key))
+		table_put(&attrs->by_config, key, attr);
+	return NULL;
+}
+
+void attrs_free(struct attrs *attrs)
+{
+	free(attrs->list.items);
+	table_free(&attrs->by_id);
+	table_free(&attrs->by_config);
+	intern_free(&attrs->names);
+}
+
+void attr_set_name(struct attrs *attrs, struct attr *attr, struct span name)
+{
+	name.len = size_min(name.len, EVENT_NAME_LIMIT);
+	if (attr && !attr->announced && name.len)
+		attr->name = intern_add(&attrs->names, name)->text;
+}
+
+void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struct span name)
+{
+	struct attr *attr = table_get(&attrs->by_config, config_key(type, config));
+
+	if (attr && !attr->name.data)
+		attr_set_name(attrs, attr, name);
+}
+
+static void settle_name(struct attrs *attrs, struct attr *attr)
+{
+	uint64_t type = attr_value(attrs, attr, ATTR_TYPE), config = attr_value(attrs, attr, ATTR_CONFIG);
+	const struct attr *twin = table_get(&attrs->by_config, config_key(type, config));
+	struct interned *name;
+
+	if (!attr->name.data && twin->name.data)
+		attr->name = twin->name;
+	if (!attr->name.data) {
+		char *made_up = event_name_for(type, config, attr->pmu);
+
+		attr_set_name(attrs, attr, span_of(made_up));
+		free(made_up);
+	}
+	name = intern_add(&attrs->names, attr->name);
+	attr->name_is_shared = name->value;
+	attr->announced = true;
+	name->value = attr;
+}
+
+void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r)
+{
+	settle_name(attrs, attr);
+	record_start(r, &perf_kinds[KIND_ATTR]);
+	for (unsigned field = 0; field < COUNT_OF(places); field++)
+		if (has_place(attr, field) && (places[field].always || attr_value(attrs, attr, field)))
+			record_set(r, field, attr_value(attrs, attr, field));
+	r->present &= ~(BIT(ATTR_PERIOD) | BIT(ATTR_CLOCKID));
+	record_set(r, ATTR_INDEX, attr->index);
+	record_set_span(r, ATTR_EVENT, attr->name);
+	record_set(r, attr->flags & FLAG_FREQ ? ATTR_FREQ : ATTR_PERIOD, attr->period);
+	record_set(r, ATTR_FLAGS, attr->flags & ~FLAG_PRECISE_IP);
+	if (attr->flags & FLAG_PRECISE_IP)
+		record_set(r, ATTR_PRECISE_IP, bits_of(attr->flags, 16, 15));
+	if (attr->flags & FLAG_USE_CLOCKID)
+		record_set(r, ATTR_CLOCKID, (uint64_t)(int32_t)attr_value(attrs, attr, ATTR_CLOCKID));
+	if (attr->pmu.len)
+		record_set_span(r, ATTR_PMU, attr->pmu);
+	if (attr->leader >= 0)
+		record_set(r, ATTR_LEADER, (uint64_t)attr->leader);
+	if (attr->ids.len)
+		record_set_data(r, ATTR_IDS, attr->ids.data, attr->ids.len / 8);
+	if (attr->wire.len > KNOWN_SIZE)
+		record_set_span(r, ATTR_TAIL, span_from(attr->wire, KNOWN_SIZE));
+}
+
+/* The id lies where the first event has it, whatever else the events differ in. 0 means the first event. */
+static const struct attr *attr_by_id_at(const struct attrs *attrs, struct cursor body, size_t offset)
+{
+	uint64_t id;
+
+	cursor_skip(&body, offset);
+	id = cursor_u64(&body);
+	return id ? table_get(&attrs->by_id, id) : attrs->list.items[0];
+}
+
+const struct attr *attrs_of_sample(const struct attrs *attrs, struct cursor body)
+{
+	const struct attr *first = attrs->list.count ? attrs->list.items[0] : NULL;
+
+	if (attrs->list.count < 2 || !(first->sample_type & (HAS_ID | HAS_IDENTIFIER)))
+		return first;
+	if (first->sample_type & HAS_IDENTIFIER)
+		return attr_by_id_at(attrs, body, 0);
+	return attr_by_id_at(attrs, body, size_of_fields(first->sample_type, HAS_IP | HAS_TID | HAS_TIME | HAS_ADDR));
+}
+
+const struct attr *attrs_of_trailer(const struct attrs *attrs, struct cursor body)
+{
+	const struct attr *first = attrs->list.count ? attrs->list.items[0] : NULL;
+
+	if (attrs->list.count < 2 || !first->trailer_size || !(first->sample_type & (HAS_ID | HAS_IDENTIFIER)))
+		return first;
+	if (first->sample_type & HAS_IDENTIFIER)
+		return attr_by_id_at(attrs, body, body.left - 8);
+	return attr_by_id_at(attrs, body,
+			     body.left - size_of_fields(first->sample_type, HAS_ID | HAS_STREAM_ID | HAS_CPU));
+}

@@ -1,0 +1,68 @@
+/* A recording's events: their attributes, ids and names. */
+#ifndef PERF_ATTRS_H
+#define PERF_ATTRS_H
+
+#include "base/cursor.h"
+#include "base/intern.h"
+#include "base/mem.h"
+#include "perf/kinds.h"
+#include "perf/wire.h"
+
+#define ATTRS_LIMIT 65536
+#define ATTR_SIZE_LIMIT 4096
+#define ATTR_IDS_LIMIT 524288 /* of one event, so that its line stays under the limit */
+#define IDS_LIMIT 4194304     /* of all events */
+#define EVENT_NAME_LIMIT 4096
+
+struct attr {
+	uint64_t sample_type, read_format, flags, branch_sample_type, period;
+	struct span name; /* data is NULL while it has none */
+	size_t index;
+	size_t trailer_size; /* of its records other than samples */
+	bool name_is_shared, has_branch_counters, announced;
+	struct span pmu;
+	int64_t leader;
+	struct span wire, ids; /* the attribute as recorded; 64-bit numbers in the host's order */
+};
+
+/* All zeros, with `big` set, is an empty set. */
+struct attrs {
+	bool big;
+	bool has_times; /* some event's side records do */
+	ARRAY(struct attr *) list;
+	struct table by_id;
+	struct table by_config; /* the first event of each type and config */
+	size_t id_count;
+	struct intern names;
+};
+
+/* The bytes that those of the one-word `fields` take which the sample type has. */
+static inline size_t size_of_fields(uint64_t sample_type, uint64_t fields)
+{
+	size_t size = 0;
+
+	for (fields &= sample_type; fields; fields &= fields - 1)
+		size += 8;
+	return size;
+}
+
+/* Returns NULL, or the limit that this one would pass. */
+const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids);
+void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);
+void attrs_free(struct attrs *attrs);
+
+/* One of the ATTR_* numbers; 0 if the attribute is too old to have it. */
+uint64_t attr_value(const struct attrs *attrs, const struct attr *attr, unsigned field);
+
+/* A later name replaces an earlier one, until the event has been announced. */
+void attr_set_name(struct attrs *attrs, struct attr *attr, struct span name);
+/* Names the event of this type and config, if it has no name yet. */
+void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struct span name);
+/* Settles the event's name and fills in its ATTR record. */
+void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r);
+
+/* The event of a sample, or of another kernel record, given the bytes after its header. NULL if the id is unknown. */
+const struct attr *attrs_of_sample(const struct attrs *attrs, struct cursor body);
+const struct attr *attrs_of_trailer(const struct attrs *attrs, struct cursor body);
+
+#endif

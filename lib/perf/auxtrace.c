@@ -1,0 +1,117 @@
+#include "perf/auxtrace.h"
+
+#include "base/file.h"
+
+#define MEMORY_LIMIT (2 * MIB) /* of one round's copies */
+#define READ_SIZE (128 * KIB)
+
+struct aux_buffer {
+	uint64_t size, pos, reference, idx, file_offset;
+	int64_t cpu, tid;
+};
+
+/* `in` is at the buffer's first byte. Returns whether it had them all. */
+static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, struct input *in)
+{
+	const struct thread_state *thread = threads_find(&rec->threads, buffer->tid, NO_TIME);
+	struct record r;
+
+	record_start(&r, &perf_kinds[KIND_AUXTRACE]);
+	r.cpu = buffer->cpu;
+	r.tid = buffer->tid;
+	r.pid = thread ? thread->pid : NO_ID;
+	record_set(&r, AUXTRACE_SIZE, buffer->size);
+	record_set(&r, AUXTRACE_POS, buffer->pos);
+	record_set(&r, AUXTRACE_REFERENCE, buffer->reference);
+	record_set(&r, AUXTRACE_IDX, buffer->idx);
+	record_set(&r, AUXTRACE_FILE_OFFSET, buffer->file_offset);
+	sink_put(rec->sink, &r);
+
+	r.kind = &perf_kinds[KIND_AUXDATA];
+	r.present = 0;
+	record_set(&r, AUXDATA_IDX, buffer->idx);
+	for (uint64_t done = 0; done < buffer->size;) {
+		size_t len = size_min(buffer->size - done, AUXDATA_SIZE);
+
+		len = input_need(in, len) ? len : input_buffered(in);
+		if (!len)
+			return false;
+		record_set(&r, AUXDATA_POS, buffer->pos + done);
+		record_set_data(&r, AUXDATA_HEX, in->pos, len);
+		sink_put(rec->sink, &r);
+		input_consume(in, len);
+		done += len;
+	}
+	return true;
+}
+
+static bool copy_buffer(struct output *copies, uint64_t left, struct input *in)
+{
+	if (!copies->name)
+		output_init(copies, -1, TEMPORARY_NAME);
+	for (struct span some; (some = input_some(in, left)).len; left -= some.len) {
+		if (copies->fd < 0 && copies->buffer.len + some.len > MEMORY_LIMIT)
+			copies->fd = file_open_temporary();
+		output_bytes(copies, some.data, some.len);
+	}
+	return !left;
+}
+
+bool aux_take(struct aux_queue *queue, const struct record *auxtrace, struct input *in)
+{
+	const struct value *values = auxtrace->values;
+	struct aux_batch *batch = &queue->batches[queue->current];
+	struct aux_buffer buffer = {
+		.size = values[AUXTRACE_SIZE].number,
+		.pos = values[AUXTRACE_POS].number,
+		.reference = values[AUXTRACE_REFERENCE].number,
+		.idx = values[AUXTRACE_IDX].number,
+		.file_offset = input_offset(in),
+		.cpu = auxtrace->cpu,
+		.tid = auxtrace->tid,
+	};
+
+	if (queue->is_timeless)
+		return emit_buffer(queue->rec, &buffer, in);
+	*ARRAY_ADD(&batch->buffers) = buffer;
+	return queue->file ? input_skip(in, buffer.size) : copy_buffer(&batch->copies, buffer.size, in);
+}
+
+static void emit_batch(struct aux_queue *queue, struct aux_batch *batch)
+{
+	struct input in;
+
+	if (!batch->buffers.count)
+		return;
+	if (queue->file) {
+		input_window(&in, queue->file, 0, UINT64_MAX, READ_SIZE);
+	} else if (batch->copies.fd < 0) {
+		input_from_memory(&in, buffer_span(&batch->copies.buffer), 0, queue->rec->diag);
+	} else {
+		output_flush(&batch->copies);
+		input_from_temporary(&in, batch->copies.fd, READ_SIZE, queue->rec->diag);
+	}
+	for (const struct aux_buffer *buffer = batch->buffers.items; batch->buffers.count--; buffer++) {
+		uint64_t stop = queue->file ? queue->file->stop_offset : 0, start = buffer->file_offset;
+
+		if (queue->file)
+			input_seek(&in, start, buffer->size < stop - start ? start + buffer->size : stop);
+		emit_buffer(queue->rec, buffer, &in);
+	}
+	input_close(&in);
+	free(batch->buffers.items);
+	free(batch->copies.buffer.data);
+	*batch = (struct aux_batch){ 0 };
+}
+
+void aux_end_round(struct aux_queue *queue)
+{
+	queue->current = (queue->current + 1) % AUX_ROUNDS_HELD;
+	emit_batch(queue, &queue->batches[queue->current]);
+}
+
+void aux_drain(struct aux_queue *queue)
+{
+	for (size_t i = 0; i < AUX_ROUNDS_HELD; i++)
+		aux_end_round(queue);
+}

@@ -1,0 +1,221 @@
+#include "perf/feature.h"
+
+#include "perf/side.h"
+#include "perf/simpleperf.h"
+#include "perf/tracing.h"
+
+/* A larger body is only measured, so that its line stays under the limit. Those that unpack are not affected. */
+#define SHOWN_LIMIT (2 * MIB)
+#define FIRST_UNCONFIRMED 32 /* from here on, a body that does not fit the layout may be our mistake */
+
+/* clang-format off */
+#define W WORD
+static const struct word names[] = {
+	[1] = W("TRACING_DATA"), W("BUILD_ID"), W("HOSTNAME"), W("OSRELEASE"), W("VERSION"), W("ARCH"), W("NRCPUS"),
+	W("CPUDESC"), W("CPUID"), W("TOTAL_MEM"), W("CMDLINE"), W("EVENT_DESC"), W("CPU_TOPOLOGY"), W("NUMA_TOPOLOGY"),
+	W("BRANCH_STACK"), W("PMU_MAPPINGS"), W("GROUP_DESC"), W("AUXTRACE"), W("STAT"), W("CACHE"), W("SAMPLE_TIME"),
+	W("MEM_TOPOLOGY"), W("CLOCKID"), W("DIR_FORMAT"), W("BPF_PROG_INFO"), W("BPF_BTF"), W("COMPRESSED"),
+	W("CPU_PMU_CAPS"), W("CLOCK_DATA"), W("HYBRID_TOPOLOGY"), W("PMU_CAPS"), W("CPU_DOMAIN_INFO"), W("E_MACHINE"),
+	W("CLN_SIZE"),
+	[128] = W("SIMPLEPERF_FILE"), W("SIMPLEPERF_META_INFO"), W("SIMPLEPERF_DEBUG_UNWIND"),
+	W("SIMPLEPERF_DEBUG_UNWIND_FILE"), W("SIMPLEPERF_FILE2"), W("SIMPLEPERF_ETM_BRANCH_LIST"),
+	W("SIMPLEPERF_INIT_MAP"),
+};
+#undef W
+
+const struct field feature_fields[FEATURE_FIELD_COUNT] = {
+	FIELD_OF("name", NAME, names), FIELD("size", UNSIGNED), FIELD("value", TEXT), FIELD("number", UNSIGNED),
+	FIELD("version", UNSIGNED), FIELD("available", UNSIGNED), FIELD("online", UNSIGNED), FIELD("type", UNSIGNED),
+	FIELD("flags", HEX), FIELD("level", UNSIGNED), FIELD("ratio", UNSIGNED), FIELD("buffer_size", UNSIGNED),
+	FIELD("block_size", UNSIGNED), FIELD("first", TIME), FIELD("last", TIME), FIELD("clockid", UNSIGNED),
+	FIELD("wall_clock", TIME), FIELD("clock", TIME), FIELD("names", TEXT_LIST), FIELD("counts", UNSIGNED_LIST),
+	FIELD("keys", TEXT_LIST), FIELD("values", TEXT_LIST), FIELD("types", UNSIGNED_LIST),
+	FIELD("leaders", UNSIGNED_LIST), FIELD("packages", TEXT_LIST), FIELD("cores", TEXT_LIST),
+	FIELD("dies", TEXT_LIST), FIELD("core_ids", SIGNED_LIST), FIELD("package_ids", SIGNED_LIST),
+	FIELD("die_ids", SIGNED_LIST), FIELD("nodes", UNSIGNED_LIST), FIELD("total_kb", UNSIGNED_LIST),
+	FIELD("free_kb", UNSIGNED_LIST), FIELD("offsets", HEX_LIST), FIELD("sizes", UNSIGNED_LIST),
+	FIELD("levels", UNSIGNED_LIST), FIELD("line_sizes", UNSIGNED_LIST), FIELD("sets", UNSIGNED_LIST),
+	FIELD("ways", UNSIGNED_LIST), FIELD("capacities", TEXT_LIST), FIELD("cpus", TEXT_LIST),
+	FIELD("masks", HEX_LIST), FIELD("ids", UNSIGNED_LIST), FIELD("hex", BYTES),
+};
+
+/*
+ * A layout is a list of steps, each TYPE or TYPE:KEY. The types are u32, i32, u64, str (a length and padded text),
+ * cstr, blob (a length and bytes to skip), bits (a count of bits and their words) and event (an attribute with its
+ * name and ids). "{" repeats what follows up to its "}" as often as the number before it says, "cpus{" once for
+ * each CPU, and "rest{" to the end. The body may end at a "?".
+ */
+static const char *const layouts[] = {
+	[1] = "", [2] = "", [3] = "str:value", [4] = "str:value", [5] = "str:value", [6] = "str:value",
+	[7] = "u32:available u32:online",
+	[8] = "str:value", [9] = "str:value", [10] = "u64:number",
+	[11] = "u32 { str:values }",
+	[12] = "u32 attr_size { event:names }",
+	[13] = "u32 { str:packages } u32 { str:cores } ? cpus{ i32:core_ids i32:package_ids } "
+	       "? u32 { str:dies } cpus{ i32:die_ids }",
+	[14] = "u32 { u32:nodes u64:total_kb u64:free_kb str:cpus }",
+	[15] = "",
+	[16] = "u32 { u32:types str:names }",
+	[17] = "u32 { str:names u32:leaders u32:counts }",
+	[18] = "u64 { u64:offsets u64:sizes }",
+	[19] = "",
+	[20] = "u32:version u32 { u32:levels u32:line_sizes u32:sets u32:ways str:names str:capacities str:cpus }",
+	[21] = "u64:first u64:last",
+	[22] = "u64:version u64:block_size u64 { u64:nodes u64:sizes bits:masks }",
+	[23] = "u64:number", [24] = "u64:version", [25] = "u32:number",
+	[26] = "u32 { u32:ids blob:sizes }",
+	[27] = "u32:version u32:type u32:level u32:ratio u32:buffer_size",
+	[28] = "u32 { str:keys str:values }",
+	[29] = "u32:version u32:clockid u64:wall_clock u64:clock",
+	[30] = "u32 { str:names str:cpus }",
+	[31] = "u32 { u32:counts { str:keys str:values } str:names }",
+	[32] = "u32:version u32:number rest{ u32:ids u32:counts { u32:levels str:names str:values str:cpus } }",
+	[33] = "u32:number u32:flags", [34] = "u32:number",
+	[FEAT_SIMPLEPERF_FILE] = "", [FEAT_SIMPLEPERF_FILE2] = "",
+	[FEAT_SIMPLEPERF_META_INFO] = "rest{ cstr:keys cstr:values }",
+};
+/* clang-format on */
+
+struct walk {
+	struct recording *rec;
+	struct record *r;
+	struct cursor c;
+	uint64_t number; /* the last one read */
+	uint32_t attr_size;
+};
+
+static void keep_number(struct walk *w, int field, uint64_t number)
+{
+	w->number = number;
+	if (field >= 0 && feature_fields[field].type >= TYPE_UNSIGNED_LIST)
+		list_add(w->rec, w->r, (unsigned)field, number);
+	else if (field >= 0)
+		record_set(w->r, (unsigned)field, number);
+}
+
+static void keep_text(struct walk *w, int field, struct span text)
+{
+	if (feature_fields[field].type == TYPE_TEXT_LIST)
+		list_add_text(w->rec, w->r, (unsigned)field, text);
+	else
+		record_set_span(w->r, (unsigned)field, text);
+}
+
+static void take_step(struct walk *w, struct span step)
+{
+	struct span type = span_split(&step, ':');
+	int field = kind_find_field(w->r->kind, step);
+	struct cursor *c = &w->c;
+	uint64_t count;
+
+	if (span_is(type, "u32") || span_is(type, "u64")) {
+		keep_number(w, field, cursor_uint(c, span_is(type, "u32") ? 4 : 8));
+	} else if (span_is(type, "i32")) {
+		keep_number(w, field, (uint64_t)cursor_id(c));
+	} else if (span_is(type, "str")) {
+		keep_text(w, field, cursor_text(c, cursor_u32(c)));
+	} else if (span_is(type, "cstr")) {
+		keep_text(w, field, cursor_string(c));
+	} else if (span_is(type, "blob")) {
+		keep_number(w, field, cursor_bytes(c, cursor_u32(c)).len);
+	} else if (span_is(type, "bits")) {
+		for (count = cursor_count(c, (cursor_u64(c) + 63) / 64, 8); count; count--)
+			keep_number(w, field, cursor_u64(c));
+	} else if (span_is(type, "attr_size")) {
+		w->attr_size = cursor_u32(c);
+	} else {
+		cursor_skip(c, w->attr_size);
+		count = cursor_u32(c);
+		keep_text(w, field, cursor_text(c, cursor_u32(c)));
+		cursor_skip(c, 8 * count);
+	}
+}
+
+static struct span after_group(struct span steps)
+{
+	for (int depth = 1; depth;) {
+		struct span step = span_word(&steps);
+
+		depth += (step.data[step.len - 1] == '{') - span_is(step, "}");
+	}
+	return steps;
+}
+
+/* Up to the "}" that closes this group, or the end. */
+static void take_steps(struct walk *w, struct span steps)
+{
+	for (struct span step; (step = span_word(&steps)).len && !span_is(step, "}") && !w->c.failed;) {
+		if (span_is(step, "?")) {
+			if (w->c.left < 8)
+				return;
+		} else if (span_is(step, "rest{")) {
+			while (w->c.left)
+				take_steps(w, steps);
+			return;
+		} else if (step.data[step.len - 1] == '{') {
+			for (uint64_t n = step.len > 1 ? w->rec->cpu_count : w->number; n && !w->c.failed; n--)
+				take_steps(w, steps);
+			steps = after_group(steps);
+		} else {
+			take_step(w, step);
+		}
+	}
+}
+
+bool feature_decode(struct recording *rec, uint64_t number, struct cursor body, struct record *r)
+{
+	const char *layout = number < COUNT_OF(layouts) ? layouts[number] : NULL;
+	struct walk walk = { rec, r, body, 0, 0 };
+
+	record_start(r, &perf_kinds[KIND_FEATURE]);
+	record_set(r, FEATURE_NAME, number);
+	record_set(r, FEATURE_SIZE, body.left);
+	if (!body.left || (body.left > SHOWN_LIMIT && number != FEAT_EVENT_DESC))
+		return true;
+	/* simpleperf writes this list without its count. */
+	if (number == FEAT_AUXTRACE && body.left % 16 == 0)
+		layout = "rest{ u64:offsets u64:sizes }";
+	if (layout)
+		take_steps(&walk, span_of(layout));
+	if (!layout || walk.c.failed) {
+		r->present = BIT(FEATURE_NAME) | BIT(FEATURE_SIZE);
+		record_set_data(r, FEATURE_FIELD_COUNT - 1, body.pos, size_min(body.left, SHOWN_LIMIT));
+	}
+	return !walk.c.failed;
+}
+
+/* The entries are shaped like BUILD_ID records, but their type is not filled in. */
+static bool emit_build_ids(struct recording *rec, struct cursor c)
+{
+	struct raw_record raw = { .type = RECORD_BUILD_ID, .time = NO_TIME };
+	struct record r;
+
+	while (c.left) {
+		cursor_skip(&c, 4);
+		raw.misc = cursor_u16(&c);
+		raw.body = cursor_part(&c, (uint64_t)cursor_u16(&c) - RECORD_HEADER_SIZE);
+		if (side_decode(rec, &raw, &r))
+			return false;
+		sink_put(rec->sink, &r);
+	}
+	return true;
+}
+
+void feature_emit(struct recording *rec, uint64_t number, struct cursor body, uint64_t offset)
+{
+	struct record r;
+	struct input in;
+	bool whole = feature_decode(rec, number, body, &r) || number >= FIRST_UNCONFIRMED;
+
+	sink_put(rec->sink, &r);
+	if (number == FEAT_BUILD_ID) {
+		whole = emit_build_ids(rec, body);
+	} else if (number == FEAT_SIMPLEPERF_FILE || number == FEAT_SIMPLEPERF_FILE2) {
+		whole = simpleperf_emit_files(number, body, rec->sink);
+	} else if (number == FEAT_TRACING_DATA && body.left) {
+		input_from_memory(&in, cursor_bytes(&body, body.left), offset, rec->diag);
+		tracing_read_block(&in, rec->sink);
+	}
+	if (!whole)
+		diag_damage(rec->diag, offset, "the header feature %s is damaged", names[number].text);
+}

@@ -1,0 +1,169 @@
+#include "perf/learn.h"
+
+#include <fnmatch.h>
+
+#include "base/parse.h"
+#include "perf/tracing.h"
+
+#define PMU_NAME_LIMIT 256
+
+static struct attr *attr_at(struct recording *rec, uint64_t index)
+{
+	return index < rec->attrs.list.count ? rec->attrs.list.items[index] : NULL;
+}
+
+/* The first of its ids says which event a description is of; without ids, its position does. */
+static void learn_names(struct recording *rec, struct cursor c)
+{
+	uint32_t count = cursor_u32(&c), attr_size = cursor_u32(&c);
+
+	for (uint32_t i = 0; i < count && cursor_skip(&c, attr_size); i++) {
+		uint64_t id_count = cursor_u32(&c);
+		struct span name = cursor_text(&c, cursor_u32(&c));
+		struct cursor ids = cursor_part(&c, 8 * id_count);
+		struct attr *attr = id_count ? table_get(&rec->attrs.by_id, cursor_u64(&ids)) : NULL;
+
+		attr_set_name(&rec->attrs, attr ? attr : attr_at(rec, i), name);
+	}
+}
+
+static void learn_pmus(struct recording *rec, struct cursor c)
+{
+	struct table names = { 0 };
+
+	for (uint32_t count = cursor_u32(&c); count && !c.failed; count--) {
+		uint32_t type = cursor_u32(&c);
+		struct span name = cursor_text(&c, cursor_u32(&c));
+
+		if (name.len <= PMU_NAME_LIMIT)
+			table_put(&names, type, intern_add(&rec->attrs.names, name));
+	}
+	for (size_t i = 0; names.count && i < rec->attrs.list.count; i++) {
+		struct attr *attr = attr_at(rec, i);
+		const struct interned *name = table_get(&names, attr_value(&rec->attrs, attr, ATTR_TYPE));
+
+		if (name)
+			attr->pmu = name->text;
+	}
+	table_free(&names);
+}
+
+static void learn_groups(struct recording *rec, struct cursor c)
+{
+	for (uint32_t count = cursor_u32(&c); count && cursor_skip(&c, cursor_u32(&c)); count--) {
+		uint64_t leader = cursor_u32(&c), end = leader + cursor_u32(&c), i;
+		bool has_counters = false;
+
+		/* If one event of a group logs branch counters, the branch stacks of all have them. */
+		for (i = leader; i < end && attr_at(rec, i) && attr_at(rec, i)->leader < 0; i++)
+			has_counters |= attr_at(rec, i)->has_branch_counters;
+		while (i-- > leader) {
+			attr_at(rec, i)->leader = (int64_t)leader;
+			attr_at(rec, i)->has_branch_counters = has_counters;
+		}
+	}
+}
+
+/* simpleperf lists its events as lines of "name,type,config". */
+static void learn_meta_info(struct recording *rec, struct cursor c)
+{
+	while (c.left) {
+		struct span key = cursor_string(&c), lines = cursor_string(&c);
+
+		while (lines.len && span_is(key, "event_type_info")) {
+			struct span line = span_split(&lines, '\n'), name = span_split(&line, ',');
+			uint64_t type, config;
+
+			if (parse_unsigned(span_split(&line, ','), &type) && parse_unsigned(line, &config))
+				attrs_offer_name(&rec->attrs, type, config, name);
+		}
+	}
+}
+
+static void take_format(void *context, const struct record *r)
+{
+	struct recording *rec = context;
+	char *name;
+
+	if (perf_kind_of(r) == KIND_TRACING && !rec->word_size)
+		rec->word_size = (unsigned)record_number(r, TRACING_LONG_SIZE, 0);
+	if (perf_kind_of(r) != KIND_FORMAT || !record_has(r, FORMAT_ID))
+		return;
+	name = mem_printf("%.*s:%.*s", SPAN_ARGS(record_span(r, FORMAT_SYSTEM)),
+			  SPAN_ARGS(record_span(r, FORMAT_EVENT)));
+	attrs_offer_name(&rec->attrs, EVENT_TRACEPOINT, r->values[FORMAT_ID].number, span_of(name));
+	free(name);
+}
+
+static void learn_tracepoints(struct recording *rec, struct cursor c)
+{
+	struct diag silent = { .is_silent = true };
+	struct input in;
+
+	input_from_memory(&in, cursor_bytes(&c, c.left), 0, &silent);
+	tracing_read_block(&in, &(struct sink){ take_format, rec });
+}
+
+static void learn_arch(struct recording *rec, struct cursor c)
+{
+	static const struct {
+		const char *pattern;
+		unsigned word_size;
+	} machines[] = {
+		{ "*64*", 8 }, { "s390x", 8 }, { "alpha", 8 }, { "i?86", 4 },  { "arm*", 4 },
+		{ "*32", 4 },  { "ppc", 4 },   { "s390", 4 },  { "mips*", 4 },
+	};
+	struct span arch = cursor_text(&c, cursor_u32(&c));
+	char *name = mem_printf("%.*s", SPAN_ARGS(arch));
+
+	for (size_t i = COUNT_OF(machines); i--;)
+		if (!fnmatch(machines[i].pattern, name, 0))
+			rec->word_size = machines[i].word_size;
+	free(name);
+}
+
+static void learn_cpus(struct recording *rec, struct cursor c)
+{
+	uint32_t available = cursor_u32(&c), online = cursor_u32(&c);
+
+	/* Old versions wrote the two the other way round. */
+	rec->cpu_count = available > online ? available : online;
+}
+
+static void (*const lessons[])(struct recording *, struct cursor) = {
+	[FEAT_TRACING_DATA] = learn_tracepoints,
+	[FEAT_ARCH] = learn_arch,
+	[FEAT_NRCPUS] = learn_cpus,
+	[FEAT_EVENT_DESC] = learn_names,
+	[FEAT_PMU_MAPPINGS] = learn_pmus,
+	[FEAT_GROUP_DESC] = learn_groups,
+	[FEAT_SIMPLEPERF_META_INFO] = learn_meta_info,
+};
+
+bool feature_teaches(uint64_t number)
+{
+	return number < COUNT_OF(lessons) && lessons[number];
+}
+
+void learn_feature(struct recording *rec, uint64_t number, struct cursor body)
+{
+	if (feature_teaches(number))
+		lessons[number](rec, body);
+}
+
+void learn_record(struct recording *rec, const struct raw_record *raw)
+{
+	enum { UPDATE_OF_NAME = 2 };
+	struct cursor c = raw->body;
+	uint64_t number = cursor_u64(&c);
+
+	if (raw->type == RECORD_FEATURE) {
+		learn_feature(rec, number, c);
+	} else if (raw->type == RECORD_EVENT_TYPE) {
+		attrs_offer_name(&rec->attrs, EVENT_TRACEPOINT, number, cursor_text(&c, c.left));
+	} else if (raw->type == RECORD_EVENT_UPDATE && number == UPDATE_OF_NAME) {
+		struct attr *attr = table_get(&rec->attrs.by_id, cursor_u64(&c));
+
+		attr_set_name(&rec->attrs, attr, cursor_text(&c, c.left));
+	}
+}

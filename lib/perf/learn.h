@@ -1,0 +1,16 @@
+/*
+ * The look ahead that comes before any line is written: event names, groups and the like are told after the
+ * attributes, but belong on their lines. It is silent about damage, which the real reading reports.
+ */
+#ifndef PERF_LEARN_H
+#define PERF_LEARN_H
+
+#include "perf/recording.h"
+
+/* Whether learn_feature() has a use for it. */
+bool feature_teaches(uint64_t number);
+void learn_feature(struct recording *rec, uint64_t number, struct cursor body);
+/* From EVENT_TYPE, EVENT_UPDATE and FEATURE records. */
+void learn_record(struct recording *rec, const struct raw_record *raw);
+
+#endif
