@@ -1,5 +1,6 @@
 /* perfsplit: perf.data to one line per record. */
 #include "perf/source.h"
+#include "perf/split.h"
 #include "perf/stats.h"
 
 enum { EVENT, COMM, UNSORTED, HEADER, STATS, AUX, SPLIT, OUT, STREAM };
@@ -34,6 +35,7 @@ struct run {
 	struct name_filter events, comms;
 	struct sink next; /* for the records that pass the filters */
 	struct stats stats;
+	struct splitter splitter;
 	uint64_t aux_stream;
 	bool saw_aux_stream;
 };
@@ -46,6 +48,11 @@ static void write_record(void *context, const struct record *r)
 static void count_record(void *context, const struct record *r)
 {
 	stats_note(&((struct run *)context)->stats, r);
+}
+
+static void split_record(void *context, const struct record *r)
+{
+	split_take(&((struct run *)context)->splitter, r);
 }
 
 static void write_aux(void *context, const struct record *r)
@@ -91,6 +98,11 @@ static void choose_output(struct run *run, struct perf_options *reading)
 		tool_print_records(tool, &perf_kinds[KIND_SAMPLE]);
 		reading->unused_fields = ~writer_wants(&tool->writer, &perf_kinds[KIND_SAMPLE]);
 	}
+	if (tool_option(tool, SPLIT)) {
+		split_init(&run->splitter, (enum split_key)option_choice(&tool->options, SPLIT, 0),
+			   tool_option(tool, OUT), &tool->writer, &tool->diag);
+		run->next.take = split_record;
+	}
 }
 
 static void finish_output(struct run *run)
@@ -127,6 +139,10 @@ int main(int argc, char **argv)
 	if (format != FORMAT_NONE) {
 		source_read(tool, format, &reading, &(struct sink){ filter_record, &run });
 		finish_output(&run);
+	}
+	if (tool_option(tool, SPLIT)) {
+		tool_end_records(tool);
+		split_finish(&run.splitter);
 	}
 	name_filter_finish(&run.events, &tool->diag);
 	name_filter_finish(&run.comms, &tool->diag);

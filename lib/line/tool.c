@@ -176,6 +176,11 @@ static bool reads_format(const struct tool *tool, enum format format)
 	return false;
 }
 
+bool tool_format_is_forced(const struct tool *tool)
+{
+	return common(tool, FROM);
+}
+
 void tool_reject_input(struct tool *tool)
 {
 	diag_damage(&tool->diag, 0,
@@ -229,9 +234,15 @@ enum format tool_open(struct tool *tool)
 	return tool_open_path(tool, tool_file(tool));
 }
 
-int tool_finish(struct tool *tool)
+void tool_end_records(struct tool *tool)
 {
 	write_frame(tool, &common_kinds[KIND_END]);
+	tool->is_framed = tool->prints_records = false;
+}
+
+int tool_finish(struct tool *tool)
+{
+	tool_end_records(tool);
 	output_finish(&tool->out);
 	tool->diag.on_damage = NULL;
 	/* Some file systems report a failed write only on a close, and do so for a duplicate too. */

@@ -65,6 +65,8 @@ void tool_print_text(struct tool *tool, const char *layout);
 enum format tool_open(struct tool *tool);
 /* The same for a file that the tool has chosen. */
 enum format tool_open_path(struct tool *tool, const char *path);
+/* Whether --from was given, so that the tool should not doubt the format. */
+bool tool_format_is_forced(const struct tool *tool);
 /* Reports binary input that is not the tool's raw format after all. */
 void tool_reject_input(struct tool *tool);
 
@@ -75,6 +77,8 @@ static inline void tool_emit(struct tool *tool, const struct record *record)
 		writer_put(&tool->writer, record);
 }
 
+/* Writes END early, for a tool that must see it go by. */
+void tool_end_records(struct tool *tool);
 /* Writes END, flushes, frees, and returns the exit status. */
 int tool_finish(struct tool *tool);
 

@@ -1,8 +1,5 @@
 #include "perf/auxtrace.h"
 
-#include "base/file.h"
-
-#define MEMORY_LIMIT (2 * MIB) /* of one round's copies */
 #define READ_SIZE (128 * KIB)
 
 struct aux_buffer {
@@ -45,15 +42,10 @@ static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, 
 	return true;
 }
 
-static bool copy_buffer(struct output *copies, uint64_t left, struct input *in)
+static bool copy_buffer(struct journal *copies, uint64_t left, struct input *in)
 {
-	if (!copies->name)
-		output_init(copies, -1, TEMPORARY_NAME);
-	for (struct span some; (some = input_some(in, left)).len; left -= some.len) {
-		if (copies->fd < 0 && copies->buffer.len + some.len > MEMORY_LIMIT)
-			copies->fd = file_open_temporary();
-		output_bytes(copies, some.data, some.len);
-	}
+	for (struct span some; (some = input_some(in, left)).len; left -= some.len)
+		journal_add(copies, some.data, some.len);
 	return !left;
 }
 
@@ -83,24 +75,19 @@ static void emit_batch(struct aux_queue *queue, struct aux_batch *batch)
 
 	if (!batch->buffers.count)
 		return;
-	if (queue->file) {
+	if (queue->file)
 		input_window(&in, queue->file, 0, UINT64_MAX, READ_SIZE);
-	} else if (batch->copies.fd < 0) {
-		input_from_memory(&in, buffer_span(&batch->copies.buffer), 0, queue->rec->diag);
-	} else {
-		output_flush(&batch->copies);
-		input_from_temporary(&in, batch->copies.fd, READ_SIZE, queue->rec->diag);
-	}
+	else
+		journal_to_input(&batch->copies, &in, READ_SIZE, queue->rec->diag);
 	for (const struct aux_buffer *buffer = batch->buffers.items; batch->buffers.count--; buffer++) {
-		uint64_t stop = queue->file ? queue->file->stop_offset : 0, start = buffer->file_offset;
-
+		/* The size has been checked against the end of the data, so the sum does not wrap. */
 		if (queue->file)
-			input_seek(&in, start, buffer->size < stop - start ? start + buffer->size : stop);
+			input_seek(&in, buffer->file_offset, buffer->file_offset + buffer->size);
 		emit_buffer(queue->rec, buffer, &in);
 	}
 	input_close(&in);
 	free(batch->buffers.items);
-	free(batch->copies.buffer.data);
+	journal_free(&batch->copies);
 	*batch = (struct aux_batch){ 0 };
 }
 

@@ -5,6 +5,7 @@
 #ifndef PERF_AUXTRACE_H
 #define PERF_AUXTRACE_H
 
+#include "base/journal.h"
 #include "perf/recording.h"
 
 #define AUXDATA_SIZE (4 * KIB)
@@ -13,7 +14,7 @@
 /* The buffers of one round. */
 struct aux_batch {
 	ARRAY(struct aux_buffer) buffers;
-	struct output copies; /* of those that cannot be read again; in memory, or a temporary file if large */
+	struct journal copies; /* of those that cannot be read again */
 };
 
 /* Set `rec`; the rest starts as zeros. */

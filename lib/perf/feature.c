@@ -74,6 +74,9 @@ static const char *const layouts[] = {
 	[FEAT_SIMPLEPERF_FILE] = "", [FEAT_SIMPLEPERF_FILE2] = "",
 	[FEAT_SIMPLEPERF_META_INFO] = "rest{ cstr:keys cstr:values }",
 };
+
+/* Tried when the first does not fit: how hiperf writes the command line, and simpleperf its list of buffers. */
+static const char *const other_layouts[] = { [11] = "str:values", [18] = "rest{ u64:offsets u64:sizes }" };
 /* clang-format on */
 
 struct walk {
@@ -162,26 +165,30 @@ static void take_steps(struct walk *w, struct span steps)
 	}
 }
 
-bool feature_decode(struct recording *rec, uint64_t number, struct cursor body, struct record *r)
+static bool try_layout(struct recording *rec, const char *layout, struct cursor body, struct record *r)
+{
+	struct walk walk = { rec, r, body, 0, 0 };
+
+	if (layout)
+		take_steps(&walk, span_of(layout));
+	if (walk.c.failed)
+		r->present = BIT(FEATURE_NAME) | BIT(FEATURE_SIZE);
+	return layout && !walk.c.failed;
+}
+
+/* False if the body does not have the feature's layout. It is then given as hex, like that of an unknown one. */
+static bool decode(struct recording *rec, uint64_t number, struct cursor body, struct record *r)
 {
 	const char *layout = number < COUNT_OF(layouts) ? layouts[number] : NULL;
-	struct walk walk = { rec, r, body, 0, 0 };
 
 	record_start(r, &perf_kinds[KIND_FEATURE]);
 	record_set(r, FEATURE_NAME, number);
 	record_set(r, FEATURE_SIZE, body.left);
-	if (!body.left || (body.left > SHOWN_LIMIT && number != FEAT_EVENT_DESC))
+	if (!body.left || body.left > SHOWN_LIMIT || try_layout(rec, layout, body, r) ||
+	    (number < COUNT_OF(other_layouts) && try_layout(rec, other_layouts[number], body, r)))
 		return true;
-	/* simpleperf writes this list without its count. */
-	if (number == FEAT_AUXTRACE && body.left % 16 == 0)
-		layout = "rest{ u64:offsets u64:sizes }";
-	if (layout)
-		take_steps(&walk, span_of(layout));
-	if (!layout || walk.c.failed) {
-		r->present = BIT(FEATURE_NAME) | BIT(FEATURE_SIZE);
-		record_set_data(r, FEATURE_FIELD_COUNT - 1, body.pos, size_min(body.left, SHOWN_LIMIT));
-	}
-	return !walk.c.failed;
+	record_set_data(r, FEATURE_FIELD_COUNT - 1, body.pos, body.left);
+	return !layout;
 }
 
 /* The entries are shaped like BUILD_ID records, but their type is not filled in. */
@@ -205,7 +212,7 @@ void feature_emit(struct recording *rec, uint64_t number, struct cursor body, ui
 {
 	struct record r;
 	struct input in;
-	bool whole = feature_decode(rec, number, body, &r) || number >= FIRST_UNCONFIRMED;
+	bool whole = decode(rec, number, body, &r) || number >= FIRST_UNCONFIRMED;
 
 	sink_put(rec->sink, &r);
 	if (number == FEAT_BUILD_ID) {

@@ -7,7 +7,6 @@
 #define HEADER_SIZE 104
 #define SECTION_SIZE 16
 #define EVENT_TYPE_SIZE 72
-#define SMALLEST_ATTR 64
 
 /* The section's bytes, until the next read. The cursor has failed if they are not all there, or are too many. */
 static struct cursor fetch(const struct recording *rec, struct input *in, struct section section)
@@ -19,10 +18,9 @@ static struct cursor fetch(const struct recording *rec, struct input *in, struct
 		return cursor_over(NULL, 0, rec->big);
 	if (in->seekable && (section.offset > in->size || section.size > in->size - section.offset))
 		return missing;
-	/* Seeking to a little before it keeps neighbours at hand: the ids that precede the attributes, for one. */
 	if (in->seekable && ahead > input_buffered(in)) {
-		ahead = size_min(section.offset, 32 * KIB);
-		input_seek(in, section.offset - ahead, UINT64_MAX);
+		input_seek(in, section.offset, UINT64_MAX);
+		ahead = 0;
 	}
 	if (ahead > limit || section.size > limit - ahead || !input_need(in, (size_t)(ahead + section.size)))
 		return missing;
@@ -89,43 +87,37 @@ bool header_read(struct recording *rec, struct input *in, struct file_header *he
 	return true;
 }
 
-static const char *read_attr(struct recording *rec, struct input *in, struct section entry)
+static const char *read_attr(struct recording *rec, struct input *in, struct cursor entry)
 {
-	struct cursor c = fetch(rec, in, entry), ids;
-	struct span wire = cursor_bytes(&c, entry.size - SECTION_SIZE);
-	struct section id_section = take_section(&c);
-	char copy[ATTR_SIZE_LIMIT];
-	uint32_t stated;
+	struct span wire = cursor_bytes(&entry, entry.left - SECTION_SIZE);
+	struct cursor ids = fetch(rec, in, take_section(&entry));
+	uint32_t stated = load32(wire.data + 4, rec->big);
 
-	if (c.failed)
-		return "the events' attributes lie outside the input";
-	stated = load32(wire.data + 4, rec->big);
-	wire.len = size_min(stated > SMALLEST_ATTR ? stated : SMALLEST_ATTR, wire.len);
-	wire.data = memcpy(copy, wire.data, wire.len);
-	ids = fetch(rec, in, id_section);
+	wire.len = size_min(stated > FIRST_ATTR_SIZE ? stated : FIRST_ATTR_SIZE, wire.len);
 	return ids.failed ? "an event's ids lie outside the input" : attrs_add(&rec->attrs, wire, ids);
 }
 
 bool header_read_attrs(struct recording *rec, struct input *in, const struct file_header *header)
 {
-	struct section entry = { header->attrs.offset, header->attr_size };
-	const char *problem = NULL;
-	struct cursor types;
+	struct cursor c = fetch(rec, in, header->attrs);
+	const char *problem = c.failed ? "the events' attributes lie outside the input" : NULL;
+	struct buffer copy = { 0 };
 
-	if (entry.size < SMALLEST_ATTR + SECTION_SIZE || entry.size > ATTR_SIZE_LIMIT) {
-		diag_damage(rec->diag, 16, "an event's attributes cannot be %" PRIu64 " bytes long (the limit is %d)",
-			    entry.size, ATTR_SIZE_LIMIT);
-		return false;
-	}
-	for (uint64_t left = header->attrs.size / entry.size; left && !(problem = read_attr(rec, in, entry)); left--)
-		entry.offset += entry.size;
+	if (header->attr_size < FIRST_ATTR_SIZE + SECTION_SIZE || header->attr_size > ATTR_SIZE_LIMIT)
+		problem = "the size of an event's attributes is too small, or past the limit of " STRING_OF(
+			ATTR_SIZE_LIMIT);
+	/* Fetching the ids would take the entries away. */
+	buffer_add(&copy, c.pos, c.left);
+	for (c = cursor_over(copy.data, copy.len, rec->big); !problem && c.left >= header->attr_size;)
+		problem = read_attr(rec, in, cursor_part(&c, header->attr_size));
+	free(copy.data);
 	if (problem) {
-		diag_damage(rec->diag, entry.offset, "%s", problem);
+		diag_damage(rec->diag, header->attrs.offset, "%s", problem);
 		return false;
 	}
-	for (types = fetch(rec, in, header->event_types); types.left >= EVENT_TYPE_SIZE;)
-		learn_record(rec,
-			     &(struct raw_record){ cursor_part(&types, EVENT_TYPE_SIZE), RECORD_EVENT_TYPE, 0, 0, 0 });
+	for (c = fetch(rec, in, header->event_types); c.left >= EVENT_TYPE_SIZE;)
+		learn_record(rec, &(struct raw_record){ .body = cursor_part(&c, EVENT_TYPE_SIZE),
+							.type = RECORD_EVENT_TYPE });
 	return true;
 }
 

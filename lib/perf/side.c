@@ -158,7 +158,7 @@ static void finish_event_update(struct decoding *d)
 		bits = cursor_u64(&d->c);
 		memcpy(&scale, &bits, sizeof scale);
 		text->len = 0;
-		snprintf(buffer_room(text, PUT_MAX), PUT_MAX, "%.17g", scale);
+		snprintf(buffer_room(text, PUT_MAX), PUT_MAX, "%.15g", scale);
 		put_span(d, span_of(text->data));
 	} else if (what == CPUS) {
 		d->field = UPDATE_CPUS;

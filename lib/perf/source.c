@@ -6,7 +6,7 @@
 
 struct watch {
 	const struct sink *sink;
-	uint64_t lost_records, lost_samples;
+	uint64_t lost_records, lost_samples, truncations;
 };
 
 static const char *directory_of(const struct tool *tool)
@@ -39,12 +39,14 @@ static void watch_for_loss(void *context, const struct record *r)
 		watch->lost_records += record_number(r, LOST_LOST, 0);
 	else if (UNLIKELY(r->kind == &perf_kinds[KIND_LOST_SAMPLES]) && !record_has(r, LOST_SAMPLES_FILTERED))
 		watch->lost_samples += record_number(r, LOST_SAMPLES_LOST, 0);
+	else if (UNLIKELY(r->kind == &perf_kinds[KIND_AUX]))
+		watch->truncations += record_number(r, AUX_FLAGS, 0) & AUX_TRUNCATED;
 	sink_put(watch->sink, r);
 }
 
 void source_read(struct tool *tool, enum format format, const struct perf_options *options, const struct sink *sink)
 {
-	struct watch watch = { sink, 0, 0 };
+	struct watch watch = { .sink = sink };
 	struct sink watched = { watch_for_loss, &watch };
 	struct perf_options settings = options ? *options : (struct perf_options){ 0 };
 
@@ -57,4 +59,7 @@ void source_read(struct tool *tool, enum format format, const struct perf_option
 	if (watch.lost_records || watch.lost_samples)
 		diag_warn(&tool->diag, "the kernel lost %" PRIu64 " records while recording",
 			  watch.lost_records > watch.lost_samples ? watch.lost_records : watch.lost_samples);
+	if (watch.truncations)
+		diag_warn(&tool->diag, "the kernel lost hardware trace while recording: buffers truncated: %" PRIu64,
+			  watch.truncations);
 }

@@ -10,7 +10,6 @@
 #define RECORD_LIMIT (RECORD_LIMIT_MIB * MIB)
 #define LINE_RECORD_LIMIT MIB /* of a record that becomes one line */
 #define LOOK_AHEAD_LIMIT (8 * MIB)
-#define FIRST_ATTR_SIZE 64
 /* Compressed records may unpack to this many times their size, after a first allowance. Stack dumps reach 1000. */
 #define EXPANSION_LIMIT 4096
 #define EXPANSION_ALLOWANCE (64 * MIB)

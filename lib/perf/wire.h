@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 
 #define RECORD_HEADER_SIZE 8
+#define FIRST_ATTR_SIZE 64 /* what an attr.size of 0 means */
 
 /* The types that the framing and ordering must know. perf/side.c has the whole list. */
 enum {
@@ -102,7 +103,6 @@ enum {
 	FEAT_EVENT_DESC = 12,
 	FEAT_PMU_MAPPINGS = 16,
 	FEAT_GROUP_DESC = 17,
-	FEAT_AUXTRACE = 18,
 	FEAT_DIR_FORMAT = 24,
 	FEAT_SIMPLEPERF_FILE = 128,
 	FEAT_SIMPLEPERF_META_INFO = 129,

@@ -53,7 +53,12 @@ guest_recording() {
 		perfsplit "$file" >"$work/lines" && ! perfsplit "$file/data" >/dev/null 2>&1
 	else
 		split_both_ways "$file" "$status"
-	fi && in_time_order &&
+	fi && in_time_order || return
+	# perf crashes on this one; the guest's own perf could only list its samples.
+	if [ "$1" = s390x/tracepoints-pipe ]; then
+		[ "$(grep -c ^SAMPLE "$work/lines")" -eq "$(grep -c '^[^[:space:]]' "$(plain "perf-guest/$1.native-script.txt")")" ]
+		return
+	fi
 		diff <(awk '/stats:/ && seen++ { exit } $2 == "events:" && $1 != "TOTAL" { print $1, $3 }' \
 			"$corpus/perf-guest/$stats.stats.txt" | sort) <(record_counts "$file")
 }
