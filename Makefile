@@ -43,13 +43,31 @@ $(BUILD)/flags: FORCE
 
 helpers: $(HELPERS)
 
+BUILT_PATH = $(abspath $(BIN)):$(abspath $(BUILD))/helpers
+
 TESTS ?= tests
 test: all helpers
-	@TRACELINE_PATH='$(abspath $(BIN)):$(abspath $(BUILD))/helpers' scripts/run-tests $(TESTS)
+	@TRACELINE_PATH='$(BUILT_PATH)' scripts/run-tests $(TESTS)
 
 CORPUS ?= ../shared/data
 check-corpus: all helpers
-	@PATH='$(abspath $(BIN)):$(abspath $(BUILD))/helpers':"$$PATH" scripts/check-corpus '$(CORPUS)' $(ONLY)
+	@PATH='$(BUILT_PATH)':"$$PATH" scripts/check-corpus '$(CORPUS)' $(ONLY)
+
+SANITIZE = -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+FUZZ_SECONDS ?= 300
+FUZZ_RUNS = $(addprefix fuzz-run-,$(or $(ONLY),$(notdir $(wildcard tests/fuzz/targets/*))))
+fuzz: $(FUZZ_RUNS)
+fuzz-run-%: fuzz-build
+	@PATH='$(BUILT_PATH)':"$$PATH" scripts/fuzz $* $(FUZZ_SECONDS) $(BUILD)/fuzz
+fuzz-build: all helpers
+	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+fuzzers: $(addprefix $(BUILD)/fuzz-,$(sort $(shell sed -n 's/^command=.\([a-z-]*\).*/\1/p' tests/fuzz/targets/*)))
+LINK_FUZZER = $(COMPILE) -Dmain=program_main -Wno-missing-prototypes -fsanitize=fuzzer -o $@ $^
+$(BUILD)/fuzz-%: bin/%.c tests/fuzz/harness.c $(LIBRARY)
+	$(LINK_FUZZER)
+$(BUILD)/fuzz-%: tests/helpers/%.c tests/fuzz/harness.c $(LIBRARY)
+	$(LINK_FUZZER)
 
 C_FILES := $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h tests/fuzz/*.c)
 SHELL_FILES = $(shell grep -rlE '^\#!.*(/sh|bash|bats)$$|^\# shellcheck shell=' .ci scripts tests)
@@ -75,6 +93,6 @@ format:
 clean:
 	rm -rf $(BUILD) $(PROGRAMS)
 
-.PHONY: all helpers test check-corpus lint lint-format lint-shell lint-man lint-tidy format clean FORCE
+.PHONY: all helpers test check-corpus fuzz fuzz-build fuzzers lint lint-format lint-shell lint-man lint-tidy format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
