@@ -1,0 +1,33 @@
+/* The lines that `perf report -D` prints for a buffer of hardware trace. */
+#ifndef HWTRACE_DUMP_H
+#define HWTRACE_DUMP_H
+
+#include "base/put.h"
+
+#define DUMP_BYTES_MAX 16
+/* The room that put_dump_columns() needs. */
+#define DUMP_COLUMNS_MAX 128
+
+/* " xx" for each value of a byte, and a blank after it. */
+extern const char dump_cells[256][4];
+
+/*
+ * The offset in the buffer, a colon, then a column of `width` with `indent` (0 or 1) blanks and `count` bytes.
+ * DUMP_BYTES_MAX bytes must be readable.
+ */
+ALWAYS_INLINE char *put_dump_columns(char *to, uint64_t offset, const uint8_t *bytes, size_t count, size_t indent,
+				     size_t width)
+{
+	to = put_hex_digits(PUT_LITERAL(to, ".  "), offset, UNLIKELY(offset >> 32) ? hex_width(offset) : 8);
+	memcpy(to++, ": ", 2);
+	/* Writing too many and blanking them costs less than a loop whose length cannot be predicted. */
+#pragma GCC unroll 9
+	for (size_t i = 0; i < 9; i++)
+		memcpy(to + indent + 3 * i, dump_cells[bytes[i]], 4);
+	for (size_t i = 9; i < count; i++)
+		memcpy(to + indent + 3 * i, dump_cells[bytes[i]], 4);
+	memset(to + indent + 3 * count, ' ', 48);
+	return to + width;
+}
+
+#endif

@@ -1,0 +1,220 @@
+#include "spe/decoder.h"
+
+#include "spe/sync.h"
+
+enum phase {
+	PHASE_STARTING,
+	PHASE_IN_STEP,
+	PHASE_AFTER_BREAK,    /* these three look for the next record */
+	PHASE_AFTER_BAD_BYTE, /* which is reported once we know how much it cost */
+	PHASE_AFTER_CUT,
+};
+
+struct spe_stream {
+	struct trace_stream base;
+	struct core core;
+	struct spe_cpu *cpu;
+	const struct trace_event *event;
+	enum phase phase;
+	unsigned closings;
+	uint8_t bad_byte;
+	bool skipped_content;
+	uint64_t bad_offset, skipped;
+	struct sample sample;
+};
+
+static void begin(void *context, struct trace_stream *base)
+{
+	struct spe_decoder *decoder = context;
+	struct spe_stream *stream = (struct spe_stream *)base;
+	uint64_t pmu_type = session_pmu_type(decoder->session, base->cpu);
+
+	stream->core = session_core(decoder->session, base->cpu);
+	stream->cpu = session_cpu(decoder->session, base->cpu);
+	stream->event = pmu_type ? hwtrace_event(decoder->trace, pmu_type) : NULL;
+	if (stream->phase == PHASE_AFTER_BREAK && base->buffer_size != SIZE_UNKNOWN)
+		stream->closings |= 1;
+}
+
+/* Who was running, as far as a context packet, the switch records or an earlier context packet tell. */
+static struct task_switch find_task(struct spe_session *session, struct spe_stream *stream, const struct record *r)
+{
+	struct task_switch owner = { 0, (int32_t)stream->base.pid, (int32_t)stream->base.tid };
+	struct spe_cpu *cpu = stream->cpu;
+
+	if (cpu && r->time != NO_TIME)
+		session_advance(session, cpu, r->time);
+	/* A recording without times is one by thread, and its buffers name the thread in perf's own PID namespace. */
+	if (!session->has_times && !cpu && owner.tid >= 0)
+		return owner;
+	if (record_has(r, SPE_CONTEXT)) {
+		struct task_switch named = { 0, NO_ID, (int32_t)r->values[SPE_CONTEXT].number };
+
+		if (!cpu)
+			return named;
+		if (cpu->running.tid != named.tid)
+			cpu->running = named;
+		return cpu->running;
+	}
+	if (!cpu || cpu->running.tid < 0 || (r->time == NO_TIME ? cpu->switches.count : r->time < cpu->running.time))
+		return owner;
+	return cpu->running;
+}
+
+static void name_task(struct spe_session *session, struct spe_stream *stream, struct record *r)
+{
+	struct task_switch task = find_task(session, stream, r);
+	const struct thread_state *thread = task.tid < 0 ? NULL : threads_find(&session->threads, task.tid, r->time);
+
+	r->tid = task.tid;
+	r->pid = task.pid < 0 && thread ? thread->pid : task.pid;
+	if (thread && thread->comm)
+		record_set_span(r, SPE_COMM, thread->comm->text);
+}
+
+static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
+{
+	const struct spe_clock *clock = &decoder->session->clock;
+	struct record r;
+
+	if (sample_has_content(&stream->sample)) {
+		record_start(&r, &spe_kinds[KIND_SPE]);
+		sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
+		r.cpu = stream->base.cpu;
+		if (clock->is_known && record_has(&r, SPE_TICKS))
+			r.time = clock_time(clock, r.values[SPE_TICKS].number);
+		name_task(decoder->session, stream, &r);
+		if (stream->event && stream->event->name.len)
+			record_set_span(&r, SPE_EVENT, stream->event->name);
+		if (stream->event && stream->event->period)
+			record_set(&r, SPE_PERIOD, stream->event->period);
+		decoder->take(decoder->context, &r, sample_events(&stream->sample));
+	}
+	sample_clear(&stream->sample);
+}
+
+static void drop_unclosed(struct spe_decoder *decoder, struct spe_stream *stream, uint64_t pos)
+{
+	if (sample_has_content(&stream->sample))
+		diag_warn(decoder->trace->diag,
+			  "a record of stream %" PRIu64 " breaks off at pos=%" PRIu64
+			  " and is left out; --packets shows it",
+			  stream->base.idx, pos);
+	sample_clear(&stream->sample);
+}
+
+static void lose_step(struct spe_stream *stream, enum phase phase)
+{
+	sample_clear(&stream->sample);
+	stream->phase = phase;
+	stream->closings = 0;
+	stream->skipped = 0;
+	stream->skipped_content = false;
+}
+
+static void report_skipped(struct spe_decoder *decoder, struct spe_stream *stream)
+{
+	struct diag *diag = decoder->trace->diag;
+
+	if (stream->phase == PHASE_AFTER_BAD_BYTE)
+		diag_damage(diag, stream->bad_offset,
+			    "bad packet header 0x%02x; its record is dropped, and %" PRIu64 " bytes skipped",
+			    stream->bad_byte, stream->skipped);
+	else if (stream->phase == PHASE_AFTER_BREAK && stream->skipped_content)
+		diag_warn(diag, "skipped %" PRIu64 " bytes of stream %" PRIu64 " to reach the start of a record",
+			  stream->skipped, stream->base.idx);
+}
+
+/* Returns whether it found a record. */
+static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
+{
+	const uint8_t *from = bytes->at;
+	bool found = sync_find_record(bytes, &stream->closings);
+
+	for (; from < bytes->at; from++, stream->skipped++)
+		stream->skipped_content |= *from != 0;
+	if (found) {
+		report_skipped(decoder, stream);
+		stream->phase = PHASE_IN_STEP;
+	}
+	return found;
+}
+
+/* The hot loop. It stops at the end, at a bad byte, or at a packet that is not all there. */
+static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
+{
+	const uint8_t *at = bytes->at, *end = at + bytes->left;
+	uint64_t end_pos = bytes->pos + bytes->left;
+
+	while (at < end) {
+		size_t left = (size_t)(end - at);
+		struct packet packet;
+
+		if (!*at) {
+			at += size_min(padding_at(at), left);
+			continue;
+		}
+		packet = packet_at(at, left, end_pos - left);
+		if (UNLIKELY(packet.size > left || packet.type == PACKET_BAD))
+			break;
+		/* Two operations must not pass for one because the first lost its end. */
+		if (UNLIKELY(*at == HEADER_PC && stream->sample.seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
+			drop_unclosed(decoder, stream, end_pos - left);
+		at += packet.size;
+		if (UNLIKELY(packet.type == PACKET_PAD))
+			continue;
+		sample_add(&stream->sample, packet);
+		if (closes_record(packet.type))
+			close_record(decoder, stream);
+	}
+	*bytes = (struct sync_bytes){ at, (size_t)(end - at), end_pos - (size_t)(end - at), bytes->is_last };
+}
+
+/* Deals with what stopped read_packets(), and returns whether to go on with these bytes. */
+static bool handle_stop(struct spe_decoder *decoder, struct spe_stream *stream, const struct sync_bytes *bytes)
+{
+	struct packet packet = packet_at(bytes->at, bytes->left, bytes->pos);
+	uint64_t offset = stream_offset(&stream->base, bytes->pos);
+
+	if (packet.type == PACKET_BAD) {
+		lose_step(stream, PHASE_AFTER_BAD_BYTE);
+		stream->bad_byte = *bytes->at;
+		stream->bad_offset = offset;
+	} else if (bytes->is_last) {
+		packet_report_cut(decoder->trace->diag, offset, packet, bytes->left);
+		lose_step(stream, PHASE_AFTER_CUT);
+		stream->closings = 1;
+	}
+	return packet.type == PACKET_BAD;
+}
+
+static size_t decode(void *context, struct trace_stream *base, const uint8_t *data, size_t len, bool is_last)
+{
+	struct spe_stream *stream = (struct spe_stream *)base;
+	struct sync_bytes bytes = { data, len, base->pos, is_last };
+
+	if (stream->phase == PHASE_STARTING) {
+		enum sync_answer is_inside = sync_starts_inside_packet(bytes);
+
+		if (is_inside == SYNC_NEEDS_MORE)
+			return 0;
+		stream->phase = is_inside == SYNC_YES ? PHASE_AFTER_BREAK : PHASE_IN_STEP;
+	}
+	while (stream->phase == PHASE_IN_STEP || regain_step(context, stream, &bytes)) {
+		read_packets(context, stream, &bytes);
+		if (!bytes.left || !handle_stop(context, stream, &bytes))
+			break;
+	}
+	return len - bytes.left;
+}
+
+static void interrupt(void *context, struct trace_stream *base)
+{
+	struct spe_stream *stream = (struct spe_stream *)base;
+
+	drop_unclosed(context, stream, base->pos);
+	report_skipped(context, stream);
+	lose_step(stream, PHASE_AFTER_BREAK);
+}
+
+const struct trace_decoder spe_record_decoder = { sizeof(struct spe_stream), begin, decode, interrupt };
