@@ -26,7 +26,7 @@ static const struct tool_spec spec = {
 	.options = options,
 	.option_count = COUNT_OF(options),
 	.formats = "perf|lines",
-	.kinds = { PERF_KINDS },
+	.kinds.own = PERF_KINDS,
 	.passes_all = true,
 };
 

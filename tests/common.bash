@@ -67,3 +67,13 @@ le() {
 		done
 	done
 }
+
+# eventually COMMAND...: waits for it to succeed, for half a minute at most.
+eventually() {
+	local tries
+	for ((tries = 0; tries < 600; tries++)); do
+		"$@" && return
+		sleep 0.05
+	done
+	return 1
+}

@@ -62,7 +62,9 @@ static void emit(void *context, const struct raw_record *raw)
 
 void stream_init(struct stream *stream, struct recording *rec)
 {
-	*stream = (struct stream){ .rec = rec, .order = { emit, rec, rec->diag }, .aux.rec = rec };
+	*stream = (struct stream){ .rec = rec,
+				   .order = { .release = emit, .context = rec, .diag = rec->diag },
+				   .aux.rec = rec };
 }
 
 static void drain(struct stream *stream)
