@@ -1,0 +1,27 @@
+/* Samples that wait for the user half of their chain, by thread and by age. All zeros is none. */
+#ifndef STACK_DEFERRED_H
+#define STACK_DEFERRED_H
+
+#include "stack/stack.h"
+
+#define DEFERRED_LIMIT_MIB 16
+
+struct waiting {
+	struct waiting *older, *newer;
+	struct waiting *next_of_thread; /* a ring, in which the newest is followed by the oldest */
+	struct sample sample;
+	size_t count;
+	uint64_t chain[]; /* as recorded: the last two entries are the marker and the cookie */
+};
+
+struct deferred {
+	struct table newest_by_tid;
+	struct waiting *oldest, *newest;
+	size_t bytes;
+};
+
+void deferred_hold(struct deferred *deferred, const struct sample *sample, const struct value *chain);
+/* Removes the thread's oldest sample, which the caller frees. NULL if it has none. */
+struct waiting *deferred_take(struct deferred *deferred, int64_t tid);
+
+#endif

@@ -1,0 +1,39 @@
+/* The events that samples belong to, from ATTR lines or, without those, from the samples. All zeros is none. */
+#ifndef STACK_EVENTS_H
+#define STACK_EVENTS_H
+
+#include "base/intern.h"
+#include "base/mem.h"
+#include "perf/kinds.h"
+
+#define NO_ATTR UINT64_MAX
+
+struct event {
+	struct span name; /* empty if the lines do not say */
+	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
+	size_t number;	  /* its place in the list */
+	bool is_declared; /* by an ATTR line, which gives the rest */
+	bool is_dummy, is_tracepoint;
+	bool has_chains, has_lbr_stacks, needs_unwinding;
+};
+
+struct events {
+	ARRAY(struct event *) list; /* in the order of arrival */
+	struct intern by_name;
+	struct table by_attr;
+	struct event *last;
+	size_t longest_name;
+};
+
+void events_declare(struct events *events, const struct record *attr);
+/* Adds the event if it is new. `attr` may be NO_ATTR. */
+const struct event *events_find(struct events *events, struct span name, uint64_t attr);
+void events_free(struct events *events);
+
+/* NULL if no ATTR had this index. */
+static inline const struct event *events_at(const struct events *events, uint64_t attr)
+{
+	return table_get(&events->by_attr, attr);
+}
+
+#endif

@@ -1,0 +1,387 @@
+#include "stack/objects.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "perf/wire.h"
+
+#define PROT_ANDROID_JIT 0x4000
+
+/* What the recording says of a path, whichever file was there. */
+struct path {
+	struct span text;
+	struct build_id id;
+	bool was_warned_of;
+	/* simpleperf's table of the symbols that were hit. */
+	struct symtab embedded;
+	uint64_t embedded_type, min_vaddr, min_vaddr_offset;
+};
+
+static struct path *path_named(struct objects *objects, struct span text)
+{
+	struct interned *entry = intern_add(&objects->paths, text);
+
+	if (!entry->value) {
+		struct path *path = arena_alloc(&objects->paths.arena, sizeof *path);
+
+		*path = (struct path){ .text = entry->text, .embedded_type = DSO_SYMBOL_MAP };
+		entry->value = path;
+	}
+	return entry->value;
+}
+
+/* The name of a module without folder and suffix, or without brackets; empty for anything else. */
+static struct span module_name(struct span path)
+{
+	struct span name = base_name(path);
+	const char *suffix = memmem(name.data, name.len, ".ko", strlen(".ko"));
+
+	if (span_starts(path, KERNEL_NAME))
+		return span_of("");
+	if (span_starts(path, "[") && path.data[path.len - 1] == ']')
+		return (struct span){ path.data + 1, path.len - 2 };
+	return (struct span){ name.data, suffix ? (size_t)(suffix - name.data) : 0 };
+}
+
+static void note_build_id(struct objects *objects, const struct record *r)
+{
+	struct span path = record_span(r, BUILD_ID_PATH);
+	struct build_id id = build_id_of(record_span(r, BUILD_ID_ID));
+	uint64_t mode = record_number(r, BUILD_ID_MODE, MODE_USER);
+
+	if (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER)
+		return;
+	/* perf records the kernel under the path of its vmlinux, if it found one. */
+	if (span_starts(path, KERNEL_NAME) || (mode == MODE_KERNEL && span_starts(base_name(path), "vmlinu")))
+		objects->origin.kernel_id = id;
+	path_named(objects, path)->id = id;
+}
+
+static void note_feature(struct objects *objects, const struct record *r)
+{
+	uint64_t feature = record_number(r, FEATURE_NAME, 0);
+
+	if (feature == FEAT_HOSTNAME || feature == FEAT_OSRELEASE)
+		*(feature == FEAT_HOSTNAME ? &objects->origin.hostname : &objects->origin.release) =
+			arena_copy(&objects->paths.arena, record_span(r, FEATURE_VALUE));
+}
+
+static void note_kallsym(struct objects *objects, const struct record *r)
+{
+	struct span type = record_span(r, KALLSYMS_TYPE);
+	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), *(type.len ? type.data : "t"),
+				  record_span(r, KALLSYMS_SYM), record_span(r, KALLSYMS_MODULE) };
+
+	if (!objects->kernel.is_loaded)
+		kernel_add_symbol(&objects->kernel, &symbol);
+}
+
+static void note_embedded_table(struct objects *objects, const struct record *r)
+{
+	struct path *path = path_named(objects, record_span(r, DSO_PATH));
+
+	path->embedded_type = record_number(r, DSO_TYPE, DSO_ELF);
+	path->min_vaddr = record_number(r, DSO_MIN_VADDR, 0);
+	path->min_vaddr_offset = record_number(r, DSO_MIN_VADDR_OFFSET, NO_FILE_OFFSET);
+}
+
+static void note_embedded_symbol(struct objects *objects, const struct record *r)
+{
+	struct symtab *table = &path_named(objects, record_span(r, SYMBOL_PATH))->embedded;
+
+	if (table->names.len < SYMBOL_FILE_LIMIT)
+		symtab_add(table, extent_of(record_number(r, SYMBOL_ADDR, 0), record_number(r, SYMBOL_LEN, 0)),
+			   record_span(r, SYMBOL_SYM));
+}
+
+void objects_note(struct objects *objects, const struct record *r)
+{
+	static void (*const notes[PERF_KIND_COUNT + 1])(struct objects *, const struct record *) = {
+		[KIND_BUILD_ID] = note_build_id,  [KIND_FEATURE] = note_feature,	[KIND_KALLSYMS] = note_kallsym,
+		[KIND_DSO] = note_embedded_table, [KIND_SYMBOL] = note_embedded_symbol,
+	};
+
+	if (notes[perf_kind_of(r)])
+		notes[perf_kind_of(r)](objects, r);
+}
+
+/* As the kernel spells it: [snd_pcm] for snd-pcm.ko. */
+static const struct interned *shown_module(struct objects *objects, struct span name)
+{
+	char *text = mem_printf("[%.*s]", SPAN_ARGS(name));
+	const struct interned *shown;
+
+	for (char *dash = text; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	shown = places_name(objects->places, span_of(text));
+	free(text);
+	return shown;
+}
+
+static struct object *object_of(struct objects *objects, enum object_kind kind, struct span path,
+				struct identity identity)
+{
+	const uint64_t numbers[] = { kind, identity.inode, identity.generation, identity.is_32_bit };
+	struct interned *entry;
+
+	objects->key.len = 0;
+	buffer_add(&objects->key, numbers, sizeof numbers);
+	buffer_add(&objects->key, identity.id.bytes, BUILD_ID_MAX);
+	buffer_add(&objects->key, path.data, path.len);
+	entry = intern_add(&objects->set, buffer_span(&objects->key));
+	if (!entry->value) {
+		struct object *object = arena_alloc(&objects->set.arena, sizeof *object);
+
+		*object = (struct object){ .kind = kind, .path = path_named(objects, path), .identity = identity };
+		object->name = kind == OBJECT_MODULE ? shown_module(objects, module_name(path))
+						     : places_name(objects->places, path);
+		entry->value = object;
+	}
+	return entry->value;
+}
+
+static bool is_anonymous(struct span path)
+{
+	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "[heap]",
+					      "[stack", "/SYSV",     "[anon:",	       "/memfd:" };
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (span_starts(path, starts[i]))
+			return true;
+	return false;
+}
+
+static struct object *user_object(struct objects *objects, const struct record *r, struct identity identity)
+{
+	struct span path = record_span(r, MMAP_PATH);
+	char jit_map[3 * PUT_MAX];
+
+	if (record_number(r, MMAP_PROT, 0) & PROT_ANDROID_JIT)
+		return object_of(objects, OBJECT_JIT_FILE, path, (struct identity){ 0 });
+	if (is_anonymous(path) && !record_number(r, MMAP_DATA, 0)) {
+		const char *end = PUT_LITERAL(put_signed(PUT_LITERAL(jit_map, "/tmp/perf-"), r->pid), ".map");
+
+		return object_of(objects, OBJECT_JIT, (struct span){ jit_map, (size_t)(end - jit_map) },
+				 (struct identity){ 0 });
+	}
+	if (span_is(path, VDSO_NAME))
+		identity.is_32_bit = record_number(r, MMAP_ADDR, 0) <= UINT32_MAX;
+	else if (is_anonymous(path) || span_starts(path, "[") || !path.len)
+		return object_of(objects, OBJECT_PLAIN, path, (struct identity){ 0 });
+	return object_of(objects, OBJECT_FILE, path, identity);
+}
+
+static struct object *kernel_object(struct objects *objects, struct span path, struct identity identity,
+				    struct map *map)
+{
+	struct kernel *kernel = &objects->kernel;
+
+	if (!span_starts(path, KERNEL_NAME)) {
+		/* A module's symbols are moved to its map, so each place where it is loaded is another object. */
+		identity.inode = map->extent.start;
+		return object_of(objects, module_name(path).len ? OBJECT_MODULE : OBJECT_PLAIN, path, identity);
+	}
+	kernel->is_mapped = true;
+	kernel->reference = span_from(path_named(objects, path)->text, strlen(KERNEL_NAME));
+	kernel->reference_address = map->pgoff;
+	kernel->map_end = map->extent.end;
+	if (identity.id.len)
+		objects->origin.kernel_id = identity.id;
+	/* Old versions of perf give a start far below the kernel. */
+	if (kernel->reference.len && extent_holds(map->extent, map->pgoff))
+		map->extent.start = map->pgoff;
+	return object_of(objects, OBJECT_KERNEL, span_of(KERNEL_NAME), identity);
+}
+
+struct map objects_map(struct objects *objects, const struct record *r)
+{
+	struct map map = { .since = r->time };
+	struct identity identity = { 0 };
+
+	if (perf_kind_of(r) == KIND_KSYMBOL) {
+		map.extent = extent_of(record_number(r, KSYMBOL_ADDR, 0), record_number(r, KSYMBOL_LEN, 0));
+		if (!(record_number(r, KSYMBOL_FLAGS, 0) & KSYMBOL_UNREGISTER))
+			map.object = object_of(objects, OBJECT_KSYMBOL, record_span(r, KSYMBOL_SYM), identity);
+		return map;
+	}
+	map.extent = extent_of(record_number(r, MMAP_ADDR, 0), record_number(r, MMAP_LEN, 0));
+	map.pgoff = record_number(r, MMAP_PGOFF, 0);
+	identity.inode = record_number(r, MMAP_INODE, 0);
+	identity.generation = record_number(r, MMAP_GENERATION, 0);
+	identity.id = build_id_of(record_span(r, MMAP_BUILD_ID));
+	map.object = record_number(r, MMAP_MODE, MODE_USER) == MODE_KERNEL
+			     ? kernel_object(objects, record_span(r, MMAP_PATH), identity, &map)
+			     : user_object(objects, r, identity);
+	return map;
+}
+
+uint64_t map_file_offset(const struct map *map, uint64_t address)
+{
+	return map->object->kind == OBJECT_FILE ? address - map->extent.start + map->pgoff : NO_FILE_OFFSET;
+}
+
+static void warn(struct objects *objects, const struct object *object, const char *reason, const char *advice)
+{
+	if (!object->path->was_warned_of)
+		diag_warn(objects->origin.diag, "no symbols for %s: %s%s", object->name->text.data, reason, advice);
+	object->path->was_warned_of = true;
+}
+
+static void load_file(struct objects *objects, struct object *object)
+{
+	struct elf elf;
+	const char *failure =
+		binary_load(&objects->origin, object->path->text.data, &object->identity, &elf, &object->symbols);
+
+	if (failure) {
+		warn(objects, object, failure, "");
+		return;
+	}
+	for (size_t i = 0; i < elf.segments.count; i++)
+		*ARRAY_ADD(&object->segments) = elf.segments.items[i];
+	elf_close(&elf);
+	if (!object->symbols.symbols.count)
+		warn(objects, object, "it is stripped", "; install its debug file, or pass --symfs DIR with one");
+}
+
+static void load_module(struct objects *objects, struct object *object, struct extent mapped)
+{
+	struct span name = { object->name->text.data + 1, object->name->text.len - 2 };
+	const char *failure = kernel_load_module(&objects->kernel, &objects->origin, name, &object->identity.id, mapped,
+						 &object->symbols);
+
+	if (failure && *failure)
+		warn(objects, object, failure, "; pass --kallsyms FILE with /proc/kallsyms of the recorded boot");
+}
+
+/* A line is START SIZE NAME, the numbers in hex. Code that is compiled later takes the place of what was there. */
+static void read_jit_lines(struct input *in, struct symtab *table)
+{
+	struct span line;
+
+	while (input_line(in, &line) && table->names.len < SYMBOL_FILE_LIMIT) {
+		struct span start_text = span_word(&line), size_text = span_word(&line);
+		uint64_t start, size;
+
+		if (parse_hex(start_text, &start) && parse_hex(size_text, &size))
+			symtab_add(table, extent_of(start, size), span_trim(line));
+	}
+}
+
+/* Reads the map, again if it has grown: in a live pipeline its process still runs. */
+static void load_jit_map(struct objects *objects, struct object *object)
+{
+	const struct origin *origin = &objects->origin;
+	char *path = mem_printf("%s%s", origin_root(origin), object->path->text.data);
+	uint64_t size = 0;
+	int fd = origin->symfs || !origin_is_other_host(origin) ? file_open_regular(path, &size) : -1;
+	struct input in;
+
+	if (fd < 0) {
+		warn(objects, object, "the runtime that made this code left no such file here",
+		     "; have it write one, or pass --symfs DIR with it under tmp/");
+	} else {
+		if (size != object->jit_map_size) {
+			symtab_free(&object->symbols);
+			input_from_fd(&in, fd, path, origin->diag);
+			in.is_temporary = true;
+			read_jit_lines(&in, &object->symbols);
+			input_close(&in);
+			object->jit_map_size = size;
+		}
+		close(fd);
+	}
+	free(path);
+}
+
+static struct span find_in_jit_map(struct objects *objects, struct object *object, uint64_t address, uint64_t *off)
+{
+	if (!symtab_find(&object->symbols, address, off).len && !object->path->was_warned_of)
+		load_jit_map(objects, object);
+	return symtab_find(&object->symbols, address, off);
+}
+
+static struct span find_in_file(struct object *object, uint64_t file_off, uint64_t *off)
+{
+	for (size_t i = 0; i < object->segments.count; i++) {
+		const struct segment *segment = &object->segments.items[i];
+
+		if (extent_holds(segment->in_file, file_off))
+			return symtab_find(&object->symbols, file_off - segment->in_file.start + segment->address, off);
+	}
+	return span_of("");
+}
+
+/* The address as simpleperf's table counts it. */
+static uint64_t embedded_address(const struct map *map, uint64_t address)
+{
+	const struct path *path = map->object->path;
+	uint64_t in_map = address - map->extent.start;
+
+	if (map->object->kind == OBJECT_JIT_FILE)
+		return address;
+	if (path->embedded_type == DSO_DEX)
+		return in_map + map->pgoff;
+	if (path->embedded_type == DSO_ELF && path->min_vaddr_offset == NO_FILE_OFFSET)
+		return in_map + path->min_vaddr;
+	if (path->embedded_type == DSO_ELF)
+		return in_map + map->pgoff - path->min_vaddr_offset + path->min_vaddr;
+	if (path->embedded_type == DSO_MODULE && path->min_vaddr_offset != NO_FILE_OFFSET &&
+	    !extent_holds(map->extent, path->embedded.symbols.items[0].extent.start))
+		return in_map - path->min_vaddr_offset + path->min_vaddr;
+	return address;
+}
+
+struct span objects_find(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off)
+{
+	struct object *object = map->object;
+	bool is_first = !object->is_loaded;
+
+	if (object->path->embedded.symbols.count)
+		return symtab_find(&object->path->embedded, embedded_address(map, address), off);
+	object->is_loaded = true;
+	if (!object->identity.id.len)
+		object->identity.id = object->path->id;
+	switch (object->kind) {
+	case OBJECT_FILE:
+		if (is_first)
+			load_file(objects, object);
+		return find_in_file(object, map_file_offset(map, address), off);
+	case OBJECT_JIT:
+		return find_in_jit_map(objects, object, address, off);
+	case OBJECT_KERNEL:
+		return kernel_find(&objects->kernel, &objects->origin, address, off);
+	case OBJECT_MODULE:
+		if (is_first)
+			load_module(objects, object, map->extent);
+		return symtab_find(&object->symbols, address, off);
+	case OBJECT_KSYMBOL:
+		*off = address - map->extent.start;
+		return object->path->text;
+	default:
+		return span_of("");
+	}
+}
+
+void objects_free(struct objects *objects)
+{
+	for (size_t i = 0; i < objects->set.table.size; i++) {
+		const struct interned *entry = objects->set.table.slots[i].value;
+
+		if (entry) {
+			symtab_free(&((struct object *)entry->value)->symbols);
+			free(((struct object *)entry->value)->segments.items);
+		}
+	}
+	for (size_t i = 0; i < objects->paths.table.size; i++) {
+		const struct interned *entry = objects->paths.table.slots[i].value;
+
+		if (entry)
+			symtab_free(&((struct path *)entry->value)->embedded);
+	}
+	kernel_free(&objects->kernel);
+	intern_free(&objects->set);
+	intern_free(&objects->paths);
+	free(objects->key.data);
+}

@@ -1,0 +1,51 @@
+/* The things that get mapped, and the symbols in them, each read when an address first falls there. */
+#ifndef STACK_OBJECTS_H
+#define STACK_OBJECTS_H
+
+#include "stack/binary.h"
+#include "stack/kernel.h"
+#include "stack/maps.h"
+#include "stack/stack.h"
+
+enum object_kind {
+	OBJECT_PLAIN, /* memory that has no symbols */
+	OBJECT_FILE,
+	OBJECT_JIT,
+	OBJECT_JIT_FILE, /* simpleperf's name for code that Android compiled while it ran */
+	OBJECT_KERNEL,
+	OBJECT_MODULE,
+	OBJECT_KSYMBOL, /* one function that the kernel made, such as a BPF program */
+};
+
+struct object {
+	enum object_kind kind;
+	const struct interned *name; /* as it is shown */
+	struct path *path;	     /* as it was recorded */
+	struct identity identity;
+	bool is_loaded;
+	struct symtab symbols;
+	ARRAY(struct segment) segments;
+	uint64_t jit_map_size; /* when it was last read */
+};
+
+/* Set `places` and the first fields of `origin`; the rest begins as zeros. */
+struct objects {
+	struct places *places;
+	struct origin origin;
+	struct kernel kernel;
+	struct intern paths, set;
+	struct buffer key;
+};
+
+/* Takes any record, and learns from those that tell of the machine, of build ids or of symbols. */
+void objects_note(struct objects *objects, const struct record *record);
+/* The map that an MMAP, MMAP2 or KSYMBOL record describes. */
+struct map objects_map(struct objects *objects, const struct record *record);
+
+/* NO_FILE_OFFSET unless the map is of a user's file. */
+uint64_t map_file_offset(const struct map *map, uint64_t address);
+/* As symtab_find(), and valid until the next call. Warns, once, if the object has no symbols. */
+struct span objects_find(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off);
+void objects_free(struct objects *objects);
+
+#endif

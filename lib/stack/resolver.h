@@ -1,0 +1,24 @@
+/* From a chain to frames: each address gets its own mode, and its object and symbol as of a given time. */
+#ifndef STACK_RESOLVER_H
+#define STACK_RESOLVER_H
+
+#include "stack/marker.h"
+#include "stack/objects.h"
+
+/* Fill in `objects` as it asks; the rest begins as zeros. */
+struct resolver {
+	struct objects objects;
+	bool skips_symbols; /* nobody asked for them, so no file is read */
+	struct maps maps;
+	struct cached *cache;
+	ARRAY(struct frame) frames;
+};
+
+/* Takes any record, and learns from those that tell of maps, processes and symbols. */
+void resolver_note(struct resolver *resolver, const struct record *record);
+/* Appends to resolver->frames. `context` governs the addresses before the chain's first marker. */
+void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
+			const struct value *chain);
+void resolver_free(struct resolver *resolver);
+
+#endif

@@ -1,0 +1,16 @@
+/* --script: the default layout of `perf script`, for the tools that import it. */
+#ifndef STACK_SCRIPT_H
+#define STACK_SCRIPT_H
+
+#include "base/output.h"
+#include "stack/stack.h"
+
+struct script {
+	struct output *out;
+	const struct events *events;
+};
+
+/* A stack_sink whose context is a struct script. */
+void script_write(void *script, const struct stack *stack);
+
+#endif
