@@ -139,7 +139,7 @@ int main(int argc, char **argv)
 	choose_output(run);
 	hwtrace_read(tool, source_open(tool), false, &run->trace, &(struct sink){ take_other, run });
 	if (tool_option(tool, PACKETS) ? !run->trace.had_bytes : !run->had_records)
-		hwtrace_warn_empty(&run->trace, tool_option(tool, PACKETS) ? "packets" : "records");
+		hwtrace_warn_empty(&run->trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
 	if (tool->prints_records)
 		spe_summary_rows(&run->summary, &(struct sink){ hwtrace_emit, tool });
 	else

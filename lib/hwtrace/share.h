@@ -5,6 +5,12 @@
 #include "base/diag.h"
 #include "base/output.h"
 
+/* The context of a sink that prints rows, each with its share of the total. */
+struct share_table {
+	struct output *out;
+	uint64_t total;
+};
+
 /* A blank and a column of 8. Integers, so that every machine rounds alike. */
 static inline void print_share(struct output *out, uint64_t part, uint64_t whole)
 {

@@ -30,15 +30,6 @@ static bool is_recognized(struct input *in, const struct trace_format *format)
 	}
 }
 
-static bool tool_format_is_forced(const struct tool *tool)
-{
-	size_t i = 0;
-
-	while (strcmp(tool->options.specs[i].name, "from"))
-		i++;
-	return tool_option(tool, i);
-}
-
 void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct hwtrace *trace,
 		  const struct sink *others)
 {
@@ -62,7 +53,7 @@ void hwtrace_warn_empty(const struct hwtrace *trace, const char *what)
 								   : "; its hardware trace is of another kind";
 
 	if (trace->diag->status == STATUS_CLEAN)
-		diag_warn(trace->diag, "the input holds no %s %s%s", trace->format->name, what, hint);
+		diag_warn(trace->diag, "the input holds no %s%s", what, hint);
 }
 
 void hwtrace_emit(void *tool, const struct record *record)

@@ -30,7 +30,6 @@ enum likeness { LIKENESS_NONE, LIKENESS_FAIR, LIKENESS_SURE };
 
 struct trace_format {
 	uint64_t type; /* in AUXTRACE_INFO */
-	const char *name;
 	/* Judges the first bytes of a stream. Once sure, it must not be less so with more of them. */
 	enum likeness (*recognize)(const uint8_t *bytes, size_t len);
 };

@@ -140,30 +140,53 @@ static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, 
 	return found;
 }
 
-/* The hot loop. It stops at the end, at a bad byte, or at a packet that is not all there. */
+#define CASE(header)                                                                                                   \
+	case header:                                                                                                   \
+		sample_add(sample, packet_with(header, at));                                                           \
+		at += packet_with(header, at).size;                                                                    \
+		continue
+
+/*
+ * The hot loop, for the packets that fill nearly every record; it returns at any other. A case for each header lets
+ * the CPU predict where the next packet is, instead of waiting to learn the size of this one.
+ */
+static const uint8_t *add_usual_packets(struct sample *sample, const uint8_t *at, const uint8_t *end)
+{
+	while (end - at > PAYLOAD_MAX) {
+		switch (*at) {
+		case 0:
+			at += padding_at(at);
+			continue;
+			/* clang-format off */
+		CASE(0x42); CASE(0x52); CASE(0x62); CASE(0x43); CASE(0x53); CASE(0x48); CASE(0x49); CASE(0x4a);
+		CASE(0x64); CASE(0x65); CASE(0x98); CASE(0x99); CASE(0x9a); CASE(0xb1); CASE(0xb2); CASE(0xb3);
+		CASE(0xb4);
+			/* clang-format on */
+		default:
+			return at;
+		}
+	}
+	return at;
+}
+
+/* Stops at the end, at a bad byte, or at a packet that is not all there. */
 static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
 {
 	const uint8_t *at = bytes->at, *end = at + bytes->left;
 	uint64_t end_pos = bytes->pos + bytes->left;
 
-	while (at < end) {
+	while ((at = add_usual_packets(&stream->sample, at, end)) < end) {
 		size_t left = (size_t)(end - at);
-		struct packet packet;
+		struct packet packet = packet_at(at, left, end_pos - left);
 
-		if (!*at) {
-			at += size_min(padding_at(at), left);
-			continue;
-		}
-		packet = packet_at(at, left, end_pos - left);
 		if (UNLIKELY(packet.size > left || packet.type == PACKET_BAD))
 			break;
 		/* Two operations must not pass for one because the first lost its end. */
 		if (UNLIKELY(*at == HEADER_PC && stream->sample.seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
 			drop_unclosed(decoder, stream, end_pos - left);
 		at += packet.size;
-		if (UNLIKELY(packet.type == PACKET_PAD))
-			continue;
-		sample_add(&stream->sample, packet);
+		if (packet.type != PACKET_PAD)
+			sample_add(&stream->sample, packet);
 		if (closes_record(packet.type))
 			close_record(decoder, stream);
 	}

@@ -23,8 +23,8 @@
 #define EVENT_WORD_COUNT 65
 extern const struct word event_words[EVENT_WORD_COUNT];
 
-/* The room that either spelling needs. */
-#define EVENTS_TEXT_MAX (EVENT_WORD_COUNT * PUT_MAX)
+/* The room that either spelling needs: no word with its comma is longer than 17. */
+#define EVENTS_TEXT_MAX (EVENT_WORD_COUNT * 17 + PUT_MAX)
 
 /* As in a record line: "RETIRED,IMPDEF:12,IMPDEF:48". */
 char *put_event_list(char *to, uint64_t events, bool names_late_prefetch);

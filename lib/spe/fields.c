@@ -1,74 +1,99 @@
 #include "spe/fields.h"
 
+#include "base/table.h"
+
 /* Bit 55 says which half of the address space it is in, whatever the exception level and security state. */
 static uint64_t virtual_address(uint64_t payload)
 {
 	return (address_bits(payload) ^ BIT(55)) - BIT(55);
 }
 
-/* Fields are stored whether or not they are there, as a branch on that would often be mispredicted. */
-ALWAYS_INLINE void set_if(struct record *r, uint64_t *present, bool condition, unsigned field, uint64_t number)
+/* The field for NS follows the one for EL. */
+ALWAYS_INLINE void set_instruction(struct record *r, uint64_t payload, unsigned address, unsigned el)
+{
+	record_set(r, address, virtual_address(payload));
+	record_set(r, el, address_el(payload));
+	record_set(r, el + 1, address_ns(payload));
+}
+
+ALWAYS_INLINE void set_nonzero(struct record *r, unsigned field, uint64_t number)
 {
 	r->values[field].number = number;
-	*present |= (uint64_t)condition << field;
+	r->present |= (uint64_t)(number != 0) << field;
 }
 
-static uint64_t describe_addresses(const struct sample *sample, struct record *r)
+static void describe_addresses(const struct sample *restrict sample, struct record *restrict r)
 {
 	const uint64_t *payloads = sample->payloads + SLOT_ADDRESS;
-	uint64_t pc = payloads[ADDRESS_PC], target = payloads[ADDRESS_TARGET], va = payloads[ADDRESS_VIRTUAL];
-	uint64_t pa = payloads[ADDRESS_PHYSICAL], previous = payloads[ADDRESS_PREV_TARGET], present = 0;
 	uint32_t seen = sample->seen[PACKET_ADDRESS];
-	bool has_pc = seen >> ADDRESS_PC & 1, has_target = seen >> ADDRESS_TARGET & 1;
-	bool has_va = seen >> ADDRESS_VIRTUAL & 1, has_pa = seen >> ADDRESS_PHYSICAL & 1;
-	bool has_previous = seen >> ADDRESS_PREV_TARGET & 1;
 
-	set_if(r, &present, has_pc, SPE_MODE, address_el(pc) ? MODE_KERNEL : MODE_USER);
-	set_if(r, &present, has_pc, SPE_PC, virtual_address(pc));
-	set_if(r, &present, has_pc, SPE_EL, address_el(pc));
-	set_if(r, &present, has_pc, SPE_NS, address_ns(pc));
-	set_if(r, &present, has_pc & bits_of(pc, 60, 60), SPE_NSE, 1);
-	set_if(r, &present, has_target, SPE_TARGET, virtual_address(target));
-	set_if(r, &present, has_target, SPE_TARGET_EL, address_el(target));
-	set_if(r, &present, has_target, SPE_TARGET_NS, address_ns(target));
-	set_if(r, &present, has_va, SPE_VA, virtual_address(va));
-	set_if(r, &present, has_va, SPE_TAG, va >> 56);
-	set_if(r, &present, has_pa, SPE_PA, address_bits(pa));
-	set_if(r, &present, has_pa, SPE_PA_NS, address_ns(pa));
-	set_if(r, &present, has_pa, SPE_PA_CH, address_ch(pa));
-	set_if(r, &present, has_pa, SPE_PA_PAT, address_pat(pa));
-	set_if(r, &present, has_previous, SPE_PREV_TARGET, virtual_address(previous));
-	set_if(r, &present, has_previous, SPE_PREV_TARGET_EL, address_el(previous));
-	set_if(r, &present, has_previous, SPE_PREV_TARGET_NS, address_ns(previous));
-	return present;
+	if (seen & BIT(ADDRESS_PC)) {
+		set_instruction(r, payloads[ADDRESS_PC], SPE_PC, SPE_EL);
+		record_set(r, SPE_MODE, address_el(payloads[ADDRESS_PC]) ? MODE_KERNEL : MODE_USER);
+		set_nonzero(r, SPE_NSE, bits_of(payloads[ADDRESS_PC], 60, 60));
+	}
+	if (seen & BIT(ADDRESS_TARGET))
+		set_instruction(r, payloads[ADDRESS_TARGET], SPE_TARGET, SPE_TARGET_EL);
+	if (seen & BIT(ADDRESS_VIRTUAL)) {
+		record_set(r, SPE_VA, virtual_address(payloads[ADDRESS_VIRTUAL]));
+		record_set(r, SPE_TAG, payloads[ADDRESS_VIRTUAL] >> 56);
+	}
+	if (seen & BIT(ADDRESS_PHYSICAL)) {
+		record_set(r, SPE_PA, address_bits(payloads[ADDRESS_PHYSICAL]));
+		record_set(r, SPE_PA_NS, address_ns(payloads[ADDRESS_PHYSICAL]));
+		record_set(r, SPE_PA_CH, address_ch(payloads[ADDRESS_PHYSICAL]));
+		record_set(r, SPE_PA_PAT, address_pat(payloads[ADDRESS_PHYSICAL]));
+	}
+	if (seen & BIT(ADDRESS_PREV_TARGET))
+		set_instruction(r, payloads[ADDRESS_PREV_TARGET], SPE_PREV_TARGET, SPE_PREV_TARGET_EL);
 }
 
-static uint64_t describe_operation(const struct sample *sample, const struct core *core, struct sample_store *store,
-				   struct record *r)
+static void describe_level(const struct sample *sample, const struct core *core, enum spe_op op, struct record *r)
+{
+	const uint64_t *code = sample->seen[PACKET_SOURCE] ? &sample->payloads[SLOT_SOURCE] : NULL;
+	uint64_t data_src = core_data_src(core, op, code, sample_events(sample));
+
+	record_set(r, SPE_DATA_SRC, data_src);
+	set_nonzero(r, SPE_MEM_LEVEL, data_src_level(data_src));
+	set_nonzero(r, SPE_MEM_SNOOP, data_src_snoop(data_src));
+}
+
+static void describe_operation(const struct sample *sample, const struct core *core, struct sample_store *store,
+			       struct record *restrict r)
 {
 	unsigned class = sample->last_index[PACKET_OPERATION];
 	uint8_t payload = (uint8_t)sample->payloads[SLOT_OPERATION + class];
 	struct operation *operation = &store->operations[class][payload];
-	uint64_t present = 0, data_src;
 
-	/* The few that have no flags are worked out each time. */
-	if (UNLIKELY(!operation->flags && operation->op != OP_BRANCH))
+	/* Zeros mean that it has not been worked out yet; the few loads that look so are worked out each time. */
+	if (UNLIKELY(!(operation->flags | operation->op)))
 		*operation = operation_decode(class, payload);
-	set_if(r, &present, operation->op != OP_COUNT, SPE_OP, operation->op);
-	set_if(r, &present, operation->flags, SPE_FLAGS, operation->flags);
-	set_if(r, &present, operation->vector_length, SPE_EVLEN, operation->vector_length);
-	set_if(r, &present, operation->tile_size, SPE_ETS, operation->tile_size);
-	set_if(r, &present, operation->is_reserved, SPE_OP_CLASS, class);
-	set_if(r, &present, operation->is_reserved, SPE_OP_PAYLOAD, payload);
-	if (!operation_has_level(operation))
-		return present;
-	data_src =
-		core_data_src(core, operation->op, sample->seen[PACKET_SOURCE] ? &sample->payloads[SLOT_SOURCE] : NULL,
-			      sample_events(sample));
-	set_if(r, &present, true, SPE_DATA_SRC, data_src);
-	set_if(r, &present, data_src_level(data_src), SPE_MEM_LEVEL, data_src_level(data_src));
-	set_if(r, &present, data_src_snoop(data_src), SPE_MEM_SNOOP, data_src_snoop(data_src));
-	return present;
+	if (operation->op != OP_COUNT)
+		record_set(r, SPE_OP, operation->op);
+	set_nonzero(r, SPE_FLAGS, operation->flags);
+	if (operation->vector_length)
+		record_set(r, SPE_EVLEN, operation->vector_length);
+	if (operation->tile_size)
+		record_set(r, SPE_ETS, operation->tile_size);
+	if (operation->is_reserved) {
+		record_set(r, SPE_OP_CLASS, class);
+		record_set(r, SPE_OP_PAYLOAD, payload);
+	}
+	if (operation_has_level(operation))
+		describe_level(sample, core, operation->op, r);
+}
+
+/* A CPU uses few combinations of events, so their lists are remembered. */
+static void describe_events(uint64_t events, const struct core *core, struct sample_store *store, struct record *r)
+{
+	struct event_list *list = &store->event_lists[hash_u64(events) % COUNT_OF(store->event_lists)];
+
+	if (UNLIKELY(list->events != events || list->names_late_prefetch != core->names_late_prefetch)) {
+		list->events = events;
+		list->names_late_prefetch = core->names_late_prefetch;
+		list->len = (size_t)(put_event_list(list->text, events, core->names_late_prefetch) - list->text);
+	}
+	record_set_data(r, SPE_EVENTS, list->text, list->len);
 }
 
 /* Packets with an index that has no field are kept under their number. */
@@ -85,33 +110,33 @@ static void add_extras(const struct sample *sample, struct sample_store *store, 
 	r->extras = store->extras;
 }
 
-void sample_describe(const struct sample *sample, const struct core *core, struct sample_store *store, struct record *r)
+void sample_describe(const struct sample *restrict sample, const struct core *core, struct sample_store *store,
+		     struct record *restrict r)
 {
 	const uint32_t *seen = sample->seen;
 	const uint64_t *payloads = sample->payloads;
-	uint64_t present = describe_addresses(sample, r);
 	uint32_t other_addresses = seen[PACKET_ADDRESS] >> ADDRESS_KNOWN << ADDRESS_KNOWN;
 	uint32_t other_counters = seen[PACKET_COUNTER] >> COUNTER_KNOWN << COUNTER_KNOWN;
-	uint32_t contexts = seen[PACKET_CONTEXT] & (BIT(CONTEXT_EL1) | BIT(CONTEXT_EL2));
 	/* With both, the one at EL1 is a guest's, and the host's thread is the one at EL2. */
-	unsigned context = contexts >> CONTEXT_EL2;
+	unsigned context = seen[PACKET_CONTEXT] >> CONTEXT_EL2 & 1;
 	uint32_t other_contexts = seen[PACKET_CONTEXT] & ~(1U << context);
-	enum source source = core_source(core, payloads[SLOT_SOURCE]);
 
-	if (seen[PACKET_OPERATION])
-		present |= describe_operation(sample, core, store, r);
+	describe_addresses(sample, r);
 	for (unsigned i = 0; i < COUNTER_KNOWN; i++)
-		set_if(r, &present, seen[PACKET_COUNTER] >> i & 1, SPE_TOTAL_LAT + i, payloads[SLOT_COUNTER + i]);
-	set_if(r, &present, contexts, SPE_CONTEXT, payloads[SLOT_CONTEXT + context]);
-	set_if(r, &present, seen[PACKET_SOURCE], SPE_SOURCE, payloads[SLOT_SOURCE]);
-	set_if(r, &present, seen[PACKET_SOURCE] && source, SPE_SOURCE_NAME, source);
-	set_if(r, &present, seen[PACKET_TIMESTAMP], SPE_TICKS, payloads[SLOT_TIMESTAMP]);
-	r->present |= present;
-	if (sample_events(sample) && store->wanted & BIT(SPE_EVENTS)) {
-		const char *end = put_event_list(store->events, payloads[SLOT_EVENTS], core->names_late_prefetch);
-
-		record_set_data(r, SPE_EVENTS, store->events, (size_t)(end - store->events));
+		r->values[SPE_TOTAL_LAT + i].number = payloads[SLOT_COUNTER + i];
+	r->present |= (uint64_t)(seen[PACKET_COUNTER] ^ other_counters) << SPE_TOTAL_LAT;
+	if (seen[PACKET_CONTEXT] != other_contexts)
+		record_set(r, SPE_CONTEXT, payloads[SLOT_CONTEXT + context]);
+	if (seen[PACKET_TIMESTAMP])
+		record_set(r, SPE_TICKS, payloads[SLOT_TIMESTAMP]);
+	if (seen[PACKET_SOURCE]) {
+		record_set(r, SPE_SOURCE, payloads[SLOT_SOURCE]);
+		set_nonzero(r, SPE_SOURCE_NAME, core_source(core, payloads[SLOT_SOURCE]));
 	}
+	if (seen[PACKET_OPERATION])
+		describe_operation(sample, core, store, r);
+	if (sample_events(sample) && store->wanted & BIT(SPE_EVENTS))
+		describe_events(payloads[SLOT_EVENTS], core, store, r);
 	if (UNLIKELY(other_addresses | other_counters | other_contexts)) {
 		add_extras(sample, store, r, other_addresses, SLOT_ADDRESS, "addr_", TYPE_ADDRESS);
 		add_extras(sample, store, r, other_counters, SLOT_COUNTER, "lat_", TYPE_UNSIGNED);

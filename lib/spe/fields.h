@@ -63,7 +63,12 @@ static inline uint64_t sample_events(const struct sample *sample)
 struct sample_store {
 	uint64_t wanted; /* fields; others may be left out */
 	struct operation operations[CLASS_COUNT][256];
-	char events[EVENTS_TEXT_MAX];
+	struct event_list {
+		uint64_t events;
+		size_t len;
+		bool names_late_prefetch;
+		char text[EVENTS_TEXT_MAX];
+	} event_lists[128];
 	struct extra extras[SLOT_OPERATION];
 	char keys[SLOT_OPERATION][PUT_MAX];
 };

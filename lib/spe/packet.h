@@ -40,13 +40,30 @@ struct packet_form {
 	uint8_t type, index_mask, payload_size, unused_bits;
 };
 
-extern const struct packet_form packet_forms[256];
+/* By header byte. It is here so that the form of a constant header is a constant. */
+/* clang-format off */
+#define FORM(type, index_mask, size) { PACKET_##type, index_mask, size, (64 - 8 * (size)) % 64 }
 
-ALWAYS_INLINE struct packet packet_short(const uint8_t *at)
+static const struct packet_form packet_forms[256] = {
+	[0x00] = FORM(PAD, 0, 0),
+	[HEADER_END] = FORM(END, 0, 0),
+	[0x20 ... 0x23] = FORM(PREFIX, 3, 0),
+	[0x42] = FORM(EVENTS, 0, 1), [0x52] = FORM(EVENTS, 0, 2), [0x62] = FORM(EVENTS, 0, 4), [0x72] = FORM(EVENTS, 0, 8),
+	[0x43] = FORM(SOURCE, 0, 1), [0x53] = FORM(SOURCE, 0, 2), [0x63] = FORM(SOURCE, 0, 4), [0x73] = FORM(SOURCE, 0, 8),
+	[0x48 ... 0x4b] = FORM(OPERATION, 3, 1),
+	[0x64 ... 0x67] = FORM(CONTEXT, 3, 4),
+	[HEADER_TIMESTAMP] = FORM(TIMESTAMP, 0, 8),
+	[0x98 ... 0x9f] = FORM(COUNTER, 7, 2),
+	[0xb0 ... 0xb7] = FORM(ADDRESS, 7, 8),
+};
+#undef FORM
+/* clang-format on */
+
+ALWAYS_INLINE struct packet packet_with(uint8_t header, const uint8_t *at)
 {
-	struct packet_form form = packet_forms[*at];
+	struct packet_form form = packet_forms[header];
 
-	return (struct packet){ form.type, *at & form.index_mask, form.payload_size + 1U,
+	return (struct packet){ form.type, header & form.index_mask, form.payload_size + 1U,
 				load64(at + 1, false) & UINT64_MAX >> form.unused_bits };
 }
 
@@ -55,7 +72,8 @@ struct packet packet_extended(const uint8_t *at, size_t left, uint64_t pos);
 /* The packet at `at`, which is at `pos` in its stream. Ten bytes are loaded, however few are `left`. */
 ALWAYS_INLINE struct packet packet_at(const uint8_t *at, size_t left, uint64_t pos)
 {
-	return UNLIKELY(packet_forms[*at].type == PACKET_PREFIX) ? packet_extended(at, left, pos) : packet_short(at);
+	return UNLIKELY(packet_forms[*at].type == PACKET_PREFIX) ? packet_extended(at, left, pos)
+								 : packet_with(*at, at);
 }
 
 /* How many of the next eight bytes are padding. */

@@ -151,20 +151,15 @@ void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink
 	}
 }
 
-struct table_printer {
-	struct output *out;
-	uint64_t total;
-};
-
 static void print_row(void *context, const struct record *r)
 {
-	struct table_printer *printer = context;
-	struct output *out = printer->out;
+	struct share_table *table = context;
+	struct output *out = table->out;
 	uint64_t count = r->values[SPE_SUMMARY_COUNT].number;
 
 	output_printf(out, "%-7.*s %-17.*s %9" PRIu64, SPAN_ARGS(record_span(r, SPE_SUMMARY_OP)),
 		      SPAN_ARGS(record_span(r, SPE_SUMMARY_SOURCE)), count);
-	print_share(out, count, printer->total);
+	print_share(out, count, table->total);
 	for (unsigned i = SPE_SUMMARY_TRIES; i < SPE_SUMMARY_MIN_LAT; i += 2)
 		print_share(out, r->values[i + 1].number, r->values[i].number);
 	for (unsigned i = SPE_SUMMARY_MIN_LAT; i < SPE_SUMMARY_FIELD_COUNT; i++)
@@ -181,7 +176,7 @@ void spe_summary_print(const struct spe_summary *summary, struct output *out)
 		return;
 	output_printf(out, "%-7s %-17s %9s %8s %8s %8s %8s %8s %5s %5s %5s %5s %5s\n", "op", "source", "count", "share",
 		      "l1d_miss", "llc_miss", "tlb_miss", "mispred", "min", "p50", "p90", "p99", "max");
-	spe_summary_rows(summary, &(struct sink){ print_row, &(struct table_printer){ out, summary->total->count } });
+	spe_summary_rows(summary, &(struct sink){ print_row, &(struct share_table){ out, summary->total->count } });
 }
 
 static void free_tally(struct tally *tally)

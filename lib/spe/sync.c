@@ -114,4 +114,4 @@ static enum likeness recognize(const uint8_t *bytes, size_t len)
 	return in_packets && bad <= in_packets / 4 ? LIKENESS_FAIR : LIKENESS_NONE;
 }
 
-const struct trace_format spe_format = { TRACE_ARM_SPE, "Arm SPE", recognize };
+const struct trace_format spe_format = { TRACE_ARM_SPE, recognize };
