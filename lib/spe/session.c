@@ -217,8 +217,8 @@ void session_note(struct spe_session *session, const struct record *r)
 			note_running(session, r, r->pid, r->tid);
 		break;
 	case KIND_AUX:
-		for (size_t i = 0; session->is_spe && i < COUNT_OF(session->flagged); i++)
-			session->flagged[i] += record_number(r, AUX_FLAGS, 0) >> i & 1;
+		session->collisions += session->is_spe && record_number(r, AUX_FLAGS, 0) & AUX_COLLISION;
+		session->partials += session->is_spe && record_number(r, AUX_FLAGS, 0) & AUX_PARTIAL;
 		break;
 	default:
 		break;
@@ -227,18 +227,13 @@ void session_note(struct spe_session *session, const struct record *r)
 
 void session_finish(struct spe_session *session)
 {
-	/* Overwriting is what snapshot mode is for, and no loss. */
-	static const char *const losses[COUNT_OF(session->flagged)] = {
-		"truncated (the buffer was full; perf record -m makes it larger)",
-		NULL,
-		"partial (a record was left unfinished)",
-		"collision (an operation was picked while another was in flight; a longer period helps)",
-	};
-
-	for (size_t i = 0; i < COUNT_OF(losses); i++)
-		if (losses[i] && session->flagged[i])
-			diag_warn(session->diag, "samples were lost: %" PRIu64 " AUX records say %s",
-				  session->flagged[i], losses[i]);
+	if (session->collisions)
+		diag_warn(session->diag,
+			  "the hardware lost samples; a longer period helps: buffers with a collision: %" PRIu64,
+			  session->collisions);
+	if (session->partials)
+		diag_warn(session->diag, "the hardware left records unfinished: buffers marked partial: %" PRIu64,
+			  session->partials);
 	for (size_t i = 0; i < session->cpus.count; i++) {
 		if (session->cpus.items[i])
 			free(session->cpus.items[i]->switches.items);

@@ -41,7 +41,7 @@ struct spe_session {
 	size_t switch_count;
 	struct spe_clock clock;
 	struct threads threads;
-	uint64_t flagged[4]; /* AUX records with each of the flags */
+	uint64_t collisions, partials; /* AUX records with those flags */
 };
 
 /* Takes any record. */
