@@ -40,15 +40,13 @@ static inline char *put_bytes(char *to, const void *from, size_t len)
 	return to + len;
 }
 
-/* The eight decimal digits of v < 10^8, one in each byte, first digit lowest. All lanes divide at once. */
+/* The digits of each number, as values 0 to 9. */
+extern const uint8_t four_digits[10000][4];
+
+/* The eight decimal digits of v < 10^8, one in each byte, first digit lowest. */
 static inline uint64_t decimal_lanes(uint32_t v)
 {
-	uint64_t fours = v / 10000 | (uint64_t)(v % 10000) << 32;
-	uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007f;
-	uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-	uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-
-	return tens | (twos - tens * 10) << 8;
+	return load32(four_digits[v / 10000], false) | (uint64_t)load32(four_digits[v % 10000], false) << 32;
 }
 
 /* The last `width` (1 to 8) digits of v < 10^8, zeros in front. */
@@ -70,9 +68,17 @@ static inline char *put_small(char *to, uint32_t v)
 
 char *put_large(char *to, uint64_t v);
 
-static inline char *put_unsigned(char *to, uint64_t v)
+/* Each field of an unrolled line has a copy of this, and so branches that learn the size of that field's numbers. */
+ALWAYS_INLINE char *put_unsigned(char *to, uint64_t v)
 {
-	return UNLIKELY(v >= 100000000) ? put_large(to, v) : put_small(to, (uint32_t)v);
+	if (v < 10000) {
+		uint32_t lanes = load32(four_digits[v], false);
+		unsigned zeros = (unsigned)__builtin_ctz(lanes | 1U << 24) / 8;
+
+		store64(to, (lanes | 0x30303030) >> zeros * 8, false);
+		return to + 4 - zeros;
+	}
+	return v < 100000000 ? put_small(to, (uint32_t)v) : put_large(to, v);
 }
 
 static inline char *put_signed(char *to, int64_t v)

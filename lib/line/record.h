@@ -53,6 +53,8 @@ enum kind_role {
 	ROLE_STREAM, /* data that covers many times and tasks: a column it lacks does not exclude it */
 };
 
+struct record;
+
 struct kind {
 	struct word name;
 	const struct field *fields; /* in the order of the line */
@@ -60,6 +62,8 @@ struct kind {
 	enum kind_role role;
 	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; parted by commas */
 	bool is_foreign;	    /* not one this tool knows; all its keys are extras */
+	/* Optional, for kinds with millions of lines: put_fields() of value_text.h, compiled for this table. */
+	char *(*put_fields)(char *to, const struct record *record);
 };
 
 /* Begins the initializer of a struct kind: { KIND("SPE", fields), .role = ROLE_DATA }. */

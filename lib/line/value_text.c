@@ -22,25 +22,6 @@ static char *put_as_signed(char *to, uint64_t number)
 	return put_signed(to, (int64_t)number);
 }
 
-static char *put_flags(char *to, const struct field *field, uint64_t flags, bool quoted)
-{
-	while (flags) {
-		unsigned bit = take_lowest_bit(&flags);
-
-		*to = '"';
-		to += quoted;
-		if (bit < field->word_count && field->words[bit].len)
-			to = put_word(to, &field->words[bit]);
-		else
-			to = put_hex(to, BIT(bit));
-		*to = '"';
-		to += quoted;
-		*to = ',';
-		to += flags != 0;
-	}
-	return to;
-}
-
 static char *put_quoted(char *to, struct span text)
 {
 	return PUT_LITERAL(escape(PUT_LITERAL(to, "\""), text, ESCAPE_QUOTED), "\"");
@@ -61,8 +42,6 @@ static char *put_texts(char *to, struct span list, char separator, bool quoted)
 char *put_compound(char *to, const struct field *field, const struct value *value)
 {
 	switch (field->type) {
-	case TYPE_FLAGS:
-		return put_flags(to, field, value->number, false);
 	case TYPE_BYTES:
 		return put_hex_bytes(to, value->data, (size_t)value->number);
 	case TYPE_TEXT_LIST:

@@ -19,7 +19,7 @@ static inline size_t value_max(enum type type, const struct value *value)
 	return SCALAR_MAX + (type >= TYPE_UNSIGNED_LIST ? 21 * len : type == TYPE_BYTES ? 2 * len : ESCAPED_MAX(len));
 }
 
-static inline char *put_name(char *to, const struct field *field, uint64_t number)
+ALWAYS_INLINE char *put_name(char *to, const struct field *field, uint64_t number)
 {
 	if (number < field->word_count && field->words[number].len)
 		return put_word(to, &field->words[number]);
@@ -37,6 +37,25 @@ static inline char *put_pci_id(char *to, uint64_t id)
 	to[5] = '.';
 	to[6] = digits[4];
 	return to + 7;
+}
+
+ALWAYS_INLINE char *put_flags(char *to, const struct field *field, uint64_t flags, bool quoted)
+{
+	while (flags) {
+		unsigned bit = take_lowest_bit(&flags);
+
+		*to = '"';
+		to += quoted;
+		if (bit < field->word_count && field->words[bit].len)
+			to = put_word(to, &field->words[bit]);
+		else
+			to = put_hex(to, BIT(bit));
+		*to = '"';
+		to += quoted;
+		*to = ',';
+		to += flags != 0;
+	}
+	return to;
 }
 
 char *put_compound(char *to, const struct field *field, const struct value *value);
@@ -62,9 +81,29 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
 	case TYPE_TEXT:
 	case TYPE_WORDS:
 		return escape(to, value_span(value), ESCAPE_VALUE);
+	case TYPE_FLAGS:
+		return put_flags(to, field, value->number, false);
 	default:
 		return put_compound(to, field, value);
 	}
+}
+
+/*
+ * The fields of a record line. Given a constant table, the loop unrolls into straight code with a branch of its own
+ * for each field, which is twice as fast as a loop that asks each field its type.
+ */
+ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t count, const struct record *r)
+{
+	uint64_t present = r->present;
+
+#pragma GCC unroll 64
+	for (size_t i = 0; i < count; i++) {
+		if (!(present >> i & 1))
+			continue;
+		memcpy(to, fields[i].label.text, fields[i].label.len <= 8 ? 8 : fields[i].label.len <= 16 ? 16 : 31);
+		to = put_value(to + fields[i].label.len, &fields[i], &r->values[i]);
+	}
+	return to;
 }
 
 char *put_json_value(char *to, const struct field *field, const struct value *value);

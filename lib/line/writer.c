@@ -12,8 +12,10 @@ enum { SOURCE_COLUMN = FIELDS_MAX, SOURCE_EXTRA = SOURCE_COLUMN + COLUMN_COUNT }
 struct plan {
 	const struct kind *kind;
 	bool selected;
-	uint64_t wanted;   /* fields that are written */
-	uint64_t compound; /* fields whose length depends on their value */
+	uint64_t wanted;	       /* fields that are written */
+	uint64_t compound;	       /* fields whose room depends on their value */
+	size_t room;		       /* for the columns and all other fields */
+	uint8_t room_each[FIELDS_MAX]; /* for each byte or item of a compound field */
 	uint8_t sources[CHOSEN_MAX];
 };
 
@@ -39,8 +41,14 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 	plan->kind = kind;
 	plan->selected = selection_has(selection, kind);
 	plan->wanted = selection->chosen.count ? 0 : UINT64_MAX;
-	for (size_t i = 0; i < kind->field_count; i++)
-		plan->compound |= (uint64_t)(kind->fields[i].type >= TYPE_FLAGS) << i;
+	plan->room = COLUMN_COUNT * FIELD_MAX + kind->field_count * PUT_MAX;
+	for (size_t i = 0; i < kind->field_count; i++) {
+		size_t empty = value_max(kind->fields[i].type, &(struct value){ 0, NULL });
+
+		plan->room += empty;
+		plan->room_each[i] = (uint8_t)(value_max(kind->fields[i].type, &(struct value){ 1, NULL }) - empty);
+		plan->compound |= (uint64_t)(plan->room_each[i] != 0) << i;
+	}
 	for (size_t i = 0; i < selection->chosen.count; i++) {
 		int field = kind_find_field(kind, selection->chosen.items[i]);
 
@@ -84,13 +92,13 @@ static void write_line(struct output *out, const struct plan *plan, const struct
 {
 	const struct field *fields = r->kind->fields;
 	const struct extra *extras_end = r->extra_count ? r->extras + r->extra_count : r->extras;
-	size_t most = (COLUMN_COUNT + r->kind->field_count) * FIELD_MAX;
+	size_t most = plan->room;
 	char *to;
 
 	for (uint64_t left = r->present & plan->compound; left;) {
 		unsigned i = take_lowest_bit(&left);
 
-		most += value_max(fields[i].type, &r->values[i]);
+		most += plan->room_each[i] * (size_t)r->values[i].number;
 	}
 	for (const struct extra *extra = r->extras; extra != extras_end; extra++)
 		most += ESCAPED_MAX(extra->key.len) + 2 + value_max(extra->type, &extra->value);
@@ -98,7 +106,9 @@ static void write_line(struct output *out, const struct plan *plan, const struct
 	to = put_word(output_room(out, most), &r->kind->name);
 	to = r->time == NO_TIME ? PUT_LITERAL(to, " -") : put_time(PUT_LITERAL(to, " "), r->time);
 	to = put_id_column(put_id_column(put_id_column(to, r->cpu), r->pid), r->tid);
-	for (uint64_t left = r->present; left;) {
+	if (r->kind->put_fields)
+		to = r->kind->put_fields(to, r);
+	for (uint64_t left = r->kind->put_fields ? 0 : r->present; left;) {
 		unsigned i = take_lowest_bit(&left);
 
 		to = put_value(put_word(to, &fields[i].label), &fields[i], &r->values[i]);

@@ -1,5 +1,6 @@
 #include "perf/kinds.h"
 
+#include "line/value_text.h"
 #include "perf/feature.h"
 
 /* Keys are part of the line format: add, never rename or remove. Where perf/side.c has a layout, order matters. */
@@ -207,12 +208,17 @@ static const struct field message[] = { FIELD("message", TEXT) };
 static const struct field unknown[] = { FIELD("type", UNSIGNED), FIELD("misc", HEX), FIELD("hex", BYTES) };
 static const struct field stats[] = { FIELD("name", TEXT), FIELD("count", UNSIGNED) };
 
+static char *put_sample(char *to, const struct record *r)
+{
+	return put_fields(to, sample, COUNT_OF(sample), r);
+}
+
 #define WITH(id, table) [KIND_##id] = { KIND(#id, table) }
 #define WITH_FIRST(id, count, table) [KIND_##id] = { .name = WORD(#id), .fields = (table), .field_count = (count) }
 #define BARE(id) [KIND_##id] = { .name = WORD(#id) }
 
 const struct kind perf_kinds[PERF_KIND_COUNT] = {
-	[KIND_SAMPLE] = { KIND("SAMPLE", sample), .role = ROLE_DATA },
+	[KIND_SAMPLE] = { KIND("SAMPLE", sample), .role = ROLE_DATA, .put_fields = put_sample },
 	[KIND_AUXDATA] = { KIND("AUXDATA", auxdata), .role = ROLE_STREAM },
 	WITH(HEADER, header), WITH(ATTR, attr), WITH(FEATURE, feature_fields), WITH(BUILD_ID, build_id),
 	WITH(TRACING, tracing), WITH(FORMAT, format), WITH(PRINTK, printk), WITH(TASK, task), WITH(KALLSYMS, kallsyms),
