@@ -1,5 +1,7 @@
 #include "ptt/kinds.h"
 
+#include "line/value_text.h"
+
 /* Keys and words are part of the line format: add, never rename or remove. */
 
 /* clang-format off */
@@ -37,8 +39,13 @@ static const struct field summary[] = {
 };
 /* clang-format on */
 
+static char *put_tlp(char *to, const struct record *record)
+{
+	return put_fields(to, tlp, COUNT_OF(tlp), record);
+}
+
 const struct kind ptt_kinds[PTT_KIND_COUNT] = {
-	[KIND_TLP] = { KIND("TLP", tlp), .role = ROLE_DATA },
+	[KIND_TLP] = { KIND("TLP", tlp), .role = ROLE_DATA, .put_fields = put_tlp },
 	[KIND_TLP_SUMMARY] = { KIND("TLP_SUMMARY", summary) },
 };
 

@@ -129,7 +129,7 @@ static void report_skipped(struct spe_decoder *decoder, struct spe_stream *strea
 static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
 {
 	const uint8_t *from = bytes->at;
-	bool found = sync_find_record(bytes, &stream->closings);
+	bool found = sync_find_record(bytes, &stream->closings, stream->sample.payloads[SLOT_ADDRESS + ADDRESS_PC]);
 
 	for (; from < bytes->at; from++, stream->skipped++)
 		stream->skipped_content |= *from != 0;

@@ -1,5 +1,7 @@
 #include "spe/kinds.h"
 
+#include "line/value_text.h"
+
 /* Keys and words are part of the line format: add, never rename or remove. */
 
 /* clang-format off */
@@ -40,8 +42,14 @@ static const struct field summary[] = {
 };
 /* clang-format on */
 
+static char *put_spe(char *to, const struct record *record)
+{
+	return put_fields(to, spe, COUNT_OF(spe), record);
+}
+
 const struct kind spe_kinds[SPE_KIND_COUNT] = {
-	[KIND_SPE] = { KIND("SPE", spe), .role = ROLE_DATA, .extra_prefixes = "addr_,lat_,context_" },
+	[KIND_SPE] = { KIND("SPE", spe), .role = ROLE_DATA, .extra_prefixes = "addr_,lat_,context_",
+		       .put_fields = put_spe },
 	[KIND_SPE_SUMMARY] = { KIND("SPE_SUMMARY", summary) },
 };
 

@@ -42,33 +42,40 @@ static struct trial try_record(struct sync_bytes bytes)
 }
 
 /* An aligned, canonical address outside the secure world. Few payloads that hold the header's byte pass for one. */
-static bool is_likely_pc(const uint8_t *at)
+static bool is_likely_pc(uint64_t pc)
 {
-	uint64_t pc = load64(at + 1, false), high = bits_of(pc, 55, 52);
+	uint64_t high = bits_of(pc, 55, 52);
 
 	return !(pc & 3) && (high == 0 || high == 15) && address_ns(pc) && !bits_of(pc, 59, 56);
 }
 
-static enum sync_answer begins_record(struct sync_bytes bytes, bool follows_closing)
+/*
+ * What looks like a closing packet or a PC may be part of a payload, and the real closing packet may be what was
+ * damaged. So it takes two of three signs: a closing packet before it, a PC at its start, and an operation in it.
+ */
+static enum sync_answer begins_record(struct sync_bytes bytes, bool follows_closing, uint64_t last_pc)
 {
-	struct trial trial = try_record(bytes);
+	bool leads_with_pc = *bytes.at == HEADER_PC;
+	struct trial trial;
 
+	if (leads_with_pc && bytes.left > PAYLOAD_MAX && !is_likely_pc(load64(bytes.at + 1, false)) &&
+	    (!follows_closing || is_likely_pc(last_pc)))
+		return SYNC_NO;
+	trial = try_record(bytes);
 	if (trial.is_clean != SYNC_YES)
 		return trial.is_clean;
-	/* The packet that closed the damaged record may be what was damaged. */
-	return trial.has_pc && (follows_closing || (trial.has_operation && is_likely_pc(bytes.at))) ? SYNC_YES
-												    : SYNC_NO;
+	return trial.has_pc && follows_closing + leads_with_pc + trial.has_operation >= 2 ? SYNC_YES : SYNC_NO;
 }
 
 /* Bit n of `closings` is set if an earlier byte could head a closing packet that ends n bytes from here. */
-bool sync_find_record(struct sync_bytes *bytes, unsigned *closings)
+bool sync_find_record(struct sync_bytes *bytes, unsigned *closings, uint64_t last_pc)
 {
 	for (; bytes->left; *bytes = after(*bytes, 1)) {
 		uint8_t byte = *bytes->at;
 		bool follows_closing = *closings & 1;
 
 		if (byte && (follows_closing || byte == HEADER_PC)) {
-			enum sync_answer answer = begins_record(*bytes, follows_closing);
+			enum sync_answer answer = begins_record(*bytes, follows_closing, last_pc);
 
 			if (answer != SYNC_NO)
 				return answer == SYNC_YES;
