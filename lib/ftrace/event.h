@@ -43,13 +43,15 @@ struct event {
 	struct event_type *type;
 	const struct value *values; /* one for each field of the type */
 	uint64_t time;
-	int64_t cpu, tid, tgid; /* NO_ID if unknown */
-	struct span comm;	/* data is NULL if unknown */
-	char flags[8];		/* the kernel's letters; empty if unknown */
-	struct span instance;	/* empty for the main buffer */
-	struct span clock;	/* empty if it counts nanoseconds */
-	bool is_leaf;		/* a function_graph entry that its own exit follows at once, */
-	uint64_t duration;	/* after this long */
+	int64_t cpu, tid, tgid;	    /* NO_ID if unknown */
+	struct span comm;	    /* data is NULL if unknown */
+	char flags[8];		    /* the kernel's letters; empty if unknown */
+	struct span instance;	    /* empty for the main buffer */
+	struct span clock;	    /* empty if it counts nanoseconds */
+	bool is_leaf;		    /* a function_graph entry that its own exit follows at once, */
+	uint64_t duration;	    /* after this long */
+	const struct extra *extras; /* keys of a record line that are none of the above */
+	size_t extra_count;
 };
 
 /* From common_flags and common_preempt_count. */

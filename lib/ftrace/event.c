@@ -1,0 +1,25 @@
+#include "ftrace/event.h"
+
+const char absent_mark[1];
+
+enum { IRQS_OFF = 1, IRQS_UNTRACED = 2, NEED_RESCHED = 4, HARD_IRQ = 8, SOFT_IRQ = 16, PREEMPT_RESCHED = 32 };
+enum { IN_NMI = 64, BOTTOM_HALVES_OFF = 128 };
+
+static size_t index_of(unsigned flags, unsigned first, unsigned second, unsigned third)
+{
+	return (flags & first ? 1U : 0) + (flags & second ? 2U : 0) + (flags & third ? 4U : 0);
+}
+
+void event_set_flags(struct event *event, unsigned flags, unsigned preempt_count)
+{
+	static const uint8_t irqs[] = ".dbDXdbD", resched[] = ".npN", context[] = ".hsHzZzZ",
+			     depth[] = ".123456789abcdef";
+
+	/* In one store, as the printer loads them in one. */
+	store64(event->flags,
+		irqs[index_of(flags, IRQS_OFF, BOTTOM_HALVES_OFF, IRQS_UNTRACED)] |
+			(uint64_t)resched[index_of(flags, NEED_RESCHED, PREEMPT_RESCHED, 0)] << 8 |
+			(uint64_t)context[index_of(flags, HARD_IRQ, SOFT_IRQ, IN_NMI)] << 16 |
+			(uint64_t)depth[preempt_count & 15] << 24 | (uint64_t)depth[preempt_count >> 4 & 15] << 32,
+		false);
+}
