@@ -1,0 +1,99 @@
+#include "ftrace/samples.h"
+#include "ftrace/settings.h"
+#include "ftrace/tracedat.h"
+#include "ftrace/tracefs.h"
+#include "perf/source.h"
+
+enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, TRACEFS, FIRST_CPU };
+
+static const struct option_spec options[] = {
+	[RECORDS] = { "records", 'r', NULL, "EVENT lines, with each field as arg_NAME" },
+	[EVENT] = { "event", 'e', "NAME,...", "keep these events: NAME or SYSTEM:NAME, with * and ?" },
+	[COMM] = { "comm", 0, "NAME,...", "keep the events of these tasks" },
+	[INSTANCE] = { "instance", 0, "NAME,...", "keep these buffers; the top one is `" MAIN_INSTANCE "`" },
+	[STYLE] = { "style", 0, "kernel|systrace", "the prefix; the default is systrace for Perfetto traces" },
+	[VERBATIM] = { "verbatim", 0, NULL, "leave control bytes in the text, as the kernel does" },
+	[OPTIONS] = { "options", 'O', "NAME,...", "record-tgid, sym-offset, funcgraph-abstime, as in tracefs" },
+	[DEFINE] = { "define", 'D', "NAME=N,...", "values that formats name but lack, such as HZ=250" },
+	[KALLSYMS] = { "kallsyms", 0, "FILE", "take the kernel's symbols from here" },
+	[TRACEFS] = { "tracefs", 0, "DIR", "the formats for raw pages, which come as a file per CPU" },
+	[FIRST_CPU] = { "first-cpu", 0, "N", "the CPU of raw pages whose file name has no cpuN" },
+};
+
+static const struct tool_spec spec = {
+	.name = "ftfmt",
+	.summary = "Print ftrace events as the kernel does, from trace.dat, Perfetto, perf.data or raw pages.",
+	.examples = "  ftfmt <trace.dat | grep ext4_sync_file\n"
+		    "  ftfmt --event sched_switch -F time,cpu,arg_next_comm <trace.pftrace\n",
+	.options = options,
+	.option_count = COUNT_OF(options),
+	.formats = "dat|perfetto|perf|lines|raw",
+	.kinds = { .own = { &event_kind, 1 }, .others = { PERF_KINDS, { &trace_kind, 1 } } },
+	.takes_many_files = true,
+};
+
+static void start_printer(struct printer *printer, struct tool *tool)
+{
+	const struct printer_options chosen = {
+		.text.style = (enum style)option_choice(&tool->options, STYLE, STYLE_OF_INPUT),
+		.text.verbatim = tool_option(tool, VERBATIM),
+		.events = tool_option(tool, EVENT),
+		.instances = tool_option(tool, INSTANCE),
+		.comms = tool_option(tool, COMM),
+	};
+
+	if (tool->options.operand_count > 1 && !tool_option(tool, TRACEFS))
+		diag_usage("one file at a time, except for raw pages, but '%s' is a second", tool->options.operands[1]);
+	if (tool_option(tool, FIRST_CPU) && !tool_option(tool, TRACEFS))
+		diag_usage("--first-cpu goes with --tracefs");
+	if (option_number(&tool->options, FIRST_CPU, 0) > INT32_MAX)
+		diag_usage("--first-cpu %s is too large", tool_option(tool, FIRST_CPU));
+	if (tool_option(tool, RECORDS) || tool_asks_for_records(tool))
+		tool_print_records(tool, &event_kind);
+	if (tool->prints_records && (tool_option(tool, STYLE) || tool_option(tool, VERBATIM)))
+		diag_usage("--style and --verbatim are for text, not for records");
+	printer_init(printer, tool, &chosen);
+	settings_trace_options(printer, tool_option(tool, OPTIONS));
+	settings_constants(printer, tool_option(tool, DEFINE));
+}
+
+static void read_input(struct printer *printer, struct tool *tool, enum format format)
+{
+	const struct raw_pages pages = { tool_option(tool, TRACEFS), tool->options.operands,
+					 tool->options.operand_count,
+					 (int64_t)option_number(&tool->options, FIRST_CPU, 0) };
+
+	if (pages.folder && (format == FORMAT_PERF || format == FORMAT_TRACE_DAT || format == FORMAT_LINES))
+		diag_damage(&tool->diag, NO_OFFSET, "--tracefs is for raw pages, and this input is not such");
+	else if (pages.folder)
+		tracefs_read_pages(printer, &pages);
+	else if (format == FORMAT_TRACE_DAT)
+		tracedat_read(&tool->in, printer);
+	else if (format == FORMAT_PERF || format == FORMAT_LINES)
+		samples_read(printer, format);
+	else
+		tool_reject_input(tool);
+}
+
+int main(int argc, char **argv)
+{
+	struct tool tool;
+	struct printer printer;
+	struct symbol_file symbols;
+	char **files;
+	enum format format;
+
+	tool_start(&tool, &spec, argc, argv);
+	start_printer(&printer, &tool);
+	files = tool.options.operands;
+	if (tool.options.operand_count > 1)
+		format = tool_open_path(&tool, files[tracefs_first_file(files, tool.options.operand_count)]);
+	else
+		format = source_open(&tool);
+	settings_symbols(&printer, tool_option(&tool, KALLSYMS), &symbols);
+	if (format != FORMAT_NONE)
+		read_input(&printer, &tool, format);
+	input_close(&symbols.in);
+	printer_finish(&printer);
+	return tool_finish(&tool);
+}

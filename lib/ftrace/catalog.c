@@ -1,0 +1,180 @@
+#include "ftrace/catalog.h"
+
+#include "perf/kinds.h"
+
+#define KEY_PART_MAX 256
+
+void catalog_init(struct catalog *catalog, struct diag *diag)
+{
+	*catalog = (struct catalog){ .kernel.long_size = 8, .diag = diag };
+}
+
+static struct span make_key(char *key, struct span system, struct span name)
+{
+	char *end = PUT_LITERAL(put_bytes(key, system.data, size_min(system.len, KEY_PART_MAX)), ":");
+
+	return (struct span){ key, (size_t)(put_bytes(end, name.data, size_min(name.len, KEY_PART_MAX)) - key) };
+}
+
+struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name)
+{
+	char key[2 * KEY_PART_MAX + 1];
+	const struct interned *entry = intern_find(&catalog->by_name, make_key(key, system, name));
+
+	return entry ? entry->value : NULL;
+}
+
+/* Returns whether the name now leads to this type. */
+static bool claim_name(struct catalog *catalog, struct span system, struct event_type *type)
+{
+	char key[2 * KEY_PART_MAX + 1];
+	struct interned *entry = intern_add(&catalog->by_name, make_key(key, system, type->name));
+	const struct event_type *holder = entry->value;
+
+	if (!holder || holder->id == type->id)
+		entry->value = type;
+	return entry->value == type;
+}
+
+struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
+			       struct span text)
+{
+	struct event_type *type = arena_alloc(&catalog->arena, sizeof *type);
+
+	type->id = id;
+	type->system = arena_copy(&catalog->arena, system);
+	type->name = arena_copy(&catalog->arena, name);
+	type->text = arena_copy(&catalog->arena, text);
+	type->is_namesake = !claim_name(catalog, system, type);
+	claim_name(catalog, span_of(""), type);
+	if (id != NO_TYPE_ID)
+		table_put(&catalog->by_id, id, type);
+	return type;
+}
+
+static bool has_room(struct catalog *catalog, size_t len)
+{
+	if (len <= CATALOG_LIMIT - catalog->bytes) {
+		catalog->bytes += len;
+		return true;
+	}
+	diag_damage(catalog->diag, NO_OFFSET, "formats, strings and task names are past the limit of %zu MiB",
+		    CATALOG_LIMIT / MIB);
+	return false;
+}
+
+static void note_format(struct catalog *catalog, const struct record *r)
+{
+	struct span system = record_span(r, FORMAT_SYSTEM), name = record_span(r, FORMAT_EVENT);
+	struct span text = record_span(r, FORMAT_DESCRIPTION);
+
+	if (has_room(catalog, sizeof(struct event_type) + system.len + name.len + text.len))
+		catalog_add(catalog, record_number(r, FORMAT_ID, NO_TYPE_ID), system, name, text);
+}
+
+static void forget_recording(struct catalog *catalog)
+{
+	table_free(&catalog->by_id);
+	table_free(&catalog->tasks);
+	table_free(&catalog->kernel.strings);
+	intern_free(&catalog->by_name);
+	catalog->by_id = catalog->tasks = catalog->kernel.strings = (struct table){ 0 };
+	catalog->by_name = (struct intern){ 0 };
+	if (!catalog->keeps_symbols)
+		symbols_free(&catalog->kernel.symbols);
+}
+
+/* The file's own word for the size of a long is user space's, or that of a machine that converted it. */
+static void note_headers(struct catalog *catalog, const struct record *r)
+{
+	struct span header = record_span(r, TRACING_HEADER_PAGE);
+	uint64_t long_size = record_number(r, TRACING_LONG_SIZE, 8);
+	struct event_field field;
+
+	if (catalog->page_header_size)
+		forget_recording(catalog);
+	if (description_find_line(header, "commit", &field))
+		long_size = field.size;
+	catalog->kernel.big = record_number(r, TRACING_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
+	catalog->kernel.long_size = long_size == 4 ? 4 : 8;
+	catalog->page_header_size = 8U + catalog->kernel.long_size;
+	catalog->page_size = description_find_line(header, "data", &field) ? field.offset + field.size : 0;
+}
+
+/* printk_formats escapes three characters, and the backslash is not among them. */
+static void note_string(struct catalog *catalog, uint64_t address, struct span text)
+{
+	struct span *string;
+	char *to;
+
+	if (!has_room(catalog, sizeof *string + text.len))
+		return;
+	string = arena_alloc(&catalog->arena, sizeof *string + text.len);
+	string->data = to = (char *)(string + 1);
+	for (size_t i = 0; i < text.len && text.data[i]; i++) {
+		int next = text.data[i] == '\\' && i + 1 < text.len ? text.data[i + 1] : 0;
+		int meant = next == 'n' ? '\n' : next == 't' ? '\t' : next == '"' ? '"' : 0;
+
+		to[string->len++] = (char)(meant ? meant : text.data[i]);
+		i += meant != 0;
+	}
+	table_put(&catalog->kernel.strings, address, string);
+}
+
+static void note_task(struct catalog *catalog, const struct record *r)
+{
+	struct task *task = table_get(&catalog->tasks, (uint64_t)r->tid);
+	struct span comm = record_span(r, TASK_COMM);
+
+	if (!task && has_room(catalog, sizeof *task)) {
+		task = arena_alloc(&catalog->arena, sizeof *task);
+		task->tgid = NO_ID;
+		table_put(&catalog->tasks, (uint64_t)r->tid, task);
+	}
+	if (task && r->pid >= 0)
+		task->tgid = r->pid;
+	if (task && record_has(r, TASK_COMM) && !(task->comm.data && span_equal(task->comm, comm)) &&
+	    has_room(catalog, comm.len))
+		task->comm = arena_copy(&catalog->arena, comm);
+}
+
+static void note_symbol(struct catalog *catalog, const struct record *r)
+{
+	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), 0, record_span(r, KALLSYMS_SYM),
+				  record_span(r, KALLSYMS_MODULE) };
+
+	if (!symbols_add(&catalog->kernel.symbols, &symbol))
+		diag_damage(catalog->diag, NO_OFFSET, "kernel symbols are past the limit of %zu MiB",
+			    SYMBOL_NAMES_LIMIT / MIB);
+}
+
+void catalog_note(struct catalog *catalog, const struct record *record)
+{
+	switch (perf_kind_of(record)) {
+	case KIND_TRACING:
+		note_headers(catalog, record);
+		break;
+	case KIND_FORMAT:
+		note_format(catalog, record);
+		break;
+	case KIND_KALLSYMS:
+		note_symbol(catalog, record);
+		break;
+	case KIND_PRINTK:
+		note_string(catalog, record_number(record, PRINTK_ADDR, 0), record_span(record, PRINTK_TEXT));
+		break;
+	case KIND_TASK:
+		note_task(catalog, record);
+		break;
+	default:
+		break;
+	}
+}
+
+void catalog_free(struct catalog *catalog)
+{
+	catalog->keeps_symbols = false;
+	forget_recording(catalog);
+	intern_free(&catalog->kernel.constants);
+	arena_free(&catalog->arena);
+}

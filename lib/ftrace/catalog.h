@@ -1,0 +1,47 @@
+/* What a recording says besides its events: their types, and the kernel's symbols, strings and tasks. */
+#ifndef FTRACE_CATALOG_H
+#define FTRACE_CATALOG_H
+
+#include "base/diag.h"
+#include "ftrace/type.h"
+
+#define CATALOG_LIMIT (256 * MIB) /* of descriptions, strings and task names together */
+#define NO_TYPE_ID UINT64_MAX
+
+struct task {
+	struct span comm; /* data is NULL if unknown */
+	int64_t tgid;
+};
+
+struct catalog {
+	struct kernel kernel;
+	uint32_t page_size, page_header_size; /* 0 until header_page has been seen */
+	bool keeps_symbols;		      /* they are the user's, and outlast a recording */
+	struct table by_id, tasks;
+	struct intern by_name;
+	struct arena arena;
+	size_t bytes;
+	struct diag *diag;
+};
+
+void catalog_init(struct catalog *catalog, struct diag *diag);
+/* Learns from TRACING, FORMAT, KALLSYMS, PRINTK and TASK records. A second TRACING begins a new recording. */
+void catalog_note(struct catalog *catalog, const struct record *record);
+struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
+			       struct span text);
+/* The first of that name; `system` may be empty. NULL if there is none. */
+struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name);
+void catalog_free(struct catalog *catalog);
+
+static inline void catalog_prepare(struct catalog *catalog, struct event_type *type)
+{
+	if (UNLIKELY(!type->is_ready)) {
+		type_prepare(type, &catalog->kernel, &catalog->arena);
+		if (type->description.is_faulty)
+			diag_damage(catalog->diag, NO_OFFSET,
+				    "the format of %.*s has a field that cannot be read, or more than %d fields",
+				    SPAN_ARGS(type->name), EVENT_FIELDS_MAX);
+	}
+}
+
+#endif

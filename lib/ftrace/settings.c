@@ -1,0 +1,61 @@
+#include "ftrace/settings.h"
+
+#include <errno.h>
+
+#include "base/parse.h"
+#include "perf/tracing.h"
+
+void settings_trace_options(struct printer *printer, const char *list)
+{
+	for (struct span rest = span_of(list ? list : ""); rest.len;) {
+		struct span name = span_trim(span_split(&rest, ','));
+
+		if (span_is(name, "record-tgid"))
+			printer->text.options.shows_tgid = true;
+		else if (span_is(name, "sym-offset"))
+			printer->catalog.kernel.shows_offsets = true;
+		else if (span_is(name, "funcgraph-abstime"))
+			printer->text.options.shows_graph_time = true;
+		else
+			diag_usage("--options takes record-tgid, sym-offset and funcgraph-abstime, not '%.*s'",
+				   SPAN_ARGS(name));
+	}
+}
+
+void settings_constants(struct printer *printer, const char *list)
+{
+	struct intern *constants = &printer->catalog.kernel.constants;
+
+	for (struct span rest = span_of(list ? list : ""); rest.len;) {
+		struct span item = span_split(&rest, ','), value = item, name = span_trim(span_split(&value, '='));
+		uint64_t *number = arena_alloc(&constants->arena, sizeof *number);
+
+		value = span_trim(value);
+		if (!name.len || (!parse_unsigned(value, number) && !parse_signed(value, (int64_t *)number)))
+			diag_usage("--define takes NAME=NUMBER, not '%.*s'", SPAN_ARGS(item));
+		intern_add(constants, name)->value = number;
+	}
+}
+
+static void load_symbols(void *context)
+{
+	struct symbol_file *file = context;
+	struct span line;
+
+	while (input_line(&file->in, &line))
+		tracing_emit_table(PART_KALLSYMS, line, &file->printer->side);
+	if (!file->printer->catalog.kernel.symbols.entries.count)
+		diag_warn(file->in.diag, "%s has no symbol with an address; kptr_restrict may hide them",
+			  file->in.name);
+}
+
+void settings_symbols(struct printer *printer, const char *path, struct symbol_file *file)
+{
+	*file = (struct symbol_file){ .in.fd = -1, .printer = printer };
+	if (!path)
+		return;
+	if (!input_open(&file->in, path, &printer->tool->diag))
+		diag_fatal("cannot open %s: %s", path, strerror(errno));
+	printer_offer_symbols(printer, load_symbols, file);
+	printer->catalog.keeps_symbols = true;
+}

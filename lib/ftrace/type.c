@@ -1,0 +1,83 @@
+#include "ftrace/type.h"
+
+#include "base/cursor.h"
+#include "base/escape.h"
+
+static struct span make_head(struct span name, struct arena *arena)
+{
+	char *head = arena_alloc(arena, ESCAPED_MAX(name.len) + 2 * PUT_MAX);
+
+	return (struct span){ head, (size_t)(PUT_LITERAL(escape(head, name, ESCAPE_PROSE), ": ") - head) };
+}
+
+void type_prepare(struct event_type *type, const struct kernel *kernel, struct arena *arena)
+{
+	struct description *description = &type->description;
+	struct buffer print = { 0 };
+
+	description_parse(description, type->text, kernel->long_size, arena);
+	type->traits = layout_choose(type->system, type->name, description, &print);
+	program_compile(&type->program, buffer_span(&print), description, kernel, arena);
+	if (!type->program.steps)
+		type->traits &= TRAIT_OWN_NEWLINE;
+	type->head = make_head(description->label.len ? description->label : type->name, arena);
+	type->is_ready = true;
+	free(print.data);
+}
+
+enum type type_of_field(const struct event_field *field)
+{
+	if (field->placement == PLACE_NUMBER && (field->type.is_pointer || field->uses & USED_AS_ADDRESS))
+		return TYPE_ADDRESS;
+	if (field->placement == PLACE_NUMBER)
+		return field->type.is_signed ? TYPE_SIGNED : TYPE_UNSIGNED;
+	if (field->type.target_size == 1)
+		return field_is_text(field) ? TYPE_TEXT : TYPE_BYTES;
+	if (field->uses & USED_AS_ADDRESS)
+		return TYPE_ADDRESS_LIST;
+	return field->type.target_signed ? TYPE_SIGNED_LIST : TYPE_UNSIGNED_LIST;
+}
+
+static char *put_number(char *to, uint64_t number, struct ctype type)
+{
+	number = fit(number, type.size, type.is_signed);
+	return type.is_signed ? put_signed(to, (int64_t)number) : put_unsigned(to, number);
+}
+
+static char *put_field(char *to, const struct page *page, const struct event_field *field, struct value value)
+{
+	struct cursor items = cursor_over(value.data, (size_t)value.number, page->kernel->big);
+	struct ctype item = ctype_target(field->type);
+	const char *start = to;
+
+	if (!value.data)
+		return field->type.is_pointer ? put_hex(to, value.number) : put_number(to, value.number, field->type);
+	if (field->placement == PLACE_NUMBER || field_is_text(field))
+		return put_string(to, page, value);
+	if (item.size == 1)
+		return put_hex_list(to, page, value_span(&value), 0);
+	while (items.left >= item.size && to <= page->end)
+		to = put_number(to > start ? PUT_LITERAL(to, ",") : to, cursor_uint(&items, item.size), item);
+	return to;
+}
+
+char *type_put_fields(char *to, const struct page *page, const struct event *event)
+{
+	const struct description *description = &event->type->description;
+	const char *start = to;
+
+	for (size_t i = 0; i < description->field_count && to <= page->end; i++) {
+		if (value_is_absent(event->values[i]))
+			continue;
+		to = put_clipped(to > start ? PUT_LITERAL(to, " ") : to, page, description->fields[i].name);
+		to = put_field(PUT_LITERAL(to, "="), page, &description->fields[i], event->values[i]);
+	}
+	return to;
+}
+
+uint64_t event_number(const struct event *event, const char *name, uint64_t otherwise)
+{
+	int index = description_find(&event->type->description, span_of(name));
+
+	return index < 0 || event->values[index].data ? otherwise : event->values[index].number;
+}

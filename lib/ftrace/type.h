@@ -1,0 +1,47 @@
+/* A type of event. Most of a recording's never occur, so a description is only parsed and compiled on first use. */
+#ifndef FTRACE_TYPE_H
+#define FTRACE_TYPE_H
+
+#include "ftrace/format/program.h"
+#include "ftrace/layouts.h"
+
+#define BODY_LIMIT MIB
+
+enum verdict { VERDICT_OPEN, VERDICT_KEEP, VERDICT_DROP };
+
+struct event_type {
+	enum verdict verdict; /* of --event */
+	bool is_ready;
+	bool is_namesake;   /* an earlier type has the same system and name */
+	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
+	uint64_t id;
+	struct span system, name, text;
+
+	/* Set by type_prepare(). */
+	unsigned traits;
+	struct span head;	/* "name: ", fit to print, with PUT_MAX bytes of slack */
+	struct program program; /* without steps, the body is name=value */
+	struct description description;
+
+	/* Made by those who need them. */
+	const struct payload_plan *payload_plan;
+	const struct extra *keys;
+};
+
+void type_prepare(struct event_type *type, const struct kernel *kernel, struct arena *arena);
+/* How a record line spells the field. */
+enum type type_of_field(const struct event_field *field);
+char *type_put_fields(char *to, const struct page *page, const struct event *event);
+
+/* Returns the end of the text, which is past page->end if it was cut. */
+static inline char *type_put_body(char *to, const struct page *page, const struct event *event)
+{
+	const struct program *program = &event->type->program;
+
+	return program->steps ? program_run(program, event->values, to, page) : type_put_fields(to, page, event);
+}
+
+/* The named field of an event, if it is a number. */
+uint64_t event_number(const struct event *event, const char *name, uint64_t otherwise);
+
+#endif
