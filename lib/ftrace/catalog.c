@@ -47,7 +47,9 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 	type->text = arena_copy(&catalog->arena, text);
 	type->is_namesake = !claim_name(catalog, system, type);
 	claim_name(catalog, span_of(""), type);
-	if (id != NO_TYPE_ID)
+	if (id < SMALL_IDS)
+		catalog->by_small_id[id] = type;
+	else if (id != NO_TYPE_ID)
 		table_put(&catalog->by_id, id, type);
 	return type;
 }
@@ -74,6 +76,7 @@ static void note_format(struct catalog *catalog, const struct record *r)
 
 static void forget_recording(struct catalog *catalog)
 {
+	memset(catalog->by_small_id, 0, sizeof catalog->by_small_id);
 	table_free(&catalog->by_id);
 	table_free(&catalog->tasks);
 	table_free(&catalog->kernel.strings);

@@ -7,6 +7,7 @@
 
 #define CATALOG_LIMIT (256 * MIB) /* of descriptions, strings and task names together */
 #define NO_TYPE_ID UINT64_MAX
+#define SMALL_IDS 4096
 
 struct task {
 	struct span comm; /* data is NULL if unknown */
@@ -22,6 +23,7 @@ struct catalog {
 	struct arena arena;
 	size_t bytes;
 	struct diag *diag;
+	struct event_type *by_small_id[SMALL_IDS]; /* which by_id leaves out */
 };
 
 void catalog_init(struct catalog *catalog, struct diag *diag);
@@ -32,6 +34,11 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 /* The first of that name; `system` may be empty. NULL if there is none. */
 struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name);
 void catalog_free(struct catalog *catalog);
+
+static inline struct event_type *catalog_type(const struct catalog *catalog, uint64_t id)
+{
+	return id < SMALL_IDS ? catalog->by_small_id[id] : table_get(&catalog->by_id, id);
+}
 
 static inline void catalog_prepare(struct catalog *catalog, struct event_type *type)
 {

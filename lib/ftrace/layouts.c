@@ -1,5 +1,7 @@
 #include "ftrace/layouts.h"
 
+#include "base/put.h"
+
 #define MESSAGE (TRAIT_UNNAMED | TRAIT_OWN_NEWLINE | TRAIT_MESSAGE)
 
 static const struct {
@@ -19,6 +21,17 @@ static const struct {
 	{ "funcgraph_entry", TRAIT_GRAPH_ENTRY, NULL },
 	{ "funcgraph_exit", TRAIT_GRAPH_EXIT, NULL },
 };
+
+/* Their formats index arrays that stay in the kernel. The numbers are those of binder's ioctl interface. */
+static const char binder_commands[] =
+	"TRANSACTION REPLY ACQUIRE_RESULT FREE_BUFFER INCREFS ACQUIRE RELEASE DECREFS INCREFS_DONE ACQUIRE_DONE "
+	"ATTEMPT_ACQUIRE REGISTER_LOOPER ENTER_LOOPER EXIT_LOOPER REQUEST_DEATH_NOTIFICATION CLEAR_DEATH_NOTIFICATION "
+	"DEAD_BINDER_DONE TRANSACTION_SG REPLY_SG REQUEST_FREEZE_NOTIFICATION CLEAR_FREEZE_NOTIFICATION "
+	"FREEZE_NOTIFICATION_DONE";
+static const char binder_returns[] =
+	"ERROR OK TRANSACTION REPLY ACQUIRE_RESULT DEAD_REPLY TRANSACTION_COMPLETE INCREFS ACQUIRE RELEASE DECREFS "
+	"ATTEMPT_ACQUIRE NOOP SPAWN_LOOPER FINISHED DEAD_BINDER CLEAR_DEATH_NOTIFICATION_DONE FAILED_REPLY "
+	"FROZEN_REPLY ONEWAY_SPAM_SUSPECT TRANSACTION_PENDING_FROZEN FROZEN_BINDER CLEAR_FREEZE_NOTIFICATION_DONE";
 
 static void add(struct buffer *to, const char *before, struct span text)
 {
@@ -55,6 +68,20 @@ static void system_call_layout(struct span call, const struct description *d, st
 	add(print, "", span_of(")\""));
 	for (size_t i = 1; i < d->field_count; i++)
 		add(print, ", REC->", d->fields[i].name);
+}
+
+static void binder_layout(const char *prefix, struct span names, struct buffer *print)
+{
+	char digits[PUT_MAX];
+
+	add(print, "", span_of("\"cmd=0x%x %s\", REC->cmd, "));
+	for (uint64_t i = 0; names.len; i++) {
+		add(print, "(u8)REC->cmd == ", (struct span){ digits, (size_t)(put_unsigned(digits, i) - digits) });
+		add(print, " ? \"", span_of(prefix));
+		add(print, "", span_split(&names, ' '));
+		add(print, "", span_of("\" : "));
+	}
+	add(print, "", span_of("\"unknown\""));
 }
 
 /* Appends the text with `new` in place of the first `most` times that it has `old`. */
@@ -99,6 +126,10 @@ unsigned layout_choose(struct span system, struct span name, struct description 
 	}
 	if (span_is(system, "synthetic"))
 		add_replaced(print, d->print, ", ", " ", d->field_count - !!d->field_count);
+	else if (span_is(system, "binder") && span_is(name, "binder_command"))
+		binder_layout("BC_", span_of(binder_commands), print);
+	else if (span_is(system, "binder") && span_is(name, "binder_return"))
+		binder_layout("BR_", span_of(binder_returns), print);
 	else if (span_is(first_field, "__probe_ip"))
 		add_replaced(print, d->print, "(%lx)", "(%pS)", 1);
 	else if (span_is(first_field, "__probe_func"))

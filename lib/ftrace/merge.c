@@ -22,10 +22,12 @@ static uint64_t time_of(const struct merge *m, const struct ring *ring)
 	return time + o->offset;
 }
 
-static const struct task *seek_task(struct merge *m, const struct ring *ring, uint64_t tid)
+static const struct task *find_task(struct merge *m, const struct ring *ring, uint64_t tid)
 {
-	if (!m->options->find_tasks || ring->page_offset == m->sought_page || table_get(&m->sought, tid))
-		return NULL;
+	const struct task *task = table_get(&m->printer->catalog.tasks, tid);
+
+	if (task || !m->options->find_tasks || ring->page_offset == m->sought_page || table_get(&m->sought, tid))
+		return task;
 	m->sought_page = ring->page_offset;
 	table_put(&m->sought, tid, m);
 	m->options->find_tasks(m->options->context);
@@ -53,7 +55,7 @@ static bool take_call(struct merge *m, struct ring *ring, struct event *call)
 	m->held.len = 0;
 	buffer_add(&m->held, ring->payload.data, ring->payload.len);
 	more = ring_next(ring);
-	next_type = more ? table_get(&m->printer->catalog.by_id, load16(ring->payload.data, big)) : NULL;
+	next_type = more ? catalog_type(&m->printer->catalog, load16(ring->payload.data, big)) : NULL;
 	if (next_type && span_is(next_type->name, "funcgraph_exit") && payload_tid(ring->payload, big) == call->tid &&
 	    payload_decode(m->printer, ring->payload, ring_offset(ring), &next)) {
 		call->is_leaf = event_number(&next, "func", 0) == function;
@@ -76,9 +78,11 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct event *
 	event->tid = payload_tid(ring->payload, ring->buffer->big);
 	if (!payload_decode(m->printer, ring->payload, ring_offset(ring), event))
 		return ring_next(ring);
-	task = table_get(&m->printer->catalog.tasks, (uint64_t)event->tid);
-	if (UNLIKELY(!task) && event->tid > 0)
-		task = seek_task(m, ring, (uint64_t)event->tid);
+	if (event->tid && (event->tid != ring->tid || !ring->task)) {
+		ring->tid = event->tid;
+		ring->task = find_task(m, ring, (uint64_t)event->tid);
+	}
+	task = event->tid ? ring->task : NULL;
 	event->comm = task ? task->comm : (struct span){ NULL, 0 };
 	event->tgid = task ? task->tgid : NO_ID;
 	event->instance = ring->buffer->instance;

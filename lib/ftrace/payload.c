@@ -97,7 +97,7 @@ bool payload_decode(struct printer *printer, struct span payload, uint64_t offse
 	struct catalog *catalog = &printer->catalog;
 	bool big = catalog->kernel.big;
 	uint16_t id = load16(payload.data, big);
-	struct event_type *type = table_get(&catalog->by_id, id);
+	struct event_type *type = catalog_type(catalog, id);
 
 	if (UNLIKELY(!type))
 		type = define_unknown(printer, id);

@@ -54,7 +54,7 @@ static const char formatless[] = "format:\n\tfield:__data_loc char[] _;\toffset:
 static struct event_type *type_of_line(struct catalog *catalog, const struct record *r)
 {
 	struct span system = record_span(r, EVENT_SYSTEM), name = record_span(r, EVENT_EVENT);
-	struct event_type *type = table_get(&catalog->by_id, record_number(r, EVENT_FORMAT, NO_TYPE_ID));
+	struct event_type *type = catalog_type(catalog, record_number(r, EVENT_FORMAT, NO_TYPE_ID));
 
 	if (!type)
 		type = catalog_find(catalog, system, name);

@@ -13,6 +13,12 @@ struct symbol_memo {
 	uint64_t size;
 };
 
+/* Modules list the assembler's marks for code and data, and its local labels, which the kernel never names. */
+static bool is_label(struct span name)
+{
+	return span_starts(name, "$") || span_starts(name, ".L") || span_starts(name, "L0\1");
+}
+
 bool symbols_add(struct symbols *symbols, const struct kallsym *symbol)
 {
 	size_t count = symbols->entries.count;
@@ -23,7 +29,7 @@ bool symbols_add(struct symbols *symbols, const struct kallsym *symbol)
 	if (symbols->names.len + count * sizeof entry > SYMBOL_NAMES_LIMIT)
 		return false;
 	/* kptr_restrict shows every address as 0. */
-	if (!entry.address)
+	if (!entry.address || is_label(symbol->name))
 		return true;
 	if (symbols->in_order == count && (!count || symbols->entries.items[count - 1].address <= entry.address))
 		symbols->in_order++;

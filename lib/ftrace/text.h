@@ -41,7 +41,7 @@ struct span text_task_name(const struct event *event);
 char *text_put_time(struct text *text, char *to, const struct event *event);
 char *text_put_instance(const struct text *text, char *to, const struct event *event);
 
-static inline char *text_put(const struct text *text, char *to, struct span bytes)
+ALWAYS_INLINE char *text_put(const struct text *text, char *to, struct span bytes)
 {
 	return text->options.verbatim ? put_bytes(to, bytes.data, bytes.len) : escape(to, bytes, ESCAPE_PROSE);
 }

@@ -9,23 +9,20 @@
 
 enum verdict { VERDICT_OPEN, VERDICT_KEEP, VERDICT_DROP };
 
+/* What each event needs comes first. Most of it is set by type_prepare(). */
 struct event_type {
 	enum verdict verdict; /* of --event */
+	unsigned traits;
 	bool is_ready;
 	bool is_namesake;   /* an earlier type has the same system and name */
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
+	const struct payload_plan *payload_plan; /* made when first needed, like the keys */
+	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
+	struct program program;			 /* without steps, the body is name=value */
+	struct description description;
+	const struct extra *keys;
 	uint64_t id;
 	struct span system, name, text;
-
-	/* Set by type_prepare(). */
-	unsigned traits;
-	struct span head;	/* "name: ", fit to print, with PUT_MAX bytes of slack */
-	struct program program; /* without steps, the body is name=value */
-	struct description description;
-
-	/* Made by those who need them. */
-	const struct payload_plan *payload_plan;
-	const struct extra *keys;
 };
 
 void type_prepare(struct event_type *type, const struct kernel *kernel, struct arena *arena);

@@ -19,6 +19,11 @@ static const struct conversion plain_string = { .letter = 's', .width = NOT_GIVE
 
 static void compile_text(struct compiler *c, const struct node *node);
 
+static void *keep(struct arena *arena, const void *data, size_t size)
+{
+	return memcpy(arena_alloc(arena, size), data, size);
+}
+
 static bool spend(struct compiler *c)
 {
 	c->work_left -= c->work_left != 0;
@@ -54,14 +59,14 @@ static void emit_literal(struct compiler *c, struct span text)
 static operand_t add_slot(struct compiler *c, struct value value)
 {
 	*ARRAY_ADD(&c->slots) = value;
-	return ~(operand_t)(c->slots.count - 1);
+	return (operand_t) ~(c->slots.count - 1);
 }
 
 static operand_t emit_result(struct compiler *c, struct step step)
 {
 	operand_t result = add_slot(c, value_absent());
 
-	step.target = (uint32_t)~result;
+	step.target = (uint16_t)~result;
 	emit(c, step);
 	return result;
 }
@@ -87,8 +92,10 @@ static operand_t compile_step(struct compiler *c, const struct node *node, enum 
 	operand_t result;
 
 	step.a = compile_value(c, node->a, code == STEP_CHOICE ? 0 : use);
-	step.b = node->b ? compile_value(c, node->b, code == STEP_CHOICE ? use : 0) : ~0;
-	step.c = node->c ? compile_value(c, node->c, use) : ~0;
+	if (node->b)
+		step.b = compile_value(c, node->b, code == STEP_CHOICE ? use : 0);
+	if (node->c)
+		step.c = compile_value(c, node->c, use);
 	result = emit_result(c, step);
 	if (code == STEP_ADDRESS)
 		add_slot(c, value_of_number(0));
@@ -154,7 +161,7 @@ static void compile_names(struct compiler *c, const struct node *call, enum step
 
 static void compile_helper(struct compiler *c, const struct node *call, const struct helper *helper)
 {
-	operand_t *arguments = arena_alloc(c->arena, strlen(helper->arguments) * sizeof *arguments);
+	struct helper_call made = { .helper = helper };
 
 	for (size_t i = 0; helper->arguments[i]; i++) {
 		char kind = helper->arguments[i];
@@ -163,9 +170,11 @@ static void compile_helper(struct compiler *c, const struct node *call, const st
 			       : kind == 'n' ? 0
 					     : USED_AS_ADDRESS;
 
-		arguments[i] = compile_value(c, node_item(call, i), use);
+		made.arguments[i] = ~0;
+		if (kind != '-')
+			made.arguments[i] = compile_value(c, node_item(call, i), use);
 	}
-	emit(c, (struct step){ .code = STEP_HELPER, .a = ~0, .helper = helper, .arguments = arguments });
+	emit(c, (struct step){ .code = STEP_HELPER, .a = ~0, .call = keep(c->arena, &made, sizeof made) });
 }
 
 static enum step_code code_for(const struct conversion *how)
@@ -188,12 +197,13 @@ static enum step_code code_for(const struct conversion *how)
 /* `step` holds the conversion and the operands of its stars. */
 static void compile_conversion(struct compiler *c, struct step step, const struct node *node)
 {
-	struct conversion *how = &step.conversion;
+	const struct conversion *how = step.conversion;
 	unsigned use = how->letter == 's' ? USED_AS_TEXT : how->letter == 'p' ? USED_AS_ADDRESS : 0;
 
 	step.code = (uint8_t)code_for(how);
-	if (step.code == STEP_HEX && how->width == NOT_GIVEN)
-		how->width = how->letter == 'p' ? 2 * how->size : 1;
+	step.type = ctype_unsigned(how->size);
+	step.digits = (uint8_t)(how->width > 0 ? how->width : how->letter == 'p' ? 2 * how->size : 1);
+	step.conversion = step.code == STEP_CONVERSION ? keep(c->arena, how, sizeof *how) : NULL;
 	step.a = compile_value(c, node, conversion_reads_memory(how) ? USED_AS_BYTES : use);
 	emit(c, step);
 }
@@ -213,7 +223,7 @@ static void compile_unknown_call(struct compiler *c, const struct node *call)
 		if (!item->type.size || item->type.is_pointer)
 			continue;
 		emit_literal(c, span_of(separator));
-		compile_conversion(c, (struct step){ .conversion = how }, item);
+		compile_conversion(c, (struct step){ .conversion = &how }, item);
 		separator = ",";
 	}
 	emit_literal(c, span_of(")"));
@@ -222,14 +232,15 @@ static void compile_unknown_call(struct compiler *c, const struct node *call)
 static void compile_argument(struct compiler *c, struct step step, const struct node *node)
 {
 	bool is_text = node->kind == NODE_CALL ||
-		       (step.conversion.letter == 's' && (node->kind == NODE_CHOICE || node->kind == NODE_STRING));
+		       (step.conversion->letter == 's' && (node->kind == NODE_CHOICE || node->kind == NODE_STRING));
 
 	if (!is_text) {
 		compile_conversion(c, step, node);
-	} else if (step.conversion.letter != 's' || code_for(&step.conversion) == STEP_STRING) {
+	} else if (step.conversion->letter != 's' || code_for(step.conversion) == STEP_STRING) {
 		compile_text(c, node);
 	} else {
 		step.code = STEP_JUSTIFY;
+		step.conversion = keep(c->arena, step.conversion, sizeof *step.conversion);
 		step.a = emit_result(c, (struct step){ .code = STEP_MARK, .a = ~0 });
 		compile_text(c, node);
 		emit(c, step);
@@ -242,16 +253,17 @@ static void compile_format(struct compiler *c, const struct node *group)
 	struct span format = span_to_nul(group->items[0]->text.data, group->items[0]->text.len);
 
 	for (size_t next = 1; spend(c);) {
-		struct step step = { .b = ~0, .c = ~0 };
+		struct conversion how;
+		struct step step = { .conversion = &how };
 
-		emit_literal(c, next_conversion(&format, c->scope.kernel->long_size, &step.conversion));
-		if (!step.conversion.letter)
+		emit_literal(c, next_conversion(&format, c->scope.kernel->long_size, &how));
+		if (!how.letter)
 			return;
-		if (step.conversion.width == FROM_ARGUMENT)
+		if (how.width == FROM_ARGUMENT)
 			step.b = compile_value(c, node_item(group, next++), 0);
-		if (step.conversion.precision == FROM_ARGUMENT)
+		if (how.precision == FROM_ARGUMENT)
 			step.c = compile_value(c, node_item(group, next++), 0);
-		if (step.conversion.letter == '%')
+		if (how.letter == '%')
 			emit_literal(c, span_of("%"));
 		else
 			compile_argument(c, step, node_item(group, next++));
@@ -286,8 +298,8 @@ static void compile_choice(struct compiler *c, const struct node *choice)
 	compile_text(c, choice->c);
 	if (c->pending.len)
 		emit_bare(c, STEP_LITERAL);
-	c->steps.items[branch].target = (uint32_t)jump + 1;
-	c->steps.items[branch].past = c->steps.items[jump].target = (uint32_t)c->steps.count;
+	c->steps.items[branch].target = (uint16_t)(jump + 1);
+	c->steps.items[branch].past = c->steps.items[jump].target = (uint16_t)c->steps.count;
 }
 
 /* As the argument of a bare %s. */
@@ -302,12 +314,7 @@ static void compile_text(struct compiler *c, const struct node *node)
 	else if (node->kind == NODE_CHOICE)
 		compile_choice(c, node);
 	else
-		compile_conversion(c, (struct step){ .conversion = plain_string }, node);
-}
-
-static void *keep(struct arena *arena, const void *data, size_t size)
-{
-	return memcpy(arena_alloc(arena, size), data, size);
+		compile_conversion(c, (struct step){ .conversion = &plain_string }, node);
 }
 
 bool program_compile(struct program *program, struct span text, struct description *description,

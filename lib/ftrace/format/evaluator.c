@@ -83,7 +83,7 @@ static struct value evaluate(const struct step *step, struct operands o, bool bi
 
 static struct conversion with_stars(const struct step *step, struct operands o)
 {
-	struct conversion how = step->conversion;
+	struct conversion how = *step->conversion;
 
 	if (how.width == FROM_ARGUMENT)
 		conversion_set_width(&how, fetch(o, step->b).number);
@@ -109,16 +109,16 @@ static char *justify_since(char *start, char *to, const struct step *step, struc
 static char *call_helper(char *to, const struct page *page, const struct step *step, struct operands o)
 {
 	struct value arguments[HELPER_ARGUMENTS_MAX];
-	const char *kinds = step->helper->arguments;
+	const char *kinds = step->call->helper->arguments;
 
 	for (size_t i = 0; kinds[i]; i++) {
-		struct value argument = fetch(o, step->arguments[i]);
+		struct value argument = fetch(o, step->call->arguments[i]);
 
 		if (value_is_absent(argument) || (argument.data ? kinds[i] == 'n' : kinds[i] == 'b' || kinds[i] == 'l'))
 			return PUT_LITERAL(to, UNKNOWN_TEXT);
 		arguments[i] = argument;
 	}
-	return step->helper->put(to, page, arguments);
+	return step->call->helper->put(to, page, arguments);
 }
 
 /* Most strings are task names, in a field of 16 bytes. */
@@ -151,7 +151,7 @@ char *program_run(const struct program *program, const struct value *values, cha
 	while (to <= end) {
 		const struct step *step = next++;
 		struct value a = fetch(o, step->a);
-		unsigned size = step->conversion.size;
+		unsigned size = step->type.size;
 
 		to = put_word(to, &step->before);
 		switch (step->code) {
@@ -167,9 +167,8 @@ char *program_run(const struct program *program, const struct value *values, cha
 			to = UNLIKELY(a.data) ? put_string(to, page, a) : put_unsigned(to, fit(a.number, size, false));
 			break;
 		case STEP_HEX:
-			to = UNLIKELY(a.data)
-				     ? put_string(to, page, a)
-				     : put_padded_hex(to, fit(a.number, size, false), (unsigned)step->conversion.width);
+			to = UNLIKELY(a.data) ? put_string(to, page, a)
+					      : put_padded_hex(to, fit(a.number, size, false), step->digits);
 			break;
 		case STEP_STRING:
 			to = put_text(to, page, a);
@@ -179,11 +178,11 @@ char *program_run(const struct program *program, const struct value *values, cha
 			break;
 		case STEP_SYMBOLIC:
 			to = a.data ? put_string(to, page, a)
-				    : put_symbolic(to, page, step->names, fit(a.number, step->type.size, false));
+				    : put_symbolic(to, page, step->names, fit(a.number, size, false));
 			break;
 		case STEP_FLAGS:
 			to = a.data ? put_string(to, page, a)
-				    : put_flag_names(to, page, step->names, fit(a.number, step->type.size, false));
+				    : put_flag_names(to, page, step->names, fit(a.number, size, false));
 			break;
 		case STEP_HELPER:
 			to = call_helper(to, page, step, o);

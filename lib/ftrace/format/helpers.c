@@ -204,6 +204,28 @@ static char *print_packed(char *to, const struct page *page, const struct value 
 	return to;
 }
 
+/* The common commands that move blocks, and those without operands. The others have layouts that we lack. */
+static char *print_scsi_command(char *to, const struct page *page, const struct value *arguments)
+{
+	enum { TEST_UNIT_READY = 0, INQUIRY = 0x12, SYNCHRONIZE_CACHE = 0x35, UNMAP = 0x42 };
+	enum { READ_10 = 0x28, WRITE_10 = 0x2a, READ_16 = 0x88, WRITE_16 = 0x8a };
+	const uint8_t *command = arguments[1].data;
+	unsigned code = arguments[1].number >= 6 ? command[0] : UINT8_MAX;
+	bool is_long = code == READ_16 || code == WRITE_16;
+
+	(void)page;
+	if (code == TEST_UNIT_READY || code == INQUIRY || code == SYNCHRONIZE_CACHE)
+		return PUT_LITERAL(to, "-");
+	if (arguments[1].number < (is_long ? 16 : 10) ||
+	    (!is_long && code != READ_10 && code != WRITE_10 && code != UNMAP))
+		return PUT_LITERAL(to, UNKNOWN_TEXT);
+	if (code == UNMAP)
+		return put_unsigned(PUT_LITERAL(to, "regions="), (load16(command + 7, true) - 8U) / 16);
+	to = put_unsigned(PUT_LITERAL(to, "lba="), load_uint(command + 2, is_long ? 8 : 4, true));
+	to = put_unsigned(PUT_LITERAL(to, " txlen="), is_long ? load32(command + 10, true) : load16(command + 7, true));
+	return put_unsigned(PUT_LITERAL(to, " protect="), command[1] >> 5);
+}
+
 const struct helper *helper_find(struct span name)
 {
 	static const struct helper helpers[] = {
@@ -216,6 +238,7 @@ const struct helper *helper_find(struct span name)
 		{ "__get_cpumask", "b", get_bitmask },
 		{ "__get_rel_bitmask", "b", get_bitmask },
 		{ "__get_rel_cpumask", "b", get_bitmask },
+		{ "scsi_trace_parse_cdb", "-b", print_scsi_command },
 		{ "__place", "a", print_place },
 		{ "__writer", "a", print_writer },
 		{ "__stack", "lnn", print_stack },

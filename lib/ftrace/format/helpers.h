@@ -8,7 +8,9 @@
 
 struct helper {
 	const char *name;
-	/* A letter for each: n a number, b bytes, l a list of addresses, a an address or name, s a string or address.
+	/*
+	 * A letter for each: n a number, b bytes, l a list of addresses, a an address or its name, s a string or its
+	 * address, - not used.
 	 */
 	const char *arguments;
 	char *(*put)(char *to, const struct page *page, const struct value *arguments);

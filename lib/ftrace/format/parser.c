@@ -200,6 +200,9 @@ static const struct node *parse_name(struct parser *p)
 			return local->node;
 	if (!defined && !known_constant(name, &number))
 		return &unknown_node;
+	/* Some architectures name the array of struct page itself. */
+	if (span_is(name, "vmemmap"))
+		return expand(p, "(struct page *)x", tree_number(p->scope, number, ctype_unsigned(8)));
 	return tree_number(p->scope, number, number == fit(number, 4, true) ? CTYPE_INT : ctype_unsigned(8));
 }
 

@@ -8,7 +8,7 @@
 #include "ftrace/format/fields.h"
 #include "ftrace/format/helpers.h"
 
-#define STEPS_MAX 16384
+#define STEPS_MAX 8192 /* and so few slots that an operand can name them all */
 
 enum step_code {
 	STEP_END,
@@ -40,18 +40,29 @@ enum step_code {
 };
 
 /* Operands from 0 up are the event's values; below, ~operand is a slot. */
-typedef int32_t operand_t;
+typedef int16_t operand_t;
 
+struct helper_call {
+	const struct helper *helper;
+	operand_t arguments[HELPER_ARGUMENTS_MAX];
+};
+
+/* It fits a cache line. */
 struct step {
 	struct word before; /* written first, whatever the step */
-	uint8_t code, operation;
+	uint8_t code;
+	union {
+		uint8_t operation;
+		uint8_t digits; /* the least that STEP_HEX writes */
+	};
 	struct ctype type;
 	operand_t a, b, c;
-	uint32_t target, past;
-	struct conversion conversion;
-	const struct name_table *names;
-	const struct helper *helper;
-	const operand_t *arguments;
+	uint16_t target, past;
+	union {
+		const struct conversion *conversion;
+		const struct name_table *names;
+		const struct helper_call *call;
+	};
 };
 
 struct program {

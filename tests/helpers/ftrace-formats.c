@@ -1,0 +1,36 @@
+/*
+ * Compiles every format of a tracefs folder, and prints for each its system, its name, and one of:
+ * `whole`, `gaps` (some argument needs what no recording holds) or `fallback` (name=value).
+ */
+#include <stdio.h>
+
+#include "ftrace/tracefs.h"
+#include "perf/kinds.h"
+
+static void take(void *context, const struct record *r)
+{
+	struct catalog *catalog = context;
+	struct event_type *type = catalog_add(catalog, NO_TYPE_ID, record_span(r, FORMAT_SYSTEM),
+					      record_span(r, FORMAT_EVENT), record_span(r, FORMAT_DESCRIPTION));
+
+	catalog_prepare(catalog, type);
+	printf("%s %s %s\n", type->system.data, type->name.data,
+	       !type->program.steps	? "fallback"
+	       : type->program.has_gaps ? "gaps"
+					: "whole");
+}
+
+int main(int argc, char **argv)
+{
+	struct catalog catalog;
+	struct diag diag;
+
+	diag_init(&diag, "ftrace-formats");
+	if (argc != 2)
+		diag_usage("give one tracefs folder");
+	catalog_init(&catalog, &diag);
+	if (!tracefs_read_formats(argv[1], &(struct sink){ take, &catalog }))
+		diag_system(&diag, "cannot list %s/events", argv[1]);
+	catalog_free(&catalog);
+	return diag_finish(&diag);
+}
