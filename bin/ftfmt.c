@@ -3,6 +3,7 @@
 #include "ftrace/tracedat.h"
 #include "ftrace/tracefs.h"
 #include "perf/source.h"
+#include "perfetto/reader.h"
 
 enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, TRACEFS, FIRST_CPU };
 
@@ -69,6 +70,8 @@ static void read_input(struct printer *printer, struct tool *tool, enum format f
 		tracefs_read_pages(printer, &pages);
 	else if (format == FORMAT_TRACE_DAT)
 		tracedat_read(&tool->in, printer);
+	else if (format == FORMAT_PERFETTO)
+		perfetto_read(&tool->in, printer);
 	else if (format == FORMAT_PERF || format == FORMAT_LINES)
 		samples_read(printer, format);
 	else
