@@ -14,7 +14,7 @@ struct proto_field {
 };
 
 /* Padded varints are accepted, up to the format's ten bytes. */
-static inline uint64_t proto_varint(struct cursor *c)
+ALWAYS_INLINE uint64_t proto_varint(struct cursor *c)
 {
 	uint64_t value = 0;
 
@@ -31,7 +31,7 @@ static inline uint64_t proto_varint(struct cursor *c)
 }
 
 /* The next field of a message. False at its end, and on damage, which leaves the cursor failed. */
-static inline bool proto_next(struct cursor *c, struct proto_field *field)
+ALWAYS_INLINE bool proto_next(struct cursor *c, struct proto_field *field)
 {
 	uint64_t tag;
 
