@@ -1,21 +1,30 @@
-# CC, CFLAGS, CPPFLAGS and LDFLAGS are yours. BUILD and BIN move the objects and the tools, for other builds.
+# CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours. BUILD and BIN move the objects and the tools.
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
 BUILD ?= build
 BIN ?= bin
 
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+VERSION := $(shell sed -n 's/.*TRACELINE_VERSION "\(.*\)"/\1/p' lib/line/tool.h)
 
 TOOLS := $(patsubst bin/%.c,%,$(wildcard bin/*.c))
 PROGRAMS := $(TOOLS:%=$(BIN)/%)
-LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
+LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
 HELPER_SOURCES := $(wildcard tests/helpers/*.c)
 HELPERS := $(HELPER_SOURCES:tests/%.c=$(BUILD)/%)
 SOURCES := $(wildcard bin/*.c) $(LIB_SOURCES) $(HELPER_SOURCES)
 LIBRARY := $(BUILD)/libtraceline.a
+BUILT_PATH = $(abspath $(BIN)):$(abspath $(BUILD))/helpers
+WITH_TOOLS = PATH='$(BUILT_PATH)':"$$PATH"
+# Begins a make of another build, in a folder of its own.
+VARIANT = -s --no-print-directory BUILD=$(BUILD)/$(1) BIN=$(BUILD)/$(1)/tools
+
+# Building
 
 all: $(PROGRAMS)
+helpers: $(HELPERS)
 
 $(PROGRAMS): $(BIN)/%: $(BUILD)/bin/%.o $(LIBRARY)
 	@mkdir -p $(@D)
@@ -33,17 +42,52 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 
-# Rewritten only when the compiler or its flags change, so that everything is then rebuilt.
+# Rewritten when the compiler or its flags change, so that all is rebuilt. `make install` keeps what was built.
 $(BUILD)/flags: export TEXT = $(COMPILE) $(LDFLAGS)
-$(BUILD)/flags: FORCE
+$(BUILD)/flags: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$TEXT" | cmp -s - $@ || printf '%s\n' "$$TEXT" >$@
 
 -include $(SOURCES:%.c=$(BUILD)/%.d)
 
-helpers: $(HELPERS)
+static:
+	@$(MAKE) $(call VARIANT,static) LDFLAGS='$(LDFLAGS) -static -s' all
+	@echo 'The static tools are in $(BUILD)/static/tools'
 
-BUILT_PATH = $(abspath $(BIN)):$(abspath $(BUILD))/helpers
+demo: all
+	@$(WITH_TOOLS) scripts/demo
+
+clean:
+	rm -rf $(BUILD) $(PROGRAMS)
+
+# Installing
+
+ROOT = $(DESTDIR)$(PREFIX)
+PAGES := $(notdir $(wildcard man/*))
+SHARED := $(notdir $(wildcard scripts/*.awk scripts/*.mk))
+COMPLETIONS = share/bash-completion/completions
+page_path = share/man/man$(subst .,,$(suffix $(1)))/$(1)
+
+install: all
+	install -d $(foreach folder,bin share/traceline $(COMPLETIONS) share/man/man1 share/man/man5 share/man/man7,'$(ROOT)/$(folder)')
+	install -m 755 $(PROGRAMS) '$(ROOT)/bin'
+	install -m 755 scripts/*.awk '$(ROOT)/share/traceline'
+	install -m 644 scripts/*.mk '$(ROOT)/share/traceline'
+	for section in 1 5 7; do install -m 644 man/*.$$section '$(ROOT)'/share/man/man$$section || exit; done
+	for tool in $(TOOLS); do install -m 644 scripts/completion.bash '$(ROOT)/$(COMPLETIONS)'/$$tool || exit; done
+
+uninstall:
+	rm -f $(foreach file,$(TOOLS:%=bin/%) $(TOOLS:%=$(COMPLETIONS)/%) $(SHARED:%=share/traceline/%) \
+		$(foreach page,$(PAGES),$(call page_path,$(page))),'$(ROOT)/$(file)')
+	rmdir '$(ROOT)/share/traceline' 2>/dev/null || true
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/traceline-$(VERSION).tar.gz --transform 's,^,traceline-$(VERSION)/,S' --sort=name \
+		--owner=0 --group=0 --numeric-owner Makefile README.md .ci .clang-format .clang-tidy .gitignore \
+		bin/*.c lib man scripts tests
+
+# Checking
 
 TESTS ?= tests
 test: all helpers
@@ -51,17 +95,31 @@ test: all helpers
 
 CORPUS ?= ../shared/data
 check-corpus: all helpers
-	@PATH='$(BUILT_PATH)':"$$PATH" scripts/check-corpus '$(CORPUS)' $(ONLY)
+	@$(WITH_TOOLS) scripts/check-corpus '$(CORPUS)' $(ONLY)
+
+bench: all helpers
+	@$(WITH_TOOLS) CC='$(CC)' scripts/bench '$(CORPUS)' $(BUILD)/bench $(ONLY)
 
 SANITIZE = -g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+check-sanitizers:
+	@TRACELINE_RUNTIME=sanitizers $(MAKE) $(call VARIANT,sanitizers) CFLAGS='$(SANITIZE)' test
+
+coverage:
+	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
+	@$(MAKE) $(call VARIANT,coverage) CC=gcc CFLAGS='-O0 --coverage' test
+	@scripts/coverage $(BUILD)/coverage
+
+PORTS ?= gcc clang portable musl aarch64 arm s390x
+check-ports: $(PORTS:%=check-port-%)
+check-port-%: all helpers
+	@$(WITH_TOOLS) MAKE='$(MAKE)' scripts/check-port $* $(BUILD)/ports/$*
 
 FUZZ_SECONDS ?= 300
-FUZZ_RUNS = $(addprefix fuzz-run-,$(or $(ONLY),$(notdir $(wildcard tests/fuzz/targets/*))))
-fuzz: $(FUZZ_RUNS)
+fuzz: $(addprefix fuzz-run-,$(or $(ONLY),$(notdir $(wildcard tests/fuzz/targets/*))))
 fuzz-run-%: fuzz-build
-	@PATH='$(BUILT_PATH)':"$$PATH" scripts/fuzz $* $(FUZZ_SECONDS) $(BUILD)/fuzz
+	@$(WITH_TOOLS) scripts/fuzz $* $(FUZZ_SECONDS) $(BUILD)/fuzz
 fuzz-build: all helpers
-	@$(MAKE) -s BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+	@$(MAKE) $(call VARIANT,fuzz) CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
 fuzzers: $(addprefix $(BUILD)/fuzz-,$(sort $(shell sed -n 's/^command=.\([a-z-]*\).*/\1/p' tests/fuzz/targets/*)))
 LINK_FUZZER = $(COMPILE) -Dmain=program_main -Wno-missing-prototypes -fsanitize=fuzzer -o $@ $^
 $(BUILD)/fuzz-%: bin/%.c tests/fuzz/harness.c $(LIBRARY)
@@ -69,30 +127,29 @@ $(BUILD)/fuzz-%: bin/%.c tests/fuzz/harness.c $(LIBRARY)
 $(BUILD)/fuzz-%: tests/helpers/%.c tests/fuzz/harness.c $(LIBRARY)
 	$(LINK_FUZZER)
 
-C_FILES := $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h tests/fuzz/*.c)
-SHELL_FILES = $(shell grep -rlE '^\#!.*(/sh|bash|bats)$$|^\# shellcheck shell=' .ci scripts tests)
+# Linting
+
+C_FILES := $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h) tests/fuzz/harness.c
+SHELL_FILES = $(shell grep -rlE '^.!.*(/sh|bash|bats)$$|^. shellcheck shell=' .ci scripts tests)
 
 lint: lint-format lint-shell lint-man lint-tidy
 lint-format:
-	@clang-format --dry-run -Werror $(C_FILES)
+	clang-format --dry-run -Werror $(C_FILES)
 lint-shell:
-	@shellcheck -x $(SHELL_FILES)
+	shellcheck -x $(SHELL_FILES)
 lint-man:
-	@mandoc -Tlint -Wwarning man/*.[157]
-lint-tidy: $(SOURCES:%.c=$(BUILD)/%.tidy)
+	mandoc -Tlint -Wwarning man/*
+lint-tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 
 # The object stands for the headers that the source includes.
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
-	@echo clang-tidy $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 
 format:
-	@clang-format -i $(C_FILES)
+	clang-format -i $(C_FILES)
 
-clean:
-	rm -rf $(BUILD) $(PROGRAMS)
-
-.PHONY: all helpers test check-corpus fuzz fuzz-build fuzzers lint lint-format lint-shell lint-man lint-tidy format clean FORCE
+.PHONY: all helpers static demo clean install uninstall dist test check-corpus bench check-sanitizers coverage \
+	check-ports fuzz fuzz-build fuzzers lint lint-format lint-shell lint-man lint-tidy format FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:

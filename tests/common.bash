@@ -6,6 +6,9 @@ TOP=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 FIXTURES=$TOP/tests/fixtures
 PATH=${TRACELINE_PATH:-$TOP/bin:$TOP/build/helpers}:$PATH
 
+# A sanitizer's finding must not pass for damaged input, whose status is 1.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+
 setup() {
 	set -o pipefail
 	export HOME=$BATS_TEST_TMPDIR LC_ALL=C
@@ -76,4 +79,9 @@ eventually() {
 		sleep 0.05
 	done
 	return 1
+}
+
+# needs_native: skips the test under a sanitizer or an emulator, which take more address space than it allows.
+needs_native() {
+	[ -z "${TRACELINE_RUNTIME:-}" ] || skip "not under $TRACELINE_RUNTIME"
 }
