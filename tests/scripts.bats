@@ -1,0 +1,139 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # awk programs and makefiles are in single quotes
+# The awk scripts under each awk, the make rules, and the completion.
+load common
+
+AWKS=(awk mawk gawk 'busybox awk')
+
+# each_awk EXPECTED SCRIPT ARGUMENT...: every awk here prints that, in a byte locale and in a UTF-8 one.
+each_awk() {
+	local awk locale
+	for awk in "${AWKS[@]}"; do
+		command -v "${awk% *}" >/dev/null || [ -n "${TRACELINE_NO_SKIP:-}" ] || continue
+		for locale in C C.UTF-8; do
+			same "$(LC_ALL=$locale $awk "${@:3:$#-3}" -f "$TOP/scripts/$2" "${!#}" 2>/dev/null | "${filter:-cat}")" "$1" ||
+				{ echo "under $awk in $locale" && return 1; }
+		done
+	done
+}
+
+frames_of() {
+	sed -n 's/^<svg x="\([0-9.]*\)%".* width="\([0-9.]*\)%" height="16"><title>\(.*\)<\/title>.*/\1 \2 \3/p'
+}
+
+@test "a flame graph gives each frame its share, above its parent" {
+	printf '\357\273\277main;work 30\r\nmain;idle loop 50\n\nother 10\nmain;work;deep 10' >in
+	filter=frames_of each_awk '0.0000 100.0000 all (100, 100.00%)
+0.0000 90.0000 main (90, 90.00%)
+0.0000 40.0000 work (40, 40.00%)
+40.0000 50.0000 idle loop (50, 50.00%)
+90.0000 10.0000 other (10, 10.00%)
+0.0000 10.0000 deep (10, 10.00%)' flamegraph.awk in
+}
+
+@test "no name can forge markup in a flame graph" {
+	printf '</title><script>&"\001\303\251\377\342\202\254 5000000000\n' >in
+	filter=frames_of each_awk '0.0000 100.0000 all (5000000000, 100.00%)
+0.0000 100.0000 &lt;/title&gt;&lt;script&gt;&amp;"?é?€ (5000000000, 100.00%)' flamegraph.awk in
+	needs xmllint
+	awk -f "$TOP/scripts/flamegraph.awk" -v title='<&>' in | xmllint --noout -
+}
+
+@test "a flame graph of nothing, or of what is not folded, fails" {
+	run -1 awk -f "$TOP/scripts/flamegraph.awk" /dev/null
+	run -1 awk -f "$TOP/scripts/flamegraph.awk" <<<$'a 1\nb -1'
+	contains "$output" 'line 2 does not end in a weight'
+}
+
+@test "a histogram counts in powers of two" {
+	printf 'op\tlatency\r\n' >in
+	printf 'x\t%s\r\n' 1 2 3 3 - 15.9 >>in
+	each_awk '      from      below      count
+         1          2          1 ##############
+         2          4          3 ########################################
+         4          8          0
+         8         16          1 ##############
+               absent          1' histogram.awk -v column=2 in
+	echo 5.0 >in
+	each_awk '      from      below      count
+4294967296 8589934592          1 ########################################' histogram.awk -v scale=1e9 in
+}
+
+@test "a histogram refuses what is not a number" {
+	run -1 awk -f "$TOP/scripts/histogram.awk" <<<$'1\n0x10\n1,5'
+	contains "$output" 'line 2: column 1 is not a decimal number'
+	contains "$output" '1 more like this'
+}
+
+@test "folded files add up, and subtract" {
+	printf 'a;b c 5000000000\r\nsame 1\ngone 2\n' >before
+	printf 'a;b c 5000000007\nsame 1\nnew 3' >after
+	cat before after >both
+	each_awk $'a;b c 10000000007\ngone 2\nnew 3\nsame 2' folded.awk both
+	for awk in "${AWKS[@]}"; do
+		command -v "${awk% *}" >/dev/null || continue
+		same "$($awk -v diff=1 -f "$TOP/scripts/folded.awk" before after)" $'a;b c 7\ngone -2\nnew 3'
+		same "$($awk -v diff=1 -f "$TOP/scripts/folded.awk" /dev/null before)" $'a;b c 5000000000\ngone 2\nsame 1'
+	done
+	run -1 awk -f "$TOP/scripts/folded.awk" <<<'no weight'
+	run -1 awk -v diff=1 -f "$TOP/scripts/folded.awk" before
+}
+
+with_rules() {
+	MAKEFLAGS='' make -s -f "$TOP/scripts/traceline.mk" CCNAME_FLAGS=-q "$@"
+}
+
+@test "the make rules give what the tools give, under -j" {
+	cp "$(fixture perf/tracepoints.data)" a.data
+	cp "$FIXTURES/spe/v2-context.data" b.data
+	cp "$FIXTURES/ptt/synthetic-8dw.data" c.data
+	cp -r "$FIXTURES/perf/threads.data" d.data
+	with_rules -j4 a.{lines,folded,report,svg,txt} b.spe c.tlp d.svg
+	perfsplit a.data | cmp - a.lines
+	ccname -q --fold a.data | cmp - a.folded
+	ccname -q --report a.data | cmp - a.report
+	ftfmt -q a.data | cmp - a.txt
+	spedec -q b.data | cmp - b.spe
+	pttdec -q c.data | cmp - c.tlp
+	contains "$(cat d.svg)" '>d</text>'
+}
+
+@test "a damaged input fails its target and leaves no file" {
+	cp "$(fixture perf/killed.data)" bad.data
+	for target in lines folded report svg; do
+		run -2 with_rules bad.$target
+	done
+	same "$(ls)" bad.data
+}
+
+@test "shards go through GNU parallel and merge to the result of one run" {
+	needs parallel
+	file=$FIXTURES/perf/threads.data
+	ccname -q --fold "$file" >whole
+	for key in cpu pid; do
+		perfsplit --split $key --out $key "$file"
+		parallel --will-cite ccname -q --fold ::: $key/*.lines | awk -f "$TOP/scripts/folded.awk" | cmp - whole
+	done
+}
+
+@test "-F -H loads in sqlite3 and Miller" {
+	needs sqlite3 mlr
+	printf 'SAMPLE 1 0 1 1 comm=%s period=%s\n' '"a\x09b' 5 'x,y' 7 'x,y' 1 | perfsplit -H -F comm,period >table.tsv
+	same "$(sqlite3 :memory: '.mode tabs' '.import table.tsv t' 'select comm, sum(period) from t group by 1')" \
+		$'\\x22a\\x09b\t5\nx,y\t8'
+	same "$(mlr --itsv --onidx stats1 -a sum -f period -g comm table.tsv)" $'\\x22a\\x09b 5\nx,y 8'
+}
+
+@test "completion offers options, their words, kinds and keys" {
+	# shellcheck source=scripts/completion.bash
+	. "$TOP/scripts/completion.bash"
+	offers() {
+		_traceline "$@" || true
+		echo "${COMPREPLY[*]}"
+	}
+	same "$(offers perfsplit --st perfsplit)" '--stats --stream'
+	same "$(offers perfsplit '' --split)" 'cpu event pid'
+	same "$(offers perfsplit COMM,MMA -k)" 'COMM,MMAP COMM,MMAP2'
+	same "$(offers spedec total -F)" total_lat
+	same "$(offers perfsplit some-file perfsplit)" ''
+}
