@@ -42,7 +42,7 @@ counts_up_to() {
 		file=$(fixture perf/$name.data)
 		perfsplit <"$file" >from-file
 		cat "$file" | perfsplit | cmp - from-file
-		perfsplit <from-file | cmp - from-file
+		perfsplit from-file | cmp - from-file
 		awk '$2 != "-"' from-file | sort -c -s -k2,2n
 		same "$(perfsplit --stats --json <from-file)" "$(perfsplit --stats --json <"$file")"
 	done

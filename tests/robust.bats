@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # load_target sets these
+# shellcheck disable=SC2034,SC2153,SC2154 # load_target shares variables with this file
 # Every parser on input that is cut short, corrupted or delivered in crumbs. The inputs are the fuzzers' seeds.
 load common
 load fuzz/target
@@ -38,9 +38,9 @@ cut_and_corrupt() {
 		size=$(wc -c <"$seed")
 		for turn in 1 2 3 5 7 9; do
 			offset=$((turn < 3 ? turn * 11 % size : size * turn / 10 + turn))
-			head -c $offset "$seed" >cut
-			survives cut "$1: $seed cut at $offset"
-			{ cat cut && bytes ffffff7f && tail -c +$((offset + 5)) "$seed"; } >corrupt
+			head -c $offset "$seed" >short
+			survives short "$1: $seed cut at $offset"
+			{ cat short && bytes ffffff7f && tail -c +$((offset + 5)) "$seed"; } >corrupt
 			survives corrupt "$1: $seed corrupted at $offset"
 		done
 	done

@@ -21,7 +21,7 @@ mixed_input() {
 	needs zstd
 	mixed_input >plain
 	for log in 10 12 17 18; do
-		zstd -qc -7 --zstd=wlog=$log <plain | unpack zstd | cmp - plain
+		zstd -qc -7 --zstd=wlog=$log plain | unpack zstd | cmp - plain
 	done
 }
 
