@@ -134,9 +134,18 @@ static void begin(void *context, struct trace_stream *base)
 	stream->is_announced = false;
 }
 
-static size_t detect_size(const uint8_t *bytes, size_t len, bool is_last)
+/* After missing lines, the bytes may begin inside an entry. With no AUXTRACE line, `pos` alone must tell. */
+static size_t bytes_to_entry(const struct trace_stream *stream, size_t size, size_t len)
 {
-	size_t at = 0;
+	uint64_t origin = stream->buffer_size == SIZE_UNKNOWN ? 0 : stream->buffer_pos;
+
+	return size_min((origin - stream->pos) & (size - 1), len);
+}
+
+/* 0 if it takes more bytes to tell. */
+static size_t detect_size(const struct trace_stream *stream, const uint8_t *bytes, size_t len, bool is_last)
+{
+	size_t at = bytes_to_entry(stream, ENTRY_8DW, len);
 
 	while (len - at >= ENTRY_4DW && is_empty(bytes + at, ENTRY_4DW))
 		at += ENTRY_4DW;
@@ -171,7 +180,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *by
 	struct ptt_reader *reader = context;
 	struct ptt_stream *stream = (struct ptt_stream *)base;
 	struct ptt_entry entry = { .stream = base };
-	size_t size = stream->entry_size ? stream->entry_size : detect_size(bytes, len, is_last), used;
+	size_t size = stream->entry_size ? stream->entry_size : detect_size(base, bytes, len, is_last), used;
 
 	if (!size)
 		return 0;
@@ -179,9 +188,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *by
 	if (!stream->is_announced && reader->begin)
 		reader->begin(reader->context, base, size, reader->is_pattern1);
 	stream->is_announced = true;
-	/* After missing lines, the bytes may begin inside an entry. With no AUXTRACE line, `pos` alone must tell. */
-	used = (size_t)(((base->buffer_size == SIZE_UNKNOWN ? 0 : base->buffer_pos) - base->pos) & (size - 1));
-	for (used = size_min(used, len); len - used >= size; used += size) {
+	for (used = bytes_to_entry(base, size, len); len - used >= size; used += size) {
 		entry.bytes = bytes + used;
 		entry.index = reader->next_index++;
 		entry.offset = base->pos - base->buffer_pos + used;

@@ -151,34 +151,33 @@ static void describe_date(struct span before, struct record *r)
 	record_set_data(r, TLP_DATE, stamp.data, at);
 }
 
-static bool parse_seconds(struct span text, uint64_t *time)
+/* The kernel's "[   15.280163]", or else a word such as the journal's "1700000000.123456" or ftrace's "15.28:". */
+static void note_time(struct span token, struct record *r)
 {
-	uint64_t ns;
-	bool is_time = memchr(text.data, '.', text.len) && parse_time(text, &ns);
+	const char *opener = memchr(token.data, '[', token.len);
+	bool is_kernels = memchr(token.data, ']', token.len);
+	struct span rest = opener ? span_from(token, (size_t)(opener - token.data) + 1) : token;
+	struct span seconds = span_split(&rest, is_kernels ? ']' : ':');
+	uint64_t time;
 
-	*time = is_time ? ns : *time;
-	return is_time;
+	if ((is_kernels || r->time == NO_TIME) && memchr(seconds.data, '.', seconds.len) && parse_time(seconds, &time))
+		r->time = time;
 }
 
-/* The kernel's "[   15.280163]", or else a word such as the journal's "1700000000.123456" or ftrace's "15.280163:". */
-static void describe_origin(struct log *log, struct span before, bool follows_device, struct record *r)
+static void describe_origin(struct log *log, struct span before, struct record *r)
 {
-	bool has_device = false;
+	bool follows_device = !span_trim(before).len || is_hardware_error(before);
 
-	describe_date(span_trim(before), r);
-	for (struct span token; (token = span_word(&before)).len;) {
-		const char *bracket = memchr(token.data, '[', token.len);
-		struct span seconds = bracket ? span_from(token, (size_t)(bracket - token.data) + 1) : token;
-
-		seconds = span_split(&seconds, memchr(seconds.data, ']', seconds.len) ? ']' : ':');
-		if (copy_device(token, log->device))
-			has_device = true;
-		else if (r->time == NO_TIME)
-			parse_seconds(seconds, &r->time);
-	}
-	if (has_device || (follows_device && *log->earlier_device))
-		record_set_span(r, TLP_DEVICE, span_of(has_device ? log->device : log->earlier_device));
+	memcpy(log->device, log->earlier_device, DEVICE_MAX);
+	if (!follows_device)
+		*log->device = '\0';
 	*log->earlier_device = '\0';
+	describe_date(span_trim(before), r);
+	for (struct span token; (token = span_word(&before)).len;)
+		if (!copy_device(token, log->device))
+			note_time(token, r);
+	if (*log->device)
+		record_set_span(r, TLP_DEVICE, span_of(log->device));
 }
 
 /* Newer kernels add the prefixes. The PASID, if there is one, is the one worth having. */
@@ -232,7 +231,7 @@ static bool read_line(struct log *log, struct span line, struct record *r)
 	record_set(r, TLP_INDEX, log->next_index++);
 	tlp_describe(&header, &log->store, r);
 	if (has_label) {
-		describe_origin(log, before, !span_trim(before).len || is_hardware_error(before), r);
+		describe_origin(log, before, r);
 		describe_prefixes(rest, r);
 	}
 	return true;

@@ -15,6 +15,8 @@ struct spe_stream {
 	struct core core;
 	struct spe_cpu *cpu;
 	const struct trace_event *event;
+	int64_t last_tid; /* these two hold for one call of decode() */
+	const struct thread_state *last_thread;
 	enum phase phase;
 	unsigned closings;
 	uint8_t bad_byte;
@@ -42,7 +44,7 @@ static struct task_switch find_task(struct spe_session *session, struct spe_stre
 	struct task_switch owner = { 0, (int32_t)stream->base.pid, (int32_t)stream->base.tid };
 	struct spe_cpu *cpu = stream->cpu;
 
-	if (cpu && r->time != NO_TIME)
+	if (cpu && cpu->switches.count && r->time != NO_TIME)
 		session_advance(session, cpu, r->time);
 	/* A recording without times is one by thread, and its buffers name the thread in perf's own PID namespace. */
 	if (!session->has_times && !cpu && owner.tid >= 0)
@@ -61,10 +63,25 @@ static struct task_switch find_task(struct spe_session *session, struct spe_stre
 	return cpu->running;
 }
 
+/* Nearly every record is of the same thread as the one before, and later than all that is known of that thread. */
+static const struct thread_state *find_thread(struct spe_session *session, struct spe_stream *stream, int64_t tid,
+					      uint64_t time)
+{
+	if (tid < 0)
+		return NULL;
+	if (tid != stream->last_tid) {
+		stream->last_tid = tid;
+		stream->last_thread = threads_find(&session->threads, tid, NO_TIME);
+	}
+	if (!stream->last_thread || stream->last_thread->since <= time)
+		return stream->last_thread;
+	return threads_find(&session->threads, tid, time);
+}
+
 static void name_task(struct spe_session *session, struct spe_stream *stream, struct record *r)
 {
 	struct task_switch task = find_task(session, stream, r);
-	const struct thread_state *thread = task.tid < 0 ? NULL : threads_find(&session->threads, task.tid, r->time);
+	const struct thread_state *thread = find_thread(session, stream, task.tid, r->time);
 
 	r->tid = task.tid;
 	r->pid = task.pid < 0 && thread ? thread->pid : task.pid;
@@ -216,6 +233,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *da
 	struct spe_stream *stream = (struct spe_stream *)base;
 	struct sync_bytes bytes = { data, len, base->pos, is_last };
 
+	stream->last_tid = NO_ID;
 	if (stream->phase == PHASE_STARTING) {
 		enum sync_answer is_inside = sync_starts_inside_packet(bytes);
 

@@ -9,6 +9,7 @@
 struct trial {
 	enum sync_answer is_clean; /* no bad byte, and no packet twice */
 	bool is_closed, has_pc, has_operation, has_content;
+	uint64_t pc;
 };
 
 static struct sync_bytes after(struct sync_bytes bytes, size_t n)
@@ -33,7 +34,9 @@ static struct trial try_record(struct sync_bytes bytes)
 			return (struct trial){ .is_clean = SYNC_NO };
 		seen[packet.type] |= (uint32_t)(packet.type != PACKET_PAD) << packet.index;
 		trial.is_closed = closes_record(packet.type);
-		trial.has_content |= packet.type > PACKET_TIMESTAMP;
+		trial.has_content |= packet.type > PACKET_END;
+		if (packet.type == PACKET_ADDRESS && packet.index == ADDRESS_PC)
+			trial.pc = packet.payload;
 		used += packet.size;
 	}
 	trial.has_pc = seen[PACKET_ADDRESS] >> ADDRESS_PC & 1;
@@ -56,14 +59,14 @@ static bool is_likely_pc(uint64_t pc)
 static enum sync_answer begins_record(struct sync_bytes bytes, bool follows_closing, uint64_t last_pc)
 {
 	bool leads_with_pc = *bytes.at == HEADER_PC;
-	struct trial trial;
+	struct trial trial = try_record(bytes);
 
-	if (leads_with_pc && bytes.left > PAYLOAD_MAX && !is_likely_pc(load64(bytes.at + 1, false)) &&
-	    (!follows_closing || is_likely_pc(last_pc)))
-		return SYNC_NO;
-	trial = try_record(bytes);
 	if (trial.is_clean != SYNC_YES)
 		return trial.is_clean;
+	/* An odd PC is believed only in a stream that has had one, or with all three signs in one that has had none. */
+	if (leads_with_pc && !is_likely_pc(trial.pc) &&
+	    (!follows_closing || (last_pc ? is_likely_pc(last_pc) : !trial.has_operation)))
+		return SYNC_NO;
 	return trial.has_pc && follows_closing + leads_with_pc + trial.has_operation >= 2 ? SYNC_YES : SYNC_NO;
 }
 
@@ -87,6 +90,17 @@ bool sync_find_record(struct sync_bytes *bytes, unsigned *closings, uint64_t las
 	return false;
 }
 
+/* Whether these bytes, which follow the tail of a packet, are the rest of its record. */
+static bool is_rest_of_record(struct sync_bytes bytes, const struct trial *trial)
+{
+	if (trial->is_clean != SYNC_YES || !trial->is_closed)
+		return false;
+	/* What comes just before a whole record is a timestamp, whose last byte is zero. */
+	if (trial->has_pc)
+		return is_likely_pc(trial->pc) && (*bytes.at != HEADER_PC || !bytes.at[-1]);
+	return trial->has_content;
+}
+
 enum sync_answer sync_starts_inside_packet(struct sync_bytes bytes)
 {
 	struct trial trial = try_record(bytes);
@@ -95,9 +109,7 @@ enum sync_answer sync_starts_inside_packet(struct sync_bytes bytes)
 		return SYNC_NO;
 	for (size_t tail = 1; tail <= PAYLOAD_MAX && tail < bytes.left && trial.is_clean != SYNC_NEEDS_MORE; tail++) {
 		trial = try_record(after(bytes, tail));
-		/* What comes just before a record is a timestamp, whose last byte is zero. */
-		if (trial.is_clean == SYNC_YES && trial.is_closed &&
-		    (bytes.at[tail] != HEADER_PC || !bytes.at[tail - 1]))
+		if (is_rest_of_record(after(bytes, tail), &trial))
 			return SYNC_YES;
 	}
 	return trial.is_clean == SYNC_NEEDS_MORE ? SYNC_NEEDS_MORE : SYNC_NO;
