@@ -24,6 +24,24 @@ bool message_split(struct span message, struct proto_field *fields, size_t count
 	return !c.failed;
 }
 
+void event_parse(struct wire_event *event)
+{
+	struct cursor c = proto_message(event->bytes);
+
+	*event = (struct wire_event){ .tid = -1, .bytes = event->bytes, .payload = { "", 0 } };
+	for (struct proto_field field; proto_next(&c, &field);) {
+		if (field.type == WIRE_BYTES) {
+			event->number = field.number;
+			event->payload = field.bytes;
+		} else if (field.number == EVENT_TIME) {
+			event->time = field.value;
+		} else if (field.number == EVENT_TID) {
+			event->tid = (int32_t)field.value;
+		}
+	}
+	event->is_damaged = c.failed;
+}
+
 /* Each array must come packed and in one piece, as every recorder writes it. */
 static bool parse_compact(struct bundle *bundle, struct span bytes)
 {
@@ -48,6 +66,13 @@ static inline void extend(struct span *run, const uint8_t *start, const uint8_t 
 	if (!run->data)
 		run->data = (const char *)start;
 	run->len = (size_t)((const char *)end - run->data);
+}
+
+ALWAYS_INLINE const uint8_t *skip_short_events(struct cursor *c)
+{
+	for (struct span bytes; take_short_event(c, &bytes);)
+		continue;
+	return c->pos;
 }
 
 static void take_number(struct bundle *bundle, uint64_t number, uint64_t value)
@@ -75,7 +100,7 @@ void bundle_parse(struct bundle *bundle, struct span bytes)
 		if (field.type != WIRE_BYTES)
 			take_number(bundle, field.number, field.value);
 		else if (field.number == BUNDLE_EVENT)
-			extend(&bundle->events, start, c.pos);
+			extend(&bundle->events, start, skip_short_events(&c));
 		else if (field.number == BUNDLE_DESCRIPTOR)
 			extend(&bundle->descriptors, start, c.pos);
 		else if (field.number == PAGE_ERROR)

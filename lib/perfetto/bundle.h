@@ -17,6 +17,9 @@ enum {
 };
 enum { BUNDLE_EVENT = 2, BUNDLE_DESCRIPTOR = 11 };
 enum { COMPACT_FIELDS = 13, COMPACT_NAMES_MAX = 65536 };
+/* What the quick way to read a short event may look at, whatever the event's own length. */
+#define SHORT_EVENT_ROOM (5 + 128 + 8)
+
 enum compact_list { COMPACT_WAKINGS, COMPACT_SWITCHES };
 
 /* All zeros to begin with; it can be filled again and again. */
@@ -36,7 +39,8 @@ struct bundle {
 struct wire_event {
 	uint64_t time, number;
 	int32_t tid; /* negative if absent */
-	struct span payload;
+	bool is_damaged;
+	struct span bytes, payload; /* all of it, and the message in it */
 };
 
 struct compact_event {
@@ -76,28 +80,66 @@ ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct span *par
 /* fields[n] becomes the last field numbered n, for n below `count`; its number is 0 if there is none. */
 bool message_split(struct span message, struct proto_field *fields, size_t count);
 
-/* False if it is damaged. */
-ALWAYS_INLINE bool event_parse(struct wire_event *event, struct span bytes)
+/* Steps over the bundle's next field if it is an event of less than 128 bytes, as nearly all are. */
+ALWAYS_INLINE bool take_short_event(struct cursor *c, struct span *bytes)
 {
-	struct cursor c = proto_message(bytes);
+	size_t head;
 
-	*event = (struct wire_event){ .tid = -1, .payload = { "", 0 } };
-	/* The loop would do, but this is the order that recorders write. */
-	if (take_tag(&c, EVENT_TIME << 3))
-		event->time = proto_varint(&c);
-	if (take_tag(&c, EVENT_TID << 3))
-		event->tid = (int32_t)proto_varint(&c);
-	for (struct proto_field field; proto_next(&c, &field);) {
-		if (field.type == WIRE_BYTES) {
-			event->number = field.number;
-			event->payload = field.bytes;
-		} else if (field.number == EVENT_TIME) {
-			event->time = field.value;
-		} else if (field.number == EVENT_TID) {
-			event->tid = (int32_t)field.value;
-		}
-	}
-	return !c.failed;
+	if (c->left < SHORT_EVENT_ROOM || *c->pos != (BUNDLE_EVENT << 3 | WIRE_BYTES))
+		return false;
+	if ((load32(c->pos + 1, false) | 0x7f) == 0x008080ff)
+		head = 5; /* the length is padded */
+	else if (c->pos[1] < 0x80)
+		head = 2;
+	else
+		return false;
+	*bytes = (struct span){ (const char *)c->pos + head, c->pos[1] & 0x7fU };
+	return cursor_skip(c, head + bytes->len);
+}
+
+/* A varint of up to 8 bytes, without a branch. A longer one moves `at` far past any short event. */
+ALWAYS_INLINE uint64_t varint_at(const char *bytes, size_t *at)
+{
+	uint64_t word = load64(bytes + *at % 128, false), ends = ~word & 0x8080808080808080;
+
+	*at += ends ? (size_t)__builtin_ctzll(ends) / 8 + 1 : 256;
+	word &= ends ^ (ends - 1);
+	word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+	word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+	return (word & 0x0fffffff) | word >> 32 << 28;
+}
+
+/* For a short event that is its time, thread and message in that order, as recorders write it. Else false. */
+ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
+{
+	const char *bytes = event->bytes.data;
+	size_t at = 1, tid_at;
+	uint64_t tag, size;
+
+	event->time = varint_at(bytes, &at);
+	tid_at = at++;
+	event->tid = (int32_t)varint_at(bytes, &at);
+	tag = varint_at(bytes, &at);
+	size = varint_at(bytes, &at);
+	event->number = tag >> 3;
+	event->payload = (struct span){ bytes + at % 128, (size_t)size };
+	return at + size == event->bytes.len && bytes[0] == EVENT_TIME << 3 && bytes[tid_at] == EVENT_TID << 3 &&
+	       (tag & 7) == WIRE_BYTES && event->number;
+}
+
+void event_parse(struct wire_event *event);
+
+/* The next of bundle->events. False at the end. */
+ALWAYS_INLINE bool event_next(struct cursor *c, struct wire_event *event)
+{
+	bool is_short = take_short_event(c, &event->bytes);
+
+	event->is_damaged = false;
+	if (!is_short && !next_part(c, BUNDLE_EVENT, &event->bytes))
+		return false;
+	if (!is_short || !parse_usual_event(event))
+		event_parse(event);
+	return true;
 }
 
 struct compact_cursor compact_open(const struct bundle *bundle, enum compact_list list);

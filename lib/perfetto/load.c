@@ -47,8 +47,7 @@ static bool find_first_time(const struct bundle *bundle, uint64_t *first)
 	struct cursor c = proto_message(bundle->events);
 	struct compact_event compact;
 	struct wire_event event;
-	struct span bytes;
-	bool found = next_part(&c, BUNDLE_EVENT, &bytes) && event_parse(&event, bytes);
+	bool found = event_next(&c, &event) && !event.is_damaged;
 
 	*first = found ? event.time : UINT64_MAX;
 	for (unsigned list = COMPACT_WAKINGS; list <= COMPACT_SWITCHES; list++) {
@@ -150,25 +149,24 @@ static void load_events(struct batch *batch)
 {
 	struct cursor c = proto_message(batch->loader->bundle.events);
 
-	for (struct span bytes; next_part(&c, BUNDLE_EVENT, &bytes);) {
+	for (struct wire_event event; event_next(&c, &event);) {
 		struct event_class *class;
-		struct wire_event event;
 		struct queued *queued;
 
-		if (!event_parse(&event, bytes)) {
-			report_damage(batch, bytes.data, "event");
+		if (event.is_damaged) {
+			report_damage(batch, event.bytes.data, "event");
 			continue;
 		}
 		class = classes_numbered(batch->loader->classes, batch->kernel, event.number);
 		if (!class && !(class = find_other_class(batch, &event))) {
-			report_class(batch, bytes.data);
+			report_class(batch, event.bytes.data);
 			continue;
 		}
 		if (class->function_number)
 			event.payload = with_function_name(batch, class->function_number, event.payload);
 		queued = enqueue(batch, event.time + batch->shift, QUEUED_MESSAGE, event.payload);
 		queued->class = class;
-		queued->offset = packet_offset_of(batch->packet, bytes.data);
+		queued->offset = packet_offset_of(batch->packet, event.bytes.data);
 		queued->tid = event.tid;
 	}
 }

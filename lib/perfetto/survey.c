@@ -48,12 +48,12 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 {
 	struct cursor c = proto_message(pass->bundle.events);
 	bool has_switched = false;
-	struct wire_event event;
 
-	for (struct span bytes, text; next_part(&c, BUNDLE_EVENT, &bytes);) {
+	for (struct wire_event event; event_next(&c, &event);) {
 		struct cursor payload;
+		struct span text;
 
-		if (!event_parse(&event, bytes))
+		if (event.is_damaged)
 			continue;
 		note_time(pass, event.time + shift);
 		payload = proto_message(event.payload);
