@@ -107,8 +107,8 @@ static void start_stacker(struct ccname *c)
 	c->kallsyms.is_temporary = true;
 	stacker_init(&c->stacker, &origin);
 	c->stacker.filter = &tool->filter;
-	name_filter_init(&c->stacker.event_filter, "--event", tool_option(tool, EVENT));
-	name_filter_init(&c->stacker.comm_filter, "--comm", tool_option(tool, COMM));
+	name_filter_init(&c->stacker.event_filter, "event", tool_option(tool, EVENT));
+	name_filter_init(&c->stacker.comm_filter, "comm", tool_option(tool, COMM));
 }
 
 /* Returns what takes the input's records. */

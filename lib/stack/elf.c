@@ -9,6 +9,8 @@
 #define NOTE_TABLES_MAX 64
 #define SECTIONS_MAX (1024 * KIB)
 #define INDEX_ESCAPE 0xffff /* the number did not fit its field, and is elsewhere */
+/* Version 1, with a 32-bit pointer and count, and pairs of 32-bit offsets from the index itself. */
+#define USUAL_UNWIND_INDEX "\x01\x1b\x03\x3b"
 
 enum { SEGMENT_LOAD = 1, SEGMENT_NOTE = 4 };
 enum { SECTION_IS_LOADED = 2, SECTION_IS_CODE = 4 };
@@ -197,7 +199,7 @@ static bool names_a_place(const struct elf_symbol *symbol, const struct section 
 	return symbol->type == TYPE_FUNCTION || symbol->type == TYPE_INDIRECT_FUNCTION || symbol->type == TYPE_OBJECT;
 }
 
-static void add_symbol(const struct elf *elf, struct elf_symbol from, bool is_complete, struct symtab *table)
+static void add_symbol(const struct elf *elf, struct elf_symbol from, struct symtab *table)
 {
 	const struct section *home = elf_section_at(elf, from.section);
 	struct symbol *symbol;
@@ -210,16 +212,14 @@ static void add_symbol(const struct elf *elf, struct elf_symbol from, bool is_co
 	symbol = ARRAY_ADD(&table->symbols);
 	*symbol = (struct symbol){ .extent = extent_of(from.value, from.size), .name = from.name };
 	symbol->rank =
-		(from.size ? 4U : 0) | (from.binding != BINDING_WEAK ? 2U : 0) | (from.binding == BINDING_GLOBAL);
+		((from.size ? 8U : 4U) + (from.binding != BINDING_WEAK) + (from.binding == BINDING_GLOBAL)) & RANK_MAX;
 	symbol->lacks_size = !from.size;
-	/* Among exported symbols alone, the next one may lie many functions further on. */
 	if (!from.size)
-		symbol->extent.end = is_complete ? extent_of(home->address, home->size).end : from.value + 1;
+		symbol->extent.end = (home->flags & SECTION_IS_CODE) ? extent_of(home->address, home->size).end : 0;
 }
 
-static bool add_table(const struct elf *elf, uint32_t type, struct symtab *table)
+static bool add_table(const struct elf *elf, const struct section *section, struct symtab *table)
 {
-	const struct section *section = elf_section_of_type(elf, type);
 	size_t first_name = table->names.len;
 	struct buffer bytes = { 0 };
 	struct cursor names, symbols;
@@ -234,13 +234,52 @@ static bool add_table(const struct elf *elf, uint32_t type, struct symtab *table
 		if (symbol.name >= names.left)
 			continue;
 		symbol.name += (uint32_t)first_name;
-		add_symbol(elf, symbol, type == SECTION_SYMTAB, table);
+		add_symbol(elf, symbol, table);
 	}
 	free(bytes.data);
 	return !names.failed && !symbols.failed;
 }
 
+/* Adds a nameless symbol where each function begins, from the unwinder's index. False if there is none. */
+static bool add_function_starts(const struct elf *elf, struct symtab *table)
+{
+	const struct section *section = elf_section_named(elf, ".eh_frame_hdr");
+	struct buffer bytes = { 0 };
+	struct cursor index = elf_read_section(elf, section, &bytes);
+	bool is_usual = span_is(cursor_bytes(&index, 4), USUAL_UNWIND_INDEX) && cursor_skip(&index, 8);
+
+	while (section && is_usual && index.left >= 8) {
+		uint64_t start = section->address + (uint64_t)(int32_t)cursor_u32(&index);
+
+		symtab_add(table, (struct extent){ start, start }, span_of(""))->lacks_size = true;
+		cursor_skip(&index, 4);
+	}
+	free(bytes.data);
+	return is_usual;
+}
+
+/* In a stripped file the next symbol may lie many functions on, so one without a size cannot reach that far. */
+static void bound_exported_symbols(const struct elf *elf, struct symtab *table)
+{
+	bool is_tried = false, has_starts = false;
+
+	for (size_t i = 0, count = table->symbols.count; i < count && !has_starts; i++) {
+		if (!table->symbols.items[i].lacks_size || !table->symbols.items[i].extent.end)
+			continue;
+		has_starts = !is_tried && add_function_starts(elf, table);
+		is_tried = true;
+		if (!has_starts)
+			table->symbols.items[i].extent.end = table->symbols.items[i].extent.start + 1;
+	}
+}
+
 bool elf_add_symbols(const struct elf *elf, struct symtab *table)
 {
-	return add_table(elf, SECTION_SYMTAB, table) && add_table(elf, SECTION_DYNSYM, table);
+	const struct section *all = elf_section_of_type(elf, SECTION_SYMTAB);
+
+	if (!add_table(elf, all, table) || !add_table(elf, elf_section_of_type(elf, SECTION_DYNSYM), table))
+		return false;
+	if (!all)
+		bound_exported_symbols(elf, table);
+	return true;
 }

@@ -42,7 +42,6 @@ void events_declare(struct events *events, const struct record *r)
 {
 	struct span name = record_span(r, ATTR_EVENT);
 	uint64_t index = record_number(r, ATTR_INDEX, NO_ATTR), type = record_number(r, ATTR_TYPE, EVENT_HARDWARE);
-	uint64_t fields = record_number(r, ATTR_SAMPLE_TYPE, 0);
 	struct event *event = find(events, name, NO_ATTR);
 
 	if (event->is_declared)
@@ -51,9 +50,8 @@ void events_declare(struct events *events, const struct record *r)
 	event->is_declared = true;
 	event->is_dummy = type == EVENT_SOFTWARE && record_number(r, ATTR_CONFIG, 0) == SOFTWARE_DUMMY;
 	event->is_tracepoint = type == EVENT_TRACEPOINT;
-	event->has_chains = fields & HAS_CALLCHAIN;
+	event->has_chains = record_number(r, ATTR_SAMPLE_TYPE, 0) & HAS_CALLCHAIN;
 	event->has_lbr_stacks = record_number(r, ATTR_BRANCH_SAMPLE_TYPE, 0) & BRANCH_CALL_STACK;
-	event->needs_unwinding = event->has_chains && (fields & HAS_STACK_USER);
 }
 
 void events_free(struct events *events)

@@ -14,7 +14,7 @@ struct event {
 	size_t number;	  /* its place in the list */
 	bool is_declared; /* by an ATTR line, which gives the rest */
 	bool is_dummy, is_tracepoint;
-	bool has_chains, has_lbr_stacks, needs_unwinding;
+	bool has_chains, has_lbr_stacks;
 };
 
 struct events {

@@ -4,6 +4,7 @@
 #include "stack/sort.h"
 
 #define NUMBER_MAX_LEN 5
+#define READ_AHEAD 8
 
 static char *put_label(char *to, uint32_t label)
 {
@@ -73,12 +74,24 @@ static const struct event *choose_event(struct fold *fold, const struct event *f
 	return first_seen;
 }
 
+static void count_waiting(struct fold *fold)
+{
+	struct span keys[TALLY_BATCH] = { 0 };
+	uint32_t entries[TALLY_BATCH];
+
+	for (size_t i = 0, start = 0; i < fold->waiting; start = fold->key_ends[i++])
+		keys[i] = (struct span){ fold->keys.data + start, fold->key_ends[i] - start };
+	tally_find_batch(&fold->stacks, keys, fold->waiting, entries);
+	for (size_t i = 0; i < fold->waiting; i++)
+		*tally_counters(&fold->stacks, entries[i]) += fold->weights[i];
+	fold->waiting = fold->keys.len = 0;
+}
+
 void fold_add(void *context, const struct stack *stack)
 {
 	struct fold *fold = context;
 	const struct sample *sample = stack->sample;
-	char *start, *to;
-	uint32_t entry;
+	char *to;
 
 	if (!fold->chosen) {
 		fold->chosen = choose_event(fold, sample->event);
@@ -89,8 +102,7 @@ void fold_add(void *context, const struct stack *stack)
 			fold->other = sample->event;
 		return;
 	}
-	start = buffer_room(&fold->key, NUMBER_MAX_LEN * (stack->count + 1));
-	to = put_label(start, comm_label(fold, sample));
+	to = put_label(buffer_room(&fold->keys, NUMBER_MAX_LEN * (stack->count + 1)), comm_label(fold, sample));
 	for (size_t i = stack->count; i--;) {
 		struct place *place = stack->frames[i].place;
 
@@ -98,8 +110,11 @@ void fold_add(void *context, const struct stack *stack)
 			place->label = place_label(fold, place);
 		to = put_label(to, place->label);
 	}
-	entry = tally_find(&fold->stacks, (struct span){ start, (size_t)(to - start) });
-	*tally_counters(&fold->stacks, entry) += fold->counts_samples ? 1 : sample->period;
+	buffer_commit(&fold->keys, to);
+	fold->key_ends[fold->waiting] = fold->keys.len;
+	fold->weights[fold->waiting] = fold->counts_samples ? 1 : sample->period;
+	if (++fold->waiting == TALLY_BATCH)
+		count_waiting(fold);
 }
 
 /* A label as it stands in a line: last, or before a semicolon. Stacks sort as their tokens do, one by one. */
@@ -215,11 +230,16 @@ static void write_stack(const struct fold *fold, uint32_t entry, struct output *
 
 void fold_finish(struct fold *fold, struct output *out, struct diag *diag)
 {
-	struct keyed *stacks = tally_list(&fold->stacks);
+	struct keyed *stacks;
 
+	count_waiting(fold);
+	stacks = tally_list(&fold->stacks);
 	sort_stacks(fold, stacks);
-	for (size_t i = 0; i < fold->stacks.count; i++)
+	for (size_t i = 0; i < fold->stacks.count; i++) {
+		if (i + READ_AHEAD < fold->stacks.count)
+			__builtin_prefetch(tally_counters(&fold->stacks, stacks[i + READ_AHEAD].item));
 		write_stack(fold, stacks[i].item, out);
+	}
 	if (fold->left_out)
 		diag_warn(diag,
 			  "only %.*s is folded; %" PRIu64 " samples of other events, such as %.*s, are left out; "
@@ -229,6 +249,6 @@ void fold_finish(struct fold *fold, struct output *out, struct diag *diag)
 	tally_free(&fold->stacks);
 	intern_free(&fold->label_set);
 	free(fold->labels.items);
-	free(fold->key.data);
+	free(fold->keys.data);
 	free(fold->text.data);
 }

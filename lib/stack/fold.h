@@ -20,7 +20,12 @@ struct fold {
 	const struct interned *last_comm;
 	uint32_t last_comm_label;
 	struct tally stacks;
-	struct buffer key, text;
+	struct buffer text;
+
+	/* The stacks that have not been counted yet. */
+	struct buffer keys;
+	size_t key_ends[TALLY_BATCH], waiting;
+	uint64_t weights[TALLY_BATCH];
 };
 
 /* A stack_sink whose context is a struct fold. */

@@ -32,7 +32,7 @@ void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from)
 	symbol = symtab_add(table, (struct extent){ from->address, UINT64_MAX }, is_code ? from->name : span_of(""));
 	symbol->lacks_size = true;
 	/* Of aliases, perf shows the last. */
-	symbol->rank = is_code ? table->symbols.count & INT32_MAX : 0;
+	symbol->rank = is_code ? table->symbols.count & RANK_MAX : 0;
 }
 
 static void forget_symbols(struct kernel *kernel)

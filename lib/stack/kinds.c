@@ -1,5 +1,6 @@
 #include "stack/kinds.h"
 
+#include "line/value_text.h"
 #include "stack/marker.h"
 
 const struct word level_words[MODE_COUNT] = {
@@ -23,8 +24,13 @@ static const struct field report[] = {
 };
 /* clang-format on */
 
+static char *put_frame(char *to, const struct record *r)
+{
+	return put_fields(to, frame, COUNT_OF(frame), r);
+}
+
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
-	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA },
+	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .put_fields = put_frame },
 	[KIND_REPORT] = { KIND("REPORT", report) },
 };
 

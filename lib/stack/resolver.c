@@ -1,6 +1,7 @@
 #include "stack/resolver.h"
 
-#define CACHE_BITS 16
+#define CACHE_BITS_FIRST 10
+#define CACHE_BITS_MAX 16
 
 /* What an address meant in one view and mode. A profile has few distinct addresses, and each comes very often. */
 struct cached {
@@ -44,7 +45,7 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 	}
 }
 
-static struct scope scope_of(const struct resolver *resolver, enum mode mode, int64_t pid, uint64_t time)
+ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode mode, int64_t pid, uint64_t time)
 {
 	struct scope scope = { .mode = mode };
 
@@ -78,6 +79,7 @@ static void look_up(struct resolver *resolver, const struct scope *scope, uint64
 	const struct interned *dso = NULL;
 	struct span sym = span_of("");
 
+	resolver->misses++;
 	*entry = (struct cached){ .ip = ip, .scope = scope->number, .file_off = NO_FILE_OFFSET };
 	if (map) {
 		dso = map->object->name;
@@ -92,6 +94,14 @@ static void look_up(struct resolver *resolver, const struct scope *scope, uint64
 	entry->place = places_find(objects->places, dso, places_name(objects->places, sym), scope->mode);
 }
 
+/* It begins small, as touching the pages of a large one would take most of a short run. */
+static void grow_cache(struct resolver *resolver)
+{
+	resolver->cache_bits = resolver->cache ? resolver->cache_bits + 2 : CACHE_BITS_FIRST;
+	free(resolver->cache);
+	resolver->cache = mem_zeroed((size_t)1 << resolver->cache_bits, sizeof *resolver->cache);
+}
+
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain)
 {
@@ -100,8 +110,9 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 	struct scope scope = { 0 };
 	struct frame *frame;
 
-	if (!resolver->cache)
-		resolver->cache = mem_zeroed(BIT(CACHE_BITS), sizeof *resolver->cache);
+	if (UNLIKELY(!resolver->cache ||
+		     (resolver->cache_bits < CACHE_BITS_MAX && resolver->misses >> resolver->cache_bits > 3)))
+		grow_cache(resolver);
 	if (context)
 		scope = scope_of(resolver, context_mode(context, sample->mode), sample->pid, time);
 	frame = ARRAY_RESERVE(&resolver->frames, resolver->frames.count + count) + resolver->frames.count;
@@ -117,7 +128,7 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		}
 		if (UNLIKELY(!governor))
 			scope = guess_scope(resolver, sample, time, ip);
-		entry = &resolver->cache[(ip ^ scope.number) * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
+		entry = &resolver->cache[(ip ^ scope.number) * 0x9e3779b97f4a7c15U >> (64 - resolver->cache_bits)];
 		if (UNLIKELY(entry->ip != ip || entry->scope != scope.number || !entry->place))
 			look_up(resolver, &scope, ip, entry);
 		*frame++ = (struct frame){ ip, governor, entry->off, entry->file_off, entry->place };

@@ -11,6 +11,8 @@ struct resolver {
 	bool skips_symbols; /* nobody asked for them, so no file is read */
 	struct maps maps;
 	struct cached *cache;
+	unsigned cache_bits;
+	uint64_t misses;
 	ARRAY(struct frame) frames;
 };
 

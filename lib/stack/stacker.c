@@ -148,7 +148,7 @@ static void take_sample(struct stacker *s, const struct record *r)
 	const struct event *leader = sample.event;
 	bool is_kept = filter_keeps(s->filter, r);
 
-	if (leader->needs_unwinding && !s->has_warned_of_unwinding) {
+	if (leader->has_chains && record_span(r, SAMPLE_USER_STACK).len && !s->has_warned_of_unwinding) {
 		diag_warn(s->diag, "this was recorded with --call-graph dwarf: its user frames need unwinding, which "
 				   "ccname does not do yet; record with --call-graph fp or lbr to get them");
 		s->has_warned_of_unwinding = true;

@@ -14,7 +14,7 @@
 #define STACKER_SAMPLE_FIELDS                                                                                          \
 	(BIT(SAMPLE_EVENT) | BIT(SAMPLE_COMM) | BIT(SAMPLE_MODE) | BIT(SAMPLE_IP) | BIT(SAMPLE_PERIOD) |               \
 	 BIT(SAMPLE_CHAIN) | BIT(SAMPLE_ATTR) | BIT(SAMPLE_READ_ATTRS) | BIT(SAMPLE_READ_GROWTH) |                     \
-	 BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_BRANCH_TO))
+	 BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_BRANCH_TO) | BIT(SAMPLE_USER_STACK))
 
 struct stacker {
 	/* The caller's to set. */

@@ -8,6 +8,8 @@
 /* Of a symbol file, and of each table in an ELF file. */
 #define SYMBOL_FILE_LIMIT (1024 * MIB)
 
+#define RANK_MAX 0x7fffffffU
+
 struct symbol {
 	struct extent extent;
 	uint32_t name;		 /* where it begins in `names`; an empty name only ends the symbol before it */

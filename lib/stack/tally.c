@@ -49,10 +49,8 @@ static uint32_t add(struct tally *tally, struct span key)
 	return (uint32_t)at + 1;
 }
 
-uint32_t tally_find(struct tally *tally, struct span key)
+static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
 {
-	uint32_t hash = (uint32_t)hash_bytes(key);
-
 	if (tally->count >= tally->size / 4 * 3)
 		grow(tally);
 	for (size_t at = hash;; at++) {
@@ -64,6 +62,31 @@ uint32_t tally_find(struct tally *tally, struct span key)
 			continue;
 		return slot->entry;
 	}
+}
+
+uint32_t tally_find(struct tally *tally, struct span key)
+{
+	return find(tally, key, (uint32_t)hash_bytes(key));
+}
+
+void tally_find_batch(struct tally *tally, const struct span *keys, size_t count, uint32_t *entries)
+{
+	uint32_t hashes[TALLY_BATCH];
+
+	if (!tally->size)
+		grow(tally);
+	for (size_t i = 0; i < count; i++) {
+		hashes[i] = (uint32_t)hash_bytes(keys[i]);
+		__builtin_prefetch(&tally->slots[hashes[i] & (tally->size - 1)]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		uint32_t likely = tally->slots[hashes[i] & (tally->size - 1)].entry;
+
+		if (likely)
+			__builtin_prefetch(tally_counters(tally, likely));
+	}
+	for (size_t i = 0; i < count; i++)
+		entries[i] = find(tally, keys[i], hashes[i]);
 }
 
 struct keyed *tally_list(struct tally *tally)

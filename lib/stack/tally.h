@@ -7,6 +7,8 @@
 
 #include "base/buffer.h"
 
+#define TALLY_BATCH 32
+
 struct tally {
 	size_t width;	      /* counters in each entry */
 	ARRAY(uint64_t) pool; /* each entry is its counters, its key's length in 32 bits, and the key */
@@ -16,6 +18,8 @@ struct tally {
 
 /* Adds the entry, with its counters at 0, if it is new. */
 uint32_t tally_find(struct tally *tally, struct span key);
+/* The same for up to TALLY_BATCH keys, whose waits for memory then overlap. */
+void tally_find_batch(struct tally *tally, const struct span *keys, size_t count, uint32_t *entries);
 /* Ends the counting, and returns the entries in the order of their arrival, to be freed. There are `count`. */
 struct keyed *tally_list(struct tally *tally);
 void tally_free(struct tally *tally);
