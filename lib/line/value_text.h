@@ -46,7 +46,7 @@ ALWAYS_INLINE char *put_flags(char *to, const struct field *field, uint64_t flag
 
 		*to = '"';
 		to += quoted;
-		if (bit < field->word_count && field->words[bit].len)
+		if (field->words && bit < field->word_count && field->words[bit].len)
 			to = put_word(to, &field->words[bit]);
 		else
 			to = put_hex(to, BIT(bit));
@@ -98,6 +98,8 @@ ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t coun
 
 #pragma GCC unroll 64
 	for (size_t i = 0; i < count; i++) {
+		if (i % 4 == 0 && !(present >> i))
+			break;
 		if (!(present >> i & 1))
 			continue;
 		memcpy(to, fields[i].label.text, fields[i].label.len <= 8 ? 8 : fields[i].label.len <= 16 ? 16 : 31);

@@ -92,6 +92,9 @@ const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
 		attr->flags = mirror_flags(attr->flags);
 	if (attr->flags & FLAG_SAMPLE_ID_ALL)
 		attr->trailer_size = size_of_fields(attr->sample_type, TRAILER_FIELDS);
+	attr->time_offset = size_of_fields(attr->sample_type, HAS_IDENTIFIER | HAS_IP | HAS_TID);
+	if (!(attr->sample_type & HAS_IDENTIFIER))
+		attr->id_offset = size_of_fields(attr->sample_type, HAS_IP | HAS_TID | HAS_TIME | HAS_ADDR);
 	attrs->has_times |= attr->trailer_size && (attr->sample_type & HAS_TIME);
 
 	list = arena_alloc(arena, 8 * id_count);
@@ -173,35 +176,14 @@ void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r)
 		record_set_span(r, ATTR_TAIL, span_from(attr->wire, KNOWN_SIZE));
 }
 
-/* The id lies where the first event has it, whatever else the events differ in. 0 means the first event. */
-static const struct attr *attr_by_id_at(const struct attrs *attrs, struct cursor body, size_t offset)
-{
-	uint64_t id;
-
-	cursor_skip(&body, offset);
-	id = cursor_u64(&body);
-	return id ? table_get(&attrs->by_id, id) : attrs->list.items[0];
-}
-
-const struct attr *attrs_of_sample(const struct attrs *attrs, struct cursor body)
-{
-	const struct attr *first = attrs->list.count ? attrs->list.items[0] : NULL;
-
-	if (attrs->list.count < 2 || !(first->sample_type & (HAS_ID | HAS_IDENTIFIER)))
-		return first;
-	if (first->sample_type & HAS_IDENTIFIER)
-		return attr_by_id_at(attrs, body, 0);
-	return attr_by_id_at(attrs, body, size_of_fields(first->sample_type, HAS_IP | HAS_TID | HAS_TIME | HAS_ADDR));
-}
-
-const struct attr *attrs_of_trailer(const struct attrs *attrs, struct cursor body)
+const struct attr *attrs_of_trailer(const struct attrs *attrs, const struct cursor *body)
 {
 	const struct attr *first = attrs->list.count ? attrs->list.items[0] : NULL;
 
 	if (attrs->list.count < 2 || !first->trailer_size || !(first->sample_type & (HAS_ID | HAS_IDENTIFIER)))
 		return first;
 	if (first->sample_type & HAS_IDENTIFIER)
-		return attr_by_id_at(attrs, body, body.left - 8);
-	return attr_by_id_at(attrs, body,
-			     body.left - size_of_fields(first->sample_type, HAS_ID | HAS_STREAM_ID | HAS_CPU));
+		return attrs_by_id_at(attrs, body, body->left - 8);
+	return attrs_by_id_at(attrs, body,
+			      body->left - size_of_fields(first->sample_type, HAS_ID | HAS_STREAM_ID | HAS_CPU));
 }

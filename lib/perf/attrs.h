@@ -18,7 +18,8 @@ struct attr {
 	uint64_t sample_type, read_format, flags, branch_sample_type, period;
 	struct span name; /* data is NULL while it has none */
 	size_t index;
-	size_t trailer_size; /* of its records other than samples */
+	size_t id_offset, time_offset; /* in its samples */
+	size_t trailer_size;	       /* of its records other than samples */
 	bool name_is_shared, has_branch_counters, announced;
 	struct span pmu;
 	int64_t leader;
@@ -61,8 +62,24 @@ void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struc
 /* Settles the event's name and fills in its ATTR record. */
 void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r);
 
-/* The event of a sample, or of another kernel record, given the bytes after its header. NULL if the id is unknown. */
-const struct attr *attrs_of_sample(const struct attrs *attrs, struct cursor body);
-const struct attr *attrs_of_trailer(const struct attrs *attrs, struct cursor body);
+/* The event whose id lies at this offset of a record's body; NULL if the id is unknown. 0 means the first event. */
+static inline const struct attr *attrs_by_id_at(const struct attrs *attrs, const struct cursor *body, size_t offset)
+{
+	uint64_t id = body->left >= 8 && offset <= body->left - 8 ? load64(body->pos + offset, body->big) : 0;
+
+	return id ? table_get(&attrs->by_id, id) : attrs->list.items[0];
+}
+
+/* Whatever else the events differ in, a record has its id where the first event has it. */
+static inline const struct attr *attrs_of_sample(const struct attrs *attrs, const struct cursor *body)
+{
+	const struct attr *first = attrs->list.count ? attrs->list.items[0] : NULL;
+
+	if (attrs->list.count < 2 || !(first->sample_type & (HAS_ID | HAS_IDENTIFIER)))
+		return first;
+	return attrs_by_id_at(attrs, body, first->id_offset);
+}
+
+const struct attr *attrs_of_trailer(const struct attrs *attrs, const struct cursor *body);
 
 #endif

@@ -24,17 +24,20 @@ struct file_run {
 	unsigned level;
 };
 
-static struct entry entry_at(const uint8_t *pos)
+static const struct entry *entry_at(const uint8_t *pos)
 {
-	struct entry entry;
+	return (const void *)pos;
+}
 
-	memcpy(&entry, pos, sizeof entry);
-	return entry;
+/* Bodies are padded, so that every entry is aligned. */
+static size_t size_with_entry(size_t body_size)
+{
+	return sizeof(struct entry) + ((body_size + 7) & ~(size_t)7);
 }
 
 static size_t entry_size(const uint8_t *pos)
 {
-	return sizeof(struct entry) + entry_at(pos).size;
+	return size_with_entry(entry_at(pos)->size);
 }
 
 static const uint8_t *first_in_memory(const struct heap *heap)
@@ -47,24 +50,23 @@ static const uint8_t *first_in_files(const struct heap *heap)
 	return ((const struct file_run *)heap->items[0].stream)->in.pos;
 }
 
-static void advance_memory(struct heap *heap)
+ALWAYS_INLINE void advance_memory(struct heap *heap)
 {
 	struct memory_run *run = heap->items[0].stream;
 
 	run->pos += entry_size(run->pos);
 	if (run->pos < run->end)
-		heap_advance(heap, entry_at(run->pos).key);
+		heap_advance(heap, entry_at(run->pos)->key);
 	else
 		heap_pop(heap);
 }
 
-/* Buffers the run's next entry, or frees the run if it has none. */
+/* Buffers the run's next entry. If it has none, the file is closed. */
 static bool load_entry(struct file_run *run)
 {
 	if (input_need(&run->in, sizeof(struct entry)) && input_need(&run->in, entry_size(run->in.pos)))
 		return true;
 	input_close(&run->in);
-	free(run);
 	return false;
 }
 
@@ -74,7 +76,7 @@ static void advance_files(struct heap *heap)
 
 	input_consume(&run->in, entry_size(run->in.pos));
 	if (load_entry(run))
-		heap_advance(heap, entry_at(run->in.pos).key);
+		heap_advance(heap, entry_at(run->in.pos)->key);
 	else
 		heap_pop(heap);
 }
@@ -82,7 +84,7 @@ static void advance_files(struct heap *heap)
 /* Merges all of a heap's runs into one file. Level 0 is made from memory. */
 static void write_run(struct order *order, struct heap *from, unsigned level, uint64_t rank)
 {
-	struct file_run *run = mem_zeroed(1, sizeof *run);
+	struct file_run *run = arena_alloc(&order->file_runs, sizeof *run);
 	struct output out;
 
 	output_init(&out, file_open_temporary(), TEMPORARY_NAME);
@@ -96,7 +98,7 @@ static void write_run(struct order *order, struct heap *from, unsigned level, ui
 	input_from_temporary(&run->in, out.fd, RUN_BUFFER, order->diag);
 	run->level = level;
 	if (load_entry(run))
-		heap_push(&order->in_files, (struct heap_item){ entry_at(run->in.pos).key, rank, run });
+		heap_push(&order->in_files, (struct heap_item){ entry_at(run->in.pos)->key, rank, run });
 }
 
 /* Keeps the number of open files, and so of buffers, to a few dozen for each 48-fold growth of the input. */
@@ -136,8 +138,8 @@ static void spill(struct order *order)
 void order_add(struct order *order, const struct raw_record *raw, uint64_t key)
 {
 	struct generation *generation = &order->generations[order->current];
-	struct entry entry = { key, raw->offset, raw->type, raw->misc, (uint16_t)raw->body.left, raw->time };
-	size_t size = sizeof entry + entry.size;
+	size_t size = size_with_entry(raw->body.left);
+	struct entry *entry;
 	uint8_t *to;
 
 	if (UNLIKELY(!generation->bytes)) {
@@ -154,8 +156,10 @@ void order_add(struct order *order, const struct raw_record *raw, uint64_t key)
 		run->pos = to;
 		heap_push(&order->in_memory, (struct heap_item){ key, order->runs_made++, run });
 	}
-	memcpy(to, &entry, sizeof entry);
-	memcpy(to + sizeof entry, raw->body.pos, entry.size);
+	store64(to + size - 8, 0, false);
+	entry = (void *)to;
+	*entry = (struct entry){ key, raw->offset, raw->type, raw->misc, (uint16_t)raw->body.left, raw->time };
+	memcpy(entry + 1, raw->body.pos, raw->body.left);
 	generation->used += size;
 	generation->runs[generation->run_count - 1].end = to + size;
 	order->last_key = key;
@@ -169,16 +173,16 @@ static void release_up_to(struct order *order, uint64_t limit)
 	while (memory->count || files->count) {
 		bool from_file = files->count && (!memory->count || heap_before(files->items, memory->items));
 		const uint8_t *pos = from_file ? first_in_files(files) : first_in_memory(memory);
-		struct entry entry = entry_at(pos);
-		struct raw_record raw = { cursor_over(pos + sizeof entry, entry.size, order->big), entry.type,
-					  entry.misc, entry.time, entry.offset };
+		const struct entry *entry = entry_at(pos);
+		struct raw_record raw = { cursor_over(entry + 1, entry->size, order->big), entry->type, entry->misc,
+					  entry->time, entry->offset };
 
-		if (entry.key > limit)
+		if (entry->key > limit)
 			return;
-		if (entry.key < order->released_key)
+		if (entry->key < order->released_key)
 			order->late_count++;
 		else
-			order->released_key = entry.key;
+			order->released_key = entry->key;
 		order->release(order->context, &raw);
 		if (from_file)
 			advance_files(files);
@@ -211,4 +215,5 @@ void order_free(struct order *order)
 	}
 	free(order->in_memory.items);
 	free(order->in_files.items);
+	arena_free(&order->file_runs);
 }

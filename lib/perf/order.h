@@ -26,6 +26,7 @@ struct order {
 	struct generation generations[2];
 	size_t current;
 	struct heap in_memory, in_files;
+	struct arena file_runs;
 	uint64_t runs_made;
 	uint64_t last_key, highest_key, release_limit;
 	uint64_t released_key, late_count;

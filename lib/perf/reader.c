@@ -105,15 +105,16 @@ static void emit_attrs(struct recording *rec, size_t count)
 static bool read_data(struct stream *stream, struct input *in, const struct file_header *header)
 {
 	struct recording *rec = stream->rec;
+	const char *directory = rec->options->directory;
 	bool whole = go_to_data(in, header);
 
-	stream->is_one_of_many = rec->options->directory && header_has_feature(header, FEAT_DIR_FORMAT);
+	stream->is_one_of_many = directory && header_has_feature(header, FEAT_DIR_FORMAT);
 	if (!whole)
 		diag_damage(rec->diag, header->data.offset, "the input is cut short: it ends before its data begins");
 	else
 		whole = stream_read(stream, in, header->is_unfinished ? UINT64_MAX : header->data.size);
-	if (stream->is_one_of_many)
-		read_thread_files(stream, rec->options->directory);
+	if (directory && stream->is_one_of_many)
+		read_thread_files(stream, directory);
 	return whole;
 }
 

@@ -53,12 +53,15 @@ void list_add_text(struct recording *rec, struct record *r, unsigned field, stru
 void list_take_columns(struct recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,
 		       uint64_t rows);
 
-static inline void list_take(struct recording *rec, struct record *r, unsigned field, struct cursor *c, uint64_t count)
+ALWAYS_INLINE void list_take(struct recording *rec, struct record *r, unsigned field, struct cursor *c, uint64_t count)
 {
-	if (c->big != HOST_IS_BIG)
-		list_take_columns(rec, r, field, 1, c, count);
-	else if (cursor_count(c, count, 8))
-		record_set_data(r, field, cursor_bytes(c, 8 * count).data, (size_t)count);
+	struct span list = cursor_bytes(c, 8 * cursor_count(c, count, 8));
+
+	if (UNLIKELY(c->big != HOST_IS_BIG))
+		list_take_columns(rec, r, field, 1,
+				  &(struct cursor){ (const uint8_t *)list.data, list.len, c->big, false }, count);
+	else if (list.len)
+		record_set_data(r, field, list.data, list.len / 8);
 }
 
 void recording_free(struct recording *rec);

@@ -2,23 +2,10 @@
 
 #include "perf/branch.h"
 
-#define BEFORE_TIME (HAS_IDENTIFIER | HAS_IP | HAS_TID)
 /* What follows the branch stack. Most recordings have none of it. */
 #define RARE_FIELDS                                                                                                    \
 	(HAS_REGS_USER | HAS_STACK_USER | HAS_WEIGHT | HAS_WEIGHT_STRUCT | HAS_DATA_SRC | HAS_TRANSACTION |            \
 	 HAS_REGS_INTR | HAS_PHYS_ADDR | HAS_CGROUP | HAS_DATA_PAGE_SIZE | HAS_CODE_PAGE_SIZE | HAS_AUX)
-
-uint64_t sample_time(const struct recording *rec, struct cursor body)
-{
-	const struct attr *attr = attrs_of_sample(&rec->attrs, body);
-	uint64_t time;
-
-	if (!attr || !(attr->sample_type & HAS_TIME))
-		return NO_TIME;
-	cursor_skip(&body, size_of_fields(attr->sample_type, BEFORE_TIME));
-	time = cursor_u64(&body);
-	return body.failed ? NO_TIME : time;
-}
 
 void counters_decode(struct recording *rec, const struct attr *attr, struct cursor *c, struct record *r, unsigned first)
 {
@@ -94,7 +81,7 @@ static void take_registers(struct recording *rec, struct cursor *c, struct recor
 		list_take(rec, r, abi_field + 1, c, (uint64_t)__builtin_popcountll(mask));
 }
 
-static void take_bytes(struct cursor *c, struct record *r, unsigned field, uint64_t size)
+static inline void take_bytes(struct cursor *c, struct record *r, unsigned field, uint64_t size)
 {
 	if (size)
 		record_set_span(r, field, cursor_bytes(c, size));
@@ -170,8 +157,8 @@ static struct cursor take_counters(struct recording *rec, const struct attr *att
 
 const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
 {
-	struct cursor c = raw->body;
-	const struct attr *attr = attrs_of_sample(&rec->attrs, c);
+	struct cursor c = { raw->body.pos, raw->body.left, rec->big, false };
+	const struct attr *attr = attrs_of_sample(&rec->attrs, &raw->body);
 	const struct thread_state *thread;
 	uint64_t type;
 

@@ -5,7 +5,15 @@
 #include "perf/recording.h"
 
 /* Just the time, for ordering; NO_TIME if it has none. */
-uint64_t sample_time(const struct recording *rec, struct cursor body);
+static inline uint64_t sample_time(const struct recording *rec, const struct cursor *body)
+{
+	const struct attr *attr = attrs_of_sample(&rec->attrs, body);
+
+	if (!attr || !(attr->sample_type & HAS_TIME) || body->left < attr->time_offset + 8)
+		return NO_TIME;
+	return load64(body->pos + attr->time_offset, rec->big);
+}
+
 /* Returns NULL, or what is wrong with it. */
 const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r);
 /* Counter values in the event's read format, into the READ_* fields counted from `first`. */

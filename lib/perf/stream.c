@@ -81,7 +81,7 @@ static void drain(struct stream *stream)
 static inline void emit_in_order(struct stream *stream, struct raw_record *raw)
 {
 	struct recording *rec = stream->rec;
-	uint64_t key = raw->time = raw->type == RECORD_SAMPLE ? sample_time(rec, raw->body) : side_time(rec, raw);
+	uint64_t key = raw->time = raw->type == RECORD_SAMPLE ? sample_time(rec, &raw->body) : side_time(rec, raw);
 
 	/* Before perf 3.3 only samples had a time; the rest then stay behind the sample that they followed. */
 	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.list.count &&

@@ -6,6 +6,7 @@
 struct thread {
 	struct thread_state *states;
 	size_t count, capacity;
+	struct thread_state first; /* all the room that most threads need */
 };
 
 static const struct thread_state *add_state(struct threads *threads, int64_t tid, struct thread_state state)
@@ -15,24 +16,19 @@ static const struct thread_state *add_state(struct threads *threads, int64_t tid
 
 	if (!thread) {
 		thread = arena_alloc(arena, sizeof *thread);
+		thread->states = &thread->first;
+		thread->count = thread->capacity = 1;
 		table_put(&threads->by_tid, (uint64_t)tid, thread);
-	}
-	if (thread->count) {
-		const struct thread_state *last = &thread->states[thread->count - 1];
+	} else if (state.since <= thread->states[thread->count - 1].since) {
+		state.since = thread->states[thread->count - 1].since;
+	} else if (threads->keeps_history && thread->count++ == thread->capacity) {
+		size_t size = thread->capacity * sizeof state;
 
-		state.since = state.since > last->since ? state.since : last->since;
-		thread->count -= !threads->keeps_history || state.since == last->since;
+		thread->states = memcpy(arena_alloc(arena, 2 * size), thread->states, size);
+		thread->capacity *= 2;
 	}
-	if (thread->count == thread->capacity) {
-		struct thread_state *old = thread->states;
-
-		thread->capacity = thread->capacity ? 2 * thread->capacity : 1;
-		thread->states = arena_alloc(arena, thread->capacity * sizeof state);
-		if (old)
-			memcpy(thread->states, old, thread->count * sizeof state);
-	}
-	thread->states[thread->count] = state;
-	return &thread->states[thread->count++];
+	thread->states[thread->count - 1] = state;
+	return &thread->states[thread->count - 1];
 }
 
 const struct thread_state *threads_find(struct threads *threads, int64_t tid, uint64_t time)

@@ -33,7 +33,7 @@ static struct cursor without_junk(const struct recording *rec, const struct raw_
 		const struct attr *attr;
 
 		c.left = payload + size;
-		attr = attrs_of_trailer(&rec->attrs, c);
+		attr = attrs_of_trailer(&rec->attrs, &c);
 		if (attr && attr->trailer_size == size)
 			return c;
 	}
@@ -43,7 +43,7 @@ static struct cursor without_junk(const struct recording *rec, const struct raw_
 struct trailer trailer_read(const struct recording *rec, const struct raw_record *raw)
 {
 	struct cursor c = without_junk(rec, raw);
-	const struct attr *attr = attrs_of_trailer(&rec->attrs, c);
+	const struct attr *attr = attrs_of_trailer(&rec->attrs, &c);
 	struct trailer empty = { attr, attr != NULL, NO_TIME, NO_ID, NO_ID, NO_ID }, trailer;
 	uint64_t type;
 

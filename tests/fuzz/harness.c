@@ -26,7 +26,8 @@ static void place_input(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	char *command = strdup(getenv("FUZZ_COMMAND")), *rest = command, *words[WORDS_MAX + 1];
+	const char *given = getenv("FUZZ_COMMAND");
+	char *command = strdup(given ? given : ""), *rest = command, *words[WORDS_MAX + 1];
 
 	place_input(data, size);
 	while (rest) {
