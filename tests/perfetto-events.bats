@@ -60,6 +60,11 @@ check_cases() {
 	contains "$(line_of "104{2:1}" 5.10.43-android12-9 x86_64)" "zone=DMA32 "
 }
 
+@test "ext4's extent states had their bits the other way round before 3.19" {
+	contains "$(line_of '149{6:8}' 3.18.0)" "status W"
+	contains "$(line_of '149{6:8}' 4.4.0)" "status H"
+}
+
 @test "every vendor's marker is a tracing_mark_write" {
 	same "$(line_of '467{1:"cam" 2:67 3:7 4:"frames" 5:-3}')" "tracing_mark_write: C|7|lwis-cam:frames|-3"
 	same "$(line_of '350{1:"jobs" 2:7 3:67 4:2}')" "tracing_mark_write: C|7|jobs|2"
@@ -107,6 +112,20 @@ check_cases() {
 @test "an event newer than the table still gets a line" {
 	same "$(line_of '700{1:-5 2:"text"}')" "event_700: field_1=-5 field_2=text"
 	same "$(line_of '70000{3:1}')" "event_70000: field_3=1"
+	same "$(line_of '630{20:1 20:2 21:"a\x00"}')" "event_630: field_20=1 field_20_2=2 field_21=6100"
+}
+
+@test "an event is read alike whatever its size and place, and the order and padding of its fields" {
+	events='2{1:5 2:7 13{1:1 2:2}} 2{13{2:2 1:1} 5:0 2:7 1:5} 2:"\x08\x85\x80\x00\x10\x07\x6a\x04\x08\x01\x10\x02"'
+	protobuf >trace <<<"1{1{$events $events $events $events 2{1:0x7000000000000000 2:-1 13{1:3}} $events $events $events}}"
+	same "$(ftfmt -F time,tid,arg_state,arg_cpu_id trace | uniq -c | tr -s ' \t' ' ')" \
+		$' 21 0.000000005 7 1 2\n 1 8070450532.247928832 - 3 -'
+}
+
+@test "--kallsyms names the callers that are recorded as addresses" {
+	printf '%s\n' 'ffffffff81000000 T ext4_create' 'ffffffff81000100 T ext4_rename' >kallsyms
+	same "$(protobuf <<<'1{1{2{1:1 192{1:2049 2:12 3:0xffffffff81000010}}}}' | bodies --kallsyms kallsyms)" \
+		"ext4_mark_inode_dirty: dev 8,1 ino 12 caller ext4_create+0x10/0x100"
 }
 
 @test "a function has the name that its index had when it was recorded" {

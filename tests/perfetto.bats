@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031,SC2154 # run sets output and stderr
 # Reading Perfetto traces: order, tasks, loss and damage.
 load common
 
@@ -125,6 +126,8 @@ sh-7: sched_switch: prev_comm=sh prev_pid=7 prev_prio=-1 prev_state=D ==> next_c
 @test "losses are marked where they were, with one warning and status 0" {
 	protobuf >trace <<<"1{1{$(idle 1)}} 1{1{3:1}} 1{1{$(idle 2) 8{1:2 2:5}}} 1{1{$(idle 3)}}"
 	same "$(story)" "1 L 2 L 3"
+	protobuf >trace <<<"1{1{$(idle 1)}} 1{1{3:1}}"
+	same "$(story)" "1 L"
 	run -0 --separate-stderr ftfmt "$(fixture perfetto/lossy.pftrace)"
 	same "$(grep -c lost <<<"$stderr")" 1
 }

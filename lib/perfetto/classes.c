@@ -119,8 +119,10 @@ struct event_class *classes_add_numbered(struct classes *classes, struct kernel_
 	struct event_class *class;
 	struct schema schema;
 
-	if (number == NUMBER_GENERIC || !schema_find(&schema, number, &classes->arena))
+	if (classes->is_unlisted[number] || !schema_find(&schema, number, &classes->arena)) {
+		classes->is_unlisted[number] = true;
 		return NULL;
+	}
 	class = arena_alloc(&classes->arena, sizeof *class);
 	*class = (struct event_class){ .schema = schema, .kernel = kernel->name };
 	class->layout_count = layouts_find(&schema, kernel->name, class->layouts);
@@ -223,23 +225,37 @@ struct event_class *classes_generic(struct classes *classes, struct span event, 
 	return class_of_signature(classes, count);
 }
 
-static struct span numbered_name(char *room, const char *stem, uint64_t number)
+/* "field_3", and "field_3_2" for the second of a run. */
+static struct span numbered_name(char *room, const char *stem, uint64_t number, uint64_t repeat)
 {
-	return (struct span){ room, (size_t)(put_unsigned(stpcpy(room, stem), number) - room) };
+	char *end = put_unsigned(stpcpy(room, stem), number);
+
+	if (repeat > 1)
+		end = put_unsigned(PUT_LITERAL(end, "_"), repeat);
+	return (struct span){ room, (size_t)(end - room) };
 }
 
-/* Signed, because a small negative number is far more common than an address. */
-struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct span payload)
+/* Numbers count as signed, because a small negative one is far more common than an address. */
+struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct span event, struct buffer *payload)
 {
-	struct cursor c = proto_message(payload);
-	char name[2 * PUT_MAX];
+	struct cursor c = proto_message(event);
+	uint64_t previous = 0, repeat = 0;
+	char name[3 * PUT_MAX];
 	size_t count = 0;
 
-	start_signature(classes, span_of(""), numbered_name(name, "event_", number));
-	for (struct proto_field field; count <= SCHEMA_FIELDS_MAX && proto_next(&c, &field); count++)
-		add_field(classes, field.number, numbered_name(name, "field_", field.number),
-			  field.type == WIRE_BYTES ? CODING_STRING : CODING_S64);
-	return class_of_signature(classes, count);
+	start_signature(classes, span_of(""), numbered_name(name, "event_", number, 1));
+	for (struct proto_field field; count <= SCHEMA_FIELDS_MAX && proto_next(&c, &field); previous = field.number) {
+		enum coding coding = memchr(field.bytes.data, 0, field.bytes.len) ? CODING_BYTES : CODING_STRING;
+
+		repeat = field.number == previous ? repeat + 1 : 1;
+		add_field(classes, ++count, numbered_name(name, "field_", field.number, repeat),
+			  field.type == WIRE_BYTES ? coding : CODING_S64);
+		if (field.type == WIRE_BYTES)
+			message_add_bytes(payload, count, field.bytes);
+		else
+			message_add_number(payload, count, field.value);
+	}
+	return c.failed ? NULL : class_of_signature(classes, count);
 }
 
 static struct event_type *define_type(struct classes *classes, const struct event_class *class,

@@ -39,11 +39,12 @@ struct kernel_classes {
 struct classes {
 	struct printer *printer;
 	struct intern kernels, signatures;
+	bool is_unlisted[SCHEMA_NUMBERS];
 	struct arena arena;
 	struct buffer text;
 };
 
-/* Each of these returns NULL for what would be past the limits above. */
+/* Each of these returns NULL for damage, and for what would be past the limits above. */
 
 /* From a system_info message, which may be empty. */
 struct kernel_classes *classes_kernel(struct classes *classes, struct span system_info);
@@ -51,8 +52,9 @@ struct kernel_classes *classes_kernel(struct classes *classes, struct span syste
 struct event_class *classes_described(struct classes *classes, struct span descriptor, uint64_t *number);
 /* From a generic event that names its own fields. Its values are appended to `payload` as a plain message. */
 struct event_class *classes_generic(struct classes *classes, struct span event, struct buffer *payload);
-/* From the fields of an event that nothing describes. */
-struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct span payload);
+/* The same for an event that nothing describes. */
+struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct span event,
+				    struct buffer *payload);
 
 struct event_class *classes_add_numbered(struct classes *classes, struct kernel_classes *kernel, uint64_t number);
 

@@ -5,10 +5,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char *const *const layout_lists[] = {
-	sched_layouts,	marker_layouts,	   power_layouts,      irq_layouts,	    driver_layouts, block_layouts,
-	memory_layouts, ext4_file_layouts, ext4_block_layouts, ext4_extent_layouts, f2fs_layouts,
-};
+static const char *const *const layout_lists[] = { sched_layouts,	marker_layouts,	   power_layouts,
+						   irq_layouts,		driver_layouts,	   block_layouts,
+						   memory_layouts,	ext4_file_layouts, ext4_block_layouts,
+						   ext4_extent_layouts, f2fs_layouts };
 
 static const char *const *const name_lists[] = {
 	sched_names, marker_names, irq_names, memory_names, gfp_names, ext4_names, f2fs_names,

@@ -20,7 +20,7 @@ static void report_damage(struct batch *batch, const void *at, const char *what)
 static void report_class(struct batch *batch, const void *at)
 {
 	diag_damage(batch->loader->diag, packet_offset_of(batch->packet, at),
-		    "an event's description is damaged, or past the limit of %d fields or %d kinds of event",
+		    "an event or its description is damaged, or past the limit of %d fields or %d kinds of event",
 		    SCHEMA_FIELDS_MAX, CLASSES_MAX);
 }
 
@@ -77,6 +77,12 @@ static bool follows_dropped_bundle(const struct batch *batch)
 	return bundle->previous_end && bundle->previous_end + batch->shift > stream->last_time;
 }
 
+static void set_owes_notice(struct batch *batch, bool owes)
+{
+	batch->loader->notices_owed += (size_t)owes - batch->stream->owes_notice;
+	batch->stream->owes_notice = owes;
+}
+
 /* A bundle without events has no time, so its loss waits for the next one. */
 static void load_losses(struct batch *batch)
 {
@@ -84,14 +90,16 @@ static void load_losses(struct batch *batch)
 	struct stream *stream = batch->stream;
 	uint64_t first_time;
 
-	stream->owes_notice |= bundle->follows_loss || follows_dropped_bundle(batch);
+	if (bundle->follows_loss || follows_dropped_bundle(batch))
+		set_owes_notice(batch, true);
 	stream->owes_reset |= stream->damage_seen != batch->loader->damage_count;
 	stream->drops_seen = batch->sequence->drops;
 	stream->damage_seen = batch->loader->damage_count;
 	stream->has_begun = true;
 	if ((stream->owes_notice || stream->owes_reset) && find_first_time(bundle, &first_time)) {
 		enqueue(batch, first_time + batch->shift, stream->owes_notice ? QUEUED_LOSS : QUEUED_GAP, span_of(""));
-		stream->owes_notice = stream->owes_reset = false;
+		set_owes_notice(batch, false);
+		stream->owes_reset = false;
 	}
 }
 
@@ -133,14 +141,14 @@ static struct span with_function_name(struct batch *batch, uint64_t number, stru
 static struct event_class *find_other_class(struct batch *batch, struct wire_event *event)
 {
 	struct loader *loader = batch->loader;
-	struct event_class *class;
+	struct event_class *class = table_get(&batch->sequence->described, event->number);
 
-	if (event->number != NUMBER_GENERIC) {
-		class = table_get(&batch->sequence->described, event->number);
-		return class ? class : classes_unknown(loader->classes, event->number, event->payload);
-	}
+	if (class)
+		return class;
 	loader->rewritten.len = 0;
-	class = classes_generic(loader->classes, event->payload, &loader->rewritten);
+	class = event->number == NUMBER_GENERIC
+			? classes_generic(loader->classes, event->payload, &loader->rewritten)
+			: classes_unknown(loader->classes, event->number, event->payload, &loader->rewritten);
 	event->payload = buffer_span(&loader->rewritten);
 	return class;
 }
@@ -230,7 +238,8 @@ static void load_bundle(struct loader *loader, const struct packet *packet)
 	load_compact(&batch, COMPACT_SWITCHES);
 	if (batch.last_time)
 		batch.stream->last_time = batch.last_time;
-	batch.stream->owes_notice |= bundle->skips_some;
+	if (bundle->skips_some)
+		set_owes_notice(&batch, true);
 	if (bundle->damage)
 		report_damage(&batch, bundle->damage, "bundle of events");
 }

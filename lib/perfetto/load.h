@@ -16,6 +16,7 @@ struct loader {
 	struct table kernels; /* by machine, as the trace in hand has named them so far */
 	bool has_bundles, is_later_trace;
 	uint64_t damage_count;
+	size_t notices_owed; /* streams that have lost events since their last one */
 	struct bundle bundle;
 	struct buffer rewritten;
 };

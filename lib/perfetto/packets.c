@@ -127,7 +127,7 @@ static bool take_field_head(struct input *in, uint64_t *tag, uint64_t *value)
 	struct cursor c;
 
 	input_need(in, FIELD_HEAD_MAX);
-	c = cursor_over(in->pos, input_buffered(in), false);
+	c = (struct cursor){ .pos = in->pos, .left = input_buffered(in) };
 	*tag = proto_varint(&c);
 	*value = (*tag & 7) == WIRE_VARINT || (*tag & 7) == WIRE_BYTES ? proto_varint(&c) : 0;
 	input_consume(in, (size_t)(c.pos - in->pos));
@@ -152,9 +152,8 @@ static bool is_foreign(struct input *in, uint64_t end)
 }
 
 /* Moves to just past the next marker, or to the end. */
-static void resynchronise(struct input *in, uint64_t from)
+static void resynchronise(struct input *in)
 {
-	input_seek(in, from, in->size);
 	while (input_need(in, sizeof sync_marker)) {
 		const uint8_t *found = memmem(in->pos, input_buffered(in), sync_marker, sizeof sync_marker);
 
@@ -173,10 +172,11 @@ static const char *read_framed(struct walk *walk)
 	struct input *in = walk->in;
 	uint64_t offset = input_offset(in), tag, size, start;
 	struct packet packet = { .offset = offset };
+	bool is_whole = take_field_head(in, &tag, &size);
 
-	if (in->pos[0] != PACKET_TAG)
+	if (tag != PACKET_TAG)
 		return "no packet starts here";
-	if (!take_field_head(in, &tag, &size) || size > in->size - input_offset(in))
+	if (!is_whole || size > in->size - input_offset(in))
 		return "the packet is cut short";
 	start = input_offset(in);
 	if (size > LARGE_PACKET) {
@@ -208,7 +208,7 @@ void packets_walk(struct input *in, uint64_t offset, const struct packet_sink *s
 
 		if (!fault)
 			continue;
-		resynchronise(in, offset + 1);
+		resynchronise(in);
 		if (note_damage(&walk))
 			diag_damage(in->diag, offset, "%s; skipped %" PRIu64 " bytes, to %s", fault,
 				    input_offset(in) - offset,

@@ -57,6 +57,8 @@ void perfetto_read(struct input *in, struct printer *printer)
 	queue_drain(&r.queue, UINT64_MAX, replay_entry, &r.replay);
 	if (r.survey.lost_count && !r.replay.has_marked_loss)
 		printer_lost(printer, NO_TIME, NO_ID, r.survey.lost_count);
+	else if (r.loader.notices_owed)
+		printer_lost(printer, NO_TIME, NO_ID, UNKNOWN_COUNT);
 	warn_of_oddities(&r.survey, diag);
 
 	free(r.replay.decoded.list.data);

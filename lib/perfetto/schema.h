@@ -6,8 +6,10 @@
  * That is the number, the kernel's name for the event, and its fields, numbered from 1. `5=name` gives a field
  * another number, and the next ones go on from there. A field is an unsigned 32-bit number unless it ends in:
  *
- *	:i :l :ul	signed 32 bits, signed 64, unsigned 64		:s :b	string, bytes
- *	:fn :ptr	the index that stands for a function, for data	:dev	device number	:list	repeated
+ *	:i :l :ul	signed 32 bits, signed 64, unsigned 64
+ *	:s :b		string, bytes
+ *	:fn :ptr	the index that stands for the address of a function, or of data
+ *	:dev :list	device number, repeated unsigned 64
  *
  * Events that describe themselves in the trace are put into the same notation.
  */

@@ -3,7 +3,7 @@
 
 /* clang-format off */
 #define SCAN "zone_start=0x{zone_start:lx} migrate_pfn=0x{migrate_pfn:lx} free_pfn=0x{free_pfn:lx}" \
-	" zone_end=0x{zone_end:lx}[[, mode={sync?sync:async}]]"
+	" zone_end=0x{zone_end:lx}, mode={sync?sync:async}"
 #define ZONE "node={nid} zone={idx:-8=zone} order={order}"
 #define KCOMPACTD "mm_compaction_kcompactd_wake mm_compaction_wakeup_kcompactd"
 
@@ -11,6 +11,7 @@ const char *const memory_layouts[] = {
 	"lowmemory_kill: {comm} ({pid}), page cache {pagecache_size}kB (limit {pagecache_limit}kB), free {free}Kb",
 
 	"mm_compaction_begin: " SCAN,
+	"mm_compaction_begin: zone_start={zone_start} migrate_start=? free_start=? zone_end={zone_end}",
 	"mm_compaction_defer_compaction mm_compaction_defer_reset mm_compaction_deferred:"
 		" " ZONE " order_failed={order_failed} consider={considered} limit={2^defer_shift}",
 	"mm_compaction_end: " SCAN " status={status:=compaction}",
