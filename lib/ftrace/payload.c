@@ -112,7 +112,7 @@ bool payload_decode(struct printer *printer, struct span payload, uint64_t offse
 	event_set_flags(event, (uint8_t)payload.data[2], (uint8_t)payload.data[3]);
 	if (!(big ? read_fields(type, payload, true, printer->values)
 		  : read_fields(type, payload, false, printer->values)))
-		diag_damage(catalog->diag, offset, "a %.*s event of %zu bytes has a field that lies outside it",
+		diag_damage(catalog->diag, offset, "event %.*s of %zu bytes has a field that lies outside it",
 			    SPAN_ARGS(type->name), payload.len);
 	return true;
 }

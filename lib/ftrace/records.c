@@ -191,7 +191,7 @@ static void parse_arguments(struct records *records, struct catalog *catalog, co
 				   &store, &values[field]))
 			continue;
 		values[field] = value_absent();
-		diag_damage(catalog->diag, NO_OFFSET, "%.*s of a %.*s event cannot be '%.*s'", SPAN_ARGS(extra->key),
+		diag_damage(catalog->diag, NO_OFFSET, "%.*s of event %.*s cannot be '%.*s'", SPAN_ARGS(extra->key),
 			    SPAN_ARGS(type->name), SPAN_ARGS(value_span(&extra->value)));
 	}
 }

@@ -73,7 +73,7 @@ ALWAYS_INLINE struct span render_body(struct text *text, const struct event *eve
 	struct span body = { text->body, (size_t)(type_put_body(text->body, &text->page, event) - text->body) };
 
 	if (UNLIKELY(body.len > BODY_LIMIT)) {
-		diag_damage(text->diag, NO_OFFSET, "the text of a %.*s event is cut at the limit of %zu MiB",
+		diag_damage(text->diag, NO_OFFSET, "the text of event %.*s is cut at the limit of %zu MiB",
 			    SPAN_ARGS(event->type->name), BODY_LIMIT / MIB);
 		body.len = BODY_LIMIT;
 	}
@@ -107,9 +107,9 @@ static char *put_right(char *to, uint64_t number, size_t width)
 	return to + len;
 }
 
-ALWAYS_INLINE char *put_time_of(struct text *text, char *to, const struct event *event, bool is_systrace)
+ALWAYS_INLINE char *put_time_of(struct text *text, char *to, const struct event *event, bool is_systrace, bool rounds)
 {
-	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (is_systrace ? 0 : 500)) / 1000;
+	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (rounds ? 500 : 0)) / 1000;
 
 	if (UNLIKELY(event->clock.len) && !is_systrace)
 		return put_right(to, time, 12);
@@ -125,7 +125,7 @@ ALWAYS_INLINE char *put_time_of(struct text *text, char *to, const struct event 
 
 char *text_put_time(struct text *text, char *to, const struct event *event)
 {
-	return put_time_of(text, to, event, false);
+	return put_time_of(text, to, event, false, false);
 }
 
 char *text_put_instance(const struct text *text, char *to, const struct event *event)
@@ -169,7 +169,7 @@ ALWAYS_INLINE char *put_prefix(struct text *text, char *to, const struct event *
 		memcpy(to, event->flags[0] ? event->flags : "........", 8);
 		to = PUT_LITERAL(to + FLAG_LETTERS, " ");
 	}
-	return PUT_LITERAL(put_time_of(text, to, event, is_systrace), ": ");
+	return PUT_LITERAL(put_time_of(text, to, event, is_systrace, !is_systrace), ": ");
 }
 
 /* Only the newlines between callers are kept. */

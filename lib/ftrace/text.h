@@ -38,7 +38,7 @@ void text_free(struct text *text);
 
 /* What the prefix and the call graph share. */
 struct span text_task_name(const struct event *event);
-char *text_put_time(struct text *text, char *to, const struct event *event);
+char *text_put_time(struct text *text, char *to, const struct event *event); /* not rounded */
 char *text_put_instance(const struct text *text, char *to, const struct event *event);
 
 ALWAYS_INLINE char *text_put(const struct text *text, char *to, struct span bytes)

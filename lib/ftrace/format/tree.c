@@ -55,12 +55,13 @@ const struct node *tree_cast(struct scope *s, struct ctype type, const struct no
 
 	if (type.is_bool)
 		return tree_truth(s, a);
-	if (!type.size || a == &unknown_node)
+	if (!type.size || a == &unknown_node || a->kind == NODE_CALL)
 		return a;
 	if (a->kind == NODE_NUMBER)
 		return tree_number(s, a->number, type);
-	/* The type of a load or a cast is also what it does. */
-	if (!keeps_every_value(type, a->type) || a->kind == NODE_LOAD || a->kind == NODE_CAST)
+	/* The type of these is also what they do. */
+	if (!keeps_every_value(type, a->type) || a->kind == NODE_LOAD || a->kind == NODE_CAST ||
+	    a->kind == NODE_ADDRESS)
 		return make(s, (struct node){ NODE_CAST, .type = type, .a = a });
 	same.type = type;
 	return make(s, same);
@@ -158,5 +159,8 @@ const struct node *tree_property(struct scope *s, enum node_kind kind, const str
 const struct node *tree_group(struct scope *s, enum node_kind kind, struct span name, const struct node **items,
 			      size_t count)
 {
-	return make(s, (struct node){ kind, .text = name, .items = items, .item_count = count });
+	/* Every call that we can make gives text. */
+	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
+
+	return make(s, (struct node){ kind, .type = type, .text = name, .items = items, .item_count = count });
 }
