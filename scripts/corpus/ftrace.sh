@@ -1,0 +1,126 @@
+# shellcheck shell=bash disable=SC2154 # corpus and work are check-corpus's
+# ftfmt against the kernel's own text, and on the public trace.dat files and perf's tracepoints.
+
+# Events that need vmemmap_base (or its kin), jiffies, HZ or a function of the kernel.
+ftrace_unknowable=' (mm_page_(alloc|free|pcpu)[a-z_]*|writeback_single_inode[a-z_]*|jbd2_(run|checkpoint)_stats): '
+
+# ftrace_compare KERNEL_TEXT SED OPTION...: line by line, after the sed script has masked what the files do not hold.
+ftrace_compare() {
+	local text=$1 mask=$2
+	shift 2
+	ftfmt -q --verbatim "$@" >"$work/ftrace.txt" || return
+	awk -v unknowable="$ftrace_unknowable" -v ours=<(grep -av '^#' "$work/ftrace.txt") \
+		-v masked_ours=<(grep -av '^#' "$work/ftrace.txt" | sed "$mask") -v masked=<(grep -av '^#' "$text" | sed "$mask") '
+		/^#/ { next }
+		{
+			if ((getline line <ours) <= 0)
+				line = "(missing)"
+			getline masked_line <masked_ours
+			getline masked_kernel <masked
+			all++
+			all_same += line == $0
+			if ($0 !~ unknowable) {
+				counted++
+				same += line == $0
+				masked_same += masked_line == masked_kernel
+			}
+		}
+		END {
+			printf "%d of %d (%.2f%%); with nothing left out %d of %d (%.2f%%)", same, counted, 100 * same / counted,
+				all_same, all, 100 * all_same / all
+			print masked_same == same ? "" : sprintf("; masked %.2f%%", 100 * masked_same / counted)
+			exit (getline line <ours) > 0 || masked_same < 0.995 * counted
+		}' "$text"
+}
+
+# ftrace_same_every_way FILE...: the first through a pipe and through its own lines, and the others.
+ftrace_same_every_way() {
+	local file
+	ftfmt -q --verbatim "$1" >"$work/ftrace.txt" || return
+	ftfmt -q --all "$1" | ftfmt -q --verbatim | cmp - "$work/ftrace.txt" || return
+	for file in "$@"; do
+		ftfmt -q --verbatim "$file" | cmp - "$work/ftrace.txt" || return
+		ftfmt -q --verbatim < <(cat "$file") | cmp - "$work/ftrace.txt" || return
+	done
+}
+
+ftrace_untar() {
+	mkdir -p "$work/$2" && zstd -qdc "$1" | tar x -C "$work/$2"
+}
+
+ftrace_compiles() {
+	ftrace-formats "$1" | awk '{ n[$3]++ } END {
+		printf "%d of %d compile, %d with an argument or name that no recording holds\n", NR - n["fallback"], NR, n["gaps"]
+		exit !NR || n["fallback"] > 0.01 * NR
+	}'
+}
+
+ftrace_counts() {
+	ftfmt -q -F event,time "$2" | awk -v file="$1" -v OFS='\t' '
+		function count(event) {
+			if (!n[event]++)
+				first[event] = $2
+			last[event] = $2
+		}
+		{ count($1); count("*") }
+		END { for (event in n) print file, event, n[event], first[event], last[event] }' | sort |
+		diff <(awk -v file="$1" '$1 == file' "$corpus/tracedat/expected.tsv" | sort) -
+}
+
+# perf's own count of samples is beside the recording, or else the text of `perf script`.
+ftrace_line_per_sample() {
+	local lines samples
+	lines=$(ftfmt "$1" | grep -avc '^#')
+	if [ -e "${1%.data}.stats.txt" ]; then
+		samples=$(awk '$1 == "SAMPLE" { print $3; exit }' "${1%.data}.stats.txt")
+	else
+		samples=$(zstd -qdc "${1%.data}.native-script.txt.zst" | grep -aEc ' [0-9]+\.[0-9]+: ')
+	fi
+	echo "$lines lines, $samples samples"
+	[ "$lines" = "$samples" ] && perfsplit "$1" | ftfmt | cmp - <(ftfmt "$1")
+}
+
+for name in broad sched probes stacks syscalls overrun hashed instance function function_graph s390x armv7l; do
+	label="ftfmt $name" mask=
+	case $name in
+	hashed) label+=', pointers masked' mask='s/(____ptrval____)//g; s/ffff[0-9a-f]\{12\}//g' ;;
+	probes) label+=", an event probe's origin masked" mask='s/(sched\.sched_process_exec)//' ;;
+	# Its trimmed kallsyms has the assembler's mark after each module function, but not the next function.
+	armv7l) label+=", module functions' sizes masked" mask='s|/0x[0-9a-f]* \[ext4\]||' ;;
+	esac
+	check "$label" ftrace_compare "$(plain "ftrace/$name/kernel.txt")" "$mask" --instance main "$(plain "ftrace/$name/v6.dat")"
+	check "ftfmt $name, every version and way in" ftrace_same_every_way "$(plain "ftrace/$name/v6.dat")" \
+		"$(plain "ftrace/$name/v7.dat")" "$corpus/ftrace/$name/v7-zstd.dat"
+done
+while read -r name text option; do
+	check "ftfmt $option $name" ftrace_compare "$(plain "ftrace/$name/kernel-$text.txt")" '' "$option" "$(plain "ftrace/$name/v6.dat")"
+done <<-END
+	instance second --instance=second
+	stacks sym-offset --options=sym-offset
+	function_graph abstime --options=funcgraph-abstime
+END
+
+for name in raw raw-16k-overrun; do
+	ftrace_untar "$corpus/ftrace/$name/tracefs.tar.zst" "$name"
+	pages=(--tracefs "$work/$name" --kallsyms "$corpus/ftrace/$name/kallsyms" "$(plain "ftrace/$name/cpu0.raw")"
+		"$(plain "ftrace/$name/cpu1.raw")")
+	check "ftfmt $name" ftrace_compare "$(plain "ftrace/$name/kernel.txt")" '' "${pages[@]}"
+	check "ftfmt -O record-tgid $name" ftrace_compare "$(plain "ftrace/$name/kernel-tgid.txt")" '' -O record-tgid "${pages[@]}"
+done
+
+for file in "$corpus"/ftrace/formats-*.tar.zst "$corpus"/perfetto/formats-*.tar.zst; do
+	name=$(basename "$file" .tar.zst)
+	ftrace_untar "$file" "$name"
+	check "ftfmt $name" ftrace_compiles "$(dirname "$(find "$work/$name" -maxdepth 2 -name events)")"
+done
+
+for file in "$corpus"/tracedat/*.dat.zst; do
+	name=$(basename "$file")
+	check "ftfmt $name, counts and times" ftrace_counts "$name" "$(plain "tracedat/$name")"
+	check "ftfmt $name, every way in" ftrace_same_every_way "$(plain "tracedat/$name")"
+done
+
+for file in "$corpus"/perf-guest/{,s390x/}tracepoints*.data; do
+	check "ftfmt ${file#"$corpus"/}" ftrace_line_per_sample "$file"
+	check "ftfmt ${file#"$corpus"/}, every way in" ftrace_same_every_way "$file"
+done
