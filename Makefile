@@ -54,8 +54,8 @@ static:
 	@$(MAKE) $(call VARIANT,static) LDFLAGS='$(LDFLAGS) -static -s' all
 	@echo 'The static tools are in $(BUILD)/static/tools'
 
-demo: all
-	@$(WITH_TOOLS) scripts/demo
+demo: all $(BUILD)/helpers/unpack
+	@$(WITH_TOOLS) scripts/demo $(BUILD)/demo
 
 clean:
 	rm -rf $(BUILD) $(PROGRAMS)

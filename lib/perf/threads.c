@@ -67,8 +67,8 @@ void threads_note(struct threads *threads, const struct record *r)
 
 		state.comm = model ? model->comm : NULL;
 		add_state(threads, r->tid, state);
-	} else if ((kind == KIND_MMAP || kind == KIND_MMAP2 || kind == KIND_ITRACE_START) && r->pid >= 0 &&
-		   !threads_find(threads, r->tid, NO_TIME)) {
+	} else if ((kind == KIND_MMAP || kind == KIND_MMAP2 || kind == KIND_ITRACE_START) && r->pid >= 0 && r->tid &&
+		   !table_get(&threads->by_tid, (uint64_t)r->tid)) {
 		add_state(threads, r->tid, state);
 	}
 }

@@ -1,0 +1,115 @@
+#!/usr/bin/env bats
+# The README's and the manual's commands run as written, and the pages match the tools.
+load common
+
+TOOLS=(perfsplit ccname spedec pttdec ftfmt)
+
+in_demo_folder() {
+	"$TOP/scripts/demo" . >demo.txt
+	export share=$TOP/scripts
+}
+
+# literal_blocks PAGE HEADING: the commands under that heading of a manual page.
+literal_blocks() {
+	awk -v heading="$2" '/^\.S[hs] / { inside = index($0, heading) == 5 } /^\.Ed/ { copying = 0 } copying
+		inside && /^\.Bd -literal/ { copying = 1 }' "$TOP/man/$1" | sed 's/\\e/\\/g'
+}
+
+recipe() {
+	MAKEFLAGS='' bash -eo pipefail -c "$(literal_blocks traceline.7 "$1" | grep . || echo false)" 2>warnings
+}
+
+histogram_total() {
+	awk 'NR > 1 { total += $1 == "absent" ? $2 : $3 } END { print total }'
+}
+
+@test "make demo shows kernel and user markers" {
+	in_demo_folder
+	contains "$(cat demo.txt)" 'ffffffffffffff80 (PERF_CONTEXT_KERNEL)'
+	contains "$(cat demo.txt)" $'PERF_CONTEXT_USER\t.'
+}
+
+@test "the README's commands print what it shows" {
+	in_demo_folder
+	awk '/^```/ { inside = $0 == "```console"; next } inside' "$TOP/README.md" >shown
+	sed -n 's/^\$ //p' shown | while read -r command; do
+		echo "\$ $command"
+		bash -c "${command//..\/..\/scripts/$share}" </dev/null 2>&1 | expand
+	done >printed
+	diff shown printed
+	contains "$(cat perf.svg)" '<title>fibonacci ('
+}
+
+@test "every option is in its manual page, and every option of a page is real" {
+	common=$(sed -n '/^\.Sh OPTIONS/,/^\.Sh ENV/s/^\.It Fl//p' "$TOP/man/traceline.7")
+	for tool in "${TOOLS[@]}"; do
+		same "$("$tool" --help | sed '/^Examples/,$d' | grep -oE -- '(^  |[,;] )--[a-z][a-z-]+' | sed 's/.*--//' | sort -u)" \
+			"$({ sed -n 's/^\.It Fl//p' "$TOP/man/$tool.1" && echo "$common"; } | grep -oE -- ' -[a-z][a-z-]+' | cut -c3- | sort -u)"
+	done
+}
+
+@test "every kind and key is in its manual page" {
+	for tool in "${TOOLS[@]}"; do
+		grep -E '^\.(Ss|Cm|It.* Cm) ' "$TOP/man/$tool.1" | tr -cs 'A-Za-z0-9_' '\n' | sort -u >documented
+		same "$("$tool" --keys | tr -d '*' | tr ' ' '\n' | sort -u | comm -23 - documented)" ''
+	done
+}
+
+@test "help fits a screen and ends with examples" {
+	for tool in "${TOOLS[@]}"; do
+		run -0 "$tool" -h
+		[ "${#lines[@]}" -le 24 ]
+		same "$(awk 'length > 100' <<<"$output")" ''
+		contains "${lines[-1]}" "$tool "
+	done
+}
+
+@test "perfsplit's examples" {
+	in_demo_folder
+	run -0 bash -eo pipefail -c "$(literal_blocks perfsplit.1 EXAMPLES)"
+	contains "$output" ' worker\x20one'
+	contains "$output" /usr/lib/libdemo.so
+	contains "$output" cpu-unknown.lines
+}
+
+@test "recipes: a flame graph, a difference, and make" {
+	needs c++filt
+	in_demo_folder
+	recipe 'A flame graph'
+	contains "$(cat perf.svg)" '<title>all (793793793, 100.00%)'
+	cp perf.data after.data
+	perfsplit --comm 'demo*' perf.data >before.data
+	same "$(recipe 'What changed' | cut -d';' -f1 | uniq | paste -sd,)" 'worker one,worker-2'
+	rm perf.svg
+	recipe 'Under make'
+	[ -s perf.svg ]
+	contains "$(cat perf.report)" '# Event count: 793793793'
+	contains "$(cat trace.txt)" ' sched_switch: '
+}
+
+@test "recipes: latencies" {
+	in_demo_folder
+	# perf's own samples say how many loads there are, and its counts bound the others.
+	same "$(recipe 'The latency of loads' | histogram_total)" \
+		"$(grep -c ' instructions:.*OP LOAD' "$(fixture spe/v2-context.samples.expected)")"
+	same "$(recipe 'Block I/O latency' | histogram_total)" 10
+	wakeups=$(recipe 'Wake-up latency' | histogram_total)
+	[ "$wakeups" -gt 100 ]
+	[ "$wakeups" -le 148 ]
+}
+
+@test "recipes: one timeline, and other programs" {
+	in_demo_folder
+	same "$(recipe 'One timeline' | awk '$2 != "-" { print $1 }' | head -n 2 | xargs)" 'COMM EVENT'
+	needs jq sqlite3 mlr
+	same "$(recipe 'Into jq' | xargs)" '793793793 793793793 793793793'
+}
+
+@test "recipes: shards and a fleet give the result of one run" {
+	needs parallel
+	in_demo_folder
+	echo : >hosts
+	ccname -q --fold perf.data >whole
+	recipe 'Shards on many' | cmp - whole
+	recipe "A fleet's" | cmp - whole
+}
