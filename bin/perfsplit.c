@@ -37,7 +37,7 @@ struct run {
 	struct stats stats;
 	struct splitter splitter;
 	uint64_t aux_stream;
-	bool saw_aux_stream;
+	bool saw_aux_stream, saw_sample;
 };
 
 static void write_record(void *context, const struct record *r)
@@ -72,6 +72,7 @@ static void filter_record(void *context, const struct record *r)
 	bool kept = filter_keeps(&run->tool.filter, r);
 
 	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
+		run->saw_sample = true;
 		kept &= name_filter_keeps(&run->events, record_span(r, SAMPLE_EVENT));
 		kept &= name_filter_keeps(&run->comms, record_span(r, SAMPLE_COMM));
 	}
@@ -109,6 +110,8 @@ static void finish_output(struct run *run)
 {
 	struct tool *tool = &run->tool;
 
+	if (tool->selection.only_subject && !run->saw_sample && !tool_option(tool, STATS) && !tool->diag.status)
+		diag_warn(&tool->diag, "the input has no samples; -k or --all makes -F cover other kinds");
 	if (tool_option(tool, AUX) && !run->saw_aux_stream)
 		diag_warn(&tool->diag, "--aux %s matched nothing", tool_option(tool, AUX));
 	if (tool_option(tool, STATS) && tool->prints_records)

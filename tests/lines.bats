@@ -80,6 +80,7 @@ LINE='SAMPLE 1.500000000 2 30 31 event=cycles comm=a\x20b mode=user ip=0x0000000
 	printf '%s\n' 'COMM - - 1 1 comm=x' "$LINE" >in
 	same "$(perfsplit -F comm in)" 'a\x20b'
 	same "$(perfsplit -F comm -k COMM in)" x
+	contains "$(head -n 1 in | perfsplit -F comm 2>&1)" 'warning: the input has no samples'
 	same "$(perfsplit -F comm -a in | wc -l)" 2
 	same "$(perfsplit -F kind -F pid in)" $'COMM\t1\nSAMPLE\t30'
 }

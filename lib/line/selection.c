@@ -113,7 +113,7 @@ void selection_init(struct selection *selection, const struct kind_set *set, con
 	has_foreign = kinds && name_kinds(selection, span_of(kinds));
 	if (!fields)
 		return;
-	selection->only_subject = !all;
+	selection->only_subject = !all && !kinds;
 	do {
 		struct span name = span_trim(span_split(&list, ','));
 

@@ -107,6 +107,14 @@ const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
 	return NULL;
 }
 
+const char *attrs_add_record(struct attrs *attrs, struct cursor c)
+{
+	uint32_t size = c.left >= 8 ? load32(c.pos + 4, c.big) : 0;
+	struct span wire = cursor_bytes(&c, size ? size : FIRST_ATTR_SIZE);
+
+	return wire.len < FIRST_ATTR_SIZE ? "a damaged ATTR record" : attrs_add(attrs, wire, c);
+}
+
 void attrs_free(struct attrs *attrs)
 {
 	free(attrs->list.items);

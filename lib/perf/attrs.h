@@ -49,6 +49,8 @@ static inline size_t size_of_fields(uint64_t sample_type, uint64_t fields)
 
 /* Returns NULL, or the limit that this one would pass. */
 const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids);
+/* The same from the body of an ATTR record, which may be damaged. */
+const char *attrs_add_record(struct attrs *attrs, struct cursor c);
 void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);
 void attrs_free(struct attrs *attrs);
 

@@ -12,7 +12,7 @@
 static struct cursor fetch(const struct recording *rec, struct input *in, struct section section)
 {
 	struct cursor missing = { (const uint8_t *)"", 0, rec->big, true };
-	uint64_t ahead = section.offset - input_offset(in), limit = RECORD_LIMIT_MIB * MIB;
+	uint64_t ahead = section.offset - input_offset(in);
 
 	if (!section.size)
 		return cursor_over(NULL, 0, rec->big);
@@ -22,7 +22,8 @@ static struct cursor fetch(const struct recording *rec, struct input *in, struct
 		input_seek(in, section.offset, UINT64_MAX);
 		ahead = 0;
 	}
-	if (ahead > limit || section.size > limit - ahead || !input_need(in, (size_t)(ahead + section.size)))
+	if (ahead > RECORD_LIMIT || section.size > RECORD_LIMIT - ahead ||
+	    !input_need(in, (size_t)(ahead + section.size)))
 		return missing;
 	return cursor_over(in->pos + ahead, (size_t)section.size, rec->big);
 }

@@ -3,9 +3,11 @@
 #include <fnmatch.h>
 
 #include "base/parse.h"
+#include "perf/frame.h"
 #include "perf/tracing.h"
 
 #define PMU_NAME_LIMIT 256
+#define LOOK_AHEAD_LIMIT (8 * MIB)
 
 static struct attr *attr_at(struct recording *rec, uint64_t index)
 {
@@ -165,5 +167,42 @@ void learn_record(struct recording *rec, const struct raw_record *raw)
 		struct attr *attr = table_get(&rec->attrs.by_id, cursor_u64(&c));
 
 		attr_set_name(&rec->attrs, attr, cursor_text(&c, c.left));
+	}
+}
+
+static bool ends_look_ahead(uint32_t type)
+{
+	return type == RECORD_SAMPLE || type == RECORD_FINISHED_ROUND || type == RECORD_FINISHED_INIT ||
+	       type == RECORD_AUXTRACE || type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2;
+}
+
+void learn_from_first_records(struct recording *rec, struct input *in, uint64_t size)
+{
+	size_t limit = size_min(size, LOOK_AHEAD_LIMIT);
+
+	for (size_t at = 0, len; at < limit && input_need(in, at + RECORD_HEADER_SIZE); at += len) {
+		struct raw_record raw;
+		struct cursor c;
+
+		len = frame_header(in->pos + at, rec->big, 0, &raw);
+		if (ends_look_ahead(raw.type) || len < RECORD_HEADER_SIZE || len > limit - at ||
+		    !input_need(in, at + len))
+			return;
+		frame_body(&raw, in->pos + at, len, rec->big);
+		c = raw.body;
+		if (tracing_payload_size(&raw)) {
+			size_t payload = tracing_payload_size(&raw);
+
+			if (payload > limit - at - len || !input_need(in, at + len + payload))
+				return;
+			learn_feature(rec, FEAT_TRACING_DATA, cursor_over(in->pos + at + len, payload, rec->big));
+			len += payload;
+		} else if (holds_text(&raw) && raw.type != RECORD_SIMPLEPERF_KERNEL_SYMBOL) {
+			learn_feature(rec, FEAT_TRACING_DATA, cursor_part(&c, cursor_u32(&c)));
+		} else if (raw.type == RECORD_ATTR && attrs_add_record(&rec->attrs, c)) {
+			return;
+		} else {
+			learn_record(rec, &raw);
+		}
 	}
 }

@@ -12,5 +12,7 @@ bool feature_teaches(uint64_t number);
 void learn_feature(struct recording *rec, uint64_t number, struct cursor body);
 /* From EVENT_TYPE, EVENT_UPDATE and FEATURE records. */
 void learn_record(struct recording *rec, const struct raw_record *raw);
+/* Peeks at the records before the first sample, within `size` bytes, and adds the events that they declare. */
+void learn_from_first_records(struct recording *rec, struct input *in, uint64_t size);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "perf/file_header.h"
+#include "perf/learn.h"
 #include "perf/stream.h"
 
 #define PIPE_HEADER_SIZE 16
@@ -23,14 +24,14 @@ static void emit_header(struct recording *rec, unsigned layout)
 
 static void read_pipe_mode(struct recording *rec, struct input *in)
 {
-	struct stream stream;
+	struct dispatcher d;
 
-	stream_init(&stream, rec);
+	dispatcher_init(&d, rec);
 	input_consume(in, PIPE_HEADER_SIZE);
-	stream_look_ahead(&stream, in, UINT64_MAX);
+	learn_from_first_records(rec, in, UINT64_MAX);
 	emit_header(rec, LAYOUT_PIPE);
-	stream_read(&stream, in, UINT64_MAX);
-	stream_finish(&stream);
+	stream_read(&d, in, UINT64_MAX);
+	dispatcher_finish(&d);
 }
 
 static int is_thread_file(const struct dirent *entry)
@@ -38,9 +39,9 @@ static int is_thread_file(const struct dirent *entry)
 	return !fnmatch("data.[0-9]*", entry->d_name, 0);
 }
 
-static void read_thread_file(struct stream *stream, const char *directory, const char *name)
+static void read_thread_file(struct dispatcher *d, const char *directory, const char *name)
 {
-	struct diag *diag = stream->rec->diag;
+	struct diag *diag = d->rec->diag;
 	char *path = mem_printf("%s/%s", directory, name);
 	int fd = file_open_regular(path, NULL);
 	struct input in;
@@ -51,24 +52,24 @@ static void read_thread_file(struct stream *stream, const char *directory, const
 		input_from_fd(&in, fd, path, diag);
 		in.owns_fd = true;
 		diag->file = name;
-		stream_read(stream, &in, UINT64_MAX);
+		stream_read(d, &in, UINT64_MAX);
 		diag->file = NULL;
 		input_close(&in);
 	}
 	free(path);
 }
 
-static void read_thread_files(struct stream *stream, const char *directory)
+static void read_thread_files(struct dispatcher *d, const char *directory)
 {
 	struct dirent **entries = NULL;
 	int count = scandir(directory, &entries, is_thread_file, versionsort);
 
 	if (count < 0)
-		diag_system(stream->rec->diag, "cannot list %s", directory);
+		diag_system(d->rec->diag, "cannot list %s", directory);
 	else if (!count)
-		diag_damage(stream->rec->diag, NO_OFFSET, "%s has no data.N files, which hold the samples", directory);
+		diag_damage(d->rec->diag, NO_OFFSET, "%s has no data.N files, which hold the samples", directory);
 	for (int i = 0; i < count; i++) {
-		read_thread_file(stream, directory, entries[i]->d_name);
+		read_thread_file(d, directory, entries[i]->d_name);
 		free(entries[i]);
 	}
 	free(entries);
@@ -102,19 +103,19 @@ static void emit_attrs(struct recording *rec, size_t count)
 }
 
 /* Returns whether the data was all there. */
-static bool read_data(struct stream *stream, struct input *in, const struct file_header *header)
+static bool read_data(struct dispatcher *d, struct input *in, const struct file_header *header)
 {
-	struct recording *rec = stream->rec;
+	struct recording *rec = d->rec;
 	const char *directory = rec->options->directory;
 	bool whole = go_to_data(in, header);
 
-	stream->is_one_of_many = directory && header_has_feature(header, FEAT_DIR_FORMAT);
+	d->is_one_of_many = directory && header_has_feature(header, FEAT_DIR_FORMAT);
 	if (!whole)
 		diag_damage(rec->diag, header->data.offset, "the input is cut short: it ends before its data begins");
 	else
-		whole = stream_read(stream, in, header->is_unfinished ? UINT64_MAX : header->data.size);
-	if (directory && stream->is_one_of_many)
-		read_thread_files(stream, directory);
+		whole = stream_read(d, in, header->is_unfinished ? UINT64_MAX : header->data.size);
+	if (directory && d->is_one_of_many)
+		read_thread_files(d, directory);
 	return whole;
 }
 
@@ -122,23 +123,23 @@ static void read_sections(struct recording *rec, struct input *in, struct file_h
 {
 	bool is_directory = header_has_feature(header, FEAT_DIR_FORMAT), whole = true, has_features = false;
 	size_t attr_count = rec->attrs.list.count;
-	struct stream stream;
+	struct dispatcher d;
 
-	stream_init(&stream, rec);
+	dispatcher_init(&d, rec);
 	if (in->seekable && !header->is_unfinished && (has_features = header_locate_features(rec, in, header)))
 		header_learn_features(rec, in, header);
 	/* simpleperf keeps its tracing data among the first records. */
 	if (in->seekable && has_unnamed_tracepoint(&rec->attrs) && go_to_data(in, header))
-		stream_look_ahead(&stream, in, header->data.size);
+		learn_from_first_records(rec, in, header->data.size);
 	emit_header(rec, is_directory ? LAYOUT_DIRECTORY : LAYOUT_FILE);
 	emit_attrs(rec, attr_count);
 	if (has_features)
 		header_emit_features(rec, in, header);
 	if (!rec->options->header_only)
-		whole = read_data(&stream, in, header);
+		whole = read_data(&d, in, header);
 	else if (!in->seekable)
 		input_skip(in, header->data.offset + header->data.size);
-	stream_finish(&stream);
+	dispatcher_finish(&d);
 
 	if (!in->seekable && whole && !header->is_unfinished &&
 	    (has_features = header_locate_features(rec, in, header))) {
@@ -159,10 +160,10 @@ static void read_file_mode(struct recording *rec, struct input *in)
 {
 	struct file_header header;
 
-	if (!rec->options->never_spool)
-		input_spool(in);
 	if (!header_read(rec, in, &header))
 		return;
+	if (!rec->options->never_spool)
+		input_spool(in);
 	if (!in->seekable && header.attrs.offset > header.data.offset)
 		diag_damage(rec->diag, 24,
 			    "the events are described after the data, so --stream cannot read this file");

@@ -8,6 +8,7 @@
 
 /* The most that one record, or one header feature, may hold. */
 #define RECORD_LIMIT_MIB 256
+#define RECORD_LIMIT (RECORD_LIMIT_MIB * MIB)
 /* In a range of CPUs; twice what Linux allows. */
 #define CPUS_LIMIT 16384
 

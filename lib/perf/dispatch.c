@@ -1,0 +1,184 @@
+#include "perf/dispatch.h"
+
+#include "perf/feature.h"
+#include "perf/frame.h"
+#include "perf/sample.h"
+#include "perf/side.h"
+#include "perf/tracing.h"
+
+#define LINE_RECORD_LIMIT MIB /* of a record that becomes one line */
+
+void dispatch_now(void *context, const struct raw_record *raw)
+{
+	struct recording *rec = context;
+	struct record r;
+	const char *problem = raw->type == RECORD_SAMPLE ? sample_decode(rec, raw, &r) : side_decode(rec, raw, &r);
+
+	if (UNLIKELY(problem)) {
+		side_decode_unknown(raw, &r);
+		sink_put(rec->sink, &r);
+		diag_damage(rec->diag, raw->offset, "a record of type %" PRIu32 " %s", raw->type, problem);
+		return;
+	}
+	if (raw->type != RECORD_SAMPLE)
+		threads_note(&rec->threads, &r);
+	sink_put(rec->sink, &r);
+}
+
+void dispatcher_init(struct dispatcher *d, struct recording *rec)
+{
+	*d = (struct dispatcher){ .rec = rec,
+				  .order = { .release = dispatch_now, .context = rec, .diag = rec->diag },
+				  .aux.rec = rec };
+}
+
+void dispatcher_drain(struct dispatcher *d)
+{
+	order_drain(&d->order);
+	aux_drain(&d->aux);
+}
+
+void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
+{
+	struct recording *rec = d->rec;
+	uint64_t key = raw->time = raw->type == RECORD_SAMPLE ? sample_time(rec, &raw->body) : side_time(rec, raw);
+
+	/* Before perf 3.3 only samples had a time; the rest then stay behind the sample that they followed. */
+	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.list.count &&
+	    !rec->attrs.list.items[0]->trailer_size)
+		key = d->order.last_key;
+	if (!key || key == NO_TIME || rec->options->unsorted || raw->body.left > UINT16_MAX)
+		dispatch_now(rec, raw);
+	else
+		order_add(&d->order, raw, key);
+}
+
+static bool take_attr(struct dispatcher *d, const struct raw_record *raw)
+{
+	struct attrs *attrs = &d->rec->attrs;
+	const char *problem;
+	struct record r;
+
+	while (d->attr_records < attrs->list.count && attrs->list.items[d->attr_records]->announced)
+		d->attr_records++;
+	/* The look ahead has usually added it already. */
+	if (d->attr_records == attrs->list.count && (problem = attrs_add_record(attrs, raw->body)))
+		return STOP(d, raw->offset, "%s", problem);
+	attr_announce(attrs, attrs->list.items[d->attr_records], &r);
+	sink_put(d->rec->sink, &r);
+	return true;
+}
+
+static void take_feature(struct recording *rec, const struct raw_record *raw)
+{
+	struct cursor c = raw->body;
+	uint64_t number = cursor_u64(&c);
+	struct record r;
+
+	if (c.left) {
+		feature_emit(rec, number, c, raw->offset);
+		return;
+	}
+	/* This ends the list. Its number is one past the writer's last feature, and names nothing. */
+	record_start(&r, &perf_kinds[KIND_FEATURE]);
+	record_set(&r, FEATURE_SIZE, 0);
+	sink_put(rec->sink, &r);
+}
+
+/* The text that simpleperf keeps inside a record: tracing data or kallsyms. */
+static void unpack_text(struct recording *rec, const struct raw_record *raw)
+{
+	struct cursor c = raw->body;
+	struct span text = cursor_bytes(&c, cursor_u32(&c));
+	struct input in;
+
+	if (c.failed) {
+		diag_damage(rec->diag, raw->offset, "a record of type %" PRIu32 " is shorter than its text", raw->type);
+	} else if (raw->type == RECORD_SIMPLEPERF_KERNEL_SYMBOL) {
+		tracing_emit_table(PART_KALLSYMS, text, rec->sink);
+	} else if (text.len) {
+		input_from_memory(&in, text, raw->offset + RECORD_HEADER_SIZE + 4, rec->diag);
+		tracing_read_block(&in, rec->sink);
+	}
+}
+
+static void add_ids(struct attrs *attrs, struct cursor c)
+{
+	for (size_t count = cursor_count(&c, cursor_u64(&c), 16); count; count--) {
+		uint64_t index = cursor_u64(&c), id = cursor_u64(&c);
+
+		if (index < attrs->list.count)
+			attrs_add_id(attrs, attrs->list.items[index], id);
+	}
+}
+
+static bool take_joined(struct dispatcher *d, uint64_t offset)
+{
+	struct span bytes = buffer_span(&d->joined);
+	struct raw_record raw;
+
+	d->joined.len = 0;
+	if (bytes.len < RECORD_HEADER_SIZE)
+		return STOP(d, offset, "a SPLIT_END record ends nothing");
+	frame_header((const uint8_t *)bytes.data, d->rec->big, offset, &raw);
+	frame_body(&raw, (const uint8_t *)bytes.data, bytes.len, d->rec->big);
+	if (raw.type == RECORD_SIMPLEPERF_SPLIT || raw.type == RECORD_SIMPLEPERF_SPLIT_END)
+		return STOP(d, offset, "SPLIT records are nested");
+	if (!holds_text(&raw))
+		return dispatch(d, &raw);
+	unpack_text(d->rec, &raw);
+	return true;
+}
+
+bool dispatch(struct dispatcher *d, struct raw_record *raw)
+{
+	struct recording *rec = d->rec;
+	struct cursor body = raw->body;
+
+	if (body.left > LINE_RECORD_LIMIT && !holds_text(raw))
+		return STOP(d, raw->offset, "a record of %zu bytes is past the limit of 1 MiB", body.left);
+	switch (raw->type) {
+	case RECORD_ATTR:
+		return take_attr(d, raw);
+	case RECORD_FEATURE:
+		take_feature(rec, raw);
+		return true;
+	case RECORD_AUXTRACE:
+	case RECORD_COMPRESSED:
+	case RECORD_COMPRESSED2:
+		return STOP(d, raw->offset, "a record of type %" PRIu32 " cannot lie inside another", raw->type);
+	case RECORD_FINISHED_ROUND:
+		if (!d->is_one_of_many && !d->round_is_unsure) {
+			order_end_round(&d->order);
+			aux_end_round(&d->aux);
+		}
+		break;
+	case RECORD_AUXTRACE_INFO:
+		d->aux.is_timeless |= cursor_u32(&body) == TRACE_HISI_PTT;
+		break;
+	case RECORD_SIMPLEPERF_EVENT_ID:
+		add_ids(&rec->attrs, body);
+		break;
+	case RECORD_SIMPLEPERF_SPLIT:
+		if (d->joined.len + body.left > RECORD_LIMIT)
+			return STOP(d, raw->offset, "SPLIT records add up to more than %d MiB", RECORD_LIMIT_MIB);
+		buffer_add(&d->joined, body.pos, body.left);
+		break;
+	default:
+		break;
+	}
+	dispatch_in_order(d, raw);
+	if (holds_text(raw))
+		unpack_text(rec, raw);
+	return raw->type != RECORD_SIMPLEPERF_SPLIT_END || take_joined(d, raw->offset);
+}
+
+void dispatcher_finish(struct dispatcher *d)
+{
+	dispatcher_drain(d);
+	if (d->order.late_count)
+		diag_warn(d->rec->diag, "%" PRIu64 " records were written later than their round, and are out of order",
+			  d->order.late_count);
+	order_free(&d->order);
+	free(d->joined.data);
+}

@@ -1,0 +1,46 @@
+/* Takes framed records to their decoders, in time order, and keeps what some of them say for later ones. */
+#ifndef PERF_DISPATCH_H
+#define PERF_DISPATCH_H
+
+#include "perf/auxtrace.h"
+#include "perf/order.h"
+
+struct dispatcher {
+	struct recording *rec;
+	struct order order;
+	struct aux_queue aux;
+	bool is_one_of_many;  /* a file of a directory: rounds and damage say nothing about the other files */
+	bool round_is_unsure; /* part of a compressed record is still to come, and so part of the round */
+	size_t attr_records;  /* met so far */
+	struct buffer joined; /* simpleperf's SPLIT bodies so far */
+};
+
+void dispatcher_init(struct dispatcher *d, struct recording *rec);
+/* Sends what is still queued. */
+void dispatcher_drain(struct dispatcher *d);
+/* The same, and frees. */
+void dispatcher_finish(struct dispatcher *d);
+
+/* Any record that stands by itself, wherever it came from. False if it reported damage that ends the reading. */
+bool dispatch(struct dispatcher *d, struct raw_record *raw);
+/* A short cut for a record that says nothing about later ones, such as a sample. */
+void dispatch_in_order(struct dispatcher *d, struct raw_record *raw);
+/* Decodes and sends the record at once. The context is the recording. */
+void dispatch_now(void *context, const struct raw_record *raw);
+
+/* Reports damage that nothing can be read past, after all that could be read. Its value is false. */
+#define STOP(d, offset, ...)                                                                                           \
+	((d)->is_one_of_many ? (void)0 : dispatcher_drain(d), diag_damage((d)->rec->diag, offset, __VA_ARGS__), false)
+
+static inline bool check_size(struct dispatcher *d, const struct raw_record *raw, size_t size)
+{
+	if (size < RECORD_HEADER_SIZE)
+		return STOP(d, raw->offset,
+			    "a record's size is %zu, less than its header; nothing after it can be read", size);
+	if (size > RECORD_LIMIT)
+		return STOP(d, raw->offset, "a record of %zu bytes is past the limit of %d MiB", size,
+			    RECORD_LIMIT_MIB);
+	return true;
+}
+
+#endif
