@@ -99,6 +99,17 @@ kernel_map() {
 	same "$(cat <(echo "FEATURE - - - - name=HOSTNAME value=not-$(uname -n)") lines | names)" -
 }
 
+@test "a path's build id does not vouch for a second file at that path" {
+	install_as x86_64.so lib.so
+	inode=$(stat -c %i lib.so)
+	same "$(names <<-E
+		BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so
+		$(mapped "path=$PWD/lib.so inode=$inode" $HELPER)
+		$(mapped "path=$PWD/lib.so inode=$((inode + 1))" $HELPER)
+	E
+	)" 'hidden_helper -'
+}
+
 @test "only sound regular files are read" {
 	mkfifo fifo
 	mkdir folder
@@ -175,6 +186,10 @@ kernel_map() {
 	mkdir -p "$CACHE"
 	printf '1000 T _text\n1010 t cached\n' >"$CACHE/kallsyms"
 	same "$(cat same-host lines | names)" cached
+	printf '5000 t stale\t[m]\n' >>"$CACHE/kallsyms"
+	{ echo 'MMAP - - - - mode=kernel addr=0x15000 len=4096 path=/m.ko' && samples kernel 0x15000; } >>lines
+	same "$(cat same-host lines | names)" 'cached -'
+	warned 'no symbols for [m]'
 }
 
 @test "a module is named only where its symbols fit" {

@@ -6,19 +6,25 @@
 
 /* A layout is believed only if it accounts for the section's exact size. */
 static const struct plt_layout {
-	unsigned machine;
 	const char *section;
+	unsigned machine;
 	unsigned header, entry;
 	unsigned tls_trailer; /* present if there are TLS descriptors */
 	unsigned jump_slot, indirect;
 } layouts[] = {
-	{ ELF_X86_64, ".plt", 16, 16, 16, 7, 37 },	 { ELF_X86_64, ".plt", 32, 16, 0, 7, 37 }, /* mold */
-	{ ELF_X86_64, ".plt.sec", 0, 16, 0, 7, 37 },	 { ELF_386, ".plt", 16, 16, 0, 7, 42 },
-	{ ELF_386, ".plt.sec", 0, 16, 0, 7, 42 },	 { ELF_AARCH64, ".plt", 32, 16, 32, 1026, 1032 },
-	{ ELF_AARCH64, ".plt", 32, 24, 32, 1026, 1032 },					  /* with BTI or PAC */
-	{ ELF_ARM, ".plt", 20, 12, 0, 22, 160 },	 { ELF_ARM, ".plt", 32, 16, 0, 22, 160 }, /* lld */
-	{ ELF_S390, ".plt", 32, 32, 0, 11, 61 },	 { ELF_RISCV, ".plt", 32, 16, 0, 5, 58 },
-	{ ELF_LOONGARCH, ".plt", 32, 16, 0, 5, 12 },
+	{ ".plt", ELF_X86_64, 16, 16, 16, 7, 37 },
+	{ ".plt.sec", ELF_X86_64, 0, 16, 0, 7, 37 },
+	{ ".plt", ELF_386, 16, 16, 0, 7, 42 },
+	{ ".plt.sec", ELF_386, 0, 16, 0, 7, 42 },
+	{ ".plt", ELF_AARCH64, 32, 16, 32, 1026, 1032 },
+	{ ".plt", ELF_ARM, 20, 12, 0, 22, 160 },
+	{ ".plt", ELF_S390, 32, 32, 0, 11, 61 },
+	{ ".plt", ELF_RISCV, 32, 16, 0, 5, 58 },
+	{ ".plt", ELF_LOONGARCH, 32, 16, 0, 5, 12 },
+	/* With BTI or PAC. */
+	{ ".plt", ELF_AARCH64, 32, 24, 32, 1026, 1032 },
+	/* By lld. */
+	{ ".plt", ELF_ARM, 32, 16, 0, 22, 160 },
 };
 
 struct relocation {

@@ -29,7 +29,7 @@ struct fold {
 };
 
 /* A stack_sink whose context is a struct fold. */
-void fold_add(void *fold, const struct stack *stack);
+void fold_add(void *context, const struct stack *stack);
 /* Writes the lines and frees everything. */
 void fold_finish(struct fold *fold, struct output *out, struct diag *diag);
 

@@ -27,8 +27,8 @@ void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from)
 	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
 	if (!from->address || span_starts(from->name, "$") || table->names.len > SYMBOL_FILE_LIMIT)
 		return;
-	/* Data only shows where code ends, and so does the end of the code that runs at boot. */
-	is_code &= !span_is(from->name, "_einittext");
+	/* Data only shows where code ends, as do these two. */
+	is_code &= !span_is(from->name, "_etext") && !span_is(from->name, "_einittext");
 	symbol = symtab_add(table, (struct extent){ from->address, UINT64_MAX }, is_code ? from->name : span_of(""));
 	symbol->lacks_size = true;
 	/* Of aliases, perf shows the last. */
@@ -97,29 +97,37 @@ static const char *relocate(struct kernel *kernel)
 	return "the kallsyms lacks the symbol, _text or _stext, by which it could be relocated";
 }
 
-static const char *read_unasked(struct kernel *kernel, const struct origin *origin)
+static const char *read_live(struct kernel *kernel, const struct origin *origin)
 {
-	char *cached;
 	const char *failure;
 	bool has_end;
 
-	if (!kernel->reference_address)
-		return "the recording does not say where the kernel lay";
-	cached = cache_path(&origin->kernel_id, "kallsyms");
-	read_path(kernel, cached, origin->diag);
-	free(cached);
-	if (!relocate(kernel))
-		return NULL;
-	forget_symbols(kernel);
 	if (!origin_is_running_kernel(origin))
 		return "the recording is not of the kernel that runs here";
-	kernel->is_live = true;
+	kernel->source = SOURCE_LIVE;
 	has_end = read_path(kernel, "/proc/kallsyms", origin->diag);
 	failure = relocate(kernel);
 	/* A rebuilt kernel keeps its release, so without a build id it must not have moved or grown. */
 	if (!failure && !origin->kernel_id.len && (kernel->shift || !has_end))
 		return "the recording has no build id for it, and is of another boot";
 	return failure;
+}
+
+/* The cache comes first, as the kernel is slow to list its symbols. */
+static const char *read_unasked(struct kernel *kernel, const struct origin *origin)
+{
+	char *cached;
+
+	if (!kernel->reference_address)
+		return "the recording does not say where the kernel lay";
+	cached = cache_path(&origin->kernel_id, "kallsyms");
+	kernel->source = SOURCE_CACHE;
+	read_path(kernel, cached, origin->diag);
+	free(cached);
+	if (!relocate(kernel))
+		return NULL;
+	forget_symbols(kernel);
+	return read_live(kernel, origin);
 }
 
 /* The last symbol is given the rest of its page and one more. */
@@ -165,6 +173,23 @@ struct span kernel_find(struct kernel *kernel, const struct origin *origin, uint
 	return symtab_find(&kernel->core, address - kernel->shift, off);
 }
 
+/* The cache keeps the first kallsyms that perf saw of a kernel, and a module may have been rebuilt since. */
+static void prefer_live(struct kernel *kernel, const struct origin *origin)
+{
+	struct kernel live = *kernel;
+
+	live.core = (struct symtab){ 0 };
+	live.modules = (struct intern){ 0 };
+	if (read_live(&live, origin)) {
+		forget_symbols(&live);
+		kernel->source = SOURCE_CACHE_ALONE;
+		return;
+	}
+	forget_symbols(kernel);
+	*kernel = live;
+	settle(&kernel->core);
+}
+
 static bool is_other_build(struct span name, const struct build_id *id)
 {
 	char *path = mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", SPAN_ARGS(name));
@@ -184,17 +209,19 @@ const char *kernel_load_module(struct kernel *kernel, const struct origin *origi
 	load(kernel, origin);
 	if (!kernel->core.symbols.count)
 		return "";
+	if (kernel->source == SOURCE_CACHE)
+		prefer_live(kernel, origin);
 	entry = intern_find(&kernel->modules, name);
 	source = entry ? entry->value : NULL;
 	if (source)
 		symtab_settle(source);
 	if (!source || !source->symbols.count)
 		return "the kallsyms does not list it";
-	if (kernel->is_live && is_other_build(name, id))
+	if (kernel->source == SOURCE_LIVE && is_other_build(name, id))
 		return "the module that is loaded now is another build";
 	/* A module's code begins where it is mapped, though not always with a symbol. */
 	shift = mapped.start - source->symbols.items[0].extent.start;
-	if (shift % PAGE) {
+	if (shift % PAGE || kernel->source == SOURCE_CACHE_ALONE) {
 		if (kernel->shift || !extent_holds(mapped, source->symbols.items[0].extent.start))
 			return "the kallsyms has it at another place";
 		shift = 0;

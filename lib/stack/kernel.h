@@ -19,11 +19,12 @@ struct kernel {
 	struct symtab core;
 	struct intern modules; /* each value is a struct symtab */
 	uint64_t shift;	       /* from an address in `core` to the recorded one */
-	bool is_loaded, is_live;
+	bool is_loaded;
+	enum { SOURCE_GIVEN, SOURCE_LIVE, SOURCE_CACHE, SOURCE_CACHE_ALONE } source;
 };
 
 /* For symbols that the recording itself holds. */
-void kernel_add_symbol(struct kernel *kernel, const struct kallsym *symbol);
+void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from);
 /* As symtab_find(). The first look-up finds and reads the symbols, or warns. */
 struct span kernel_find(struct kernel *kernel, const struct origin *origin, uint64_t address, uint64_t *off);
 

@@ -12,6 +12,8 @@
 struct path {
 	struct span text;
 	struct build_id id;
+	uint64_t inode, generation; /* as last mapped */
+	bool held_several_files;    /* so that `id` may be that of another one */
 	bool was_warned_of;
 	/* simpleperf's table of the symbols that were hit. */
 	struct symtab embedded;
@@ -49,13 +51,16 @@ static void note_build_id(struct objects *objects, const struct record *r)
 	struct span path = record_span(r, BUILD_ID_PATH);
 	struct build_id id = build_id_of(record_span(r, BUILD_ID_ID));
 	uint64_t mode = record_number(r, BUILD_ID_MODE, MODE_USER);
+	struct path *known;
 
 	if (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER)
 		return;
 	/* perf records the kernel under the path of its vmlinux, if it found one. */
 	if (span_starts(path, KERNEL_NAME) || (mode == MODE_KERNEL && span_starts(base_name(path), "vmlinu")))
 		objects->origin.kernel_id = id;
-	path_named(objects, path)->id = id;
+	known = path_named(objects, path);
+	known->held_several_files |= known->id.len && !build_id_equal(&known->id, &id);
+	known->id = id;
 }
 
 static void note_feature(struct objects *objects, const struct record *r)
@@ -97,13 +102,18 @@ static void note_embedded_symbol(struct objects *objects, const struct record *r
 
 void objects_note(struct objects *objects, const struct record *r)
 {
-	static void (*const notes[PERF_KIND_COUNT + 1])(struct objects *, const struct record *) = {
-		[KIND_BUILD_ID] = note_build_id,  [KIND_FEATURE] = note_feature,	[KIND_KALLSYMS] = note_kallsym,
-		[KIND_DSO] = note_embedded_table, [KIND_SYMBOL] = note_embedded_symbol,
-	};
+	enum perf_kind kind = perf_kind_of(r);
 
-	if (notes[perf_kind_of(r)])
-		notes[perf_kind_of(r)](objects, r);
+	if (kind == KIND_BUILD_ID)
+		note_build_id(objects, r);
+	else if (kind == KIND_FEATURE)
+		note_feature(objects, r);
+	else if (kind == KIND_KALLSYMS)
+		note_kallsym(objects, r);
+	else if (kind == KIND_DSO)
+		note_embedded_table(objects, r);
+	else if (kind == KIND_SYMBOL)
+		note_embedded_symbol(objects, r);
 }
 
 /* As the kernel spells it: [snd_pcm] for snd-pcm.ko. */
@@ -117,6 +127,19 @@ static const struct interned *shown_module(struct objects *objects, struct span 
 	shown = places_name(objects->places, span_of(text));
 	free(text);
 	return shown;
+}
+
+static bool known_to_differ(uint64_t a, uint64_t b)
+{
+	return a && b && a != b;
+}
+
+static void note_inode(struct path *path, const struct identity *identity)
+{
+	path->held_several_files |= known_to_differ(path->inode, identity->inode) ||
+				    known_to_differ(path->generation, identity->generation);
+	path->inode = identity->inode;
+	path->generation = identity->generation;
 }
 
 static struct object *object_of(struct objects *objects, enum object_kind kind, struct span path,
@@ -136,6 +159,8 @@ static struct object *object_of(struct objects *objects, enum object_kind kind, 
 		*object = (struct object){ .kind = kind, .path = path_named(objects, path), .identity = identity };
 		object->name = kind == OBJECT_MODULE ? shown_module(objects, module_name(path))
 						     : places_name(objects->places, path);
+		if (kind == OBJECT_FILE)
+			note_inode(object->path, &identity);
 		entry->value = object;
 	}
 	return entry->value;
@@ -341,7 +366,8 @@ struct span objects_find(struct objects *objects, const struct map *map, uint64_
 	if (object->path->embedded.symbols.count)
 		return symtab_find(&object->path->embedded, embedded_address(map, address), off);
 	object->is_loaded = true;
-	if (!object->identity.id.len)
+	/* Where the path's id is in doubt the inode decides, but files under --symfs have other inodes. */
+	if (!object->identity.id.len && (!object->path->held_several_files || objects->origin.symfs))
 		object->identity.id = object->path->id;
 	switch (object->kind) {
 	case OBJECT_FILE:

@@ -38,7 +38,7 @@ struct report {
 /* `keys` is the value of --sort, or NULL. A bad one is a usage error. */
 void report_init(struct report *report, struct places *places, const char *keys);
 /* A stack_sink whose context is a struct report. */
-void report_add(void *report, const struct stack *stack);
+void report_add(void *context, const struct stack *stack);
 /* Writes REPORT records or, if `writer` is NULL, tables. Then frees everything. */
 void report_finish(struct report *report, struct output *out, struct writer *writer);
 

@@ -11,6 +11,6 @@ struct script {
 };
 
 /* A stack_sink whose context is a struct script. */
-void script_write(void *script, const struct stack *stack);
+void script_write(void *context, const struct stack *stack);
 
 #endif
