@@ -94,7 +94,15 @@ expect() {
 	expect 1 "1 4"
 }
 
-@test "nor does a jump between buffers, which is no damage" {
+@test "a buffer without its bytes is damage if its stream has others" {
+	for n in 1 2; do
+		{ info arm_spe 8 1 && buffer 0 0 "$(record 1)" && buffer 0 32 "$(record 2)"; } | sed $((2 * n + 1))d >input
+		expect 1 $((3 - n))
+		contains "$stderr" "32 bytes of stream 0 are missing"
+	done
+}
+
+@test "a jump between buffers is no damage, and joins no records" {
 	good=$(records 1 2 3 4)
 	{ info arm_spe 8 1 && buffer 0 0 "${good:0:82}" && buffer 0 73 "${good:146}" && buffer 0 4096 "$(record 5)"; } >input
 	expect 0 "1 4 5"
@@ -124,6 +132,18 @@ expect() {
 	{ info arm_spe 3 4 8 0 && buffer 0 0 "$(record 1)"; } >input
 	expect 0 1
 	contains "$stderr" "unknown layout"
+}
+
+@test "switches that wait for their SPE data have a limit" {
+	{
+		echo "TIME_CONV - - - - shift=0 mult=1000000000 zero=0"
+		info arm_spe 8 1
+		awk 'BEGIN { for (i = 1; i <= 1048577; i++) print "SWITCH", i, 0, 1, i, "direction=in" }'
+		buffer 0 0 "4800 71$(le 8 5) 4800 71$(le 8 1000000)"
+	} >input
+	run -0 --separate-stderr spedec -F tid input
+	same "$output" $'-\n1000000'
+	contains "$stderr" "the oldest are forgotten"
 }
 
 @test "streams have a limit" {

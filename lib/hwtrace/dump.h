@@ -19,7 +19,7 @@ ALWAYS_INLINE char *put_dump_columns(char *to, uint64_t offset, const uint8_t *b
 				     size_t width)
 {
 	to = put_hex_digits(PUT_LITERAL(to, ".  "), offset, UNLIKELY(offset >> 32) ? hex_width(offset) : 8);
-	memcpy(to++, ": ", 2);
+	to = PUT_LITERAL(to, ": ") - 1;
 	/* Writing too many and blanking them costs less than a loop whose length cannot be predicted. */
 #pragma GCC unroll 9
 	for (size_t i = 0; i < 9; i++)

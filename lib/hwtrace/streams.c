@@ -55,11 +55,15 @@ static void skip_missing(struct hwtrace *trace, struct trace_stream *stream, uin
 	stream->pos += count;
 }
 
-/* A buffer of which nothing came was filtered out, as by perfsplit --cpu; a buffer with a part missing is damaged. */
+/* A stream of which nothing comes was filtered out, as by perfsplit --cpu; one with a part missing is damaged. */
 static void close_buffer(struct hwtrace *trace, struct trace_stream *stream)
 {
-	if (stream->is_open && stream->has_begun && stream->buffer_size != SIZE_UNKNOWN)
-		skip_missing(trace, stream, awaited(stream));
+	if (stream->is_open && stream->buffer_size != SIZE_UNKNOWN && stream->buffer_size) {
+		if (stream->had_bytes)
+			skip_missing(trace, stream, awaited(stream));
+		else
+			stream->absent += stream->buffer_size;
+	}
 	decode(trace, stream, span_of(""), true);
 	stream->is_open = false;
 }
@@ -101,7 +105,11 @@ static struct trace_stream *find_stream(struct hwtrace *trace, uint64_t idx, uin
 
 static void begin_buffer(struct hwtrace *trace, struct trace_stream *stream)
 {
-	trace->had_bytes = stream->has_begun = true;
+	if (stream->absent)
+		diag_damage(trace->diag, NO_OFFSET, "the first %" PRIu64 " bytes of stream %" PRIu64 " are missing",
+			    stream->absent, stream->idx);
+	stream->absent = 0;
+	trace->had_bytes = stream->had_bytes = stream->has_begun = true;
 	stream->is_wanted = !trace->filter ||
 			    filter_matches(trace->filter, ROLE_STREAM, NO_TIME, stream->cpu, stream->pid, stream->tid);
 	if (stream->is_wanted)

@@ -23,7 +23,9 @@ struct trace_stream {
 	uint64_t buffer_size; /* SIZE_UNKNOWN for bare bytes, and where the AUXTRACE line is missing */
 	uint64_t file_offset; /* of the buffer's first byte, or NO_OFFSET */
 	struct buffer carried;
-	bool is_open, has_begun, is_wanted;
+	uint64_t absent; /* the size of buffers whose bytes never came, before any that did */
+	bool had_bytes;
+	bool is_open, has_begun, is_wanted; /* these are of the present buffer */
 };
 
 enum likeness { LIKENESS_NONE, LIKENESS_FAIR, LIKENESS_SURE };

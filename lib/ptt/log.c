@@ -44,7 +44,7 @@ static bool take_phrase(struct span *text, const char *phrase)
 static bool find_label(struct span line, struct span *before, struct span *after)
 {
 	for (size_t i = 0; i < line.len; i++) {
-		char c = line.data[i] | 0x20;
+		unsigned c = (uint8_t)line.data[i] | 0x20U;
 
 		if (c != 't' && c != 'h')
 			continue;
@@ -242,7 +242,9 @@ void ptt_log_read(struct input *in, void (*take)(void *context, struct record *r
 	struct log log = { .in = in, .store.wanted = UINT64_MAX };
 	struct record record;
 
+	/* Captures of a serial console may end their lines with a bare CR. */
 	for (struct span line; log.line_offset = input_offset(in), input_line(in, &line);)
-		if (read_line(&log, line, &record))
-			take(context, &record);
+		while (line.len)
+			if (read_line(&log, span_split(&line, '\r'), &record))
+				take(context, &record);
 }

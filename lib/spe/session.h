@@ -51,8 +51,8 @@ void session_finish(struct spe_session *session);
 
 /* NULL if the number is unknown or past the limit. The entry never moves. */
 struct spe_cpu *session_cpu(struct spe_session *session, int64_t number);
-struct core session_core(struct spe_session *session, int64_t cpu);
-uint64_t session_pmu_type(struct spe_session *session, int64_t cpu);
+struct core session_core(struct spe_session *session, int64_t number);
+uint64_t session_pmu_type(struct spe_session *session, int64_t number);
 
 /* Brings cpu->running up to `time`. */
 void session_advance(struct spe_session *session, struct spe_cpu *cpu, uint64_t time);
