@@ -157,22 +157,45 @@ static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, 
 	return found;
 }
 
+ALWAYS_INLINE const uint8_t *add_packet(struct sample *sample, uint8_t header, const uint8_t *at)
+{
+	struct packet packet = packet_with(header, at);
+
+	sample_add(sample, packet);
+	return at + packet.size;
+}
+
 #define CASE(header)                                                                                                   \
 	case header:                                                                                                   \
-		sample_add(sample, packet_with(header, at));                                                           \
-		at += packet_with(header, at).size;                                                                    \
+		at = add_packet(sample, header, at);                                                                   \
 		continue
 
 /*
  * The hot loop, for the packets that fill nearly every record; it returns at any other. A case for each header lets
  * the CPU predict where the next packet is, instead of waiting to learn the size of this one.
  */
-static const uint8_t *add_usual_packets(struct sample *sample, const uint8_t *at, const uint8_t *end)
+static const uint8_t *read_usual_packets(struct spe_decoder *decoder, struct spe_stream *stream, const uint8_t *at,
+					 const uint8_t *end)
 {
-	while (end - at > PAYLOAD_MAX) {
+	struct sample *sample = &stream->sample;
+
+	if (end - at <= PAYLOAD_MAX)
+		return at;
+	for (end -= PAYLOAD_MAX; at < end;) {
 		switch (*at) {
 		case 0:
-			at += padding_at(at);
+			while (at < end && !load64(at, false))
+				at += 8;
+			at += at < end ? padding_at(at) : 0;
+			continue;
+		case HEADER_PC:
+			if (sample->seen[PACKET_ADDRESS] & BIT(ADDRESS_PC))
+				return at;
+			at = add_packet(sample, HEADER_PC, at);
+			continue;
+		case HEADER_TIMESTAMP:
+			at = add_packet(sample, HEADER_TIMESTAMP, at);
+			close_record(decoder, stream);
 			continue;
 			/* clang-format off */
 		CASE(0x42); CASE(0x52); CASE(0x62); CASE(0x43); CASE(0x53); CASE(0x48); CASE(0x49); CASE(0x4a);
@@ -192,7 +215,7 @@ static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream,
 	const uint8_t *at = bytes->at, *end = at + bytes->left;
 	uint64_t end_pos = bytes->pos + bytes->left;
 
-	while ((at = add_usual_packets(&stream->sample, at, end)) < end) {
+	while ((at = read_usual_packets(decoder, stream, at, end)) < end) {
 		size_t left = (size_t)(end - at);
 		struct packet packet = packet_at(at, left, end_pos - left);
 

@@ -61,7 +61,7 @@ static void describe_level(const struct sample *sample, const struct core *core,
 static void describe_operation(const struct sample *sample, const struct core *core, struct sample_store *store,
 			       struct record *restrict r)
 {
-	unsigned class = sample->last_index[PACKET_OPERATION];
+	unsigned class = sample->class;
 	uint8_t payload = (uint8_t)sample->payloads[SLOT_OPERATION + class];
 	struct operation *operation = &store->operations[class][payload];
 

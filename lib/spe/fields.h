@@ -22,7 +22,7 @@ enum {
 
 struct sample {
 	uint32_t seen[PACKET_TYPE_COUNT]; /* bit i: a packet of index i; all zeros is an empty sample */
-	uint8_t last_index[PACKET_TYPE_COUNT];
+	unsigned class;			  /* of the last operation packet */
 	uint64_t payloads[SLOT_COUNT];
 };
 
@@ -36,7 +36,8 @@ ALWAYS_INLINE void sample_add(struct sample *sample, struct packet packet)
 	};
 
 	sample->seen[packet.type] |= 1U << packet.index;
-	sample->last_index[packet.type] = (uint8_t)packet.index;
+	if (packet.type == PACKET_OPERATION)
+		sample->class = packet.index;
 	sample->payloads[slots[packet.type] + packet.index] = packet.payload;
 }
 
