@@ -36,6 +36,13 @@ LINE='SAMPLE 1.500000000 2 30 31 event=cycles comm=a\x20b mode=user ip=0x0000000
 	done
 }
 
+@test "JSON, and lines that end in a bare CR, get a message that names the cause" {
+	run -1 perfsplit < <(perfsplit --json <<<"$LINE")
+	contains "$output" 'JSON is not read back'
+	run -1 perfsplit < <(printf '%s\r' "$LINE" "$LINE")
+	contains "$output" 'bare carriage return'
+}
+
 @test "repeats are counted, not repeated" {
 	run -1 --separate-stderr perfsplit < <(yes 'SAMPLE 1 - - - ip=zz' | head -n 1000)
 	same "${#stderr_lines[@]}" 6

@@ -11,6 +11,7 @@ struct reader {
 	struct kind foreign;
 	struct buffer store;
 	ARRAY(struct extra) extras;
+	struct span line;
 	uint64_t line_offset;
 	uint64_t unclosed; /* BEGIN lines that still lack their END */
 	struct record record;
@@ -120,6 +121,10 @@ static int find_field(const struct kind *kind, struct span token, size_t start)
 
 static bool reject(struct reader *reader, const char *what, struct span text)
 {
+	if (memchr(reader->line.data, '\r', reader->line.len))
+		what = "lines end in a bare carriage return; pipe them through tr '\\r' '\\n' first";
+	else if (span_starts(reader->line, "{\""))
+		what = "JSON is not read back; give the record lines instead";
 	text.len = size_min(text.len, 60);
 	diag_damage(reader->in->diag, reader->line_offset, "line %" PRIu64 ": %s: %.*s", reader->in->line_number, what,
 		    SPAN_ARGS(text));
@@ -147,6 +152,7 @@ static bool parse_line(struct reader *reader, struct span line)
 	char *store = buffer_room(&reader->store, PARSED_MAX(line.len));
 	size_t next_field = 0;
 
+	reader->line = line;
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		columns[i] = next_token(&rest);
 	record_start(r, find_kind(reader, columns[COLUMN_KIND]));
