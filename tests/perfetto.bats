@@ -62,6 +62,16 @@ story() {
 	contains "$output" "temporary file"
 }
 
+@test "joined traces of the same time are read side by side, without a temporary file" {
+	for name in streamed deflate lossy; do
+		for _ in 1 2 3 4; do cat "$(fixture "perfetto/$name.pftrace")"; done
+	done >trace
+	TMPDIR=/nonexistent ftfmt -q -F time trace >joined
+	for name in streamed deflate lossy; do
+		ftfmt -q -F time "$(fixture "perfetto/$name.pftrace")" | sed 'p;p;p'
+	done | sort -n | cmp - joined
+}
+
 @test "a compact switch takes its thread from the switch before, and marks the first as unknown" {
 	protobuf >trace <<-'END'
 		1{1{1:2 4{5:"sh" 5:"swapper/2" 5:"cat" 1[10 10 10] 2[1 2 0] 3[7 0 8] 4[-1 120 100] 6[0 1 2]
@@ -90,8 +100,8 @@ sh-7: sched_switch: prev_comm=sh prev_pid=7 prev_prio=-1 prev_state=D ==> next_c
 }
 
 @test "each of several joined traces has its own kernel" {
-	event='1{1{2{1:1 2:1 25{1:5}}}}'
-	protobuf >trace <<<"1{33{}} $event 1{45{1{3:\"4.4.0\"}}} 1{33{}} $event 1{33{}} 1{45{1{3:\"3.10.0\"}}} $event"
+	event() { echo "1{1{2{1:$1 2:1 25{1:5}}}}"; }
+	protobuf >trace <<<"1{33{}} $(event 3) 1{45{1{3:\"4.4.0\"}}} 1{33{}} $(event 2) 1{33{}} 1{45{1{3:\"3.10.0\"}}} $(event 1)"
 	same "$(ftfmt trace | sed -n 's/.*action=//p' | paste -s -d ' ')" "BLOCK_IOPOLL] IRQ_POLL] BLOCK_IOPOLL]"
 }
 

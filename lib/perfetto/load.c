@@ -35,7 +35,9 @@ ALWAYS_INLINE struct queued *enqueue(struct batch *batch, uint64_t time, enum qu
 	struct loader *loader = batch->loader;
 	struct queued *queued = queue_add(loader->queue, time, loader->bundle.cpu, sizeof *queued + bytes.len);
 
-	*queued = (struct queued){ .stream = batch->stream, .size = (uint32_t)bytes.len, .flags = -1, .form = form };
+	*queued = (struct queued){
+		.stream = batch->stream, .size = (uint32_t)bytes.len, .flags = -1, .form = (uint8_t)form
+	};
 	memcpy(queued->bytes, bytes.data, bytes.len);
 	batch->last_time = time > batch->last_time ? time : batch->last_time;
 	return queued;
@@ -92,9 +94,9 @@ static void load_losses(struct batch *batch)
 
 	if (bundle->follows_loss || follows_dropped_bundle(batch))
 		set_owes_notice(batch, true);
-	stream->owes_reset |= stream->damage_seen != batch->loader->damage_count;
+	stream->owes_reset |= stream->damage_seen != batch->loader->part->damage_count;
 	stream->drops_seen = batch->sequence->drops;
-	stream->damage_seen = batch->loader->damage_count;
+	stream->damage_seen = batch->loader->part->damage_count;
 	stream->has_begun = true;
 	if ((stream->owes_notice || stream->owes_reset) && find_first_time(bundle, &first_time)) {
 		enqueue(batch, first_time + batch->shift, stream->owes_notice ? QUEUED_LOSS : QUEUED_GAP, span_of(""));
@@ -203,9 +205,9 @@ static void load_compact(struct batch *batch, enum compact_list list)
 /* Until a trace names its kernel, the first one named anywhere will do; but not for traces appended to it. */
 static struct kernel_classes *kernel_of(struct loader *loader, uint32_t machine)
 {
-	struct kernel_classes *kernel = table_get(&loader->kernels, machine);
+	struct kernel_classes *kernel = table_get(&loader->part->kernels, machine);
 
-	if (!kernel && !loader->is_later_trace)
+	if (!kernel && loader->part->is_first)
 		kernel = table_get(&loader->survey->first_kernels, machine);
 	return kernel ? kernel : classes_kernel(loader->classes, span_of(""));
 }
@@ -248,37 +250,39 @@ static void load_kernel(struct loader *loader, const struct packet *packet)
 {
 	struct kernel_classes *kernel = classes_kernel(loader->classes, packet->system_info);
 
-	if (kernel && loader->kernels.count < KERNELS_MAX)
-		table_put(&loader->kernels, packet->machine, kernel);
+	if (kernel && loader->part->kernels.count < KERNELS_MAX)
+		table_put(&loader->part->kernels, packet->machine, kernel);
 	else
 		diag_damage(loader->diag, packet->offset, "more than %d kernels or machines", KERNELS_MAX - 1);
 }
 
 void load_packet(struct loader *loader, const struct packet *packet)
 {
-	loader->damage_count += packet->is_damaged;
-	/* A trace has one configuration, ahead of its events. Traces that were joined number their writers alike. */
-	if (packet->has_config && loader->has_bundles) {
-		sequences_forget(&loader->sequences);
-		table_free(&loader->kernels);
-		loader->has_bundles = false;
-		loader->is_later_trace = true;
-	}
+	loader->part->damage_count += packet->is_damaged;
 	if (packet->system_info.data)
 		load_kernel(loader, packet);
 	if ((packet->bundle.data && !sequences_get(&loader->sequences, packet->sequence)) ||
 	    !sequences_follow(&loader->sequences, packet))
 		report_limit(loader, packet);
-	if (packet->bundle.data) {
-		loader->has_bundles = true;
+	if (packet->bundle.data)
 		load_bundle(loader, packet);
-	}
+}
+
+void loader_enter_part(struct loader *loader, struct part_state *part)
+{
+	loader->part = part;
+	loader->sequences.by_id = &part->sequences;
+}
+
+void loader_end_part(struct loader *loader)
+{
+	sequences_forget(&loader->sequences);
+	table_free(&loader->part->kernels);
 }
 
 void loader_free(struct loader *loader)
 {
 	sequences_free(&loader->sequences);
-	table_free(&loader->kernels);
 	bundle_free(&loader->bundle);
 	free(loader->rewritten.data);
 }

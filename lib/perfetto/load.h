@@ -5,6 +5,13 @@
 #include "perfetto/sequences.h"
 #include "perfetto/survey.h"
 
+/* What one part of the file has said so far. Begin with all zeros and `is_first`. */
+struct part_state {
+	bool is_first;
+	struct table sequences, kernels; /* by number; by machine */
+	uint64_t damage_count;
+};
+
 /* Begin with all zeros and the four pointers. */
 struct loader {
 	const struct survey *survey;
@@ -12,16 +19,17 @@ struct loader {
 	struct queue *queue;
 	struct diag *diag;
 
+	struct part_state *part;
 	struct sequences sequences;
-	struct table kernels; /* by machine, as the trace in hand has named them so far */
-	bool has_bundles, is_later_trace;
-	uint64_t damage_count;
 	size_t notices_owed; /* streams that have lost events since their last one */
 	struct bundle bundle;
 	struct buffer rewritten;
 };
 
+void loader_enter_part(struct loader *loader, struct part_state *part);
 void load_packet(struct loader *loader, const struct packet *packet);
+/* Frees the state of the part in hand. */
+void loader_end_part(struct loader *loader);
 void loader_free(struct loader *loader);
 
 #endif

@@ -30,18 +30,11 @@ enum {
 /* It ends the packet that holds it. */
 static const char sync_marker[16] = "\x82\x47\x7a\x76\xb2\x8d\x42\xba\x81\xdc\x33\x32\x6d\x57\xa0\x79";
 
-struct walk {
-	struct input *in;
-	const struct packet_sink *sink;
-	struct zstd *zstd;
-	struct buffer unpacked;
-};
-
 /* True if the caller is to report it. */
 static bool note_damage(const struct walk *walk)
 {
-	walk->sink->take(walk->sink->context, &(struct packet){ .is_damaged = true });
-	return walk->sink->reports_damage;
+	walk->take(walk->context, &(struct packet){ .is_damaged = true });
+	return walk->reports_damage;
 }
 
 static void take_number(struct packet *packet, uint64_t number, uint64_t value)
@@ -116,7 +109,7 @@ static void read_packet(struct walk *walk, struct span bytes, struct packet pack
 			take_part(&packet, field.number, field.bytes);
 	}
 	if (!c.failed)
-		walk->sink->take(walk->sink->context, &packet);
+		walk->take(walk->context, &packet);
 	else if (note_damage(walk))
 		diag_damage(walk->in->diag, packet.offset, "skipped a damaged packet of %zu bytes", bytes.len);
 }
@@ -151,19 +144,19 @@ static bool is_foreign(struct input *in, uint64_t end)
 	return input_offset(in) == end;
 }
 
-/* Moves to just past the next marker, or to the end. */
-static void resynchronise(struct input *in)
+/* The offset just past the next marker, or that of the end. */
+static uint64_t resynchronise(struct input *in)
 {
 	while (input_need(in, sizeof sync_marker)) {
 		const uint8_t *found = memmem(in->pos, input_buffered(in), sync_marker, sizeof sync_marker);
 
 		if (found) {
 			input_consume(in, (size_t)(found - in->pos) + sizeof sync_marker);
-			return;
+			return input_offset(in);
 		}
 		input_consume(in, input_buffered(in) - sizeof sync_marker + 1);
 	}
-	input_consume(in, input_buffered(in));
+	return in->size;
 }
 
 /* Returns what is wrong with the packet's frame, or NULL. */
@@ -199,21 +192,26 @@ static const char *read_framed(struct walk *walk)
 	return NULL;
 }
 
-void packets_walk(struct input *in, uint64_t offset, const struct packet_sink *sink)
+uint64_t walk_step(struct walk *walk, uint64_t offset)
 {
-	struct walk walk = { .in = in, .sink = sink };
+	struct input *in = walk->in;
+	const char *fault;
+	uint64_t next;
 
-	for (input_seek(in, offset, in->size); input_need(in, 1); offset = input_offset(in)) {
-		const char *fault = read_framed(&walk);
+	if (input_offset(in) != offset || in->stop_offset != in->size)
+		input_seek(in, offset, in->size);
+	fault = read_framed(walk);
+	if (!fault)
+		return input_offset(in);
+	next = resynchronise(in);
+	if (note_damage(walk))
+		diag_damage(in->diag, offset, "%s; skipped %" PRIu64 " bytes, to %s", fault, next - offset,
+			    next < in->size ? "the next synchronisation marker" : "the end");
+	return next;
+}
 
-		if (!fault)
-			continue;
-		resynchronise(in);
-		if (note_damage(&walk))
-			diag_damage(in->diag, offset, "%s; skipped %" PRIu64 " bytes, to %s", fault,
-				    input_offset(in) - offset,
-				    input_offset(in) < in->size ? "the next synchronisation marker" : "the end");
-	}
-	zstd_free(walk.zstd);
-	free(walk.unpacked.data);
+void walk_free(struct walk *walk)
+{
+	zstd_free(walk->zstd);
+	free(walk->unpacked.data);
 }

@@ -18,14 +18,20 @@ struct packet {
 	const char *start; /* the byte at `offset`; NULL inside a compressed packet */
 };
 
-struct packet_sink {
+/* Begin with the first four and zeros. The input must be seekable, and ends at the size it had when it was opened. */
+struct walk {
+	struct input *in;
 	void (*take)(void *context, const struct packet *packet);
 	void *context;
 	bool reports_damage;
+
+	struct zstd *zstd;
+	struct buffer unpacked;
 };
 
-/* From `offset` to the size that the input had when it was opened. It must be seekable. */
-void packets_walk(struct input *in, uint64_t offset, const struct packet_sink *sink);
+/* Hands over the packet at `offset`, or those that it unpacks to. Returns the next one's offset. */
+uint64_t walk_step(struct walk *walk, uint64_t offset);
+void walk_free(struct walk *walk);
 
 /* Where a byte of the packet lies in the input, or the compressed packet that holds it. */
 static inline uint64_t packet_offset_of(const struct packet *packet, const void *byte)

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 
-#define MEMORY_SHARE (8 * MIB)
+#define MEMORY_SHARE (12 * MIB)
 #define WINDOW_SIZE (8 * KIB)
 #define RUN_NUMBER_BITS 48
 

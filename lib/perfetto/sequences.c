@@ -36,7 +36,7 @@ static void *get_or_add(struct sequences *all, struct table *table, uint64_t key
 
 struct sequence *sequences_get(struct sequences *all, uint32_t id)
 {
-	return get_or_add(all, &all->by_id, id, sizeof(struct sequence));
+	return get_or_add(all, all->by_id, id, sizeof(struct sequence));
 }
 
 struct stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu)
@@ -65,7 +65,7 @@ static bool add_symbol(struct sequences *all, uint32_t id, struct span message)
 /* After a drop, the packet that began a new numbering of the symbols may be among those missing. */
 bool sequences_follow(struct sequences *all, const struct packet *packet)
 {
-	struct sequence *sequence = table_get(&all->by_id, packet->sequence);
+	struct sequence *sequence = table_get(all->by_id, packet->sequence);
 	struct cursor c = proto_message(packet->interned_data);
 	bool is_drop = packet->follows_drop && !packet->is_first;
 
@@ -81,8 +81,8 @@ bool sequences_follow(struct sequences *all, const struct packet *packet)
 
 void sequences_forget(struct sequences *all)
 {
-	for (size_t i = 0; i < all->by_id.size; i++) {
-		struct sequence *sequence = all->by_id.slots[i].value;
+	for (size_t i = 0; i < all->by_id->size; i++) {
+		struct sequence *sequence = all->by_id->slots[i].value;
 
 		if (!sequence)
 			continue;
@@ -90,12 +90,11 @@ void sequences_forget(struct sequences *all)
 		forget_items(all, &sequence->described);
 		table_free(&sequence->streams);
 	}
-	table_free(&all->by_id);
+	table_free(all->by_id);
 }
 
 void sequences_free(struct sequences *all)
 {
-	sequences_forget(all);
 	intern_free(&all->symbol_names);
 	arena_free(&all->arena);
 }

@@ -16,9 +16,9 @@ struct sequence {
 	uint64_t drops;		/* how often packets went missing */
 };
 
-/* All zeros is an empty set. */
+/* Begin with all zeros. */
 struct sequences {
-	struct table by_id;
+	struct table *by_id; /* of the part in hand: traces that were joined number their writers alike */
 	struct intern symbol_names;
 	struct arena arena;
 	size_t item_count;
@@ -31,7 +31,7 @@ bool sequences_describe(struct sequences *all, struct sequence *sequence, uint64
 /* Takes in the packet's symbols, and what it says about earlier packets. */
 bool sequences_follow(struct sequences *all, const struct packet *packet);
 
-/* For the start of another trace. Streams stay valid, for the events that are still queued. */
+/* For the end of a part. Streams stay valid, for the events that are still queued. */
 void sequences_forget(struct sequences *all);
 void sequences_free(struct sequences *all);
 

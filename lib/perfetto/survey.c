@@ -12,6 +12,8 @@ struct pass {
 	struct bundle bundle;
 	uint64_t earliest; /* in this stretch */
 	size_t filled;
+	bool has_bundles;		 /* in this part */
+	uint64_t step, last_bundle_step; /* offsets of packets, outside any compression */
 	uint64_t lost_at_start;
 };
 
@@ -84,10 +86,34 @@ static void end_stretch(struct pass *pass)
 	pass->earliest = UINT64_MAX;
 }
 
+static void end_part(struct pass *pass, uint64_t end)
+{
+	struct survey *survey = pass->survey;
+	struct part *part = &survey->parts.items[survey->parts.count - 1];
+	uint64_t *earliest;
+
+	end_stretch(pass);
+	part->end = end;
+	part->stretch_end = survey->earliest.count;
+	earliest = survey->earliest.items;
+	for (size_t i = part->stretch_end - 1; i > part->first_stretch; i--)
+		earliest[i - 1] = earliest[i] < earliest[i - 1] ? earliest[i] : earliest[i - 1];
+}
+
+static void start_part(struct pass *pass)
+{
+	*ARRAY_ADD(&pass->survey->parts) =
+		(struct part){ .start = pass->step, .first_stretch = pass->survey->earliest.count };
+	pass->filled = 0;
+	pass->has_bundles = false;
+}
+
 static void survey_bundle(struct pass *pass, const struct packet *packet)
 {
 	uint64_t shift;
 
+	pass->has_bundles = true;
+	pass->last_bundle_step = pass->step;
 	bundle_parse(&pass->bundle, packet->bundle);
 	if (pass->bundle.events.len || pass->bundle.names.count)
 		note_clock(pass->survey, &pass->bundle);
@@ -129,6 +155,11 @@ static void survey_packet(void *context, const struct packet *packet)
 {
 	struct pass *pass = context;
 
+	/* A trace has one configuration, ahead of its events. */
+	if (packet->has_config && pass->has_bundles && pass->last_bundle_step != pass->step) {
+		end_part(pass, pass->step);
+		start_part(pass);
+	}
 	if (packet->bundle.data)
 		survey_bundle(pass, packet);
 	if (packet->process_tree.data && !tasks_read_tree(pass->tasks, packet->machine, packet->process_tree))
@@ -142,19 +173,20 @@ static void survey_packet(void *context, const struct packet *packet)
 void survey_trace(struct survey *survey, struct input *in, uint64_t offset, struct classes *classes,
 		  struct tasks *tasks)
 {
-	struct pass pass = { survey, classes, tasks, in->diag, .earliest = UINT64_MAX };
-	uint64_t *earliest;
+	struct pass pass = { survey, classes, tasks, in->diag, .earliest = UINT64_MAX, .step = offset };
+	struct walk walk = { .in = in, .take = survey_packet, .context = &pass };
 
-	packets_walk(in, offset, &(struct packet_sink){ survey_packet, &pass, false });
-	end_stretch(&pass);
+	start_part(&pass);
+	while (pass.step < in->size)
+		pass.step = walk_step(&walk, pass.step);
+	end_part(&pass, in->size);
+	walk_free(&walk);
 	bundle_free(&pass.bundle);
-	earliest = survey->earliest.items;
-	for (size_t i = survey->earliest.count - 1; i > 0; i--)
-		earliest[i - 1] = earliest[i] < earliest[i - 1] ? earliest[i] : earliest[i - 1];
 }
 
 void survey_free(struct survey *survey)
 {
+	free(survey->parts.items);
 	free(survey->earliest.items);
 	table_free(&survey->first_kernels);
 }

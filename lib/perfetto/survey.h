@@ -11,8 +11,15 @@
 #define STRETCH_SIZE (64 * KIB)
 #define CLOCKS_MAX 16
 
+/* One of several traces that were joined, which can be read without those before it. */
+struct part {
+	uint64_t start, end;
+	size_t first_stretch, stretch_end;
+};
+
 struct survey {
-	/* For each stretch, the time of the earliest event in it or after it. */
+	ARRAY(struct part) parts;
+	/* For each stretch, the time of the earliest event in it or later in its part. */
 	ARRAY(uint64_t) earliest;
 	struct table first_kernels; /* by machine */
 

@@ -158,7 +158,7 @@ perfetto_schema() {
 	diff "$work/expected" "$work/fields" && echo "$(grep -c ^event= "$work/fields") events"
 }
 
-# Ten copies of the benchmark over the same times: the worst order there is.
+# Ten copies of the benchmark over the same times.
 perfetto_memory() {
 	local file count
 	file=$(plain bench/perfetto-2m.pftrace)
