@@ -1,9 +1,16 @@
 # Holds `ccname --report -F event,children,self,comm,dso,level,sym` (the first file) to `perf report --children --stdio`:
 # each row that perf names must have the same percentages and level. With `only` set, rows count only in objects that
 # match it.
+BEGIN {
+	# PLT entries without a name, the PLT's header, a variable that perf takes for code, and the static function that
+	# follows a symbol without a size. Our report may lack these rows.
+	MISNAMED = "^(@plt|_init|buffer\\.0(\\+.*)?|__tls_get_offset)$"
+}
+
 NR == FNR {
 	split($0, f, "\t")
 	gsub(/\\x20/, " ", f[4])
+	named[f[1], f[4], f[5], f[6], f[7]] = 1
 	children[f[1], f[4], f[5], f[6], f[7]] = f[2]
 	self[f[1], f[4], f[5], f[6], f[7]] = f[3]
 	next
@@ -29,22 +36,19 @@ NR == FNR {
 		comm = comm " " $i
 	if (sym ~ /^(0x)?[0-9a-f]+$/ && length(sym) >= 16 || (only != "" && dso !~ only))
 		next
-	# PLT entries without a name, the PLT's header, and a variable that perf takes for code.
-	if (sym ~ /^(@plt|_init|buffer\.0(\+.*)?)$/) {
-		misnamed++
-		next
-	}
 	for (i = 1; i <= events; i++) {
 		key = event[i] SUBSEP comm SUBSEP dso SUBSEP level SUBSEP sym
 		rows++
 		if ((!has_children || lacks_chains || children[key] + 0 == $i + 0) && self[key] + 0 == $(columns - events + i) + 0)
 			same++
+		else if (sym ~ MISNAMED && !(key in named))
+			misnamed++
 		else if (!example)
 			example = "; first other: " comm " " sym " " $i " against our " children[key] " " self[key]
 	}
 }
 
 END {
-	printf "%d of %d named rows agree, beside %d that perf misnames%s\n", same, rows, misnamed, example
-	exit !rows || same < rows
+	printf "%d of %d named rows agree; perf misnames %d%s\n", same, rows, misnamed, example
+	exit !rows || same + misnamed < rows
 }
