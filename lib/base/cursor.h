@@ -25,7 +25,7 @@ static inline void cursor_fail(struct cursor *c)
 	c->left = 0;
 }
 
-/* Steps over n bytes. False if there are fewer. */
+/* Steps over n bytes. False if there are fewer, and always after a failure. */
 static inline bool cursor_skip(struct cursor *c, uint64_t n)
 {
 	if (UNLIKELY(n > c->left)) {
@@ -34,7 +34,7 @@ static inline bool cursor_skip(struct cursor *c, uint64_t n)
 	}
 	c->pos += (size_t)n;
 	c->left -= (size_t)n;
-	return true;
+	return n || !c->failed;
 }
 
 /* `size` is 1, 2, 4 or 8. */
