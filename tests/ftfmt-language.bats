@@ -51,7 +51,8 @@ prints() {
 	prints 'a\x09b" set' '"%s %s", REC->s, REC->s != NULL ? "set" : "none"' s=0x0000000000000010
 	prints '0x11' '"%s", REC->s' s=0x0000000000000011
 	prints '12 set' '"%s %s", REC->s, REC->s != NULL ? "set" : "none"' s=12
-	same "$(recording '"%s", REC->s' s=0x0000000000000010 | ftfmt -F arg_s)" 'a\x09b"'
+	same "$(recording '"%s", REC->s' s=0x0000000000000010 | ftfmt  -F arg_s)" 'a\x09b"'
+	same "$(recording '"%s", REC->l' l=0x0000000000000011 | ftfmt --all | ftfmt -F text)" 0x11
 }
 
 @test "arithmetic has C's types, folded or not" {

@@ -27,7 +27,8 @@ void type_prepare(struct event_type *type, const struct kernel *kernel, struct a
 
 enum type type_of_field(const struct event_field *field)
 {
-	if (field->placement == PLACE_NUMBER && (field->type.is_pointer || field->uses & USED_AS_ADDRESS))
+	if (field->placement == PLACE_NUMBER &&
+	    (field->type.is_pointer || field->uses & (USED_AS_ADDRESS | USED_AS_TEXT)))
 		return TYPE_ADDRESS;
 	if (field->placement == PLACE_NUMBER)
 		return field->type.is_signed ? TYPE_SIGNED : TYPE_UNSIGNED;

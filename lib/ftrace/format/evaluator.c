@@ -77,7 +77,7 @@ static struct value evaluate(const struct step *step, struct operands o, bool bi
 	case STEP_PRESENT:
 		return value_of_number(!value_is_absent(a));
 	default:
-		return value_is_absent(a) ? a : fetch(o, a.data || a.number ? step->b : step->c);
+		return value_is_absent(a) ? a : a.data || a.number ? fetch(o, step->b) : fetch(o, step->c);
 	}
 }
 

@@ -43,7 +43,7 @@ static char take_character(struct span *text)
 	c = take(text);
 	if (c == 'x')
 		return (char)take_digits(text, 16, 2);
-	letter = memchr(letters, c, strlen(letters));
+	letter = c ? strchr(letters, c) : NULL;
 	if (letter)
 		c = codes[letter - letters];
 	return c;
