@@ -16,6 +16,7 @@
 
 #define HOST_IS_BIG (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -71,6 +71,10 @@ char *put_large(char *to, uint64_t v);
 /* Each field of an unrolled line has a copy of this, and so branches that learn the size of that field's numbers. */
 ALWAYS_INLINE char *put_unsigned(char *to, uint64_t v)
 {
+	if (v < 10) {
+		*to = (char)('0' + v);
+		return to + 1;
+	}
 	if (v < 10000) {
 		uint32_t lanes = load32(four_digits[v], false);
 		unsigned zeros = (unsigned)__builtin_ctz(lanes | 1U << 24) / 8;
@@ -117,15 +121,18 @@ static inline char *put_address(char *to, uint64_t v)
 	return put_hex_digits(PUT_LITERAL(to, "0x"), v, 16);
 }
 
+/* A point and nine decimals, for ns < 10^9. */
+static inline char *put_fraction(char *to, uint32_t ns)
+{
+	to[0] = '.';
+	to[1] = (char)('0' + ns / 100000000);
+	return put_digits(to + 2, ns % 100000000, 8);
+}
+
 /* Nanoseconds as seconds with nine decimals. */
 static inline char *put_time(char *to, uint64_t ns)
 {
-	uint32_t fraction = (uint32_t)(ns % NS_PER_SECOND);
-
-	to = put_unsigned(to, ns / NS_PER_SECOND);
-	to[0] = '.';
-	to[1] = (char)('0' + fraction / 100000000);
-	return put_digits(to + 2, fraction % 100000000, 8);
+	return put_fraction(put_unsigned(to, ns / NS_PER_SECOND), (uint32_t)(ns % NS_PER_SECOND));
 }
 
 /* Two digits a byte; writes exactly 2 * len bytes. */

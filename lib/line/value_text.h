@@ -69,7 +69,9 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
 	case TYPE_SIGNED:
 		return put_signed(to, (int64_t)value->number);
 	case TYPE_HEX:
-		return put_hex(to, value->number);
+		if (value->number >= 10)
+			return put_hex(to, value->number);
+		return put_unsigned(PUT_LITERAL(to, "0x"), value->number);
 	case TYPE_ADDRESS:
 		return put_address(to, value->number);
 	case TYPE_TIME:
@@ -98,7 +100,7 @@ ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t coun
 
 #pragma GCC unroll 64
 	for (size_t i = 0; i < count; i++) {
-		if (i % 4 == 0 && !(present >> i))
+		if (i % 8 == 3 && !(present >> i))
 			break;
 		if (!(present >> i & 1))
 			continue;

@@ -17,6 +17,14 @@ struct plan {
 	size_t room;		       /* for the columns and all other fields */
 	uint8_t room_each[FIELDS_MAX]; /* for each byte or item of a compound field */
 	uint8_t sources[CHOSEN_MAX];
+
+	/* The columns of the last line, as text. The next nearly always has the same second, and often the same task.
+	 */
+	uint64_t second_start;
+	int64_t cpu, pid, tid;
+	size_t head_len, ids_len;
+	char head[2 * PUT_MAX + 1]; /* the kind and the whole seconds */
+	char ids[3 * PUT_MAX];
 };
 
 /* A field, column or extra, ready to be written. */
@@ -29,9 +37,33 @@ struct cell {
 
 void writer_init(struct writer *writer, struct output *out, struct selection *selection, bool json)
 {
-	static const struct plan none;
+	static struct plan none;
 
 	*writer = (struct writer){ .out = out, .selection = selection, .json = json, .last_plan = &none };
+}
+
+static inline char *put_id_column(char *to, int64_t id)
+{
+	to[0] = ' ';
+	to[1] = '-';
+	return id < 0 ? to + 2 : put_unsigned(to + 1, (uint64_t)id);
+}
+
+static void remember_second(struct plan *plan, uint64_t time)
+{
+	char *to = PUT_LITERAL(put_word(plan->head, &plan->kind->name), " ");
+
+	plan->second_start = time - time % NS_PER_SECOND;
+	plan->head_len = (size_t)(put_unsigned(to, time / NS_PER_SECOND) - plan->head);
+}
+
+static inline void remember_ids(struct plan *plan, const struct record *r)
+{
+	plan->cpu = r->cpu;
+	plan->pid = r->pid;
+	plan->tid = r->tid;
+	plan->ids_len =
+		(size_t)(put_id_column(put_id_column(put_id_column(plan->ids, r->cpu), r->pid), r->tid) - plan->ids);
 }
 
 static struct plan *make_plan(const struct selection *selection, const struct kind *kind)
@@ -40,6 +72,8 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 
 	plan->kind = kind;
 	plan->selected = selection_has(selection, kind);
+	remember_second(plan, 0);
+	remember_ids(plan, &(struct record){ 0 });
 	plan->wanted = selection->chosen.count ? 0 : UINT64_MAX;
 	plan->room = COLUMN_COUNT * FIELD_MAX + kind->field_count * PUT_MAX;
 	for (size_t i = 0; i < kind->field_count; i++) {
@@ -61,7 +95,7 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 	return plan;
 }
 
-static const struct plan *plan_for(struct writer *writer, const struct kind *kind)
+static struct plan *plan_for(struct writer *writer, const struct kind *kind)
 {
 	struct plan *plan = table_get(&writer->plans, (uintptr_t)kind);
 
@@ -80,19 +114,57 @@ uint64_t writer_wants(struct writer *writer, const struct kind *kind)
 	return plan->selected ? plan->wanted : 0;
 }
 
-static inline char *put_id_column(char *to, int64_t id)
+static inline char *put_columns(char *to, struct plan *plan, const struct record *r)
 {
-	to[0] = ' ';
-	to[1] = '-';
-	return id < 0 ? to + 2 : put_unsigned(to + 1, (uint64_t)id);
+	if (r->time == NO_TIME) {
+		to = PUT_LITERAL(put_word(to, &r->kind->name), " -");
+	} else {
+		if (UNLIKELY(r->time < plan->second_start || r->time - plan->second_start >= NS_PER_SECOND ||
+			     r->kind->is_foreign))
+			remember_second(plan, r->time);
+		memcpy(to, plan->head, 48);
+		to = put_fraction(to + plan->head_len, (uint32_t)(r->time - plan->second_start));
+	}
+	if (r->cpu != plan->cpu || r->pid != plan->pid || r->tid != plan->tid)
+		remember_ids(plan, r);
+	memcpy(to, plan->ids, 64);
+	return to + plan->ids_len;
+}
+
+NEVER_INLINE size_t room_for_extras(const struct record *r)
+{
+	size_t room = 0;
+
+	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++)
+		room += ESCAPED_MAX(extra->key.len) + 2 + value_max(extra->type, &extra->value);
+	return room;
+}
+
+NEVER_INLINE char *put_extras(char *to, const struct record *r)
+{
+	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++) {
+		to = PUT_LITERAL(escape(PUT_LITERAL(to, " "), extra->key, ESCAPE_VALUE), "=");
+		to = put_value(to, &(struct field){ .type = extra->type }, &extra->value);
+	}
+	return to;
+}
+
+NEVER_INLINE char *put_any_fields(char *to, const struct record *r)
+{
+	const struct field *fields = r->kind->fields;
+
+	for (uint64_t left = r->present; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		to = put_value(put_word(to, &fields[i].label), &fields[i], &r->values[i]);
+	}
+	return to;
 }
 
 /* The hot path of every tool: one check for room, then straight stores. */
-static void write_line(struct output *out, const struct plan *plan, const struct record *r)
+static inline void write_line(struct output *out, struct plan *plan, const struct record *r)
 {
-	const struct field *fields = r->kind->fields;
-	const struct extra *extras_end = r->extra_count ? r->extras + r->extra_count : r->extras;
-	size_t most = plan->room;
+	size_t most = plan->room + (UNLIKELY(r->extra_count) ? room_for_extras(r) : 0);
 	char *to;
 
 	for (uint64_t left = r->present & plan->compound; left;) {
@@ -100,23 +172,10 @@ static void write_line(struct output *out, const struct plan *plan, const struct
 
 		most += plan->room_each[i] * (size_t)r->values[i].number;
 	}
-	for (const struct extra *extra = r->extras; extra != extras_end; extra++)
-		most += ESCAPED_MAX(extra->key.len) + 2 + value_max(extra->type, &extra->value);
-
-	to = put_word(output_room(out, most), &r->kind->name);
-	to = r->time == NO_TIME ? PUT_LITERAL(to, " -") : put_time(PUT_LITERAL(to, " "), r->time);
-	to = put_id_column(put_id_column(put_id_column(to, r->cpu), r->pid), r->tid);
-	if (r->kind->put_fields)
-		to = r->kind->put_fields(to, r);
-	for (uint64_t left = r->kind->put_fields ? 0 : r->present; left;) {
-		unsigned i = take_lowest_bit(&left);
-
-		to = put_value(put_word(to, &fields[i].label), &fields[i], &r->values[i]);
-	}
-	for (const struct extra *extra = r->extras; extra != extras_end; extra++) {
-		to = PUT_LITERAL(escape(PUT_LITERAL(to, " "), extra->key, ESCAPE_VALUE), "=");
-		to = put_value(to, &(struct field){ .type = extra->type }, &extra->value);
-	}
+	to = put_columns(output_room(out, most), plan, r);
+	to = r->kind->put_fields ? r->kind->put_fields(to, r) : put_any_fields(to, r);
+	if (UNLIKELY(r->extra_count))
+		to = put_extras(to, r);
 	output_commit(out, PUT_LITERAL(to, "\n"));
 }
 
@@ -178,7 +237,7 @@ static char *disambiguate(char *start, char *end)
 	return end + 3;
 }
 
-static void write_fields(struct writer *writer, const struct plan *plan, const struct record *r)
+NEVER_INLINE void write_fields(struct writer *writer, const struct plan *plan, const struct record *r)
 {
 	size_t count = writer->selection->chosen.count;
 	struct cell cell = { 0 };
@@ -224,7 +283,7 @@ static void write_all_members(struct output *out, char *opener, const struct rec
 	}
 }
 
-static void write_json(struct writer *writer, const struct plan *plan, const struct record *r)
+NEVER_INLINE void write_json(struct writer *writer, const struct plan *plan, const struct record *r)
 {
 	struct selection *selection = writer->selection;
 	struct cell cell = { 0 };
@@ -242,7 +301,7 @@ static void write_json(struct writer *writer, const struct plan *plan, const str
 
 void writer_put(struct writer *writer, const struct record *record)
 {
-	const struct plan *plan = writer->last_plan;
+	struct plan *plan = writer->last_plan;
 
 	if (UNLIKELY(plan->kind != record->kind))
 		plan = plan_for(writer, record->kind);

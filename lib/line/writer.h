@@ -11,7 +11,7 @@ struct writer {
 	struct selection *selection;
 	bool json;
 	struct table plans; /* by kind */
-	const struct plan *last_plan;
+	struct plan *last_plan;
 };
 
 void writer_init(struct writer *writer, struct output *out, struct selection *selection, bool json);
