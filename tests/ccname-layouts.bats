@@ -163,3 +163,9 @@ app;a_ 6'
 			sort | diff - whole
 	done
 }
+
+@test "--report's percentages are numbers in JSON, also when read back" {
+	printf 'SAMPLE 1 - 1 1 event=e comm=%s mode=user ip=0x10 period=%s\n' a 1 b 2 >in
+	same "$(ccname -q --report --sort comm -k REPORT in | ccname --report --json -F children,comm)" \
+		$'{"children":66.67,"comm":"b"}\n{"children":33.33,"comm":"a"}'
+}

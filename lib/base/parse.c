@@ -1,6 +1,6 @@
 #include "base/parse.h"
 
-#include "base/put.h"
+#include "base/simd.h"
 
 static bool has_hex_prefix(struct span text)
 {
@@ -61,17 +61,19 @@ bool parse_signed(struct span text, int64_t *value)
 	return true;
 }
 
-bool parse_time(struct span text, uint64_t *ns)
+bool parse_fixed(struct span text, size_t decimals, uint64_t *value)
 {
-	uint64_t seconds, fraction = 0;
+	uint64_t whole, fraction = 0, unit = 1;
 
-	if (!parse_decimal(span_split(&text, '.'), &seconds) || text.len > 9)
+	if (!parse_decimal(span_split(&text, '.'), &whole) || text.len > decimals)
 		return false;
 	if (text.len && !parse_decimal(text, &fraction))
 		return false;
-	for (size_t i = text.len; i < 9; i++)
-		fraction *= 10;
-	return !__builtin_mul_overflow(seconds, NS_PER_SECOND, ns) && !__builtin_add_overflow(*ns, fraction, ns);
+	for (size_t i = 0; i < decimals; i++) {
+		unit *= 10;
+		fraction *= i < text.len ? 1 : 10;
+	}
+	return !__builtin_mul_overflow(whole, unit, value) && !__builtin_add_overflow(*value, fraction, value);
 }
 
 bool parse_hex_bytes(struct span text, void *to)

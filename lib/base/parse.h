@@ -9,9 +9,15 @@ bool parse_hex(struct span text, uint64_t *value);
 /* Decimal, or hex after 0x. */
 bool parse_unsigned(struct span text, uint64_t *value);
 bool parse_signed(struct span text, int64_t *value);
-/* Seconds with up to nine decimals, to nanoseconds. */
-bool parse_time(struct span text, uint64_t *ns);
+/* A number with up to that many decimals, in units of the last. */
+bool parse_fixed(struct span text, size_t decimals, uint64_t *value);
 /* Pairs of hex digits to text.len / 2 bytes. `to` may be text.data. */
 bool parse_hex_bytes(struct span text, void *to);
+
+/* Seconds to nanoseconds. */
+static inline bool parse_time(struct span text, uint64_t *ns)
+{
+	return parse_fixed(text, 9, ns);
+}
 
 #endif

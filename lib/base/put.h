@@ -121,6 +121,11 @@ static inline char *put_address(char *to, uint64_t v)
 	return put_hex_digits(PUT_LITERAL(to, "0x"), v, 16);
 }
 
+static inline char *put_hundredths(char *to, uint64_t v)
+{
+	return put_digits(PUT_LITERAL(put_unsigned(to, v / 100), "."), (uint32_t)(v % 100), 2);
+}
+
 /* A point and nine decimals, for ns < 10^9. */
 static inline char *put_fraction(char *to, uint32_t ns)
 {

@@ -16,12 +16,13 @@ enum type {
 	/* These hold a number. */
 	TYPE_UNSIGNED,
 	TYPE_SIGNED,
-	TYPE_HEX,     /* 0x and as few digits as it takes */
-	TYPE_ADDRESS, /* 0x and 16 digits */
-	TYPE_TIME,    /* nanoseconds, shown as seconds */
-	TYPE_NAME,    /* shown as the field's word for that number, or in decimal if it has none */
-	TYPE_PCI_ID,  /* 16 bits, shown as bus:device.function */
-	TYPE_FLAGS,   /* shown as a list: the field's word for each set bit, or the bit's value in hex */
+	TYPE_HEX,	 /* 0x and as few digits as it takes */
+	TYPE_ADDRESS,	 /* 0x and 16 digits */
+	TYPE_TIME,	 /* nanoseconds, shown as seconds */
+	TYPE_HUNDREDTHS, /* shown with two decimals */
+	TYPE_NAME,	 /* shown as the field's word for that number, or in decimal if it has none */
+	TYPE_PCI_ID,	 /* 16 bits, shown as bus:device.function */
+	TYPE_FLAGS,	 /* shown as a list: the field's word for each set bit, or the bit's value in hex */
 	/* These hold data and a length in bytes. */
 	TYPE_TEXT,
 	TYPE_BYTES,	/* shown as bare hex */

@@ -108,6 +108,8 @@ bool parse_value(struct span text, const struct field *field, struct value *valu
 	switch (field->type) {
 	case TYPE_TIME:
 		return parse_time(text, &value->number);
+	case TYPE_HUNDREDTHS:
+		return parse_fixed(text, 2, &value->number);
 	case TYPE_NAME:
 		return find_word(text, field, &value->number) || parse_unsigned(text, &value->number);
 	case TYPE_PCI_ID:

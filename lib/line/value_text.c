@@ -107,6 +107,7 @@ char *put_json_value(char *to, const struct field *field, const struct value *va
 	case TYPE_UNSIGNED:
 	case TYPE_SIGNED:
 	case TYPE_TIME:
+	case TYPE_HUNDREDTHS:
 		return put_value(to, field, value);
 	case TYPE_HEX:
 	case TYPE_ADDRESS:

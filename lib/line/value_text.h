@@ -76,6 +76,8 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
 		return put_address(to, value->number);
 	case TYPE_TIME:
 		return put_time(to, value->number);
+	case TYPE_HUNDREDTHS:
+		return put_hundredths(to, value->number);
 	case TYPE_NAME:
 		return put_name(to, field, value->number);
 	case TYPE_PCI_ID:

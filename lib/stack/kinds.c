@@ -18,7 +18,7 @@ static const struct field frame[] = {
 	FIELD("self_sym", TEXT), FIELD("self_off", HEX), FIELD("self_dso", TEXT), FIELD("self_file_off", HEX),
 };
 static const struct field report[] = {
-	FIELD("children", TEXT), FIELD("self", TEXT), FIELD("comm", TEXT), FIELD("dso", TEXT),
+	FIELD("children", HUNDREDTHS), FIELD("self", HUNDREDTHS), FIELD("comm", TEXT), FIELD("dso", TEXT),
 	FIELD_OF("level", NAME, level_words), FIELD("sym", TEXT), FIELD("event", TEXT),
 	FIELD("children_period", UNSIGNED), FIELD("self_period", UNSIGNED), FIELD("attr", UNSIGNED),
 };

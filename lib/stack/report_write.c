@@ -51,16 +51,14 @@ static struct span cell(const struct row *row, enum sort_key key, char *room)
 	}
 }
 
-/* With two decimals, rounded as by printf(), which is slower than all the rest of a row. */
-static struct span percent(uint64_t part, uint64_t total, char *room)
+/* In hundredths, rounded as by printf(), which is slower than all the rest of a row. */
+static uint64_t percent(uint64_t part, uint64_t total)
 {
 	double share = total && part <= total ? 100.0 * (double)part / (double)total : 0;
 	uint64_t scaled = (uint64_t)(share * 0x1p57), low = (scaled & UINT32_MAX) * 100;
 	uint64_t high = (scaled >> 32) * 100 + (low >> 32), hundredths = high >> 25, rest = high & (BIT(25) - 1);
 
-	hundredths += rest > BIT(24) || (rest == BIT(24) && ((low & UINT32_MAX) || (hundredths & 1)));
-	return written(room, put_digits(PUT_LITERAL(put_unsigned(room, hundredths / 100), "."),
-					(uint32_t)(hundredths % 100), 2));
+	return hundredths + (rest > BIT(24) || (rest == BIT(24) && ((low & UINT32_MAX) || (hundredths & 1))));
 }
 
 struct named {
@@ -146,15 +144,15 @@ static void write_record(const struct report *report, const struct row *row, str
 {
 	const struct event *event = row->owner->event;
 	uint64_t total = report->totals.items[event->number].period;
-	char children[2 * PUT_MAX], self[2 * PUT_MAX], sym[2 * PUT_MAX];
+	char sym[2 * PUT_MAX];
 	struct record r;
 
 	record_start(&r, &stack_kinds[KIND_REPORT]);
 	r.cpu = report->uses[BY_CPU] ? row->owner->cpu : NO_ID;
 	r.pid = report->uses[BY_PID] ? row->owner->pid : NO_ID;
 	r.tid = report->uses[BY_TID] ? row->owner->tid : NO_ID;
-	record_set_span(&r, REPORT_CHILDREN, percent(row->children, total, children));
-	record_set_span(&r, REPORT_SELF, percent(row->self, total, self));
+	record_set(&r, REPORT_CHILDREN, percent(row->children, total));
+	record_set(&r, REPORT_SELF, percent(row->self, total));
 	if (row->owner->comm)
 		record_set_span(&r, REPORT_COMM, row->owner->comm->text);
 	if (row->label->dso)
@@ -198,7 +196,7 @@ static size_t write_key(struct output *out, const struct row *row, enum sort_key
 static void write_percent(struct output *out, uint64_t part, uint64_t total)
 {
 	char room[2 * PUT_MAX], *to = PUT_LITERAL(output_room(out, PUT_MAX), "  ");
-	struct span text = percent(part, total, room);
+	struct span text = written(room, put_hundredths(room, percent(part, total)));
 
 	memset(to, ' ', PERCENT_WIDTH);
 	output_commit(out, PUT_LITERAL(put_bytes(to + PERCENT_WIDTH - 1 - text.len, text.data, text.len), "%"));
