@@ -1,5 +1,6 @@
 # CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours. BUILD and BIN move the objects and the tools.
-CFLAGS ?= -O2 -g
+# Pairing scalar stores into vectors makes the loads that follow them stall.
+CFLAGS ?= -O2 -g -fno-tree-slp-vectorize
 PREFIX ?= /usr/local
 BUILD ?= build
 BIN ?= bin

@@ -121,7 +121,6 @@ static void choose_output(struct run *run)
 		run->decoder.session = &run->session;
 		run->decoder.take = take_operation;
 		run->decoder.context = run;
-		run->decoder.store.wanted = run->summarizes ? 0 : writer_wants(&tool->writer, &spe_kinds[KIND_SPE]);
 		run->trace = (struct hwtrace){ .decoder = &spe_record_decoder, .context = &run->decoder };
 	}
 	run->trace.format = &spe_format;

@@ -89,6 +89,8 @@ struct record {
 	uint64_t present; /* bit i: values[i] is set */
 	const struct extra *extras;
 	size_t extra_count;
+	/* For the kind's own put_fields: up to PHRASES_MAX phrases that cover all its texts and lists. Or NULL. */
+	const void *shortcuts;
 	struct value values[FIELDS_MAX];
 };
 
@@ -117,6 +119,7 @@ static inline void record_start(struct record *r, const struct kind *kind)
 	r->present = 0;
 	r->extras = NULL;
 	r->extra_count = 0;
+	r->shortcuts = NULL;
 }
 
 static inline void record_set(struct record *r, unsigned field, uint64_t number)

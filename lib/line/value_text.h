@@ -96,13 +96,15 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
  * The fields of a record line. Given a constant table, the loop unrolls into straight code with a branch of its own
  * for each field, which is twice as fast as a loop that asks each field its type.
  */
-ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t count, const struct record *r)
+ALWAYS_INLINE char *put_field_range(char *to, const struct field *fields, size_t first, size_t end,
+				    const struct record *r)
 {
 	uint64_t present = r->present;
 
 #pragma GCC unroll 64
-	for (size_t i = 0; i < count; i++) {
-		if (i % 8 == 3 && !(present >> i))
+	for (size_t i = first; i < end; i++) {
+		/* Rare fields come last, and are usually skipped all at once. */
+		if (i % 16 == 11 && !(present >> i))
 			break;
 		if (!(present >> i & 1))
 			continue;
@@ -110,6 +112,11 @@ ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t coun
 		to = put_value(to + fields[i].label.len, &fields[i], &r->values[i]);
 	}
 	return to;
+}
+
+ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t count, const struct record *r)
+{
+	return put_field_range(to, fields, 0, count, r);
 }
 
 char *put_json_value(char *to, const struct field *field, const struct value *value);

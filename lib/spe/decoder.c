@@ -17,6 +17,11 @@ struct spe_stream {
 	const struct trace_event *event;
 	int64_t last_tid; /* these two hold for one call of decode() */
 	const struct thread_state *last_thread;
+	struct task_phrase {
+		uint64_t key; /* 0: none has been made for this buffer */
+		bool fits;
+		struct phrase phrase;
+	} task;
 	enum phase phase;
 	unsigned closings;
 	uint8_t bad_byte;
@@ -31,6 +36,7 @@ static void begin(void *context, struct trace_stream *base)
 	struct spe_stream *stream = (struct spe_stream *)base;
 	uint64_t pmu_type = session_pmu_type(decoder->session, base->cpu);
 
+	stream->task.key = 0;
 	stream->core = session_core(decoder->session, base->cpu);
 	stream->cpu = session_cpu(decoder->session, base->cpu);
 	stream->event = pmu_type ? hwtrace_event(decoder->trace, pmu_type) : NULL;
@@ -78,33 +84,53 @@ static const struct thread_state *find_thread(struct spe_session *session, struc
 	return threads_find(&session->threads, tid, time);
 }
 
-static void name_task(struct spe_session *session, struct spe_stream *stream, struct record *r)
+/* Returns a number that tells the thread's name from any other. */
+static uint64_t name_task(struct spe_session *session, struct spe_stream *stream, struct record *r)
 {
 	struct task_switch task = find_task(session, stream, r);
 	const struct thread_state *thread = find_thread(session, stream, task.tid, r->time);
 
 	r->tid = task.tid;
 	r->pid = task.pid < 0 && thread ? thread->pid : task.pid;
-	if (thread && thread->comm)
-		record_set_span(r, SPE_COMM, thread->comm->text);
+	if (!thread || !thread->comm)
+		return 0;
+	record_set_span(r, SPE_COMM, thread->comm->text);
+	return thread->comm->number + 1;
+}
+
+/* Within a buffer, only the name and the mode can change. NULL if they are too long for a phrase. */
+static const struct phrase *task_phrase(struct task_phrase *task, const struct record *r, uint64_t name)
+{
+	uint64_t key = 1 + name * MODE_COUNT + record_number(r, SPE_MODE, MODE_UNKNOWN);
+
+	if (UNLIKELY(key != task->key)) {
+		task->key = key;
+		task->fits = phrase_make(&task->phrase, r, SPE_EVENT, SPE_PC);
+	}
+	return task->fits ? &task->phrase : NULL;
 }
 
 static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 {
 	const struct spe_clock *clock = &decoder->session->clock;
+	const struct outcome *outcome;
+	struct spe_phrases phrases;
 	struct record r;
 
 	if (sample_has_content(&stream->sample)) {
 		record_start(&r, &spe_kinds[KIND_SPE]);
-		sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
+		outcome = sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
 		r.cpu = stream->base.cpu;
 		if (clock->is_known && record_has(&r, SPE_TICKS))
 			r.time = clock_time(clock, r.values[SPE_TICKS].number);
-		name_task(decoder->session, stream, &r);
 		if (stream->event && stream->event->name.len)
 			record_set_span(&r, SPE_EVENT, stream->event->name);
 		if (stream->event && stream->event->period)
 			record_set(&r, SPE_PERIOD, stream->event->period);
+		phrases = (struct spe_phrases){ task_phrase(&stream->task, &r, name_task(decoder->session, stream, &r)),
+						&outcome->operation_phrase, &outcome->source_phrase };
+		if (phrases.task && outcome->has_phrases)
+			r.shortcuts = &phrases;
 		decoder->take(decoder->context, &r, sample_events(&stream->sample));
 	}
 	sample_clear(&stream->sample);

@@ -6,7 +6,7 @@
 #include "spe/fields.h"
 #include "spe/session.h"
 
-/* The context of spe_record_decoder. Set the first four members and store.wanted, and zero the rest. */
+/* The context of spe_record_decoder. Set the first four members, and zero the rest. */
 struct spe_decoder {
 	const struct hwtrace *trace;
 	struct spe_session *session;

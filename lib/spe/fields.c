@@ -48,6 +48,11 @@ static void describe_addresses(const struct sample *restrict sample, struct reco
 		set_instruction(r, payloads[ADDRESS_PREV_TARGET], SPE_PREV_TARGET, SPE_PREV_TARGET_EL);
 }
 
+static uint8_t operation_payload(const struct sample *sample)
+{
+	return (uint8_t)sample->payloads[SLOT_OPERATION + sample->class];
+}
+
 static void describe_level(const struct sample *sample, const struct core *core, enum spe_op op, struct record *r)
 {
 	const uint64_t *code = sample->seen[PACKET_SOURCE] ? &sample->payloads[SLOT_SOURCE] : NULL;
@@ -58,42 +63,64 @@ static void describe_level(const struct sample *sample, const struct core *core,
 	set_nonzero(r, SPE_MEM_SNOOP, data_src_snoop(data_src));
 }
 
-static void describe_operation(const struct sample *sample, const struct core *core, struct sample_store *store,
-			       struct record *restrict r)
+static void describe_operation(const struct sample *sample, const struct core *core, struct record *r)
 {
-	unsigned class = sample->class;
-	uint8_t payload = (uint8_t)sample->payloads[SLOT_OPERATION + class];
-	struct operation *operation = &store->operations[class][payload];
+	struct operation operation = operation_decode(sample->class, operation_payload(sample));
 
-	/* Zeros mean that it has not been worked out yet; the few loads that look so are worked out each time. */
-	if (UNLIKELY(!(operation->flags | operation->op)))
-		*operation = operation_decode(class, payload);
-	if (operation->op != OP_COUNT)
-		record_set(r, SPE_OP, operation->op);
-	set_nonzero(r, SPE_FLAGS, operation->flags);
-	if (operation->vector_length)
-		record_set(r, SPE_EVLEN, operation->vector_length);
-	if (operation->tile_size)
-		record_set(r, SPE_ETS, operation->tile_size);
-	if (operation->is_reserved) {
-		record_set(r, SPE_OP_CLASS, class);
-		record_set(r, SPE_OP_PAYLOAD, payload);
-	}
-	if (operation_has_level(operation))
-		describe_level(sample, core, operation->op, r);
+	if (operation.op != OP_COUNT)
+		record_set(r, SPE_OP, operation.op);
+	set_nonzero(r, SPE_FLAGS, operation.flags);
+	set_nonzero(r, SPE_EVLEN, operation.vector_length);
+	set_nonzero(r, SPE_ETS, operation.tile_size);
+	if (operation.is_reserved)
+		r->present |= BIT(SPE_OP_CLASS) | BIT(SPE_OP_PAYLOAD);
+	if (operation_has_level(&operation))
+		describe_level(sample, core, operation.op, r);
 }
 
-/* A CPU uses few combinations of events, so their lists are remembered. */
-static void describe_events(uint64_t events, const struct core *core, struct sample_store *store, struct record *r)
+NEVER_INLINE void work_out(const struct sample *sample, const struct core *core, struct outcome *outcome)
 {
-	struct event_list *list = &store->event_lists[hash_u64(events) % COUNT_OF(store->event_lists)];
+	char *list = outcome->event_list;
+	struct record r = { .kind = &spe_kinds[KIND_SPE] };
 
-	if (UNLIKELY(list->events != events || list->names_late_prefetch != core->names_late_prefetch)) {
-		list->events = events;
-		list->names_late_prefetch = core->names_late_prefetch;
-		list->len = (size_t)(put_event_list(list->text, events, core->names_late_prefetch) - list->text);
+	if (sample->seen[PACKET_SOURCE]) {
+		record_set(&r, SPE_SOURCE, outcome->source);
+		set_nonzero(&r, SPE_SOURCE_NAME, core_source(core, outcome->source));
 	}
-	record_set_data(r, SPE_EVENTS, list->text, list->len);
+	if (sample->seen[PACKET_OPERATION])
+		describe_operation(sample, core, &r);
+	if (outcome->events)
+		record_set_data(&r, SPE_EVENTS, list,
+				(size_t)(put_event_list(list, outcome->events, core->names_late_prefetch) - list));
+	outcome->present = r.present;
+	memcpy(outcome->operation_values, &r.values[SPE_OP], sizeof outcome->operation_values);
+	memcpy(outcome->source_values, &r.values[SPE_SOURCE], sizeof outcome->source_values);
+	outcome->snoop = r.values[SPE_MEM_SNOOP].number;
+	outcome->has_phrases = phrase_make(&outcome->operation_phrase, &r, SPE_OP, SPE_TOTAL_LAT) &&
+			       phrase_make(&outcome->source_phrase, &r, SPE_SOURCE, SPE_TICKS);
+}
+
+static const struct outcome *outcome_of(const struct sample *sample, const struct core *core,
+					struct sample_store *store)
+{
+	uint64_t events = sample_events(sample), has_source = sample->seen[PACKET_SOURCE];
+	uint64_t source = sample->payloads[SLOT_SOURCE] & -has_source;
+	uint64_t operation =
+		sample->seen[PACKET_OPERATION] ? 0x400 | sample->class << 8 | operation_payload(sample) : 0;
+	uint64_t key = 1 | has_source << 1 | (uint64_t)core->names_late_prefetch << 2 |
+		       (uint64_t)core->reports_snoops << 3 | operation << 4;
+	struct outcome *outcome =
+		&store->outcomes[hash_u64(events ^ key << 24 ^ source << 44) % COUNT_OF(store->outcomes)];
+
+	if (UNLIKELY(outcome->key != key || outcome->events != events || outcome->source != source ||
+		     outcome->sources != core->sources)) {
+		outcome->key = key;
+		outcome->events = events;
+		outcome->source = source;
+		outcome->sources = core->sources;
+		work_out(sample, core, outcome);
+	}
+	return outcome;
 }
 
 /* Packets with an index that has no field are kept under their number. */
@@ -110,9 +137,10 @@ static void add_extras(const struct sample *sample, struct sample_store *store, 
 	r->extras = store->extras;
 }
 
-void sample_describe(const struct sample *restrict sample, const struct core *core, struct sample_store *store,
-		     struct record *restrict r)
+const struct outcome *sample_describe(const struct sample *restrict sample, const struct core *core,
+				      struct sample_store *store, struct record *restrict r)
 {
+	const struct outcome *outcome = outcome_of(sample, core, store);
 	const uint32_t *seen = sample->seen;
 	const uint64_t *payloads = sample->payloads;
 	uint32_t other_addresses = seen[PACKET_ADDRESS] >> ADDRESS_KNOWN << ADDRESS_KNOWN;
@@ -129,17 +157,16 @@ void sample_describe(const struct sample *restrict sample, const struct core *co
 		record_set(r, SPE_CONTEXT, payloads[SLOT_CONTEXT + context]);
 	if (seen[PACKET_TIMESTAMP])
 		record_set(r, SPE_TICKS, payloads[SLOT_TIMESTAMP]);
-	if (seen[PACKET_SOURCE]) {
-		record_set(r, SPE_SOURCE, payloads[SLOT_SOURCE]);
-		set_nonzero(r, SPE_SOURCE_NAME, core_source(core, payloads[SLOT_SOURCE]));
-	}
-	if (seen[PACKET_OPERATION])
-		describe_operation(sample, core, store, r);
-	if (sample_events(sample) && store->wanted & BIT(SPE_EVENTS))
-		describe_events(payloads[SLOT_EVENTS], core, store, r);
+	r->present |= outcome->present;
+	memcpy(&r->values[SPE_OP], outcome->operation_values, sizeof outcome->operation_values);
+	memcpy(&r->values[SPE_SOURCE], outcome->source_values, sizeof outcome->source_values);
+	r->values[SPE_MEM_SNOOP].number = outcome->snoop;
+	r->values[SPE_OP_CLASS].number = sample->class;
+	r->values[SPE_OP_PAYLOAD].number = operation_payload(sample);
 	if (UNLIKELY(other_addresses | other_counters | other_contexts)) {
 		add_extras(sample, store, r, other_addresses, SLOT_ADDRESS, "addr_", TYPE_ADDRESS);
 		add_extras(sample, store, r, other_counters, SLOT_COUNTER, "lat_", TYPE_UNSIGNED);
 		add_extras(sample, store, r, other_contexts, SLOT_CONTEXT, "context_", TYPE_UNSIGNED);
 	}
+	return outcome;
 }

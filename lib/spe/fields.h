@@ -60,22 +60,30 @@ static inline uint64_t sample_events(const struct sample *sample)
 	return sample->seen[PACKET_EVENTS] ? sample->payloads[SLOT_EVENTS] : 0;
 }
 
+#define OPERATION_FIELD_COUNT (SPE_TOTAL_LAT - SPE_OP)
+#define SOURCE_FIELD_COUNT (SPE_TICKS - SPE_SOURCE)
+
+/* All that follows from a record's operation, events and data source on one model of core. */
+struct outcome {
+	uint64_t key, events, source; /* a key of 0 is a free entry */
+	const struct source_table *sources;
+	uint64_t present;
+	struct value operation_values[OPERATION_FIELD_COUNT], source_values[SOURCE_FIELD_COUNT];
+	uint64_t snoop;
+	bool has_phrases;
+	struct phrase operation_phrase, source_phrase;
+	char event_list[EVENTS_TEXT_MAX];
+};
+
 /* What a record points to, and what is worked out once. All zeros to begin with. */
 struct sample_store {
-	uint64_t wanted; /* fields; others may be left out */
-	struct operation operations[CLASS_COUNT][256];
-	struct event_list {
-		uint64_t events;
-		size_t len;
-		bool names_late_prefetch;
-		char text[EVENTS_TEXT_MAX];
-	} event_lists[128];
+	struct outcome outcomes[256]; /* a CPU has few, so they are remembered */
 	struct extra extras[SLOT_OPERATION];
 	char keys[SLOT_OPERATION][PUT_MAX];
 };
 
-/* Sets the fields that come from the packets. */
-void sample_describe(const struct sample *sample, const struct core *core, struct sample_store *store,
-		     struct record *record);
+/* Sets the fields that come from the packets. The outcome lasts until the next call. */
+const struct outcome *sample_describe(const struct sample *sample, const struct core *core, struct sample_store *store,
+				      struct record *record);
 
 #endif

@@ -44,7 +44,13 @@ static const struct field summary[] = {
 
 static char *put_spe(char *to, const struct record *record)
 {
-	return put_fields(to, spe, COUNT_OF(spe), record);
+	const struct spe_phrases *phrases = record->shortcuts;
+
+	if (!phrases)
+		return put_fields(to, spe, COUNT_OF(spe), record);
+	to = put_field_range(put_phrase(to, phrases->task), spe, SPE_PC, SPE_OP, record);
+	to = put_field_range(put_phrase(to, phrases->operation), spe, SPE_TOTAL_LAT, SPE_SOURCE, record);
+	return put_field_range(put_phrase(to, phrases->source), spe, SPE_TICKS, SPE_FIELD_COUNT, record);
 }
 
 const struct kind spe_kinds[SPE_KIND_COUNT] = {

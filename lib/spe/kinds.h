@@ -2,6 +2,7 @@
 #ifndef SPE_KINDS_H
 #define SPE_KINDS_H
 
+#include "line/phrase.h"
 #include "perf/kinds.h"
 
 enum { KIND_SPE, KIND_SPE_SUMMARY, SPE_KIND_COUNT };
@@ -52,6 +53,13 @@ enum {
 	SPE_OP_CLASS,
 	SPE_OP_PAYLOAD,
 	SPE_FIELD_COUNT
+};
+
+/* The `shortcuts` of a decoded SPE record: three runs of its fields that few records tell apart. */
+struct spe_phrases {
+	const struct phrase *task;	/* from SPE_EVENT up to SPE_PC */
+	const struct phrase *operation; /* from SPE_OP up to SPE_TOTAL_LAT */
+	const struct phrase *source;	/* from SPE_SOURCE up to SPE_TICKS */
 };
 
 enum {
