@@ -42,6 +42,8 @@ END {
 		if (weight[stack] || !diff)
 			printf "%s %.0f\n", stack, weight[stack] | SORT
 	}
-	close(SORT)
+	printf "" | SORT
+	if (close(SORT))
+		complain("cannot write the output")
 	exit failed
 }

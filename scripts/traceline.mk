@@ -9,15 +9,18 @@
 TRACELINE_SCRIPTS := $(dir $(lastword $(MAKEFILE_LIST)))
 AWK ?= awk
 
-# The target appears whole or not at all: a failure, or an interrupt, leaves neither it nor a part of it.
-traceline-run = rm -f '$@'; trap 'rm -f "$$part"' EXIT; trap 'exit 1' HUP INT TERM; part='$@'.$$$$.part; \
-	$(1) >"$$part" && mv "$$part" '$@'
+traceline-quote = '$(subst ','\'',$(1))'
 
-# $(1) the target's suffix, $(2) the source's, $(3) the command, which is given the source's name
+# The target appears whole or not at all: a failure, or an interrupt, leaves neither it nor a part of it.
+# The command has the names of the target and the source in $$target and $$source.
+traceline-run = target=$(call traceline-quote,$@) source=$(call traceline-quote,$<); part=$$target.$$$$.part; \
+	printf '%s -> %s\n' "$$source" "$$target"; trap 'rm -f -- "$$part"' EXIT; trap 'exit 1' HUP INT TERM; \
+	rm -f -- "$$target"; $(1) >"$$part" && mv -- "$$part" "$$target"
+
+# $(1) the target's suffix, $(2) the source's, $(3) the command
 define traceline-rule
 %.$(1): %.$(2)
-	@echo '$(firstword $(3)) $$< -> $$@'
-	@$$(call traceline-run,$(3) -- '$$<')
+	@$$(call traceline-run,$(3) -- "$$$$source")
 endef
 
 $(eval $(call traceline-rule,lines,data,perfsplit $$(PERFSPLIT_FLAGS)))
@@ -30,5 +33,5 @@ $(foreach source,dat pftrace perfetto-trace data lines, \
 	$(eval $(call traceline-rule,txt,$(source),ftfmt $$(FTFMT_FLAGS))))
 
 %.svg: %.folded
-	@echo 'flamegraph.awk $< -> $@'
-	@$(call traceline-run,$(AWK) -f '$(TRACELINE_SCRIPTS)flamegraph.awk' -v title='$*' $(FLAMEGRAPH_FLAGS) <'$<')
+	@$(call traceline-run,$(AWK) -f $(call traceline-quote,$(TRACELINE_SCRIPTS)flamegraph.awk) \
+		-v title="$${target%.svg}" $(FLAMEGRAPH_FLAGS) <"$$source")

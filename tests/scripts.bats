@@ -137,3 +137,15 @@ with_rules() {
 	same "$(offers spedec total -F)" total_lat
 	same "$(offers perfsplit some-file perfsplit)" ''
 }
+
+@test "a file's name is never run as shell" {
+	name="it's\$(touch\${IFS}ran)\`touch\${IFS}ran\`"
+	cp "$FIXTURES/perf/clock.data" "$name.data"
+	with_rules "$name.svg"
+	same "$(ls)" "$name.data"$'\n'"$name.svg"
+}
+
+@test "a sum that cannot be written fails" {
+	run -1 bash -c "awk -f '$TOP/scripts/folded.awk' <<<'a 1' >/dev/full"
+	contains "$output" 'cannot write the output'
+}
