@@ -1,4 +1,5 @@
 /* perfsplit: perf.data to one line per record. */
+#include "perf/pick.h"
 #include "perf/source.h"
 #include "perf/split.h"
 #include "perf/stats.h"
@@ -6,7 +7,7 @@
 enum { EVENT, COMM, UNSORTED, HEADER, STATS, AUX, SPLIT, OUT, STREAM };
 
 static const struct option_spec options[] = {
-	[EVENT] = { "event", 0, "NAME,...", "keep samples of these events; shell patterns work" },
+	[EVENT] = { "event", 'e', "NAME,...", "keep samples of these events; shell patterns work" },
 	[COMM] = { "comm", 0, "NAME,...", "keep samples of threads with these names" },
 	[UNSORTED] = { "unsorted", 0, NULL, "file order, not time order" },
 	[HEADER] = { "header", 0, NULL, "only what the header says" },
@@ -32,12 +33,13 @@ static const struct tool_spec spec = {
 
 struct run {
 	struct tool tool;
-	struct name_filter events, comms;
+	struct picker events;
+	struct name_filter comms;
 	struct sink next; /* for the records that pass the filters */
 	struct stats stats;
 	struct splitter splitter;
 	uint64_t aux_stream;
-	bool saw_aux_stream, saw_sample;
+	bool saw_record, saw_sample, saw_aux_stream;
 };
 
 static void write_record(void *context, const struct record *r)
@@ -69,15 +71,20 @@ static void write_aux(void *context, const struct record *r)
 static void filter_record(void *context, const struct record *r)
 {
 	struct run *run = context;
-	bool kept = filter_keeps(&run->tool.filter, r);
+	bool kept = filter_keeps(&run->tool.filter, r), picks = tool_option(&run->tool, EVENT);
+	struct record copy;
 
+	run->saw_record = true;
 	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
 		run->saw_sample = true;
-		kept &= name_filter_keeps(&run->events, record_span(r, SAMPLE_EVENT));
 		kept &= name_filter_keeps(&run->comms, record_span(r, SAMPLE_COMM));
+		r = picks ? picker_choose(&run->events, r, &copy) : r;
 	}
-	if (kept && (!tool_option(&run->tool, HEADER) || is_header_kind(perf_kind_of(r))))
-		sink_put(&run->next, r);
+	if (!r || !kept || (tool_option(&run->tool, HEADER) && !is_header_kind(perf_kind_of(r))))
+		return;
+	sink_put(&run->next, r);
+	if (picks && r->kind == &perf_kinds[KIND_ATTR])
+		picker_note_attr(&run->events, r, &run->next);
 }
 
 static void choose_output(struct run *run, struct perf_options *reading)
@@ -110,7 +117,9 @@ static void finish_output(struct run *run)
 {
 	struct tool *tool = &run->tool;
 
-	if (tool->selection.only_subject && !run->saw_sample && !tool_option(tool, STATS) && !tool->diag.status)
+	if (!run->saw_record && !tool->diag.status)
+		diag_warn(&tool->diag, "the input holds no records");
+	else if (tool->selection.only_subject && !run->saw_sample && !tool_option(tool, STATS) && !tool->diag.status)
 		diag_warn(&tool->diag, "the input has no samples; -k or --all makes -F cover other kinds");
 	if (tool_option(tool, AUX) && !run->saw_aux_stream)
 		diag_warn(&tool->diag, "--aux %s matched nothing", tool_option(tool, AUX));
@@ -131,7 +140,7 @@ int main(int argc, char **argv)
 	options_exclusive(&tool->options, BIT(HEADER) | BIT(STATS) | BIT(AUX) | BIT(SPLIT));
 	if (!tool_option(tool, SPLIT) != !tool_option(tool, OUT))
 		diag_usage("--split and --out go together");
-	name_filter_init(&run.events, "event", tool_option(tool, EVENT));
+	picker_init(&run.events, tool_option(tool, EVENT));
 	name_filter_init(&run.comms, "comm", tool_option(tool, COMM));
 	reading.unsorted = tool_option(tool, UNSORTED);
 	reading.header_only = tool_option(tool, HEADER);
@@ -147,7 +156,7 @@ int main(int argc, char **argv)
 		tool_end_records(tool);
 		split_finish(&run.splitter);
 	}
-	name_filter_finish(&run.events, &tool->diag);
+	picker_finish(&run.events, &tool->diag);
 	name_filter_finish(&run.comms, &tool->diag);
 	return tool_finish(tool);
 }

@@ -169,3 +169,10 @@ app;a_ 6'
 	same "$(ccname -q --report --sort comm -k REPORT in | ccname --report --json -F children,comm)" \
 		$'{"children":66.67,"comm":"b"}\n{"children":33.33,"comm":"a"}'
 }
+
+@test "a sample's FRAME lines may come in any order" {
+	ccname -q --fold "$FIXTURES/perf/clock.data" >expected
+	ccname -q "$FIXTURES/perf/clock.data" >frames
+	sort -k2,2n frames | ccname -q --fold | cmp - expected
+	tac frames | ccname -q --fold | cmp - expected
+}

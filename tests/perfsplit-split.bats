@@ -79,3 +79,19 @@ load common
 	run -2 perfsplit --split cpu --out taken "$FIXTURES/perf/clock.data"
 	contains "$output" 'cannot use the folder taken'
 }
+
+@test "an event's shard, or what --event kept, folds as that event" {
+	file=$(fixture perf/tracepoints.data)
+	ccname -q --fold --event sched:sched_switch "$file" >expected
+	[ -s expected ]
+	perfsplit --split event --out out "$file"
+	ccname -q --fold out/event-sched_sched_switch.lines | cmp - expected
+	perfsplit -e sched_switch "$file" | ccname -q --fold | cmp - expected
+}
+
+@test "--event picks a counter out of a group read" {
+	file=$(fixture perf/group-read.data)
+	ccname -q --report --event page-faults "$file" >expected
+	[ -s expected ]
+	perfsplit --event page-faults "$file" | ccname -q --report | cmp - expected
+}

@@ -198,3 +198,8 @@ unknown all 1 0.93% - - - - - - - - -"
 	cp "$FIXTURES/spe/v2-context.data" perf.data
 	examples_work spedec
 }
+
+@test "sorting perfsplit's lines by time keeps the threads" {
+	file=$(fixture spe/v1-switch.data)
+	same "$(perfsplit "$file" | sort -s -k2,2n | spedec -F time,tid,comm)" "$(spedec -F time,tid,comm "$file")"
+}

@@ -57,7 +57,8 @@ static bool column_matches(struct column_filter *f, enum kind_role role, bool kn
 bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid)
 {
 	/* Every column is tried, so that a warning blames only a filter that matches nothing by itself. */
-	bool matches = column_matches(&filter->columns[COLUMN_TIME], role, time != NO_TIME, time);
+	bool matches =
+		column_matches(&filter->columns[COLUMN_TIME], role, time != NO_TIME && role != ROLE_STREAM, time);
 
 	matches &= column_matches(&filter->columns[COLUMN_CPU], role, cpu >= 0, (uint64_t)cpu);
 	matches &= column_matches(&filter->columns[COLUMN_PID], role, pid >= 0, (uint64_t)pid);
@@ -115,8 +116,11 @@ bool name_filter_matches(struct name_filter *filter, struct span name)
 
 	for (size_t i = 0; verdict->number == known && i < filter->patterns.count; i++) {
 		struct name_pattern *pattern = &filter->patterns.items[i];
+		/* An event may be named without its system. */
+		const char *colon = strcmp(filter->option, "event") ? NULL : strchr(verdict->text.data, ':');
 
-		if (span_is(name, pattern->text) || !fnmatch(pattern->text, verdict->text.data, FNM_NOESCAPE)) {
+		if (span_is(name, pattern->text) || (colon && !strcmp(colon + 1, pattern->text)) ||
+		    !fnmatch(pattern->text, verdict->text.data, FNM_NOESCAPE)) {
 			pattern->matched = true;
 			verdict->value = pattern;
 		}

@@ -51,7 +51,7 @@ struct field {
 enum kind_role {
 	ROLE_SIDE,
 	ROLE_DATA,   /* subject to --cpu, --pid, --tid and --time */
-	ROLE_STREAM, /* data that covers many times and tasks: a column it lacks does not exclude it */
+	ROLE_STREAM, /* data that covers many times and tasks: neither its time nor a column it lacks excludes it */
 };
 
 struct record;

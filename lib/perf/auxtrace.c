@@ -14,6 +14,8 @@ static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, 
 	struct record r;
 
 	record_start(&r, &perf_kinds[KIND_AUXTRACE]);
+	/* With the time of the line before them, they keep their place when lines are sorted. */
+	r.time = rec->latest_time ? rec->latest_time : NO_TIME;
 	r.cpu = buffer->cpu;
 	r.tid = buffer->tid;
 	r.pid = thread ? thread->pid : NO_ID;

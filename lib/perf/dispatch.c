@@ -14,6 +14,8 @@ void dispatch_now(void *context, const struct raw_record *raw)
 	struct record r;
 	const char *problem = raw->type == RECORD_SAMPLE ? sample_decode(rec, raw, &r) : side_decode(rec, raw, &r);
 
+	if (raw->time != NO_TIME && raw->time > rec->latest_time)
+		rec->latest_time = raw->time;
 	if (UNLIKELY(problem)) {
 		side_decode_unknown(raw, &r);
 		sink_put(rec->sink, &r);

@@ -104,6 +104,7 @@ static const struct field dso[] = {
 static const struct field symbol[] = {
 	FIELD("path", TEXT), FIELD("addr", ADDRESS), FIELD("len", UNSIGNED), FIELD("sym", TEXT),
 };
+static const struct field picked[] = { EVENT };
 static const struct field auxdata[] = { FIELD("idx", UNSIGNED), FIELD("pos", UNSIGNED), FIELD("hex", BYTES) };
 
 static const struct field sample[] = {
@@ -222,7 +223,7 @@ const struct kind perf_kinds[PERF_KIND_COUNT] = {
 	[KIND_AUXDATA] = { KIND("AUXDATA", auxdata), .role = ROLE_STREAM },
 	WITH(HEADER, header), WITH(ATTR, attr), WITH(FEATURE, feature_fields), WITH(BUILD_ID, build_id),
 	WITH(TRACING, tracing), WITH(FORMAT, format), WITH(PRINTK, printk), WITH(TASK, task), WITH(KALLSYMS, kallsyms),
-	WITH(DSO, dso), WITH(SYMBOL, symbol),
+	WITH(DSO, dso), WITH(SYMBOL, symbol), WITH(PICKED, picked),
 
 	WITH_FIRST(MMAP, MMAP_DATA + 1, mapping), WITH(MMAP2, mapping), WITH(COMM, comm), WITH(FORK, lineage),
 	WITH_FIRST(EXIT, FORK_PTID + 1, lineage), WITH(LOST, lost), WITH(LOST_SAMPLES, lost_samples),

@@ -17,6 +17,7 @@ enum perf_kind {
 	KIND_KALLSYMS,
 	KIND_DSO,
 	KIND_SYMBOL,
+	KIND_PICKED,
 	KIND_AUXDATA,
 	/* The kernel's records. */
 	KIND_SAMPLE,
@@ -138,6 +139,7 @@ enum { TRACING_ENDIAN, TRACING_LONG_SIZE, TRACING_PAGE_SIZE, TRACING_HEADER_PAGE
 enum { FORMAT_ID, FORMAT_SYSTEM, FORMAT_EVENT, FORMAT_DESCRIPTION };
 enum { PRINTK_ADDR, PRINTK_TEXT }; /* the text is as between the quotes of printk_formats, C escapes and all */
 enum { TASK_COMM };
+enum { PICKED_EVENT };
 enum { KALLSYMS_ADDR, KALLSYMS_TYPE, KALLSYMS_SYM, KALLSYMS_MODULE };
 
 /* simpleperf's symbol tables: a DSO line, then its SYMBOL lines. */

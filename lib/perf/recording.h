@@ -30,6 +30,7 @@ struct recording {
 	struct threads threads;
 	unsigned word_size;
 	uint64_t cpu_count;
+	uint64_t latest_time;		 /* of the records sent so far; 0 if none had one */
 	struct table last_counts;	 /* of the counters that samples read */
 	struct buffer lists[FIELDS_MAX]; /* a field's value, where the record's own bytes will not do */
 };

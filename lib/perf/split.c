@@ -1,5 +1,7 @@
 #include "perf/split.h"
 
+#include "perf/pick.h"
+
 #define UNKNOWN_VALUE "unknown"
 #define COPY_SIZE (256 * KIB)
 
@@ -145,6 +147,8 @@ static enum route route_of(const struct splitter *s, const struct record *r)
 	case KIND_COMPRESSED:
 	case KIND_COMPRESSED2:
 		return TO_NONE;
+	case KIND_PICKED:
+		return s->key == SPLIT_EVENT ? TO_NONE : TO_ALL;
 	case KIND_AUXTRACE:
 		return TO_OWN_SHARD;
 	case KIND_MMAP:
@@ -173,14 +177,28 @@ static void keep_for_all(struct splitter *s)
 	s->line.buffer.len = 0;
 }
 
+/* An event's shard says whose it is, as it has the ATTR lines of all. */
+static void name_event(struct splitter *s, struct shard *shard, const struct record *sample)
+{
+	struct record picked;
+
+	picked_record(&picked, record_span(sample, SAMPLE_EVENT));
+	writer_put(s->writer, &picked);
+	add_to_shard(s, shard, buffer_span(&s->line.buffer));
+	s->line.buffer.len = 0;
+}
+
 void split_take(struct splitter *s, const struct record *record)
 {
+	size_t shard_count = s->shards.all.count;
 	enum route route = route_of(s, record);
 	struct shard *shard =
 		route == TO_OWN_SHARD || route == TO_OWN_IF_ANY ? shard_of(s, record, route == TO_OWN_SHARD) : NULL;
 	struct span line;
 
 	keep_for_all(s);
+	if (s->key == SPLIT_EVENT && s->shards.all.count > shard_count && perf_kind_of(record) == KIND_SAMPLE)
+		name_event(s, shard, record);
 	if (route != TO_NONE)
 		writer_put(s->writer, record);
 	if (route == TO_ALL)

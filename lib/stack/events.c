@@ -54,6 +54,11 @@ void events_declare(struct events *events, const struct record *r)
 	event->has_lbr_stacks = record_number(r, ATTR_BRANCH_SAMPLE_TYPE, 0) & BRANCH_CALL_STACK;
 }
 
+void events_pick(struct events *events, struct span name)
+{
+	find(events, name, NO_ATTR)->is_picked = true;
+}
+
 void events_free(struct events *events)
 {
 	free(events->list.items);

@@ -13,6 +13,7 @@ struct event {
 	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
 	size_t number;	  /* its place in the list */
 	bool is_declared; /* by an ATTR line, which gives the rest */
+	bool is_picked;	  /* by perfsplit, which took the samples of the others out */
 	bool is_dummy, is_tracepoint;
 	bool has_chains, has_lbr_stacks;
 };
@@ -26,6 +27,7 @@ struct events {
 };
 
 void events_declare(struct events *events, const struct record *attr);
+void events_pick(struct events *events, struct span name);
 /* Adds the event if it is new. `attr` may be NO_ATTR. */
 const struct event *events_find(struct events *events, struct span name, uint64_t attr);
 void events_free(struct events *events);

@@ -65,13 +65,18 @@ static uint32_t comm_label(struct fold *fold, const struct sample *sample)
 /* The choice does not depend on which event has a sample first, so that all shards of a recording agree. */
 static const struct event *choose_event(struct fold *fold, const struct event *first_seen)
 {
+	const struct event *first = NULL;
+
 	for (size_t i = 0; first_seen->is_declared && i < fold->events->list.count; i++) {
 		const struct event *event = fold->events->list.items[i];
 
-		if (event->is_declared && !event->is_dummy && name_filter_keeps(fold->event_filter, event->name))
+		if (!event->is_declared || event->is_dummy || !name_filter_keeps(fold->event_filter, event->name))
+			continue;
+		if (event->is_picked)
 			return event;
+		first = first ? first : event;
 	}
-	return first_seen;
+	return first ? first : first_seen;
 }
 
 static void count_waiting(struct fold *fold)

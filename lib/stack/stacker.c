@@ -4,6 +4,7 @@
 #include "stack/frame_line.h"
 
 #define NO_FIELD (FIELDS_MAX - 1) /* no kind that is read here has that many */
+#define REORDER_LIMIT 4096	  /* how far a FRAME line may come after its place */
 
 /* Where each kind keeps what all samples have. */
 struct sample_fields {
@@ -192,26 +193,56 @@ static void finish_gathering(struct stacker *s)
 	s->gathered_frames.count = 0;
 }
 
-/* Lines of one sample follow each other, deeper and deeper, though a filter may have taken some out. */
+/* Where a frame of this depth goes among those gathered; SIZE_MAX if it cannot be of the same sample. */
+static size_t place_for_depth(const struct stacker *s, const struct record *r)
+{
+	uint64_t depth = record_number(r, FRAME_DEPTH, 0);
+	size_t count = s->gathered_frames.count, at = count;
+
+	if (!record_has(r, FRAME_DEPTH))
+		return record_has(r, FRAME_SAMPLE) ? at : SIZE_MAX;
+	while (at && count - at < REORDER_LIMIT && s->gathered_depths.items[at - 1] > depth)
+		at--;
+	if ((at && s->gathered_depths.items[at - 1] >= depth) || (at < count && !record_has(r, FRAME_SAMPLE)))
+		return SIZE_MAX;
+	return at;
+}
+
+static void gather(struct stacker *s, size_t at, const struct record *r)
+{
+	size_t later = s->gathered_frames.count++ - at;
+
+	ARRAY_RESERVE(&s->gathered_frames, s->gathered_frames.count);
+	ARRAY_RESERVE(&s->gathered_depths, s->gathered_frames.count);
+	memmove(s->gathered_frames.items + at + 1, s->gathered_frames.items + at,
+		later * sizeof *s->gathered_frames.items);
+	memmove(s->gathered_depths.items + at + 1, s->gathered_depths.items + at,
+		later * sizeof *s->gathered_depths.items);
+	s->gathered_frames.items[at] = frame_of_line(&s->places, r);
+	s->gathered_depths.items[at] = record_number(r, FRAME_DEPTH, 0);
+	if (!at)
+		s->gathered_self = record_has(r, FRAME_SELF_IP) ? self_of_line(&s->places, r) : (struct frame){ 0 };
+}
+
+/* Lines of one sample follow each other, though a filter may have taken some out, and sort(1) shuffled the rest. */
 static void take_frame_line(struct stacker *s, const struct record *r)
 {
 	uint64_t number = record_number(r, FRAME_SAMPLE, 0), depth = record_number(r, FRAME_DEPTH, 0);
+	size_t at = place_for_depth(s, r);
 
 	s->sample_count++;
 	if (!stacker_keeps(s, r))
 		return;
-	if (number != s->gathered.number || r->time != s->gathered.time || r->tid != s->gathered.tid ||
-	    (record_has(r, FRAME_DEPTH) ? depth <= s->gathered_depth : !record_has(r, FRAME_SAMPLE)))
+	if (number != s->gathered.number || r->time != s->gathered.time || r->tid != s->gathered.tid || at == SIZE_MAX)
 		finish_gathering(s);
 	if (!s->gathered_frames.count) {
 		s->gathered = sample_of(s, r);
 		s->gathered.number = number;
-		s->gathered_self = record_has(r, FRAME_SELF_IP) ? self_of_line(&s->places, r) : (struct frame){ 0 };
+		at = 0;
 	}
 	s->gathered.has_chain |= depth || s->gathered_frames.count || record_has(r, FRAME_CONTEXT);
-	s->gathered_depth = depth;
 	if (s->gathered_frames.count < STACK_LIMIT)
-		*ARRAY_ADD(&s->gathered_frames) = frame_of_line(&s->places, r);
+		gather(s, at, r);
 	else
 		diag_damage(s->diag, NO_OFFSET, "sample %" PRIu64 " has more frames than the limit of %zu", number,
 			    STACK_LIMIT);
@@ -234,6 +265,8 @@ bool stacker_take(struct stacker *s, const struct record *r)
 			release(s, waiting, r);
 		if (kind == KIND_ATTR)
 			events_declare(&s->events, r);
+		if (kind == KIND_PICKED)
+			events_pick(&s->events, record_span(r, PICKED_EVENT));
 		threads_note(&s->threads, r);
 		resolver_note(&s->resolver, r);
 		return false;
@@ -266,4 +299,5 @@ void stacker_free(struct stacker *s)
 	table_free(&s->deferred.newest_by_tid);
 	free(s->lbr_chain.items);
 	free(s->gathered_frames.items);
+	free(s->gathered_depths.items);
 }

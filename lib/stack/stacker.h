@@ -36,8 +36,8 @@ struct stacker {
 	/* The sample whose FRAME lines are being gathered. */
 	struct sample gathered;
 	ARRAY(struct frame) gathered_frames;
-	struct frame gathered_self; /* its place is NULL if the first frame is it */
-	uint64_t gathered_depth;
+	struct frame gathered_self;	 /* its place is NULL if the first frame is it */
+	ARRAY(uint64_t) gathered_depths; /* one for each of the frames */
 };
 
 /* It must not move afterwards. */
