@@ -116,7 +116,7 @@ LINE='SAMPLE 1.500000000 2 30 31 event=cycles comm=a\x20b mode=user ip=0x0000000
 }
 
 @test "column filters take lists and ranges, and keep side records" {
-	printf '%s\n' 'COMM 1 0 1 1' 'SAMPLE 1 0 1 1' 'SAMPLE 2 1 1 2' 'SAMPLE 3 5 3 3' 'SAMPLE - - - -' 'AUXDATA - 5 - -' >in
+	printf '%s\n' 'COMM 1 0 1 1' 'SAMPLE 1 0 1 1' 'SAMPLE 2 1 1 2' 'SAMPLE 3 5 3 3' 'SAMPLE - - - -' 'AUXDATA 9 5 - -' >in
 	kept() { perfsplit -a -F kind,tid "$@" in | cut -c1,6- | tr -cd 'CA0-9\n' | xargs; }
 	same "$(kept --cpu 0,4-6)" 'C1 1 3 AA'
 	same "$(kept --pid 1 --tid 2)" 'C1 2 AA'
@@ -139,4 +139,24 @@ LINE='SAMPLE 1.500000000 2 30 31 event=cycles comm=a\x20b mode=user ip=0x0000000
 @test "text from the input cannot drive the terminal through a message" {
 	run -1 --separate-stderr perfsplit -F ip <<<'DAMAGE - - - - message=\x1b[2J\x0aforged'
 	same "$stderr" 'perfsplit: earlier in the pipeline: \x1b[2J\x0aforged'
+}
+
+@test "END may come before BEGIN, as after sort -r" {
+	same "$(perfsplit <<<"$LINE" | tac | perfsplit -F period)" 7
+}
+
+@test "a -k that matches nothing, and lines without a record, get a warning" {
+	contains "$(perfsplit -k MMAP,COMM <<<"$LINE" 2>&1)" 'warning: -k matched nothing'
+	same "$(perfsplit -k MMAP,SAMPLE <<<"$LINE" 2>&1)" "$LINE"
+	contains "$(perfsplit <<<'# only this' 2>&1)" 'warning: the input holds no records'
+}
+
+@test "a short first line on a live pipe is not held back" {
+	mkfifo feed
+	perfsplit <feed >seen &
+	exec 5>feed
+	echo 'COMM - - 1 1' >&5
+	eventually grep -q ^COMM seen
+	exec 5>&-
+	wait $!
 }

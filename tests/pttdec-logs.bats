@@ -72,3 +72,10 @@ CfgRd0 0x24 04000001,0000000f,01000024,00000000"
 	run -0 pttdec --dump "$FIXTURES/ptt/aer.log"
 	contains "$output" "no HiSilicon PTT entries"
 }
+
+@test "a log may begin in Latin-1 or with a terminal's title, and carry the caller's id" {
+	for first in 'M\xe4r 25 14:00:01 host kernel: x' 'caf\xe9 log' '\033]0;title\a$ dmesg'; do
+		same "$(printf '%b\n[  412.530941][  T123] TLP Header: 60000001 0100000f 000000ff ffffe000\n' "$first" |
+			pttdec -F time,tlp)" $'412.530941000\tMWr'
+	done
+}

@@ -13,7 +13,7 @@ struct reader {
 	ARRAY(struct extra) extras;
 	struct span line;
 	uint64_t line_offset;
-	uint64_t unclosed; /* BEGIN lines that still lack their END */
+	int64_t unclosed; /* BEGIN lines less END lines */
 	struct record record;
 };
 
@@ -192,7 +192,7 @@ static void deliver(struct reader *reader, const struct sink *sink)
 			diag_warn(diag, "these lines are of format version %" PRIu64 ", newer than this tool's %d",
 				  r->values[BEGIN_VERSION].number, LINE_FORMAT_VERSION);
 	} else if (r->kind == &common_kinds[KIND_END]) {
-		reader->unclosed -= reader->unclosed > 0;
+		reader->unclosed--;
 	} else if (r->kind == &common_kinds[KIND_DAMAGE]) {
 		diag_relay(diag, record_number(r, DAMAGE_OFFSET, NO_OFFSET), record_span(r, DAMAGE_MESSAGE));
 	} else {
@@ -210,12 +210,12 @@ void lines_read(struct input *in, const struct kind_set *kinds, const struct sin
 		intern_add(&reader.kinds, word_span(&kind->name))->value = (void *)kind;
 	for (; reader.line_offset = input_offset(in), input_line(in, &line);) {
 		/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
-		if (in->line_was_cut && reader.unclosed && !span_starts(span_trim(line), "END"))
+		if (in->line_was_cut && reader.unclosed > 0 && !span_starts(span_trim(line), "END"))
 			break;
 		if (!is_idle_line(line) && parse_line(&reader, line))
 			deliver(&reader, sink);
 	}
-	if (reader.unclosed)
+	if (reader.unclosed > 0)
 		diag_damage(in->diag, reader.line_offset,
 			    "the input was cut short: it has a BEGIN line, but no END by line %" PRIu64,
 			    in->line_number);

@@ -128,6 +128,8 @@ void selection_init(struct selection *selection, const struct kind_set *set, con
 
 void selection_finish(struct selection *selection, struct diag *diag)
 {
+	if (selection->named.count && !selection->named_seen && diag->status == STATUS_CLEAN)
+		diag_warn(diag, "-k matched nothing that this command writes");
 	for (size_t i = 0; i < selection->chosen.count; i++)
 		if (!selection->chosen_seen[i])
 			diag_warn(diag, "no line had the field %.*s", SPAN_ARGS(selection->chosen.items[i]));

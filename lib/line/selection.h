@@ -16,13 +16,14 @@ struct selection {
 	ARRAY(struct span) chosen;    /* by -F */
 	bool chosen_seen[CHOSEN_MAX]; /* false while no record has had this extra key */
 	bool only_subject;
+	bool named_seen; /* a line of one of the named kinds was written */
 };
 
 /* `kinds` and `fields` are the options' values, or NULL. A name that does not exist is a usage error. */
 void selection_init(struct selection *selection, const struct kind_set *set, const struct kind *subject,
 		    const char *kinds, const char *fields, bool all);
 bool selection_has(const struct selection *selection, const struct kind *kind);
-/* Warns of chosen keys that never turned up. */
+/* Warns of chosen kinds and keys that never turned up. */
 void selection_finish(struct selection *selection, struct diag *diag);
 
 #endif

@@ -4,6 +4,8 @@
 #include "line/reader.h"
 
 #define TEXT_PROOF 24		  /* leading bytes that must be text; binary records rarely manage a dozen */
+#define LINE_PROOF 10		  /* or a first line of this much ASCII; no magic number is longer */
+#define STRAYS_MAX 3		  /* bytes that are not UTF-8, as a date in Latin-1 has */
 #define PREAMBLE_MAX (1024 * KIB) /* how far to look for the first line that is no comment */
 #define PACKET_PROOF (4 * KIB)
 
@@ -38,21 +40,25 @@ static struct span head(struct input *in, size_t n)
 
 static bool is_text_byte(uint8_t c)
 {
-	return (c >= ' ' && c != 0x7f) || c == '\t' || c == '\n' || c == '\r' || c == '\f' || c == '\033';
+	return (c >= ' ' && c != 0x7f) || c == '\t' || c == '\n' || c == '\r' || c == '\f' || c == '\a' || c == '\033';
 }
 
 static bool is_text(struct input *in)
 {
-	struct span text = head(in, TEXT_PROOF);
+	size_t strays = 0;
+	bool is_ascii_line = true;
 
-	for (size_t i = 0, len; i < TEXT_PROOF && i < text.len; i += len) {
-		len = is_text_byte((uint8_t)text.data[i]);
-		if ((uint8_t)text.data[i] >= 0x80) {
-			text = head(in, TEXT_PROOF + 3);
-			len = utf8_length(span_from(text, i));
-		}
-		if (!len)
+	for (size_t i = 0, len; i < TEXT_PROOF && input_need(in, i + 1); i += len) {
+		uint8_t c = in->pos[i];
+
+		/* A live pipe may send no more than a short line for a long time. */
+		if (c == '\n' && is_ascii_line && i >= LINE_PROOF)
+			break;
+		is_ascii_line &= c != '\n' && c < 0x80;
+		len = c < 0x80 ? 1 : utf8_length(span_from(head(in, i + 4), i));
+		if (!is_text_byte(c) || (!len && ++strays > STRAYS_MAX))
 			return false;
+		len += !len;
 	}
 	return true;
 }
@@ -119,7 +125,7 @@ static bool is_perfetto(struct input *in)
 
 enum format sniff(struct input *in)
 {
-	struct span start = head(in, TEXT_PROOF);
+	struct span start = head(in, LINE_PROOF);
 
 	if (!start.len) {
 		if (in->diag->status != STATUS_FAILED)
@@ -135,7 +141,7 @@ enum format sniff(struct input *in)
 				    magic->program);
 		return magic->format;
 	}
-	if (is_utf16(start)) {
+	if (memchr(start.data, 0, start.len) && is_utf16(head(in, TEXT_PROOF))) {
 		diag_damage(in->diag, NO_OFFSET,
 			    "the input is UTF-16 text; pipe it through 'iconv -f UTF-16 -t UTF-8' first");
 		return FORMAT_NONE;

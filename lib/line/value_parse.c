@@ -78,7 +78,8 @@ static bool parse_texts(struct span text, struct value *value, char **store)
 {
 	char *to = *store;
 
-	for (bool more = text.len > 0; more;) {
+	/* A list without items is left out, so an empty value is one empty item. */
+	for (bool more = true; more;) {
 		size_t before = text.len;
 		struct span item = span_split(&text, ',');
 		char *end = unescape(to, item);

@@ -104,7 +104,6 @@ static struct plan *plan_for(struct writer *writer, const struct kind *kind)
 		plan = make_plan(writer->selection, kind);
 		table_put(&writer->plans, (uintptr_t)kind, plan);
 	}
-	writer->last_plan = plan;
 	return plan;
 }
 
@@ -305,10 +304,11 @@ void writer_put(struct writer *writer, const struct record *record)
 	struct plan *plan = writer->last_plan;
 
 	if (UNLIKELY(plan->kind != record->kind))
-		plan = plan_for(writer, record->kind);
+		plan = writer->last_plan = plan_for(writer, record->kind);
 	/* Foreign kinds share one struct, and so one plan. */
 	if (UNLIKELY(record->kind->is_foreign) ? !selection_has(writer->selection, record->kind) : !plan->selected)
 		return;
+	writer->selection->named_seen = true;
 	if (writer->json)
 		write_json(writer, plan, record);
 	else if (writer->selection->chosen.count)

@@ -154,8 +154,10 @@ static void describe_date(struct span before, struct record *r)
 /* The kernel's "[   15.280163]", or else a word such as the journal's "1700000000.123456" or ftrace's "15.28:". */
 static void note_time(struct span token, struct record *r)
 {
-	const char *opener = memchr(token.data, '[', token.len);
-	bool is_kernels = memchr(token.data, ']', token.len);
+	const char *closer = memchr(token.data, ']', token.len);
+	/* A bracket after the first pair is that of the caller's id. */
+	const char *opener = memchr(token.data, '[', closer ? (size_t)(closer - token.data) : token.len);
+	bool is_kernels = closer;
 	struct span rest = opener ? span_from(token, (size_t)(opener - token.data) + 1) : token;
 	struct span seconds = span_split(&rest, is_kernels ? ']' : ':');
 	uint64_t time;

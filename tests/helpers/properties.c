@@ -130,7 +130,7 @@ static struct value random_value(enum type type, struct arena *arena)
 		for (size_t count = random_below(6); len < count; len++)
 			store64(bytes + 8 * len, random_number(), HOST_IS_BIG);
 	} else if (type == TYPE_TEXT_LIST) {
-		for (size_t count = 2 + random_below(2); count; count--) {
+		for (size_t count = 1 + random_below(3); count; count--) {
 			len += random_text(bytes + len).len;
 			bytes[len++] = '\0';
 		}
