@@ -183,53 +183,58 @@ static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, 
 	return found;
 }
 
-ALWAYS_INLINE const uint8_t *add_packet(struct sample *sample, uint8_t header, const uint8_t *at)
+/* Takes the packet at `at` if it has this header. */
+ALWAYS_INLINE const uint8_t *take_if(struct sample *sample, uint8_t header, const uint8_t *at)
 {
 	struct packet packet = packet_with(header, at);
 
+	if (*at != header)
+		return at;
 	sample_add(sample, packet);
 	return at + packet.size;
 }
 
-#define CASE(header)                                                                                                   \
-	case header:                                                                                                   \
-		at = add_packet(sample, header, at);                                                                   \
-		continue
+/* Up to 32 bytes of it. */
+ALWAYS_INLINE const uint8_t *past_padding(const uint8_t *at)
+{
+	if (*at)
+		return at;
+	for (int words = 0; words < 3 && !load64(at, false); words++)
+		at += 8;
+	return at + padding_at(at);
+}
+
+/* More than one pass of read_usual_packets() can consume or look at. */
+#define PASS_MAX 256
 
 /*
- * The hot loop, for the packets that fill nearly every record; it returns at any other. A case for each header lets
- * the CPU predict where the next packet is, instead of waiting to learn the size of this one.
+ * The hot loop, for the packets that fill nearly every record; it returns at any other. It tries them in the order
+ * in which Arm's cores write them, so each test nearly always goes the same way and a record takes one pass. Another
+ * order only takes more passes. A switch is slower, as the CPU often guesses its target wrong.
  */
 static const uint8_t *read_usual_packets(struct spe_decoder *decoder, struct spe_stream *stream, const uint8_t *at,
 					 const uint8_t *end)
 {
 	struct sample *sample = &stream->sample;
 
-	if (end - at <= PAYLOAD_MAX)
-		return at;
-	for (end -= PAYLOAD_MAX; at < end;) {
-		switch (*at) {
-		case 0:
-			while (at < end && !load64(at, false))
-				at += 8;
-			at += at < end ? padding_at(at) : 0;
-			continue;
-		case HEADER_PC:
-			if (sample->seen[PACKET_ADDRESS] & BIT(ADDRESS_PC))
-				return at;
-			at = add_packet(sample, HEADER_PC, at);
-			continue;
-		case HEADER_TIMESTAMP:
-			at = add_packet(sample, HEADER_TIMESTAMP, at);
+	for (const uint8_t *start = NULL; at != start && end - at >= PASS_MAX;) {
+		start = at;
+		if (!(sample->seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
+			at = take_if(sample, HEADER_PC, at);
+		at = take_if(sample, 0x65, take_if(sample, 0x64, past_padding(at)));
+		if (*at >= 0x48 && *at <= 0x4a) {
+			sample_add(sample, (struct packet){ PACKET_OPERATION, *at & 3U, 2, at[1] });
+			at += 2;
+		}
+		at = take_if(sample, 0x62, take_if(sample, 0x52, at));
+		at = take_if(sample, 0x98, take_if(sample, 0x99, at));
+		at = take_if(sample, 0xb1, take_if(sample, 0xb2, at));
+		at = take_if(sample, 0xb3, take_if(sample, 0x9a, at));
+		at = past_padding(take_if(sample, 0xb4, at));
+		at = past_padding(take_if(sample, 0x53, take_if(sample, 0x43, at)));
+		if (*at == HEADER_TIMESTAMP) {
+			at = take_if(sample, HEADER_TIMESTAMP, at);
 			close_record(decoder, stream);
-			continue;
-			/* clang-format off */
-		CASE(0x42); CASE(0x52); CASE(0x62); CASE(0x43); CASE(0x53); CASE(0x48); CASE(0x49); CASE(0x4a);
-		CASE(0x64); CASE(0x65); CASE(0x98); CASE(0x99); CASE(0x9a); CASE(0xb1); CASE(0xb2); CASE(0xb3);
-		CASE(0xb4);
-			/* clang-format on */
-		default:
-			return at;
 		}
 	}
 	return at;
