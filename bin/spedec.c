@@ -67,6 +67,16 @@ static void take_operation(void *context, const struct record *r, uint64_t event
 		tool_emit(&run->tool, r);
 }
 
+/* The short way, with no filter and no summary. */
+static void write_operation(void *context, const struct record *r, uint64_t events)
+{
+	struct run *run = context;
+
+	(void)events;
+	run->had_records = true;
+	writer_put(&run->tool.writer, r);
+}
+
 static void take_other(void *context, const struct record *r)
 {
 	struct run *run = context;
@@ -119,7 +129,7 @@ static void choose_output(struct run *run)
 			tool_print_records(tool, &spe_kinds[run->summarizes ? KIND_SPE_SUMMARY : KIND_SPE]);
 		run->decoder.trace = &run->trace;
 		run->decoder.session = &run->session;
-		run->decoder.take = take_operation;
+		run->decoder.take = run->filters || run->summarizes ? take_operation : write_operation;
 		run->decoder.context = run;
 		run->trace = (struct hwtrace){ .decoder = &spe_record_decoder, .context = &run->decoder };
 	}

@@ -10,6 +10,7 @@
 
 /* Large enough that system calls cost little, small enough that the bytes are still cached when decoded. */
 #define INPUT_SIZE (128 * KIB)
+#define JUMP_READ_SIZE (4 * KIB)
 
 static void set_capacity(struct input *in, size_t capacity)
 {
@@ -122,6 +123,9 @@ bool input_refill(struct input *in, size_t n)
 		if (buffered == in->capacity)
 			set_capacity(in, in->capacity * 2);
 		room = size_min(in->stop_offset - in->end_offset, size_min(in->capacity - buffered, INPUT_SIZE));
+		if (in->has_jumped)
+			room = size_min(room, n - buffered + JUMP_READ_SIZE);
+		in->has_jumped = false;
 		if (room)
 			got = in->seekable ? read_file(in, in->end_offset, in->end, room)
 					   : read_stream(in, in->end, room);
@@ -154,6 +158,7 @@ bool input_skip(struct input *in, uint64_t n)
 
 	if (in->seekable && n > input_buffered(in) && offset <= last && n <= last - offset) {
 		input_seek(in, offset + n, in->stop_offset);
+		in->has_jumped = true;
 		return true;
 	}
 	for (; n && got; n -= got)

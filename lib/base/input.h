@@ -24,6 +24,7 @@ struct input {
 	uint64_t line_number; /* of the last line taken */
 	int fd;
 	bool owns_fd, seekable, ended;
+	bool has_jumped;   /* so the next read is short, as another jump may follow */
 	bool is_temporary; /* our own data, which does not count as progress */
 	bool line_was_cut; /* the last line taken had no newline */
 	const char *name;

@@ -10,8 +10,8 @@
 #include "base/diag.h"
 #include "base/put.h"
 
-/* What a pipe holds, and small enough to stay in the CPU's cache. */
-#define OUTPUT_SIZE (64 * KIB)
+/* Large enough that system calls cost little, small enough to stay in the CPU's cache. */
+#define OUTPUT_SIZE (128 * KIB)
 
 void write_fully(int fd, const char *name, const void *data, size_t len)
 {

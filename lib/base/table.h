@@ -15,9 +15,11 @@ struct table {
 	size_t count;
 };
 
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15U /* of 2^64; multiplying by it mixes all bits into the top ones */
+
 static inline uint64_t hash_u64(uint64_t v)
 {
-	v = (v ^ v >> 32) * 0x9e3779b97f4a7c15U;
+	v = (v ^ v >> 32) * GOLDEN_RATIO;
 	return v ^ v >> 32;
 }
 

@@ -40,7 +40,9 @@ void writer_init(struct writer *writer, struct output *out, struct selection *se
 {
 	static struct plan none;
 
-	*writer = (struct writer){ .out = out, .selection = selection, .json = json, .last_plan = &none };
+	*writer = (struct writer){
+		.out = out, .selection = selection, .json = json, .last_plan = &none, .line_plan = &none
+	};
 }
 
 static inline char *put_id_column(char *to, int64_t id)
@@ -114,7 +116,7 @@ uint64_t writer_wants(struct writer *writer, const struct kind *kind)
 	return plan->selected ? plan->wanted : 0;
 }
 
-static inline char *put_columns(char *to, struct plan *plan, const struct record *r)
+ALWAYS_INLINE char *put_columns(char *to, struct plan *plan, const struct record *r)
 {
 	if (r->time == NO_TIME) {
 		to = PUT_LITERAL(put_word(to, &r->kind->name), " -");
@@ -162,7 +164,7 @@ NEVER_INLINE char *put_any_fields(char *to, const struct record *r)
 }
 
 /* The hot path of every tool: one check for room, then straight stores. */
-static inline void write_line(struct output *out, struct plan *plan, const struct record *r)
+ALWAYS_INLINE void write_line(struct output *out, struct plan *plan, const struct record *r)
 {
 	size_t most = plan->room + (UNLIKELY(r->extra_count) ? room_for_extras(r) : 0);
 	char *to;
@@ -299,7 +301,7 @@ NEVER_INLINE void write_json(struct writer *writer, const struct plan *plan, con
 	output_commit(writer->out, PUT_LITERAL(to + (opener == '{'), "}\n"));
 }
 
-void writer_put(struct writer *writer, const struct record *record)
+NEVER_INLINE void put_any(struct writer *writer, const struct record *record)
 {
 	struct plan *plan = writer->last_plan;
 
@@ -315,6 +317,16 @@ void writer_put(struct writer *writer, const struct record *record)
 		write_fields(writer, plan, record);
 	else
 		write_line(writer->out, plan, record);
+	if (!writer->json && !writer->selection->chosen.count && !record->kind->is_foreign)
+		writer->line_plan = plan;
+}
+
+void writer_put(struct writer *writer, const struct record *record)
+{
+	if (writer->line_plan->kind == record->kind)
+		write_line(writer->out, writer->line_plan, record);
+	else
+		put_any(writer, record);
 }
 
 void writer_heading(struct writer *writer)

@@ -12,6 +12,7 @@ struct writer {
 	bool json;
 	struct table plans; /* by kind */
 	struct plan *last_plan;
+	struct plan *line_plan; /* the last that led to a record line, which needs no more questions */
 };
 
 void writer_init(struct writer *writer, struct output *out, struct selection *selection, bool json);

@@ -110,7 +110,7 @@ static const struct outcome *outcome_of(const struct sample *sample, const struc
 	uint64_t key = 1 | has_source << 1 | (uint64_t)core->names_late_prefetch << 2 |
 		       (uint64_t)core->reports_snoops << 3 | operation << 4;
 	struct outcome *outcome =
-		&store->outcomes[hash_u64(events ^ key << 24 ^ source << 44) % COUNT_OF(store->outcomes)];
+		&store->outcomes[(events ^ key << 24 ^ source << 44) * GOLDEN_RATIO >> (64 - OUTCOME_BITS)];
 
 	if (UNLIKELY(outcome->key != key || outcome->events != events || outcome->source != source ||
 		     outcome->sources != core->sources)) {
@@ -161,8 +161,10 @@ const struct outcome *sample_describe(const struct sample *restrict sample, cons
 	memcpy(&r->values[SPE_OP], outcome->operation_values, sizeof outcome->operation_values);
 	memcpy(&r->values[SPE_SOURCE], outcome->source_values, sizeof outcome->source_values);
 	r->values[SPE_MEM_SNOOP].number = outcome->snoop;
-	r->values[SPE_OP_CLASS].number = sample->class;
-	r->values[SPE_OP_PAYLOAD].number = operation_payload(sample);
+	if (UNLIKELY(outcome->present & BIT(SPE_OP_CLASS))) {
+		record_set(r, SPE_OP_CLASS, sample->class);
+		record_set(r, SPE_OP_PAYLOAD, operation_payload(sample));
+	}
 	if (UNLIKELY(other_addresses | other_counters | other_contexts)) {
 		add_extras(sample, store, r, other_addresses, SLOT_ADDRESS, "addr_", TYPE_ADDRESS);
 		add_extras(sample, store, r, other_counters, SLOT_COUNTER, "lat_", TYPE_UNSIGNED);

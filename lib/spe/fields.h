@@ -60,6 +60,7 @@ static inline uint64_t sample_events(const struct sample *sample)
 	return sample->seen[PACKET_EVENTS] ? sample->payloads[SLOT_EVENTS] : 0;
 }
 
+#define OUTCOME_BITS 8
 #define OPERATION_FIELD_COUNT (SPE_TOTAL_LAT - SPE_OP)
 #define SOURCE_FIELD_COUNT (SPE_TICKS - SPE_SOURCE)
 
@@ -77,7 +78,7 @@ struct outcome {
 
 /* What a record points to, and what is worked out once. All zeros to begin with. */
 struct sample_store {
-	struct outcome outcomes[256]; /* a CPU has few, so they are remembered */
+	struct outcome outcomes[1 << OUTCOME_BITS]; /* a CPU has few, so they are remembered */
 	struct extra extras[SLOT_OPERATION];
 	char keys[SLOT_OPERATION][PUT_MAX];
 };
