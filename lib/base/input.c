@@ -222,11 +222,3 @@ void input_seek(struct input *in, uint64_t offset, uint64_t stop)
 	in->stop_offset = stop > offset ? stop : offset;
 	in->ended = false;
 }
-
-bool input_read_at(const struct input *in, uint64_t offset, void *to, size_t len)
-{
-	size_t got = read_file(in, offset, to, len);
-
-	diag_progress(in->diag, got, in->size);
-	return got == len;
-}

@@ -86,7 +86,5 @@ bool input_line(struct input *in, struct span *line);
 void input_spool(struct input *in);
 /* For seekable input. Reading goes on from `offset`, and ends at `stop` (UINT64_MAX: at the end of the file). */
 void input_seek(struct input *in, uint64_t offset, uint64_t stop);
-/* For seekable input: exactly len bytes, whatever the position. False if they are not all there. */
-bool input_read_at(const struct input *in, uint64_t offset, void *to, size_t len);
 
 #endif

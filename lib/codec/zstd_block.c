@@ -41,7 +41,7 @@ static bool read_literals(struct zstd_tables *tables, struct cursor *c, size_t *
 	static const uint8_t header_sizes[2][4] = { { 1, 2, 1, 3 }, { 3, 3, 4, 5 } };
 	uint64_t header = cursor_u8(c);
 	unsigned type = header & 3, form = header >> 2 & 3, size = header_sizes[type >= LITERALS_CODED][form];
-	unsigned width = type >= LITERALS_CODED ? 4 * size - 2 : 20;
+	unsigned width = type < LITERALS_CODED ? 20 : form < 2 ? 10 : form == 2 ? 14 : 18;
 	struct cursor coded;
 
 	for (unsigned i = 1; i < size; i++)

@@ -45,7 +45,7 @@ enum {
 	MISC_BUILD_ID_SIZE = 1 << 15,
 };
 
-enum { EVENT_HARDWARE, EVENT_SOFTWARE, EVENT_TRACEPOINT, EVENT_HW_CACHE, EVENT_RAW, EVENT_BREAKPOINT };
+enum { EVENT_HARDWARE, EVENT_SOFTWARE, EVENT_TRACEPOINT, EVENT_HW_CACHE, EVENT_RAW };
 enum { SOFTWARE_DUMMY = 9 };
 
 /* attr.sample_type */
@@ -82,11 +82,9 @@ enum { READS_ENABLED = 1, READS_RUNNING = 2, READS_ID = 4, READS_GROUP = 8, READ
 
 /* attr's bit fields, numbered as on a little-endian machine */
 #define FLAG_INHERIT BIT(1)
-#define FLAG_EXCLUDE_KERNEL BIT(5)
 #define FLAG_FREQ BIT(10)
 #define FLAG_PRECISE_IP (BIT(15) | BIT(16))
 #define FLAG_SAMPLE_ID_ALL BIT(18)
-#define FLAG_EXCLUDE_CALLCHAIN_USER BIT(22)
 #define FLAG_USE_CLOCKID BIT(25)
 
 /* attr.branch_sample_type */
