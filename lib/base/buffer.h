@@ -34,7 +34,7 @@ static inline void buffer_add(struct buffer *b, const void *data, size_t n)
 
 static inline struct span buffer_span(const struct buffer *b)
 {
-	return (struct span){ b->data ? b->data : "", b->len };
+	return b->data ? (struct span){ b->data, b->len } : span_of("");
 }
 
 #endif

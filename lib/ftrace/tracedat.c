@@ -309,9 +309,13 @@ static void read_cpu_table(struct tracedat *t, struct instance *instance)
 	for (uint32_t cpu = 0; cpu < t->cpu_count && !(c = take(t, t->in, 16, "a table of CPUs")).failed; cpu++)
 		add_cpu(t, instance, cpu, &c);
 	/* Some writers announce the clock and then leave it out. */
-	size = t->has_clocks && input_need(t->in, 8) ? load64(t->in->pos, t->tracing.big) : 0;
-	if (size && size < KIB && input_need(t->in, 8 + (size_t)size))
-		instance->buffer.clock = ring_clock(span_to_nul(t->in->pos + 8, (size_t)size));
+	if (!t->has_clocks)
+		return;
+	input_need(t->in, KIB + 8);
+	c = cursor_over(t->in->pos, input_buffered(t->in), t->tracing.big);
+	size = cursor_u64(&c);
+	if (size && size < KIB && size <= c.left)
+		instance->buffer.clock = ring_clock(cursor_text(&c, size));
 }
 
 static bool skip_symbols(struct tracedat *t)

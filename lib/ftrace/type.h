@@ -5,7 +5,7 @@
 #include "ftrace/format/program.h"
 #include "ftrace/layouts.h"
 
-#define BODY_LIMIT MIB
+#define BODY_LIMIT (1 * MIB)
 
 enum verdict { VERDICT_OPEN, VERDICT_KEEP, VERDICT_DROP };
 

@@ -32,7 +32,8 @@ const struct tlp_form tlp_forms[256] = {
 #define X(label, hi, lo, key) { WORD(label " "), hi, lo, WORD(key "=") }
 #define END { WORD(""), 0, 0, WORD("") }
 /* The same three fields end what is added to every shape. */
-#define TAG_FIELDS(lo) X("TV", (lo) + 5, (lo) + 5, "tv"), X("T", (lo) + 4, (lo) + 4, "t"), X("Tag<13:10>", (lo) + 3, lo, "tag_hi")
+#define TAG_FIELDS(lo) \
+	X("TV", (lo) + 5, (lo) + 5, "tv"), X("T", (lo) + 4, (lo) + 4, "t"), X("Tag<13:10>", (lo) + 3, lo, "tag_hi")
 
 const struct bit_field dw0_fields[] = {
 	B("Format", 31, 29), B("Type", 28, 24), B("T9", 23, 23), B("TC", 22, 20), B("T8", 19, 19), B("A2", 18, 18),
