@@ -4,6 +4,8 @@
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/file.h"
 
@@ -42,7 +44,8 @@ static bool is_same_inode(int fd, const struct identity *identity)
 	/* An overlay file system may put its own bits at the top. */
 	if (fstat(fd, &status) || (uint32_t)status.st_ino != (uint32_t)identity->inode)
 		return false;
-	return !identity->generation || ioctl(fd, GET_INODE_GENERATION, &generation) ||
+	/* The libcs disagree on the type of ioctl()'s request. */
+	return !identity->generation || syscall(SYS_ioctl, fd, GET_INODE_GENERATION, &generation) ||
 	       generation.number == (uint32_t)identity->generation;
 }
 
