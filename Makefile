@@ -8,11 +8,11 @@ BIN ?= bin
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-VERSION := $(shell sed -n 's/.*TRACELINE_VERSION "\(.*\)"/\1/p' lib/line/tool.h)
+VERSION := $(shell sed -n 's/.*TRACELINE_VERSION "\(.*\)"/\1/p' lib/cli/tool.h)
 
 TOOLS := $(patsubst bin/%.c,%,$(wildcard bin/*.c))
 PROGRAMS := $(TOOLS:%=$(BIN)/%)
-LIB_SOURCES := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
+LIB_SOURCES := $(sort $(shell find lib -name '*.c'))
 HELPER_SOURCES := $(wildcard tests/helpers/*.c)
 HELPERS := $(HELPER_SOURCES:tests/%.c=$(BUILD)/%)
 SOURCES := $(wildcard bin/*.c) $(LIB_SOURCES) $(HELPER_SOURCES)
@@ -130,10 +130,12 @@ $(BUILD)/fuzz-%: tests/helpers/%.c tests/fuzz/harness.c $(LIBRARY)
 
 # Linting
 
-C_FILES := $(SOURCES) $(wildcard lib/*/*.h lib/*/*/*.h tests/*/*.h) tests/fuzz/harness.c
+C_FILES := $(SOURCES) $(shell find lib tests/helpers -name '*.h') tests/fuzz/harness.c
 SHELL_FILES = $(shell grep -rlE '^.!.*(/sh|bash|bats)$$|^. shellcheck shell=' .ci scripts tests)
 
-lint: lint-format lint-shell lint-man lint-tidy
+lint: lint-layers lint-format lint-shell lint-man lint-tidy
+lint-layers:
+	scripts/check-layers $(CC) $(LANGUAGE)
 lint-format:
 	clang-format --dry-run -Werror $(C_FILES)
 lint-shell:
@@ -151,6 +153,6 @@ format:
 	clang-format -i $(C_FILES)
 
 .PHONY: all helpers static demo clean install uninstall dist test check-corpus bench check-sanitizers coverage \
-	check-ports fuzz fuzz-build fuzzers lint lint-format lint-shell lint-man lint-tidy format FORCE
+	check-ports fuzz fuzz-build fuzzers lint lint-layers lint-format lint-shell lint-man lint-tidy format FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:

@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "perf/source.h"
-#include "spe/kinds.h"
+#include "cli/source.h"
+#include "profile/fold.h"
+#include "profile/report.h"
+#include "records/spe_kinds.h"
 #include "stack/dump.h"
-#include "stack/fold.h"
 #include "stack/frame_line.h"
-#include "stack/report.h"
 #include "stack/script.h"
 #include "stack/stacker.h"
 

@@ -1,9 +1,9 @@
-#include "ftrace/samples.h"
+#include "cli/source.h"
+#include "ftrace/input/perfetto/reader.h"
+#include "ftrace/input/samples.h"
+#include "ftrace/input/tracedat.h"
+#include "ftrace/input/tracefs.h"
 #include "ftrace/settings.h"
-#include "ftrace/tracedat.h"
-#include "ftrace/tracefs.h"
-#include "perf/source.h"
-#include "perfetto/reader.h"
 
 enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, TRACEFS, FIRST_CPU };
 

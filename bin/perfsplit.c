@@ -1,8 +1,8 @@
 /* perfsplit: perf.data to one line per record. */
-#include "perf/pick.h"
-#include "perf/source.h"
-#include "perf/split.h"
-#include "perf/stats.h"
+#include "cli/source.h"
+#include "split/pick.h"
+#include "split/split.h"
+#include "split/stats.h"
 
 enum { EVENT, COMM, UNSORTED, HEADER, STATS, AUX, SPLIT, OUT, STREAM };
 

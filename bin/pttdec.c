@@ -1,11 +1,11 @@
 /* pttdec: HiSilicon PTT traces and PCIe error logs to one line for each TLP. */
+#include "cli/source.h"
 #include "hwtrace/choice.h"
+#include "hwtrace/ptt/dump.h"
+#include "hwtrace/ptt/log.h"
+#include "hwtrace/ptt/match.h"
+#include "hwtrace/ptt/summary.h"
 #include "hwtrace/source.h"
-#include "perf/source.h"
-#include "ptt/dump.h"
-#include "ptt/log.h"
-#include "ptt/match.h"
-#include "ptt/summary.h"
 
 enum { DUMP, SUMMARY, MATCH, TLP, GROUP, REQUESTER, FORMAT, PATTERN };
 

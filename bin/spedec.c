@@ -1,11 +1,11 @@
 /* spedec: Arm SPE data to one line for each sampled operation. */
+#include "cli/source.h"
 #include "hwtrace/choice.h"
 #include "hwtrace/source.h"
-#include "perf/source.h"
-#include "spe/decoder.h"
-#include "spe/dump.h"
-#include "spe/summary.h"
-#include "spe/sync.h"
+#include "hwtrace/spe/decoder.h"
+#include "hwtrace/spe/dump.h"
+#include "hwtrace/spe/summary.h"
+#include "hwtrace/spe/sync.h"
 
 enum { PACKETS, SUMMARY, OP, FLAGS, EVENTS, MIN_LAT, MIDR };
 

@@ -1,6 +1,6 @@
 #include "ftrace/catalog.h"
 
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 #define KEY_PART_MAX 256
 

@@ -1,7 +1,7 @@
 #include "ftrace/definition.h"
 
 #include "base/put.h"
-#include "ftrace/format/lexer.h"
+#include "tracefmt/lexer.h"
 
 static void add_text(struct buffer *to, const char *text)
 {

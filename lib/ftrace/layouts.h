@@ -3,7 +3,7 @@
 #define FTRACE_LAYOUTS_H
 
 #include "base/buffer.h"
-#include "ftrace/format/fields.h"
+#include "tracefmt/fields.h"
 
 enum {
 	TRAIT_UNNAMED = 1,     /* no "name: " before the body */

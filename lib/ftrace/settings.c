@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/parse.h"
-#include "perf/tracing.h"
+#include "tracefmt/metadata.h"
 
 void settings_trace_options(struct printer *printer, const char *list)
 {

@@ -2,7 +2,7 @@
 #ifndef FTRACE_SETTINGS_H
 #define FTRACE_SETTINGS_H
 
-#include "ftrace/printer.h"
+#include "ftrace/output/printer.h"
 
 /* Each takes NULL for an option that was not given. */
 void settings_trace_options(struct printer *printer, const char *list);

@@ -2,8 +2,8 @@
 #ifndef FTRACE_TYPE_H
 #define FTRACE_TYPE_H
 
-#include "ftrace/format/program.h"
 #include "ftrace/layouts.h"
+#include "tracefmt/program.h"
 
 #define BODY_LIMIT (1 * MIB)
 

@@ -3,8 +3,8 @@
 #define HWTRACE_CHOICE_H
 
 #include "base/diag.h"
-#include "base/options.h"
 #include "base/put.h"
+#include "cli/options.h"
 
 struct choice {
 	const char *option, *text; /* text is NULL if the option was not given */

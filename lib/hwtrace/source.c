@@ -1,6 +1,6 @@
 #include "hwtrace/source.h"
 
-#include "perf/source.h"
+#include "cli/source.h"
 
 #define PROOF_MAX (16 * KIB)
 #define PIECE_MAX (16 * KIB)

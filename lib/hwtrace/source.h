@@ -2,8 +2,8 @@
 #ifndef HWTRACE_SOURCE_H
 #define HWTRACE_SOURCE_H
 
+#include "cli/tool.h"
 #include "hwtrace/streams.h"
-#include "line/tool.h"
 
 /*
  * Reads FORMAT_PERF, FORMAT_LINES or FORMAT_RAW to the end and finishes the trace. Records that are no part of it go

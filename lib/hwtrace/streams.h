@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "line/filter.h"
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 #define STREAMS_MAX 65536
 #define SIZE_UNKNOWN UINT64_MAX

@@ -5,8 +5,8 @@
 #include "base/cursor.h"
 #include "base/intern.h"
 #include "base/mem.h"
-#include "perf/kinds.h"
 #include "perf/wire.h"
+#include "records/perf_kinds.h"
 
 #define ATTRS_LIMIT 65536
 #define ATTR_SIZE_LIMIT 4096

@@ -4,7 +4,7 @@
 #include "perf/frame.h"
 #include "perf/sample.h"
 #include "perf/side.h"
-#include "perf/tracing.h"
+#include "tracefmt/metadata.h"
 
 #define LINE_RECORD_LIMIT MIB /* of a record that becomes one line */
 

@@ -2,7 +2,7 @@
 
 #include "perf/side.h"
 #include "perf/simpleperf.h"
-#include "perf/tracing.h"
+#include "tracefmt/metadata.h"
 
 /* A larger body is only measured, so that its line stays under the limit. Those that unpack are not affected. */
 #define SHOWN_LIMIT (2 * MIB)

@@ -4,7 +4,7 @@
 
 #include "base/parse.h"
 #include "perf/frame.h"
-#include "perf/tracing.h"
+#include "tracefmt/metadata.h"
 
 #define PMU_NAME_LIMIT 256
 #define LOOK_AHEAD_LIMIT (8 * MIB)

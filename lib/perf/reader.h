@@ -3,7 +3,7 @@
 #define PERF_READER_H
 
 #include "base/input.h"
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 /* All zeros is the default. */
 struct perf_options {

@@ -4,7 +4,7 @@
 
 #include "perf/attrs.h"
 #include "perf/reader.h"
-#include "perf/threads.h"
+#include "records/threads.h"
 
 /* The most that one record, or one header feature, may hold. */
 #define RECORD_LIMIT_MIB 256

@@ -3,7 +3,7 @@
 #define PERF_SIMPLEPERF_H
 
 #include "base/cursor.h"
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 /* For FEAT_SIMPLEPERF_FILE and FEAT_SIMPLEPERF_FILE2. False on damage. */
 bool simpleperf_emit_files(uint64_t feature, struct cursor body, const struct sink *sink);

@@ -3,7 +3,7 @@
 #include "perf/compressed.h"
 #include "perf/frame.h"
 #include "perf/side.h"
-#include "perf/tracing.h"
+#include "tracefmt/metadata.h"
 
 static bool take_auxtrace(struct dispatcher *d, const struct raw_record *raw, struct input *in, uint64_t end)
 {

@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "base/mem.h"
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 #define NO_ATTR UINT64_MAX
 

@@ -2,7 +2,7 @@
 #ifndef STACK_KINDS_H
 #define STACK_KINDS_H
 
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 enum { KIND_FRAME, KIND_REPORT, STACK_KIND_COUNT };
 extern const struct kind stack_kinds[STACK_KIND_COUNT];

@@ -6,8 +6,8 @@
 #define STACK_MAPS_H
 
 #include "base/arena.h"
+#include "base/interval_index.h"
 #include "base/table.h"
-#include "stack/cover.h"
 
 #define KERNEL_PID (-1)
 

@@ -2,7 +2,7 @@
 #ifndef STACK_MARKER_H
 #define STACK_MARKER_H
 
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 #define MARKER_USER ((uint64_t)-512)
 #define MARKER_USER_DEFERRED ((uint64_t)-640)

@@ -2,10 +2,10 @@
 #ifndef STACK_OBJECTS_H
 #define STACK_OBJECTS_H
 
-#include "stack/binary.h"
-#include "stack/kernel.h"
 #include "stack/maps.h"
 #include "stack/stack.h"
+#include "symbol/binary.h"
+#include "symbol/kernel.h"
 
 enum object_kind {
 	OBJECT_PLAIN, /* memory that has no symbols */

@@ -1,6 +1,6 @@
 #include "stack/stacker.h"
 
-#include "spe/kinds.h"
+#include "records/spe_kinds.h"
 #include "stack/frame_line.h"
 
 #define NO_FIELD (FIELDS_MAX - 1) /* no kind that is read here has that many */

@@ -3,7 +3,7 @@
 #define STACK_STACKER_H
 
 #include "line/filter.h"
-#include "perf/threads.h"
+#include "records/threads.h"
 #include "stack/deferred.h"
 #include "stack/resolver.h"
 

@@ -4,8 +4,8 @@
  */
 #include <stdio.h>
 
-#include "ftrace/tracefs.h"
-#include "perf/kinds.h"
+#include "ftrace/input/tracefs.h"
+#include "records/perf_kinds.h"
 
 static void take(void *context, const struct record *r)
 {

@@ -7,7 +7,7 @@
 #include "base/parse.h"
 #include "line/reader.h"
 #include "line/writer.h"
-#include "perf/kinds.h"
+#include "records/perf_kinds.h"
 
 #define TEXT_MAX 70
 #define CHECK(condition) ((condition) ? (void)0 : diag_fatal("line %d: %s", __LINE__, #condition))

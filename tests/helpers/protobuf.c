@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/input.h"
-#include "perfetto/message.h"
+#include "ftrace/input/perfetto/message.h"
 
 struct encoder {
 	struct buffer bytes;

@@ -1,0 +1,65 @@
+#include "cli/source.h"
+
+#include <sys/stat.h>
+
+#include "line/reader.h"
+
+struct watch {
+	const struct sink *sink;
+	uint64_t lost_records, lost_samples, truncations;
+};
+
+static const char *directory_of(const struct tool *tool)
+{
+	const char *path = tool_file(tool);
+	struct stat status;
+
+	return path && !stat(path, &status) && S_ISDIR(status.st_mode) ? path : NULL;
+}
+
+enum format source_open(struct tool *tool)
+{
+	const char *directory = directory_of(tool);
+	char *path;
+	struct span kept;
+
+	if (!directory)
+		return tool_open(tool);
+	path = mem_printf("%s/data", directory);
+	kept = arena_copy(&tool->options.arena, span_of(path));
+	free(path);
+	return tool_open_path(tool, kept.data);
+}
+
+static void watch_for_loss(void *context, const struct record *r)
+{
+	struct watch *watch = context;
+
+	if (UNLIKELY(r->kind == &perf_kinds[KIND_LOST]))
+		watch->lost_records += record_number(r, LOST_LOST, 0);
+	else if (UNLIKELY(r->kind == &perf_kinds[KIND_LOST_SAMPLES]) && !record_has(r, LOST_SAMPLES_FILTERED))
+		watch->lost_samples += record_number(r, LOST_SAMPLES_LOST, 0);
+	else if (UNLIKELY(r->kind == &perf_kinds[KIND_AUX]))
+		watch->truncations += record_number(r, AUX_FLAGS, 0) & AUX_TRUNCATED;
+	sink_put(watch->sink, r);
+}
+
+void source_read(struct tool *tool, enum format format, const struct perf_options *options, const struct sink *sink)
+{
+	struct watch watch = { .sink = sink };
+	struct sink watched = { watch_for_loss, &watch };
+	struct perf_options settings = options ? *options : (struct perf_options){ 0 };
+
+	settings.directory = directory_of(tool);
+	if (format == FORMAT_PERF)
+		perf_read(&tool->in, &settings, &watched);
+	else
+		lines_read(&tool->in, &tool->spec->kinds, &watched);
+	/* Newer versions of perf repeat the LOST records' total as LOST_SAMPLES, so the two must not be added. */
+	if (watch.lost_records || watch.lost_samples)
+		diag_warn(&tool->diag, "the kernel lost %" PRIu64 " records while recording",
+			  watch.lost_records > watch.lost_samples ? watch.lost_records : watch.lost_samples);
+	if (watch.truncations)
+		diag_warn(&tool->diag, "the kernel lost hardware trace while recording: buffers truncated: %" PRIu64,
+			  watch.truncations);
+}

@@ -1,0 +1,257 @@
+#include "cli/tool.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { FIELDS, HEADING, JSON, KINDS, ALL, CPU, PID, TID, TIME, FROM, QUIET, KEYS, VERSION, HELP };
+
+static const struct option_spec common_options[] = {
+	[FIELDS] = { "fields", 'F', "KEY,...", NULL },
+	[HEADING] = { "heading", 'H', NULL, NULL },
+	[JSON] = { "json", 0, NULL, NULL },
+	[KINDS] = { "kinds", 'k', "KIND,...", NULL },
+	[ALL] = { "all", 'a', NULL, NULL },
+	[CPU] = { "cpu", 0, "N,...", NULL },
+	[PID] = { "pid", 0, "N,...", NULL },
+	[TID] = { "tid", 0, "N,...", NULL },
+	[TIME] = { "time", 0, "FROM,TO", NULL },
+	[FROM] = { "from", 0, NULL, NULL }, /* its argument is each tool's own */
+	[QUIET] = { "quiet", 'q', NULL, NULL },
+	[KEYS] = { "keys", 0, NULL, NULL },
+	[VERSION] = { "version", 0, NULL, NULL },
+	[HELP] = { "help", 'h', NULL, NULL },
+};
+
+/* Several to a line, so that the help fits a screen. */
+static const char common_help[] =
+	"  -F, --fields KEY,...     only these fields, tab-separated; -H, --heading names them\n"
+	"  -k, --kinds KIND,...     only these kinds; -a, --all passes other lines on too\n"
+	"  --json, --keys           write JSON Lines; list the kinds and their keys\n"
+	"  --cpu, --pid, --tid N,N-M; --time FROM,TO   keep matching data lines\n"
+	"  --from %s; -q, --quiet; -h, --help; --version\n";
+
+static const char *common(const struct tool *tool, size_t index)
+{
+	return tool->options.values[tool->common_options + index];
+}
+
+static void print_help(struct tool *tool)
+{
+	const struct tool_spec *spec = tool->spec;
+
+	output_printf(&tool->out, "Usage: %s [OPTION]... [FILE]%s\n%s\n\n", spec->name,
+		      spec->takes_many_files ? "..." : "", spec->summary);
+	options_explain(&tool->options, 0, spec->option_count, &tool->out);
+	output_printf(&tool->out, common_help, spec->formats);
+	output_printf(&tool->out, "\nExamples:\n%s", spec->examples);
+}
+
+static void print_keys(struct tool *tool)
+{
+	const struct kind_list *own = &tool->spec->kinds.own;
+
+	for (const struct kind *kind = own->kinds; kind < own->kinds + own->count; kind++) {
+		struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");
+
+		output_printf(&tool->out, "%s", kind->name.text);
+		for (size_t i = 0; i < kind->field_count; i++)
+			output_printf(&tool->out, " %.*s", SPAN_ARGS(field_key(&kind->fields[i])));
+		while (prefixes.len) {
+			struct span prefix = span_split(&prefixes, ',');
+
+			output_printf(&tool->out, " %.*s*", SPAN_ARGS(prefix));
+		}
+		output_printf(&tool->out, "\n");
+	}
+}
+
+static void answer_questions(struct tool *tool)
+{
+	enum status status = STATUS_CLEAN;
+
+	if (common(tool, HELP)) {
+		print_help(tool);
+	} else if (common(tool, VERSION)) {
+		output_printf(&tool->out, "%s (traceline) %s\n", tool->spec->name, TRACELINE_VERSION);
+	} else if (common(tool, KEYS)) {
+		print_keys(tool);
+	} else if (!tool->options.operand_count && isatty(STDIN_FILENO)) {
+		tool->out.fd = STDERR_FILENO;
+		print_help(tool);
+		status = STATUS_FAILED;
+	} else {
+		return;
+	}
+	output_flush(&tool->out);
+	_exit((int)status);
+}
+
+void tool_start(struct tool *tool, const struct tool_spec *spec, int argc, char **argv)
+{
+	*tool = (struct tool){ .spec = spec, .in.fd = -1 };
+	/* Past `ulimit -f`, a write should fail with a message like any other. */
+	signal(SIGXFSZ, SIG_IGN);
+	diag_init(&tool->diag, spec->name);
+	output_init(&tool->out, STDOUT_FILENO, "the output");
+	options_add(&tool->options, spec->options, spec->option_count);
+	tool->common_options = options_add(&tool->options, common_options, COUNT_OF(common_options));
+	tool->options.specs[tool->common_options + FROM].argument = spec->formats;
+	options_parse(&tool->options, argc, argv);
+	answer_questions(tool);
+
+	if (tool->options.operand_count > 1 && !spec->takes_many_files)
+		diag_usage("one file at a time, but '%s' is a second", tool->options.operands[1]);
+	if (common(tool, HEADING) && (!common(tool, FIELDS) || common(tool, JSON)))
+		diag_usage("-H goes with -F, and not with --json");
+	tool->diag.quiet = common(tool, QUIET);
+	filter_set(&tool->filter, COLUMN_TIME, common(tool, TIME));
+	filter_set(&tool->filter, COLUMN_CPU, common(tool, CPU));
+	filter_set(&tool->filter, COLUMN_PID, common(tool, PID));
+	filter_set(&tool->filter, COLUMN_TID, common(tool, TID));
+}
+
+const char *tool_file(const struct tool *tool)
+{
+	const struct options *options = &tool->options;
+
+	return options->operand_count && strcmp(options->operands[0], "-") ? options->operands[0] : NULL;
+}
+
+bool tool_asks_for_records(const struct tool *tool)
+{
+	return common(tool, FIELDS) || common(tool, JSON) || common(tool, KINDS) || common(tool, ALL);
+}
+
+static void write_damage(void *context, uint64_t offset, struct span message)
+{
+	struct tool *tool = context;
+	struct record damage;
+
+	record_start(&damage, &common_kinds[KIND_DAMAGE]);
+	if (offset != NO_OFFSET)
+		record_set(&damage, DAMAGE_OFFSET, offset);
+	record_set_span(&damage, DAMAGE_MESSAGE, message);
+	if (tool->prints_records)
+		writer_put(&tool->writer, &damage);
+	/* The message then follows the lines it comes after, and nothing is lost if the run ends here. */
+	output_flush(&tool->out);
+}
+
+void tool_print_records(struct tool *tool, const struct kind *subject)
+{
+	const char *fields = common(tool, FIELDS), *kinds = common(tool, KINDS);
+
+	selection_init(&tool->selection, &tool->spec->kinds, subject, kinds, fields, common(tool, ALL));
+	tool->selection.all |= tool->spec->passes_all;
+	writer_init(&tool->writer, &tool->out, &tool->selection, common(tool, JSON));
+	tool->prints_records = true;
+	tool->is_framed = tool->selection.all && !fields && !kinds;
+}
+
+void tool_print_text(struct tool *tool, const char *layout)
+{
+	if (tool_asks_for_records(tool))
+		diag_usage("%s has a layout of its own: -F, --json, -k and --all do not apply", layout);
+}
+
+static void write_frame(struct tool *tool, const struct kind *kind)
+{
+	struct record record;
+
+	record_start(&record, kind);
+	if (kind == &common_kinds[KIND_BEGIN])
+		record_set(&record, BEGIN_VERSION, LINE_FORMAT_VERSION);
+	if (tool->is_framed)
+		writer_put(&tool->writer, &record);
+}
+
+static bool reads_format(const struct tool *tool, enum format format)
+{
+	struct span names = span_of(tool->spec->formats);
+
+	while (names.len)
+		if (span_is(span_split(&names, '|'), format_names[format]))
+			return true;
+	return false;
+}
+
+bool tool_format_is_forced(const struct tool *tool)
+{
+	return common(tool, FROM);
+}
+
+void tool_reject_input(struct tool *tool)
+{
+	diag_damage(&tool->diag, 0,
+		    "the input is in no format that %s knows (--from %s forces one); raw SPE is for spedec, "
+		    "raw PTT for pttdec, raw ftrace pages for ftfmt --tracefs",
+		    tool->spec->name, tool->spec->formats);
+}
+
+static enum format choose_format(struct tool *tool)
+{
+	const char *forced = common(tool, FROM);
+	enum format format = FORMAT_PERF;
+
+	if (forced && input_need(&tool->in, 1)) {
+		while (strcmp(forced, format_names[format]))
+			format++;
+		return format;
+	}
+	format = sniff(&tool->in);
+	if (format == FORMAT_NONE || reads_format(tool, format))
+		return format;
+	if (format == FORMAT_TEXT)
+		return FORMAT_LINES;
+	if (format == FORMAT_RAW)
+		tool_reject_input(tool);
+	else
+		diag_damage(&tool->diag, NO_OFFSET, "the input is a %s; read it with ftfmt",
+			    format == FORMAT_PERFETTO ? "Perfetto trace" : "trace.dat file");
+	return FORMAT_NONE;
+}
+
+enum format tool_open_path(struct tool *tool, const char *path)
+{
+	if (!path)
+		input_from_fd(&tool->in, STDIN_FILENO, "standard input", &tool->diag);
+	else if (!input_open(&tool->in, path, &tool->diag))
+		diag_fatal("cannot open %s: %s", path, strerror(errno));
+	tool->in.flush_first = &tool->out;
+	if (!tool->diag.on_damage) {
+		tool->diag.on_damage = write_damage;
+		tool->diag.context = tool;
+	}
+	write_frame(tool, &common_kinds[KIND_BEGIN]);
+	if (common(tool, HEADING) && tool->prints_records)
+		writer_heading(&tool->writer);
+	return choose_format(tool);
+}
+
+enum format tool_open(struct tool *tool)
+{
+	return tool_open_path(tool, tool_file(tool));
+}
+
+void tool_end_records(struct tool *tool)
+{
+	write_frame(tool, &common_kinds[KIND_END]);
+	tool->is_framed = tool->prints_records = false;
+}
+
+int tool_finish(struct tool *tool)
+{
+	tool_end_records(tool);
+	output_finish(&tool->out);
+	tool->diag.on_damage = NULL;
+	/* Some file systems report a failed write only on a close, and do so for a duplicate too. */
+	if (close(dup(STDOUT_FILENO)) && errno != EBADF)
+		diag_system(&tool->diag, "cannot write the output");
+	filter_finish(&tool->filter, &tool->diag);
+	selection_finish(&tool->selection, &tool->diag);
+	writer_free(&tool->writer);
+	input_close(&tool->in);
+	options_free(&tool->options);
+	return diag_finish(&tool->diag);
+}

@@ -1,0 +1,122 @@
+#include "ftrace/input/merge.h"
+
+#include "base/heap.h"
+#include "ftrace/input/payload.h"
+
+struct merge {
+	struct printer *printer;
+	const struct merge_options *options;
+	struct table sought; /* threads that find_tasks() has run for */
+	uint64_t sought_page;
+	struct buffer held; /* a payload, while its ring moves on */
+};
+
+static uint64_t time_of(const struct merge *m, const struct ring *ring)
+{
+	const struct merge_options *o = m->options;
+	uint64_t time = ring->time;
+
+	if (UNLIKELY(o->multiplier))
+		time = ((time >> 32) * o->multiplier << (32 - o->shift)) +
+		       ((time & UINT32_MAX) * o->multiplier >> o->shift);
+	return time + o->offset;
+}
+
+static const struct task *find_task(struct merge *m, const struct ring *ring, uint64_t tid)
+{
+	const struct task *task = table_get(&m->printer->catalog.tasks, tid);
+
+	if (task || !m->options->find_tasks || ring->page_offset == m->sought_page || table_get(&m->sought, tid))
+		return task;
+	m->sought_page = ring->page_offset;
+	table_put(&m->sought, tid, m);
+	m->options->find_tasks(m->options->context);
+	return table_get(&m->printer->catalog.tasks, tid);
+}
+
+static void report_loss(struct merge *m, struct ring *ring)
+{
+	struct span instance = ring->buffer->instance;
+
+	if (name_filter_keeps(&m->printer->instances, instance.len ? instance : span_of(MAIN_INSTANCE)))
+		printer_lost(m->printer, time_of(m, ring), ring->cpu, ring->lost);
+	ring->follows_loss = false;
+	ring->lost = 0;
+}
+
+/* A call is a leaf if its CPU's next event is its exit. So the ring moves on first; returns whether it could. */
+static bool take_call(struct merge *m, struct ring *ring, struct event *call)
+{
+	uint64_t function = event_number(call, "func", 0), offset = ring_offset(ring);
+	bool big = ring->buffer->big, more;
+	const struct event_type *next_type;
+	struct event next = { 0 };
+
+	m->held.len = 0;
+	buffer_add(&m->held, ring->payload.data, ring->payload.len);
+	more = ring_next(ring);
+	next_type = more ? catalog_type(&m->printer->catalog, load16(ring->payload.data, big)) : NULL;
+	if (next_type && span_is(next_type->name, "funcgraph_exit") && payload_tid(ring->payload, big) == call->tid &&
+	    payload_decode(m->printer, ring->payload, ring_offset(ring), &next)) {
+		call->is_leaf = event_number(&next, "func", 0) == function;
+		call->duration = event_number(&next, "rettime", 0) - event_number(&next, "calltime", 0);
+	}
+	payload_decode(m->printer, buffer_span(&m->held), offset, call);
+	printer_event(m->printer, call);
+	return more;
+}
+
+/* Prints the ring's event, and returns whether it has another. */
+ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct event *event)
+{
+	const struct task *task;
+
+	if (UNLIKELY(ring->follows_loss))
+		report_loss(m, ring);
+	event->time = time_of(m, ring);
+	event->cpu = ring->cpu;
+	event->tid = payload_tid(ring->payload, ring->buffer->big);
+	if (!payload_decode(m->printer, ring->payload, ring_offset(ring), event))
+		return ring_next(ring);
+	if (event->tid && (event->tid != ring->tid || !ring->task)) {
+		ring->tid = event->tid;
+		ring->task = find_task(m, ring, (uint64_t)event->tid);
+	}
+	task = event->tid ? ring->task : NULL;
+	event->comm = task ? task->comm : (struct span){ NULL, 0 };
+	event->tgid = task ? task->tgid : NO_ID;
+	event->instance = ring->buffer->instance;
+	event->clock = ring->buffer->clock;
+	event->is_leaf = false;
+	if (UNLIKELY(event->type->traits & TRAIT_GRAPH_ENTRY))
+		return take_call(m, ring, event);
+	printer_event(m->printer, event);
+	return ring_next(ring);
+}
+
+void merge_rings(struct printer *printer, struct ring *rings, size_t count, const struct merge_options *options)
+{
+	struct merge m = { .printer = printer, .options = options, .sought_page = NO_OFFSET };
+	struct event event = { 0 };
+	struct heap heap = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		if (ring_next(&rings[i]))
+			heap_push(&heap, (struct heap_item){ rings[i].time, i, &rings[i] });
+	while (heap.count) {
+		struct ring *ring = heap.items[0].stream;
+
+		if (take_event(&m, ring, &event))
+			heap_advance(&heap, ring->time);
+		else
+			heap_pop(&heap);
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (rings[i].follows_loss)
+			report_loss(&m, &rings[i]);
+		free(rings[i].chunk.data);
+	}
+	free(heap.items);
+	free(m.held.data);
+	table_free(&m.sought);
+}

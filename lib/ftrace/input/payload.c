@@ -1,0 +1,118 @@
+#include "ftrace/input/payload.h"
+
+/* A number is read without a branch, from the 8 bytes that end where it does. */
+struct number_access {
+	uint64_t mask;
+	uint32_t start;
+	uint16_t index;
+	uint8_t left, right;
+};
+
+struct payload_plan {
+	size_t size; /* that a whole payload has at least */
+	size_t number_count, other_count;
+	uint16_t *others;
+	struct number_access numbers[];
+};
+
+static const struct payload_plan *make_plan(const struct description *d, bool big, struct arena *arena)
+{
+	struct payload_plan *plan = arena_alloc(arena, sizeof *plan + d->field_count * sizeof *plan->numbers);
+
+	plan->others = arena_alloc(arena, d->field_count * sizeof *plan->others);
+	for (size_t i = 0; i < d->field_count; i++) {
+		const struct event_field *field = &d->fields[i];
+		uint32_t end = field->offset + (field->placement == PLACE_REST ? 0 : field->size);
+		uint8_t spare = (uint8_t)(64 - 8 * field->size);
+
+		plan->size = end > plan->size ? end : plan->size;
+		if (field->placement == PLACE_NUMBER && end >= 8)
+			plan->numbers[plan->number_count++] =
+				(struct number_access){ fit(UINT64_MAX, field->size, field->type.is_signed), end - 8,
+							(uint16_t)i, big ? spare : 0, spare };
+		else
+			plan->others[plan->other_count++] = (uint16_t)i;
+	}
+	return plan;
+}
+
+/* Absent if it does not lie within the payload. */
+ALWAYS_INLINE struct value read_field(const struct event_field *field, struct span payload, bool big)
+{
+	size_t offset = field->offset, size = field->placement == PLACE_REST ? 0 : field->size;
+	uint32_t location;
+
+	if (offset + size > payload.len)
+		return value_absent();
+	if (field->placement == PLACE_ARRAY)
+		return (struct value){ size, payload.data + offset };
+	if (field->placement == PLACE_REST)
+		return (struct value){ payload.len - offset, payload.data + offset };
+	if (field->placement == PLACE_NUMBER)
+		return value_of_number(
+			fit(load_uint(payload.data + offset, size, big), field->size, field->type.is_signed));
+	location = load32(payload.data + offset, big);
+	offset = (location & 0xffff) + (field->placement == PLACE_REL_LOC ? offset + 4 : 0);
+	size = location >> 16;
+	return offset + size > payload.len ? value_absent() : (struct value){ size, payload.data + offset };
+}
+
+/* Returns whether every field is there. */
+ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payload, bool big, struct value *values)
+{
+	const struct payload_plan *plan = type->payload_plan;
+	const struct event_field *fields = type->description.fields;
+	bool is_whole = true;
+
+	if (UNLIKELY(payload.len < plan->size)) {
+		for (size_t i = 0; i < type->description.field_count; i++)
+			values[i] = read_field(&fields[i], payload, big);
+		return false;
+	}
+	for (const struct number_access *n = plan->numbers, *end = n + plan->number_count; n < end; n++) {
+		int64_t on_top = (int64_t)(load64(payload.data + n->start, big) << n->left);
+
+		values[n->index] = value_of_number((uint64_t)(on_top >> n->right) & n->mask);
+	}
+	for (const uint16_t *i = plan->others, *end = i + plan->other_count; i < end; i++) {
+		values[*i] = read_field(&fields[*i], payload, big);
+		is_whole &= !value_is_absent(values[*i]);
+	}
+	return is_whole;
+}
+
+static struct event_type *define_unknown(struct printer *printer, uint64_t id)
+{
+	static const char description[] = "format:\n\tfield:u8 hex[];\toffset:8;\tsize:0;\tsigned:0;\n";
+	char name[2 * PUT_MAX];
+	struct span spelt = { name, (size_t)(put_unsigned(PUT_LITERAL(name, "unknown_"), id) - name) };
+
+	diag_warn(printer->catalog.diag, "events of type %" PRIu64 " have no format; they are shown as %.*s", id,
+		  SPAN_ARGS(spelt));
+	return printer_add_type(printer, id, span_of("unknown"), spelt, span_of(description));
+}
+
+bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct event *event)
+{
+	struct catalog *catalog = &printer->catalog;
+	bool big = catalog->kernel.big;
+	uint16_t id = load16(payload.data, big);
+	struct event_type *type = catalog_type(catalog, id);
+
+	if (UNLIKELY(!type))
+		type = define_unknown(printer, id);
+	if (UNLIKELY(type->verdict != VERDICT_KEEP) && !printer_wants(printer, type))
+		return false;
+	if (UNLIKELY(!type->payload_plan)) {
+		catalog_prepare(catalog, type);
+		type->payload_plan = make_plan(&type->description, big, &catalog->arena);
+	}
+	event->type = type;
+	event->values = printer->values;
+	event_set_flags(event, (uint8_t)payload.data[2], (uint8_t)payload.data[3]);
+	if (!(big ? read_fields(type, payload, true, printer->values)
+		  : read_fields(type, payload, false, printer->values)))
+		diag_damage(catalog->diag, offset, "event %.*s of %zu bytes has a field that lies outside it",
+			    SPAN_ARGS(type->name), payload.len);
+	return true;
+}

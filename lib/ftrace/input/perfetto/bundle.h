@@ -1,0 +1,170 @@
+/* A bundle: consecutive events of one CPU, as messages and as the parallel arrays of compact_sched. */
+#ifndef FTRACE_INPUT_PERFETTO_BUNDLE_H
+#define FTRACE_INPUT_PERFETTO_BUNDLE_H
+
+#include "base/mem.h"
+#include "codec/protobuf.h"
+
+/* Field numbers of an event. */
+enum { EVENT_TIME = 1, EVENT_TID = 2 };
+/* Numbers of the events that the reader itself looks into. */
+enum {
+	NUMBER_PRINT = 3,
+	NUMBER_SWITCH = 4,
+	NUMBER_WAKING = 20,
+	NUMBER_RENAME = 236,
+	NUMBER_GENERIC = 327,
+};
+enum { BUNDLE_EVENT = 2, BUNDLE_DESCRIPTOR = 11 };
+enum { COMPACT_FIELDS = 13, COMPACT_NAMES_MAX = 65536 };
+/* What the quick way to read a short event may look at, whatever the event's own length. */
+#define SHORT_EVENT_ROOM (5 + 128 + 8)
+
+enum compact_list { COMPACT_WAKINGS, COMPACT_SWITCHES };
+
+/* All zeros to begin with; it can be filled again and again. */
+struct bundle {
+	uint32_t cpu;
+	bool follows_loss, tells_previous_end;
+	bool skips_some; /* the recorder could not read part of a kernel page */
+	uint64_t previous_end;
+	uint64_t clock, to_boot; /* to_boot is what turns the clock's time into boot time */
+	const void *damage;	 /* the first byte that could not be read, or NULL */
+
+	struct span events, descriptors; /* each runs from the first such field to the last */
+	struct span compact[COMPACT_FIELDS];
+	ARRAY(struct span) names;
+};
+
+struct wire_event {
+	uint64_t time, number;
+	int32_t tid; /* negative if absent */
+	bool is_damaged;
+	struct span bytes, payload; /* all of it, and the message in it */
+};
+
+struct compact_event {
+	uint64_t time;
+	uint64_t detail; /* a switch's prev_state, or a waking's target_cpu */
+	int32_t pid, prio;
+	int32_t flags; /* negative if absent */
+	struct span comm;
+};
+
+struct compact_cursor {
+	const struct bundle *bundle;
+	struct cursor times, details, pids, prios, comms, flags;
+	bool has_flags, failed;
+	uint64_t time;
+};
+
+void bundle_parse(struct bundle *bundle, struct span bytes);
+void bundle_free(struct bundle *bundle);
+
+ALWAYS_INLINE bool take_tag(struct cursor *c, unsigned tag)
+{
+	return c->left && *c->pos == tag && cursor_skip(c, 1);
+}
+
+/* The next field of that number that holds bytes. False at the end. */
+ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct span *part)
+{
+	for (struct proto_field field; proto_next(c, &field);)
+		if (field.number == number && field.type == WIRE_BYTES) {
+			*part = field.bytes;
+			return true;
+		}
+	return false;
+}
+
+/* fields[n] becomes the last field numbered n, for n below `count`; its number is 0 if there is none. */
+bool message_split(struct span message, struct proto_field *fields, size_t count);
+
+/* Steps over the bundle's next field if it is an event of less than 128 bytes, as nearly all are. */
+ALWAYS_INLINE bool take_short_event(struct cursor *c, struct span *bytes)
+{
+	size_t head;
+
+	if (c->left < SHORT_EVENT_ROOM || *c->pos != (BUNDLE_EVENT << 3 | WIRE_BYTES))
+		return false;
+	if ((load32(c->pos + 1, false) | 0x7f) == 0x008080ff)
+		head = 5; /* the length is padded */
+	else if (c->pos[1] < 0x80)
+		head = 2;
+	else
+		return false;
+	*bytes = (struct span){ (const char *)c->pos + head, c->pos[1] & 0x7fU };
+	return cursor_skip(c, head + bytes->len);
+}
+
+/* A varint of up to 8 bytes, without a branch. A longer one moves `at` far past any short event. */
+ALWAYS_INLINE uint64_t varint_at(const char *bytes, size_t *at)
+{
+	uint64_t word = load64(bytes + *at % 128, false), ends = ~word & 0x8080808080808080;
+
+	*at += ends ? (size_t)__builtin_ctzll(ends) / 8 + 1 : 256;
+	word &= ends ^ (ends - 1);
+	word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+	word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+	return (word & 0x0fffffff) | word >> 32 << 28;
+}
+
+/* For a short event that is its time, thread and message in that order, as recorders write it. Else false. */
+ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
+{
+	const char *bytes = event->bytes.data;
+	size_t at = 1, tid_at;
+	uint64_t tag, size;
+
+	event->time = varint_at(bytes, &at);
+	tid_at = at++;
+	event->tid = (int32_t)varint_at(bytes, &at);
+	tag = varint_at(bytes, &at);
+	size = varint_at(bytes, &at);
+	event->number = tag >> 3;
+	event->payload = (struct span){ bytes + at % 128, (size_t)size };
+	return at + size == event->bytes.len && bytes[0] == EVENT_TIME << 3 && bytes[tid_at] == EVENT_TID << 3 &&
+	       (tag & 7) == WIRE_BYTES && event->number;
+}
+
+void event_parse(struct wire_event *event);
+
+/* The next of bundle->events. False at the end. */
+ALWAYS_INLINE bool event_next(struct cursor *c, struct wire_event *event)
+{
+	bool is_short = take_short_event(c, &event->bytes);
+
+	event->is_damaged = false;
+	if (!is_short && !next_part(c, BUNDLE_EVENT, &event->bytes))
+		return false;
+	if (!is_short || !parse_usual_event(event))
+		event_parse(event);
+	return true;
+}
+
+struct compact_cursor compact_open(const struct bundle *bundle, enum compact_list list);
+
+/* False at the end, and with `failed` set if the arrays are damaged or differ in length. */
+ALWAYS_INLINE bool compact_next(struct compact_cursor *c, struct compact_event *event)
+{
+	uint64_t comm;
+
+	if (!c->times.left) {
+		c->failed = c->details.left || c->pids.left || c->prios.left || c->comms.left || c->flags.left;
+		return false;
+	}
+	event->time = c->time += proto_varint(&c->times);
+	event->detail = proto_varint(&c->details);
+	event->pid = (int32_t)proto_varint(&c->pids);
+	event->prio = (int32_t)proto_varint(&c->prios);
+	event->flags = c->has_flags ? (uint8_t)proto_varint(&c->flags) : -1;
+	comm = proto_varint(&c->comms);
+	c->failed = c->times.failed | c->details.failed | c->pids.failed | c->prios.failed | c->comms.failed |
+		    c->flags.failed | (comm >= c->bundle->names.count);
+	if (c->failed)
+		return false;
+	event->comm = c->bundle->names.items[comm];
+	return true;
+}
+
+#endif

@@ -1,0 +1,272 @@
+#include "ftrace/input/perfetto/layout.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *const *const layout_lists[] = { sched_layouts,	marker_layouts,	   power_layouts,
+						   irq_layouts,		driver_layouts,	   block_layouts,
+						   memory_layouts,	ext4_file_layouts, ext4_block_layouts,
+						   ext4_extent_layouts, f2fs_layouts };
+
+static const char *const *const name_lists[] = {
+	sched_names, marker_names, irq_names, memory_names, gfp_names, ext4_names, f2fs_names,
+};
+
+struct row {
+	struct span body;
+	uint64_t mask; /* 0 if it has none */
+};
+
+/* What stands between { and }. */
+struct item {
+	struct span field, guard;
+	bool is_power;
+	char style;		 /* one of ?=|+, or 0 */
+	struct span conversion;	 /* or the width of a name */
+	struct span after_style; /* the table, or the two words */
+};
+
+struct translation {
+	const struct schema *schema;
+	struct span kernel;
+	struct buffer format, arguments;
+};
+
+static unsigned long version_of(const char *release)
+{
+	char *end;
+	unsigned long major = strtoul(release, &end, 10);
+
+	return major && *end == '.' ? major * 1000 + strtoul(end + 1, NULL, 10) : ULONG_MAX;
+}
+
+/* Whether the row is about NAME or SYSTEM/NAME, and its conditions hold. */
+static bool row_fits(const char *text, struct span system, struct span name, struct span kernel, struct row *row)
+{
+	struct span rest = span_of(text), head = span_split(&rest, ':');
+	bool is_named = false;
+
+	*row = (struct row){ span_from(rest, 1), 0 };
+	if (!memmem(head.data, head.len, name.data, name.len))
+		return false;
+	for (struct span word; (word = span_word(&head)).len;) {
+		struct span operand = span_from(word, 1), first = span_split(&word, '/');
+
+		if (first.data[0] == '<' && version_of(kernel.data) >= version_of(operand.data))
+			return false;
+		if (first.data[0] == '@' && !memmem(kernel.data, kernel.len, operand.data, operand.len))
+			return false;
+		if (first.data[0] == '&')
+			row->mask = strtoull(operand.data, NULL, 0);
+		is_named |= word.len ? span_equal(first, system) && span_equal(word, name) : span_equal(first, name);
+	}
+	return is_named;
+}
+
+/* Takes the bytes up to the first that is in `stops`, and leaves that one. */
+static struct span take_until(struct span *rest, const char *stops)
+{
+	struct span head = { rest->data, size_min(strcspn(rest->data, stops), rest->len) };
+
+	*rest = span_from(*rest, head.len);
+	return head;
+}
+
+static bool take_prefix(struct span *rest, const char *prefix)
+{
+	bool found = span_starts(*rest, prefix);
+
+	*rest = span_from(*rest, found ? strlen(prefix) : 0);
+	return found;
+}
+
+/* `rest` is just past the opening brace. */
+static struct item take_item(struct span *rest)
+{
+	struct span text = span_split(rest, '}');
+	struct item item = { .is_power = take_prefix(&text, "2^") };
+
+	item.field = take_until(&text, " :?");
+	if (take_prefix(&text, " if "))
+		item.guard = take_until(&text, ":");
+	if (take_prefix(&text, ":"))
+		item.conversion = take_until(&text, "=|+");
+	if (text.len) {
+		item.style = text.data[0];
+		item.after_style = span_from(text, 1);
+	}
+	return item;
+}
+
+/* `rest` is just past the opening brackets. */
+static struct span take_option(struct span *rest)
+{
+	struct span text = { rest->data, (size_t)(strstr(rest->data, "]]") - rest->data) };
+
+	*rest = span_from(*rest, text.len + 2);
+	return text;
+}
+
+/* The fields printed outside any [[ ]]. A field that the schema lacks can never be there, and counts as bit 63. */
+static uint64_t fields_needed(struct span text, const struct schema *schema)
+{
+	uint64_t needs = 0;
+
+	while (text.len) {
+		if (take_prefix(&text, "[["))
+			take_option(&text);
+		else if (take_prefix(&text, "{"))
+			needs |= BIT(size_min(schema_field_named(schema, take_item(&text).field), 63));
+		else
+			text = span_from(text, 1);
+	}
+	return needs;
+}
+
+size_t layouts_find(const struct schema *schema, struct span kernel, struct layout found[LAYOUTS_PER_EVENT])
+{
+	size_t count = 0;
+	struct row row;
+
+	for (size_t i = 0; i < COUNT_OF(layout_lists) && !count; i++)
+		for (const char *const *text = layout_lists[i]; *text && count < LAYOUTS_PER_EVENT; text++) {
+			uint64_t needs;
+
+			if (!row_fits(*text, schema->system, schema->name, kernel, &row))
+				continue;
+			needs = fields_needed(row.body, schema);
+			if (!(needs & BIT(63)))
+				found[count++] = (struct layout){ row.body, needs, layout_lists[i] == marker_layouts };
+		}
+	return count;
+}
+
+static struct row find_names(struct span table, struct span kernel)
+{
+	struct row row;
+
+	for (size_t i = 0; i < COUNT_OF(name_lists); i++)
+		for (const char *const *text = name_lists[i]; *text; text++)
+			if (row_fits(*text, span_of(""), table, kernel, &row))
+				return row;
+	return (struct row){ span_of(""), 0 };
+}
+
+/* Every piece is a few words of our own tables. */
+PRINTF_LIKE(2, 3) static void add(struct buffer *to, const char *format, ...)
+{
+	enum { PIECE_MAX = 1024 };
+	va_list arguments;
+
+	va_start(arguments, format);
+	to->len += (size_t)vsnprintf(buffer_room(to, PIECE_MAX), PIECE_MAX, format, arguments);
+	va_end(arguments);
+}
+
+static void add_value(struct buffer *to, const struct item *item, uint64_t mask)
+{
+	if (item->guard.len)
+		add(to, "REC->%.*s ? ", SPAN_ARGS(item->guard));
+	add(to, "%sREC->%.*s", item->is_power ? "1UL << " : "", SPAN_ARGS(item->field));
+	if (mask)
+		add(to, " & %#" PRIx64, mask);
+	if (item->guard.len)
+		add(to, " : 0");
+}
+
+/* A name without a value has the next one: the next bit for flags, else the next number. */
+static void add_names(struct buffer *to, const struct item *item, struct row table)
+{
+	bool is_flags = item->style != '=';
+	uint64_t next = is_flags;
+
+	if (is_flags && take_prefix(&table.body, "0=")) {
+		struct span none = span_split(&table.body, ',');
+
+		add(to, "!(");
+		add_value(to, item, table.mask);
+		add(to, ") ? \"%.*s\" : ", SPAN_ARGS(none));
+	}
+	add(to, is_flags ? "__print_flags(" : "__print_symbolic(");
+	add_value(to, item, table.mask);
+	if (is_flags)
+		add(to, ", \"%s\"", item->style == '|' ? "|" : "");
+	for (; table.body.len; next = is_flags ? 2 * next : next + 1) {
+		struct span name = span_split(&table.body, ',');
+
+		if (memchr(name.data, '=', name.len)) {
+			next = 0;
+			for (struct span sum = span_split(&name, '='); sum.len;)
+				next += strtoull(span_split(&sum, '+').data, NULL, 0);
+		}
+		add(to, ", { %#" PRIx64 ", \"%.*s\" }", next, SPAN_ARGS(name));
+	}
+	add(to, ")");
+}
+
+static void add_item(struct translation *t, struct item item)
+{
+	size_t index = schema_field_named(t->schema, item.field);
+	enum coding coding = item.is_power || index == NO_FIELD ? CODING_U64 : t->schema->fields[index].coding;
+	struct buffer *to = &t->arguments;
+
+	add(&t->format, "%%%.*s%s", (int)item.conversion.len, item.conversion.len ? item.conversion.data : "",
+	    item.style		  ? "s"
+	    : item.conversion.len ? ""
+				  : codings[coding].conversion);
+	add(to, ", ");
+	if (item.style == '?') {
+		struct span yes = span_split(&item.after_style, ':');
+
+		add(to, "REC->%.*s ? \"%.*s\" : \"%.*s\"", SPAN_ARGS(item.field), SPAN_ARGS(yes),
+		    SPAN_ARGS(item.after_style));
+	} else if (item.style) {
+		add_names(to, &item, find_names(item.after_style, t->kernel));
+	} else if (coding == CODING_DEVICE) {
+		add(to, "REC->%.*s >> 20, REC->%.*s & 0xfffff", SPAN_ARGS(item.field), SPAN_ARGS(item.field));
+	} else if (coding == CODING_BYTES) {
+		add(to, "__get_dynamic_array_len(%.*s), __get_dynamic_array(%.*s)", SPAN_ARGS(item.field),
+		    SPAN_ARGS(item.field));
+	} else {
+		add_value(to, &item, 0);
+	}
+}
+
+static void add_option(struct translation *t, struct span text)
+{
+	const char *joint = ", ";
+
+	add(&t->format, "%%s");
+	for (struct span rest = text; take_until(&rest, "{"), take_prefix(&rest, "{"); joint = " && ") {
+		struct item item = take_item(&rest);
+
+		add(&t->arguments, "%s__has(REC->%.*s)", joint, SPAN_ARGS(item.field));
+	}
+	add(&t->arguments, " ? __format(");
+	layout_translate(text, t->schema, t->kernel, &t->arguments);
+	add(&t->arguments, ") : \"\"");
+}
+
+void layout_translate(struct span text, const struct schema *schema, struct span kernel, struct buffer *to)
+{
+	struct translation t = { .schema = schema, .kernel = kernel };
+
+	while (text.len) {
+		if (take_prefix(&text, "[[")) {
+			add_option(&t, take_option(&text));
+		} else if (take_prefix(&text, "{")) {
+			add_item(&t, take_item(&text));
+		} else {
+			buffer_add(&t.format, text.data, 1);
+			text = span_from(text, 1);
+		}
+	}
+	add(to, "\"");
+	buffer_add(to, t.format.data, t.format.len);
+	add(to, "\"");
+	buffer_add(to, t.arguments.data, t.arguments.len);
+	free(t.format.data);
+	free(t.arguments.data);
+}

@@ -1,0 +1,42 @@
+/* The packets of a trace in file order, with compressed ones unpacked, and reduced to what concerns ftrace. */
+#ifndef FTRACE_INPUT_PERFETTO_PACKETS_H
+#define FTRACE_INPUT_PERFETTO_PACKETS_H
+
+#include "base/input.h"
+
+/* For a packet that is read, and for what a compressed one holds. Others are skipped whatever their size. */
+#define PACKET_LIMIT_MIB 64
+
+/* The data of a part that is not there is NULL. */
+struct packet {
+	struct span bundle, process_tree, interned_data, system_info, ftrace_stats;
+	uint32_t sequence, machine;
+	bool has_config, clears_state, follows_drop, is_first;
+	bool is_damaged; /* nothing else is set; the damage has been reported */
+
+	uint64_t offset;
+	const char *start; /* the byte at `offset`; NULL inside a compressed packet */
+};
+
+/* Begin with the first four and zeros. The input must be seekable, and ends at the size it had when it was opened. */
+struct walk {
+	struct input *in;
+	void (*take)(void *context, const struct packet *packet);
+	void *context;
+	bool reports_damage;
+
+	struct zstd *zstd;
+	struct buffer unpacked;
+};
+
+/* Hands over the packet at `offset`, or those that it unpacks to. Returns the next one's offset. */
+uint64_t walk_step(struct walk *walk, uint64_t offset);
+void walk_free(struct walk *walk);
+
+/* Where a byte of the packet lies in the input, or the compressed packet that holds it. */
+static inline uint64_t packet_offset_of(const struct packet *packet, const void *byte)
+{
+	return packet->offset + (packet->start ? (uint64_t)((const char *)byte - packet->start) : 0);
+}
+
+#endif

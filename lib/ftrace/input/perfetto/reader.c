@@ -1,0 +1,129 @@
+#include "ftrace/input/perfetto/reader.h"
+
+#include "ftrace/input/perfetto/load.h"
+
+/* How far a part has been read. */
+struct place {
+	const struct part *part;
+	uint64_t offset;
+	size_t stretch, filled;
+	struct part_state state;
+};
+
+struct reading {
+	struct classes classes;
+	struct tasks tasks;
+	struct survey survey;
+	struct queue queue;
+	struct loader loader;
+	struct replay replay;
+	struct place *place;
+	struct heap waiting; /* the other unfinished places, by earliest_ahead() */
+};
+
+/* There are no more stretches than were surveyed, unless the file has changed since. */
+static uint64_t earliest_ahead(const struct reading *r, const struct place *place)
+{
+	return place->stretch < place->part->stretch_end ? r->survey.earliest.items[place->stretch] : UINT64_MAX;
+}
+
+static uint64_t earliest_elsewhere(const struct reading *r)
+{
+	return r->waiting.count ? r->waiting.items[0].key : UINT64_MAX;
+}
+
+static void print_settled(struct reading *r)
+{
+	uint64_t here = earliest_ahead(r, r->place), elsewhere = earliest_elsewhere(r);
+
+	if (here && elsewhere)
+		queue_drain(&r->queue, (here < elsewhere ? here : elsewhere) - 1, replay_entry, &r->replay);
+}
+
+static void take_packet(void *context, const struct packet *packet)
+{
+	struct reading *r = context;
+
+	load_packet(&r->loader, packet);
+	if (packet->bundle.data && stretch_add(&r->place->filled, packet->bundle)) {
+		r->place->stretch++;
+		print_settled(r);
+	}
+}
+
+static void wait_for_turn(struct reading *r, struct place *place)
+{
+	heap_push(&r->waiting, (struct heap_item){ earliest_ahead(r, place), place->offset, place });
+}
+
+/* Joined traces may cover the same time. Reading whichever is behind keeps their events from piling up. */
+static void read_parts(struct reading *r, struct input *in)
+{
+	struct place *places = mem_zeroed(r->survey.parts.count, sizeof *places);
+	struct walk walk = { .in = in, .take = take_packet, .context = r, .reports_damage = true };
+
+	for (size_t i = 0; i < r->survey.parts.count; i++) {
+		const struct part *part = &r->survey.parts.items[i];
+
+		places[i] = (struct place){ part, part->start, part->first_stretch, .state.is_first = !i };
+		wait_for_turn(r, &places[i]);
+	}
+	while (r->waiting.count) {
+		struct place *place = r->place = r->waiting.items[0].stream;
+
+		heap_pop(&r->waiting);
+		print_settled(r);
+		loader_enter_part(&r->loader, &place->state);
+		while (place->offset < place->part->end && earliest_ahead(r, place) <= earliest_elsewhere(r))
+			place->offset = walk_step(&walk, place->offset);
+		if (place->offset < place->part->end)
+			wait_for_turn(r, place);
+		else
+			loader_end_part(&r->loader);
+	}
+	queue_drain(&r->queue, UINT64_MAX, replay_entry, &r->replay);
+	walk_free(&walk);
+	free(r->waiting.items);
+	free(places);
+}
+
+static void warn_of_oddities(const struct survey *survey, struct diag *diag)
+{
+	if (survey->clocks_seen & (survey->clocks_seen - 1))
+		diag_warn(diag, "the events have several clocks; all times are moved to that of the first");
+	if (survey->has_other_machines)
+		diag_warn(diag, "the trace has events of other machines, which the lines do not tell apart");
+}
+
+void perfetto_read(struct input *in, struct printer *printer)
+{
+	struct diag *diag = in->diag;
+	struct reading r = {
+		.classes = { .printer = printer },
+		.tasks = { .diag = diag },
+		.queue = { .diag = diag },
+		.loader = { .survey = &r.survey, .classes = &r.classes, .queue = &r.queue, .diag = diag },
+		.replay = { .classes = &r.classes, .tasks = &r.tasks, .diag = diag },
+	};
+	uint64_t start = input_offset(in);
+
+	input_spool(in);
+	printer_describe_trace(printer, STYLE_SYSTRACE, 0);
+	/* The unknown kernel comes first, so that there is always room for it. */
+	classes_kernel(&r.classes, span_of(""));
+	survey_trace(&r.survey, in, start, &r.classes, &r.tasks);
+	diag->bytes_read = 0;
+	read_parts(&r, in);
+	if (r.survey.lost_count && !r.replay.has_marked_loss)
+		printer_lost(printer, NO_TIME, NO_ID, r.survey.lost_count);
+	else if (r.loader.notices_owed)
+		printer_lost(printer, NO_TIME, NO_ID, UNKNOWN_COUNT);
+	warn_of_oddities(&r.survey, diag);
+
+	free(r.replay.decoded.list.data);
+	loader_free(&r.loader);
+	queue_free(&r.queue);
+	survey_free(&r.survey);
+	tasks_free(&r.tasks);
+	classes_free(&r.classes);
+}

@@ -1,0 +1,168 @@
+#include "ftrace/input/perfetto/replay.h"
+
+#define CLONE_THREAD_FLAG 0x10000
+#define IDLE_PRIO 120
+
+/* Positions in the rows of schema/kernel.c. */
+enum { PREV_COMM, PREV_PID, PREV_PRIO, PREV_STATE, NEXT_COMM, NEXT_PID, NEXT_PRIO };
+enum { WAKING_COMM, WAKING_PID, WAKING_PRIO, WAKING_SUCCESS, WAKING_CPU };
+enum { NEW_PID, NEW_COMM, NEW_CLONE_FLAGS };
+
+static inline struct value value_of_int(int32_t number)
+{
+	return value_of_number((uint64_t)number);
+}
+
+/* The thread's priority is unknown until a switch gives it. */
+static inline void set_running(struct replay *replay, struct stream *stream, int32_t tid)
+{
+	if (stream->task && stream->tid == tid)
+		return;
+	stream->task = tid < 0 ? NULL : tasks_get(replay->tasks, stream->machine, tid);
+	stream->tid = tid;
+	stream->prio = IDLE_PRIO;
+	stream->knows_prio = !tid;
+}
+
+static inline void switch_to(struct replay *replay, struct stream *stream, int32_t tid, int32_t prio)
+{
+	set_running(replay, stream, tid);
+	stream->prio = prio;
+	stream->knows_prio = true;
+}
+
+/* All CPUs' idle threads have the number 0. */
+static inline struct span running_name(struct replay *replay, const struct stream *stream, uint32_t cpu)
+{
+	char *name = replay->idle_name;
+
+	if (stream->tid)
+		return task_name(stream->task);
+	return (struct span){ name, (size_t)(put_small(PUT_LITERAL(name, "swapper/"), cpu) - name) };
+}
+
+/* `task` is NULL if it is not known which thread it was. */
+ALWAYS_INLINE void print(struct replay *replay, const struct entry *entry, const struct known_task *task, int32_t tid)
+{
+	const struct queued *queued = (const struct queued *)entry->body;
+	struct event *event = &replay->event;
+
+	event->type = classes_type(replay->classes, queued->class, replay->decoded.present);
+	event->values = replay->decoded.values;
+	event->time = entry->time;
+	event->cpu = entry->cpu;
+	event->tid = task ? tid : NO_ID;
+	event->tgid = task && tid ? task->tgid : NO_ID;
+	event->comm = task ? task_name(task) : (struct span){ NULL, 0 };
+	memset(event->flags, 0, sizeof event->flags);
+	if (queued->flags >= 0)
+		event_set_flags(event, (unsigned)queued->flags, 0);
+	printer_event(replay->classes->printer, event);
+}
+
+static void replay_switch(struct replay *replay, const struct entry *entry, const struct queued *queued)
+{
+	struct value *values = replay->decoded.values;
+	struct stream *stream = queued->stream;
+	struct span next = { queued->bytes, queued->size }, prev = { NULL, 0 };
+
+	if (stream->task)
+		prev = running_name(replay, stream, entry->cpu);
+	values[PREV_COMM] = prev.data ? value_of_bytes(prev) : value_absent();
+	values[PREV_PID] = stream->task ? value_of_int(stream->tid) : value_absent();
+	values[PREV_PRIO] = stream->task && stream->knows_prio ? value_of_int(stream->prio) : value_absent();
+	values[PREV_STATE] = value_of_number(queued->detail);
+	values[NEXT_COMM] = value_of_bytes(next);
+	values[NEXT_PID] = value_of_int(queued->tid);
+	values[NEXT_PRIO] = value_of_int(queued->prio);
+	print(replay, entry, stream->task, stream->tid);
+	switch_to(replay, stream, queued->tid, queued->prio);
+	if (stream->task)
+		task_rename(stream->task, next);
+}
+
+static void replay_waking(struct replay *replay, const struct entry *entry, const struct queued *queued)
+{
+	struct value *values = replay->decoded.values;
+	struct span name = { queued->bytes, queued->size };
+
+	values[WAKING_COMM] = value_of_bytes(name);
+	values[WAKING_PID] = value_of_int(queued->tid);
+	values[WAKING_PRIO] = value_of_int(queued->prio);
+	values[WAKING_SUCCESS] = value_absent();
+	values[WAKING_CPU] = value_of_int((int32_t)queued->detail);
+	task_rename(tasks_get(replay->tasks, queued->stream->machine, queued->tid), name);
+	print(replay, entry, queued->stream->task, queued->stream->tid);
+}
+
+/* Since 6.13, task_rename does not say which thread; it is nearly always the one that runs. */
+static void learn_names(struct replay *replay, const struct queued *queued)
+{
+	const struct event_class *class = queued->class;
+
+	for (size_t i = 0; i < class->naming_count; i++) {
+		struct value tid = replay->decoded.values[class->namings[i].tid];
+		struct value name = replay->decoded.values[class->namings[i].name];
+
+		if (!value_is_absent(name))
+			task_rename(tasks_get(replay->tasks, queued->stream->machine,
+					      value_is_absent(tid) ? queued->tid : (int32_t)tid.number),
+				    value_span(&name));
+	}
+}
+
+static void learn_process(struct replay *replay, uint32_t machine, const struct known_task *creator)
+{
+	const struct value *values = replay->decoded.values;
+	int32_t tid = (int32_t)values[NEW_PID].number;
+	struct known_task *task = tasks_get(replay->tasks, machine, tid);
+
+	if (value_is_absent(values[NEW_CLONE_FLAGS]))
+		return;
+	if (!(values[NEW_CLONE_FLAGS].number & CLONE_THREAD_FLAG))
+		task->tgid = tid;
+	else if (creator && creator->tgid >= 0)
+		task->tgid = creator->tgid;
+}
+
+static void replay_message(struct replay *replay, const struct entry *entry, const struct queued *queued)
+{
+	const struct event_class *class = queued->class;
+	const struct value *values = replay->decoded.values;
+	struct stream *stream = queued->stream;
+	const struct known_task *task = NULL;
+
+	if (!message_decode(&replay->decoded, &class->schema, (struct span){ queued->bytes, queued->size }))
+		diag_damage(replay->diag, queued->offset, "damaged fields in a %.*s event",
+			    SPAN_ARGS(class->schema.name));
+	if (queued->tid >= 0) {
+		set_running(replay, stream, queued->tid);
+		task = stream->task;
+	}
+	learn_names(replay, queued);
+	if (class->is_new_task)
+		learn_process(replay, stream->machine, task);
+	print(replay, entry, task, queued->tid);
+	if (class->is_switch)
+		switch_to(replay, stream, value_is_absent(values[NEXT_PID]) ? -1 : (int32_t)values[NEXT_PID].number,
+			  (int32_t)values[NEXT_PRIO].number);
+}
+
+void replay_entry(void *context, const struct entry *entry)
+{
+	const struct queued *queued = (const struct queued *)entry->body;
+	struct replay *replay = context;
+
+	if (queued->form == QUEUED_MESSAGE) {
+		replay_message(replay, entry, queued);
+	} else if (queued->form == QUEUED_SWITCH) {
+		replay_switch(replay, entry, queued);
+	} else if (queued->form == QUEUED_WAKING) {
+		replay_waking(replay, entry, queued);
+	} else {
+		queued->stream->task = NULL;
+		if (queued->form == QUEUED_LOSS)
+			printer_lost(replay->classes->printer, entry->time, entry->cpu, UNKNOWN_COUNT);
+		replay->has_marked_loss |= queued->form == QUEUED_LOSS;
+	}
+}

@@ -1,0 +1,60 @@
+/* Events in time order: following which thread runs on each CPU, and handing them to the printer. */
+#ifndef FTRACE_INPUT_PERFETTO_REPLAY_H
+#define FTRACE_INPUT_PERFETTO_REPLAY_H
+
+#include "ftrace/input/perfetto/classes.h"
+#include "ftrace/input/perfetto/message.h"
+#include "ftrace/input/perfetto/queue.h"
+#include "ftrace/input/perfetto/tasks.h"
+
+/* One CPU as one writer sees it. Several writers may record the same switches. */
+struct stream {
+	uint32_t machine;
+	/* In file order. */
+	uint64_t last_time, drops_seen, damage_seen;
+	bool has_begun, owes_notice, owes_reset;
+	/* In time order. */
+	struct known_task *task; /* the thread that runs; NULL if unknown */
+	int32_t tid, prio;
+	bool knows_prio;
+};
+
+enum queued_form {
+	QUEUED_MESSAGE,
+	QUEUED_SWITCH,
+	QUEUED_WAKING,
+	QUEUED_LOSS, /* events are missing before this point */
+	QUEUED_GAP,  /* the same, through damage that has been reported */
+};
+
+/* The body of a queue's entry. */
+struct queued {
+	struct stream *stream;
+	struct event_class *class;
+	union {
+		uint64_t offset; /* of a message in the input */
+		uint64_t detail; /* of a compact event, as are prio and flags */
+	};
+	int32_t tid; /* the thread that wrote a message, or that a compact event is about */
+	int32_t prio;
+	uint32_t size;
+	int16_t flags;
+	uint8_t form;
+	char bytes[]; /* the message, or the name in a compact event */
+};
+
+/* Begin with all zeros and the three pointers. */
+struct replay {
+	struct classes *classes;
+	struct tasks *tasks;
+	struct diag *diag;
+	bool has_marked_loss;
+	struct event event;
+	struct decoded decoded;
+	char idle_name[2 * PUT_MAX];
+};
+
+/* For queue_drain(); the context is a struct replay. */
+void replay_entry(void *context, const struct entry *entry);
+
+#endif

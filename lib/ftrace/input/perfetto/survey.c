@@ -1,0 +1,192 @@
+#include "ftrace/input/perfetto/survey.h"
+
+enum { PRINT_TEXT = 2, SWITCH_PREV_COMM = 1, SWITCH_PREV_PID = 2, RENAME_PID = 1, RENAME_OLD_COMM = 2 };
+enum { STATS_PHASE = 1, STATS_CPU = 2, PHASE_START = 1 };
+enum { CPU_OVERRUN = 3, CPU_COMMIT_OVERRUN = 4, CPU_DROPPED = 8 };
+
+struct pass {
+	struct survey *survey;
+	struct classes *classes;
+	struct tasks *tasks;
+	struct diag *diag;
+	struct bundle bundle;
+	uint64_t earliest; /* in this stretch */
+	size_t filled;
+	bool has_bundles;		 /* in this part */
+	uint64_t step, last_bundle_step; /* offsets of packets, outside any compression */
+	uint64_t lost_at_start;
+};
+
+static inline void note_time(struct pass *pass, uint64_t time)
+{
+	pass->earliest = time < pass->earliest ? time : pass->earliest;
+}
+
+static void note_clock(struct survey *survey, const struct bundle *bundle)
+{
+	uint64_t clock = bundle->clock % CLOCKS_MAX;
+
+	if (!survey->clocks_seen)
+		survey->first_to_boot = bundle->to_boot;
+	if (!(survey->clocks_seen & BIT(clock)))
+		survey->shifts[clock] = bundle->to_boot - survey->first_to_boot;
+	survey->clocks_seen |= BIT(clock);
+}
+
+/* The name that a thread had up to this event. */
+static void note_old_name(struct pass *pass, uint32_t machine, const struct wire_event *event, unsigned tid_field,
+			  unsigned name_field)
+{
+	struct proto_field fields[3];
+
+	if (message_split(event->payload, fields, COUNT_OF(fields)) && fields[name_field].number)
+		task_suggest_name(tasks_get(pass->tasks, machine,
+					    fields[tid_field].number ? (int32_t)fields[tid_field].value : event->tid),
+				  fields[name_field].bytes, event->time);
+}
+
+/* Only a CPU's first switch can tell of a thread that was never seen to be switched in. */
+static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
+{
+	struct cursor c = proto_message(pass->bundle.events);
+	bool has_switched = false;
+
+	for (struct wire_event event; event_next(&c, &event);) {
+		struct cursor payload;
+		struct span text;
+
+		if (event.is_damaged)
+			continue;
+		note_time(pass, event.time + shift);
+		payload = proto_message(event.payload);
+		if (event.number == NUMBER_PRINT && next_part(&payload, PRINT_TEXT, &text)) {
+			tasks_read_marker(pass->tasks, machine, event.tid, text);
+		} else if (event.number == NUMBER_RENAME) {
+			note_old_name(pass, machine, &event, RENAME_PID, RENAME_OLD_COMM);
+		} else if (!has_switched && event.number == NUMBER_SWITCH) {
+			note_old_name(pass, machine, &event, SWITCH_PREV_PID, SWITCH_PREV_COMM);
+			has_switched = true;
+		}
+	}
+}
+
+static void survey_compact(struct pass *pass, uint32_t machine, uint64_t shift, enum compact_list list)
+{
+	struct compact_cursor c = compact_open(&pass->bundle, list);
+
+	for (struct compact_event event; compact_next(&c, &event);) {
+		note_time(pass, event.time + shift);
+		task_suggest_name(tasks_get(pass->tasks, machine, event.pid), event.comm, event.time);
+	}
+}
+
+static void end_stretch(struct pass *pass)
+{
+	*ARRAY_ADD(&pass->survey->earliest) = pass->earliest;
+	pass->earliest = UINT64_MAX;
+}
+
+static void end_part(struct pass *pass, uint64_t end)
+{
+	struct survey *survey = pass->survey;
+	struct part *part = &survey->parts.items[survey->parts.count - 1];
+	uint64_t *earliest;
+
+	end_stretch(pass);
+	part->end = end;
+	part->stretch_end = survey->earliest.count;
+	earliest = survey->earliest.items;
+	for (size_t i = part->stretch_end - 1; i > part->first_stretch; i--)
+		earliest[i - 1] = earliest[i] < earliest[i - 1] ? earliest[i] : earliest[i - 1];
+}
+
+static void start_part(struct pass *pass)
+{
+	*ARRAY_ADD(&pass->survey->parts) =
+		(struct part){ .start = pass->step, .first_stretch = pass->survey->earliest.count };
+	pass->filled = 0;
+	pass->has_bundles = false;
+}
+
+static void survey_bundle(struct pass *pass, const struct packet *packet)
+{
+	uint64_t shift;
+
+	pass->has_bundles = true;
+	pass->last_bundle_step = pass->step;
+	bundle_parse(&pass->bundle, packet->bundle);
+	if (pass->bundle.events.len || pass->bundle.names.count)
+		note_clock(pass->survey, &pass->bundle);
+	shift = survey_shift(pass->survey, &pass->bundle);
+	survey_events(pass, packet->machine, shift);
+	survey_compact(pass, packet->machine, shift, COMPACT_WAKINGS);
+	survey_compact(pass, packet->machine, shift, COMPACT_SWITCHES);
+	pass->survey->has_other_machines |= packet->machine != 0;
+	if (stretch_add(&pass->filled, packet->bundle))
+		end_stretch(pass);
+}
+
+/* The counters come in pairs, for the start and for the time of writing. Sources share them, so they do not add up. */
+static void survey_stats(struct pass *pass, struct span stats)
+{
+	struct proto_field head[STATS_PHASE + 1], cpu[CPU_DROPPED + 1];
+	struct cursor c = proto_message(stats);
+	uint64_t lost = 0;
+
+	for (struct span part; next_part(&c, STATS_CPU, &part) && message_split(part, cpu, COUNT_OF(cpu));)
+		lost += cpu[CPU_OVERRUN].value + cpu[CPU_COMMIT_OVERRUN].value + cpu[CPU_DROPPED].value;
+	message_split(stats, head, COUNT_OF(head));
+	if (head[STATS_PHASE].value == PHASE_START)
+		pass->lost_at_start = lost;
+	else if (lost > pass->lost_at_start && lost - pass->lost_at_start > pass->survey->lost_count)
+		pass->survey->lost_count = lost - pass->lost_at_start;
+}
+
+static void survey_kernel(struct pass *pass, const struct packet *packet)
+{
+	struct table *kernels = &pass->survey->first_kernels;
+	struct kernel_classes *kernel = classes_kernel(pass->classes, packet->system_info);
+
+	if (kernel && !table_get(kernels, packet->machine) && kernels->count < KERNELS_MAX)
+		table_put(kernels, packet->machine, kernel);
+}
+
+static void survey_packet(void *context, const struct packet *packet)
+{
+	struct pass *pass = context;
+
+	/* A trace has one configuration, ahead of its events. */
+	if (packet->has_config && pass->has_bundles && pass->last_bundle_step != pass->step) {
+		end_part(pass, pass->step);
+		start_part(pass);
+	}
+	if (packet->bundle.data)
+		survey_bundle(pass, packet);
+	if (packet->process_tree.data && !tasks_read_tree(pass->tasks, packet->machine, packet->process_tree))
+		diag_damage(pass->diag, packet->offset, "damaged process tree");
+	if (packet->system_info.data)
+		survey_kernel(pass, packet);
+	if (packet->ftrace_stats.data)
+		survey_stats(pass, packet->ftrace_stats);
+}
+
+void survey_trace(struct survey *survey, struct input *in, uint64_t offset, struct classes *classes,
+		  struct tasks *tasks)
+{
+	struct pass pass = { survey, classes, tasks, in->diag, .earliest = UINT64_MAX, .step = offset };
+	struct walk walk = { .in = in, .take = survey_packet, .context = &pass };
+
+	start_part(&pass);
+	while (pass.step < in->size)
+		pass.step = walk_step(&walk, pass.step);
+	end_part(&pass, in->size);
+	walk_free(&walk);
+	bundle_free(&pass.bundle);
+}
+
+void survey_free(struct survey *survey)
+{
+	free(survey->parts.items);
+	free(survey->earliest.items);
+	table_free(&survey->first_kernels);
+}

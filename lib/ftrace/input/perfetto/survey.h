@@ -1,0 +1,51 @@
+/* The first pass over a trace: what must be known before its first event can be printed. */
+#ifndef FTRACE_INPUT_PERFETTO_SURVEY_H
+#define FTRACE_INPUT_PERFETTO_SURVEY_H
+
+#include "ftrace/input/perfetto/bundle.h"
+#include "ftrace/input/perfetto/classes.h"
+#include "ftrace/input/perfetto/packets.h"
+#include "ftrace/input/perfetto/tasks.h"
+
+/* The bundles are counted off in stretches of about this many bytes. */
+#define STRETCH_SIZE (64 * KIB)
+#define CLOCKS_MAX 16
+
+/* One of several traces that were joined, which can be read without those before it. */
+struct part {
+	uint64_t start, end;
+	size_t first_stretch, stretch_end;
+};
+
+struct survey {
+	ARRAY(struct part) parts;
+	/* For each stretch, the time of the earliest event in it or later in its part. */
+	ARRAY(uint64_t) earliest;
+	struct table first_kernels; /* by machine */
+
+	/* What brings each clock to that of the first bundle. */
+	uint64_t shifts[CLOCKS_MAX];
+	uint64_t clocks_seen, first_to_boot;
+
+	uint64_t lost_count; /* by the kernel's own counters */
+	bool has_other_machines;
+};
+
+/* Fills in `survey`, which begins as all zeros, and tells `tasks` what each thread is called at first. */
+void survey_trace(struct survey *survey, struct input *in, uint64_t offset, struct classes *classes,
+		  struct tasks *tasks);
+void survey_free(struct survey *survey);
+
+static inline uint64_t survey_shift(const struct survey *survey, const struct bundle *bundle)
+{
+	return survey->shifts[bundle->clock % CLOCKS_MAX];
+}
+
+/* Adds a bundle to the `filled` bytes of a stretch. True if that completes it. */
+static inline bool stretch_add(size_t *filled, struct span bundle)
+{
+	*filled = *filled + bundle.len < STRETCH_SIZE ? *filled + bundle.len + 1 : 0;
+	return !*filled;
+}
+
+#endif

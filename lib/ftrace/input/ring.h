@@ -1,0 +1,50 @@
+/* One CPU's ring-buffer pages, entry by entry. */
+#ifndef FTRACE_INPUT_RING_H
+#define FTRACE_INPUT_RING_H
+
+#include "ftrace/input/packing.h"
+
+#define PAGE_LIMIT (4 * MIB)
+
+/* What the CPUs of one instance share. */
+struct ring_buffer {
+	struct span instance, clock; /* as in struct event */
+	size_t page_size, long_size;
+	bool big;
+	struct packing *packing; /* NULL for plain pages */
+	size_t chunk_limit;
+};
+
+/* Set the first four and leave the rest zero. */
+struct ring {
+	const struct ring_buffer *buffer;
+	struct input *in;
+	int64_t cpu;
+	uint64_t chunks_left;
+
+	/* The event at hand. */
+	uint64_t time;
+	struct span payload;	 /* at least its header */
+	bool follows_loss;	 /* the reader clears this and the count */
+	uint64_t lost;		 /* UINT64_MAX if unknown */
+	int64_t tid;		 /* the reader's: the last thread on this CPU, */
+	const struct task *task; /* and what is known of it */
+
+	const uint8_t *page, *pos, *end;
+	uint64_t page_offset; /* for compressed pages, that of their chunk */
+	struct buffer chunk;
+	size_t chunk_used;
+};
+
+/* False at the end. Damage is reported, and costs the rest of its page. */
+bool ring_next(struct ring *ring);
+/* Of the event at hand, for messages. */
+uint64_t ring_offset(const struct ring *ring);
+/* The bytes of entries that a page's header claims. */
+size_t ring_page_used(const uint8_t *page, size_t long_size, bool big);
+/* Reports a page size that cannot be. */
+bool ring_buffer_is_valid(const struct ring_buffer *buffer, struct diag *diag);
+/* The clock's name if it does not count nanoseconds, else nothing. Takes a name, or a list with one in brackets. */
+struct span ring_clock(struct span names);
+
+#endif

@@ -1,0 +1,202 @@
+#include "ftrace/input/tracefs.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "ftrace/input/merge.h"
+#include "tracefmt/metadata.h"
+
+struct tracefs {
+	struct printer *printer;
+	const char *folder;
+	struct buffer text;
+};
+
+/* Empty, with errno set, if it cannot be read. */
+static struct span load(struct buffer *text, const char *folder, const char *name, size_t limit)
+{
+	char *path = mem_printf("%s/%s", folder, name);
+	int error;
+
+	text->len = 0;
+	error = file_load(path, limit, text) ? 0 : errno;
+	text->len = error ? 0 : text->len;
+	free(path);
+	errno = error;
+	return buffer_span(text);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+static void read_system(const char *events, const char *system, struct buffer *text, const struct sink *sink)
+{
+	char *folder = mem_printf("%s/%s", events, system);
+	struct dirent **entries = NULL;
+	int count = scandir(folder, &entries, is_visible, alphasort);
+
+	for (int i = 0; i < count; i++) {
+		char *name = mem_printf("%s/format", entries[i]->d_name);
+
+		/* Entries such as `enable` are no folders. An event whose format is missing is reported when it occurs.
+		 */
+		if (load(text, folder, name, TRACING_FORMAT_LIMIT).len)
+			tracing_emit_format(span_of(system), buffer_span(text), sink);
+		free(name);
+		free(entries[i]);
+	}
+	free(entries);
+	free(folder);
+}
+
+bool tracefs_read_formats(const char *folder, const struct sink *sink)
+{
+	char *events = mem_printf("%s/events", folder);
+	struct dirent **entries = NULL;
+	int count = scandir(events, &entries, is_visible, alphasort);
+	struct buffer text = { 0 };
+
+	for (int i = 0; i < count; i++) {
+		read_system(events, entries[i]->d_name, &text, sink);
+		free(entries[i]);
+	}
+	free(entries);
+	free(text.data);
+	free(events);
+	return count >= 0;
+}
+
+static void read_tasks(void *context)
+{
+	struct tracefs *t = context;
+	const struct sink *side = &t->printer->side;
+	struct span groups;
+	struct record r;
+
+	tracing_emit_table(PART_TASKS, load(&t->text, t->folder, "saved_cmdlines", TRACING_TABLE_LIMIT), side);
+	for (groups = load(&t->text, t->folder, "saved_tgids", TRACING_TABLE_LIMIT); groups.len;) {
+		struct span line = span_split(&groups, '\n');
+
+		record_start(&r, &perf_kinds[KIND_TASK]);
+		if (parse_signed(span_word(&line), &r.tid) && parse_signed(span_word(&line), &r.pid))
+			sink_put(side, &r);
+	}
+}
+
+/* Nothing in tracefs tells the byte order, but the first page's length makes sense in only one. */
+static bool is_big(struct input *in, const struct ring_buffer *buffer)
+{
+	size_t room = buffer->page_size - 8 - buffer->long_size;
+
+	return input_need(in, 16) && ring_page_used(in->pos, buffer->long_size, false) - 1 >= room &&
+	       ring_page_used(in->pos, buffer->long_size, true) - 1 < room;
+}
+
+static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
+{
+	struct tool *tool = t->printer->tool;
+	struct span header = load(&t->text, t->folder, "events/header_page", TRACING_FORMAT_LIMIT);
+	struct event_field commit, data;
+	struct record r;
+
+	if (errno) {
+		diag_system(&tool->diag, "cannot read %s/events/header_page", t->folder);
+		return false;
+	}
+	if (!description_find_line(header, "commit", &commit) || !description_find_line(header, "data", &data)) {
+		diag_damage(&tool->diag, NO_OFFSET, "%s/events/header_page does not describe a page", t->folder);
+		return false;
+	}
+	*buffer = (struct ring_buffer){ .page_size = data.offset + data.size, .long_size = commit.size == 4 ? 4 : 8 };
+	if (!ring_buffer_is_valid(buffer, &tool->diag))
+		return false;
+	buffer->big = is_big(&tool->in, buffer);
+	record_start(&r, &perf_kinds[KIND_TRACING]);
+	record_set(&r, TRACING_ENDIAN, buffer->big ? ENDIAN_BIG : ENDIAN_LITTLE);
+	record_set(&r, TRACING_LONG_SIZE, buffer->long_size);
+	record_set(&r, TRACING_PAGE_SIZE, buffer->page_size);
+	record_set_span(&r, TRACING_HEADER_PAGE, header);
+	sink_put(&t->printer->side, &r);
+	tracefs_read_formats(t->folder, &t->printer->side);
+	tracing_emit_table(PART_PRINTK, load(&t->text, t->folder, "printk_formats", TRACING_TABLE_LIMIT),
+			   &t->printer->side);
+	buffer->clock = ring_clock(load(&t->text, t->folder, "trace_clock", KIB));
+	read_tasks(t);
+	return true;
+}
+
+size_t tracefs_first_file(char *const *paths, size_t count)
+{
+	struct stat status;
+
+	for (size_t i = 0; i < count; i++)
+		if (stat(paths[i], &status) || status.st_size || !S_ISREG(status.st_mode))
+			return i;
+	return 0;
+}
+
+/* From the last "cpuN" of a path such as per_cpu/cpu3/trace_pipe_raw or cpu3.raw. */
+static int64_t cpu_of_path(const char *path, int64_t otherwise)
+{
+	uint64_t cpu;
+
+	while ((path = strstr(path, "cpu"))) {
+		path += strlen("cpu");
+		if (parse_unsigned((struct span){ path, strspn(path, "0123456789") }, &cpu) && cpu <= INT32_MAX)
+			otherwise = (int64_t)cpu;
+	}
+	return otherwise;
+}
+
+static int compare_cpus(const void *left, const void *right)
+{
+	const struct ring *a = left, *b = right;
+
+	return a->cpu != b->cpu ? (a->cpu > b->cpu) - (a->cpu < b->cpu) : (a->time > b->time) - (a->time < b->time);
+}
+
+static size_t open_rings(struct tool *tool, const struct raw_pages *pages, struct input *inputs, struct ring *rings)
+{
+	size_t first = tracefs_first_file(pages->paths, pages->count), count = 0;
+
+	for (size_t i = 0; i < pages->count + !pages->count; i++) {
+		const char *path = pages->count ? pages->paths[i] : "";
+
+		if (i != first && !input_open(&inputs[i], path, &tool->diag)) {
+			diag_system(&tool->diag, "cannot open %s", path);
+			continue;
+		}
+		inputs[i].flush_first = &tool->out;
+		/* Until the first page is read, the time keeps files of one CPU in their order. */
+		rings[count++] = (struct ring){ .in = i == first ? &tool->in : &inputs[i],
+						.cpu = cpu_of_path(path, pages->first_cpu + (int64_t)i),
+						.time = i };
+	}
+	qsort(rings, count, sizeof *rings, compare_cpus);
+	return count;
+}
+
+void tracefs_read_pages(struct printer *printer, const struct raw_pages *pages)
+{
+	struct tracefs t = { printer, pages->folder, { 0 } };
+	struct merge_options options = { .find_tasks = printer->tool->in.seekable ? NULL : read_tasks, .context = &t };
+	struct input *inputs = mem_zeroed(pages->count + 1, sizeof *inputs);
+	struct ring *rings = mem_zeroed(pages->count + 1, sizeof *rings);
+	struct ring_buffer buffer;
+	size_t count = read_metadata(&t, &buffer) ? open_rings(printer->tool, pages, inputs, rings) : 0;
+
+	for (size_t i = 0; i < count; i++)
+		rings[i].buffer = &buffer;
+	printer_describe_trace(printer, STYLE_KERNEL, count ? (uint64_t)rings[count - 1].cpu + 1 : 0);
+	merge_rings(printer, rings, count, &options);
+	for (size_t i = 0; i < pages->count; i++)
+		input_close(&inputs[i]);
+	free(inputs);
+	free(rings);
+	free(t.text.data);
+}

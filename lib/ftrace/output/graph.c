@@ -1,0 +1,167 @@
+#include "ftrace/output/graph.h"
+
+#define DEPTH_MAX 256
+#define GRAPHS_MAX 8192
+#define TASK_NAME_MAX 7
+#define TASK_WIDTH 14
+#define DURATION_WIDTH 8
+#define LINE_OVERHEAD (2 * DEPTH_MAX + 256)
+
+/* The tree of one CPU. */
+struct graph {
+	int64_t tid;
+	char name[TASK_NAME_MAX];
+	size_t name_len;
+	size_t open_calls;
+	bool has_leaf; /* the next event, if it is an exit, has been shown with its entry */
+	uint64_t entered[DEPTH_MAX];
+};
+
+static char *put_spaces(char *to, size_t count)
+{
+	return (char *)memset(to, ' ', count) + count;
+}
+
+static char *put_cpu(const struct text *text, char *to, int64_t cpu)
+{
+	char digits[PUT_MAX];
+	size_t len = (size_t)(put_signed(digits, cpu) - digits);
+
+	to = put_spaces(to, 1 + text->cpu_digits - size_min(len, text->cpu_digits));
+	return PUT_LITERAL(put_bytes(to, digits, len), ") ");
+}
+
+static char *put_centred_task(const struct text *text, char *to, const struct graph *graph)
+{
+	char digits[PUT_MAX];
+	size_t len = (size_t)(put_signed(digits, graph->tid) - digits);
+	size_t spare = TASK_WIDTH - size_min(graph->name_len + 1 + len, TASK_WIDTH);
+
+	to = text_put(text, put_spaces(to, spare / 2), (struct span){ graph->name, graph->name_len });
+	return put_spaces(put_bytes(PUT_LITERAL(to, "-"), digits, len), spare - spare / 2);
+}
+
+static void set_task(struct graph *graph, const struct event *event)
+{
+	struct span name = text_task_name(event);
+
+	graph->tid = event->tid;
+	graph->name_len = size_min(name.len, TASK_NAME_MAX);
+	put_bytes(graph->name, name.data, graph->name_len);
+}
+
+static void switch_task(struct text *text, struct graph *graph, const struct event *event)
+{
+	static const char rule[] = " ------------------------------------------\n";
+	char *to = put_cpu(text, PUT_LITERAL(output_room(text->out, LINE_OVERHEAD), rule), event->cpu);
+
+	to = PUT_LITERAL(put_centred_task(text, to, graph), " => ");
+	set_task(graph, event);
+	to = PUT_LITERAL(put_centred_task(text, to, graph), "\n");
+	output_commit(text->out, PUT_LITERAL(PUT_LITERAL(to, rule), "\n"));
+}
+
+/* A mark for each power of ten above 10 us, then as many digits as fit. */
+static char *put_duration(char *to, uint64_t ns)
+{
+	const char *mark = " +!#*@$";
+	char *start = to + 2;
+	size_t len;
+
+	for (uint64_t above = 10000; mark[1] && ns > above; above *= 10)
+		mark++;
+	to[0] = *mark;
+	to[1] = ' ';
+	to = put_unsigned(start, ns / 1000);
+	len = (size_t)(to - start);
+	if (len < DURATION_WIDTH - 1) {
+		put_digits(PUT_LITERAL(to, "."), (uint32_t)(ns % 1000), 3);
+		len = size_min(len + 4, DURATION_WIDTH);
+	}
+	return put_spaces(PUT_LITERAL(start + len, " us "), DURATION_WIDTH - size_min(len, DURATION_WIDTH));
+}
+
+/* Up to the call's name. Leaves room for `subject` and a little more. */
+static char *start_line(struct text *text, const struct event *event, const uint64_t *duration, size_t depth,
+			struct span subject)
+{
+	char *to = output_room(text->out,
+			       LINE_OVERHEAD + event->type->head.len + ESCAPED_MAX(event->instance.len + subject.len));
+
+	to = text_put_instance(text, to, event);
+	if (text->options.shows_graph_time)
+		to = PUT_LITERAL(text_put_time(text, to, event), " |  ");
+	to = put_cpu(text, to, event->cpu);
+	to = duration ? put_duration(to, *duration) : put_spaces(to, DURATION_WIDTH + 6);
+	return put_spaces(PUT_LITERAL(to, "|  "), 2 * depth);
+}
+
+static struct span function_name(struct text *text, uint64_t address)
+{
+	char *end = put_symbol(text->body, &text->page, address, SYMBOL_MODULE);
+
+	return (struct span){ text->body, (size_t)((end ? end : put_hex(text->body, address)) - text->body) };
+}
+
+static void write_call(struct text *text, struct graph *graph, const struct event *event)
+{
+	uint64_t address = event_number(event, "func", 0), duration = event->duration;
+	size_t depth = size_min(event_number(event, "depth", 0), DEPTH_MAX - 1);
+	struct span name = function_name(text, address);
+	bool is_exit = event->type->traits & TRAIT_GRAPH_EXIT, opens = !is_exit && !event->is_leaf;
+	char *to;
+
+	if (is_exit)
+		duration = event_number(event, "rettime", 0) - event_number(event, "calltime", 0);
+	to = start_line(text, event, opens ? NULL : &duration, depth, name);
+	if (!is_exit)
+		to = put_bytes(text_put(text, to, name), opens ? "() {" : "();", opens ? 4 : 3);
+	else if (graph->entered[depth] == address)
+		to = PUT_LITERAL(to, "}");
+	else
+		to = PUT_LITERAL(text_put(text, PUT_LITERAL(to, "} /* "), name), " */");
+	output_commit(text->out, PUT_LITERAL(to, "\n"));
+	graph->entered[depth] = opens ? address : 0;
+	graph->open_calls = depth + opens;
+}
+
+static void write_comment(struct text *text, const struct graph *graph, const struct event *event)
+{
+	struct span body = text_body(text, event);
+	unsigned traits = event->type->traits;
+	char *to =
+		PUT_LITERAL(start_line(text, event, NULL, graph->open_calls > 1 ? graph->open_calls : 0, body), "/* ");
+
+	if (traits & TRAIT_MESSAGE) {
+		span_split(&body, ':');
+		span_split(&body, ' ');
+	} else if (!(traits & TRAIT_UNNAMED)) {
+		to = put_bytes(to, event->type->head.data, event->type->head.len);
+	}
+	output_commit(text->out, PUT_LITERAL(text_put(text, to, body), " */\n"));
+}
+
+bool graph_event(struct text *text, const struct event *event)
+{
+	uint64_t key = hash_bytes(event->instance) + (uint64_t)event->cpu;
+	struct graph *graph = table_get(&text->graphs, key);
+	unsigned traits = event->type->traits;
+	bool is_call = traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT), was_shown;
+
+	if (traits & TRAIT_STACK || (!graph && (!is_call || text->graphs.count == GRAPHS_MAX)))
+		return false;
+	if (!graph) {
+		graph = mem_zeroed(1, sizeof *graph);
+		set_task(graph, event);
+		table_put(&text->graphs, key, graph);
+	}
+	was_shown = graph->has_leaf && traits & TRAIT_GRAPH_EXIT;
+	graph->has_leaf = event->is_leaf;
+	if (graph->tid != event->tid)
+		switch_task(text, graph, event);
+	if (!is_call)
+		write_comment(text, graph, event);
+	else if (!was_shown)
+		write_call(text, graph, event);
+	return true;
+}

@@ -1,0 +1,10 @@
+/* The function_graph tracer's call tree. */
+#ifndef FTRACE_OUTPUT_GRAPH_H
+#define FTRACE_OUTPUT_GRAPH_H
+
+#include "ftrace/output/text.h"
+
+/* False if the event is no part of a tree, and needs an ordinary line. */
+bool graph_event(struct text *text, const struct event *event);
+
+#endif

@@ -1,0 +1,229 @@
+#include "ftrace/output/text.h"
+
+#include "ftrace/output/graph.h"
+
+/* All that a line has besides the texts from the input. */
+#define PREFIX_MAX 256
+#define TASK_WIDTH 16
+
+static const char spaces[] = "                ";
+
+void text_init(struct text *text, struct text_options options, struct output *out, struct kernel *kernel,
+	       struct diag *diag)
+{
+	*text = (struct text){ .options = options, .out = out, .diag = diag, .cpu_digits = 1, .second = UINT64_MAX };
+	text->body = mem_resize(NULL, BODY_LIMIT + TEXT_SLACK, 1);
+	text->page = (struct page){ text->body + BODY_LIMIT, kernel };
+}
+
+static void write_legend(struct text *text)
+{
+	static const char *const columns[] = { " _-----=> irqs-off/BH-disabled", "/ _----=> need-resched",
+					       "| / _---=> hardirq/softirq",	 "|| / _--=> preempt-depth",
+					       "||| / _-=> migrate-disable",	 "|||| /     delay" };
+	bool tgid = text->options.shows_tgid;
+
+	for (size_t i = 0; i < COUNT_OF(columns); i++)
+		output_printf(text->out, "#%*s%s\n", (i < 2 ? 31 : 30) + (tgid ? 10 : 0), "", columns[i]);
+	output_printf(text->out,
+		      "#           TASK-PID     %sCPU#  |||||  TIMESTAMP  FUNCTION\n"
+		      "#              | |       %s  |   |||||     |         |\n",
+		      tgid ? "  TGID    " : "", tgid ? "    |     " : "");
+}
+
+void text_heading(struct text *text, unsigned traits, struct span first_event)
+{
+	bool timed = text->options.shows_graph_time;
+
+	if (text->has_heading)
+		return;
+	text->has_heading = true;
+	if (text->options.style == STYLE_SYSTRACE) {
+		output_printf(text->out, "# tracer: nop\n#\n"
+					 "#           TASK-PID    TGID   CPU#  ||||    TIMESTAMP  FUNCTION\n"
+					 "#              | |        |      |   ||||       |         |\n");
+	} else if (traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT)) {
+		output_printf(text->out,
+			      "# tracer: function_graph\n#\n"
+			      "#%s CPU  DURATION                  FUNCTION CALLS\n"
+			      "#%s |     |   |                     |   |   |   |\n",
+			      timed ? "     TIME       " : "", timed ? "      |         " : "");
+	} else {
+		output_printf(text->out, "# tracer: %s\n#\n", span_is(first_event, "function") ? "function" : "nop");
+		write_legend(text);
+	}
+}
+
+void text_lost(struct text *text, int64_t cpu, uint64_t count)
+{
+	char *to;
+
+	text_heading(text, 0, span_of(""));
+	to = PUT_LITERAL(output_room(text->out, PREFIX_MAX), "# ");
+	if (cpu >= 0)
+		to = PUT_LITERAL(put_unsigned(PUT_LITERAL(to, "CPU:"), (uint64_t)cpu), " ");
+	to = PUT_LITERAL(to, "[LOST ");
+	if (count != UINT64_MAX)
+		to = PUT_LITERAL(put_unsigned(to, count), " ");
+	output_commit(text->out, PUT_LITERAL(to, "EVENTS]\n"));
+}
+
+ALWAYS_INLINE struct span render_body(struct text *text, const struct event *event)
+{
+	struct span body = { text->body, (size_t)(type_put_body(text->body, &text->page, event) - text->body) };
+
+	if (UNLIKELY(body.len > BODY_LIMIT)) {
+		diag_damage(text->diag, NO_OFFSET, "the text of event %.*s is cut at the limit of %zu MiB",
+			    SPAN_ARGS(event->type->name), BODY_LIMIT / MIB);
+		body.len = BODY_LIMIT;
+	}
+	if (body.len && body.data[body.len - 1] == '\n' &&
+	    (event->type->traits & TRAIT_OWN_NEWLINE || !text->options.verbatim))
+		body.len--;
+	return body;
+}
+
+struct span text_body(struct text *text, const struct event *event)
+{
+	return render_body(text, event);
+}
+
+struct span text_task_name(const struct event *event)
+{
+	if (event->tid <= 0)
+		return event->tid ? span_of("<unknown>") : span_of("<idle>");
+	return event->comm.data ? event->comm : span_of("<...>");
+}
+
+/* As "%*d", for a width up to 16. */
+static char *put_right(char *to, uint64_t number, size_t width)
+{
+	char digits[PUT_MAX];
+	size_t len = (size_t)(put_unsigned(digits, number) - digits);
+
+	memcpy(to, spaces, 16);
+	to += width - size_min(len, width);
+	memcpy(to, digits, sizeof digits);
+	return to + len;
+}
+
+ALWAYS_INLINE char *put_time_of(struct text *text, char *to, const struct event *event, bool is_systrace, bool rounds)
+{
+	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (rounds ? 500 : 0)) / 1000;
+
+	if (UNLIKELY(event->clock.len) && !is_systrace)
+		return put_right(to, time, 12);
+	if (UNLIKELY(us / 1000000 != text->second)) {
+		char digits[2 * PUT_MAX], *end = PUT_LITERAL(put_right(digits, us / 1000000, is_systrace ? 0 : 5), ".");
+
+		text->second = us / 1000000;
+		text->seconds.len = (uint8_t)(end - digits);
+		memcpy(text->seconds.text, digits, text->seconds.len);
+	}
+	return put_digits(put_word(to, &text->seconds), (uint32_t)(us % 1000000), 6);
+}
+
+char *text_put_time(struct text *text, char *to, const struct event *event)
+{
+	return put_time_of(text, to, event, false, false);
+}
+
+char *text_put_instance(const struct text *text, char *to, const struct event *event)
+{
+	if (!event->instance.len || !text->options.names_instances)
+		return to;
+	return PUT_LITERAL(escape(to, event->instance, ESCAPE_PROSE), ": ");
+}
+
+/* "            name-tid     (   tgid) " */
+ALWAYS_INLINE char *put_task(const struct text *text, char *to, const struct event *event, bool is_systrace)
+{
+	struct span name = text_task_name(event);
+	size_t width = is_systrace ? 5 : 7;
+	char *column;
+
+	memcpy(to, spaces, TASK_WIDTH);
+	column = PUT_LITERAL(text_put(text, to + TASK_WIDTH - size_min(name.len, TASK_WIDTH), name), "-");
+	to = put_unsigned(column, event->tid < 0 ? 0 : (uint64_t)event->tid);
+	memcpy(to, spaces, 8);
+	to = (to > column + width ? to : column + width) + 1;
+	if (!is_systrace && !text->options.shows_tgid)
+		return to;
+	*to++ = '(';
+	to = event->tgid > 0 ? put_right(to, (uint64_t)event->tgid, width) : put_bytes(to, "-------", width);
+	return PUT_LITERAL(to, ") ");
+}
+
+ALWAYS_INLINE char *put_prefix(struct text *text, char *to, const struct event *event, bool is_systrace)
+{
+	to = PUT_LITERAL(put_task(text, to, event, is_systrace), "[");
+	if (UNLIKELY((uint64_t)event->cpu > 999))
+		to = event->cpu > 0 ? put_unsigned(to, (uint64_t)event->cpu)
+				    : put_bytes(to, is_systrace ? "000" : "---", 3);
+	else
+		to = put_digits(to, (uint32_t)event->cpu, 3);
+	if (is_systrace) {
+		to = PUT_LITERAL(to, "] .... ");
+	} else {
+		to = PUT_LITERAL(to, "] ");
+		memcpy(to, event->flags[0] ? event->flags : "........", 8);
+		to = PUT_LITERAL(to + FLAG_LETTERS, " ");
+	}
+	return PUT_LITERAL(put_time_of(text, to, event, is_systrace, !is_systrace), ": ");
+}
+
+/* Only the newlines between callers are kept. */
+static char *put_stack(const struct text *text, char *to, struct span body)
+{
+	while (body.len) {
+		to = text_put(text, to, span_split(&body, '\n'));
+		if (body.len)
+			to = span_starts(body, " => ") ? PUT_LITERAL(to, "\n") : text_put(text, to, span_of("\n"));
+	}
+	return to;
+}
+
+ALWAYS_INLINE char *put_head(char *to, struct span head)
+{
+	if (UNLIKELY(head.len > PUT_MAX))
+		return put_bytes(to, head.data, head.len);
+	memcpy(to, head.data, PUT_MAX);
+	return to + head.len;
+}
+
+void text_event(struct text *text, const struct event *event)
+{
+	const struct event_type *type = event->type;
+	bool is_systrace = text->options.style == STYLE_SYSTRACE;
+	unsigned traits = type->traits;
+	struct span body;
+	char *to;
+
+	if (UNLIKELY(!text->has_heading))
+		text_heading(text, traits, type->name);
+	if (UNLIKELY(traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT) || text->graphs.count) && !is_systrace &&
+	    graph_event(text, event))
+		return;
+	body = render_body(text, event);
+	to = output_room(text->out,
+			 PREFIX_MAX + type->head.len + ESCAPED_MAX(event->instance.len + event->comm.len + body.len));
+	if (is_systrace) {
+		/* Its readers want a name on every line. */
+		traits &= traits & TRAIT_MESSAGE ? TRAIT_UNNAMED : 0;
+		to = put_prefix(text, to, event, true);
+	} else {
+		to = put_prefix(text, text_put_instance(text, to, event), event, false);
+	}
+	if (!(traits & TRAIT_UNNAMED))
+		to = put_head(to, type->head);
+	to = UNLIKELY(traits & TRAIT_STACK) ? put_stack(text, to, body) : text_put(text, to, body);
+	output_commit(text->out, PUT_LITERAL(to, "\n"));
+}
+
+void text_free(struct text *text)
+{
+	for (size_t i = 0; i < text->graphs.size; i++)
+		free(text->graphs.slots[i].value);
+	table_free(&text->graphs);
+	free(text->body);
+}

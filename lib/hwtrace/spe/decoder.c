@@ -1,0 +1,315 @@
+#include "hwtrace/spe/decoder.h"
+
+#include "hwtrace/spe/sync.h"
+
+enum phase {
+	PHASE_STARTING,
+	PHASE_IN_STEP,
+	PHASE_AFTER_BREAK,    /* these three look for the next record */
+	PHASE_AFTER_BAD_BYTE, /* which is reported once we know how much it cost */
+	PHASE_AFTER_CUT,
+};
+
+struct spe_stream {
+	struct trace_stream base;
+	struct core core;
+	struct spe_cpu *cpu;
+	const struct trace_event *event;
+	int64_t last_tid; /* these two hold for one call of decode() */
+	const struct thread_state *last_thread;
+	struct task_phrase {
+		uint64_t key; /* 0: none has been made for this buffer */
+		bool fits;
+		struct phrase phrase;
+	} task;
+	enum phase phase;
+	unsigned closings;
+	uint8_t bad_byte;
+	bool skipped_content;
+	uint64_t bad_offset, skipped;
+	struct sample sample;
+};
+
+static void begin(void *context, struct trace_stream *base)
+{
+	struct spe_decoder *decoder = context;
+	struct spe_stream *stream = (struct spe_stream *)base;
+	uint64_t pmu_type = session_pmu_type(decoder->session, base->cpu);
+
+	stream->task.key = 0;
+	stream->core = session_core(decoder->session, base->cpu);
+	stream->cpu = session_cpu(decoder->session, base->cpu);
+	stream->event = pmu_type ? hwtrace_event(decoder->trace, pmu_type) : NULL;
+	if (stream->phase == PHASE_AFTER_BREAK && base->buffer_size != SIZE_UNKNOWN)
+		stream->closings |= 1;
+}
+
+/* Who was running, as far as a context packet, the switch records or an earlier context packet tell. */
+static struct task_switch find_task(struct spe_session *session, struct spe_stream *stream, const struct record *r)
+{
+	struct task_switch owner = { 0, (int32_t)stream->base.pid, (int32_t)stream->base.tid };
+	struct spe_cpu *cpu = stream->cpu;
+
+	if (cpu && cpu->switches.count && r->time != NO_TIME)
+		session_advance(session, cpu, r->time);
+	/* A recording without times is one by thread, and its buffers name the thread in perf's own PID namespace. */
+	if (!session->has_times && !cpu && owner.tid >= 0)
+		return owner;
+	if (record_has(r, SPE_CONTEXT)) {
+		struct task_switch named = { 0, NO_ID, (int32_t)r->values[SPE_CONTEXT].number };
+
+		if (!cpu)
+			return named;
+		if (cpu->running.tid != named.tid)
+			cpu->running = named;
+		return cpu->running;
+	}
+	if (!cpu || cpu->running.tid < 0 || (r->time == NO_TIME ? cpu->switches.count : r->time < cpu->running.time))
+		return owner;
+	return cpu->running;
+}
+
+/* Nearly every record is of the same thread as the one before, and later than all that is known of that thread. */
+static const struct thread_state *find_thread(struct spe_session *session, struct spe_stream *stream, int64_t tid,
+					      uint64_t time)
+{
+	if (tid < 0)
+		return NULL;
+	if (tid != stream->last_tid) {
+		stream->last_tid = tid;
+		stream->last_thread = threads_find(&session->threads, tid, NO_TIME);
+	}
+	if (!stream->last_thread || stream->last_thread->since <= time)
+		return stream->last_thread;
+	return threads_find(&session->threads, tid, time);
+}
+
+/* Returns a number that tells the thread's name from any other. */
+static uint64_t name_task(struct spe_session *session, struct spe_stream *stream, struct record *r)
+{
+	struct task_switch task = find_task(session, stream, r);
+	const struct thread_state *thread = find_thread(session, stream, task.tid, r->time);
+
+	r->tid = task.tid;
+	r->pid = task.pid < 0 && thread ? thread->pid : task.pid;
+	if (!thread || !thread->comm)
+		return 0;
+	record_set_span(r, SPE_COMM, thread->comm->text);
+	return thread->comm->number + 1;
+}
+
+/* Within a buffer, only the name and the mode can change. NULL if they are too long for a phrase. */
+static const struct phrase *task_phrase(struct task_phrase *task, const struct record *r, uint64_t name)
+{
+	uint64_t key = 1 + name * MODE_COUNT + record_number(r, SPE_MODE, MODE_UNKNOWN);
+
+	if (UNLIKELY(key != task->key)) {
+		task->key = key;
+		task->fits = phrase_make(&task->phrase, r, SPE_EVENT, SPE_PC);
+	}
+	return task->fits ? &task->phrase : NULL;
+}
+
+static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
+{
+	const struct spe_clock *clock = &decoder->session->clock;
+	const struct outcome *outcome;
+	struct spe_phrases phrases;
+	struct record r;
+
+	if (sample_has_content(&stream->sample)) {
+		record_start(&r, &spe_kinds[KIND_SPE]);
+		outcome = sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
+		r.cpu = stream->base.cpu;
+		if (clock->is_known && record_has(&r, SPE_TICKS))
+			r.time = clock_time(clock, r.values[SPE_TICKS].number);
+		if (stream->event && stream->event->name.len)
+			record_set_span(&r, SPE_EVENT, stream->event->name);
+		if (stream->event && stream->event->period)
+			record_set(&r, SPE_PERIOD, stream->event->period);
+		phrases = (struct spe_phrases){ task_phrase(&stream->task, &r, name_task(decoder->session, stream, &r)),
+						&outcome->operation_phrase, &outcome->source_phrase };
+		if (phrases.task && outcome->has_phrases)
+			r.shortcuts = &phrases;
+		decoder->take(decoder->context, &r, sample_events(&stream->sample));
+	}
+	sample_clear(&stream->sample);
+}
+
+static void drop_unclosed(struct spe_decoder *decoder, struct spe_stream *stream, uint64_t pos)
+{
+	if (sample_has_content(&stream->sample))
+		diag_warn(decoder->trace->diag,
+			  "a record of stream %" PRIu64 " breaks off at pos=%" PRIu64
+			  " and is left out; --packets shows it",
+			  stream->base.idx, pos);
+	sample_clear(&stream->sample);
+}
+
+static void lose_step(struct spe_stream *stream, enum phase phase)
+{
+	sample_clear(&stream->sample);
+	stream->phase = phase;
+	stream->closings = 0;
+	stream->skipped = 0;
+	stream->skipped_content = false;
+}
+
+static void report_skipped(struct spe_decoder *decoder, struct spe_stream *stream)
+{
+	struct diag *diag = decoder->trace->diag;
+
+	if (stream->phase == PHASE_AFTER_BAD_BYTE)
+		diag_damage(diag, stream->bad_offset,
+			    "bad packet header 0x%02x; its record is dropped, and %" PRIu64 " bytes skipped",
+			    stream->bad_byte, stream->skipped);
+	else if (stream->phase == PHASE_AFTER_BREAK && stream->skipped_content)
+		diag_warn(diag, "skipped %" PRIu64 " bytes of stream %" PRIu64 " to reach the start of a record",
+			  stream->skipped, stream->base.idx);
+}
+
+/* Returns whether it found a record. */
+static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
+{
+	const uint8_t *from = bytes->at;
+	bool found = sync_find_record(bytes, &stream->closings, stream->sample.payloads[SLOT_ADDRESS + ADDRESS_PC]);
+
+	for (; from < bytes->at; from++, stream->skipped++)
+		stream->skipped_content |= *from != 0;
+	if (found) {
+		report_skipped(decoder, stream);
+		stream->phase = PHASE_IN_STEP;
+	}
+	return found;
+}
+
+/* Takes the packet at `at` if it has this header. */
+ALWAYS_INLINE const uint8_t *take_if(struct sample *sample, uint8_t header, const uint8_t *at)
+{
+	struct packet packet = packet_with(header, at);
+
+	if (*at != header)
+		return at;
+	sample_add(sample, packet);
+	return at + packet.size;
+}
+
+/* Up to 32 bytes of it. */
+ALWAYS_INLINE const uint8_t *past_padding(const uint8_t *at)
+{
+	if (*at)
+		return at;
+	for (int words = 0; words < 3 && !load64(at, false); words++)
+		at += 8;
+	return at + padding_at(at);
+}
+
+/* More than one pass of read_usual_packets() can consume or look at. */
+#define PASS_MAX 256
+
+/*
+ * The hot loop, for the packets that fill nearly every record; it returns at any other. It tries them in the order
+ * in which Arm's cores write them, so each test nearly always goes the same way and a record takes one pass. Another
+ * order only takes more passes. A switch is slower, as the CPU often guesses its target wrong.
+ */
+static const uint8_t *read_usual_packets(struct spe_decoder *decoder, struct spe_stream *stream, const uint8_t *at,
+					 const uint8_t *end)
+{
+	struct sample *sample = &stream->sample;
+
+	for (const uint8_t *start = NULL; at != start && end - at >= PASS_MAX;) {
+		start = at;
+		if (!(sample->seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
+			at = take_if(sample, HEADER_PC, at);
+		at = take_if(sample, 0x65, take_if(sample, 0x64, past_padding(at)));
+		if (*at >= 0x48 && *at <= 0x4a) {
+			sample_add(sample, (struct packet){ PACKET_OPERATION, *at & 3U, 2, at[1] });
+			at += 2;
+		}
+		at = take_if(sample, 0x62, take_if(sample, 0x52, at));
+		at = take_if(sample, 0x98, take_if(sample, 0x99, at));
+		at = take_if(sample, 0xb1, take_if(sample, 0xb2, at));
+		at = take_if(sample, 0xb3, take_if(sample, 0x9a, at));
+		at = past_padding(take_if(sample, 0xb4, at));
+		at = past_padding(take_if(sample, 0x53, take_if(sample, 0x43, at)));
+		if (*at == HEADER_TIMESTAMP) {
+			at = take_if(sample, HEADER_TIMESTAMP, at);
+			close_record(decoder, stream);
+		}
+	}
+	return at;
+}
+
+/* Stops at the end, at a bad byte, or at a packet that is not all there. */
+static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
+{
+	const uint8_t *at = bytes->at, *end = at + bytes->left;
+	uint64_t end_pos = bytes->pos + bytes->left;
+
+	while ((at = read_usual_packets(decoder, stream, at, end)) < end) {
+		size_t left = (size_t)(end - at);
+		struct packet packet = packet_at(at, left, end_pos - left);
+
+		if (UNLIKELY(packet.size > left || packet.type == PACKET_BAD))
+			break;
+		/* Two operations must not pass for one because the first lost its end. */
+		if (UNLIKELY(*at == HEADER_PC && stream->sample.seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
+			drop_unclosed(decoder, stream, end_pos - left);
+		at += packet.size;
+		if (packet.type != PACKET_PAD)
+			sample_add(&stream->sample, packet);
+		if (closes_record(packet.type))
+			close_record(decoder, stream);
+	}
+	*bytes = (struct sync_bytes){ at, (size_t)(end - at), end_pos - (size_t)(end - at), bytes->is_last };
+}
+
+/* Deals with what stopped read_packets(), and returns whether to go on with these bytes. */
+static bool handle_stop(struct spe_decoder *decoder, struct spe_stream *stream, const struct sync_bytes *bytes)
+{
+	struct packet packet = packet_at(bytes->at, bytes->left, bytes->pos);
+	uint64_t offset = stream_offset(&stream->base, bytes->pos);
+
+	if (packet.type == PACKET_BAD) {
+		lose_step(stream, PHASE_AFTER_BAD_BYTE);
+		stream->bad_byte = *bytes->at;
+		stream->bad_offset = offset;
+	} else if (bytes->is_last) {
+		packet_report_cut(decoder->trace->diag, offset, packet, bytes->left);
+		lose_step(stream, PHASE_AFTER_CUT);
+		stream->closings = 1;
+	}
+	return packet.type == PACKET_BAD;
+}
+
+static size_t decode(void *context, struct trace_stream *base, const uint8_t *data, size_t len, bool is_last)
+{
+	struct spe_stream *stream = (struct spe_stream *)base;
+	struct sync_bytes bytes = { data, len, base->pos, is_last };
+
+	stream->last_tid = NO_ID;
+	if (stream->phase == PHASE_STARTING) {
+		enum sync_answer is_inside = sync_starts_inside_packet(bytes);
+
+		if (is_inside == SYNC_NEEDS_MORE)
+			return 0;
+		stream->phase = is_inside == SYNC_YES ? PHASE_AFTER_BREAK : PHASE_IN_STEP;
+	}
+	while (stream->phase == PHASE_IN_STEP || regain_step(context, stream, &bytes)) {
+		read_packets(context, stream, &bytes);
+		if (!bytes.left || !handle_stop(context, stream, &bytes))
+			break;
+	}
+	return len - bytes.left;
+}
+
+static void interrupt(void *context, struct trace_stream *base)
+{
+	struct spe_stream *stream = (struct spe_stream *)base;
+
+	drop_unclosed(context, stream, base->pos);
+	report_skipped(context, stream);
+	lose_step(stream, PHASE_AFTER_BREAK);
+}
+
+const struct trace_decoder spe_record_decoder = { sizeof(struct spe_stream), begin, decode, interrupt };

@@ -1,0 +1,90 @@
+/* The packets of one sampled operation, and the fields of its SPE record. */
+#ifndef HWTRACE_SPE_FIELDS_H
+#define HWTRACE_SPE_FIELDS_H
+
+#include "hwtrace/spe/cores.h"
+#include "hwtrace/spe/events.h"
+#include "hwtrace/spe/operation.h"
+#include "hwtrace/spe/packet.h"
+
+/* Where the payloads of each type begin: as many places as it has indices. */
+enum {
+	SLOT_ADDRESS = 0,
+	SLOT_COUNTER = 32,
+	SLOT_CONTEXT = 64,
+	SLOT_OPERATION = 68,
+	SLOT_EVENTS = 72,
+	SLOT_SOURCE,
+	SLOT_TIMESTAMP,
+	SLOT_END,
+	SLOT_COUNT
+};
+
+struct sample {
+	uint32_t seen[PACKET_TYPE_COUNT]; /* bit i: a packet of index i; all zeros is an empty sample */
+	unsigned class;			  /* of the last operation packet */
+	uint64_t payloads[SLOT_COUNT];
+};
+
+ALWAYS_INLINE void sample_add(struct sample *sample, struct packet packet)
+{
+	static const uint8_t slots[PACKET_TYPE_COUNT] = {
+		[PACKET_END] = SLOT_END,	 [PACKET_TIMESTAMP] = SLOT_TIMESTAMP,
+		[PACKET_EVENTS] = SLOT_EVENTS,	 [PACKET_SOURCE] = SLOT_SOURCE,
+		[PACKET_CONTEXT] = SLOT_CONTEXT, [PACKET_OPERATION] = SLOT_OPERATION,
+		[PACKET_COUNTER] = SLOT_COUNTER, [PACKET_ADDRESS] = SLOT_ADDRESS,
+	};
+
+	sample->seen[packet.type] |= 1U << packet.index;
+	if (packet.type == PACKET_OPERATION)
+		sample->class = packet.index;
+	sample->payloads[slots[packet.type] + packet.index] = packet.payload;
+}
+
+static inline void sample_clear(struct sample *sample)
+{
+	memset(sample->seen, 0, sizeof sample->seen);
+}
+
+/* Whether it says anything of an operation; a closing packet alone does not. */
+static inline bool sample_has_content(const struct sample *sample)
+{
+	const uint32_t *seen = sample->seen;
+
+	return seen[PACKET_ADDRESS] || seen[PACKET_OPERATION] || seen[PACKET_COUNTER] || seen[PACKET_EVENTS] ||
+	       seen[PACKET_SOURCE] || seen[PACKET_CONTEXT];
+}
+
+static inline uint64_t sample_events(const struct sample *sample)
+{
+	return sample->seen[PACKET_EVENTS] ? sample->payloads[SLOT_EVENTS] : 0;
+}
+
+#define OUTCOME_BITS 8
+#define OPERATION_FIELD_COUNT (SPE_TOTAL_LAT - SPE_OP)
+#define SOURCE_FIELD_COUNT (SPE_TICKS - SPE_SOURCE)
+
+/* All that follows from a record's operation, events and data source on one model of core. */
+struct outcome {
+	uint64_t key, events, source; /* a key of 0 is a free entry */
+	const struct source_table *sources;
+	uint64_t present;
+	struct value operation_values[OPERATION_FIELD_COUNT], source_values[SOURCE_FIELD_COUNT];
+	uint64_t snoop;
+	bool has_phrases;
+	struct phrase operation_phrase, source_phrase;
+	char event_list[EVENTS_TEXT_MAX];
+};
+
+/* What a record points to, and what is worked out once. All zeros to begin with. */
+struct sample_store {
+	struct outcome outcomes[1 << OUTCOME_BITS]; /* a CPU has few, so they are remembered */
+	struct extra extras[SLOT_OPERATION];
+	char keys[SLOT_OPERATION][PUT_MAX];
+};
+
+/* Sets the fields that come from the packets. The outcome lasts until the next call. */
+const struct outcome *sample_describe(const struct sample *sample, const struct core *core, struct sample_store *store,
+				      struct record *record);
+
+#endif

@@ -1,0 +1,195 @@
+#include "hwtrace/spe/summary.h"
+
+#include "hwtrace/share.h"
+#include "hwtrace/spe/events.h"
+
+/* Latency counters have 16 bits. Every value is counted, in pages that exist once they are used. */
+#define PAGE_LENGTH 256
+#define PAGE_COUNT 256
+#define LATENCY_MAX (PAGE_LENGTH * PAGE_COUNT - 1)
+
+enum { RATE_L1D, RATE_LLC, RATE_TLB, RATE_BRANCH, RATE_COUNT };
+
+struct tally {
+	uint64_t count, timed, longest;
+	uint64_t tries[RATE_COUNT], misses[RATE_COUNT];
+	uint64_t *pages[PAGE_COUNT];
+};
+
+static void add_latency(struct tally *tally, uint64_t latency)
+{
+	size_t place = size_min(latency, LATENCY_MAX);
+	uint64_t **page = &tally->pages[place / PAGE_LENGTH];
+
+	if (UNLIKELY(!*page))
+		*page = mem_zeroed(PAGE_LENGTH, sizeof **page);
+	++(*page)[place % PAGE_LENGTH];
+	tally->timed++;
+	tally->longest = latency > tally->longest ? latency : tally->longest;
+}
+
+static void add(struct tally **place, const struct record *r, uint64_t events)
+{
+	static const uint64_t accesses[RATE_COUNT] = { EVENT_L1D_ACCESS, EVENT_LLC_ACCESS, EVENT_TLB_ACCESS, 0 };
+	static const uint64_t misses[RATE_COUNT] = { EVENT_L1D_REFILL, EVENT_LLC_REFILL, EVENT_TLB_REFILL,
+						     EVENT_MISPRED };
+	struct tally *tally = *place ? *place : (*place = mem_zeroed(1, sizeof *tally));
+	bool is_branch = record_number(r, SPE_OP, OP_COUNT) == OP_BRANCH;
+
+	tally->count++;
+	for (size_t i = 0; i < RATE_BRANCH; i++) {
+		tally->tries[i] += (events & (accesses[i] | misses[i])) != 0;
+		tally->misses[i] += (events & misses[i]) != 0;
+	}
+	tally->tries[RATE_BRANCH] += is_branch;
+	tally->misses[RATE_BRANCH] += is_branch && events & misses[RATE_BRANCH];
+	if (record_has(r, SPE_TOTAL_LAT))
+		add_latency(tally, r->values[SPE_TOTAL_LAT].number);
+}
+
+static size_t row_of(struct spe_summary *summary, const struct record *r)
+{
+	uint64_t name = record_number(r, SPE_SOURCE_NAME, SOURCE_UNNAMED);
+	size_t i = 0;
+
+	if (name != SOURCE_UNNAMED && name < SOURCE_COUNT)
+		return (size_t)name;
+	if (!record_has(r, SPE_SOURCE))
+		return ROW_NO_SOURCE;
+	while (i < summary->code_count && summary->codes[i] != r->values[SPE_SOURCE].number)
+		i++;
+	if (i == summary->code_count && i < SUMMARY_CODES_MAX)
+		summary->codes[summary->code_count++] = r->values[SPE_SOURCE].number;
+	return ROW_FIRST_CODE + i;
+}
+
+void spe_summary_add(struct spe_summary *summary, const struct record *r, uint64_t events)
+{
+	struct tally **rows = summary->tallies[size_min(record_number(r, SPE_OP, OP_COUNT), OP_COUNT)];
+
+	add(&summary->total, r, events);
+	add(&rows[ROW_ALL], r, events);
+	add(&rows[row_of(summary, r)], r, events);
+}
+
+/* By nearest rank: the least latency that this share of the records do not exceed. */
+static uint64_t percentile(const struct tally *tally, unsigned percent)
+{
+	uint64_t seen = 0;
+	size_t latency = 0;
+
+	for (;; latency++) {
+		const uint64_t *page = tally->pages[latency / PAGE_LENGTH];
+
+		if (!page)
+			latency += PAGE_LENGTH - 1;
+		else if ((seen += page[latency % PAGE_LENGTH]) && seen * 100 >= tally->timed * percent)
+			return latency;
+	}
+}
+
+static void give_row(const struct tally *tally, struct span op, struct span source, const struct sink *sink)
+{
+	static const unsigned percents[] = { 0, 50, 90, 99 };
+	struct record r;
+
+	record_start(&r, &spe_kinds[KIND_SPE_SUMMARY]);
+	record_set_span(&r, SPE_SUMMARY_OP, op);
+	record_set_span(&r, SPE_SUMMARY_SOURCE, source);
+	record_set(&r, SPE_SUMMARY_COUNT, tally->count);
+	for (unsigned i = 0; i < RATE_COUNT; i++) {
+		record_set(&r, SPE_SUMMARY_TRIES + 2 * i, tally->tries[i]);
+		record_set(&r, SPE_SUMMARY_TRIES + 2 * i + 1, tally->misses[i]);
+	}
+	for (unsigned i = 0; tally->timed && i < COUNT_OF(percents); i++)
+		record_set(&r, SPE_SUMMARY_MIN_LAT + i, percentile(tally, percents[i]));
+	if (tally->timed)
+		record_set(&r, SPE_SUMMARY_FIELD_COUNT - 1, tally->longest);
+	sink_put(sink, &r);
+}
+
+/* The row that comes at this place when codes are in rising order. */
+static size_t row_at(const struct spe_summary *summary, size_t place)
+{
+	for (size_t i = 0; place >= ROW_FIRST_CODE && i < summary->code_count; i++) {
+		size_t lower = 0;
+
+		for (size_t j = 0; j < summary->code_count; j++)
+			lower += summary->codes[j] < summary->codes[i];
+		if (ROW_FIRST_CODE + lower == place)
+			return ROW_FIRST_CODE + i;
+	}
+	return place;
+}
+
+static struct span row_name(const struct spe_summary *summary, size_t row, char digits[PUT_MAX])
+{
+	if (row == ROW_ALL || row >= ROW_OTHER_CODES)
+		return span_of(row == ROW_ALL ? "all" : row == ROW_NO_SOURCE ? "none" : "others");
+	if (row < ROW_FIRST_CODE)
+		return word_span(&source_words[row]);
+	return (struct span){ digits, (size_t)(put_unsigned(digits, summary->codes[row - ROW_FIRST_CODE]) - digits) };
+}
+
+void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink)
+{
+	if (summary->total)
+		give_row(summary->total, span_of("all"), span_of("all"), sink);
+	for (size_t op = 0; op <= OP_COUNT; op++) {
+		struct tally *const *rows = summary->tallies[op];
+		bool has_sources =
+			rows[ROW_ALL] && (!rows[ROW_NO_SOURCE] || rows[ROW_NO_SOURCE]->count < rows[ROW_ALL]->count);
+
+		for (size_t place = 0; place < (has_sources ? ROW_COUNT : 1); place++) {
+			size_t row = row_at(summary, place);
+			char digits[PUT_MAX];
+
+			if (rows[row])
+				give_row(rows[row], op < OP_COUNT ? word_span(&op_words[op]) : span_of("unknown"),
+					 row_name(summary, row, digits), sink);
+		}
+	}
+}
+
+static void print_row(void *context, const struct record *r)
+{
+	struct share_table *table = context;
+	struct output *out = table->out;
+	uint64_t count = r->values[SPE_SUMMARY_COUNT].number;
+
+	output_printf(out, "%-7.*s %-17.*s %9" PRIu64, SPAN_ARGS(record_span(r, SPE_SUMMARY_OP)),
+		      SPAN_ARGS(record_span(r, SPE_SUMMARY_SOURCE)), count);
+	print_share(out, count, table->total);
+	for (unsigned i = SPE_SUMMARY_TRIES; i < SPE_SUMMARY_MIN_LAT; i += 2)
+		print_share(out, r->values[i + 1].number, r->values[i].number);
+	for (unsigned i = SPE_SUMMARY_MIN_LAT; i < SPE_SUMMARY_FIELD_COUNT; i++)
+		if (record_has(r, i))
+			output_printf(out, " %5" PRIu64, r->values[i].number);
+		else
+			output_printf(out, " %5s", "-");
+	output_printf(out, "\n");
+}
+
+void spe_summary_print(const struct spe_summary *summary, struct output *out)
+{
+	if (!summary->total)
+		return;
+	output_printf(out, "%-7s %-17s %9s %8s %8s %8s %8s %8s %5s %5s %5s %5s %5s\n", "op", "source", "count", "share",
+		      "l1d_miss", "llc_miss", "tlb_miss", "mispred", "min", "p50", "p90", "p99", "max");
+	spe_summary_rows(summary, &(struct sink){ print_row, &(struct share_table){ out, summary->total->count } });
+}
+
+static void free_tally(struct tally *tally)
+{
+	for (size_t i = 0; tally && i < PAGE_COUNT; i++)
+		free(tally->pages[i]);
+	free(tally);
+}
+
+void spe_summary_free(struct spe_summary *summary)
+{
+	free_tally(summary->total);
+	for (size_t op = 0; op <= OP_COUNT; op++)
+		for (size_t row = 0; row < ROW_COUNT; row++)
+			free_tally(summary->tallies[op][row]);
+}

@@ -1,0 +1,56 @@
+/* --report: for each event, what share of its period lies in each function (self) and below it (children). */
+#ifndef PROFILE_REPORT_H
+#define PROFILE_REPORT_H
+
+#include "line/writer.h"
+#include "profile/tally.h"
+#include "stack/stack.h"
+
+enum sort_key { BY_COMM, BY_PID, BY_TID, BY_CPU, BY_DSO, BY_LEVEL, BY_SYM, SORT_KEY_COUNT };
+
+/* What the keys take from a sample. Those that were not chosen are 0. */
+struct owner {
+	int64_t cpu, pid, tid;
+	const struct event *event;
+	const struct interned *comm;
+};
+
+struct event_total {
+	uint64_t samples, period;
+};
+
+struct report {
+	struct places *places;
+	enum sort_key keys[SORT_KEY_COUNT];
+	size_t key_count;
+	bool uses[SORT_KEY_COUNT];
+
+	struct intern owner_set;
+	ARRAY(const struct owner *) owners;
+	uint32_t last_owner;
+	ARRAY(struct place *) labels; /* what the keys take from a frame, by place->label */
+	struct places label_set;
+	struct tally rows;
+	ARRAY(struct event_total) totals; /* by event */
+	uint64_t stack_count;
+};
+
+/* `keys` is the value of --sort, or NULL. A bad one is a usage error. */
+void report_init(struct report *report, struct places *places, const char *keys);
+/* A stack_sink whose context is a struct report. */
+void report_add(void *context, const struct stack *stack);
+/* Writes REPORT records or, if `writer` is NULL, tables. Then frees everything. */
+void report_finish(struct report *report, struct output *out, struct writer *writer);
+
+/* The rest is shared with the file that prints. */
+
+enum { ROW_CHILDREN, ROW_SELF, ROW_LAST_STACK, ROW_COUNTERS };
+
+struct row_key {
+	uint32_t owner, label; /* both from 1 */
+	uint64_t address;      /* of a frame that has no symbol */
+};
+
+void report_write(struct report *report, struct output *out, struct writer *writer);
+
+#endif

@@ -1,0 +1,111 @@
+#include "profile/tally.h"
+
+#include "base/diag.h"
+#include "base/intern.h"
+#include "base/sort.h"
+
+struct tally_slot {
+	uint32_t hash, entry; /* the entry is 0 in a free slot */
+};
+
+static size_t words_for(const struct tally *tally, size_t key_len)
+{
+	return tally->width + (sizeof(uint32_t) + key_len + 7) / 8;
+}
+
+static void grow(struct tally *tally)
+{
+	size_t size = tally->size ? 2 * tally->size : 256;
+	struct tally_slot *slots = mem_zeroed(size, sizeof *slots);
+
+	for (size_t i = 0; i < tally->size; i++) {
+		size_t at = tally->slots[i].hash & (size - 1);
+
+		if (!tally->slots[i].entry)
+			continue;
+		while (slots[at].entry)
+			at = (at + 1) & (size - 1);
+		slots[at] = tally->slots[i];
+	}
+	free(tally->slots);
+	tally->slots = slots;
+	tally->size = size;
+}
+
+static uint32_t add(struct tally *tally, struct span key)
+{
+	size_t at = tally->pool.count, words = words_for(tally, key.len);
+	uint32_t len = (uint32_t)key.len;
+	char *to;
+
+	if (words >= UINT32_MAX - at)
+		diag_fatal("out of memory: the distinct stacks or rows pass the limit of 32 GiB");
+	to = memset(ARRAY_RESERVE(&tally->pool, at + words) + at, 0, words * sizeof(uint64_t));
+	to += tally->width * sizeof(uint64_t);
+	memcpy(to, &len, sizeof len);
+	memcpy(to + sizeof len, key.data, key.len);
+	tally->pool.count += words;
+	tally->count++;
+	return (uint32_t)at + 1;
+}
+
+static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
+{
+	if (tally->count >= tally->size / 4 * 3)
+		grow(tally);
+	for (size_t at = hash;; at++) {
+		struct tally_slot *slot = &tally->slots[at & (tally->size - 1)];
+
+		if (!slot->entry)
+			*slot = (struct tally_slot){ hash, add(tally, key) };
+		else if (slot->hash != hash || !span_equal(tally_key(tally, slot->entry), key))
+			continue;
+		return slot->entry;
+	}
+}
+
+uint32_t tally_find(struct tally *tally, struct span key)
+{
+	return find(tally, key, (uint32_t)hash_bytes(key));
+}
+
+void tally_find_batch(struct tally *tally, const struct span *keys, size_t count, uint32_t *entries)
+{
+	uint32_t hashes[TALLY_BATCH];
+
+	if (!tally->size)
+		grow(tally);
+	for (size_t i = 0; i < count; i++) {
+		hashes[i] = (uint32_t)hash_bytes(keys[i]);
+		__builtin_prefetch(&tally->slots[hashes[i] & (tally->size - 1)]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		uint32_t likely = tally->slots[hashes[i] & (tally->size - 1)].entry;
+
+		if (likely)
+			__builtin_prefetch(tally_counters(tally, likely));
+	}
+	for (size_t i = 0; i < count; i++)
+		entries[i] = find(tally, keys[i], hashes[i]);
+}
+
+struct keyed *tally_list(struct tally *tally)
+{
+	struct keyed *list;
+	uint32_t entry = 1;
+
+	free(tally->slots);
+	tally->slots = NULL;
+	list = mem_resize(NULL, tally->count, sizeof *list);
+	for (size_t i = 0; i < tally->count; i++) {
+		list[i] = (struct keyed){ .item = entry };
+		entry += (uint32_t)words_for(tally, tally_key(tally, entry).len);
+	}
+	return list;
+}
+
+void tally_free(struct tally *tally)
+{
+	free(tally->pool.items);
+	free(tally->slots);
+}

@@ -1,0 +1,40 @@
+/*
+ * Counters by a key of bytes, packed tightly, for when there may be a million keys. An entry is known by its number,
+ * which is never 0 and never changes. Set `width`; the rest begins as zeros.
+ */
+#ifndef PROFILE_TALLY_H
+#define PROFILE_TALLY_H
+
+#include "base/buffer.h"
+
+#define TALLY_BATCH 32
+
+struct tally {
+	size_t width;	      /* counters in each entry */
+	ARRAY(uint64_t) pool; /* each entry is its counters, its key's length in 32 bits, and the key */
+	struct tally_slot *slots;
+	size_t size, count;
+};
+
+/* Adds the entry, with its counters at 0, if it is new. */
+uint32_t tally_find(struct tally *tally, struct span key);
+/* The same for up to TALLY_BATCH keys, whose waits for memory then overlap. */
+void tally_find_batch(struct tally *tally, const struct span *keys, size_t count, uint32_t *entries);
+/* Ends the counting, and returns the entries in the order of their arrival, to be freed. There are `count`. */
+struct keyed *tally_list(struct tally *tally);
+void tally_free(struct tally *tally);
+
+/* Valid until the next tally_find(). */
+static inline uint64_t *tally_counters(const struct tally *tally, uint32_t entry)
+{
+	return &tally->pool.items[entry - 1];
+}
+
+static inline struct span tally_key(const struct tally *tally, uint32_t entry)
+{
+	const char *len = (const char *)(tally_counters(tally, entry) + tally->width);
+
+	return (struct span){ len + sizeof(uint32_t), load32(len, HOST_IS_BIG) };
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* ftfmt's kinds. ftfmt(1) says what each key means. */
+#ifndef RECORDS_EVENT_KINDS_H
+#define RECORDS_EVENT_KINDS_H
+
+#include "line/kinds.h"
+
+#define ARGUMENT_PREFIX "arg_"
+
+enum style { STYLE_KERNEL, STYLE_SYSTRACE, STYLE_OF_INPUT };
+
+enum {
+	EVENT_EVENT,
+	EVENT_SYSTEM,
+	EVENT_COMM,
+	EVENT_FLAGS,
+	EVENT_FORMAT, /* only where an earlier FORMAT has the same system and name */
+	EVENT_INSTANCE,
+	EVENT_CLOCK,
+	EVENT_DURATION,
+	EVENT_TEXT,
+};
+
+/* What the text needs to know of the recording as a whole. */
+enum { TRACE_STYLE, TRACE_CPUS };
+
+extern const struct kind event_kind, trace_kind;
+
+#endif

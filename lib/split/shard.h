@@ -1,0 +1,36 @@
+/* The files of --split: safe names, and buffering that needs neither a descriptor nor much memory for each. */
+#ifndef SPLIT_SHARD_H
+#define SPLIT_SHARD_H
+
+#include "base/buffer.h"
+#include "base/intern.h"
+
+#define SHARDS_LIMIT 131072
+
+struct shard {
+	const char *file_name;
+	struct buffer pending;
+	bool exists;
+	/* The splitter's: its pid or cpu, and how far into the journals it has got. */
+	int64_t id;
+	uint64_t common_copied, linked_copied;
+};
+
+struct shards {
+	const char *folder, *prefix;
+	int folder_fd;
+	ARRAY(struct shard *) all;
+	struct intern by_value, file_names;
+	size_t pending_bytes;
+};
+
+/* Makes the folder if need be. Here and below, a failing system call ends the run. */
+void shards_init(struct shards *shards, const char *folder, const char *prefix);
+struct shard *shards_find(const struct shards *shards, struct span value);
+/* NULL past the limit. */
+struct shard *shards_add(struct shards *shards, struct span value);
+/* Space for len more bytes of the shard, which the caller fills at once. */
+char *shard_extend(struct shards *shards, struct shard *shard, size_t len);
+void shards_finish(struct shards *shards);
+
+#endif

@@ -1,0 +1,239 @@
+#include "symbol/kernel.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define PAGE 4096 /* the smallest there is; kernels and modules move by whole ones */
+
+static struct symtab *table_of(struct kernel *kernel, struct span module)
+{
+	struct interned *entry;
+
+	if (!module.len)
+		return &kernel->core;
+	entry = intern_add(&kernel->modules, module);
+	if (!entry->value)
+		entry->value = arena_alloc(&kernel->modules.arena, sizeof(struct symtab));
+	return entry->value;
+}
+
+void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from)
+{
+	struct symtab *table = table_of(kernel, from->module);
+	bool is_code = (from->type | 0x20) == 't' || (from->type | 0x20) == 'w';
+	struct symbol *symbol;
+
+	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
+	if (!from->address || span_starts(from->name, "$") || table->names.len > SYMBOL_FILE_LIMIT)
+		return;
+	/* Data only shows where code ends, as do these two. */
+	is_code &= !span_is(from->name, "_etext") && !span_is(from->name, "_einittext");
+	symbol = symtab_add(table, (struct extent){ from->address, UINT64_MAX }, is_code ? from->name : span_of(""));
+	symbol->lacks_size = true;
+	/* Of aliases, perf shows the last. */
+	symbol->rank = is_code ? table->symbols.count & RANK_MAX : 0;
+}
+
+static void forget_symbols(struct kernel *kernel)
+{
+	for (size_t i = 0; i < kernel->modules.table.size; i++) {
+		const struct interned *entry = kernel->modules.table.slots[i].value;
+
+		if (entry)
+			symtab_free(entry->value);
+	}
+	intern_free(&kernel->modules);
+	symtab_free(&kernel->core);
+}
+
+/* Returns whether a symbol lies where the kernel's map ended, had the kernel not moved. */
+static bool read_symbols(struct kernel *kernel, struct input *in)
+{
+	bool has_end = false;
+	struct kallsym symbol;
+	struct span line;
+
+	while (input_line(in, &line)) {
+		if (!kallsyms_parse_line(line, &symbol))
+			continue;
+		kernel_add_symbol(kernel, &symbol);
+		has_end |= symbol.address == kernel->map_end && span_starts(symbol.name, "_e");
+	}
+	return has_end;
+}
+
+/* As read_symbols(). A file that cannot be opened leaves the table empty. */
+static bool read_path(struct kernel *kernel, const char *path, struct diag *diag)
+{
+	int fd = file_open_regular(path, NULL);
+	struct input in;
+	bool has_end;
+
+	if (fd < 0)
+		return false;
+	input_from_fd(&in, fd, path, diag);
+	in.is_temporary = true;
+	has_end = read_symbols(kernel, &in);
+	input_close(&in);
+	close(fd);
+	return has_end;
+}
+
+static const char *relocate(struct kernel *kernel)
+{
+	const struct symtab *core = &kernel->core;
+
+	if (!core->symbols.count)
+		return "its kallsyms holds no addresses, as when it is read without privilege";
+	if (!kernel->reference_address || !kernel->reference.len)
+		return NULL;
+	for (size_t i = 0; i < core->symbols.count; i++) {
+		if (span_is(kernel->reference, core->names.data + core->symbols.items[i].name)) {
+			kernel->shift = kernel->reference_address - core->symbols.items[i].extent.start;
+			return kernel->shift % PAGE ? "the kallsyms is of another kernel" : NULL;
+		}
+	}
+	return "the kallsyms lacks the symbol, _text or _stext, by which it could be relocated";
+}
+
+static const char *read_live(struct kernel *kernel, const struct origin *origin)
+{
+	const char *failure;
+	bool has_end;
+
+	if (!origin_is_running_kernel(origin))
+		return "the recording is not of the kernel that runs here";
+	kernel->source = SOURCE_LIVE;
+	has_end = read_path(kernel, "/proc/kallsyms", origin->diag);
+	failure = relocate(kernel);
+	/* A rebuilt kernel keeps its release, so without a build id it must not have moved or grown. */
+	if (!failure && !origin->kernel_id.len && (kernel->shift || !has_end))
+		return "the recording has no build id for it, and is of another boot";
+	return failure;
+}
+
+/* The cache comes first, as the kernel is slow to list its symbols. */
+static const char *read_unasked(struct kernel *kernel, const struct origin *origin)
+{
+	char *cached;
+
+	if (!kernel->reference_address)
+		return "the recording does not say where the kernel lay";
+	cached = cache_path(&origin->kernel_id, "kallsyms");
+	kernel->source = SOURCE_CACHE;
+	read_path(kernel, cached, origin->diag);
+	free(cached);
+	if (!relocate(kernel))
+		return NULL;
+	forget_symbols(kernel);
+	return read_live(kernel, origin);
+}
+
+/* The last symbol is given the rest of its page and one more. */
+static void settle(struct symtab *table)
+{
+	symtab_settle(table);
+	if (table->symbols.count) {
+		struct extent *last = &table->symbols.items[table->symbols.count - 1].extent;
+
+		if (last->end == UINT64_MAX)
+			last->end = extent_of(last->start - last->start % PAGE, 2 * PAGE).end;
+	}
+}
+
+static void load(struct kernel *kernel, const struct origin *origin)
+{
+	const char *failure = NULL;
+
+	if (kernel->is_loaded)
+		return;
+	kernel->is_loaded = true;
+	if (origin->kallsyms) {
+		forget_symbols(kernel);
+		read_symbols(kernel, origin->kallsyms);
+	}
+	if (origin->kallsyms || kernel->core.symbols.count)
+		failure = relocate(kernel);
+	else if (kernel->is_mapped)
+		failure = read_unasked(kernel, origin);
+	if (failure) {
+		forget_symbols(kernel);
+		diag_warn(origin->diag,
+			  "no symbols for " KERNEL_NAME ": %s; pass --kallsyms FILE with root's copy of /proc/kallsyms "
+			  "from the recorded machine",
+			  failure);
+	}
+	settle(&kernel->core);
+}
+
+struct span kernel_find(struct kernel *kernel, const struct origin *origin, uint64_t address, uint64_t *off)
+{
+	load(kernel, origin);
+	return symtab_find(&kernel->core, address - kernel->shift, off);
+}
+
+/* The cache keeps the first kallsyms that perf saw of a kernel, and a module may have been rebuilt since. */
+static void prefer_live(struct kernel *kernel, const struct origin *origin)
+{
+	struct kernel live = *kernel;
+
+	live.core = (struct symtab){ 0 };
+	live.modules = (struct intern){ 0 };
+	if (read_live(&live, origin)) {
+		forget_symbols(&live);
+		kernel->source = SOURCE_CACHE_ALONE;
+		return;
+	}
+	forget_symbols(kernel);
+	*kernel = live;
+	settle(&kernel->core);
+}
+
+static bool is_other_build(struct span name, const struct build_id *id)
+{
+	char *path = mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", SPAN_ARGS(name));
+	struct build_id loaded = build_id_in_sysfs(path);
+
+	free(path);
+	return id->len && !build_id_equal(id, &loaded);
+}
+
+const char *kernel_load_module(struct kernel *kernel, const struct origin *origin, struct span name,
+			       const struct build_id *id, struct extent mapped, struct symtab *table)
+{
+	const struct interned *entry;
+	struct symtab *source;
+	uint64_t shift;
+
+	load(kernel, origin);
+	if (!kernel->core.symbols.count)
+		return "";
+	if (kernel->source == SOURCE_CACHE)
+		prefer_live(kernel, origin);
+	entry = intern_find(&kernel->modules, name);
+	source = entry ? entry->value : NULL;
+	if (source)
+		symtab_settle(source);
+	if (!source || !source->symbols.count)
+		return "the kallsyms does not list it";
+	if (kernel->source == SOURCE_LIVE && is_other_build(name, id))
+		return "the module that is loaded now is another build";
+	/* A module's code begins where it is mapped, though not always with a symbol. */
+	shift = mapped.start - source->symbols.items[0].extent.start;
+	if (shift % PAGE || kernel->source == SOURCE_CACHE_ALONE) {
+		if (kernel->shift || !extent_holds(mapped, source->symbols.items[0].extent.start))
+			return "the kallsyms has it at another place";
+		shift = 0;
+	}
+	for (const struct symbol *from = source->symbols.items; from < source->symbols.items + source->symbols.count;
+	     from++)
+		symtab_add(table, extent_of(from->extent.start + shift, from->extent.end - from->extent.start),
+			   span_of(source->names.data + from->name));
+	return NULL;
+}
+
+void kernel_free(struct kernel *kernel)
+{
+	forget_symbols(kernel);
+}

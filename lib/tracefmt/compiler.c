@@ -1,0 +1,342 @@
+/* Trees to programs. */
+#include "tracefmt/parser.h"
+#include "tracefmt/program.h"
+
+/* Variables can make a tree far larger than its text, so the work is bounded by the length of the text. */
+#define WORK_PER_BYTE 4
+
+struct compiler {
+	struct scope scope;
+	struct arena *arena; /* the program's */
+	ARRAY(struct step) steps;
+	ARRAY(struct value) slots;
+	struct word pending; /* literal text that the next step will write */
+	size_t work_left;
+	bool has_gaps;
+};
+
+static const struct conversion plain_string = { .letter = 's', .width = NOT_GIVEN, .precision = NOT_GIVEN };
+
+static void compile_text(struct compiler *c, const struct node *node);
+
+static void *keep(struct arena *arena, const void *data, size_t size)
+{
+	return memcpy(arena_alloc(arena, size), data, size);
+}
+
+static bool spend(struct compiler *c)
+{
+	c->work_left -= c->work_left != 0;
+	return c->work_left;
+}
+
+static size_t emit(struct compiler *c, struct step step)
+{
+	step.before = c->pending;
+	c->pending.len = 0;
+	*ARRAY_ADD(&c->steps) = step;
+	return c->steps.count - 1;
+}
+
+/* Steps read `a` before they look at their code, so one that needs none names slot 0. */
+static size_t emit_bare(struct compiler *c, enum step_code code)
+{
+	return emit(c, (struct step){ .code = (uint8_t)code, .a = ~0 });
+}
+
+static void emit_literal(struct compiler *c, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		if (c->pending.len == sizeof c->pending.text) {
+			if (!spend(c))
+				return;
+			emit_bare(c, STEP_LITERAL);
+		}
+		c->pending.text[c->pending.len++] = text.data[i];
+	}
+}
+
+static operand_t add_slot(struct compiler *c, struct value value)
+{
+	*ARRAY_ADD(&c->slots) = value;
+	return (operand_t) ~(c->slots.count - 1);
+}
+
+static operand_t emit_result(struct compiler *c, struct step step)
+{
+	operand_t result = add_slot(c, value_absent());
+
+	step.target = (uint16_t)~result;
+	emit(c, step);
+	return result;
+}
+
+static operand_t compile_value(struct compiler *c, const struct node *node, unsigned use);
+
+static operand_t compile_operation(struct compiler *c, const struct node *node)
+{
+	struct step step = { .code = STEP_OPERATION,
+			     .operation = (uint8_t)node->operation,
+			     .type = node->operand_type };
+
+	if (node->operation == DO_AND || node->operation == DO_SHIFT_RIGHT)
+		step.code = node->operation == DO_AND ? STEP_AND : STEP_SHIFT_RIGHT;
+	step.a = compile_value(c, node->a, 0);
+	step.b = compile_value(c, node->b, 0);
+	return emit_result(c, step);
+}
+
+static operand_t compile_step(struct compiler *c, const struct node *node, enum step_code code, unsigned use)
+{
+	struct step step = { .code = (uint8_t)code, .type = node->type };
+	operand_t result;
+
+	step.a = compile_value(c, node->a, code == STEP_CHOICE ? 0 : use);
+	if (node->b)
+		step.b = compile_value(c, node->b, code == STEP_CHOICE ? use : 0);
+	if (node->c)
+		step.c = compile_value(c, node->c, use);
+	result = emit_result(c, step);
+	if (code == STEP_ADDRESS)
+		add_slot(c, value_of_number(0));
+	return result;
+}
+
+/* `use` is what becomes of the value, for the fields it comes from. */
+static operand_t compile_value(struct compiler *c, const struct node *node, unsigned use)
+{
+	switch (spend(c) ? node->kind : NODE_UNKNOWN) {
+	case NODE_NUMBER:
+		return add_slot(c, value_of_number(node->number));
+	case NODE_STRING:
+		return add_slot(c, value_of_bytes(arena_copy(c->arena, node->text)));
+	case NODE_FIELD:
+		c->scope.description->fields[node->number].uses |= (uint8_t)use;
+		return (operand_t)node->number;
+	case NODE_OPERATION:
+		return compile_operation(c, node);
+	case NODE_CAST:
+		return compile_step(c, node, STEP_CAST, use);
+	case NODE_CHOICE:
+		return compile_step(c, node, STEP_CHOICE, use);
+	case NODE_ADVANCE:
+		return compile_step(c, node, STEP_ADVANCE, USED_AS_BYTES);
+	case NODE_LOAD:
+		/* Text keeps its first byte. */
+		return compile_step(c, node, STEP_LOAD, node->type.size == 1 ? 0 : USED_AS_BYTES);
+	case NODE_ADDRESS:
+		return compile_step(c, node, STEP_ADDRESS, 0);
+	case NODE_LENGTH:
+		return compile_step(c, node, STEP_LENGTH, USED_AS_BYTES);
+	case NODE_PRESENT:
+		return compile_step(c, node, STEP_PRESENT, 0);
+	default:
+		c->has_gaps = true;
+		return add_slot(c, value_absent());
+	}
+}
+
+static void compile_names(struct compiler *c, const struct node *call, enum step_code code, unsigned size)
+{
+	struct name_table *table = arena_alloc(c->arena, sizeof *table + call->item_count * sizeof *table->entries);
+	struct step step = { .code = (uint8_t)code, .type = ctype_unsigned(size), .names = table };
+
+	if (code == STEP_FLAGS && node_item(call, 1)->kind == NODE_STRING)
+		table->separator = arena_copy(c->arena, call->items[1]->text);
+	for (size_t i = code == STEP_FLAGS ? 2 : 1; i < call->item_count && spend(c); i++) {
+		const struct node *value = node_item(call->items[i], 0), *name = node_item(call->items[i], 1);
+
+		/* A null name ends the table. */
+		if (name->kind == NODE_NUMBER || (call->items[i]->kind == NODE_LIST && !call->items[i]->item_count))
+			break;
+		if (value->kind == NODE_NUMBER && name->kind == NODE_STRING)
+			table->entries[table->count++] = (struct named_value){ fit(value->number, size, false),
+									       arena_copy(c->arena, name->text) };
+		else
+			c->has_gaps = true;
+	}
+	step.a = compile_value(c, node_item(call, 0), 0);
+	emit(c, step);
+}
+
+static void compile_helper(struct compiler *c, const struct node *call, const struct helper *helper)
+{
+	struct helper_call made = { .helper = helper };
+
+	for (size_t i = 0; helper->arguments[i]; i++) {
+		char kind = helper->arguments[i];
+		unsigned use = kind == 'b'   ? USED_AS_BYTES
+			       : kind == 's' ? USED_AS_TEXT
+			       : kind == 'n' ? 0
+					     : USED_AS_ADDRESS;
+
+		made.arguments[i] = ~0;
+		if (kind != '-')
+			made.arguments[i] = compile_value(c, node_item(call, i), use);
+	}
+	emit(c, (struct step){ .code = STEP_HELPER, .a = ~0, .call = keep(c->arena, &made, sizeof made) });
+}
+
+static enum step_code code_for(const struct conversion *how)
+{
+	bool is_bare = !how->flags && how->width == NOT_GIVEN;
+
+	if (how->precision != NOT_GIVEN)
+		return STEP_CONVERSION;
+	if (how->letter == 'x' && (is_bare || (how->flags == FLAG_ZEROS && how->width > 0 && how->width <= 16)))
+		return STEP_HEX;
+	if (!is_bare)
+		return STEP_CONVERSION;
+	if (how->letter == 'p' && !how->form[0])
+		return STEP_HEX;
+	if (conversion_is_signed(how))
+		return STEP_SIGNED;
+	return how->letter == 'u' ? STEP_UNSIGNED : how->letter == 's' ? STEP_STRING : STEP_CONVERSION;
+}
+
+/* `step` holds the conversion and the operands of its stars. */
+static void compile_conversion(struct compiler *c, struct step step, const struct node *node)
+{
+	const struct conversion *how = step.conversion;
+	unsigned use = how->letter == 's' ? USED_AS_TEXT : how->letter == 'p' ? USED_AS_ADDRESS : 0;
+
+	step.code = (uint8_t)code_for(how);
+	step.type = ctype_unsigned(how->size);
+	step.digits = (uint8_t)(how->width > 0 ? how->width : how->letter == 'p' ? 2 * how->size : 1);
+	step.conversion = step.code == STEP_CONVERSION ? keep(c->arena, how, sizeof *how) : NULL;
+	step.a = compile_value(c, node, conversion_reads_memory(how) ? USED_AS_BYTES : use);
+	emit(c, step);
+}
+
+/* A function whose body we lack shows as a call, so that the numbers it was given are not lost. */
+static void compile_unknown_call(struct compiler *c, const struct node *call)
+{
+	const char *separator = "";
+
+	c->has_gaps = true;
+	emit_literal(c, call->text);
+	emit_literal(c, span_of("("));
+	for (size_t i = 0; i < call->item_count && spend(c); i++) {
+		const struct node *item = call->items[i];
+		struct conversion how = { item->type.is_signed ? 'd' : 'u', 0, 8, NOT_GIVEN, NOT_GIVEN, "" };
+
+		if (!item->type.size || item->type.is_pointer)
+			continue;
+		emit_literal(c, span_of(separator));
+		compile_conversion(c, (struct step){ .conversion = &how }, item);
+		separator = ",";
+	}
+	emit_literal(c, span_of(")"));
+}
+
+static void compile_argument(struct compiler *c, struct step step, const struct node *node)
+{
+	bool is_text = node->kind == NODE_CALL ||
+		       (step.conversion->letter == 's' && (node->kind == NODE_CHOICE || node->kind == NODE_STRING));
+
+	if (!is_text) {
+		compile_conversion(c, step, node);
+	} else if (step.conversion->letter != 's' || code_for(step.conversion) == STEP_STRING) {
+		compile_text(c, node);
+	} else {
+		step.code = STEP_JUSTIFY;
+		step.conversion = keep(c->arena, step.conversion, sizeof *step.conversion);
+		step.a = emit_result(c, (struct step){ .code = STEP_MARK, .a = ~0 });
+		compile_text(c, node);
+		emit(c, step);
+	}
+}
+
+/* The items are a format string and its arguments. */
+static void compile_format(struct compiler *c, const struct node *group)
+{
+	struct span format = span_to_nul(group->items[0]->text.data, group->items[0]->text.len);
+
+	for (size_t next = 1; spend(c);) {
+		struct conversion how;
+		struct step step = { .conversion = &how };
+
+		emit_literal(c, next_conversion(&format, c->scope.kernel->long_size, &how));
+		if (!how.letter)
+			return;
+		if (how.width == FROM_ARGUMENT)
+			step.b = compile_value(c, node_item(group, next++), 0);
+		if (how.precision == FROM_ARGUMENT)
+			step.c = compile_value(c, node_item(group, next++), 0);
+		if (how.letter == '%')
+			emit_literal(c, span_of("%"));
+		else
+			compile_argument(c, step, node_item(group, next++));
+	}
+}
+
+static void compile_call(struct compiler *c, const struct node *call)
+{
+	const struct helper *helper = helper_find(call->text);
+	bool is_wide = span_is(call->text, "__print_symbolic_u64") || span_is(call->text, "__print_flags_u64");
+	struct span name = { call->text.data, call->text.len - (is_wide ? strlen("_u64") : 0) };
+	unsigned size = is_wide ? 8 : c->scope.kernel->long_size;
+
+	if (helper)
+		compile_helper(c, call, helper);
+	else if (span_is(name, "__print_symbolic"))
+		compile_names(c, call, STEP_SYMBOLIC, size);
+	else if (span_is(name, "__print_flags"))
+		compile_names(c, call, STEP_FLAGS, size);
+	else if (span_is(name, "__format") && node_item(call, 0)->kind == NODE_STRING)
+		compile_format(c, call);
+	else
+		compile_unknown_call(c, call);
+}
+
+static void compile_choice(struct compiler *c, const struct node *choice)
+{
+	size_t branch = emit(c, (struct step){ .code = STEP_BRANCH, .a = compile_value(c, choice->a, 0) }), jump;
+
+	compile_text(c, choice->b);
+	jump = emit_bare(c, STEP_JUMP);
+	compile_text(c, choice->c);
+	if (c->pending.len)
+		emit_bare(c, STEP_LITERAL);
+	c->steps.items[branch].target = (uint16_t)(jump + 1);
+	c->steps.items[branch].past = c->steps.items[jump].target = (uint16_t)c->steps.count;
+}
+
+/* As the argument of a bare %s. */
+static void compile_text(struct compiler *c, const struct node *node)
+{
+	if (!spend(c))
+		return;
+	if (node->kind == NODE_STRING)
+		emit_literal(c, span_to_nul(node->text.data, node->text.len));
+	else if (node->kind == NODE_CALL)
+		compile_call(c, node);
+	else if (node->kind == NODE_CHOICE)
+		compile_choice(c, node);
+	else
+		compile_conversion(c, (struct step){ .conversion = &plain_string }, node);
+}
+
+bool program_compile(struct program *program, struct span text, struct description *description,
+		     const struct kernel *kernel, struct arena *arena)
+{
+	struct compiler c = { .scope = { .kernel = kernel, .description = description },
+			      .arena = arena,
+			      .work_left = size_min(WORK_PER_BYTE * (text.len + 64), STEPS_MAX) };
+	const struct node *list = parse_print(&c.scope, text);
+	bool compiled = node_item(list, 0)->kind == NODE_STRING;
+
+	add_slot(&c, value_of_number(0));
+	if (compiled)
+		compile_format(&c, list);
+	emit_bare(&c, STEP_END);
+	compiled = compiled && c.work_left;
+	if (compiled)
+		*program = (struct program){ keep(arena, c.steps.items, c.steps.count * sizeof *c.steps.items),
+					     keep(arena, c.slots.items, c.slots.count * sizeof *c.slots.items),
+					     c.has_gaps };
+	free(c.steps.items);
+	free(c.slots.items);
+	arena_free(&c.scope.arena);
+	return compiled;
+}

@@ -1,0 +1,218 @@
+/* Runs programs: the hot path of ftfmt. */
+#include "tracefmt/program.h"
+
+struct operands {
+	const struct value *values;
+	struct value *slots;
+};
+
+ALWAYS_INLINE struct value fetch(struct operands o, operand_t operand)
+{
+	return *(operand < 0 ? &o.slots[~operand] : &o.values[operand]);
+}
+
+/* Bytes, or a name, stand for an address of which only one thing is known: it is not 0. */
+static struct value operate_on_bytes(enum operation operation, struct value a, struct value b)
+{
+	bool compares_to_null = !value_is_absent(a) && !b.data && !b.number;
+
+	if (compares_to_null && (operation == DO_EQUAL || operation == DO_UNEQUAL))
+		return value_of_number(operation == DO_UNEQUAL);
+	return value_absent();
+}
+
+ALWAYS_INLINE struct value calculate(enum operation operation, struct ctype type, struct value a, struct value b)
+{
+	uint64_t result;
+
+	if (UNLIKELY(a.data || b.data))
+		return operate_on_bytes(operation, a, b);
+	return operate(operation, type, a.number, b.number, &result) ? value_of_number(result) : value_absent();
+}
+
+static struct value advance(struct value pointer, struct value bytes, unsigned size)
+{
+	if (bytes.data || value_is_absent(pointer) || (pointer.data && bytes.number > pointer.number))
+		return value_absent();
+	if (!pointer.data)
+		return value_of_number(fit(pointer.number + bytes.number, size, false));
+	return value_of_bytes(span_from(value_span(&pointer), (size_t)bytes.number));
+}
+
+static struct value load(struct value pointer, struct ctype type, bool big)
+{
+	if (!pointer.data || value_is_absent(pointer))
+		return value_absent();
+	/* Text has lost its NUL. */
+	if (pointer.number < type.size)
+		return type.size == 1 ? value_of_number(0) : value_absent();
+	return value_of_number(fit(load_uint(pointer.data, type.size, big), type.size, type.is_signed));
+}
+
+static struct value address_of(struct value number, unsigned size, bool big, uint64_t *store)
+{
+	if (number.data)
+		return value_absent();
+	store64(store, number.number, big);
+	return value_of_bytes((struct span){ (const char *)store + (big ? 8 - size : 0), size });
+}
+
+static struct value evaluate(const struct step *step, struct operands o, bool big)
+{
+	struct value a = fetch(o, step->a);
+
+	switch (step->code) {
+	case STEP_OPERATION:
+		return calculate(step->operation, step->type, a, fetch(o, step->b));
+	case STEP_CAST:
+		return a.data ? a : value_of_number(fit(a.number, step->type.size, step->type.is_signed));
+	case STEP_ADVANCE:
+		return advance(a, fetch(o, step->b), step->type.size);
+	case STEP_LOAD:
+		return load(a, step->type, big);
+	case STEP_ADDRESS:
+		return address_of(a, step->type.target_size, big, &o.slots[step->target + 1].number);
+	case STEP_LENGTH:
+		return a.data && !value_is_absent(a) ? value_of_number(a.number) : value_absent();
+	case STEP_PRESENT:
+		return value_of_number(!value_is_absent(a));
+	default:
+		return value_is_absent(a) ? a : a.data || a.number ? fetch(o, step->b) : fetch(o, step->c);
+	}
+}
+
+static struct conversion with_stars(const struct step *step, struct operands o)
+{
+	struct conversion how = *step->conversion;
+
+	if (how.width == FROM_ARGUMENT)
+		conversion_set_width(&how, fetch(o, step->b).number);
+	if (how.precision == FROM_ARGUMENT)
+		conversion_set_precision(&how, fetch(o, step->c).number);
+	return how;
+}
+
+static char *convert(char *to, const struct page *page, const struct step *step, struct operands o)
+{
+	struct conversion how = with_stars(step, o);
+
+	return put_conversion(to, page, &how, fetch(o, step->a));
+}
+
+static char *justify_since(char *start, char *to, const struct step *step, struct operands o)
+{
+	struct conversion how = with_stars(step, o);
+
+	return justify(start, to, &how);
+}
+
+static char *call_helper(char *to, const struct page *page, const struct step *step, struct operands o)
+{
+	struct value arguments[HELPER_ARGUMENTS_MAX];
+	const char *kinds = step->call->helper->arguments;
+
+	for (size_t i = 0; kinds[i]; i++) {
+		struct value argument = fetch(o, step->call->arguments[i]);
+
+		if (value_is_absent(argument) || (argument.data ? kinds[i] == 'n' : kinds[i] == 'b' || kinds[i] == 'l'))
+			return PUT_LITERAL(to, UNKNOWN_TEXT);
+		arguments[i] = argument;
+	}
+	return step->call->helper->put(to, page, arguments);
+}
+
+/* Most strings are task names, in a field of 16 bytes. */
+ALWAYS_INLINE char *put_text(char *to, const struct page *page, struct value text)
+{
+	const uint64_t ones = 0x0101010101010101;
+	uint64_t low, high;
+
+	if (text.number != 16 || !text.data)
+		return put_string(to, page, text);
+	memcpy(to, text.data, 16);
+	low = load64(text.data, false);
+	high = load64((const char *)text.data + 8, false);
+	low = (low - ones) & ~low & ones << 7;
+	high = (high - ones) & ~high & ones << 7;
+	return to + (low ? __builtin_ctzll(low) / 8 : high ? 8 + __builtin_ctzll(high) / 8 : 16);
+}
+
+ALWAYS_INLINE char *put_padded_hex(char *to, uint64_t number, unsigned width)
+{
+	return put_hex_digits(to, number, hex_width(number | BIT(4 * width - 1)));
+}
+
+char *program_run(const struct program *program, const struct value *values, char *to, const struct page *page)
+{
+	const struct operands o = { values, program->slots };
+	const struct step *next = program->steps;
+	char *const start = to, *const end = page->end;
+
+	while (to <= end) {
+		const struct step *step = next++;
+		struct value a = fetch(o, step->a);
+		unsigned size = step->type.size;
+
+		to = put_word(to, &step->before);
+		switch (step->code) {
+		case STEP_END:
+			return to;
+		case STEP_LITERAL:
+			break;
+		case STEP_SIGNED:
+			to = UNLIKELY(a.data) ? put_string(to, page, a)
+					      : put_signed(to, (int64_t)fit(a.number, size, true));
+			break;
+		case STEP_UNSIGNED:
+			to = UNLIKELY(a.data) ? put_string(to, page, a) : put_unsigned(to, fit(a.number, size, false));
+			break;
+		case STEP_HEX:
+			to = UNLIKELY(a.data) ? put_string(to, page, a)
+					      : put_padded_hex(to, fit(a.number, size, false), step->digits);
+			break;
+		case STEP_STRING:
+			to = put_text(to, page, a);
+			break;
+		case STEP_CONVERSION:
+			to = convert(to, page, step, o);
+			break;
+		case STEP_SYMBOLIC:
+			to = a.data ? put_string(to, page, a)
+				    : put_symbolic(to, page, step->names, fit(a.number, size, false));
+			break;
+		case STEP_FLAGS:
+			to = a.data ? put_string(to, page, a)
+				    : put_flag_names(to, page, step->names, fit(a.number, size, false));
+			break;
+		case STEP_HELPER:
+			to = call_helper(to, page, step, o);
+			break;
+		case STEP_MARK:
+			o.slots[step->target] = value_of_number((size_t)(to - start));
+			break;
+		case STEP_JUSTIFY:
+			to = justify_since(start + (size_t)a.number, to, step, o);
+			break;
+		case STEP_BRANCH:
+			if (UNLIKELY(value_is_absent(a))) {
+				to = PUT_LITERAL(to, UNKNOWN_TEXT);
+				next = program->steps + step->past;
+			} else if (!a.data && !a.number) {
+				next = program->steps + step->target;
+			}
+			break;
+		case STEP_JUMP:
+			next = program->steps + step->target;
+			break;
+		case STEP_AND:
+			o.slots[step->target] = calculate(DO_AND, step->type, a, fetch(o, step->b));
+			break;
+		case STEP_SHIFT_RIGHT:
+			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, a, fetch(o, step->b));
+			break;
+		default:
+			o.slots[step->target] = evaluate(step, o, page->kernel->big);
+		}
+	}
+	return to;
+}

@@ -1,0 +1,48 @@
+/* An event's format description, taken apart. */
+#ifndef TRACEFMT_FIELDS_H
+#define TRACEFMT_FIELDS_H
+
+#include "base/arena.h"
+#include "tracefmt/ctype.h"
+
+enum placement {
+	PLACE_NUMBER,
+	PLACE_ARRAY,	/* or a struct */
+	PLACE_REST,	/* up to the end of the payload */
+	PLACE_DATA_LOC, /* a word holds the length, and the offset from the start of the payload */
+	PLACE_REL_LOC,	/* the same, from the end of that word */
+};
+
+/* What the print format does with a field, which says more about it than its declaration. */
+enum { USED_AS_TEXT = 1, USED_AS_BYTES = 2, USED_AS_ADDRESS = 4 };
+
+struct event_field {
+	uint32_t offset, size;
+	enum placement placement;
+	struct ctype type;
+	bool holds_chars, is_struct;
+	uint8_t uses;
+	struct span name;
+};
+
+struct description {
+	struct event_field *fields; /* without the common_ ones, unless the print format names them */
+	size_t field_count;
+	struct span print, label;
+	bool is_faulty; /* some field could not be read, or there are too many */
+};
+
+/* The result points into the text. */
+void description_parse(struct description *d, struct span text, unsigned long_size, struct arena *arena);
+/* Finds a line such as "\tfield:int commit;\toffset:8;\tsize:4;" by its name. */
+bool description_find_line(struct span text, const char *name, struct event_field *field);
+/* The field's index, or -1. */
+int description_find(const struct description *d, struct span name);
+
+static inline bool field_is_text(const struct event_field *field)
+{
+	return field->placement != PLACE_NUMBER && field->type.target_size == 1 && !(field->uses & USED_AS_BYTES) &&
+	       (field->holds_chars || field->uses & USED_AS_TEXT);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The functions that formats call for text: the kernel's __print_* and __get_*, and ours for its own layouts. */
+#ifndef TRACEFMT_HELPERS_H
+#define TRACEFMT_HELPERS_H
+
+#include "tracefmt/printf.h"
+
+#define HELPER_ARGUMENTS_MAX 7
+
+struct helper {
+	const char *name;
+	/*
+	 * A letter for each: n a number, b bytes, l a list of addresses, a an address or its name, s a string or its
+	 * address, - not used.
+	 */
+	const char *arguments;
+	char *(*put)(char *to, const struct page *page, const struct value *arguments);
+};
+
+/* NULL if there is none. */
+const struct helper *helper_find(struct span name);
+
+struct named_value {
+	uint64_t value;
+	struct span name;
+};
+
+struct name_table {
+	struct span separator;
+	size_t count;
+	struct named_value entries[];
+};
+
+char *put_symbolic(char *to, const struct page *page, const struct name_table *table, uint64_t number);
+char *put_flag_names(char *to, const struct page *page, const struct name_table *table, uint64_t flags);
+
+#endif

@@ -1,0 +1,17 @@
+/* What formats need to know of the traced kernel, beyond the event itself. */
+#ifndef TRACEFMT_KERNEL_H
+#define TRACEFMT_KERNEL_H
+
+#include "base/intern.h"
+#include "tracefmt/symbols.h"
+
+struct kernel {
+	bool big;
+	uint8_t long_size;
+	bool shows_offsets; /* the sym-offset option */
+	struct symbols symbols;
+	struct table strings;	 /* address to struct span, from printk_formats */
+	struct intern constants; /* name to uint64_t, from the user */
+};
+
+#endif

@@ -1,0 +1,201 @@
+#include "tracefmt/names.h"
+
+#include "base/parse.h"
+
+#define LONG_SIZED 0xff
+
+/* Whether the name is among those of the list, which spaces part. */
+static bool is_among(const char *list, struct span name)
+{
+	struct span rest = span_of(list);
+
+	while (rest.len)
+		if (span_equal(span_split(&rest, ' '), name))
+			return true;
+	return false;
+}
+
+static const struct {
+	struct ctype type;
+	const char *names;
+} typedefs[] = {
+	{ { .size = 1, .is_bool = true }, "bool _Bool" },
+	{ { .size = 1 }, "u8 uint8_t u_char void blk_status_t" },
+	{ { .size = 2 }, "u16 le16 be16 uint16_t ushort umode_t" },
+	{ { .size = 4 },
+	  "u32 le32 be32 uint32_t uint gfp_t fmode_t blk_opf_t dev_t uid_t gid_t nid_t block_t ext4_lblk_t tid_t "
+	  "OM_uint32" },
+	{ { .size = 8 }, "u64 le64 be64 uint64_t sector_t ext4_fsblk_t" },
+	{ { .size = LONG_SIZED }, "size_t ulong uintptr_t pgoff_t ino_t" },
+	{ { .size = 1, .is_signed = true }, "s8 int8_t" },
+	{ { .size = 2, .is_signed = true }, "s16 int16_t short" },
+	{ { .size = 4, .is_signed = true }, "s32 int32_t pid_t kernel_rwf_t" },
+	{ { .size = 8, .is_signed = true }, "s64 int64_t loff_t ktime_t time64_t" },
+	{ { .size = LONG_SIZED, .is_signed = true }, "ssize_t ptrdiff_t off_t" },
+};
+
+static bool add_typedef(struct type_words *words, struct span word, unsigned long_size)
+{
+	word = span_from(word, span_starts(word, "__") ? 2 : 0);
+	words->is_named = true;
+	for (size_t i = 0; i < COUNT_OF(typedefs); i++) {
+		if (is_among(typedefs[i].names, word)) {
+			words->named = typedefs[i].type;
+			if (words->named.size == LONG_SIZED)
+				words->named.size = (uint8_t)long_size;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool type_words_add(struct type_words *words, struct span word, unsigned long_size)
+{
+	if (words->expects_tag) {
+		/* mm_page_alloc and its kin index an array of these, which 64-bit kernels pad to a cache line. */
+		if (span_is(word, "page") && long_size == 8)
+			words->named.size = 64;
+		words->expects_tag = false;
+	} else if (is_among("struct union enum", word)) {
+		words->expects_tag = words->is_named = true;
+		words->named = ctype_unsigned(span_is(word, "enum") ? 4 : 0);
+	} else if (span_is(word, "long")) {
+		words->longs++;
+	} else if (span_is(word, "unsigned")) {
+		words->is_unsigned = true;
+	} else if (span_is(word, "signed")) {
+		words->is_signed = true;
+	} else if (span_is(word, "char")) {
+		words->is_char = true;
+	} else if (!is_among("int const volatile static __force __user __iomem __rcu", word)) {
+		return add_typedef(words, word, long_size);
+	}
+	return true;
+}
+
+struct ctype type_words_result(const struct type_words *words, unsigned long_size)
+{
+	struct ctype type = words->is_named ? words->named : CTYPE_INT;
+
+	if (words->longs)
+		type.size = (uint8_t)(words->longs > 1 ? 8 : long_size);
+	/* The kernel is built with an unsigned char. */
+	if (words->is_char)
+		type = (struct ctype){ .size = 1, .is_signed = words->is_signed };
+	type.is_signed &= !words->is_unsigned;
+	return type;
+}
+
+/*
+ * Enumerations that kernels leave as names, and whose values have stayed the same for as long as that is so.
+ * Values count up from 0, or from one given after '='; among `bits` they are bit numbers.
+ */
+static const struct {
+	const char *prefix;
+	bool bits;
+	const char *names;
+} enumerations[] = {
+	{ "", false, "false true NULL=0" },
+	{ "IOPRIO_CLASS_", false, "NONE RT BE IDLE INVALID=7" },
+	{ "HRTIMER_MODE_", false,
+	  "ABS REL ABS_PINNED REL_PINNED ABS_SOFT REL_SOFT ABS_PINNED_SOFT REL_PINNED_SOFT ABS_HARD REL_HARD "
+	  "ABS_PINNED_HARD REL_PINNED_HARD" },
+	{ "TCP_", false,
+	  "ESTABLISHED=1 SYN_SENT SYN_RECV FIN_WAIT1 FIN_WAIT2 TIME_WAIT CLOSE CLOSE_WAIT LAST_ACK LISTEN CLOSING "
+	  "NEW_SYN_RECV" },
+	{ "IPPROTO_", false, "TCP=6 UDP=17 DCCP=33 SCTP=132 MPTCP=262" },
+	{ "", false,
+	  "HI_SOFTIRQ TIMER_SOFTIRQ NET_TX_SOFTIRQ NET_RX_SOFTIRQ BLOCK_SOFTIRQ BLOCK_IOPOLL_SOFTIRQ TASKLET_SOFTIRQ "
+	  "SCHED_SOFTIRQ HRTIMER_SOFTIRQ RCU_SOFTIRQ" },
+	{ "PM_QOS_", false, "ADD_REQ UPDATE_REQ REMOVE_REQ CPU_DMA_LATENCY=1 NETWORK_LATENCY NETWORK_THROUGHPUT" },
+	{ "DEV_PM_QOS_", false, "RESUME_LATENCY=1" },
+	{ "VMSCAN_THROTTLE_", false, "WRITEBACK ISOLATED NOPROGRESS CONGESTED" },
+	{ "MIGRATE_", false, "ASYNC SYNC_LIGHT SYNC" },
+	{ "MR_", false, "COMPACTION MEMORY_FAILURE MEMORY_HOTPLUG SYSCALL MEMPOLICY_MBIND" },
+	{ "WB_REASON_", false,
+	  "BACKGROUND TRY_TO_FREE_PAGES SYNC PERIODIC LAPTOP_TIMER FREE_MORE_MEM FS_FREE_SPACE FORKER_THREAD" },
+	{ "FAULT_FLAG_", true,
+	  "WRITE MKWRITE ALLOW_RETRY RETRY_NOWAIT KILLABLE TRIED USER REMOTE INSTRUCTION INTERRUPTIBLE VMA_LOCK=12" },
+	{ "VM_FAULT_", true,
+	  "OOM SIGBUS MAJOR HWPOISON=4 HWPOISON_LARGE SIGSEGV NOPAGE=8 LOCKED RETRY FALLBACK DONE_COW NEEDDSYNC "
+	  "COMPLETED" },
+	{ "BH_", false, "Mapped=5 New Boundary=10 Unwritten=12" },
+	{ "ES_", false, "WRITTEN_B UNWRITTEN_B DELAYED_B HOLE_B" },
+	{ "EXT4_FC_REASON_", false,
+	  "XATTR CROSS_RENAME JOURNAL_FLAG_CHANGE NOMEM SWAP_BOOT RESIZE RENAME_DIR FALLOC_RANGE INODE_JOURNAL_DATA" },
+	{ "CP_", false,
+	  "NO_NEEDED NON_REGULAR COMPRESSED HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP FASTBOOT_MODE "
+	  "SPEC_LOG_NUM RECOVER_DIR XATTR_DIR" },
+	{ "COMPRESS_", false, "LZO LZ4 ZSTD LZORLE" },
+	{ "CURSEG_", false, "HOT_DATA WARM_DATA COLD_DATA HOT_NODE WARM_NODE COLD_NODE" },
+	{ "", false, "BG_GC FG_GC LFS=0 SSR AT_SSR GC_CB=0 GC_GREEDY GC_AT" },
+	{ "SCSI_PROT_", false, "NORMAL READ_INSERT WRITE_STRIP READ_STRIP WRITE_INSERT READ_PASS WRITE_PASS" },
+	{ "DID_", false,
+	  "OK NO_CONNECT BUS_BUSY TIME_OUT BAD_TARGET ABORT PARITY ERROR RESET BAD_INTR PASSTHROUGH SOFT_ERROR "
+	  "IMM_RETRY REQUEUE TRANSPORT_DISRUPTED TRANSPORT_FAILFAST" },
+	{ "SAM_STAT_", false,
+	  "GOOD CHECK_CONDITION=2 CONDITION_MET=4 BUSY=8 INTERMEDIATE=0x10 INTERMEDIATE_CONDITION_MET=0x14 "
+	  "RESERVATION_CONFLICT=0x18 COMMAND_TERMINATED=0x22 TASK_SET_FULL=0x28 ACA_ACTIVE=0x30 TASK_ABORTED=0x40" },
+	{ "DMA_", false, "BIDIRECTIONAL TO_DEVICE FROM_DEVICE NONE" },
+	{ "NL80211_BAND_", false, "2GHZ 5GHZ 60GHZ 6GHZ S1GHZ LC" },
+	{ "DUMP_PREFIX_", false, "NONE ADDRESS OFFSET" },
+};
+
+static bool find_member(struct span names, struct span name, uint64_t *value)
+{
+	for (*value = 0; names.len; ++*value) {
+		struct span given = span_split(&names, ' '), member = span_split(&given, '=');
+
+		if (given.len)
+			parse_unsigned(given, value);
+		if (span_equal(member, name))
+			return true;
+	}
+	return false;
+}
+
+bool known_constant(struct span name, uint64_t *value)
+{
+	for (size_t i = 0; i < COUNT_OF(enumerations); i++) {
+		const char *prefix = enumerations[i].prefix;
+
+		if (span_starts(name, prefix) &&
+		    find_member(span_of(enumerations[i].names), span_from(name, strlen(prefix)), value)) {
+			*value = enumerations[i].bits ? BIT(*value) : *value;
+			return true;
+		}
+	}
+	return false;
+}
+
+const char *known_function(struct span name)
+{
+	static const struct {
+		const char *names, *expression;
+	} functions[] = {
+		{ "__builtin_expect", "x" },
+		{ "__builtin_constant_p", "0" },
+		{ "__builtin_bswap16 __fswab16", "(u16)__swap_bytes((u64)x, 48)" },
+		{ "__builtin_bswap32 __fswab32", "(u32)__swap_bytes((u64)x, 32)" },
+		{ "__builtin_bswap64 __fswab64", "__swap_bytes((u64)x, 0)" },
+		{ "__builtin_ctz __builtin_ctzl __builtin_ctzll", "(int)__trailing_zeros(x, 0)" },
+		{ "__le16_to_cpup", "((u8 *)x)[0] | ((u8 *)x)[1] << 8" },
+		{ "__get_str __get_rel_str", "(char *)x" },
+		{ "__get_dynamic_array __get_rel_dynamic_array __get_sockaddr __get_rel_sockaddr", "(void *)x" },
+		{ "__print_ns_to_secs", "(u64)x / 1000000000" },
+		{ "__print_ns_without_secs", "(u32)((u64)x % 1000000000)" },
+		{ "jiffies_to_msecs", "(u32)(((u64)x * 1000 + HZ - 1) / HZ)" },
+		{ "str_yes_no", "x ? \"yes\" : \"no\"" },
+		{ "str_on_off", "x ? \"on\" : \"off\"" },
+		{ "str_true_false", "x ? \"true\" : \"false\"" },
+		{ "str_read_write", "x ? \"read\" : \"write\"" },
+		{ "str_enabled_disabled", "x ? \"enabled\" : \"disabled\"" },
+		{ "blk_op_str", "__print_symbolic(x, {0, \"READ\"}, {1, \"WRITE\"}, {2, \"FLUSH\"}, {3, \"DISCARD\"}, "
+				"{5, \"SECURE_ERASE\"}, {9, \"WRITE_ZEROES\"})" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(functions); i++)
+		if (is_among(functions[i].names, name))
+			return functions[i].expression;
+	return NULL;
+}

@@ -1,0 +1,13 @@
+/* A print format as a tree. */
+#ifndef TRACEFMT_PARSER_H
+#define TRACEFMT_PARSER_H
+
+#include "tracefmt/tree.h"
+
+/*
+ * A NODE_LIST of the format string and its arguments, or the unknown node if the text is no print format.
+ * What cannot be parsed within an argument or a pair of brackets becomes unknown, and costs nothing else.
+ */
+const struct node *parse_print(struct scope *scope, struct span text);
+
+#endif

@@ -1,0 +1,80 @@
+/*
+ * A print format as a flat program. Its steps read an event's values and the program's own slots, which hold
+ * constants and intermediate results. Text goes straight to the output, even that of helpers and of `?:`.
+ */
+#ifndef TRACEFMT_PROGRAM_H
+#define TRACEFMT_PROGRAM_H
+
+#include "tracefmt/fields.h"
+#include "tracefmt/helpers.h"
+
+#define STEPS_MAX 8192 /* and so few slots that an operand can name them all */
+
+enum step_code {
+	STEP_END,
+	STEP_LITERAL,
+	/* These write `a`. The first four are the common cases of STEP_CONVERSION. */
+	STEP_SIGNED,
+	STEP_UNSIGNED,
+	STEP_HEX,
+	STEP_STRING,
+	STEP_CONVERSION, /* a '*' takes its width from `b`, its precision from `c` */
+	STEP_SYMBOLIC,
+	STEP_FLAGS,
+	STEP_HELPER,
+	STEP_MARK,    /* notes where the text has got to */
+	STEP_JUSTIFY, /* the text since the mark in `a` */
+	STEP_BRANCH,  /* to `target` if `a` is 0; to `past` if it is absent */
+	STEP_JUMP,
+	/* These set slot `target`, as the nodes of the same names. The first two are the common operations. */
+	STEP_AND,
+	STEP_SHIFT_RIGHT,
+	STEP_OPERATION,
+	STEP_CAST,
+	STEP_ADVANCE,
+	STEP_LOAD,
+	STEP_ADDRESS, /* keeps the bytes in the slot after it */
+	STEP_LENGTH,
+	STEP_PRESENT,
+	STEP_CHOICE,
+};
+
+/* Operands from 0 up are the event's values; below, ~operand is a slot. */
+typedef int16_t operand_t;
+
+struct helper_call {
+	const struct helper *helper;
+	operand_t arguments[HELPER_ARGUMENTS_MAX];
+};
+
+/* It fits a cache line. */
+struct step {
+	struct word before; /* written first, whatever the step */
+	uint8_t code;
+	union {
+		uint8_t operation;
+		uint8_t digits; /* the least that STEP_HEX writes */
+	};
+	struct ctype type;
+	operand_t a, b, c;
+	uint16_t target, past;
+	union {
+		const struct conversion *conversion;
+		const struct name_table *names;
+		const struct helper_call *call;
+	};
+};
+
+struct program {
+	const struct step *steps;
+	struct value *slots;
+	bool has_gaps; /* some argument needs what no recording holds */
+};
+
+/* Notes in the description how each field is used. False if the text is no print format, or is past a limit. */
+bool program_compile(struct program *program, struct span text, struct description *description,
+		     const struct kernel *kernel, struct arena *arena);
+/* Returns the end of the text, which is past page->end if it was cut. */
+char *program_run(const struct program *program, const struct value *values, char *to, const struct page *page);
+
+#endif

@@ -1,0 +1,166 @@
+#include "tracefmt/tree.h"
+
+const struct node unknown_node = { .kind = NODE_UNKNOWN };
+
+static unsigned deeper(unsigned depth, const struct node *child)
+{
+	return child && child->depth >= depth ? child->depth + 1 : depth;
+}
+
+static const struct node *make(struct scope *s, struct node node)
+{
+	struct node *made;
+
+	node.depth = deeper(deeper(deeper(0, node.a), node.b), node.c);
+	for (size_t i = 0; i < node.item_count; i++)
+		node.depth = deeper(node.depth, node.items[i]);
+	if (node.depth > NESTING_MAX || node.a == &unknown_node)
+		return &unknown_node;
+	made = arena_alloc(&s->arena, sizeof *made);
+	*made = node;
+	return made;
+}
+
+const struct node *tree_number(struct scope *s, uint64_t number, struct ctype type)
+{
+	return make(s, (struct node){ NODE_NUMBER, .type = type, .number = fit(number, type.size, type.is_signed) });
+}
+
+const struct node *tree_string(struct scope *s, struct span text)
+{
+	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
+
+	return make(s, (struct node){ NODE_STRING, .type = type, .text = text });
+}
+
+const struct node *tree_field(struct scope *s, struct span name)
+{
+	int index = description_find(s->description, name);
+
+	if (index < 0)
+		return &unknown_node;
+	return make(s,
+		    (struct node){ NODE_FIELD, .type = s->description->fields[index].type, .number = (size_t)index });
+}
+
+static bool keeps_every_value(struct ctype to, struct ctype from)
+{
+	return to.size == 8 || (to.size == from.size && to.is_signed == from.is_signed) ||
+	       (from.size && to.size > from.size && (to.is_signed || !from.is_signed));
+}
+
+const struct node *tree_cast(struct scope *s, struct ctype type, const struct node *a)
+{
+	struct node same = *a;
+
+	if (type.is_bool)
+		return tree_truth(s, a);
+	if (!type.size || a == &unknown_node || a->kind == NODE_CALL)
+		return a;
+	if (a->kind == NODE_NUMBER)
+		return tree_number(s, a->number, type);
+	/* The type of these is also what they do. */
+	if (!keeps_every_value(type, a->type) || a->kind == NODE_LOAD || a->kind == NODE_CAST ||
+	    a->kind == NODE_ADDRESS)
+		return make(s, (struct node){ NODE_CAST, .type = type, .a = a });
+	same.type = type;
+	return make(s, same);
+}
+
+static struct ctype promoted(struct ctype type)
+{
+	return type.size < 4 ? CTYPE_INT : (struct ctype){ .size = type.size, .is_signed = type.is_signed };
+}
+
+static struct ctype common_type(struct ctype a, struct ctype b)
+{
+	a = promoted(a);
+	b = promoted(b);
+	if (a.size != b.size)
+		return a.size > b.size ? a : b;
+	a.is_signed &= b.is_signed;
+	return a;
+}
+
+static const struct node *advance(struct scope *s, const struct node *pointer, const struct node *count, bool back)
+{
+	uint64_t step = pointer->type.target_size;
+	const struct node *bytes;
+
+	if (count->kind == NODE_NUMBER && !count->number)
+		return pointer;
+	if (!step)
+		return &unknown_node;
+	bytes = tree_operation(s, DO_MULTIPLY, count, tree_number(s, back ? -step : step, ctype_unsigned(8)));
+	return make(s, (struct node){ NODE_ADVANCE, .type = pointer->type, .a = pointer, .b = bytes });
+}
+
+const struct node *tree_operation(struct scope *s, enum operation operation, const struct node *a, const struct node *b)
+{
+	bool compares = operation >= DO_EQUAL, follows_left = operation >= DO_SHIFT_LEFT && !compares;
+	struct ctype operands = follows_left ? promoted(a->type) : common_type(a->type, b->type);
+	struct ctype type = compares ? CTYPE_INT : operands;
+	uint64_t folded;
+
+	if (a == &unknown_node || b == &unknown_node)
+		return &unknown_node;
+	if (operation <= DO_SUBTRACT && a->type.is_pointer && !b->type.is_pointer)
+		return advance(s, a, b, operation == DO_SUBTRACT);
+	if (a->kind != NODE_NUMBER || b->kind != NODE_NUMBER)
+		return make(s, (struct node){ NODE_OPERATION, operation, type, operands, .a = a, .b = b });
+	return operate(operation, operands, a->number, b->number, &folded) ? tree_number(s, folded, type)
+									   : &unknown_node;
+}
+
+const struct node *tree_truth(struct scope *s, const struct node *a)
+{
+	return tree_choice(s, a, tree_number(s, 1, CTYPE_INT), tree_number(s, 0, CTYPE_INT));
+}
+
+const struct node *tree_choice(struct scope *s, const struct node *a, const struct node *b, const struct node *c)
+{
+	struct ctype type = b->type.is_pointer ? b->type : c->type;
+
+	if (!type.is_pointer) {
+		type = common_type(b->type, c->type);
+		b = tree_cast(s, type, b);
+		c = tree_cast(s, type, c);
+	}
+	if (a->kind == NODE_NUMBER)
+		return a->number ? b : c;
+	return make(s, (struct node){ NODE_CHOICE, .type = type, .a = a, .b = b, .c = c });
+}
+
+const struct node *tree_load(struct scope *s, const struct node *pointer)
+{
+	if (!pointer->type.target_size || pointer->type.target_size > 8)
+		return &unknown_node;
+	return make(s, (struct node){ NODE_LOAD, .type = ctype_target(pointer->type), .a = pointer });
+}
+
+const struct node *tree_address(struct scope *s, const struct node *a)
+{
+	if (a->kind == NODE_LOAD)
+		return a->a;
+	if (a->kind != NODE_FIELD)
+		return &unknown_node;
+	if (s->description->fields[a->number].placement != PLACE_NUMBER)
+		return a;
+	return make(s, (struct node){ NODE_ADDRESS, .type = ctype_pointer_to(a->type, s->kernel->long_size), .a = a });
+}
+
+const struct node *tree_property(struct scope *s, enum node_kind kind, const struct node *a)
+{
+	if (kind == NODE_PRESENT && a == &unknown_node)
+		return tree_number(s, 0, CTYPE_INT);
+	return make(s, (struct node){ kind, .type = ctype_unsigned(4), .a = a });
+}
+
+const struct node *tree_group(struct scope *s, enum node_kind kind, struct span name, const struct node **items,
+			      size_t count)
+{
+	/* Every call that we can make gives text. */
+	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
+
+	return make(s, (struct node){ kind, .type = type, .text = name, .items = items, .item_count = count });
+}
