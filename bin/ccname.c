@@ -6,10 +6,10 @@
 #include "profile/fold.h"
 #include "profile/report.h"
 #include "records/spe_kinds.h"
+#include "stack/builder.h"
 #include "stack/dump.h"
 #include "stack/frame_line.h"
 #include "stack/script.h"
-#include "stack/stacker.h"
 
 enum { FOLD, REPORT, SCRIPT, DUMP, WEIGHT, SORT, EVENT, COMM, SYMFS, KALLSYMS };
 
@@ -41,7 +41,7 @@ static const struct tool_spec spec = {
 struct ccname {
 	struct tool tool;
 	struct input kallsyms;
-	struct stacker stacker;
+	struct stack_builder builder;
 	struct fold fold;
 	struct report report;
 	struct script script;
@@ -51,7 +51,7 @@ struct ccname {
 static void take_for_stacks(void *context, const struct record *r)
 {
 	struct ccname *c = context;
-	bool was_used = stacker_take(&c->stacker, r);
+	bool was_used = stack_builder_take(&c->builder, r);
 
 	c->had_input |= was_used;
 	if (was_used)
@@ -70,7 +70,7 @@ static void take_for_frames(void *context, const struct record *r)
 		return;
 	}
 	c->had_input = true;
-	if (stacker_keeps(&c->stacker, r))
+	if (stack_builder_keeps(&c->builder, r))
 		writer_put(&c->tool.writer, r);
 }
 
@@ -82,7 +82,7 @@ static void take_for_dump(void *context, const struct record *r)
 
 	if (kind == KIND_SAMPLE) {
 		c->had_input = true;
-		if (stacker_keeps(&c->stacker, r))
+		if (stack_builder_keeps(&c->builder, r))
 			dump_record(&c->tool.out, r);
 	} else if (kind == KIND_CALLCHAIN_DEFERRED) {
 		/* No later tool needs it, so it is filtered as a sample is. */
@@ -93,29 +93,29 @@ static void take_for_dump(void *context, const struct record *r)
 	}
 }
 
-static void start_stacker(struct ccname *c)
+static void start_builder(struct ccname *c)
 {
 	struct tool *tool = &c->tool;
-	struct origin origin = { .diag = &tool->diag, .symfs = tool_option(tool, SYMFS) };
+	struct symbol_search search = { .diag = &tool->diag, .symfs = tool_option(tool, SYMFS) };
 	const char *kallsyms = tool_option(tool, KALLSYMS);
 	struct stat status;
 
-	if (origin.symfs && (stat(origin.symfs, &status) || !S_ISDIR(status.st_mode)))
-		diag_usage("--symfs takes a folder, which '%s' is not", origin.symfs);
-	if (kallsyms && !input_open(origin.kallsyms = &c->kallsyms, kallsyms, &tool->diag))
+	if (search.symfs && (stat(search.symfs, &status) || !S_ISDIR(status.st_mode)))
+		diag_usage("--symfs takes a folder, which '%s' is not", search.symfs);
+	if (kallsyms && !input_open(search.kallsyms = &c->kallsyms, kallsyms, &tool->diag))
 		diag_fatal("cannot open %s: %s", kallsyms, strerror(errno));
 	c->kallsyms.is_temporary = true;
-	stacker_init(&c->stacker, &origin);
-	c->stacker.filter = &tool->filter;
-	name_filter_init(&c->stacker.event_filter, "event", tool_option(tool, EVENT));
-	name_filter_init(&c->stacker.comm_filter, "comm", tool_option(tool, COMM));
+	stack_builder_init(&c->builder, &search);
+	c->builder.filter = &tool->filter;
+	name_filter_init(&c->builder.event_filter, "event", tool_option(tool, EVENT));
+	name_filter_init(&c->builder.comm_filter, "comm", tool_option(tool, COMM));
 }
 
 /* Returns what takes the input's records. */
 static struct sink choose_layout(struct ccname *c)
 {
 	struct tool *tool = &c->tool;
-	struct stacker *stacker = &c->stacker;
+	struct stack_builder *builder = &c->builder;
 
 	if (tool_option(tool, DUMP)) {
 		tool_print_text(tool, "--dump");
@@ -123,23 +123,23 @@ static struct sink choose_layout(struct ccname *c)
 	}
 	if (tool_option(tool, FOLD)) {
 		tool_print_text(tool, "--fold");
-		c->fold = (struct fold){ .events = &stacker->events,
-					 .event_filter = &stacker->event_filter,
+		c->fold = (struct fold){ .events = &builder->events,
+					 .event_filter = &builder->event_filter,
 					 .counts_samples = option_choice(&tool->options, WEIGHT, 0) };
-		stacker->sink = (struct stack_sink){ fold_add, &c->fold };
+		builder->sink = (struct stack_sink){ fold_add, &c->fold };
 	} else if (tool_option(tool, SCRIPT)) {
 		tool_print_text(tool, "--script");
-		c->script = (struct script){ &tool->out, &stacker->events };
-		stacker->sink = (struct stack_sink){ script_write, &c->script };
+		c->script = (struct script){ &tool->out, &builder->events };
+		builder->sink = (struct stack_sink){ script_write, &c->script };
 	} else if (tool_option(tool, REPORT)) {
 		if (tool_asks_for_records(tool))
 			tool_print_records(tool, &stack_kinds[KIND_REPORT]);
-		report_init(&c->report, &stacker->places, tool_option(tool, SORT));
-		stacker->sink = (struct stack_sink){ report_add, &c->report };
+		report_init(&c->report, &builder->locations, tool_option(tool, SORT));
+		builder->sink = (struct stack_sink){ report_add, &c->report };
 	} else {
 		tool_print_records(tool, &stack_kinds[KIND_FRAME]);
-		stacker->sink = (struct stack_sink){ frame_lines_write, &tool->writer };
-		stacker->resolver.skips_symbols = !frame_lines_show_symbols(&tool->writer);
+		builder->sink = (struct stack_sink){ frame_lines_write, &tool->writer };
+		builder->resolver.skips_symbols = !frame_lines_show_symbols(&tool->writer);
 		return (struct sink){ take_for_frames, c };
 	}
 	return (struct sink){ take_for_stacks, c };
@@ -161,7 +161,7 @@ static void read_input(struct ccname *c, const struct sink *sink)
 		diag_warn(&tool->diag, "the input does not begin with a record line; for the text of 'perf report -D' "
 				       "use --dump, and in place of that of 'perf script' give the recording itself");
 	source_read(tool, format == FORMAT_TEXT ? FORMAT_LINES : format,
-		    &(struct perf_options){ .unused_fields = ~STACKER_SAMPLE_FIELDS }, sink);
+		    &(struct perf_options){ .unused_fields = ~STACK_BUILDER_SAMPLE_FIELDS }, sink);
 	if (!c->had_input && tool->diag.status == STATUS_CLEAN)
 		diag_warn(&tool->diag,
 			  tool_option(tool, DUMP)
@@ -181,15 +181,15 @@ int main(int argc, char **argv)
 		diag_usage("--weight goes with --fold");
 	if (tool_option(tool, SORT) && !tool_option(tool, REPORT))
 		diag_usage("--sort goes with --report");
-	start_stacker(&c);
+	start_builder(&c);
 	sink = choose_layout(&c);
 	read_input(&c, &sink);
-	stacker_flush(&c.stacker);
+	stack_builder_flush(&c.builder);
 	if (tool_option(tool, FOLD))
 		fold_finish(&c.fold, &tool->out, &tool->diag);
 	if (tool_option(tool, REPORT))
 		report_finish(&c.report, &tool->out, tool->prints_records ? &tool->writer : NULL);
-	stacker_free(&c.stacker);
+	stack_builder_free(&c.builder);
 	if (tool_option(tool, KALLSYMS))
 		input_close(&c.kallsyms);
 	return tool_finish(tool);

@@ -11,7 +11,7 @@ struct extent {
 };
 
 /* Piece i reaches from starts[i] to starts[i + 1]. */
-struct cover {
+struct interval_index {
 	uint64_t *starts;
 	uint32_t *owners;
 	size_t count;
@@ -29,9 +29,9 @@ static inline bool extent_holds(struct extent extent, uint64_t address)
 }
 
 /* Each item is `size` bytes long and begins with a struct extent. */
-void cover_build(struct cover *cover, const void *items, size_t count, size_t size);
+void interval_index_build(struct interval_index *index, const void *items, size_t count, size_t size);
 /* The item's index, or NOT_COVERED. */
-uint32_t cover_find(const struct cover *cover, uint64_t address);
-void cover_free(struct cover *cover);
+uint32_t interval_index_find(const struct interval_index *index, uint64_t address);
+void interval_index_free(struct interval_index *index);
 
 #endif

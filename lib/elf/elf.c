@@ -189,7 +189,7 @@ struct elf_symbol elf_next_symbol(const struct elf *elf, struct cursor *table)
 	return symbol;
 }
 
-static bool names_a_place(const struct elf_symbol *symbol, const struct section *home, const char *name)
+static bool names_a_location(const struct elf_symbol *symbol, const struct section *home, const char *name)
 {
 	if (!*name || !home || !(home->flags & SECTION_IS_LOADED))
 		return false;
@@ -204,7 +204,7 @@ static void add_symbol(const struct elf *elf, struct elf_symbol from, struct sym
 	const struct section *home = elf_section_at(elf, from.section);
 	struct symbol *symbol;
 
-	if (!names_a_place(&from, home, table->names.data + from.name))
+	if (!names_a_location(&from, home, table->names.data + from.name))
 		return;
 	/* The lowest bit marks Thumb code. */
 	if (elf->machine == ELF_ARM && from.type != TYPE_OBJECT)

@@ -122,7 +122,7 @@ void elf_add_plt(const struct elf *elf, struct symtab *table)
 	for (const struct plt_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
 		if (layout->machine == elf->machine)
 			try_layout(&plt, layout, table);
-	cover_free(&table->cover);
+	interval_index_free(&table->index);
 	free(plt.relocations.items);
 	free(plt.symbol_bytes.data);
 	free(plt.name_bytes.data);

@@ -42,12 +42,12 @@ static uint32_t label_of(struct fold *fold, struct span name, bool adds_brackets
 }
 
 /* Frames without a name are called after their object, as by stackcollapse-perf.pl. */
-static uint32_t place_label(struct fold *fold, const struct place *place)
+static uint32_t location_label(struct fold *fold, const struct location *location)
 {
-	struct span dso = place->dso ? place->dso->text : span_of("[unknown]");
+	struct span dso = location->dso ? location->dso->text : span_of("[unknown]");
 
-	if (place->sym)
-		return label_of(fold, place->sym->text, false);
+	if (location->sym)
+		return label_of(fold, location->sym->text, false);
 	return span_starts(dso, "[") ? label_of(fold, dso, false) : label_of(fold, base_name(dso), true);
 }
 
@@ -63,12 +63,12 @@ static uint32_t comm_label(struct fold *fold, const struct sample *sample)
 }
 
 /* The choice does not depend on which event has a sample first, so that all shards of a recording agree. */
-static const struct event *choose_event(struct fold *fold, const struct event *first_seen)
+static const struct sampled_event *choose_event(struct fold *fold, const struct sampled_event *first_seen)
 {
-	const struct event *first = NULL;
+	const struct sampled_event *first = NULL;
 
 	for (size_t i = 0; first_seen->is_declared && i < fold->events->list.count; i++) {
-		const struct event *event = fold->events->list.items[i];
+		const struct sampled_event *event = fold->events->list.items[i];
 
 		if (!event->is_declared || event->is_dummy || !name_filter_keeps(fold->event_filter, event->name))
 			continue;
@@ -109,11 +109,11 @@ void fold_add(void *context, const struct stack *stack)
 	}
 	to = put_label(buffer_room(&fold->keys, NUMBER_MAX_LEN * (stack->count + 1)), comm_label(fold, sample));
 	for (size_t i = stack->count; i--;) {
-		struct place *place = stack->frames[i].place;
+		struct location *location = stack->frames[i].location;
 
-		if (UNLIKELY(!place->label))
-			place->label = place_label(fold, place);
-		to = put_label(to, place->label);
+		if (UNLIKELY(!location->label))
+			location->label = location_label(fold, location);
+		to = put_label(to, location->label);
 	}
 	buffer_commit(&fold->keys, to);
 	fold->key_ends[fold->waiting] = fold->keys.len;

@@ -9,11 +9,11 @@
 
 /* Set the first three; the rest begins as zeros. */
 struct fold {
-	const struct events *events;
+	const struct sampled_events *events;
 	struct name_filter *event_filter;
 	bool counts_samples; /* rather than adding their periods */
 
-	const struct event *chosen, *other; /* the second is one that was left out */
+	const struct sampled_event *chosen, *other; /* the second is one that was left out */
 	uint64_t left_out;
 	struct intern label_set; /* the names as they are written */
 	ARRAY(struct span) labels;

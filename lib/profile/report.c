@@ -16,11 +16,11 @@ static enum sort_key sort_key_named(struct span name)
 	diag_usage("--sort has no key '%.*s'; the keys are: comm pid tid cpu dso level sym", SPAN_ARGS(name));
 }
 
-void report_init(struct report *report, struct places *places, const char *keys)
+void report_init(struct report *report, struct locations *locations, const char *keys)
 {
 	struct span list = span_of(keys ? keys : "comm,dso,sym");
 
-	*report = (struct report){ .places = places, .rows.width = ROW_COUNTERS };
+	*report = (struct report){ .locations = locations, .rows.width = ROW_COUNTERS };
 	do {
 		enum sort_key key = sort_key_named(span_trim(span_split(&list, ',')));
 
@@ -39,7 +39,8 @@ static uint32_t owner_of(struct report *report, const struct sample *sample)
 			       uses[BY_TID] ? sample->tid : 0, sample->event, NULL };
 
 	if (uses[BY_COMM])
-		owner.comm = sample->comm ? sample->comm : places_name(report->places, sample_comm(sample, unnamed));
+		owner.comm =
+			sample->comm ? sample->comm : locations_name(report->locations, sample_comm(sample, unnamed));
 	if (report->last_owner && !memcmp(&owner, report->owners.items[report->last_owner - 1], sizeof owner))
 		return report->last_owner;
 	entry = intern_add(&report->owner_set, (struct span){ (const char *)&owner, sizeof owner });
@@ -49,17 +50,18 @@ static uint32_t owner_of(struct report *report, const struct sample *sample)
 }
 
 /* Places that the chosen keys cannot tell apart share a label. Bare offsets mean something only in their object. */
-static uint32_t label_of(struct report *report, const struct place *place)
+static uint32_t label_of(struct report *report, const struct location *location)
 {
 	const bool *uses = report->uses;
 	const struct interned *dso = NULL;
-	struct place *label;
+	struct location *label;
 
-	if (place->dso && (uses[BY_DSO] || (uses[BY_SYM] && !place->sym)))
-		dso = span_starts(place->dso->text, "[") ? place->dso
-							 : places_name(report->places, base_name(place->dso->text));
-	label = places_find(&report->label_set, dso, uses[BY_SYM] ? place->sym : NULL,
-			    uses[BY_SYM] || uses[BY_LEVEL] ? place->mode : MODE_UNKNOWN);
+	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !location->sym)))
+		dso = span_starts(location->dso->text, "[")
+			      ? location->dso
+			      : locations_name(report->locations, base_name(location->dso->text));
+	label = locations_find(&report->label_set, dso, uses[BY_SYM] ? location->sym : NULL,
+			       uses[BY_SYM] || uses[BY_LEVEL] ? location->mode : MODE_UNKNOWN);
 	if (!label->label) {
 		*ARRAY_ADD(&report->labels) = label;
 		label->label = (uint32_t)report->labels.count;
@@ -69,21 +71,21 @@ static uint32_t label_of(struct report *report, const struct place *place)
 
 static uint32_t find_row(struct report *report, uint32_t owner, const struct frame *frame)
 {
-	struct place *place = frame->place;
-	bool is_by_address = !place->sym && report->uses[BY_SYM];
+	struct location *location = frame->location;
+	bool is_by_address = !location->sym && report->uses[BY_SYM];
 	struct row_key key = { owner, 0, is_by_address ? frame_address(frame) : 0 };
 
-	if (!place->label)
-		place->label = label_of(report, place);
-	key.label = place->label;
-	place->owner = is_by_address ? 0 : owner;
-	return place->row = tally_find(&report->rows, (struct span){ (const char *)&key, sizeof key });
+	if (!location->label)
+		location->label = label_of(report, location);
+	key.label = location->label;
+	location->owner = is_by_address ? 0 : owner;
+	return location->row = tally_find(&report->rows, (struct span){ (const char *)&key, sizeof key });
 }
 
 /* However often a row occurs in a stack, it is credited once. */
 static inline uint64_t *credit(struct report *report, uint32_t owner, const struct frame *frame, uint64_t period)
 {
-	uint32_t entry = frame->place->owner == owner ? frame->place->row : find_row(report, owner, frame);
+	uint32_t entry = frame->location->owner == owner ? frame->location->row : find_row(report, owner, frame);
 	uint64_t *row = tally_counters(&report->rows, entry);
 
 	row[ROW_CHILDREN] += row[ROW_LAST_STACK] != report->stack_count ? period : 0;
@@ -113,7 +115,7 @@ void report_finish(struct report *report, struct output *out, struct writer *wri
 	report_write(report, out, writer);
 	tally_free(&report->rows);
 	intern_free(&report->owner_set);
-	places_free(&report->label_set);
+	locations_free(&report->label_set);
 	free(report->owners.items);
 	free(report->labels.items);
 	free(report->totals.items);

@@ -11,7 +11,7 @@ enum sort_key { BY_COMM, BY_PID, BY_TID, BY_CPU, BY_DSO, BY_LEVEL, BY_SYM, SORT_
 /* What the keys take from a sample. Those that were not chosen are 0. */
 struct owner {
 	int64_t cpu, pid, tid;
-	const struct event *event;
+	const struct sampled_event *event;
 	const struct interned *comm;
 };
 
@@ -20,7 +20,7 @@ struct event_total {
 };
 
 struct report {
-	struct places *places;
+	struct locations *locations;
 	enum sort_key keys[SORT_KEY_COUNT];
 	size_t key_count;
 	bool uses[SORT_KEY_COUNT];
@@ -28,15 +28,15 @@ struct report {
 	struct intern owner_set;
 	ARRAY(const struct owner *) owners;
 	uint32_t last_owner;
-	ARRAY(struct place *) labels; /* what the keys take from a frame, by place->label */
-	struct places label_set;
+	ARRAY(struct location *) labels; /* what the keys take from a frame, by location->label */
+	struct locations label_set;
 	struct tally rows;
 	ARRAY(struct event_total) totals; /* by event */
 	uint64_t stack_count;
 };
 
 /* `keys` is the value of --sort, or NULL. A bad one is a usage error. */
-void report_init(struct report *report, struct places *places, const char *keys);
+void report_init(struct report *report, struct locations *locations, const char *keys);
 /* A stack_sink whose context is a struct report. */
 void report_add(void *context, const struct stack *stack);
 /* Writes REPORT records or, if `writer` is NULL, tables. Then frees everything. */

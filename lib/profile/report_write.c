@@ -12,7 +12,7 @@ static const char *const headings[SORT_KEY_COUNT] = {
 
 struct row {
 	const struct owner *owner;
-	const struct place *label;
+	const struct location *label;
 	uint64_t address, children, self;
 };
 
@@ -121,7 +121,7 @@ static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *rank
 static void sort_rows(const struct report *report, struct keyed *rows)
 {
 	unsigned criteria[SORT_KEY_COUNT + 6] = { BY_EVENT, BY_CHILDREN, BY_SELF };
-	uint32_t *ranks = rank_names(&report->places->names);
+	uint32_t *ranks = rank_names(&report->locations->names);
 	size_t count = 3;
 
 	for (size_t i = 0; i < report->key_count; i++)
@@ -142,7 +142,7 @@ static void sort_rows(const struct report *report, struct keyed *rows)
 
 static void write_record(const struct report *report, const struct row *row, struct writer *writer)
 {
-	const struct event *event = row->owner->event;
+	const struct sampled_event *event = row->owner->event;
 	uint64_t total = report->totals.items[event->number].period;
 	char sym[2 * PUT_MAX];
 	struct record r;
@@ -223,7 +223,7 @@ static void measure(const struct report *report, const struct keyed *rows, size_
 
 static void write_table(const struct report *report, const struct keyed *rows, size_t count, struct output *out)
 {
-	const struct event *event = row_at(report, rows[0].item).owner->event;
+	const struct sampled_event *event = row_at(report, rows[0].item).owner->event;
 	const struct event_total *total = &report->totals.items[event->number];
 	size_t widths[SORT_KEY_COUNT] = { 0 };
 

@@ -2,21 +2,21 @@
 
 #include "perf/wire.h"
 
-static struct event *add(struct events *events, struct span name, uint64_t attr)
+static struct sampled_event *add(struct sampled_events *events, struct span name, uint64_t attr)
 {
-	struct event *event = arena_alloc(&events->by_name.arena, sizeof *event);
+	struct sampled_event *event = arena_alloc(&events->by_name.arena, sizeof *event);
 
-	*event = (struct event){ .name = name, .attr = attr, .number = events->list.count };
+	*event = (struct sampled_event){ .name = name, .attr = attr, .number = events->list.count };
 	*ARRAY_ADD(&events->list) = event;
 	if (name.len > events->longest_name)
 		events->longest_name = name.len;
 	return event;
 }
 
-static struct event *find(struct events *events, struct span name, uint64_t attr)
+static struct sampled_event *find(struct sampled_events *events, struct span name, uint64_t attr)
 {
 	struct interned *entry = intern_add(&events->by_name, name);
-	struct event *event;
+	struct sampled_event *event;
 
 	if (attr == NO_ATTR) {
 		if (!entry->value)
@@ -31,18 +31,18 @@ static struct event *find(struct events *events, struct span name, uint64_t attr
 	return event;
 }
 
-const struct event *events_find(struct events *events, struct span name, uint64_t attr)
+const struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr)
 {
 	if (!events->last || events->last->attr != attr || !span_equal(events->last->name, name))
 		events->last = find(events, name, attr);
 	return events->last;
 }
 
-void events_declare(struct events *events, const struct record *r)
+void events_declare(struct sampled_events *events, const struct record *r)
 {
 	struct span name = record_span(r, ATTR_EVENT);
 	uint64_t index = record_number(r, ATTR_INDEX, NO_ATTR), type = record_number(r, ATTR_TYPE, EVENT_HARDWARE);
-	struct event *event = find(events, name, NO_ATTR);
+	struct sampled_event *event = find(events, name, NO_ATTR);
 
 	if (event->is_declared)
 		event = find(events, name, index);
@@ -54,12 +54,12 @@ void events_declare(struct events *events, const struct record *r)
 	event->has_lbr_stacks = record_number(r, ATTR_BRANCH_SAMPLE_TYPE, 0) & BRANCH_CALL_STACK;
 }
 
-void events_pick(struct events *events, struct span name)
+void events_pick(struct sampled_events *events, struct span name)
 {
 	find(events, name, NO_ATTR)->is_picked = true;
 }
 
-void events_free(struct events *events)
+void events_free(struct sampled_events *events)
 {
 	free(events->list.items);
 	table_free(&events->by_attr);

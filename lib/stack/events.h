@@ -8,7 +8,7 @@
 
 #define NO_ATTR UINT64_MAX
 
-struct event {
+struct sampled_event {
 	struct span name; /* empty if the lines do not say */
 	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
 	size_t number;	  /* its place in the list */
@@ -18,22 +18,22 @@ struct event {
 	bool has_chains, has_lbr_stacks;
 };
 
-struct events {
-	ARRAY(struct event *) list; /* in the order of arrival */
+struct sampled_events {
+	ARRAY(struct sampled_event *) list; /* in the order of arrival */
 	struct intern by_name;
 	struct table by_attr;
-	struct event *last;
+	struct sampled_event *last;
 	size_t longest_name;
 };
 
-void events_declare(struct events *events, const struct record *attr);
-void events_pick(struct events *events, struct span name);
+void events_declare(struct sampled_events *events, const struct record *attr);
+void events_pick(struct sampled_events *events, struct span name);
 /* Adds the event if it is new. `attr` may be NO_ATTR. */
-const struct event *events_find(struct events *events, struct span name, uint64_t attr);
-void events_free(struct events *events);
+const struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr);
+void events_free(struct sampled_events *events);
 
 /* NULL if no ATTR had this index. */
-static inline const struct event *events_at(const struct events *events, uint64_t attr)
+static inline const struct sampled_event *events_at(const struct sampled_events *events, uint64_t attr)
 {
 	return table_get(&events->by_attr, attr);
 }

@@ -19,16 +19,16 @@ bool frame_lines_show_symbols(struct writer *writer)
 
 ALWAYS_INLINE void set_frame(struct record *r, const struct frame_fields *fields, const struct frame *frame)
 {
-	const struct place *place = frame->place;
+	const struct location *location = frame->location;
 
 	record_set(r, fields->ip, frame->ip);
-	record_set(r, fields->mode, place->mode);
-	if (place->sym) {
-		record_set_span(r, fields->sym, place->sym->text);
+	record_set(r, fields->mode, location->mode);
+	if (location->sym) {
+		record_set_span(r, fields->sym, location->sym->text);
 		record_set(r, fields->off, frame->off);
 	}
-	if (place->dso)
-		record_set_span(r, fields->dso, place->dso->text);
+	if (location->dso)
+		record_set_span(r, fields->dso, location->dso->text);
 	if (frame->file_off != NO_FILE_OFFSET)
 		record_set(r, fields->file_off, frame->file_off);
 }
@@ -61,33 +61,33 @@ void frame_lines_write(void *writer, const struct stack *stack)
 		record_set(&r, FRAME_DEPTH, depth);
 		if (frame->context)
 			record_set(&r, FRAME_CONTEXT, frame->context);
-		if (frame->place->mode != MODE_UNKNOWN)
-			record_set(&r, FRAME_LEVEL, frame->place->mode);
+		if (frame->location->mode != MODE_UNKNOWN)
+			record_set(&r, FRAME_LEVEL, frame->location->mode);
 		set_frame(&r, &own_fields, frame);
 		writer_put(writer, &r);
 	}
 }
 
-static struct frame read_frame(struct places *places, const struct record *r, const struct frame_fields *fields)
+static struct frame read_frame(struct locations *locations, const struct record *r, const struct frame_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, record_number(r, FRAME_LEVEL, MODE_UNKNOWN));
-	const struct interned *dso = places_name(places, record_span(r, fields->dso));
-	const struct interned *sym = places_name(places, record_span(r, fields->sym));
+	const struct interned *dso = locations_name(locations, record_span(r, fields->dso));
+	const struct interned *sym = locations_name(locations, record_span(r, fields->sym));
 
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
 		.off = record_number(r, fields->off, 0),
 		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
-		.place = places_find(places, dso, sym, mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN),
+		.location = locations_find(locations, dso, sym, mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN),
 	};
 }
 
-struct frame frame_of_line(struct places *places, const struct record *line)
+struct frame frame_of_line(struct locations *locations, const struct record *line)
 {
-	return read_frame(places, line, &own_fields);
+	return read_frame(locations, line, &own_fields);
 }
 
-struct frame self_of_line(struct places *places, const struct record *line)
+struct frame self_of_line(struct locations *locations, const struct record *line)
 {
-	return read_frame(places, line, &self_fields);
+	return read_frame(locations, line, &self_fields);
 }

@@ -11,8 +11,8 @@ bool frame_lines_show_symbols(struct writer *writer);
 /* A stack_sink whose context is a struct writer. */
 void frame_lines_write(void *writer, const struct stack *stack);
 
-struct frame frame_of_line(struct places *places, const struct record *line);
+struct frame frame_of_line(struct locations *locations, const struct record *line);
 /* For a line that has FRAME_SELF_IP. */
-struct frame self_of_line(struct places *places, const struct record *line);
+struct frame self_of_line(struct locations *locations, const struct record *line);
 
 #endif

@@ -12,7 +12,7 @@ struct space {
 	struct view inherited;
 	struct space *earlier; /* that had the same pid */
 	ARRAY(struct map) log;
-	ARRAY(struct cover) blocks; /* by where they end: only the largest that ends there is ever used */
+	ARRAY(struct interval_index) blocks; /* by where they end: only the largest that ends there is ever used */
 };
 
 static struct space *add_space(struct maps *maps, int64_t pid)
@@ -81,14 +81,15 @@ uint64_t view_number(struct view view)
 	return view.space ? view.space->number << 32 | view.count : 0;
 }
 
-static const struct cover *block_ending_at(struct space *space, size_t end, size_t size)
+static const struct interval_index *block_ending_at(struct space *space, size_t end, size_t size)
 {
 	size_t index = end / SMALLEST_BLOCK - 1;
 
 	while (space->blocks.count <= index)
-		*ARRAY_ADD(&space->blocks) = (struct cover){ 0 };
+		*ARRAY_ADD(&space->blocks) = (struct interval_index){ 0 };
 	if (!space->blocks.items[index].starts)
-		cover_build(&space->blocks.items[index], space->log.items + end - size, size, sizeof(struct map));
+		interval_index_build(&space->blocks.items[index], space->log.items + end - size, size,
+				     sizeof(struct map));
 	return &space->blocks.items[index];
 }
 
@@ -102,7 +103,7 @@ static const struct map *find_in_log(struct space *space, size_t end, uint64_t a
 
 		while (!(end & (size * BLOCK_GROWTH - 1)))
 			size *= BLOCK_GROWTH;
-		found = cover_find(block_ending_at(space, end, size), address);
+		found = interval_index_find(block_ending_at(space, end, size), address);
 		if (found != NOT_COVERED)
 			return &space->log.items[end - size + found];
 	}
@@ -125,7 +126,7 @@ void maps_free(struct maps *maps)
 	for (size_t i = 0; i < maps->by_pid.size; i++) {
 		for (struct space *space = maps->by_pid.slots[i].value; space; space = space->earlier) {
 			for (size_t block = 0; block < space->blocks.count; block++)
-				cover_free(&space->blocks.items[block]);
+				interval_index_free(&space->blocks.items[block]);
 			free(space->blocks.items);
 			free(space->log.items);
 		}

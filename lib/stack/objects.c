@@ -57,7 +57,7 @@ static void note_build_id(struct objects *objects, const struct record *r)
 		return;
 	/* perf records the kernel under the path of its vmlinux, if it found one. */
 	if (span_starts(path, KERNEL_NAME) || (mode == MODE_KERNEL && span_starts(base_name(path), "vmlinu")))
-		objects->origin.kernel_id = id;
+		objects->search.kernel_id = id;
 	known = path_named(objects, path);
 	known->held_several_files |= known->id.len && !build_id_equal(&known->id, &id);
 	known->id = id;
@@ -68,7 +68,7 @@ static void note_feature(struct objects *objects, const struct record *r)
 	uint64_t feature = record_number(r, FEATURE_NAME, 0);
 
 	if (feature == FEAT_HOSTNAME || feature == FEAT_OSRELEASE)
-		*(feature == FEAT_HOSTNAME ? &objects->origin.hostname : &objects->origin.release) =
+		*(feature == FEAT_HOSTNAME ? &objects->search.hostname : &objects->search.release) =
 			arena_copy(&objects->paths.arena, record_span(r, FEATURE_VALUE));
 }
 
@@ -124,7 +124,7 @@ static const struct interned *shown_module(struct objects *objects, struct span 
 
 	for (char *dash = text; (dash = strchr(dash, '-'));)
 		*dash = '_';
-	shown = places_name(objects->places, span_of(text));
+	shown = locations_name(objects->locations, span_of(text));
 	free(text);
 	return shown;
 }
@@ -158,7 +158,7 @@ static struct object *object_of(struct objects *objects, enum object_kind kind, 
 
 		*object = (struct object){ .kind = kind, .path = path_named(objects, path), .identity = identity };
 		object->name = kind == OBJECT_MODULE ? shown_module(objects, module_name(path))
-						     : places_name(objects->places, path);
+						     : locations_name(objects->locations, path);
 		if (kind == OBJECT_FILE)
 			note_inode(object->path, &identity);
 		entry->value = object;
@@ -200,7 +200,7 @@ static struct object *user_object(struct objects *objects, const struct record *
 static struct object *kernel_object(struct objects *objects, struct span path, struct identity identity,
 				    struct map *map)
 {
-	struct kernel *kernel = &objects->kernel;
+	struct kernel_symbols *kernel = &objects->kernel;
 
 	if (!span_starts(path, KERNEL_NAME)) {
 		/* A module's symbols are moved to its map, so each place where it is loaded is another object. */
@@ -212,7 +212,7 @@ static struct object *kernel_object(struct objects *objects, struct span path, s
 	kernel->reference_address = map->pgoff;
 	kernel->map_end = map->extent.end;
 	if (identity.id.len)
-		objects->origin.kernel_id = identity.id;
+		objects->search.kernel_id = identity.id;
 	/* Old versions of perf give a start far below the kernel. */
 	if (kernel->reference.len && extent_holds(map->extent, map->pgoff))
 		map->extent.start = map->pgoff;
@@ -249,7 +249,7 @@ uint64_t map_file_offset(const struct map *map, uint64_t address)
 static void warn(struct objects *objects, const struct object *object, const char *reason, const char *advice)
 {
 	if (!object->path->was_warned_of)
-		diag_warn(objects->origin.diag, "no symbols for %s: %s%s", object->name->text.data, reason, advice);
+		diag_warn(objects->search.diag, "no symbols for %s: %s%s", object->name->text.data, reason, advice);
 	object->path->was_warned_of = true;
 }
 
@@ -257,7 +257,7 @@ static void load_file(struct objects *objects, struct object *object)
 {
 	struct elf elf;
 	const char *failure =
-		binary_load(&objects->origin, object->path->text.data, &object->identity, &elf, &object->symbols);
+		binary_load(&objects->search, object->path->text.data, &object->identity, &elf, &object->symbols);
 
 	if (failure) {
 		warn(objects, object, failure, "");
@@ -273,7 +273,7 @@ static void load_file(struct objects *objects, struct object *object)
 static void load_module(struct objects *objects, struct object *object, struct extent mapped)
 {
 	struct span name = { object->name->text.data + 1, object->name->text.len - 2 };
-	const char *failure = kernel_load_module(&objects->kernel, &objects->origin, name, &object->identity.id, mapped,
+	const char *failure = kernel_load_module(&objects->kernel, &objects->search, name, &object->identity.id, mapped,
 						 &object->symbols);
 
 	if (failure && *failure)
@@ -297,10 +297,10 @@ static void read_jit_lines(struct input *in, struct symtab *table)
 /* Reads the map, again if it has grown: in a live pipeline its process still runs. */
 static void load_jit_map(struct objects *objects, struct object *object)
 {
-	const struct origin *origin = &objects->origin;
-	char *path = mem_printf("%s%s", origin_root(origin), object->path->text.data);
+	const struct symbol_search *search = &objects->search;
+	char *path = mem_printf("%s%s", search_root(search), object->path->text.data);
 	uint64_t size = 0;
-	int fd = origin->symfs || !origin_is_other_host(origin) ? file_open_regular(path, &size) : -1;
+	int fd = search->symfs || !search_is_other_host(search) ? file_open_regular(path, &size) : -1;
 	struct input in;
 
 	if (fd < 0) {
@@ -309,7 +309,7 @@ static void load_jit_map(struct objects *objects, struct object *object)
 	} else {
 		if (size != object->jit_map_size) {
 			symtab_free(&object->symbols);
-			input_from_fd(&in, fd, path, origin->diag);
+			input_from_fd(&in, fd, path, search->diag);
 			in.is_temporary = true;
 			read_jit_lines(&in, &object->symbols);
 			input_close(&in);
@@ -367,7 +367,7 @@ struct span objects_find(struct objects *objects, const struct map *map, uint64_
 		return symtab_find(&object->path->embedded, embedded_address(map, address), off);
 	object->is_loaded = true;
 	/* Where the path's id is in doubt the inode decides, but files under --symfs have other inodes. */
-	if (!object->identity.id.len && (!object->path->held_several_files || objects->origin.symfs))
+	if (!object->identity.id.len && (!object->path->held_several_files || objects->search.symfs))
 		object->identity.id = object->path->id;
 	switch (object->kind) {
 	case OBJECT_FILE:
@@ -377,7 +377,7 @@ struct span objects_find(struct objects *objects, const struct map *map, uint64_
 	case OBJECT_JIT:
 		return find_in_jit_map(objects, object, address, off);
 	case OBJECT_KERNEL:
-		return kernel_find(&objects->kernel, &objects->origin, address, off);
+		return kernel_find(&objects->kernel, &objects->search, address, off);
 	case OBJECT_MODULE:
 		if (is_first)
 			load_module(objects, object, map->extent);

@@ -28,11 +28,11 @@ struct object {
 	uint64_t jit_map_size; /* when it was last read */
 };
 
-/* Set `places` and the first fields of `origin`; the rest begins as zeros. */
+/* Set `locations` and the first fields of `search`; the rest begins as zeros. */
 struct objects {
-	struct places *places;
-	struct origin origin;
-	struct kernel kernel;
+	struct locations *locations;
+	struct symbol_search search;
+	struct kernel_symbols kernel;
 	struct intern paths, set;
 	struct buffer key;
 };

@@ -7,7 +7,7 @@
 struct cached {
 	uint64_t ip, scope;
 	uint64_t off, file_off;
-	struct place *place; /* NULL in an unused entry */
+	struct location *location; /* NULL in an unused entry */
 };
 
 /* Where the addresses of one mode are looked up. */
@@ -65,7 +65,7 @@ static struct scope guess_scope(const struct resolver *resolver, const struct sa
 		struct scope scope = scope_of(resolver, modes[i ^ (sample->mode == MODE_KERNEL)], sample->pid, time);
 		const struct map *map = view_find(scope.view, ip);
 
-		/* A kernel whose place was hidden is recorded as covering everything. */
+		/* A kernel whose address was hidden is recorded as covering everything. */
 		if (map && (map->extent.start || scope.mode == MODE_USER))
 			return scope;
 	}
@@ -88,10 +88,10 @@ static void look_up(struct resolver *resolver, const struct scope *scope, uint64
 			sym = objects_find(objects, map, ip, &entry->off);
 	} else if (scope->mode == MODE_KERNEL && !resolver->skips_symbols) {
 		/* The kernel's map leaves out the code that runs at boot, and raw SPE comes with no maps at all. */
-		sym = kernel_find(&objects->kernel, &objects->origin, ip, &entry->off);
-		dso = sym.len ? places_name(objects->places, span_of(KERNEL_NAME)) : NULL;
+		sym = kernel_find(&objects->kernel, &objects->search, ip, &entry->off);
+		dso = sym.len ? locations_name(objects->locations, span_of(KERNEL_NAME)) : NULL;
 	}
-	entry->place = places_find(objects->places, dso, places_name(objects->places, sym), scope->mode);
+	entry->location = locations_find(objects->locations, dso, locations_name(objects->locations, sym), scope->mode);
 }
 
 /* It begins small, as touching the pages of a large one would take most of a short run. */
@@ -129,9 +129,9 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		if (UNLIKELY(!governor))
 			scope = guess_scope(resolver, sample, time, ip);
 		entry = &resolver->cache[(ip ^ scope.number) * 0x9e3779b97f4a7c15U >> (64 - resolver->cache_bits)];
-		if (UNLIKELY(entry->ip != ip || entry->scope != scope.number || !entry->place))
+		if (UNLIKELY(entry->ip != ip || entry->scope != scope.number || !entry->location))
 			look_up(resolver, &scope, ip, entry);
-		*frame++ = (struct frame){ ip, governor, entry->off, entry->file_off, entry->place };
+		*frame++ = (struct frame){ ip, governor, entry->off, entry->file_off, entry->location };
 	}
 	resolver->frames.count = (size_t)(frame - resolver->frames.items);
 }

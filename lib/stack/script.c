@@ -47,16 +47,16 @@ static void write_heading(const struct script *script, const struct sample *samp
 
 static void write_frame(struct output *out, char indent, uint64_t address, const struct frame *frame)
 {
-	const struct place *place = frame->place;
-	struct span sym = place->sym ? place->sym->text : span_of("[unknown]");
-	struct span dso = place->dso ? place->dso->text : span_of("[unknown]");
+	const struct location *location = frame->location;
+	struct span sym = location->sym ? location->sym->text : span_of("[unknown]");
+	struct span dso = location->dso ? location->dso->text : span_of("[unknown]");
 	char *to = output_room(out, 4 * PUT_MAX + ESCAPED_MAX(sym.len + dso.len));
 
 	*to++ = indent;
 	memset(to, ' ', 16);
 	to = put_bare_hex(to + 16 - hex_width(address), address);
 	to = escape(PUT_LITERAL(to, " "), sym, ESCAPE_PROSE);
-	if (place->sym)
+	if (location->sym)
 		to = put_hex(PUT_LITERAL(to, "+"), frame->off);
 	output_commit(out, PUT_LITERAL(escape(PUT_LITERAL(to, " ("), dso, ESCAPE_PROSE), ")\n"));
 }

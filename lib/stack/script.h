@@ -7,7 +7,7 @@
 
 struct script {
 	struct output *out;
-	const struct events *events;
+	const struct sampled_events *events;
 };
 
 /* A stack_sink whose context is a struct script. */

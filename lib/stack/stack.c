@@ -1,28 +1,29 @@
 #include "stack/stack.h"
 
-const struct interned *places_name(struct places *places, struct span name)
+const struct interned *locations_name(struct locations *locations, struct span name)
 {
-	return name.len ? intern_add(&places->names, name) : NULL;
+	return name.len ? intern_add(&locations->names, name) : NULL;
 }
 
-struct place *places_find(struct places *places, const struct interned *dso, const struct interned *sym, enum mode mode)
+struct location *locations_find(struct locations *locations, const struct interned *dso, const struct interned *sym,
+				enum mode mode)
 {
 	const size_t key[] = { dso ? dso->number + 1 : 0, sym ? sym->number + 1 : 0, mode };
-	struct interned *entry = intern_add(&places->set, (struct span){ (const char *)key, sizeof key });
+	struct interned *entry = intern_add(&locations->set, (struct span){ (const char *)key, sizeof key });
 
 	if (!entry->value) {
-		struct place *place = arena_alloc(&places->set.arena, sizeof *place);
+		struct location *location = arena_alloc(&locations->set.arena, sizeof *location);
 
-		*place = (struct place){ .dso = dso, .sym = sym, .mode = mode };
-		entry->value = place;
+		*location = (struct location){ .dso = dso, .sym = sym, .mode = mode };
+		entry->value = location;
 	}
 	return entry->value;
 }
 
-void places_free(struct places *places)
+void locations_free(struct locations *locations)
 {
-	intern_free(&places->names);
-	intern_free(&places->set);
+	intern_free(&locations->names);
+	intern_free(&locations->set);
 }
 
 struct span base_name(struct span path)

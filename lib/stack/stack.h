@@ -5,7 +5,7 @@
 #include "stack/events.h"
 
 /* A function, or all that has no name in one object. Each exists once, so a layout can note things on it. */
-struct place {
+struct location {
 	const struct interned *dso, *sym; /* NULL if unknown */
 	enum mode mode;
 	uint32_t label;	     /* the layout's number for it, from 1; 0 until it has one */
@@ -19,13 +19,13 @@ struct frame {
 	uint64_t context; /* an enum context, or the value of a marker that has no name */
 	uint64_t off;	  /* from the start of the symbol */
 	uint64_t file_off;
-	struct place *place;
+	struct location *location;
 };
 
 struct sample {
 	uint64_t number, time, period;
 	int64_t cpu, pid, tid;
-	const struct event *event;
+	const struct sampled_event *event;
 	const struct interned *comm; /* NULL if unknown */
 	enum mode mode;
 	bool has_ip, has_chain;
@@ -45,16 +45,16 @@ struct stack_sink {
 };
 
 /* All zeros is an empty set. */
-struct places {
+struct locations {
 	struct intern names; /* of objects, symbols and threads */
 	struct intern set;
 };
 
 /* NULL for an empty name. */
-const struct interned *places_name(struct places *places, struct span name);
-struct place *places_find(struct places *places, const struct interned *dso, const struct interned *sym,
-			  enum mode mode);
-void places_free(struct places *places);
+const struct interned *locations_name(struct locations *locations, struct span name);
+struct location *locations_find(struct locations *locations, const struct interned *dso, const struct interned *sym,
+				enum mode mode);
+void locations_free(struct locations *locations);
 
 /* What follows the last slash. */
 struct span base_name(struct span path);

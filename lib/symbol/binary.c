@@ -49,50 +49,51 @@ static bool is_same_inode(int fd, const struct identity *identity)
 	       generation.number == (uint32_t)identity->generation;
 }
 
-static const char *doubt_about(const struct origin *origin, const struct identity *identity, const struct elf *elf)
+static const char *doubt_about(const struct symbol_search *search, const struct identity *identity,
+			       const struct elf *elf)
 {
 	if (identity->id.len)
 		return build_id_equal(&identity->id, &elf->id) ? NULL
 							       : "the file's build id is not the recorded one" ADVICE;
-	if (origin->symfs || (identity->inode ? is_same_inode(elf->fd, identity) : !origin_is_other_host(origin)))
+	if (search->symfs || (identity->inode ? is_same_inode(elf->fd, identity) : !search_is_other_host(search)))
 		return NULL;
 	return "no build id was recorded, and the file here is not the one that was mapped" ADVICE
 	       ", or --symfs / to trust this one";
 }
 
-static const char *open_file(const struct origin *origin, const char *path, const struct identity *identity,
+static const char *open_file(const struct symbol_search *search, const char *path, const struct identity *identity,
 			     struct elf *elf)
 {
 	const char *doubt;
 
 	if (open_path(elf, cache_path(&identity->id, "elf")) && keep_if(elf, build_id_equal(&identity->id, &elf->id)))
 		return NULL;
-	if (!open_path(elf, mem_printf("%s%s", origin_root(origin), path)))
+	if (!open_path(elf, mem_printf("%s%s", search_root(search), path)))
 		return errno == ENOEXEC	 ? "it is damaged or no ELF file" ADVICE
 		       : errno == EACCES ? "it may not be read" ADVICE
 		       : errno == ENOENT ? "there is no such file" ADVICE
 					 : "it is no regular file that can be opened" ADVICE;
-	doubt = doubt_about(origin, identity, elf);
+	doubt = doubt_about(search, identity, elf);
 	keep_if(elf, !doubt);
 	return doubt;
 }
 
-static bool is_right_vdso(const struct origin *origin, const struct identity *identity, const struct elf *elf)
+static bool is_right_vdso(const struct symbol_search *search, const struct identity *identity, const struct elf *elf)
 {
 	return identity->is_32_bit == (elf->word == 4) &&
-	       (identity->id.len ? build_id_equal(&identity->id, &elf->id) : origin_is_running_kernel(origin));
+	       (identity->id.len ? build_id_equal(&identity->id, &elf->id) : search_is_running_kernel(search));
 }
 
-static const char *open_vdso(const struct origin *origin, const struct identity *identity, struct elf *elf)
+static const char *open_vdso(const struct symbol_search *search, const struct identity *identity, struct elf *elf)
 {
 	int fd;
 
-	if (open_path(elf, cache_path(&identity->id, "vdso")) && keep_if(elf, is_right_vdso(origin, identity, elf)))
+	if (open_path(elf, cache_path(&identity->id, "vdso")) && keep_if(elf, is_right_vdso(search, identity, elf)))
 		return NULL;
 	/* Our own is the running kernel's. Read as a file, its end needs no guessing. */
 	fd = file_open_regular("/proc/self/mem", NULL);
 	if (fd >= 0 && elf_open(elf, fd, getauxval(AT_SYSINFO_EHDR), MIB) &&
-	    keep_if(elf, is_right_vdso(origin, identity, elf)))
+	    keep_if(elf, is_right_vdso(search, identity, elf)))
 		return NULL;
 	return "it is another kernel's; unpack that machine's 'perf archive' into ~/.debug";
 }
@@ -160,17 +161,17 @@ static bool open_debug_file(const char *root, const char *path, const struct elf
 	return open_linked_debug_file(root, path, binary, debug);
 }
 
-const char *binary_load(const struct origin *origin, const char *path, const struct identity *identity, struct elf *elf,
-			struct symtab *table)
+const char *binary_load(const struct symbol_search *search, const char *path, const struct identity *identity,
+			struct elf *elf, struct symtab *table)
 {
 	const char *failure =
-		strcmp(path, VDSO_NAME) ? open_file(origin, path, identity, elf) : open_vdso(origin, identity, elf);
+		strcmp(path, VDSO_NAME) ? open_file(search, path, identity, elf) : open_vdso(search, identity, elf);
 	struct elf debug;
 	bool is_sound;
 
 	if (failure)
 		return failure;
-	if (!elf_section_of_type(elf, SECTION_SYMTAB) && open_debug_file(origin_root(origin), path, elf, &debug)) {
+	if (!elf_section_of_type(elf, SECTION_SYMTAB) && open_debug_file(search_root(search), path, elf, &debug)) {
 		is_sound = elf_add_symbols(&debug, table);
 		elf_close(&debug);
 	} else {

@@ -3,7 +3,7 @@
 #define SYMBOL_BINARY_H
 
 #include "elf/elf.h"
-#include "symbol/origin.h"
+#include "symbol/search.h"
 
 #define VDSO_NAME "[vdso]"
 
@@ -15,7 +15,7 @@ struct identity {
 };
 
 /* Opens the file and fills the table. Otherwise returns why not and what would help, for a warning. */
-const char *binary_load(const struct origin *origin, const char *path, const struct identity *identity, struct elf *elf,
-			struct symtab *table);
+const char *binary_load(const struct symbol_search *search, const char *path, const struct identity *identity,
+			struct elf *elf, struct symtab *table);
 
 #endif

@@ -6,7 +6,7 @@
 
 #define PAGE 4096 /* the smallest there is; kernels and modules move by whole ones */
 
-static struct symtab *table_of(struct kernel *kernel, struct span module)
+static struct symtab *table_of(struct kernel_symbols *kernel, struct span module)
 {
 	struct interned *entry;
 
@@ -18,7 +18,7 @@ static struct symtab *table_of(struct kernel *kernel, struct span module)
 	return entry->value;
 }
 
-void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from)
+void kernel_add_symbol(struct kernel_symbols *kernel, const struct kallsym *from)
 {
 	struct symtab *table = table_of(kernel, from->module);
 	bool is_code = (from->type | 0x20) == 't' || (from->type | 0x20) == 'w';
@@ -35,7 +35,7 @@ void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from)
 	symbol->rank = is_code ? table->symbols.count & RANK_MAX : 0;
 }
 
-static void forget_symbols(struct kernel *kernel)
+static void forget_symbols(struct kernel_symbols *kernel)
 {
 	for (size_t i = 0; i < kernel->modules.table.size; i++) {
 		const struct interned *entry = kernel->modules.table.slots[i].value;
@@ -48,7 +48,7 @@ static void forget_symbols(struct kernel *kernel)
 }
 
 /* Returns whether a symbol lies where the kernel's map ended, had the kernel not moved. */
-static bool read_symbols(struct kernel *kernel, struct input *in)
+static bool read_symbols(struct kernel_symbols *kernel, struct input *in)
 {
 	bool has_end = false;
 	struct kallsym symbol;
@@ -64,7 +64,7 @@ static bool read_symbols(struct kernel *kernel, struct input *in)
 }
 
 /* As read_symbols(). A file that cannot be opened leaves the table empty. */
-static bool read_path(struct kernel *kernel, const char *path, struct diag *diag)
+static bool read_path(struct kernel_symbols *kernel, const char *path, struct diag *diag)
 {
 	int fd = file_open_regular(path, NULL);
 	struct input in;
@@ -80,7 +80,7 @@ static bool read_path(struct kernel *kernel, const char *path, struct diag *diag
 	return has_end;
 }
 
-static const char *relocate(struct kernel *kernel)
+static const char *relocate(struct kernel_symbols *kernel)
 {
 	const struct symtab *core = &kernel->core;
 
@@ -97,37 +97,37 @@ static const char *relocate(struct kernel *kernel)
 	return "the kallsyms lacks the symbol, _text or _stext, by which it could be relocated";
 }
 
-static const char *read_live(struct kernel *kernel, const struct origin *origin)
+static const char *read_live(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
 	const char *failure;
 	bool has_end;
 
-	if (!origin_is_running_kernel(origin))
+	if (!search_is_running_kernel(search))
 		return "the recording is not of the kernel that runs here";
 	kernel->source = SOURCE_LIVE;
-	has_end = read_path(kernel, "/proc/kallsyms", origin->diag);
+	has_end = read_path(kernel, "/proc/kallsyms", search->diag);
 	failure = relocate(kernel);
 	/* A rebuilt kernel keeps its release, so without a build id it must not have moved or grown. */
-	if (!failure && !origin->kernel_id.len && (kernel->shift || !has_end))
+	if (!failure && !search->kernel_id.len && (kernel->shift || !has_end))
 		return "the recording has no build id for it, and is of another boot";
 	return failure;
 }
 
 /* The cache comes first, as the kernel is slow to list its symbols. */
-static const char *read_unasked(struct kernel *kernel, const struct origin *origin)
+static const char *read_unasked(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
 	char *cached;
 
 	if (!kernel->reference_address)
 		return "the recording does not say where the kernel lay";
-	cached = cache_path(&origin->kernel_id, "kallsyms");
+	cached = cache_path(&search->kernel_id, "kallsyms");
 	kernel->source = SOURCE_CACHE;
-	read_path(kernel, cached, origin->diag);
+	read_path(kernel, cached, search->diag);
 	free(cached);
 	if (!relocate(kernel))
 		return NULL;
 	forget_symbols(kernel);
-	return read_live(kernel, origin);
+	return read_live(kernel, search);
 }
 
 /* The last symbol is given the rest of its page and one more. */
@@ -142,24 +142,24 @@ static void settle(struct symtab *table)
 	}
 }
 
-static void load(struct kernel *kernel, const struct origin *origin)
+static void load(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
 	const char *failure = NULL;
 
 	if (kernel->is_loaded)
 		return;
 	kernel->is_loaded = true;
-	if (origin->kallsyms) {
+	if (search->kallsyms) {
 		forget_symbols(kernel);
-		read_symbols(kernel, origin->kallsyms);
+		read_symbols(kernel, search->kallsyms);
 	}
-	if (origin->kallsyms || kernel->core.symbols.count)
+	if (search->kallsyms || kernel->core.symbols.count)
 		failure = relocate(kernel);
 	else if (kernel->is_mapped)
-		failure = read_unasked(kernel, origin);
+		failure = read_unasked(kernel, search);
 	if (failure) {
 		forget_symbols(kernel);
-		diag_warn(origin->diag,
+		diag_warn(search->diag,
 			  "no symbols for " KERNEL_NAME ": %s; pass --kallsyms FILE with root's copy of /proc/kallsyms "
 			  "from the recorded machine",
 			  failure);
@@ -167,20 +167,21 @@ static void load(struct kernel *kernel, const struct origin *origin)
 	settle(&kernel->core);
 }
 
-struct span kernel_find(struct kernel *kernel, const struct origin *origin, uint64_t address, uint64_t *off)
+struct span kernel_find(struct kernel_symbols *kernel, const struct symbol_search *search, uint64_t address,
+			uint64_t *off)
 {
-	load(kernel, origin);
+	load(kernel, search);
 	return symtab_find(&kernel->core, address - kernel->shift, off);
 }
 
 /* The cache keeps the first kallsyms that perf saw of a kernel, and a module may have been rebuilt since. */
-static void prefer_live(struct kernel *kernel, const struct origin *origin)
+static void prefer_live(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	struct kernel live = *kernel;
+	struct kernel_symbols live = *kernel;
 
 	live.core = (struct symtab){ 0 };
 	live.modules = (struct intern){ 0 };
-	if (read_live(&live, origin)) {
+	if (read_live(&live, search)) {
 		forget_symbols(&live);
 		kernel->source = SOURCE_CACHE_ALONE;
 		return;
@@ -199,18 +200,18 @@ static bool is_other_build(struct span name, const struct build_id *id)
 	return id->len && !build_id_equal(id, &loaded);
 }
 
-const char *kernel_load_module(struct kernel *kernel, const struct origin *origin, struct span name,
+const char *kernel_load_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
 			       const struct build_id *id, struct extent mapped, struct symtab *table)
 {
 	const struct interned *entry;
 	struct symtab *source;
 	uint64_t shift;
 
-	load(kernel, origin);
+	load(kernel, search);
 	if (!kernel->core.symbols.count)
 		return "";
 	if (kernel->source == SOURCE_CACHE)
-		prefer_live(kernel, origin);
+		prefer_live(kernel, search);
 	entry = intern_find(&kernel->modules, name);
 	source = entry ? entry->value : NULL;
 	if (source)
@@ -233,7 +234,7 @@ const char *kernel_load_module(struct kernel *kernel, const struct origin *origi
 	return NULL;
 }
 
-void kernel_free(struct kernel *kernel)
+void kernel_free(struct kernel_symbols *kernel)
 {
 	forget_symbols(kernel);
 }

@@ -4,13 +4,13 @@
 
 #include "base/intern.h"
 #include "symbol/kallsyms.h"
-#include "symbol/origin.h"
+#include "symbol/search.h"
 #include "symbol/symtab.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
 /* All zeros is a kernel of which nothing is known. */
-struct kernel {
+struct kernel_symbols {
 	bool is_mapped;
 	struct span reference;	    /* the symbol that the kernel's map names, such as _text */
 	uint64_t reference_address; /* where it was while recording; 0 if that was hidden */
@@ -24,16 +24,17 @@ struct kernel {
 };
 
 /* For symbols that the recording itself holds. */
-void kernel_add_symbol(struct kernel *kernel, const struct kallsym *from);
+void kernel_add_symbol(struct kernel_symbols *kernel, const struct kallsym *from);
 /* As symtab_find(). The first look-up finds and reads the symbols, or warns. */
-struct span kernel_find(struct kernel *kernel, const struct origin *origin, uint64_t address, uint64_t *off);
+struct span kernel_find(struct kernel_symbols *kernel, const struct symbol_search *search, uint64_t address,
+			uint64_t *off);
 
 /*
  * Moves a module's symbols to where it was mapped, and copies them to the table. `name` has no brackets.
  * Otherwise returns why not, or "" if the kernel has no symbols either.
  */
-const char *kernel_load_module(struct kernel *kernel, const struct origin *origin, struct span name,
+const char *kernel_load_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
 			       const struct build_id *id, struct extent mapped, struct symtab *table);
-void kernel_free(struct kernel *kernel);
+void kernel_free(struct kernel_symbols *kernel);
 
 #endif

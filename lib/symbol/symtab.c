@@ -58,16 +58,16 @@ void symtab_settle(struct symtab *table)
 	table->symbols.items = settled;
 	table->symbols.count = kept;
 	table->symbols.capacity = count;
-	cover_free(&table->cover);
+	interval_index_free(&table->index);
 }
 
 struct span symtab_find(struct symtab *table, uint64_t address, uint64_t *off)
 {
 	uint32_t found;
 
-	if (!table->cover.starts)
-		cover_build(&table->cover, table->symbols.items, table->symbols.count, sizeof(struct symbol));
-	found = cover_find(&table->cover, address);
+	if (!table->index.starts)
+		interval_index_build(&table->index, table->symbols.items, table->symbols.count, sizeof(struct symbol));
+	found = interval_index_find(&table->index, address);
 	if (found == NOT_COVERED)
 		return span_of("");
 	*off = address - table->symbols.items[found].extent.start;
@@ -78,6 +78,6 @@ void symtab_free(struct symtab *table)
 {
 	free(table->symbols.items);
 	free(table->names.data);
-	cover_free(&table->cover);
+	interval_index_free(&table->index);
 	*table = (struct symtab){ 0 };
 }

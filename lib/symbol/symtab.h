@@ -21,7 +21,7 @@ struct symbol {
 struct symtab {
 	ARRAY(struct symbol) symbols;
 	struct buffer names;
-	struct cover cover;
+	struct interval_index index;
 };
 
 /* Copies the name. The result is valid until the next symbol is added. */

@@ -1,26 +1,26 @@
-#include "symbol/origin.h"
+#include "symbol/search.h"
 
 #include <sys/utsname.h>
 
-bool origin_is_other_host(const struct origin *origin)
+bool search_is_other_host(const struct symbol_search *search)
 {
 	struct utsname here;
 
 	uname(&here);
-	return origin->hostname.len && !span_is(origin->hostname, here.nodename);
+	return search->hostname.len && !span_is(search->hostname, here.nodename);
 }
 
-bool origin_is_running_kernel(const struct origin *origin)
+bool search_is_running_kernel(const struct symbol_search *search)
 {
 	struct utsname here;
 
-	if (origin->kernel_id.len) {
+	if (search->kernel_id.len) {
 		struct build_id running = build_id_in_sysfs("/sys/kernel/notes");
 
-		return build_id_equal(&running, &origin->kernel_id);
+		return build_id_equal(&running, &search->kernel_id);
 	}
 	uname(&here);
-	return span_is(origin->hostname, here.nodename) && span_is(origin->release, here.release);
+	return span_is(search->hostname, here.nodename) && span_is(search->release, here.release);
 }
 
 char *cache_path(const struct build_id *id, const char *file)

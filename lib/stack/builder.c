@@ -1,4 +1,4 @@
-#include "stack/stacker.h"
+#include "stack/builder.h"
 
 #include "records/spe_kinds.h"
 #include "stack/frame_line.h"
@@ -22,21 +22,21 @@ static const struct sample_fields *fields_of(const struct record *r)
 	return r->kind == &perf_kinds[KIND_SAMPLE] ? &sample : r->kind == &spe_kinds[KIND_SPE] ? &spe : &frame;
 }
 
-void stacker_init(struct stacker *s, const struct origin *origin)
+void stack_builder_init(struct stack_builder *s, const struct symbol_search *search)
 {
-	*s = (struct stacker){ .diag = origin->diag, .threads.keeps_history = true };
-	s->resolver.objects.places = &s->places;
-	s->resolver.objects.origin = *origin;
+	*s = (struct stack_builder){ .diag = search->diag, .threads.keeps_history = true };
+	s->resolver.objects.locations = &s->locations;
+	s->resolver.objects.search = *search;
 }
 
-static struct sample sample_of(struct stacker *s, const struct record *r)
+static struct sample sample_of(struct stack_builder *s, const struct record *r)
 {
 	const struct sample_fields *fields = fields_of(r);
 	uint64_t mode = record_number(r, fields->mode, MODE_UNKNOWN);
 	struct span comm = record_span(r, fields->comm);
 
 	if (!s->last_comm || !span_equal(s->last_comm->text, comm))
-		s->last_comm = places_name(&s->places, comm);
+		s->last_comm = locations_name(&s->locations, comm);
 	return (struct sample){
 		.time = r->time,
 		.period = record_number(r, fields->period, 1),
@@ -52,7 +52,7 @@ static struct sample sample_of(struct stacker *s, const struct record *r)
 	};
 }
 
-static bool keeps_names(struct stacker *s, struct span event, struct span comm)
+static bool keeps_names(struct stack_builder *s, struct span event, struct span comm)
 {
 	/* Both are asked, so that neither seems never to have matched. */
 	bool keeps_event = name_filter_keeps(&s->event_filter, event);
@@ -60,7 +60,7 @@ static bool keeps_names(struct stacker *s, struct span event, struct span comm)
 	return name_filter_keeps(&s->comm_filter, comm) && keeps_event;
 }
 
-bool stacker_keeps(struct stacker *s, const struct record *r)
+bool stack_builder_keeps(struct stack_builder *s, const struct record *r)
 {
 	bool keeps_columns = filter_keeps(s->filter, r);
 
@@ -68,7 +68,7 @@ bool stacker_keeps(struct stacker *s, const struct record *r)
 }
 
 /* Hands on the frames that the resolver has, with the sample's own address. */
-static void hand_on(struct stacker *s, const struct sample *sample)
+static void hand_on(struct stack_builder *s, const struct sample *sample)
 {
 	struct resolver *resolver = &s->resolver;
 	struct stack stack = { .sample = sample, .count = resolver->frames.count };
@@ -86,7 +86,7 @@ static void hand_on(struct stacker *s, const struct sample *sample)
 }
 
 /* Frees the waiting sample. `user` is the CALLCHAIN_DEFERRED record that ends the wait, or NULL. */
-static void release(struct stacker *s, struct waiting *waiting, const struct record *user)
+static void release(struct stack_builder *s, struct waiting *waiting, const struct record *user)
 {
 	const struct sample *sample = &waiting->sample;
 
@@ -101,12 +101,12 @@ static void release(struct stacker *s, struct waiting *waiting, const struct rec
 	free(waiting);
 }
 
-static void release_oldest(struct stacker *s)
+static void release_oldest(struct stack_builder *s)
 {
 	release(s, deferred_take(&s->deferred, s->deferred.oldest->sample.tid), NULL);
 }
 
-static void take_chain(struct stacker *s, struct sample *sample, const struct value *chain, bool is_kept)
+static void take_chain(struct stack_builder *s, struct sample *sample, const struct value *chain, bool is_kept)
 {
 	sample->number = ++s->sample_count;
 	if (!keeps_names(s, sample->event->name, sample->comm ? sample->comm->text : span_of("")) || !is_kept)
@@ -122,7 +122,7 @@ static void take_chain(struct stacker *s, struct sample *sample, const struct va
 }
 
 /* The chain up to its first user address, and then the calls that the branch stack holds. */
-static struct value with_lbr_stack(struct stacker *s, const struct record *r, const struct value *chain)
+static struct value with_lbr_stack(struct stack_builder *s, const struct record *r, const struct value *chain)
 {
 	size_t i = 0;
 
@@ -141,12 +141,12 @@ static struct value with_lbr_stack(struct stacker *s, const struct record *r, co
 	return (struct value){ s->lbr_chain.count, s->lbr_chain.items };
 }
 
-static void take_sample(struct stacker *s, const struct record *r)
+static void take_sample(struct stack_builder *s, const struct record *r)
 {
 	struct sample sample = sample_of(s, r);
 	struct value chain = record_has(r, SAMPLE_CHAIN) ? r->values[SAMPLE_CHAIN] : (struct value){ 0 };
 	size_t counters = size_min(record_count(r, SAMPLE_READ_ATTRS), record_count(r, SAMPLE_READ_GROWTH));
-	const struct event *leader = sample.event;
+	const struct sampled_event *leader = sample.event;
 	bool is_kept = filter_keeps(s->filter, r);
 
 	if (leader->has_chains && record_span(r, SAMPLE_USER_STACK).len && !s->has_warned_of_unwinding) {
@@ -161,7 +161,7 @@ static void take_sample(struct stacker *s, const struct record *r)
 		take_chain(s, &sample, &chain, is_kept);
 	/* A group that is read in one sample counts as a sample for each counter that has grown. */
 	for (size_t i = 0; i < counters; i++) {
-		const struct event *event = events_at(&s->events, record_item(r, SAMPLE_READ_ATTRS, i));
+		const struct sampled_event *event = events_at(&s->events, record_item(r, SAMPLE_READ_ATTRS, i));
 
 		sample.event = event ? event : i ? events_find(&s->events, span_of(""), NO_ATTR) : leader;
 		sample.period = record_item(r, SAMPLE_READ_GROWTH, i);
@@ -170,7 +170,7 @@ static void take_sample(struct stacker *s, const struct record *r)
 	}
 }
 
-static void take_spe(struct stacker *s, const struct record *r)
+static void take_spe(struct stack_builder *s, const struct record *r)
 {
 	struct sample sample = sample_of(s, r);
 	const struct thread_state *thread =
@@ -181,20 +181,20 @@ static void take_spe(struct stacker *s, const struct record *r)
 	take_chain(s, &sample, &(struct value){ 0 }, filter_keeps(s->filter, r));
 }
 
-static void finish_gathering(struct stacker *s)
+static void finish_gathering(struct stack_builder *s)
 {
 	struct stack stack = { &s->gathered, s->gathered_frames.items, s->gathered_frames.count, &s->gathered_self };
 
 	if (!stack.count)
 		return;
-	if (!s->gathered_self.place)
+	if (!s->gathered_self.location)
 		stack.self = stack.frames;
 	s->sink.take(s->sink.context, &stack);
 	s->gathered_frames.count = 0;
 }
 
 /* Where a frame of this depth goes among those gathered; SIZE_MAX if it cannot be of the same sample. */
-static size_t place_for_depth(const struct stacker *s, const struct record *r)
+static size_t location_for_depth(const struct stack_builder *s, const struct record *r)
 {
 	uint64_t depth = record_number(r, FRAME_DEPTH, 0);
 	size_t count = s->gathered_frames.count, at = count;
@@ -208,7 +208,7 @@ static size_t place_for_depth(const struct stacker *s, const struct record *r)
 	return at;
 }
 
-static void gather(struct stacker *s, size_t at, const struct record *r)
+static void gather(struct stack_builder *s, size_t at, const struct record *r)
 {
 	size_t later = s->gathered_frames.count++ - at;
 
@@ -218,20 +218,20 @@ static void gather(struct stacker *s, size_t at, const struct record *r)
 		later * sizeof *s->gathered_frames.items);
 	memmove(s->gathered_depths.items + at + 1, s->gathered_depths.items + at,
 		later * sizeof *s->gathered_depths.items);
-	s->gathered_frames.items[at] = frame_of_line(&s->places, r);
+	s->gathered_frames.items[at] = frame_of_line(&s->locations, r);
 	s->gathered_depths.items[at] = record_number(r, FRAME_DEPTH, 0);
 	if (!at)
-		s->gathered_self = record_has(r, FRAME_SELF_IP) ? self_of_line(&s->places, r) : (struct frame){ 0 };
+		s->gathered_self = record_has(r, FRAME_SELF_IP) ? self_of_line(&s->locations, r) : (struct frame){ 0 };
 }
 
 /* Lines of one sample follow each other, though a filter may have taken some out, and sort(1) shuffled the rest. */
-static void take_frame_line(struct stacker *s, const struct record *r)
+static void take_frame_line(struct stack_builder *s, const struct record *r)
 {
 	uint64_t number = record_number(r, FRAME_SAMPLE, 0), depth = record_number(r, FRAME_DEPTH, 0);
-	size_t at = place_for_depth(s, r);
+	size_t at = location_for_depth(s, r);
 
 	s->sample_count++;
-	if (!stacker_keeps(s, r))
+	if (!stack_builder_keeps(s, r))
 		return;
 	if (number != s->gathered.number || r->time != s->gathered.time || r->tid != s->gathered.tid || at == SIZE_MAX)
 		finish_gathering(s);
@@ -248,7 +248,7 @@ static void take_frame_line(struct stacker *s, const struct record *r)
 			    STACK_LIMIT);
 }
 
-bool stacker_take(struct stacker *s, const struct record *r)
+bool stack_builder_take(struct stack_builder *s, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
@@ -274,7 +274,7 @@ bool stacker_take(struct stacker *s, const struct record *r)
 	return true;
 }
 
-void stacker_flush(struct stacker *s)
+void stack_builder_flush(struct stack_builder *s)
 {
 	finish_gathering(s);
 	while (s->deferred.oldest)
@@ -288,13 +288,13 @@ void stacker_flush(struct stacker *s)
 		diag_warn(s->diag, "%" PRIu64 " samples hold no address, and so have no frames", s->empty_count);
 }
 
-void stacker_free(struct stacker *s)
+void stack_builder_free(struct stack_builder *s)
 {
 	name_filter_finish(&s->event_filter, s->diag);
 	name_filter_finish(&s->comm_filter, s->diag);
 	resolver_free(&s->resolver);
 	events_free(&s->events);
-	places_free(&s->places);
+	locations_free(&s->locations);
 	threads_free(&s->threads);
 	table_free(&s->deferred.newest_by_tid);
 	free(s->lbr_chain.items);
