@@ -39,10 +39,23 @@ static void expect(struct zstd *z, enum step step, size_t bytes)
 	z->gathered = 0;
 }
 
+static bool is_magic(uint32_t magic)
+{
+	return magic == FRAME_MAGIC || (magic & ~15U) == SKIPPABLE_MAGIC;
+}
+
+bool zstd_has_magic(struct span start)
+{
+	return start.len >= 4 && is_magic(load32(start.data, false));
+}
+
 struct zstd *zstd_new(void)
 {
-	struct zstd *z = mem_zeroed(1, sizeof *z);
+	struct zstd *z = mem_resize(NULL, 1, sizeof *z);
 
+	/* The tables and the stage are large, and written before they are read. */
+	memset(z, 0, offsetof(struct zstd, tables));
+	memset(z->staged, 0, BITSTREAM_MARGIN);
 	expect(z, MAGIC, 4);
 	return z;
 }
@@ -84,7 +97,7 @@ static const char *start_frame(struct zstd *z, struct cursor c)
 	z->ring_size = (size_t)window + z->block_max + 2 * ZSTD_OVERRUN;
 	if (z->ring_size > z->ring_capacity) {
 		free(z->ring);
-		z->ring = mem_zeroed(z->ring_capacity = z->ring_size, 1);
+		z->ring = mem_resize(NULL, z->ring_capacity = z->ring_size, 1);
 	}
 	z->history = (struct zstd_history){ z->ring, z->ring, z->ring, 0 };
 	z->produced = 0;
@@ -147,7 +160,7 @@ static const char *take_step(struct zstd *z, struct span *plain)
 	case MAGIC:
 		magic = cursor_u32(&c);
 		expect(z, magic == FRAME_MAGIC ? DESCRIPTOR : SKIP_SIZE, magic == FRAME_MAGIC ? 1 : 4);
-		return magic == FRAME_MAGIC || (magic & ~15U) == SKIPPABLE_MAGIC ? NULL : "not a zstd frame";
+		return is_magic(magic) ? NULL : "not a zstd frame";
 	case SKIP_SIZE:
 	case SKIP:
 		z->to_skip = z->step == SKIP ? z->to_skip - z->wanted : cursor_u32(&c);
@@ -198,6 +211,23 @@ bool zstd_is_inside_block(const struct zstd *z)
 	return z->gathered || (z->step != MAGIC && z->step != BLOCK_HEADER);
 }
 
+static const char *error_at_end(const struct zstd *z)
+{
+	return z->error ? z->error : z->step != MAGIC || z->gathered ? "the zstd data is cut short" : NULL;
+}
+
+const char *zstd_read(struct zstd *z, struct input *in, struct span *plain)
+{
+	*plain = span_of("");
+	while (!plain->len && !z->error && input_need(in, 1)) {
+		struct span packed = { (const char *)in->pos, input_buffered(in) };
+
+		zstd_next(z, &packed, plain);
+		input_consume(in, input_buffered(in) - packed.len);
+	}
+	return plain->len ? z->error : error_at_end(z);
+}
+
 const char *zstd_unpack(struct zstd *z, struct span packed, size_t limit, struct buffer *to)
 {
 	z->error = NULL;
@@ -207,5 +237,5 @@ const char *zstd_unpack(struct zstd *z, struct span packed, size_t limit, struct
 			return "the zstd data unpacks to more than its limit";
 		buffer_add(to, plain.data, plain.len);
 	}
-	return z->error ? z->error : z->step != MAGIC || z->gathered ? "the zstd data is cut short" : NULL;
+	return error_at_end(z);
 }
