@@ -1,11 +1,21 @@
-/* ELF files of either word size and byte order. Only the tables that are asked for are read. */
+/* ELF files of either word size and byte order. Only what is asked for is read. */
 #ifndef ELF_ELF_H
 #define ELF_ELF_H
 
+#include "base/buffer.h"
+#include "base/interval_index.h"
 #include "elf/build_id.h"
-#include "symbol/symtab.h"
+#include "elf/mapping.h"
 
-enum { SECTION_SYMTAB = 2, SECTION_RELA = 4, SECTION_NOTE = 7, SECTION_NOBITS = 8, SECTION_DYNSYM = 11 };
+enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
+enum {
+	ELF_SECTION_SYMTAB = 2,
+	ELF_SECTION_RELA = 4,
+	ELF_SECTION_NOTE = 7,
+	ELF_SECTION_NOBITS,
+	ELF_SECTION_DYNSYM = 11
+};
+enum { ELF_SECTION_IS_LOADED = 2, ELF_SECTION_IS_CODE = 4 };
 enum {
 	ELF_386 = 3,
 	ELF_S390 = 22,
@@ -16,40 +26,54 @@ enum {
 	ELF_LOONGARCH = 258
 };
 
-struct section {
+struct elf_section {
 	uint32_t name, type, link;
 	uint64_t flags, address, offset, size;
 };
 
-/* A part of the file that is loaded, and the address that the symbols assume for it. */
-struct segment {
+struct elf_segment {
+	uint32_t type;
 	struct extent in_file;
 	uint64_t address;
 };
 
+/* All zeros is a closed file. */
 struct elf {
-	int fd;
-	uint64_t base, size; /* of the image in the file */
-	size_t word;	     /* 4 or 8 */
+	struct span image;
+	struct mapping *mapping; /* NULL if the image is on the heap */
+	size_t word;		 /* 4 or 8 */
 	bool big;
 	unsigned machine;
+	uint64_t entry;
 	struct build_id id;
-	ARRAY(struct section) sections;
-	ARRAY(struct segment) segments;
-	struct buffer section_names;
+	ARRAY(struct elf_section) sections;
+	ARRAY(struct elf_segment) segments;
+	struct cursor section_names;
 };
 
-/* Takes over the descriptor. False, with everything released, if that is no sound ELF file. */
-bool elf_open(struct elf *elf, int fd, uint64_t base, uint64_t size);
+/* The descriptor may be closed afterwards. False sets errno, to ENOEXEC if that is no sound ELF file. */
+bool elf_open(struct elf *elf, int fd, uint64_t size);
+/* Takes over the bytes, also if it fails. */
+bool elf_open_image(struct elf *elf, struct buffer image);
 void elf_close(struct elf *elf);
 
-/* NULL if there is none. */
-const struct section *elf_section_at(const struct elf *elf, uint64_t index);
-const struct section *elf_section_named(const struct elf *elf, const char *name);
-const struct section *elf_section_of_type(const struct elf *elf, uint32_t type);
+static inline bool elf_is_open(const struct elf *elf)
+{
+	return elf->image.len;
+}
 
-/* Appends the section's bytes and a NUL to the buffer, and returns a cursor over the bytes. It may be NULL. */
-struct cursor elf_read_section(const struct elf *elf, const struct section *section, struct buffer *to);
+/* The address that the file's own tables use for an offset in it. False if that part is not loaded. */
+bool elf_address_of(const struct elf *elf, uint64_t offset, uint64_t *address);
+/* The loaded bytes from such an address to the end of its segment; `failed` if there are none. */
+struct cursor elf_bytes_at(const struct elf *elf, uint64_t address);
+
+/* NULL if there is none. */
+const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index);
+const struct elf_section *elf_section_named(const struct elf *elf, const char *name);
+const struct elf_section *elf_section_of_type(const struct elf *elf, uint32_t type);
+
+/* They last until elf_close(). Empty if `section` is NULL or has no bytes, and `failed` if it is damaged. */
+struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section);
 
 struct elf_symbol {
 	uint32_t name;
@@ -63,10 +87,5 @@ static inline size_t elf_symbol_size(const struct elf *elf)
 }
 
 struct elf_symbol elf_next_symbol(const struct elf *elf, struct cursor *table);
-
-/* Adds the symbols of .symtab and .dynsym. False if either is damaged or past the limit. */
-bool elf_add_symbols(const struct elf *elf, struct symtab *table);
-/* Adds NAME@plt for the entries of the procedure linkage table. The other symbols must be settled. */
-void elf_add_plt(const struct elf *elf, struct symtab *table);
 
 #endif

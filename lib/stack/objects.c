@@ -134,7 +134,7 @@ static bool known_to_differ(uint64_t a, uint64_t b)
 	return a && b && a != b;
 }
 
-static void note_inode(struct path *path, const struct identity *identity)
+static void note_inode(struct path *path, const struct file_identity *identity)
 {
 	path->held_several_files |= known_to_differ(path->inode, identity->inode) ||
 				    known_to_differ(path->generation, identity->generation);
@@ -143,7 +143,7 @@ static void note_inode(struct path *path, const struct identity *identity)
 }
 
 static struct object *object_of(struct objects *objects, enum object_kind kind, struct span path,
-				struct identity identity)
+				struct file_identity identity)
 {
 	const uint64_t numbers[] = { kind, identity.inode, identity.generation, identity.is_32_bit };
 	struct interned *entry;
@@ -177,27 +177,27 @@ static bool is_anonymous(struct span path)
 	return false;
 }
 
-static struct object *user_object(struct objects *objects, const struct record *r, struct identity identity)
+static struct object *user_object(struct objects *objects, const struct record *r, struct file_identity identity)
 {
 	struct span path = record_span(r, MMAP_PATH);
 	char jit_map[3 * PUT_MAX];
 
 	if (record_number(r, MMAP_PROT, 0) & PROT_ANDROID_JIT)
-		return object_of(objects, OBJECT_JIT_FILE, path, (struct identity){ 0 });
+		return object_of(objects, OBJECT_JIT_FILE, path, (struct file_identity){ 0 });
 	if (is_anonymous(path) && !record_number(r, MMAP_DATA, 0)) {
 		const char *end = PUT_LITERAL(put_signed(PUT_LITERAL(jit_map, "/tmp/perf-"), r->pid), ".map");
 
 		return object_of(objects, OBJECT_JIT, (struct span){ jit_map, (size_t)(end - jit_map) },
-				 (struct identity){ 0 });
+				 (struct file_identity){ 0 });
 	}
 	if (span_is(path, VDSO_NAME))
 		identity.is_32_bit = record_number(r, MMAP_ADDR, 0) <= UINT32_MAX;
 	else if (is_anonymous(path) || span_starts(path, "[") || !path.len)
-		return object_of(objects, OBJECT_PLAIN, path, (struct identity){ 0 });
+		return object_of(objects, OBJECT_PLAIN, path, (struct file_identity){ 0 });
 	return object_of(objects, OBJECT_FILE, path, identity);
 }
 
-static struct object *kernel_object(struct objects *objects, struct span path, struct identity identity,
+static struct object *kernel_object(struct objects *objects, struct span path, struct file_identity identity,
 				    struct map *map)
 {
 	struct kernel_symbols *kernel = &objects->kernel;
@@ -222,7 +222,7 @@ static struct object *kernel_object(struct objects *objects, struct span path, s
 struct map objects_map(struct objects *objects, const struct record *r)
 {
 	struct map map = { .since = r->time };
-	struct identity identity = { 0 };
+	struct file_identity identity = { 0 };
 
 	if (perf_kind_of(r) == KIND_KSYMBOL) {
 		map.extent = extent_of(record_number(r, KSYMBOL_ADDR, 0), record_number(r, KSYMBOL_LEN, 0));
@@ -255,19 +255,11 @@ static void warn(struct objects *objects, const struct object *object, const cha
 
 static void load_file(struct objects *objects, struct object *object)
 {
-	struct elf elf;
 	const char *failure =
-		binary_load(&objects->search, object->path->text.data, &object->identity, &elf, &object->symbols);
+		object_file_open(&object->file, &objects->search, object->path->text.data, &object->identity);
 
-	if (failure) {
+	if (failure || (failure = object_file_read_symbols(&object->file, &object->symbols)))
 		warn(objects, object, failure, "");
-		return;
-	}
-	for (size_t i = 0; i < elf.segments.count; i++)
-		*ARRAY_ADD(&object->segments) = elf.segments.items[i];
-	elf_close(&elf);
-	if (!object->symbols.symbols.count)
-		warn(objects, object, "it is stripped", "; install its debug file, or pass --symfs DIR with one");
 }
 
 static void load_module(struct objects *objects, struct object *object, struct extent mapped)
@@ -329,13 +321,11 @@ static struct span find_in_jit_map(struct objects *objects, struct object *objec
 
 static struct span find_in_file(struct object *object, uint64_t file_off, uint64_t *off)
 {
-	for (size_t i = 0; i < object->segments.count; i++) {
-		const struct segment *segment = &object->segments.items[i];
+	uint64_t address;
 
-		if (extent_holds(segment->in_file, file_off))
-			return symtab_find(&object->symbols, file_off - segment->in_file.start + segment->address, off);
-	}
-	return span_of("");
+	if (!elf_address_of(&object->file.binary.file, file_off, &address))
+		return span_of("");
+	return symtab_find(&object->symbols, address, off);
 }
 
 /* The address as simpleperf's table counts it. */
@@ -397,7 +387,7 @@ void objects_free(struct objects *objects)
 
 		if (entry) {
 			symtab_free(&((struct object *)entry->value)->symbols);
-			free(((struct object *)entry->value)->segments.items);
+			binary_close(&((struct object *)entry->value)->file.binary);
 		}
 	}
 	for (size_t i = 0; i < objects->paths.table.size; i++) {

@@ -4,7 +4,7 @@
 
 #include "stack/maps.h"
 #include "stack/stack.h"
-#include "symbol/binary.h"
+#include "symbol/files.h"
 #include "symbol/kernel.h"
 
 enum object_kind {
@@ -21,10 +21,10 @@ struct object {
 	enum object_kind kind;
 	const struct interned *name; /* as it is shown */
 	struct path *path;	     /* as it was recorded */
-	struct identity identity;
+	struct file_identity identity;
 	bool is_loaded;
 	struct symtab symbols;
-	ARRAY(struct segment) segments;
+	struct object_file file;
 	uint64_t jit_map_size; /* when it was last read */
 };
 

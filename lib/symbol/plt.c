@@ -1,6 +1,6 @@
 /* No symbol names a PLT entry. The entries lie in the order of their GOT slots, and a relocation names each slot. */
 #include "base/sort.h"
-#include "elf/elf.h"
+#include "symbol/elf_symbols.h"
 
 #define NAME_MAX_LEN (4 * KIB)
 
@@ -33,26 +33,24 @@ struct relocation {
 };
 
 struct plt {
-	const struct elf *elf;
+	struct elf *elf;
 	ARRAY(struct relocation) relocations;
-	struct buffer symbol_bytes, name_bytes, name;
+	struct buffer name;
 	struct cursor symbols, names;
 };
 
-static void read_relocations(struct plt *plt, const struct section *section)
+static void read_relocations(struct plt *plt, const struct elf_section *section)
 {
-	size_t word = plt->elf->word, size = (section->type == SECTION_RELA ? 3 : 2) * word;
+	size_t word = plt->elf->word, size = (section->type == ELF_SECTION_RELA ? 3 : 2) * word;
 	unsigned type_bits = word == 8 ? 32 : 8;
-	struct buffer bytes = { 0 };
 
-	for (struct cursor table = elf_read_section(plt->elf, section, &bytes); table.left >= size;) {
+	for (struct cursor table = elf_section_bytes(plt->elf, section); table.left >= size;) {
 		uint64_t slot = cursor_uint(&table, word), info = cursor_uint(&table, word);
-		uint64_t addend = section->type == SECTION_RELA ? cursor_uint(&table, word) : 0;
+		uint64_t addend = section->type == ELF_SECTION_RELA ? cursor_uint(&table, word) : 0;
 
 		*ARRAY_ADD(&plt->relocations) = (struct relocation){ slot, info >> type_bits, addend,
 								     (unsigned)bits_of(info, type_bits - 1, 0) };
 	}
-	free(bytes.data);
 }
 
 static struct span target_of(const struct plt *plt, const struct relocation *relocation, struct symtab *table)
@@ -85,7 +83,7 @@ static void add_entry(struct plt *plt, struct extent extent, const struct reloca
 
 static void try_layout(struct plt *plt, const struct plt_layout *layout, struct symtab *table)
 {
-	const struct section *section = elf_section_named(plt->elf, layout->section);
+	const struct elf_section *section = elf_section_named(plt->elf, layout->section);
 	struct keyed *slots = mem_resize(NULL, plt->relocations.count, sizeof *slots);
 	size_t count = 0;
 	uint64_t size;
@@ -107,9 +105,9 @@ static void try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 	free(slots);
 }
 
-void elf_add_plt(const struct elf *elf, struct symtab *table)
+void symtab_add_plt(struct symtab *table, struct elf *elf)
 {
-	const struct section *section = elf_section_named(elf, ".rela.plt"), *symbols;
+	const struct elf_section *section = elf_section_named(elf, ".rela.plt"), *symbols;
 	struct plt plt = { .elf = elf };
 
 	section = section ? section : elf_section_named(elf, ".rel.plt");
@@ -117,14 +115,12 @@ void elf_add_plt(const struct elf *elf, struct symtab *table)
 	if (!symbols)
 		return;
 	read_relocations(&plt, section);
-	plt.symbols = elf_read_section(elf, symbols, &plt.symbol_bytes);
-	plt.names = elf_read_section(elf, elf_section_at(elf, symbols->link), &plt.name_bytes);
+	plt.symbols = elf_section_bytes(elf, symbols);
+	plt.names = elf_section_bytes(elf, elf_section_at(elf, symbols->link));
 	for (const struct plt_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
 		if (layout->machine == elf->machine)
 			try_layout(&plt, layout, table);
 	interval_index_free(&table->index);
 	free(plt.relocations.items);
-	free(plt.symbol_bytes.data);
-	free(plt.name_bytes.data);
 	free(plt.name.data);
 }

@@ -1,0 +1,21 @@
+/* A file mapped into memory: it holds no descriptor, and only the pages that are touched cost anything. */
+#ifndef ELF_MAPPING_H
+#define ELF_MAPPING_H
+
+#include <signal.h>
+
+#include "base/bytes.h"
+
+struct mapping {
+	struct span bytes;		  /* another process may change them at any time, so check each read */
+	volatile sig_atomic_t has_shrunk; /* a read went past the file's new end, and got zeros */
+	struct mapping *next;
+};
+
+/* NULL, with errno set, on failure. */
+struct mapping *mapping_open(int fd, uint64_t size);
+/* Gives back the pages of a part that has been read. It can still be read again. */
+void mapping_release(const struct mapping *mapping, struct span part);
+void mapping_close(struct mapping *mapping);
+
+#endif

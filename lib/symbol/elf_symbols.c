@@ -1,0 +1,101 @@
+#include "symbol/elf_symbols.h"
+
+/* Version 1, with a 32-bit pointer and count, and pairs of 32-bit offsets from the index itself. */
+#define USUAL_UNWIND_INDEX "\x01\x1b\x03\x3b"
+
+enum { TYPE_LABEL = 0, TYPE_OBJECT = 1, TYPE_FUNCTION = 2, TYPE_INDIRECT_FUNCTION = 10 };
+enum { BINDING_GLOBAL = 1, BINDING_WEAK = 2 };
+
+static bool is_worth_naming(const struct elf_symbol *symbol, const struct elf_section *home, const char *name)
+{
+	if (!*name || !home || !(home->flags & ELF_SECTION_IS_LOADED))
+		return false;
+	/* Assemblers leave marks of their own: $x and $d on Arm and RISC-V, and .L for local labels. */
+	if (symbol->type == TYPE_LABEL)
+		return (home->flags & ELF_SECTION_IS_CODE) && *name != '$' && strncmp(name, ".L", 2);
+	return symbol->type == TYPE_FUNCTION || symbol->type == TYPE_INDIRECT_FUNCTION || symbol->type == TYPE_OBJECT;
+}
+
+static void add_symbol(const struct elf *elf, struct elf_symbol from, struct symtab *table)
+{
+	const struct elf_section *home = elf_section_at(elf, from.section);
+	struct symbol *symbol;
+
+	if (!is_worth_naming(&from, home, table->names.data + from.name))
+		return;
+	/* The lowest bit marks Thumb code. */
+	if (elf->machine == ELF_ARM && from.type != TYPE_OBJECT)
+		from.value &= ~BIT(0);
+	symbol = ARRAY_ADD(&table->symbols);
+	*symbol = (struct symbol){ .extent = extent_of(from.value, from.size), .name = from.name };
+	symbol->rank =
+		((from.size ? 8U : 4U) + (from.binding != BINDING_WEAK) + (from.binding == BINDING_GLOBAL)) & RANK_MAX;
+	symbol->lacks_size = !from.size;
+	if (!from.size)
+		symbol->extent.end = (home->flags & ELF_SECTION_IS_CODE) ? extent_of(home->address, home->size).end : 0;
+}
+
+static bool add_table(struct elf *elf, const struct elf_section *section, struct symtab *table)
+{
+	size_t first_name = table->names.len;
+	struct cursor names = elf_section_bytes(elf, section ? elf_section_at(elf, section->link) : NULL);
+	struct cursor symbols = elf_section_bytes(elf, section);
+
+	if (names.failed || symbols.failed || names.left > SYMBOL_FILE_LIMIT || symbols.left > SYMBOL_FILE_LIMIT)
+		return false;
+	buffer_add(&table->names, names.pos, names.left);
+	buffer_add(&table->names, "", 1);
+	mapping_release(elf->mapping, (struct span){ (const char *)names.pos, names.left });
+	while (symbols.left >= elf_symbol_size(elf)) {
+		struct elf_symbol symbol = elf_next_symbol(elf, &symbols);
+
+		if (symbol.name >= names.left)
+			continue;
+		symbol.name += (uint32_t)first_name;
+		add_symbol(elf, symbol, table);
+	}
+	mapping_release(elf->mapping, elf->image);
+	return true;
+}
+
+/* Adds a nameless symbol where each function begins, from the unwinder's index. False if there is none. */
+static bool add_function_starts(struct elf *elf, struct symtab *table)
+{
+	const struct elf_section *section = elf_section_named(elf, ".eh_frame_hdr");
+	struct cursor index = elf_section_bytes(elf, section);
+	bool is_usual = span_is(cursor_bytes(&index, 4), USUAL_UNWIND_INDEX) && cursor_skip(&index, 8);
+
+	while (section && is_usual && index.left >= 8) {
+		uint64_t start = section->address + (uint64_t)(int32_t)cursor_u32(&index);
+
+		symtab_add(table, (struct extent){ start, start }, span_of(""))->lacks_size = true;
+		cursor_skip(&index, 4);
+	}
+	return is_usual;
+}
+
+/* In a stripped file the next symbol may lie many functions on, so one without a size cannot reach that far. */
+static void bound_exported_symbols(struct elf *elf, struct symtab *table)
+{
+	bool is_tried = false, has_starts = false;
+
+	for (size_t i = 0, count = table->symbols.count; i < count && !has_starts; i++) {
+		if (!table->symbols.items[i].lacks_size || !table->symbols.items[i].extent.end)
+			continue;
+		has_starts = !is_tried && add_function_starts(elf, table);
+		is_tried = true;
+		if (!has_starts)
+			table->symbols.items[i].extent.end = table->symbols.items[i].extent.start + 1;
+	}
+}
+
+bool symtab_add_elf(struct symtab *table, struct elf *elf)
+{
+	const struct elf_section *all = elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+
+	if (!add_table(elf, all, table) || !add_table(elf, elf_section_of_type(elf, ELF_SECTION_DYNSYM), table))
+		return false;
+	if (!all)
+		bound_exported_symbols(elf, table);
+	return true;
+}
