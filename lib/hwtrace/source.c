@@ -2,7 +2,7 @@
 
 #include "cli/source.h"
 
-#define PROOF_MAX (16 * KIB)
+#define SNIFF_MAX (16 * KIB)
 #define PIECE_MAX (16 * KIB)
 
 struct router {
@@ -22,11 +22,11 @@ static void route(void *context, const struct record *record)
 static bool is_recognized(struct input *in, const struct trace_format *format)
 {
 	for (;;) {
-		size_t len = size_min(input_buffered(in), PROOF_MAX);
-		enum likeness likeness = format->recognize(in->pos, len);
+		size_t len = size_min(input_buffered(in), SNIFF_MAX);
+		enum confidence confidence = format->recognize(in->pos, len);
 
-		if (likeness == LIKENESS_SURE || len == PROOF_MAX || !input_need(in, len + 1))
-			return likeness != LIKENESS_NONE;
+		if (confidence == CONFIDENCE_SURE || len == SNIFF_MAX || !input_need(in, len + 1))
+			return confidence != CONFIDENCE_NONE;
 	}
 }
 
@@ -47,7 +47,7 @@ void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct
 
 void hwtrace_warn_empty(const struct hwtrace *trace, const char *what)
 {
-	const char *hint = trace->owner != TRACE_FOREIGN	   ? ""
+	const char *hint = trace->identity != TRACE_FOREIGN	   ? ""
 			   : trace->foreign_type == TRACE_ARM_SPE  ? "; its trace is Arm SPE, which spedec reads"
 			   : trace->foreign_type == TRACE_HISI_PTT ? "; its trace is HiSilicon PTT, which pttdec reads"
 								   : "; its hardware trace is of another kind";

@@ -9,7 +9,7 @@ static uint64_t next_pos(const struct trace_stream *stream)
 }
 
 /* How much of the present buffer is still to come. */
-static uint64_t awaited(const struct trace_stream *stream)
+static uint64_t bytes_pending(const struct trace_stream *stream)
 {
 	if (stream->buffer_size == SIZE_UNKNOWN)
 		return UINT64_MAX;
@@ -60,7 +60,7 @@ static void close_buffer(struct hwtrace *trace, struct trace_stream *stream)
 {
 	if (stream->is_open && stream->buffer_size != SIZE_UNKNOWN && stream->buffer_size) {
 		if (stream->had_bytes)
-			skip_missing(trace, stream, awaited(stream));
+			skip_missing(trace, stream, bytes_pending(stream));
 		else
 			stream->absent += stream->buffer_size;
 	}
@@ -138,7 +138,7 @@ static void take_piece(struct hwtrace *trace, const struct record *r)
 		uint64_t gap = pos - next_pos(stream);
 		struct span part = bytes;
 
-		if (!stream->is_open || gap >= awaited(stream) || (gap && stream->buffer_size == SIZE_UNKNOWN)) {
+		if (!stream->is_open || gap >= bytes_pending(stream) || (gap && stream->buffer_size == SIZE_UNKNOWN)) {
 			open_buffer(trace, stream, r, pos);
 			gap = 0;
 		}
@@ -146,8 +146,8 @@ static void take_piece(struct hwtrace *trace, const struct record *r)
 			begin_buffer(trace, stream);
 		if (gap)
 			skip_missing(trace, stream, gap);
-		part.len = size_min(awaited(stream), bytes.len);
-		stream->is_open = part.len < awaited(stream);
+		part.len = size_min(bytes_pending(stream), bytes.len);
+		stream->is_open = part.len < bytes_pending(stream);
 		decode(trace, stream, part, !stream->is_open);
 		bytes = span_from(bytes, part.len);
 		pos += part.len;
@@ -183,11 +183,11 @@ static void note_event(struct hwtrace *trace, const struct record *r)
 }
 
 /* Without an AUXTRACE_INFO line, the first bytes must show what kind of trace this is. */
-static void guess_owner(struct hwtrace *trace, struct span first)
+static void detect_type(struct hwtrace *trace, struct span first)
 {
 	const uint8_t *bytes = join(trace, first, span_of(""));
 
-	trace->owner = trace->format->recognize(bytes, first.len) ? TRACE_OURS : TRACE_FOREIGN;
+	trace->identity = trace->format->recognize(bytes, first.len) ? TRACE_OURS : TRACE_FOREIGN;
 }
 
 bool hwtrace_take(struct hwtrace *trace, const struct record *r)
@@ -199,18 +199,18 @@ bool hwtrace_take(struct hwtrace *trace, const struct record *r)
 	case KIND_AUXTRACE_INFO:
 		end_streams(trace);
 		trace->foreign_type = record_number(r, AUXTRACE_INFO_TYPE, 0);
-		trace->owner = trace->foreign_type == trace->format->type ? TRACE_OURS : TRACE_FOREIGN;
+		trace->identity = trace->foreign_type == trace->format->type ? TRACE_OURS : TRACE_FOREIGN;
 		return false;
 	case KIND_AUXTRACE:
-		if (trace->owner != TRACE_FOREIGN)
+		if (trace->identity != TRACE_FOREIGN)
 			take_buffer(trace, r);
-		return trace->owner != TRACE_FOREIGN;
+		return trace->identity != TRACE_FOREIGN;
 	case KIND_AUXDATA:
-		if (trace->owner == TRACE_UNDECIDED)
-			guess_owner(trace, record_span(r, AUXDATA_HEX));
-		if (trace->owner == TRACE_OURS)
+		if (trace->identity == TRACE_UNDECIDED)
+			detect_type(trace, record_span(r, AUXDATA_HEX));
+		if (trace->identity == TRACE_OURS)
 			take_piece(trace, r);
-		return trace->owner == TRACE_OURS;
+		return trace->identity == TRACE_OURS;
 	default:
 		return false;
 	}

@@ -28,12 +28,12 @@ struct trace_stream {
 	bool is_open, has_begun, is_wanted; /* these are of the present buffer */
 };
 
-enum likeness { LIKENESS_NONE, LIKENESS_FAIR, LIKENESS_SURE };
+enum confidence { CONFIDENCE_NONE, CONFIDENCE_FAIR, CONFIDENCE_SURE };
 
 struct trace_format {
 	uint64_t type; /* in AUXTRACE_INFO */
 	/* Judges the first bytes of a stream. Once sure, it must not be less so with more of them. */
-	enum likeness (*recognize)(const uint8_t *bytes, size_t len);
+	enum confidence (*recognize)(const uint8_t *bytes, size_t len);
 };
 
 struct trace_decoder {
@@ -60,7 +60,7 @@ struct hwtrace {
 	struct diag *diag;
 	struct filter *filter; /* picks whole streams; may be NULL */
 
-	enum { TRACE_UNDECIDED, TRACE_OURS, TRACE_FOREIGN } owner;
+	enum { TRACE_UNDECIDED, TRACE_OURS, TRACE_FOREIGN } identity;
 	uint64_t foreign_type;
 	bool had_bytes;
 	struct table events; /* by PMU type */

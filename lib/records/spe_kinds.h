@@ -66,9 +66,13 @@ enum {
 	SPE_SUMMARY_OP,
 	SPE_SUMMARY_SOURCE,
 	SPE_SUMMARY_COUNT,
-	SPE_SUMMARY_TRIES,			     /* then the misses, and so on for each of the four rates */
-	SPE_SUMMARY_MIN_LAT = SPE_SUMMARY_TRIES + 8, /* then three percentiles and the maximum */
-	SPE_SUMMARY_FIELD_COUNT = SPE_SUMMARY_MIN_LAT + 5
+	SPE_SUMMARY_L1D, /* each of these four counts is followed by that of its misses */
+	SPE_SUMMARY_LLC = SPE_SUMMARY_L1D + 2,
+	SPE_SUMMARY_TLB = SPE_SUMMARY_LLC + 2,
+	SPE_SUMMARY_BRANCHES = SPE_SUMMARY_TLB + 2,
+	SPE_SUMMARY_MIN_LAT = SPE_SUMMARY_BRANCHES + 2, /* then three percentiles */
+	SPE_SUMMARY_MAX_LAT = SPE_SUMMARY_MIN_LAT + 4,
+	SPE_SUMMARY_FIELD_COUNT
 };
 
 enum spe_op { OP_LOAD, OP_STORE, OP_BRANCH, OP_OTHER, OP_COUNT };
@@ -107,7 +111,7 @@ enum op_flag {
 extern const struct word op_flag_words[OP_FLAG_COUNT];
 
 /* The values of `source_name`. */
-enum source {
+enum spe_source {
 	SOURCE_UNNAMED,
 	SOURCE_L1D,
 	SOURCE_L2,

@@ -3,7 +3,7 @@
 /* Read as a 4DW entry, the marker would be no TLP, so it tells the formats apart. */
 #define MARKER 0xfffff800U
 /* As many 4DW entries in a row are no accident. */
-#define ENTRIES_PROOF 12
+#define ENTRIES_FOR_CERTAINTY 12
 /* How far to look past empty entries for one that shows the format. */
 #define EMPTY_MAX (64 * KIB)
 
@@ -71,14 +71,14 @@ static bool is_plausible(const struct tlp_header *header)
 }
 
 /* A run of 0xff bytes has the marker too. */
-static enum likeness recognize_8dw(const uint8_t *entry)
+static enum confidence recognize_8dw(const uint8_t *entry)
 {
 	struct tlp_header header = header_of(entry, ENTRY_8DW, false);
 
-	return !entry_word(entry, WORD_RESERVED) || is_plausible(&header) ? LIKENESS_SURE : LIKENESS_NONE;
+	return !entry_word(entry, WORD_RESERVED) || is_plausible(&header) ? CONFIDENCE_SURE : CONFIDENCE_NONE;
 }
 
-static enum likeness recognize(const uint8_t *bytes, size_t len)
+static enum confidence recognize(const uint8_t *bytes, size_t len)
 {
 	size_t plausible = 0, others = 0;
 
@@ -88,14 +88,14 @@ static enum likeness recognize(const uint8_t *bytes, size_t len)
 		if (is_empty(bytes + at, ENTRY_4DW))
 			continue;
 		if (has_marker(bytes + at) && !plausible && !others && at % ENTRY_8DW == 0)
-			return len - at < ENTRY_8DW ? LIKENESS_FAIR : recognize_8dw(bytes + at);
+			return len - at < ENTRY_8DW ? CONFIDENCE_FAIR : recognize_8dw(bytes + at);
 		/* 8DW entries out of step must not be read as 4DW. */
 		others += has_marker(bytes + at) ? 2 : !is_plausible(&header);
 		plausible += is_plausible(&header);
-		if (plausible == ENTRIES_PROOF && !others)
-			return LIKENESS_SURE;
+		if (plausible == ENTRIES_FOR_CERTAINTY && !others)
+			return CONFIDENCE_SURE;
 	}
-	return plausible && plausible >= others ? LIKENESS_FAIR : LIKENESS_NONE;
+	return plausible && plausible >= others ? CONFIDENCE_FAIR : CONFIDENCE_NONE;
 }
 
 const struct trace_format ptt_format = { TRACE_HISI_PTT, recognize };
@@ -117,7 +117,7 @@ void ptt_reader_note(struct ptt_reader *reader, const struct record *r)
 		diag_warn(reader->trace->diag,
 			  "pattern %" PRIu64 " is unknown and is read as 0; --pattern picks another", pattern);
 	reader->is_pattern1 = pattern == 1;
-	reader->is_said_to_be_8dw = bits_of(config, 35, 32) == 1;
+	reader->recording_says_8dw = bits_of(config, 35, 32) == 1;
 }
 
 static void begin(void *context, struct trace_stream *base)
@@ -128,18 +128,18 @@ static void begin(void *context, struct trace_stream *base)
 	if (reader->forced_pattern != PATTERN_UNSET)
 		reader->is_pattern1 = reader->forced_pattern;
 	if (!stream->entry_size)
-		stream->entry_size = reader->forced_size	 ? reader->forced_size
-				     : reader->is_said_to_be_8dw ? ENTRY_8DW
-								 : 0;
+		stream->entry_size = reader->forced_size	  ? reader->forced_size
+				     : reader->recording_says_8dw ? ENTRY_8DW
+								  : 0;
 	stream->is_announced = false;
 }
 
 /* After missing lines, the bytes may begin inside an entry. With no AUXTRACE line, `pos` alone must tell. */
 static size_t bytes_to_entry(const struct trace_stream *stream, size_t size, size_t len)
 {
-	uint64_t origin = stream->buffer_size == SIZE_UNKNOWN ? 0 : stream->buffer_pos;
+	uint64_t base = stream->buffer_size == SIZE_UNKNOWN ? 0 : stream->buffer_pos;
 
-	return size_min((origin - stream->pos) & (size - 1), len);
+	return size_min((base - stream->pos) & (size - 1), len);
 }
 
 /* 0 if it takes more bytes to tell. */

@@ -38,7 +38,7 @@ struct ptt_reader {
 	void (*interrupt)(void *context);
 	bool takes_empty;
 
-	bool is_pattern1, is_said_to_be_8dw;
+	bool is_pattern1, recording_says_8dw;
 	uint64_t next_index, empty_count;
 };
 

@@ -7,35 +7,49 @@
 /* clang-format off */
 #define W WORD
 const struct word tlp_name_words[TLP_NAME_COUNT] = {
-	W("UNKNOWN"), W("MRd"), W("MRdLk"), W("MWr"), W("IORd"), W("IOWr"), W("CfgRd0"), W("CfgWr0"), W("CfgRd1"),
-	W("CfgWr1"), W("Cpl"), W("CplD"), W("CplLk"), W("CplDLk"), W("FetchAdd"), W("Swap"), W("CAS"), W("Msg"),
-	W("MsgD"), W("DMWr"),
+	[NAME_UNKNOWN] = W("UNKNOWN"), [NAME_MRD] = W("MRd"), [NAME_MRD_LK] = W("MRdLk"), [NAME_MWR] = W("MWr"),
+	[NAME_IO_RD] = W("IORd"), [NAME_IO_WR] = W("IOWr"), [NAME_CFG_RD0] = W("CfgRd0"), [NAME_CFG_WR0] = W("CfgWr0"),
+	[NAME_CFG_RD1] = W("CfgRd1"), [NAME_CFG_WR1] = W("CfgWr1"), [NAME_CPL] = W("Cpl"), [NAME_CPL_D] = W("CplD"),
+	[NAME_CPL_LK] = W("CplLk"), [NAME_CPL_D_LK] = W("CplDLk"), [NAME_FETCH_ADD] = W("FetchAdd"),
+	[NAME_SWAP] = W("Swap"), [NAME_CAS] = W("CAS"), [NAME_MSG] = W("Msg"), [NAME_MSG_D] = W("MsgD"),
+	[NAME_DMWR] = W("DMWr"),
 };
 const struct word tlp_group_words[TLP_GROUP_COUNT] = {
-	W("UNKNOWN"), W("MRD"), W("MWR"), W("MSG"), W("ATOM"), W("IO"), W("CFG"), W("CPL"), W("DMWR"),
+	[GROUP_UNKNOWN] = W("UNKNOWN"), [GROUP_MRD] = W("MRD"), [GROUP_MWR] = W("MWR"), [GROUP_MSG] = W("MSG"),
+	[GROUP_ATOM] = W("ATOM"), [GROUP_IO] = W("IO"), [GROUP_CFG] = W("CFG"), [GROUP_CPL] = W("CPL"),
+	[GROUP_DMWR] = W("DMWR"),
 };
-static const struct word classes[TLP_CLASS_COUNT] = { W("P"), W("NP"), W("CPL") };
+static const struct word classes[TLP_CLASS_COUNT] = {
+	[CLASS_POSTED] = W("P"), [CLASS_NON_POSTED] = W("NP"), [CLASS_COMPLETION] = W("CPL"),
+};
 static const struct word statuses[] = { W("SC"), W("UR"), W("CRS"), [4] = W("CA") };
 static const struct word routings[] = { W("rc"), W("address"), W("id"), W("broadcast"), W("local"), W("gather") };
 #undef W
 
-static const struct field tlp[] = {
-	FIELD("device", TEXT), FIELD("date", TEXT), FIELD("index", UNSIGNED), FIELD_OF("tlp", NAME, tlp_name_words),
-	FIELD_OF("group", NAME, tlp_group_words), FIELD_OF("class", NAME, classes), FIELD("fmt", UNSIGNED),
-	FIELD("type", HEX), FIELD("length", UNSIGNED), FIELD("tc", UNSIGNED), FIELD("attr", UNSIGNED),
-	FIELD("ln", UNSIGNED), FIELD("th", UNSIGNED), FIELD("td", UNSIGNED), FIELD("ep", UNSIGNED),
-	FIELD("at", UNSIGNED), FIELD("so", UNSIGNED), FIELD("requester", PCI_ID), FIELD("tag", HEX),
-	FIELD("first_be", HEX), FIELD("last_be", HEX), FIELD("address", HEX), FIELD("ph", UNSIGNED),
-	FIELD("target", PCI_ID), FIELD("register", HEX), FIELD("completer", PCI_ID), FIELD_OF("status", NAME, statuses),
-	FIELD("bcm", UNSIGNED), FIELD("byte_count", UNSIGNED), FIELD("lower_address", HEX),
-	FIELD_OF("routing", NAME, routings), FIELD("code", HEX), FIELD("message", TEXT), FIELD("vendor", HEX),
-	FIELD("snoop_ns", UNSIGNED), FIELD("no_snoop_ns", UNSIGNED), FIELD("prefix", HEX), FIELD("pasid", HEX),
-	FIELD("ticks", UNSIGNED), FIELD("request", UNSIGNED), FIELD("final", UNSIGNED), FIELD("extra", WORDS),
-	FIELD("words", WORDS),
+static const struct field tlp[TLP_FIELD_COUNT] = {
+	[TLP_DEVICE] = FIELD("device", TEXT), [TLP_DATE] = FIELD("date", TEXT), [TLP_INDEX] = FIELD("index", UNSIGNED),
+	[TLP_NAME] = FIELD_OF("tlp", NAME, tlp_name_words), [TLP_GROUP] = FIELD_OF("group", NAME, tlp_group_words),
+	[TLP_CLASS] = FIELD_OF("class", NAME, classes), [TLP_FMT] = FIELD("fmt", UNSIGNED),
+	[TLP_TYPE] = FIELD("type", HEX), [TLP_LENGTH] = FIELD("length", UNSIGNED), [TLP_TC] = FIELD("tc", UNSIGNED),
+	[TLP_ATTR] = FIELD("attr", UNSIGNED), [TLP_LN] = FIELD("ln", UNSIGNED), [TLP_TH] = FIELD("th", UNSIGNED),
+	[TLP_TD] = FIELD("td", UNSIGNED), [TLP_EP] = FIELD("ep", UNSIGNED), [TLP_AT] = FIELD("at", UNSIGNED),
+	[TLP_SO] = FIELD("so", UNSIGNED), [TLP_REQUESTER] = FIELD("requester", PCI_ID), [TLP_TAG] = FIELD("tag", HEX),
+	[TLP_FIRST_BE] = FIELD("first_be", HEX), [TLP_LAST_BE] = FIELD("last_be", HEX),
+	[TLP_ADDRESS] = FIELD("address", HEX), [TLP_PH] = FIELD("ph", UNSIGNED), [TLP_TARGET] = FIELD("target", PCI_ID),
+	[TLP_REGISTER] = FIELD("register", HEX), [TLP_COMPLETER] = FIELD("completer", PCI_ID),
+	[TLP_STATUS] = FIELD_OF("status", NAME, statuses), [TLP_BCM] = FIELD("bcm", UNSIGNED),
+	[TLP_BYTE_COUNT] = FIELD("byte_count", UNSIGNED), [TLP_LOWER_ADDRESS] = FIELD("lower_address", HEX),
+	[TLP_ROUTING] = FIELD_OF("routing", NAME, routings), [TLP_CODE] = FIELD("code", HEX),
+	[TLP_MESSAGE] = FIELD("message", TEXT), [TLP_VENDOR] = FIELD("vendor", HEX),
+	[TLP_SNOOP_NS] = FIELD("snoop_ns", UNSIGNED), [TLP_NO_SNOOP_NS] = FIELD("no_snoop_ns", UNSIGNED),
+	[TLP_PREFIX] = FIELD("prefix", HEX), [TLP_PASID] = FIELD("pasid", HEX), [TLP_TICKS] = FIELD("ticks", UNSIGNED),
+	[TLP_REQUEST] = FIELD("request", UNSIGNED), [TLP_FINAL] = FIELD("final", UNSIGNED),
+	[TLP_EXTRA] = FIELD("extra", WORDS), [TLP_WORDS] = FIELD("words", WORDS),
 };
 static const struct field summary[] = {
-	FIELD("requester", TEXT), FIELD("tlp", TEXT), FIELD("count", UNSIGNED), FIELD("bytes", UNSIGNED),
-	FIELD("requested", UNSIGNED),
+	[TLP_SUMMARY_REQUESTER] = FIELD("requester", TEXT), [TLP_SUMMARY_NAME] = FIELD("tlp", TEXT),
+	[TLP_SUMMARY_COUNT] = FIELD("count", UNSIGNED), [TLP_SUMMARY_BYTES] = FIELD("bytes", UNSIGNED),
+	[TLP_SUMMARY_REQUESTED] = FIELD("requested", UNSIGNED),
 };
 /* clang-format on */
 
@@ -48,5 +62,3 @@ const struct kind ptt_kinds[PTT_KIND_COUNT] = {
 	[KIND_TLP] = { KIND("TLP", tlp), .role = ROLE_DATA, .put_fields = put_tlp },
 	[KIND_TLP_SUMMARY] = { KIND("TLP_SUMMARY", summary) },
 };
-
-_Static_assert(COUNT_OF(tlp) == TLP_FIELD_COUNT, "TLP's table matches its enum");

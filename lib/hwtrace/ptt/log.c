@@ -23,15 +23,15 @@ static struct span trim_punctuation(struct span text, const char *punctuation)
 	return text;
 }
 
-/* Takes the words of `phrase` from the start of the text, in any letter case and with any blanks between them. */
-static bool take_phrase(struct span *text, const char *phrase)
+/* Takes the words of `literal` from the start of the text, in any letter case and with any blanks between them. */
+static bool take_literal(struct span *text, const char *literal)
 {
 	struct span rest = *text;
 
-	for (; *phrase; phrase++) {
-		if (*phrase == ' ')
+	for (; *literal; literal++) {
+		if (*literal == ' ')
 			rest = trim_punctuation(rest, "");
-		else if (rest.len && tolower((unsigned char)*rest.data) == *phrase)
+		else if (rest.len && tolower((unsigned char)*rest.data) == *literal)
 			rest = span_from(rest, 1);
 		else
 			return false;
@@ -40,7 +40,7 @@ static bool take_phrase(struct span *text, const char *phrase)
 	return true;
 }
 
-/* Parts the line into what precedes a header's label and what follows it. */
+/* Splits the line into what precedes a header's label and what follows it. */
 static bool find_label(struct span line, struct span *before, struct span *after)
 {
 	for (size_t i = 0; i < line.len; i++) {
@@ -50,8 +50,8 @@ static bool find_label(struct span line, struct span *before, struct span *after
 			continue;
 		*before = (struct span){ line.data, i };
 		*after = span_from(line, i);
-		if (take_phrase(after, "tlp header log") || take_phrase(after, "tlp header") ||
-		    take_phrase(after, "header log"))
+		if (take_literal(after, "tlp header log") || take_literal(after, "tlp header") ||
+		    take_literal(after, "header log"))
 			return true;
 	}
 	return false;
@@ -61,7 +61,7 @@ static bool find_label(struct span line, struct span *before, struct span *after
 static bool take_word(struct span *text, bool may_be_short, uint32_t *word)
 {
 	struct span rest = trim_punctuation(*text, ",");
-	bool has_0x = take_phrase(&rest, "0x");
+	bool has_0x = take_literal(&rest, "0x");
 	size_t digits = 0;
 
 	for (*word = 0; digits < rest.len && hex_digit(rest.data[digits]) < 16; digits++)
@@ -166,7 +166,7 @@ static void note_time(struct span token, struct record *r)
 		r->time = time;
 }
 
-static void describe_origin(struct log *log, struct span before, struct record *r)
+static void describe_stamp_and_device(struct log *log, struct span before, struct record *r)
 {
 	bool follows_device = !span_trim(before).len || is_hardware_error(before);
 
@@ -186,7 +186,7 @@ static void describe_origin(struct log *log, struct span before, struct record *
 static void describe_prefixes(struct span rest, struct record *r)
 {
 	rest = span_trim(rest);
-	if (take_phrase(&rest, "e-e prefixes:"))
+	if (take_literal(&rest, "e-e prefixes:"))
 		for (uint32_t prefix; !record_has(r, TLP_PASID) && take_word(&rest, false, &prefix);)
 			tlp_describe_prefix(prefix, r);
 }
@@ -217,9 +217,9 @@ static bool read_line(struct log *log, struct span line, struct record *r)
 
 	if (has_label) {
 		rest = trim_punctuation(rest, ":=");
-		is_flit = take_phrase(&rest, "(flit)");
+		is_flit = take_literal(&rest, "(flit)");
 		rest = trim_punctuation(rest, ":=");
-		header = take_header(&rest, take_phrase(&rest, "{"));
+		header = take_header(&rest, take_literal(&rest, "{"));
 	} else {
 		note_device(log, line);
 		rest = line;
@@ -233,7 +233,7 @@ static bool read_line(struct log *log, struct span line, struct record *r)
 	record_set(r, TLP_INDEX, log->next_index++);
 	tlp_describe(&header, &log->store, r);
 	if (has_label) {
-		describe_origin(log, before, r);
+		describe_stamp_and_device(log, before, r);
 		describe_prefixes(rest, r);
 	}
 	return true;

@@ -35,7 +35,7 @@ static struct traffic total_of(const struct traffic *types)
 	return total;
 }
 
-static void give_row(struct span requester, struct span name, struct traffic traffic, const struct sink *sink)
+static void emit_row(struct span requester, struct span name, struct traffic traffic, const struct sink *sink)
 {
 	struct record r;
 
@@ -49,23 +49,23 @@ static void give_row(struct span requester, struct span name, struct traffic tra
 		sink_put(sink, &r);
 }
 
-static void give_rows(struct span requester, const struct traffic *types, const struct sink *sink)
+static void emit_rows(struct span requester, const struct traffic *types, const struct sink *sink)
 {
-	give_row(requester, span_of("all"), total_of(types), sink);
+	emit_row(requester, span_of("all"), total_of(types), sink);
 	for (size_t i = 0; i < TLP_NAME_COUNT; i++)
-		give_row(requester, word_span(&tlp_name_words[i]), types[i], sink);
+		emit_row(requester, word_span(&tlp_name_words[i]), types[i], sink);
 }
 
 void ptt_summary_rows(const struct ptt_summary *summary, const struct sink *sink)
 {
-	give_rows(span_of("all"), summary->all, sink);
+	emit_rows(span_of("all"), summary->all, sink);
 	for (size_t id = 0; summary->by_requester && id <= REQUESTER_COUNT; id++) {
 		char text[PUT_MAX];
 
 		if (!summary->by_requester[id])
 			continue;
 		*put_pci_id(text, id) = '\0';
-		give_rows(span_of(id < REQUESTER_COUNT ? text : "none"), summary->by_requester[id], sink);
+		emit_rows(span_of(id < REQUESTER_COUNT ? text : "none"), summary->by_requester[id], sink);
 	}
 }
 

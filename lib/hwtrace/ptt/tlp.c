@@ -147,7 +147,7 @@ void tlp_describe(const struct tlp_header *restrict header, struct tlp_store *re
 {
 	unsigned first_byte = tlp_first_byte(header);
 	struct tlp_form form = tlp_forms[first_byte];
-	uint32_t asker = header->words[form.shape == SHAPE_COMPLETION ? 2 : 1];
+	uint32_t requester_word = header->words[form.shape == SHAPE_COMPLETION ? 2 : 1];
 	uint64_t tag;
 
 	if (store->wanted & BIT(TLP_WORDS))
@@ -156,14 +156,14 @@ void tlp_describe(const struct tlp_header *restrict header, struct tlp_store *re
 	record_set(r, TLP_GROUP, form.group);
 	record_set(r, TLP_FMT, first_byte >> 5);
 	record_set(r, TLP_TYPE, first_byte & 31);
-	tag = describe_dw0(header->words[0], header->is_packed, r) | bits_of(asker, 15, 8);
+	tag = describe_dw0(header->words[0], header->is_packed, r) | bits_of(requester_word, 15, 8);
 	if (form.shape == SHAPE_UNKNOWN) {
 		/* Only what the trace itself adds is sure to mean anything. */
 		r->present &= ~(BIT(TLP_SO) - BIT(TLP_TC));
 		return;
 	}
 	record_set(r, TLP_CLASS, form.class);
-	set_bits(r, TLP_REQUESTER, asker, 31, 16);
+	set_bits(r, TLP_REQUESTER, requester_word, 31, 16);
 	record_set(r, TLP_TAG, tag);
 	if (tlp_has_length(first_byte))
 		record_set(r, TLP_LENGTH, ((tlp_raw_length(header) - 1) & 0x3ff) + 1);

@@ -36,7 +36,7 @@
 struct source_table {
 	bool covers_every_store; /* otherwise only those with a code that it lists */
 	struct {
-		enum source name;
+		enum spe_source name;
 		uint64_t data_src;
 	} codes[CODE_COUNT];
 };
@@ -117,9 +117,9 @@ static const struct model {
 	{ WORD("hip12"), MODEL(0x48, 0xd06), &hisilicon_sources },
 };
 
-struct core core_of(uint64_t midr, uint64_t filterable)
+struct spe_core core_of(uint64_t midr, uint64_t filterable)
 {
-	struct core core = { NULL, (midr & MODEL_MASK) == NEOVERSE_N1, filterable & EVENT_SNOOPED };
+	struct spe_core core = { NULL, (midr & MODEL_MASK) == NEOVERSE_N1, filterable & EVENT_SNOOPED };
 
 	for (size_t i = 0; i < COUNT_OF(models); i++)
 		if ((midr & MODEL_MASK) == models[i].midr)
@@ -145,13 +145,13 @@ uint64_t midr_from_option(const char *text)
 }
 
 /* Only the low 16 bits of a code have a meaning. */
-enum source core_source(const struct core *core, uint64_t code)
+enum spe_source core_source(const struct spe_core *core, uint64_t code)
 {
 	return core->sources && (uint16_t)code < CODE_COUNT ? core->sources->codes[(uint16_t)code].name
 							    : SOURCE_UNNAMED;
 }
 
-static uint64_t data_src_from_code(const struct core *core, enum spe_op op, const uint64_t *code)
+static uint64_t data_src_from_code(const struct spe_core *core, enum spe_op op, const uint64_t *code)
 {
 	bool is_listed = code && core_source(core, *code);
 
@@ -185,7 +185,7 @@ static uint64_t level_of_store(uint64_t events)
 	return events & EVENT_L1D_REFILL ? L1 | MISS : events & EVENT_L1D_ACCESS ? L1 | HIT : NO_LEVEL;
 }
 
-uint64_t core_data_src(const struct core *core, enum spe_op op, const uint64_t *code, uint64_t events)
+uint64_t core_data_src(const struct spe_core *core, enum spe_op op, const uint64_t *code, uint64_t events)
 {
 	uint64_t word = data_src_from_code(core, op, code) | (op == OP_LOAD ? 2 : op == OP_STORE ? 4 : 1);
 

@@ -5,21 +5,21 @@
 #include "records/spe_kinds.h"
 
 /* All zeros is a core that we know nothing about. */
-struct core {
+struct spe_core {
 	const struct source_table *sources;
 	bool names_late_prefetch;
 	bool reports_snoops; /* so that no SNOOPED event means no snoop */
 };
 
 /* `filterable` is the mask of events that the recording says this CPU can filter on. */
-struct core core_of(uint64_t midr, uint64_t filterable);
+struct spe_core core_of(uint64_t midr, uint64_t filterable);
 /* A MIDR in hex, or a core's name. Anything else is a usage error. */
 uint64_t midr_from_option(const char *text);
 
-enum source core_source(const struct core *core, uint64_t code);
+enum spe_source core_source(const struct spe_core *core, uint64_t code);
 
 /* perf's data_src word. `code` is NULL if the record has no data source. */
-uint64_t core_data_src(const struct core *core, enum spe_op op, const uint64_t *code, uint64_t events);
+uint64_t core_data_src(const struct spe_core *core, enum spe_op op, const uint64_t *code, uint64_t events);
 
 /* These give the bits that `mem_level` and `mem_snoop` show; 0 if the word says "not available". */
 static inline uint64_t data_src_level(uint64_t data_src)

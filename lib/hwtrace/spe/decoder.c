@@ -4,7 +4,7 @@
 
 enum phase {
 	PHASE_STARTING,
-	PHASE_IN_STEP,
+	PHASE_IN_SYNC,
 	PHASE_AFTER_BREAK,    /* these three look for the next record */
 	PHASE_AFTER_BAD_BYTE, /* which is reported once we know how much it cost */
 	PHASE_AFTER_CUT,
@@ -12,7 +12,7 @@ enum phase {
 
 struct spe_stream {
 	struct trace_stream base;
-	struct core core;
+	struct spe_core core;
 	struct spe_cpu *cpu;
 	const struct trace_event *event;
 	int64_t last_tid; /* these two hold for one call of decode() */
@@ -23,11 +23,11 @@ struct spe_stream {
 		struct phrase phrase;
 	} task;
 	enum phase phase;
-	unsigned closings;
+	unsigned terminators;
 	uint8_t bad_byte;
 	bool skipped_content;
 	uint64_t bad_offset, skipped;
-	struct sample sample;
+	struct spe_sample sample;
 };
 
 static void begin(void *context, struct trace_stream *base)
@@ -41,20 +41,20 @@ static void begin(void *context, struct trace_stream *base)
 	stream->cpu = session_cpu(decoder->session, base->cpu);
 	stream->event = pmu_type ? hwtrace_event(decoder->trace, pmu_type) : NULL;
 	if (stream->phase == PHASE_AFTER_BREAK && base->buffer_size != SIZE_UNKNOWN)
-		stream->closings |= 1;
+		stream->terminators |= 1;
 }
 
 /* Who was running, as far as a context packet, the switch records or an earlier context packet tell. */
 static struct task_switch find_task(struct spe_session *session, struct spe_stream *stream, const struct record *r)
 {
-	struct task_switch owner = { 0, (int32_t)stream->base.pid, (int32_t)stream->base.tid };
+	struct task_switch buffer_task = { 0, (int32_t)stream->base.pid, (int32_t)stream->base.tid };
 	struct spe_cpu *cpu = stream->cpu;
 
 	if (cpu && cpu->switches.count && r->time != NO_TIME)
 		session_advance(session, cpu, r->time);
 	/* A recording without times is one by thread, and its buffers name the thread in perf's own PID namespace. */
-	if (!session->has_times && !cpu && owner.tid >= 0)
-		return owner;
+	if (!session->has_times && !cpu && buffer_task.tid >= 0)
+		return buffer_task;
 	if (record_has(r, SPE_CONTEXT)) {
 		struct task_switch named = { 0, NO_ID, (int32_t)r->values[SPE_CONTEXT].number };
 
@@ -65,7 +65,7 @@ static struct task_switch find_task(struct spe_session *session, struct spe_stre
 		return cpu->running;
 	}
 	if (!cpu || cpu->running.tid < 0 || (r->time == NO_TIME ? cpu->switches.count : r->time < cpu->running.time))
-		return owner;
+		return buffer_task;
 	return cpu->running;
 }
 
@@ -113,13 +113,13 @@ static const struct phrase *task_phrase(struct task_phrase *task, const struct r
 static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 {
 	const struct spe_clock *clock = &decoder->session->clock;
-	const struct outcome *outcome;
+	const struct derived_fields *derived;
 	struct spe_phrases phrases;
 	struct record r;
 
 	if (sample_has_content(&stream->sample)) {
 		record_start(&r, &spe_kinds[KIND_SPE]);
-		outcome = sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
+		derived = sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
 		r.cpu = stream->base.cpu;
 		if (clock->is_known && record_has(&r, SPE_TICKS))
 			r.time = clock_time(clock, r.values[SPE_TICKS].number);
@@ -128,15 +128,15 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 		if (stream->event && stream->event->period)
 			record_set(&r, SPE_PERIOD, stream->event->period);
 		phrases = (struct spe_phrases){ task_phrase(&stream->task, &r, name_task(decoder->session, stream, &r)),
-						&outcome->operation_phrase, &outcome->source_phrase };
-		if (phrases.task && outcome->has_phrases)
+						&derived->operation_phrase, &derived->source_phrase };
+		if (phrases.task && derived->has_phrases)
 			r.shortcuts = &phrases;
 		decoder->take(decoder->context, &r, sample_events(&stream->sample));
 	}
 	sample_clear(&stream->sample);
 }
 
-static void drop_unclosed(struct spe_decoder *decoder, struct spe_stream *stream, uint64_t pos)
+static void drop_unterminated(struct spe_decoder *decoder, struct spe_stream *stream, uint64_t pos)
 {
 	if (sample_has_content(&stream->sample))
 		diag_warn(decoder->trace->diag,
@@ -146,11 +146,11 @@ static void drop_unclosed(struct spe_decoder *decoder, struct spe_stream *stream
 	sample_clear(&stream->sample);
 }
 
-static void lose_step(struct spe_stream *stream, enum phase phase)
+static void lose_sync(struct spe_stream *stream, enum phase phase)
 {
 	sample_clear(&stream->sample);
 	stream->phase = phase;
-	stream->closings = 0;
+	stream->terminators = 0;
 	stream->skipped = 0;
 	stream->skipped_content = false;
 }
@@ -169,24 +169,24 @@ static void report_skipped(struct spe_decoder *decoder, struct spe_stream *strea
 }
 
 /* Returns whether it found a record. */
-static bool regain_step(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
+static bool resynchronise(struct spe_decoder *decoder, struct spe_stream *stream, struct sync_bytes *bytes)
 {
 	const uint8_t *from = bytes->at;
-	bool found = sync_find_record(bytes, &stream->closings, stream->sample.payloads[SLOT_ADDRESS + ADDRESS_PC]);
+	bool found = sync_find_record(bytes, &stream->terminators, stream->sample.payloads[SLOT_ADDRESS + ADDRESS_PC]);
 
 	for (; from < bytes->at; from++, stream->skipped++)
 		stream->skipped_content |= *from != 0;
 	if (found) {
 		report_skipped(decoder, stream);
-		stream->phase = PHASE_IN_STEP;
+		stream->phase = PHASE_IN_SYNC;
 	}
 	return found;
 }
 
 /* Takes the packet at `at` if it has this header. */
-ALWAYS_INLINE const uint8_t *take_if(struct sample *sample, uint8_t header, const uint8_t *at)
+ALWAYS_INLINE const uint8_t *take_if(struct spe_sample *sample, uint8_t header, const uint8_t *at)
 {
-	struct packet packet = packet_with(header, at);
+	struct spe_packet packet = packet_with(header, at);
 
 	if (*at != header)
 		return at;
@@ -204,34 +204,40 @@ ALWAYS_INLINE const uint8_t *past_padding(const uint8_t *at)
 	return at + padding_at(at);
 }
 
-/* More than one pass of read_usual_packets() can consume or look at. */
+/* More than one pass of read_common_packets() can consume or look at. */
 #define PASS_MAX 256
 
 /*
- * The hot loop, for the packets that fill nearly every record; it returns at any other. It tries them in the order
- * in which Arm's cores write them, so each test nearly always goes the same way and a record takes one pass. Another
- * order only takes more passes. A switch is slower, as the CPU often guesses its target wrong.
+ * The hot loop, for the packets that fill nearly every record; it returns at any other. It accesses_of them in the
+ * order in which Arm's cores write them, so each test nearly always goes the same way and a record takes one pass.
+ * Another order only takes more passes. A switch is slower, as the CPU often guesses its target wrong.
  */
-static const uint8_t *read_usual_packets(struct spe_decoder *decoder, struct spe_stream *stream, const uint8_t *at,
-					 const uint8_t *end)
+static const uint8_t *read_common_packets(struct spe_decoder *decoder, struct spe_stream *stream, const uint8_t *at,
+					  const uint8_t *end)
 {
-	struct sample *sample = &stream->sample;
+	struct spe_sample *sample = &stream->sample;
 
 	for (const uint8_t *start = NULL; at != start && end - at >= PASS_MAX;) {
 		start = at;
 		if (!(sample->seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
 			at = take_if(sample, HEADER_PC, at);
-		at = take_if(sample, 0x65, take_if(sample, 0x64, past_padding(at)));
-		if (*at >= 0x48 && *at <= 0x4a) {
-			sample_add(sample, (struct packet){ PACKET_OPERATION, *at & 3U, 2, at[1] });
+		at = take_if(sample, HEADER_CONTEXT + CONTEXT_EL1, past_padding(at));
+		at = take_if(sample, HEADER_CONTEXT + CONTEXT_EL2, at);
+		if (*at >= HEADER_OPERATION && *at <= HEADER_OPERATION + CLASS_BRANCH) {
+			sample_add(sample, (struct spe_packet){ PACKET_OPERATION, *at & 3U, 2, at[1] });
 			at += 2;
 		}
-		at = take_if(sample, 0x62, take_if(sample, 0x52, at));
-		at = take_if(sample, 0x98, take_if(sample, 0x99, at));
-		at = take_if(sample, 0xb1, take_if(sample, 0xb2, at));
-		at = take_if(sample, 0xb3, take_if(sample, 0x9a, at));
-		at = past_padding(take_if(sample, 0xb4, at));
-		at = past_padding(take_if(sample, 0x53, take_if(sample, 0x43, at)));
+		at = take_if(sample, OF_SIZE(HEADER_EVENTS, 2), at);
+		at = take_if(sample, OF_SIZE(HEADER_EVENTS, 4), at);
+		at = take_if(sample, HEADER_COUNTER + COUNTER_ISSUE, at);
+		at = take_if(sample, HEADER_COUNTER + COUNTER_TOTAL, at);
+		at = take_if(sample, HEADER_ADDRESS + ADDRESS_VIRTUAL, at);
+		at = take_if(sample, HEADER_ADDRESS + ADDRESS_TARGET, at);
+		at = take_if(sample, HEADER_COUNTER + COUNTER_XLAT, at);
+		at = take_if(sample, HEADER_ADDRESS + ADDRESS_PHYSICAL, at);
+		at = past_padding(take_if(sample, HEADER_ADDRESS + ADDRESS_PREV_TARGET, at));
+		at = take_if(sample, OF_SIZE(HEADER_SOURCE, 1), at);
+		at = past_padding(take_if(sample, OF_SIZE(HEADER_SOURCE, 2), at));
 		if (*at == HEADER_TIMESTAMP) {
 			at = take_if(sample, HEADER_TIMESTAMP, at);
 			close_record(decoder, stream);
@@ -246,19 +252,19 @@ static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream,
 	const uint8_t *at = bytes->at, *end = at + bytes->left;
 	uint64_t end_pos = bytes->pos + bytes->left;
 
-	while ((at = read_usual_packets(decoder, stream, at, end)) < end) {
+	while ((at = read_common_packets(decoder, stream, at, end)) < end) {
 		size_t left = (size_t)(end - at);
-		struct packet packet = packet_at(at, left, end_pos - left);
+		struct spe_packet packet = packet_at(at, left, end_pos - left);
 
 		if (UNLIKELY(packet.size > left || packet.type == PACKET_BAD))
 			break;
 		/* Two operations must not pass for one because the first lost its end. */
 		if (UNLIKELY(*at == HEADER_PC && stream->sample.seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
-			drop_unclosed(decoder, stream, end_pos - left);
+			drop_unterminated(decoder, stream, end_pos - left);
 		at += packet.size;
 		if (packet.type != PACKET_PAD)
 			sample_add(&stream->sample, packet);
-		if (closes_record(packet.type))
+		if (terminates_record(packet.type))
 			close_record(decoder, stream);
 	}
 	*bytes = (struct sync_bytes){ at, (size_t)(end - at), end_pos - (size_t)(end - at), bytes->is_last };
@@ -267,17 +273,17 @@ static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream,
 /* Deals with what stopped read_packets(), and returns whether to go on with these bytes. */
 static bool handle_stop(struct spe_decoder *decoder, struct spe_stream *stream, const struct sync_bytes *bytes)
 {
-	struct packet packet = packet_at(bytes->at, bytes->left, bytes->pos);
+	struct spe_packet packet = packet_at(bytes->at, bytes->left, bytes->pos);
 	uint64_t offset = stream_offset(&stream->base, bytes->pos);
 
 	if (packet.type == PACKET_BAD) {
-		lose_step(stream, PHASE_AFTER_BAD_BYTE);
+		lose_sync(stream, PHASE_AFTER_BAD_BYTE);
 		stream->bad_byte = *bytes->at;
 		stream->bad_offset = offset;
 	} else if (bytes->is_last) {
 		packet_report_cut(decoder->trace->diag, offset, packet, bytes->left);
-		lose_step(stream, PHASE_AFTER_CUT);
-		stream->closings = 1;
+		lose_sync(stream, PHASE_AFTER_CUT);
+		stream->terminators = 1;
 	}
 	return packet.type == PACKET_BAD;
 }
@@ -293,9 +299,9 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *da
 
 		if (is_inside == SYNC_NEEDS_MORE)
 			return 0;
-		stream->phase = is_inside == SYNC_YES ? PHASE_AFTER_BREAK : PHASE_IN_STEP;
+		stream->phase = is_inside == SYNC_YES ? PHASE_AFTER_BREAK : PHASE_IN_SYNC;
 	}
-	while (stream->phase == PHASE_IN_STEP || regain_step(context, stream, &bytes)) {
+	while (stream->phase == PHASE_IN_SYNC || resynchronise(context, stream, &bytes)) {
 		read_packets(context, stream, &bytes);
 		if (!bytes.left || !handle_stop(context, stream, &bytes))
 			break;
@@ -307,9 +313,9 @@ static void interrupt(void *context, struct trace_stream *base)
 {
 	struct spe_stream *stream = (struct spe_stream *)base;
 
-	drop_unclosed(context, stream, base->pos);
+	drop_unterminated(context, stream, base->pos);
 	report_skipped(context, stream);
-	lose_step(stream, PHASE_AFTER_BREAK);
+	lose_sync(stream, PHASE_AFTER_BREAK);
 }
 
 const struct trace_decoder spe_record_decoder = { sizeof(struct spe_stream), begin, decode, interrupt };

@@ -8,7 +8,7 @@
 
 struct dump_stream {
 	struct trace_stream base;
-	struct core core;
+	struct spe_core core;
 	bool follows_bad_byte; /* a run of them gets one message */
 };
 
@@ -27,12 +27,12 @@ static char *put_digit(char *to, uint64_t digit)
 	return to + 1;
 }
 
-static char *put_index(char *to, struct packet packet)
+static char *put_index(char *to, struct spe_packet packet)
 {
 	return PUT_LITERAL(put_unsigned(PUT_LITERAL(put_hex(to, packet.payload), " ("), packet.index), ")");
 }
 
-static char *put_address_text(char *to, struct packet packet)
+static char *put_address_text(char *to, struct spe_packet packet)
 {
 	static const struct word names[ADDRESS_KNOWN] = { WORD("PC "), WORD("TGT "), WORD("VA "), WORD("PA "),
 							  WORD("PBT ") };
@@ -53,7 +53,7 @@ static char *put_address_text(char *to, struct packet packet)
 	return put_digit(PUT_LITERAL(to, " ns="), address_ns(v));
 }
 
-static char *spell_operation(char *to, struct packet packet)
+static char *format_operation(char *to, struct spe_packet packet)
 {
 	static const struct word names[OP_COUNT] = {
 		[OP_LOAD] = WORD("LD "), [OP_STORE] = WORD("ST "), [OP_BRANCH] = WORD("B "), [OP_OTHER] = WORD("OTHER ")
@@ -76,19 +76,19 @@ static char *spell_operation(char *to, struct packet packet)
 	return to - 1;
 }
 
-static char *put_operation_text(char *to, struct spe_dump *dump, struct packet packet)
+static char *put_operation_text(char *to, struct spe_dump *dump, struct spe_packet packet)
 {
 	struct operation_text *known = &dump->operations[packet.index][packet.payload];
 
 	if (UNLIKELY(!known->len)) {
-		known->len = (uint8_t)(spell_operation(to, packet) - to);
+		known->len = (uint8_t)(format_operation(to, packet) - to);
 		memcpy(known->text, to, known->len);
 	}
 	memcpy(to, known, sizeof *known);
 	return to + known->len;
 }
 
-static char *put_text(char *to, struct spe_dump *dump, const struct core *core, struct packet packet)
+static char *put_text(char *to, struct spe_dump *dump, const struct spe_core *core, struct spe_packet packet)
 {
 	static const struct word counters[COUNTER_KNOWN + 1] = { WORD(" TOT"), WORD(" ISSUE"), WORD(" XLAT"),
 								 WORD(" ") };
@@ -128,7 +128,7 @@ static size_t padding_size(const uint8_t *at, size_t size, size_t left)
 	return size_min(size + zeros, size_min(left, DUMP_BYTES_MAX));
 }
 
-static void report(struct diag *diag, uint64_t offset, struct packet packet, const uint8_t *at, size_t left)
+static void report(struct diag *diag, uint64_t offset, struct spe_packet packet, const uint8_t *at, size_t left)
 {
 	if (packet.type == PACKET_BAD)
 		diag_damage(diag, offset, "bad packet header 0x%02x", *at);
@@ -146,7 +146,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *by
 	while (used < len) {
 		const uint8_t *at = bytes + used;
 		size_t left = len - used;
-		struct packet packet = packet_at(at, left, start + used);
+		struct spe_packet packet = packet_at(at, left, start + used);
 		bool is_bad = packet.type == PACKET_BAD || packet.size > left;
 		char *to;
 
@@ -157,7 +157,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *by
 		if (UNLIKELY(is_bad)) {
 			if (!stream->follows_bad_byte)
 				report(dump->session->diag, stream_offset(base, start + used), packet, at, left);
-			packet = (struct packet){ .type = PACKET_BAD, .size = 1 };
+			packet = (struct spe_packet){ .type = PACKET_BAD, .size = 1 };
 		}
 		stream->follows_bad_byte = is_bad;
 		to = put_dump_columns(output_room(dump->out, LINE_MAX_SIZE), offset + used, at, packet.size, 1, 50);

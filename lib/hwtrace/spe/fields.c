@@ -22,7 +22,7 @@ ALWAYS_INLINE void set_nonzero(struct record *r, unsigned field, uint64_t number
 	r->present |= (uint64_t)(number != 0) << field;
 }
 
-static void describe_addresses(const struct sample *restrict sample, struct record *restrict r)
+static void describe_addresses(const struct spe_sample *restrict sample, struct record *restrict r)
 {
 	const uint64_t *payloads = sample->payloads + SLOT_ADDRESS;
 	uint32_t seen = sample->seen[PACKET_ADDRESS];
@@ -48,12 +48,13 @@ static void describe_addresses(const struct sample *restrict sample, struct reco
 		set_instruction(r, payloads[ADDRESS_PREV_TARGET], SPE_PREV_TARGET, SPE_PREV_TARGET_EL);
 }
 
-static uint8_t operation_payload(const struct sample *sample)
+static uint8_t operation_payload(const struct spe_sample *sample)
 {
 	return (uint8_t)sample->payloads[SLOT_OPERATION + sample->class];
 }
 
-static void describe_level(const struct sample *sample, const struct core *core, enum spe_op op, struct record *r)
+static void describe_level(const struct spe_sample *sample, const struct spe_core *core, enum spe_op op,
+			   struct record *r)
 {
 	const uint64_t *code = sample->seen[PACKET_SOURCE] ? &sample->payloads[SLOT_SOURCE] : NULL;
 	uint64_t data_src = core_data_src(core, op, code, sample_events(sample));
@@ -63,7 +64,7 @@ static void describe_level(const struct sample *sample, const struct core *core,
 	set_nonzero(r, SPE_MEM_SNOOP, data_src_snoop(data_src));
 }
 
-static void describe_operation(const struct sample *sample, const struct core *core, struct record *r)
+static void describe_operation(const struct spe_sample *sample, const struct spe_core *core, struct record *r)
 {
 	struct operation operation = operation_decode(sample->class, operation_payload(sample));
 
@@ -78,30 +79,30 @@ static void describe_operation(const struct sample *sample, const struct core *c
 		describe_level(sample, core, operation.op, r);
 }
 
-NEVER_INLINE void work_out(const struct sample *sample, const struct core *core, struct outcome *outcome)
+NEVER_INLINE void derive(const struct spe_sample *sample, const struct spe_core *core, struct derived_fields *derived)
 {
-	char *list = outcome->event_list;
+	char *list = derived->event_list;
 	struct record r = { .kind = &spe_kinds[KIND_SPE] };
 
 	if (sample->seen[PACKET_SOURCE]) {
-		record_set(&r, SPE_SOURCE, outcome->source);
-		set_nonzero(&r, SPE_SOURCE_NAME, core_source(core, outcome->source));
+		record_set(&r, SPE_SOURCE, derived->source);
+		set_nonzero(&r, SPE_SOURCE_NAME, core_source(core, derived->source));
 	}
 	if (sample->seen[PACKET_OPERATION])
 		describe_operation(sample, core, &r);
-	if (outcome->events)
+	if (derived->events)
 		record_set_data(&r, SPE_EVENTS, list,
-				(size_t)(put_event_list(list, outcome->events, core->names_late_prefetch) - list));
-	outcome->present = r.present;
-	memcpy(outcome->operation_values, &r.values[SPE_OP], sizeof outcome->operation_values);
-	memcpy(outcome->source_values, &r.values[SPE_SOURCE], sizeof outcome->source_values);
-	outcome->snoop = r.values[SPE_MEM_SNOOP].number;
-	outcome->has_phrases = phrase_make(&outcome->operation_phrase, &r, SPE_OP, SPE_TOTAL_LAT) &&
-			       phrase_make(&outcome->source_phrase, &r, SPE_SOURCE, SPE_TICKS);
+				(size_t)(put_event_list(list, derived->events, core->names_late_prefetch) - list));
+	derived->present = r.present;
+	memcpy(derived->operation_values, &r.values[SPE_OP], sizeof derived->operation_values);
+	memcpy(derived->source_values, &r.values[SPE_SOURCE], sizeof derived->source_values);
+	derived->snoop = r.values[SPE_MEM_SNOOP].number;
+	derived->has_phrases = phrase_make(&derived->operation_phrase, &r, SPE_OP, SPE_TOTAL_LAT) &&
+			       phrase_make(&derived->source_phrase, &r, SPE_SOURCE, SPE_TICKS);
 }
 
-static const struct outcome *outcome_of(const struct sample *sample, const struct core *core,
-					struct sample_store *store)
+static const struct derived_fields *look_up_derived(const struct spe_sample *sample, const struct spe_core *core,
+						    struct sample_store *store)
 {
 	uint64_t events = sample_events(sample), has_source = sample->seen[PACKET_SOURCE];
 	uint64_t source = sample->payloads[SLOT_SOURCE] & -has_source;
@@ -109,22 +110,22 @@ static const struct outcome *outcome_of(const struct sample *sample, const struc
 		sample->seen[PACKET_OPERATION] ? 0x400 | sample->class << 8 | operation_payload(sample) : 0;
 	uint64_t key = 1 | has_source << 1 | (uint64_t)core->names_late_prefetch << 2 |
 		       (uint64_t)core->reports_snoops << 3 | operation << 4;
-	struct outcome *outcome =
-		&store->outcomes[(events ^ key << 24 ^ source << 44) * GOLDEN_RATIO >> (64 - OUTCOME_BITS)];
+	struct derived_fields *derived =
+		&store->cache[(events ^ key << 24 ^ source << 44) * GOLDEN_RATIO >> (64 - DERIVED_CACHE_BITS)];
 
-	if (UNLIKELY(outcome->key != key || outcome->events != events || outcome->source != source ||
-		     outcome->sources != core->sources)) {
-		outcome->key = key;
-		outcome->events = events;
-		outcome->source = source;
-		outcome->sources = core->sources;
-		work_out(sample, core, outcome);
+	if (UNLIKELY(derived->key != key || derived->events != events || derived->source != source ||
+		     derived->sources != core->sources)) {
+		derived->key = key;
+		derived->events = events;
+		derived->source = source;
+		derived->sources = core->sources;
+		derive(sample, core, derived);
 	}
-	return outcome;
+	return derived;
 }
 
 /* Packets with an index that has no field are kept under their number. */
-static void add_extras(const struct sample *sample, struct sample_store *store, struct record *r, uint64_t indices,
+static void add_extras(const struct spe_sample *sample, struct sample_store *store, struct record *r, uint64_t indices,
 		       unsigned first_slot, const char *prefix, enum type type)
 {
 	while (indices) {
@@ -137,10 +138,10 @@ static void add_extras(const struct sample *sample, struct sample_store *store, 
 	r->extras = store->extras;
 }
 
-const struct outcome *sample_describe(const struct sample *restrict sample, const struct core *core,
-				      struct sample_store *store, struct record *restrict r)
+const struct derived_fields *sample_describe(const struct spe_sample *restrict sample, const struct spe_core *core,
+					     struct sample_store *store, struct record *restrict r)
 {
-	const struct outcome *outcome = outcome_of(sample, core, store);
+	const struct derived_fields *derived = look_up_derived(sample, core, store);
 	const uint32_t *seen = sample->seen;
 	const uint64_t *payloads = sample->payloads;
 	uint32_t other_addresses = seen[PACKET_ADDRESS] >> ADDRESS_KNOWN << ADDRESS_KNOWN;
@@ -157,11 +158,11 @@ const struct outcome *sample_describe(const struct sample *restrict sample, cons
 		record_set(r, SPE_CONTEXT, payloads[SLOT_CONTEXT + context]);
 	if (seen[PACKET_TIMESTAMP])
 		record_set(r, SPE_TICKS, payloads[SLOT_TIMESTAMP]);
-	r->present |= outcome->present;
-	memcpy(&r->values[SPE_OP], outcome->operation_values, sizeof outcome->operation_values);
-	memcpy(&r->values[SPE_SOURCE], outcome->source_values, sizeof outcome->source_values);
-	r->values[SPE_MEM_SNOOP].number = outcome->snoop;
-	if (UNLIKELY(outcome->present & BIT(SPE_OP_CLASS))) {
+	r->present |= derived->present;
+	memcpy(&r->values[SPE_OP], derived->operation_values, sizeof derived->operation_values);
+	memcpy(&r->values[SPE_SOURCE], derived->source_values, sizeof derived->source_values);
+	r->values[SPE_MEM_SNOOP].number = derived->snoop;
+	if (UNLIKELY(derived->present & BIT(SPE_OP_CLASS))) {
 		record_set(r, SPE_OP_CLASS, sample->class);
 		record_set(r, SPE_OP_PAYLOAD, operation_payload(sample));
 	}
@@ -170,5 +171,5 @@ const struct outcome *sample_describe(const struct sample *restrict sample, cons
 		add_extras(sample, store, r, other_counters, SLOT_COUNTER, "lat_", TYPE_UNSIGNED);
 		add_extras(sample, store, r, other_contexts, SLOT_CONTEXT, "context_", TYPE_UNSIGNED);
 	}
-	return outcome;
+	return derived;
 }

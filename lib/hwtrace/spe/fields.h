@@ -7,7 +7,7 @@
 #include "hwtrace/spe/operation.h"
 #include "hwtrace/spe/packet.h"
 
-/* Where the payloads of each type begin: as many places as it has indices. */
+/* Where the payloads of each type begin: as many slots as it has indices. */
 enum {
 	SLOT_ADDRESS = 0,
 	SLOT_COUNTER = 32,
@@ -20,13 +20,13 @@ enum {
 	SLOT_COUNT
 };
 
-struct sample {
+struct spe_sample {
 	uint32_t seen[PACKET_TYPE_COUNT]; /* bit i: a packet of index i; all zeros is an empty sample */
 	unsigned class;			  /* of the last operation packet */
 	uint64_t payloads[SLOT_COUNT];
 };
 
-ALWAYS_INLINE void sample_add(struct sample *sample, struct packet packet)
+ALWAYS_INLINE void sample_add(struct spe_sample *sample, struct spe_packet packet)
 {
 	static const uint8_t slots[PACKET_TYPE_COUNT] = {
 		[PACKET_END] = SLOT_END,	 [PACKET_TIMESTAMP] = SLOT_TIMESTAMP,
@@ -41,13 +41,13 @@ ALWAYS_INLINE void sample_add(struct sample *sample, struct packet packet)
 	sample->payloads[slots[packet.type] + packet.index] = packet.payload;
 }
 
-static inline void sample_clear(struct sample *sample)
+static inline void sample_clear(struct spe_sample *sample)
 {
 	memset(sample->seen, 0, sizeof sample->seen);
 }
 
-/* Whether it says anything of an operation; a closing packet alone does not. */
-static inline bool sample_has_content(const struct sample *sample)
+/* Whether it says anything of an operation; a terminator alone does not. */
+static inline bool sample_has_content(const struct spe_sample *sample)
 {
 	const uint32_t *seen = sample->seen;
 
@@ -55,17 +55,17 @@ static inline bool sample_has_content(const struct sample *sample)
 	       seen[PACKET_SOURCE] || seen[PACKET_CONTEXT];
 }
 
-static inline uint64_t sample_events(const struct sample *sample)
+static inline uint64_t sample_events(const struct spe_sample *sample)
 {
 	return sample->seen[PACKET_EVENTS] ? sample->payloads[SLOT_EVENTS] : 0;
 }
 
-#define OUTCOME_BITS 8
+#define DERIVED_CACHE_BITS 8
 #define OPERATION_FIELD_COUNT (SPE_TOTAL_LAT - SPE_OP)
 #define SOURCE_FIELD_COUNT (SPE_TICKS - SPE_SOURCE)
 
 /* All that follows from a record's operation, events and data source on one model of core. */
-struct outcome {
+struct derived_fields {
 	uint64_t key, events, source; /* a key of 0 is a free entry */
 	const struct source_table *sources;
 	uint64_t present;
@@ -76,15 +76,15 @@ struct outcome {
 	char event_list[EVENTS_TEXT_MAX];
 };
 
-/* What a record points to, and what is worked out once. All zeros to begin with. */
+/* What a record points to, and what is derived once. All zeros to begin with. */
 struct sample_store {
-	struct outcome outcomes[1 << OUTCOME_BITS]; /* a CPU has few, so they are remembered */
+	struct derived_fields cache[1 << DERIVED_CACHE_BITS]; /* a CPU gives few distinct ones */
 	struct extra extras[SLOT_OPERATION];
 	char keys[SLOT_OPERATION][PUT_MAX];
 };
 
-/* Sets the fields that come from the packets. The outcome lasts until the next call. */
-const struct outcome *sample_describe(const struct sample *sample, const struct core *core, struct sample_store *store,
-				      struct record *record);
+/* Sets the fields that come from the packets. The result lasts until the next call. */
+const struct derived_fields *sample_describe(const struct spe_sample *sample, const struct spe_core *core,
+					     struct sample_store *store, struct record *record);
 
 #endif

@@ -1,25 +1,25 @@
 #include "hwtrace/spe/packet.h"
 
-struct packet packet_extended(const uint8_t *at, size_t left, uint64_t pos)
+struct spe_packet packet_extended(const uint8_t *at, size_t left, uint64_t pos)
 {
 	unsigned high = at[0] & 3, alignment = 2U << high;
-	struct packet packet = packet_with(at[1], at + 1);
+	struct spe_packet packet = packet_with(at[1], at + 1);
 
 	if (left < 2)
-		return (struct packet){ .type = PACKET_PREFIX, .size = 2 };
+		return (struct spe_packet){ .type = PACKET_EXTENDED, .size = 2 };
 	if (packet.type == PACKET_PAD)
-		return (struct packet){ .type = PACKET_PAD, .size = alignment - (size_t)(pos % alignment) };
+		return (struct spe_packet){ .type = PACKET_PAD, .size = alignment - (size_t)(pos % alignment) };
 	if (packet.type != PACKET_COUNTER && packet.type != PACKET_ADDRESS)
-		return (struct packet){ .type = PACKET_BAD, .size = 1 };
+		return (struct spe_packet){ .type = PACKET_BAD, .size = 1 };
 	packet.index |= high << 3;
 	packet.size++;
 	return packet;
 }
 
-void packet_report_cut(struct diag *diag, uint64_t offset, struct packet packet, size_t left)
+void packet_report_cut(struct diag *diag, uint64_t offset, struct spe_packet packet, size_t left)
 {
 	static const char *const names[PACKET_TYPE_COUNT] = {
-		[PACKET_PREFIX] = "extended",	  [PACKET_PAD] = "alignment",	   [PACKET_TIMESTAMP] = "timestamp",
+		[PACKET_EXTENDED] = "extended",	  [PACKET_PAD] = "alignment",	   [PACKET_TIMESTAMP] = "timestamp",
 		[PACKET_EVENTS] = "events",	  [PACKET_SOURCE] = "data source", [PACKET_CONTEXT] = "context",
 		[PACKET_OPERATION] = "operation", [PACKET_COUNTER] = "counter",	   [PACKET_ADDRESS] = "address",
 	};

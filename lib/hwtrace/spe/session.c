@@ -11,22 +11,23 @@ enum { V2_VERSION, V2_HEADER_LENGTH, V2_PMU_TYPE, V2_CPU_COUNT, V2_WORD_COUNT };
 enum { BLOCK_MAGIC, BLOCK_CPU, BLOCK_LENGTH, BLOCK_MIDR, BLOCK_PMU_TYPE, BLOCK_INTERVAL, BLOCK_FILTERABLE };
 #define CPU_MAGIC 0x1010101010101010U
 
-static const struct task_switch nobody = { 0, NO_ID, NO_ID };
+static const struct task_switch no_task = { 0, NO_ID, NO_ID };
 
 struct spe_cpu *session_cpu(struct spe_session *session, int64_t number)
 {
 	struct spe_cpu **cpu;
 
-	if (number >= CPUS_MAX)
-		diag_damage(session->diag, NO_OFFSET, "CPU %" PRId64 " is past the limit of %d CPUs", number, CPUS_MAX);
-	if (number < 0 || number >= CPUS_MAX)
+	if (number >= SPE_CPUS_MAX)
+		diag_damage(session->diag, NO_OFFSET, "CPU %" PRId64 " is past the limit of %d CPUs", number,
+			    SPE_CPUS_MAX);
+	if (number < 0 || number >= SPE_CPUS_MAX)
 		return NULL;
 	while (session->cpus.count <= (size_t)number)
 		*ARRAY_ADD(&session->cpus) = NULL;
 	cpu = &session->cpus.items[number];
 	if (!*cpu) {
 		*cpu = mem_zeroed(1, sizeof **cpu);
-		(*cpu)->running = nobody;
+		(*cpu)->running = no_task;
 	}
 	return *cpu;
 }
@@ -38,7 +39,7 @@ static const struct spe_cpu *description(struct spe_session *session, int64_t nu
 	return cpu && cpu->is_described ? cpu : &session->any_cpu;
 }
 
-struct core session_core(struct spe_session *session, int64_t number)
+struct spe_core session_core(struct spe_session *session, int64_t number)
 {
 	const struct spe_cpu *cpu = description(session, number);
 

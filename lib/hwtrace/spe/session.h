@@ -1,4 +1,4 @@
-/* What the side records of a recording say about its SPE data: the CPUs, the clock, and who ran when. */
+/* What the sideband records of a recording say about its SPE data: the CPUs, the clock, and who ran when. */
 #ifndef HWTRACE_SPE_SESSION_H
 #define HWTRACE_SPE_SESSION_H
 
@@ -7,7 +7,7 @@
 #include "hwtrace/spe/cores.h"
 #include "records/threads.h"
 
-#define CPUS_MAX 65536
+#define SPE_CPUS_MAX 65536
 /* Of switches that wait for the SPE data of their time, over all CPUs. */
 #define SWITCHES_MAX 1048576
 
@@ -51,7 +51,7 @@ void session_finish(struct spe_session *session);
 
 /* NULL if the number is unknown or past the limit. The entry never moves. */
 struct spe_cpu *session_cpu(struct spe_session *session, int64_t number);
-struct core session_core(struct spe_session *session, int64_t number);
+struct spe_core session_core(struct spe_session *session, int64_t number);
 uint64_t session_pmu_type(struct spe_session *session, int64_t number);
 
 /* Brings cpu->running up to `time`. */

@@ -12,37 +12,37 @@ enum { RATE_L1D, RATE_LLC, RATE_TLB, RATE_BRANCH, RATE_COUNT };
 
 struct tally {
 	uint64_t count, timed, longest;
-	uint64_t tries[RATE_COUNT], misses[RATE_COUNT];
+	uint64_t accesses[RATE_COUNT], misses[RATE_COUNT];
 	uint64_t *pages[PAGE_COUNT];
 };
 
 static void add_latency(struct tally *tally, uint64_t latency)
 {
-	size_t place = size_min(latency, LATENCY_MAX);
-	uint64_t **page = &tally->pages[place / PAGE_LENGTH];
+	size_t bucket = size_min(latency, LATENCY_MAX);
+	uint64_t **page = &tally->pages[bucket / PAGE_LENGTH];
 
 	if (UNLIKELY(!*page))
 		*page = mem_zeroed(PAGE_LENGTH, sizeof **page);
-	++(*page)[place % PAGE_LENGTH];
+	++(*page)[bucket % PAGE_LENGTH];
 	tally->timed++;
 	tally->longest = latency > tally->longest ? latency : tally->longest;
 }
 
-static void add(struct tally **place, const struct record *r, uint64_t events)
+static void add(struct tally **row, const struct record *r, uint64_t events)
 {
-	static const uint64_t accesses[RATE_COUNT] = { EVENT_L1D_ACCESS, EVENT_LLC_ACCESS, EVENT_TLB_ACCESS, 0 };
-	static const uint64_t misses[RATE_COUNT] = { EVENT_L1D_REFILL, EVENT_LLC_REFILL, EVENT_TLB_REFILL,
-						     EVENT_MISPRED };
-	struct tally *tally = *place ? *place : (*place = mem_zeroed(1, sizeof *tally));
+	static const uint64_t access_events[RATE_COUNT] = { EVENT_L1D_ACCESS, EVENT_LLC_ACCESS, EVENT_TLB_ACCESS, 0 };
+	static const uint64_t miss_events[RATE_COUNT] = { EVENT_L1D_REFILL, EVENT_LLC_REFILL, EVENT_TLB_REFILL,
+							  EVENT_MISPRED };
+	struct tally *tally = *row ? *row : (*row = mem_zeroed(1, sizeof *tally));
 	bool is_branch = record_number(r, SPE_OP, OP_COUNT) == OP_BRANCH;
 
 	tally->count++;
 	for (size_t i = 0; i < RATE_BRANCH; i++) {
-		tally->tries[i] += (events & (accesses[i] | misses[i])) != 0;
-		tally->misses[i] += (events & misses[i]) != 0;
+		tally->accesses[i] += (events & (access_events[i] | miss_events[i])) != 0;
+		tally->misses[i] += (events & miss_events[i]) != 0;
 	}
-	tally->tries[RATE_BRANCH] += is_branch;
-	tally->misses[RATE_BRANCH] += is_branch && events & misses[RATE_BRANCH];
+	tally->accesses[RATE_BRANCH] += is_branch;
+	tally->misses[RATE_BRANCH] += is_branch && events & miss_events[RATE_BRANCH];
 	if (record_has(r, SPE_TOTAL_LAT))
 		add_latency(tally, r->values[SPE_TOTAL_LAT].number);
 }
@@ -88,7 +88,7 @@ static uint64_t percentile(const struct tally *tally, unsigned percent)
 	}
 }
 
-static void give_row(const struct tally *tally, struct span op, struct span source, const struct sink *sink)
+static void emit_row(const struct tally *tally, struct span op, struct span source, const struct sink *sink)
 {
 	static const unsigned percents[] = { 0, 50, 90, 99 };
 	struct record r;
@@ -98,28 +98,28 @@ static void give_row(const struct tally *tally, struct span op, struct span sour
 	record_set_span(&r, SPE_SUMMARY_SOURCE, source);
 	record_set(&r, SPE_SUMMARY_COUNT, tally->count);
 	for (unsigned i = 0; i < RATE_COUNT; i++) {
-		record_set(&r, SPE_SUMMARY_TRIES + 2 * i, tally->tries[i]);
-		record_set(&r, SPE_SUMMARY_TRIES + 2 * i + 1, tally->misses[i]);
+		record_set(&r, SPE_SUMMARY_L1D + 2 * i, tally->accesses[i]);
+		record_set(&r, SPE_SUMMARY_L1D + 2 * i + 1, tally->misses[i]);
 	}
 	for (unsigned i = 0; tally->timed && i < COUNT_OF(percents); i++)
 		record_set(&r, SPE_SUMMARY_MIN_LAT + i, percentile(tally, percents[i]));
 	if (tally->timed)
-		record_set(&r, SPE_SUMMARY_FIELD_COUNT - 1, tally->longest);
+		record_set(&r, SPE_SUMMARY_MAX_LAT, tally->longest);
 	sink_put(sink, &r);
 }
 
-/* The row that comes at this place when codes are in rising order. */
-static size_t row_at(const struct spe_summary *summary, size_t place)
+/* The row that comes at this position when codes are in rising order. */
+static size_t row_at(const struct spe_summary *summary, size_t position)
 {
-	for (size_t i = 0; place >= ROW_FIRST_CODE && i < summary->code_count; i++) {
+	for (size_t i = 0; position >= ROW_FIRST_CODE && i < summary->code_count; i++) {
 		size_t lower = 0;
 
 		for (size_t j = 0; j < summary->code_count; j++)
 			lower += summary->codes[j] < summary->codes[i];
-		if (ROW_FIRST_CODE + lower == place)
+		if (ROW_FIRST_CODE + lower == position)
 			return ROW_FIRST_CODE + i;
 	}
-	return place;
+	return position;
 }
 
 static struct span row_name(const struct spe_summary *summary, size_t row, char digits[PUT_MAX])
@@ -134,18 +134,18 @@ static struct span row_name(const struct spe_summary *summary, size_t row, char 
 void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink)
 {
 	if (summary->total)
-		give_row(summary->total, span_of("all"), span_of("all"), sink);
+		emit_row(summary->total, span_of("all"), span_of("all"), sink);
 	for (size_t op = 0; op <= OP_COUNT; op++) {
 		struct tally *const *rows = summary->tallies[op];
 		bool has_sources =
 			rows[ROW_ALL] && (!rows[ROW_NO_SOURCE] || rows[ROW_NO_SOURCE]->count < rows[ROW_ALL]->count);
 
-		for (size_t place = 0; place < (has_sources ? ROW_COUNT : 1); place++) {
-			size_t row = row_at(summary, place);
+		for (size_t position = 0; position < (has_sources ? ROW_COUNT : 1); position++) {
+			size_t row = row_at(summary, position);
 			char digits[PUT_MAX];
 
 			if (rows[row])
-				give_row(rows[row], op < OP_COUNT ? word_span(&op_words[op]) : span_of("unknown"),
+				emit_row(rows[row], op < OP_COUNT ? word_span(&op_words[op]) : span_of("unknown"),
 					 row_name(summary, row, digits), sink);
 		}
 	}
@@ -160,7 +160,7 @@ static void print_row(void *context, const struct record *r)
 	output_printf(out, "%-7.*s %-17.*s %9" PRIu64, SPAN_ARGS(record_span(r, SPE_SUMMARY_OP)),
 		      SPAN_ARGS(record_span(r, SPE_SUMMARY_SOURCE)), count);
 	print_share(out, count, table->total);
-	for (unsigned i = SPE_SUMMARY_TRIES; i < SPE_SUMMARY_MIN_LAT; i += 2)
+	for (unsigned i = SPE_SUMMARY_L1D; i < SPE_SUMMARY_MIN_LAT; i += 2)
 		print_share(out, r->values[i + 1].number, r->values[i].number);
 	for (unsigned i = SPE_SUMMARY_MIN_LAT; i < SPE_SUMMARY_FIELD_COUNT; i++)
 		if (record_has(r, i))

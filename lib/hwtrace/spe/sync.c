@@ -8,7 +8,7 @@
 /* The packets from some byte to the end of what would be a record. */
 struct trial {
 	enum sync_answer is_clean; /* no bad byte, and no packet twice */
-	bool is_closed, has_pc, has_operation, has_content;
+	bool is_terminated, has_pc, has_operation, has_content;
 	uint64_t pc;
 };
 
@@ -22,9 +22,9 @@ static struct trial try_record(struct sync_bytes bytes)
 	uint32_t seen[PACKET_TYPE_COUNT] = { 0 };
 	struct trial trial = { .is_clean = SYNC_YES };
 
-	for (size_t used = 0; used < LOOKAHEAD && !trial.is_closed;) {
+	for (size_t used = 0; used < LOOKAHEAD && !trial.is_terminated;) {
 		size_t left = bytes.left - used;
-		struct packet packet = packet_at(bytes.at + used, left, bytes.pos + used);
+		struct spe_packet packet = packet_at(bytes.at + used, left, bytes.pos + used);
 
 		if (!left || packet.size > left) {
 			trial.is_clean = !bytes.is_last ? SYNC_NEEDS_MORE : left ? SYNC_NO : SYNC_YES;
@@ -33,7 +33,7 @@ static struct trial try_record(struct sync_bytes bytes)
 		if (packet.type == PACKET_BAD || seen[packet.type] >> packet.index & 1)
 			return (struct trial){ .is_clean = SYNC_NO };
 		seen[packet.type] |= (uint32_t)(packet.type != PACKET_PAD) << packet.index;
-		trial.is_closed = closes_record(packet.type);
+		trial.is_terminated = terminates_record(packet.type);
 		trial.has_content |= packet.type > PACKET_END;
 		if (packet.type == PACKET_ADDRESS && packet.index == ADDRESS_PC)
 			trial.pc = packet.payload;
@@ -53,10 +53,10 @@ static bool is_likely_pc(uint64_t pc)
 }
 
 /*
- * What looks like a closing packet or a PC may be part of a payload, and the real closing packet may be what was
- * damaged. So it takes two of three signs: a closing packet before it, a PC at its start, and an operation in it.
+ * What looks like a terminator or a PC may be part of a payload, and the real terminator may be what was
+ * damaged. So it takes two of three signs: a terminator before it, a PC at its start, and an operation in it.
  */
-static enum sync_answer begins_record(struct sync_bytes bytes, bool follows_closing, uint64_t last_pc)
+static enum sync_answer begins_record(struct sync_bytes bytes, bool follows_terminator, uint64_t last_pc)
 {
 	bool leads_with_pc = *bytes.at == HEADER_PC;
 	struct trial trial = try_record(bytes);
@@ -65,27 +65,27 @@ static enum sync_answer begins_record(struct sync_bytes bytes, bool follows_clos
 		return trial.is_clean;
 	/* An odd PC is believed only in a stream that has had one, or with all three signs in one that has had none. */
 	if (leads_with_pc && !is_likely_pc(trial.pc) &&
-	    (!follows_closing || (last_pc ? is_likely_pc(last_pc) : !trial.has_operation)))
+	    (!follows_terminator || (last_pc ? is_likely_pc(last_pc) : !trial.has_operation)))
 		return SYNC_NO;
-	return trial.has_pc && follows_closing + leads_with_pc + trial.has_operation >= 2 ? SYNC_YES : SYNC_NO;
+	return trial.has_pc && follows_terminator + leads_with_pc + trial.has_operation >= 2 ? SYNC_YES : SYNC_NO;
 }
 
-/* Bit n of `closings` is set if an earlier byte could head a closing packet that ends n bytes from here. */
-bool sync_find_record(struct sync_bytes *bytes, unsigned *closings, uint64_t last_pc)
+/* Bit n of `terminators` is set if an earlier byte could head a terminator that ends n bytes from here. */
+bool sync_find_record(struct sync_bytes *bytes, unsigned *terminators, uint64_t last_pc)
 {
 	for (; bytes->left; *bytes = after(*bytes, 1)) {
 		uint8_t byte = *bytes->at;
-		bool follows_closing = *closings & 1;
+		bool follows_terminator = *terminators & 1;
 
-		if (byte && (follows_closing || byte == HEADER_PC)) {
-			enum sync_answer answer = begins_record(*bytes, follows_closing, last_pc);
+		if (byte && (follows_terminator || byte == HEADER_PC)) {
+			enum sync_answer answer = begins_record(*bytes, follows_terminator, last_pc);
 
 			if (answer != SYNC_NO)
 				return answer == SYNC_YES;
 		}
-		*closings >>= 1;
-		*closings |= byte == HEADER_END || (follows_closing && !byte);
-		*closings |= (unsigned)(byte == HEADER_TIMESTAMP) << PAYLOAD_MAX;
+		*terminators >>= 1;
+		*terminators |= byte == HEADER_END || (follows_terminator && !byte);
+		*terminators |= (unsigned)(byte == HEADER_TIMESTAMP) << PAYLOAD_MAX;
 	}
 	return false;
 }
@@ -93,7 +93,7 @@ bool sync_find_record(struct sync_bytes *bytes, unsigned *closings, uint64_t las
 /* Whether these bytes, which follow the tail of a packet, are the rest of its record. */
 static bool is_rest_of_record(struct sync_bytes bytes, const struct trial *trial)
 {
-	if (trial->is_clean != SYNC_YES || !trial->is_closed)
+	if (trial->is_clean != SYNC_YES || !trial->is_terminated)
 		return false;
 	/* What comes just before a whole record is a timestamp, whose last byte is zero. */
 	if (trial->has_pc)
@@ -116,21 +116,21 @@ enum sync_answer sync_starts_inside_packet(struct sync_bytes bytes)
 }
 
 /* In random bytes, more lie outside packets than inside. */
-static enum likeness recognize(const uint8_t *bytes, size_t len)
+static enum confidence recognize(const uint8_t *bytes, size_t len)
 {
 	struct trial first = try_record((struct sync_bytes){ bytes, len, 0, false });
 	size_t in_packets = 0, bad = 0;
 
-	if (first.is_closed && first.has_pc && first.has_operation)
-		return LIKENESS_SURE;
+	if (first.is_terminated && first.has_pc && first.has_operation)
+		return CONFIDENCE_SURE;
 	for (size_t used = 0; used < len;) {
-		struct packet packet = packet_at(bytes + used, len - used, used);
+		struct spe_packet packet = packet_at(bytes + used, len - used, used);
 
 		bad += packet.type == PACKET_BAD;
 		in_packets += packet.type > PACKET_END ? size_min(packet.size, len - used) : 0;
 		used += packet.size;
 	}
-	return in_packets && bad <= in_packets / 4 ? LIKENESS_FAIR : LIKENESS_NONE;
+	return in_packets && bad <= in_packets / 4 ? CONFIDENCE_FAIR : CONFIDENCE_NONE;
 }
 
 const struct trace_format spe_format = { TRACE_ARM_SPE, recognize };

@@ -19,10 +19,10 @@ enum sync_answer { SYNC_NO, SYNC_YES, SYNC_NEEDS_MORE };
 enum sync_answer sync_starts_inside_packet(struct sync_bytes bytes);
 
 /*
- * Moves `bytes` on to the next record that can be trusted, and says whether it got there. `closings` carries the
+ * Moves `bytes` on to the next record that can be trusted, and says whether it got there. `terminators` carries the
  * search from one call to the next: begin with 1 if a record may start at once, otherwise with 0.
  * `last_pc` is the payload of the stream's last PC packet, or 0.
  */
-bool sync_find_record(struct sync_bytes *bytes, unsigned *closings, uint64_t last_pc);
+bool sync_find_record(struct sync_bytes *bytes, unsigned *terminators, uint64_t last_pc);
 
 #endif
