@@ -10,7 +10,7 @@
 
 enum { IDENT_CLASS = 4, IDENT_DATA = 5, IDENT_SIZE = 16, CLASS_64 = 2, DATA_BIG = 2 };
 
-static struct cursor part_of(const struct elf *elf, uint64_t offset, uint64_t size)
+struct cursor elf_part(const struct elf *elf, uint64_t offset, uint64_t size)
 {
 	struct cursor image = cursor_over(elf->image.data, elf->image.len, elf->big);
 
@@ -18,21 +18,15 @@ static struct cursor part_of(const struct elf *elf, uint64_t offset, uint64_t si
 	return cursor_part(&image, size);
 }
 
-struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section)
-{
-	return section && section->type != ELF_SECTION_NOBITS ? part_of(elf, section->offset, section->size)
-							      : part_of(elf, 0, 0);
-}
-
 static void look_for_id(struct elf *elf, uint64_t offset, uint64_t size, size_t *tries)
 {
 	if (!elf->id.len && ++*tries <= NOTE_TABLES_MAX)
-		elf->id = build_id_in_notes(part_of(elf, offset, size_min(size, NOTES_MAX)));
+		elf->id = build_id_in_notes(elf_part(elf, offset, size_min(size, NOTES_MAX)));
 }
 
 static bool read_segments(struct elf *elf, uint64_t at, size_t entry_size, size_t count)
 {
-	struct cursor table = part_of(elf, at, (uint64_t)entry_size * count);
+	struct cursor table = elf_part(elf, at, (uint64_t)entry_size * count);
 
 	for (size_t tries = 0; table.left;) {
 		struct cursor entry = cursor_part(&table, entry_size);
@@ -53,14 +47,14 @@ static bool read_segments(struct elf *elf, uint64_t at, size_t entry_size, size_
 
 static bool read_sections(struct elf *elf, uint64_t at, size_t entry_size, uint64_t count)
 {
-	struct cursor table = part_of(elf, at, count <= SECTIONS_MAX ? entry_size * count : UINT64_MAX);
+	struct cursor table = elf_part(elf, at, count <= SECTIONS_MAX ? entry_size * count : UINT64_MAX);
 
 	elf->sections.count = 0;
 	for (size_t tries = 0; table.left;) {
 		struct cursor entry = cursor_part(&table, entry_size);
 		struct elf_section *section = ARRAY_ADD(&elf->sections);
 
-		section->name = cursor_u32(&entry);
+		*section = (struct elf_section){ .name = cursor_u32(&entry) };
 		section->type = cursor_u32(&entry);
 		section->flags = cursor_uint(&entry, elf->word);
 		section->address = cursor_uint(&entry, elf->word);
@@ -109,7 +103,7 @@ static bool read_image(struct elf *elf)
 	if (elf->image.len >= HEADER_MAX && span_starts(elf->image, "\177ELF")) {
 		elf->word = ident[IDENT_CLASS] == CLASS_64 ? 8 : 4;
 		elf->big = ident[IDENT_DATA] == DATA_BIG;
-		if (read_tables(elf, part_of(elf, IDENT_SIZE, HEADER_MAX - IDENT_SIZE)))
+		if (read_tables(elf, elf_part(elf, IDENT_SIZE, HEADER_MAX - IDENT_SIZE)))
 			return true;
 	}
 	elf_close(elf);
@@ -136,6 +130,8 @@ void elf_close(struct elf *elf)
 	if (!elf->mapping)
 		free((void *)elf->image.data);
 	mapping_close(elf->mapping);
+	for (size_t i = 0; i < elf->sections.count; i++)
+		free(elf->sections.items[i].copy.data);
 	free(elf->sections.items);
 	free(elf->segments.items);
 	*elf = (struct elf){ 0 };
@@ -161,9 +157,9 @@ struct cursor elf_bytes_at(const struct elf *elf, uint64_t address)
 		uint64_t offset = address - segment->address + segment->in_file.start;
 
 		if (segment->type == ELF_SEGMENT_LOAD && extent_holds(segment->in_file, offset))
-			return part_of(elf, offset, segment->in_file.end - offset);
+			return elf_part(elf, offset, segment->in_file.end - offset);
 	}
-	return part_of(elf, UINT64_MAX, 0);
+	return elf_part(elf, UINT64_MAX, 0);
 }
 
 const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index)
@@ -171,15 +167,21 @@ const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index)
 	return index && index < elf->sections.count ? &elf->sections.items[index] : NULL;
 }
 
+bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name)
+{
+	struct cursor names = elf->section_names;
+	struct span own;
+
+	cursor_skip(&names, section->name);
+	own = span_to_nul(names.pos, size_min(names.left, strlen(name) + 2));
+	return span_is(own, name) || (span_starts(own, ".zdebug_") && span_is(span_from(own, 2), name + 1));
+}
+
 const struct elf_section *elf_section_named(const struct elf *elf, const char *name)
 {
-	for (size_t i = 0; i < elf->sections.count; i++) {
-		struct cursor names = elf->section_names;
-
-		if (cursor_skip(&names, elf->sections.items[i].name) &&
-		    span_is(span_to_nul(names.pos, size_min(names.left, strlen(name) + 1)), name))
+	for (size_t i = 0; i < elf->sections.count; i++)
+		if (elf_section_is(elf, &elf->sections.items[i], name))
 			return &elf->sections.items[i];
-	}
 	return NULL;
 }
 

@@ -15,7 +15,7 @@ enum {
 	ELF_SECTION_NOBITS,
 	ELF_SECTION_DYNSYM = 11
 };
-enum { ELF_SECTION_IS_LOADED = 2, ELF_SECTION_IS_CODE = 4 };
+enum { ELF_SECTION_IS_LOADED = 2, ELF_SECTION_IS_CODE = 4, ELF_SECTION_IS_COMPRESSED = 0x800 };
 enum {
 	ELF_386 = 3,
 	ELF_S390 = 22,
@@ -29,6 +29,11 @@ enum {
 struct elf_section {
 	uint32_t name, type, link;
 	uint64_t flags, address, offset, size;
+
+	/* Set by elf_section_bytes(). */
+	bool is_read;
+	struct buffer copy;  /* if the bytes in the file do not serve as they are */
+	const char *problem; /* why it failed */
 };
 
 struct elf_segment {
@@ -67,12 +72,17 @@ bool elf_address_of(const struct elf *elf, uint64_t offset, uint64_t *address);
 /* The loaded bytes from such an address to the end of its segment; `failed` if there are none. */
 struct cursor elf_bytes_at(const struct elf *elf, uint64_t address);
 
-/* NULL if there is none. */
+/* NULL if there is none. The name .debug_X also finds .zdebug_X. */
 const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index);
 const struct elf_section *elf_section_named(const struct elf *elf, const char *name);
 const struct elf_section *elf_section_of_type(const struct elf *elf, uint32_t type);
 
-/* They last until elf_close(). Empty if `section` is NULL or has no bytes, and `failed` if it is damaged. */
+/* Whether elf_section_named() would accept it. */
+bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name);
+
+/* A part of the file as it is; `failed` if it lies outside. */
+struct cursor elf_part(const struct elf *elf, uint64_t offset, uint64_t size);
+/* Unpacked, and valid until elf_close(). Empty if `section` is NULL or has no bytes, and `failed` if it is damaged. */
 struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section);
 
 struct elf_symbol {

@@ -1,0 +1,51 @@
+/*
+ * From an ELF address to the functions that were inlined there, with their files and lines: DWARF 2 to 5.
+ * Nothing is read before an address asks for it.
+ */
+#ifndef DWARF_DWARF_H
+#define DWARF_DWARF_H
+
+#include "elf/elf.h"
+
+#define DWARF_CHAIN_MAX 1024
+
+/* What is unknown is empty or 0. The text lasts until dwarf_close(), and need not end in a NUL. */
+struct dwarf_frame {
+	struct span function; /* the linkage name, if there is one */
+	struct span file;     /* with its directories */
+	uint32_t line;
+};
+
+/* Another file that holds part of the debug information. */
+struct dwarf_link {
+	enum { DWARF_SUPPLEMENT /* by dwz */, DWARF_DWO, DWARF_DWP } kind;
+	const char *name;      /* as recorded, absolute or relative; empty for a .dwp, which is named after the binary */
+	const char *directory; /* of the compilation, for a .dwo; else empty */
+	struct build_id id;    /* of a supplement */
+};
+
+struct dwarf_options {
+	bool wants_functions; /* otherwise a chain is its innermost place alone */
+	bool wants_lines;
+	/* The nth path, from 0, where the file may be; NULL past the last. It is freed, and the file is checked, here. */
+	char *(*candidate)(void *context, const struct dwarf_link *link, size_t n);
+	void *context;
+};
+
+/* Whether the file has debug information of its own. */
+bool dwarf_is_in(const struct elf *elf);
+
+/* The file must outlast the result, which is never NULL. */
+struct dwarf *dwarf_open(struct elf *elf, const struct dwarf_options *options);
+void dwarf_close(struct dwarf *dwarf);
+
+/*
+ * The length of the chain at an address, or 0 if nothing is known. The innermost function comes first and the real
+ * one last. The next call overwrites the array.
+ */
+size_t dwarf_find(struct dwarf *dwarf, uint64_t address, const struct dwarf_frame **chain);
+
+/* The first thing that was found damaged or missing, for a warning; NULL so far. Look-ups go on with the rest. */
+const char *dwarf_problem(const struct dwarf *dwarf);
+
+#endif

@@ -1,0 +1,89 @@
+/* A section's bytes, unpacked the first time that they are asked for. */
+#include "codec/decompress.h"
+#include "elf/elf.h"
+
+#define UNPACKED_MAX (sizeof(size_t) > 4 ? (uint64_t)4096 * MIB : 512 * MIB)
+/* All that deflate can reach. Debug information packs about 4 to 1, so only a bomb comes near. */
+#define RATIO_MAX 1032
+
+enum { HEADER_ZLIB = 1, HEADER_ZSTD = 2 };
+
+static const char *unpack(const struct elf *elf, struct elf_section *section, enum compression method, uint64_t size,
+			  struct cursor packed)
+{
+	struct span bytes = cursor_bytes(&packed, packed.left);
+	const char *error;
+
+	if (packed.failed)
+		return "its compression header is cut short";
+	if (size > UNPACKED_MAX || size > MIB + (uint64_t)bytes.len * RATIO_MAX)
+		return "it would unpack to more than the limit";
+	buffer_room(&section->copy, 0);
+	error = decompress(method, bytes, (size_t)size, &section->copy);
+	mapping_release(elf->mapping, bytes);
+	return error || section->copy.len == size ? error : "it unpacks to less than its stated size";
+}
+
+static const char *unpack_flagged(const struct elf *elf, struct elf_section *section, struct cursor bytes)
+{
+	uint32_t type = cursor_u32(&bytes);
+	uint64_t size;
+
+	cursor_skip(&bytes, elf->word - 4);
+	size = cursor_uint(&bytes, elf->word);
+	cursor_skip(&bytes, elf->word); /* ch_addralign */
+	if (type != HEADER_ZLIB && type != HEADER_ZSTD)
+		return "its compression is neither zlib nor zstd";
+	return unpack(elf, section, type == HEADER_ZLIB ? COMPRESSION_ZLIB : COMPRESSION_ZSTD, size, bytes);
+}
+
+/* GNU's older form: "ZLIB" and a size that is big-endian in any file. */
+static const char *unpack_zdebug(const struct elf *elf, struct elf_section *section, struct cursor bytes)
+{
+	uint64_t size;
+
+	if (!span_is(cursor_bytes(&bytes, 4), "ZLIB"))
+		return NULL;
+	bytes.big = true;
+	size = cursor_u64(&bytes);
+	return unpack(elf, section, COMPRESSION_ZLIB, size, bytes);
+}
+
+static bool is_zdebug(const struct elf *elf, const struct elf_section *section)
+{
+	struct cursor name = elf->section_names;
+
+	cursor_skip(&name, section->name);
+	return span_is(cursor_bytes(&name, strlen(".zdebug_")), ".zdebug_");
+}
+
+static const char *prepare(const struct elf *elf, struct elf_section *section)
+{
+	struct cursor bytes = elf_part(elf, section->offset, section->size);
+
+	if (bytes.failed)
+		return "it lies past the end of the file";
+	if (section->flags & ELF_SECTION_IS_COMPRESSED)
+		return unpack_flagged(elf, section, bytes);
+	return is_zdebug(elf, section) ? unpack_zdebug(elf, section, bytes) : NULL;
+}
+
+struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section)
+{
+	struct elf_section *own;
+
+	if (!section || section->type == ELF_SECTION_NOBITS)
+		return elf_part(elf, 0, 0);
+	own = &elf->sections.items[section - elf->sections.items];
+	if (!own->is_read) {
+		own->is_read = true;
+		own->problem = prepare(elf, own);
+	}
+	if (own->problem) {
+		free(own->copy.data);
+		own->copy = (struct buffer){ 0 };
+		return elf_part(elf, UINT64_MAX, 0);
+	}
+	return own->copy.data ? cursor_over(own->copy.data, own->copy.len, elf->big)
+			      : elf_part(elf, own->offset, own->size);
+}
