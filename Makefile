@@ -90,13 +90,15 @@ dist:
 
 # Checking
 
-TESTS ?= tests
 test: all helpers
-	@TRACELINE_PATH='$(BUILT_PATH)' scripts/run-tests $(TESTS)
+	@TRACELINE_PATH='$(BUILT_PATH)' scripts/run-tests $(or $(TESTS),tests)
 
 CORPUS ?= ../shared/data
 check-corpus: all helpers
 	@$(WITH_TOOLS) scripts/check-corpus '$(CORPUS)' $(ONLY)
+
+check-tests: helpers
+	@scripts/check-tests '$(abspath $(BUILD))/helpers' '$(CORPUS)' $(TESTS) $(ONLY)
 
 bench: all helpers
 	@$(WITH_TOOLS) CC='$(CC)' scripts/bench '$(CORPUS)' $(BUILD)/bench $(ONLY)
@@ -152,7 +154,7 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 format:
 	clang-format -i $(C_FILES)
 
-.PHONY: all helpers static demo clean install uninstall dist test check-corpus bench check-sanitizers coverage \
-	check-ports fuzz fuzz-build fuzzers lint lint-layers lint-format lint-shell lint-man lint-tidy format FORCE
+.PHONY: all helpers static demo clean install uninstall dist test check-corpus check-tests bench check-sanitizers \
+	coverage check-ports fuzz fuzz-build fuzzers lint lint-layers lint-format lint-shell lint-man lint-tidy format FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:

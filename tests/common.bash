@@ -71,10 +71,10 @@ le() {
 	done
 }
 
-# eventually COMMAND...: waits for it to succeed, for half a minute at most.
+# eventually COMMAND...: waits for it to succeed, for half a minute at most, or TRACELINE_PATIENCE seconds.
 eventually() {
 	local tries
-	for ((tries = 0; tries < 600; tries++)); do
+	for ((tries = 0; tries < 20 * ${TRACELINE_PATIENCE:-30}; tries++)); do
 		"$@" && return
 		sleep 0.05
 	done
