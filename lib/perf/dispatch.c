@@ -8,9 +8,8 @@
 
 #define LINE_RECORD_LIMIT MIB /* of a record that becomes one line */
 
-void dispatch_now(void *context, const struct raw_record *raw)
+void dispatch_now(struct recording *rec, const struct raw_record *raw)
 {
-	struct recording *rec = context;
 	struct record r;
 	const char *problem = raw->type == RECORD_SAMPLE ? sample_decode(rec, raw, &r) : side_decode(rec, raw, &r);
 
@@ -30,13 +29,13 @@ void dispatch_now(void *context, const struct raw_record *raw)
 void dispatcher_init(struct dispatcher *d, struct recording *rec)
 {
 	*d = (struct dispatcher){ .rec = rec,
-				  .order = { .release = dispatch_now, .context = rec, .diag = rec->diag },
+				  .order = { .release = dispatch_now, .rec = rec, .queue.diag = rec->diag },
 				  .aux.rec = rec };
 }
 
 void dispatcher_drain(struct dispatcher *d)
 {
-	order_drain(&d->order);
+	order_release(&d->order, UINT64_MAX);
 	aux_drain(&d->aux);
 }
 
@@ -48,7 +47,7 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 	/* Before perf 3.3 only samples had a time; the rest then stay behind the sample that they followed. */
 	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.list.count &&
 	    !rec->attrs.list.items[0]->trailer_size)
-		key = d->order.last_key;
+		key = d->order.queue.last_time;
 	if (!key || key == NO_TIME || rec->options->unsorted || raw->body.left > UINT16_MAX)
 		dispatch_now(rec, raw);
 	else
@@ -181,6 +180,6 @@ void dispatcher_finish(struct dispatcher *d)
 	if (d->order.late_count)
 		diag_warn(d->rec->diag, "%" PRIu64 " records were written later than their round, and are out of order",
 			  d->order.late_count);
-	order_free(&d->order);
+	time_queue_free(&d->order.queue);
 	free(d->joined.data);
 }

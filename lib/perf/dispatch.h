@@ -25,8 +25,8 @@ void dispatcher_finish(struct dispatcher *d);
 bool dispatch(struct dispatcher *d, struct raw_record *raw);
 /* A short cut for a record that says nothing about later ones, such as a sample. */
 void dispatch_in_order(struct dispatcher *d, struct raw_record *raw);
-/* Decodes and sends the record at once. The context is the recording. */
-void dispatch_now(void *context, const struct raw_record *raw);
+/* Decodes and sends the record at once. */
+void dispatch_now(struct recording *rec, const struct raw_record *raw);
 
 /* Reports damage that nothing can be read past, after all that could be read. Its value is false. */
 #define STOP(d, offset, ...)                                                                                           \

@@ -1,0 +1,165 @@
+#include "base/time_queue.h"
+
+#include "base/file.h"
+
+#define MEMORY_SHARE (12 * MIB)
+#define BLOCK_SIZE (256 * KIB)
+#define FAN_IN 48 /* files of one level that are merged into one of the next */
+#define FILE_BUFFER (32 * KIB)
+#define RUN_NUMBER_BITS 48
+
+/* Holds runs one after another, each as its struct and then its entries. */
+struct queue_block {
+	struct queue_block *next_spare;
+	size_t size, used;
+	size_t holders; /* its runs, and the queue while it adds to it */
+	uint64_t bytes[];
+};
+
+static void release_block(struct time_queue *queue, struct queue_block *block)
+{
+	if (!block || --block->holders)
+		return;
+	queue->bytes_in_memory -= block->size;
+	if (block->size > BLOCK_SIZE) {
+		free(block);
+		return;
+	}
+	block->next_spare = queue->spare_blocks;
+	queue->spare_blocks = block;
+}
+
+static void start_block(struct time_queue *queue, size_t least)
+{
+	size_t size = least > BLOCK_SIZE ? least : BLOCK_SIZE;
+
+	release_block(queue, queue->block);
+	queue->block = size == BLOCK_SIZE ? queue->spare_blocks : NULL;
+	if (queue->block)
+		queue->spare_blocks = queue->block->next_spare;
+	else
+		queue->block = mem_resize(NULL, sizeof *queue->block + size, 1);
+	*queue->block = (struct queue_block){ .size = size, .holders = 1 };
+	queue->bytes_in_memory += size;
+}
+
+static void end_newest_run(struct time_queue *queue)
+{
+	if (queue->newest)
+		queue->block->used = queue->block->size - queue->room;
+	queue->newest = NULL;
+	queue->room = 0;
+}
+
+static struct heap_item item_of(struct queue_run *run, uint64_t time, uint32_t cpu)
+{
+	return (struct heap_item){ time, (uint64_t)cpu << RUN_NUMBER_BITS | run->number, run };
+}
+
+/* A run in a file shows one entry at a time. After the last, it is freed. */
+static const struct queue_entry *load_entry(struct queue_run *run)
+{
+	struct input *in = run->file;
+	const struct queue_entry *entry;
+
+	if (!input_need(in, sizeof *entry) || !input_need(in, ((const struct queue_entry *)(void *)in->pos)->size)) {
+		input_close(in);
+		free(in);
+		free(run);
+		return NULL;
+	}
+	entry = (const void *)(run->next = in->pos);
+	input_consume(in, entry->size);
+	run->end = in->pos;
+	return entry;
+}
+
+void time_queue_renew_first_run(struct time_queue *queue)
+{
+	struct queue_run *run = queue->runs.items[0].stream;
+	const struct queue_entry *entry = NULL;
+
+	if (run == queue->newest)
+		end_newest_run(queue);
+	if (run->file)
+		entry = load_entry(run);
+	else
+		release_block(queue, run->block);
+	if (!entry) {
+		heap_pop(&queue->runs);
+		return;
+	}
+	queue->runs.items[0] = item_of(run, entry->time, entry->cpu);
+	heap_advance(&queue->runs, entry->time);
+}
+
+/*
+ * Merges the runs of a level into one file. They are newer than those of any higher level, so the order of arrival
+ * holds. Returns how many files the next level then has.
+ */
+static size_t merge_level(struct time_queue *queue, unsigned level)
+{
+	struct heap all = queue->runs, others = { 0 };
+	struct queue_run *merged = mem_zeroed(1, sizeof *merged);
+	const struct queue_entry *entry;
+	size_t peers = 1;
+	struct output out;
+
+	queue->runs = (struct heap){ 0 };
+	for (const struct heap_item *item = all.items; item < all.items + all.count; item++) {
+		const struct queue_run *run = item->stream;
+
+		heap_push(run->level == level ? &queue->runs : &others, *item);
+		peers += run->level == level + 1;
+	}
+	free(all.items);
+	output_init(&out, file_open_temporary(), TEMPORARY_NAME);
+	while ((entry = time_queue_first(queue, UINT64_MAX))) {
+		output_bytes(&out, entry, entry->size);
+		time_queue_remove_first(queue);
+	}
+	output_finish(&out);
+	free(queue->runs.items);
+	queue->runs = others;
+	merged->number = queue->run_count++;
+	merged->level = level + 1;
+	merged->file = mem_zeroed(1, sizeof *merged->file);
+	input_from_temporary(merged->file, out.fd, FILE_BUFFER, queue->diag);
+	if ((entry = load_entry(merged)))
+		heap_push(&queue->runs, item_of(merged, entry->time, entry->cpu));
+	return peers;
+}
+
+/* The open files, and so their buffers, stay at a few dozen for each 48-fold growth of the input. */
+static void spill(struct time_queue *queue)
+{
+	for (unsigned level = 0; merge_level(queue, level) >= FAN_IN;)
+		level++;
+}
+
+void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size)
+{
+	struct queue_run *run;
+
+	end_newest_run(queue);
+	if (!queue->block || sizeof *run + size > queue->block->size - queue->block->used) {
+		if (queue->bytes_in_memory > MEMORY_SHARE)
+			spill(queue);
+		start_block(queue, sizeof *run + size);
+	}
+	run = queue->newest = (void *)((char *)queue->block->bytes + queue->block->used);
+	*run = (struct queue_run){ (uint8_t *)(run + 1), (uint8_t *)(run + 1), queue->run_count++,
+				   .block = queue->block };
+	queue->block->holders++;
+	queue->room = queue->block->size - queue->block->used - sizeof *run;
+	queue->last_cpu = cpu;
+	heap_push(&queue->runs, item_of(run, time, cpu));
+}
+
+void time_queue_free(struct time_queue *queue)
+{
+	release_block(queue, queue->block);
+	for (struct queue_block *block; (block = queue->spare_blocks); free(block))
+		queue->spare_blocks = block->next_spare;
+	free(queue->runs.items);
+}

@@ -1,0 +1,83 @@
+/*
+ * Gives entries back in order of time, then CPU, then arrival, in bounded memory. They arrive as sorted runs, a CPU's
+ * buffer at a time, so there is no sorting, only merging. What does not fit in memory is merged into temporary files.
+ */
+#ifndef BASE_TIME_QUEUE_H
+#define BASE_TIME_QUEUE_H
+
+#include "base/heap.h"
+#include "base/input.h"
+
+#define QUEUE_CPU_LIMIT 65536 /* every CPU number is below this */
+
+struct queue_entry {
+	uint64_t time;
+	uint32_t cpu;
+	uint32_t size; /* with this head; a multiple of 8 */
+	uint64_t body[];
+};
+
+struct queue_run {
+	_Alignas(8) uint8_t *next;
+	uint8_t *end;
+	uint64_t number;
+	unsigned level;		   /* 0 in memory; a file is merged from the level below */
+	struct queue_block *block; /* that holds a run in memory */
+	struct input *file;
+};
+
+/* Begin with all zeros and `diag`. */
+struct time_queue {
+	struct diag *diag;
+	struct heap runs;
+	uint64_t run_count;
+	struct queue_block *block, *spare_blocks;
+	size_t bytes_in_memory;
+	struct queue_run *newest;
+	size_t room; /* for it to grow; 0 once it may not */
+	uint64_t last_time;
+	uint32_t last_cpu;
+};
+
+void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size);
+void time_queue_renew_first_run(struct time_queue *queue);
+/* It must be empty. */
+void time_queue_free(struct time_queue *queue);
+
+/* Returns the body of a new entry, aligned to 8, for the caller to fill before the next call. */
+static inline void *time_queue_add(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t body_size)
+{
+	size_t size = sizeof(struct queue_entry) + ((body_size + 7) & ~(size_t)7);
+	struct queue_entry *entry;
+
+	if (UNLIKELY(time < queue->last_time || cpu != queue->last_cpu || size > queue->room))
+		time_queue_begin_run(queue, time, cpu, size);
+	entry = (void *)queue->newest->end;
+	queue->newest->end += size;
+	queue->room -= size;
+	queue->last_time = time;
+	store64((char *)entry + size - 8, 0, false);
+	*entry = (struct queue_entry){ time, cpu, (uint32_t)size };
+	return entry->body;
+}
+
+/* The earliest entry, unless it comes after that time or there is none. It lasts until the queue changes. */
+static inline const struct queue_entry *time_queue_first(const struct time_queue *queue, uint64_t last)
+{
+	if (!queue->runs.count || queue->runs.items[0].key > last)
+		return NULL;
+	return (const void *)((const struct queue_run *)queue->runs.items[0].stream)->next;
+}
+
+ALWAYS_INLINE void time_queue_remove_first(struct time_queue *queue)
+{
+	struct queue_run *run = queue->runs.items[0].stream;
+
+	run->next += ((const struct queue_entry *)(void *)run->next)->size;
+	if (run->next < run->end)
+		heap_advance(&queue->runs, ((const struct queue_entry *)(void *)run->next)->time);
+	else
+		time_queue_renew_first_run(queue);
+}
+
+#endif
