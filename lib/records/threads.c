@@ -9,7 +9,7 @@ struct thread {
 	struct thread_state first; /* all the room that most threads need */
 };
 
-static const struct thread_state *add_state(struct threads *threads, int64_t tid, struct thread_state state)
+static struct thread_state *add_state(struct threads *threads, int64_t tid, struct thread_state state)
 {
 	struct thread *thread = table_get(&threads->by_tid, (uint64_t)tid);
 	struct arena *arena = &threads->names.arena;
@@ -31,6 +31,13 @@ static const struct thread_state *add_state(struct threads *threads, int64_t tid
 	return &thread->states[thread->count - 1];
 }
 
+struct thread_state *threads_get(struct threads *threads, uint64_t id)
+{
+	struct thread *thread = table_get(&threads->by_tid, id);
+
+	return thread ? thread->states : add_state(threads, (int64_t)id, (struct thread_state){ .pid = NO_ID });
+}
+
 const struct thread_state *threads_find(struct threads *threads, int64_t tid, uint64_t time)
 {
 	const struct thread *thread = table_get(&threads->by_tid, (uint64_t)tid);
@@ -40,7 +47,7 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 		return NULL;
 	if (!thread)
 		return add_state(threads, 0,
-				 (struct thread_state){ 0, 0, intern_add(&threads->names, span_of("swapper")) });
+				 (struct thread_state){ .comm = intern_add(&threads->names, span_of("swapper")) });
 	for (high = thread->count; high - low > 1;) {
 		size_t middle = low + (high - low) / 2;
 
@@ -52,7 +59,7 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 void threads_note(struct threads *threads, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
-	struct thread_state state = { r->time == NO_TIME ? 0 : r->time, r->pid, NULL };
+	struct thread_state state = { .since = r->time == NO_TIME ? 0 : r->time, .pid = r->pid };
 
 	if (r->tid < 0)
 		return;

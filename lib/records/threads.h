@@ -1,4 +1,4 @@
-/* The name and process of each thread, from COMM and FORK records. All zeros is an empty set. */
+/* The name and process of each thread, for every format that tells them. All zeros is an empty set. */
 #ifndef RECORDS_THREADS_H
 #define RECORDS_THREADS_H
 
@@ -9,6 +9,7 @@ struct thread_state {
 	uint64_t since;
 	int64_t pid;		     /* NO_ID if unknown */
 	const struct interned *comm; /* NULL if unknown; equal names share one entry */
+	bool is_pid_guessed;	     /* so a better source may replace it */
 };
 
 struct threads {
@@ -17,7 +18,7 @@ struct threads {
 	struct intern names;
 };
 
-/* Takes any record, and ignores those that say nothing about threads. */
+/* Takes any record, and learns from COMM, FORK and others that name a thread. */
 void threads_note(struct threads *threads, const struct record *record);
 
 /*
@@ -25,6 +26,15 @@ void threads_note(struct threads *threads, const struct record *record);
  * NULL if it is unknown. Thread 0 is always "swapper". Valid until the next threads_note().
  */
 const struct thread_state *threads_find(struct threads *threads, int64_t tid, uint64_t time);
+
+/* For sources that name threads in their own way, and keep no history. The thread is added if new, and never moves. */
+struct thread_state *threads_get(struct threads *threads, uint64_t id);
+
+static inline void thread_rename(struct threads *threads, struct thread_state *thread, struct span name)
+{
+	if (!thread->comm || !span_equal(thread->comm->text, name))
+		thread->comm = intern_add(&threads->names, name);
+}
 
 void threads_free(struct threads *threads);
 
