@@ -39,6 +39,11 @@ static inline struct span span_of(const char *string)
 	return (struct span){ string, strlen(string) };
 }
 
+static inline struct span span_between(const char *start, const char *end)
+{
+	return (struct span){ start, (size_t)(end - start) };
+}
+
 /* A C string in a field of fixed size, which it may fill. */
 static inline struct span span_to_nul(const void *data, size_t size)
 {

@@ -85,6 +85,30 @@ ALWAYS_INLINE char *put_unsigned(char *to, uint64_t v)
 	return v < 100000000 ? put_small(to, (uint32_t)v) : put_large(to, v);
 }
 
+/* Writes exactly `count` bytes. */
+static inline char *put_blanks(char *to, size_t count)
+{
+	return (char *)memset(to, ' ', count) + count;
+}
+
+/* The blanks that bring `len` characters to a width. */
+static inline char *put_shortfall(char *to, size_t len, size_t width)
+{
+	return put_blanks(to, width - size_min(len, width));
+}
+
+/* As "%*u" or, with '0' to fill, "%0*u". The width is at most 16, and comes on top of PUT_MAX. */
+static inline char *put_right_aligned(char *to, uint64_t v, size_t width, char filler)
+{
+	char digits[PUT_MAX];
+	size_t len = (size_t)(put_unsigned(digits, v) - digits);
+
+	memset(to, filler, 16);
+	to += width - size_min(len, width);
+	memcpy(to, digits, sizeof digits);
+	return to + len;
+}
+
 static inline char *put_signed(char *to, int64_t v)
 {
 	*to = '-';

@@ -1,8 +1,6 @@
 #include "line/filter.h"
 
-#include <fnmatch.h>
-
-#include "base/escape.h"
+#include "base/buffer.h"
 #include "base/parse.h"
 
 static bool parse_time_range(struct span text, struct range *range)
@@ -24,13 +22,13 @@ static bool parse_id_range(struct span text, struct range *range)
 
 void filter_set(struct filter *filter, enum column column, const char *text)
 {
-	struct column_filter *f = &filter->columns[column];
+	struct condition *f = &filter->columns[column];
 	struct span list;
 
 	if (!text)
 		return;
 	filter->active = true;
-	f->text = text;
+	*f = (struct condition){ .option = column_names[column], .text = text };
 	list = span_of(text);
 	do {
 		struct range *range = ARRAY_ADD(&f->ranges);
@@ -44,19 +42,75 @@ void filter_set(struct filter *filter, enum column column, const char *text)
 	} while (list.len);
 }
 
-static bool column_matches(struct column_filter *f, enum kind_role role, bool known, uint64_t value)
+struct condition *filter_add(struct filter *filter, unsigned field, const char *option, const char *text)
 {
-	bool matches = !f->text || (!known && role == ROLE_STREAM);
+	struct condition *condition;
 
-	for (size_t i = 0; known && !matches && i < f->ranges.count; i++)
-		matches = value >= f->ranges.items[i].first && value <= f->ranges.items[i].last;
-	f->matched |= matches;
+	if (!text)
+		return NULL;
+	filter->active = true;
+	condition = ARRAY_ADD(&filter->fields);
+	*condition = (struct condition){ .option = option, .text = text, .field = field, .if_absent = UINT64_MAX };
+	return condition;
+}
+
+size_t condition_take_word(const struct condition *condition, struct span *list, const struct word *words, size_t count)
+{
+	struct span name = span_trim(span_split(list, ','));
+	size_t found = word_find(name, words, count);
+	struct buffer known = { 0 };
+
+	if (found < count)
+		return found;
+	for (size_t i = 0; i < count; i++) {
+		buffer_add(&known, " ", words[i].len > 0);
+		buffer_add(&known, words[i].text, words[i].len);
+	}
+	diag_usage("--%s has no '%.*s'; the names are:%.*s", condition->option, SPAN_ARGS(name), (int)known.len,
+		   known.data);
+}
+
+void filter_add_words(struct filter *filter, unsigned field, const char *option, const char *text)
+{
+	const struct field *table = &filter->subject->fields[field];
+	struct condition *condition = filter_add(filter, field, option, text);
+	struct span list;
+
+	if (!condition)
+		return;
+	list = span_of(text);
+	do {
+		size_t word = condition_take_word(condition, &list, table->words, table->word_count);
+
+		if (table->type == TYPE_FLAGS)
+			condition->bits |= BIT(word);
+		else
+			*ARRAY_ADD(&condition->ranges) = (struct range){ word, word };
+	} while (list.len);
+	condition->if_absent = condition->bits ? 0 : UINT64_MAX;
+}
+
+static bool holds(struct condition *c, uint64_t number)
+{
+	bool matches = !c->ranges.count && (number & c->bits) == c->bits;
+
+	for (size_t i = 0; !matches && i < c->ranges.count; i++)
+		matches = number >= c->ranges.items[i].first && number <= c->ranges.items[i].last;
+	c->matched |= matches;
 	return matches;
 }
 
+static bool column_matches(struct condition *c, enum kind_role role, bool known, uint64_t value)
+{
+	if (!c->text)
+		return true;
+	c->matched |= !known && role == ROLE_STREAM;
+	return known ? holds(c, value) : role == ROLE_STREAM;
+}
+
+/* Every condition is tried, so that a warning blames only one that matches nothing by itself. */
 bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid)
 {
-	/* Every column is tried, so that a warning blames only a filter that matches nothing by itself. */
 	bool matches =
 		column_matches(&filter->columns[COLUMN_TIME], role, time != NO_TIME && role != ROLE_STREAM, time);
 
@@ -66,73 +120,26 @@ bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, i
 	return matches;
 }
 
+bool filter_matches_record(struct filter *filter, const struct record *r)
+{
+	bool matches = filter_matches(filter, r->kind->role, r->time, r->cpu, r->pid, r->tid);
+
+	for (size_t i = 0; r->kind == filter->subject && i < filter->fields.count; i++) {
+		struct condition *c = &filter->fields.items[i];
+
+		matches &= holds(c, c->number ? *c->number : record_number(r, c->field, c->if_absent));
+	}
+	return matches;
+}
+
 void filter_finish(struct filter *filter, struct diag *diag)
 {
-	for (size_t i = 0; i < COLUMN_COUNT; i++) {
-		struct column_filter *f = &filter->columns[i];
+	for (size_t i = 0; i < COLUMN_COUNT + filter->fields.count; i++) {
+		struct condition *c = i < COLUMN_COUNT ? &filter->columns[i] : &filter->fields.items[i - COLUMN_COUNT];
 
-		if (f->text && !f->matched)
-			diag_warn(diag, "--%s %s matched nothing", column_names[i], f->text);
-		free(f->ranges.items);
+		if (c->text && !c->matched)
+			diag_warn(diag, "--%s %s matched nothing", c->option, c->text);
+		free(c->ranges.items);
 	}
-}
-
-/* The length of the first name. As in perf, a comma between a pair of slashes belongs to it: cpu/event=1,umask=2/. */
-static size_t first_name_length(struct span list)
-{
-	size_t len = 0;
-
-	for (; len < list.len && list.data[len] != ','; len++) {
-		const char *rest = list.data + len + 1;
-		const char *closer = list.data[len] == '/' ? memchr(rest, '/', list.len - len - 1) : NULL;
-
-		if (closer && memchr(rest, '=', (size_t)(closer - rest)))
-			len = (size_t)(closer - list.data);
-	}
-	return len;
-}
-
-void name_filter_init(struct name_filter *filter, const char *option, const char *text)
-{
-	struct span list = span_of(text ? text : "");
-
-	*filter = (struct name_filter){ .option = option, .text = text };
-	while (list.len) {
-		struct span name = { list.data, first_name_length(list) };
-		char *pattern = arena_alloc(&filter->verdicts.arena, name.len + 1);
-
-		unescape(pattern, name);
-		*ARRAY_ADD(&filter->patterns) = (struct name_pattern){ pattern, false };
-		list = span_from(list, size_min(name.len + 1, list.len));
-	}
-	if (text && !*text)
-		diag_usage("--%s needs a name", option);
-}
-
-bool name_filter_matches(struct name_filter *filter, struct span name)
-{
-	size_t known = filter->verdicts.table.count;
-	struct interned *verdict = intern_add(&filter->verdicts, name);
-
-	for (size_t i = 0; verdict->number == known && i < filter->patterns.count; i++) {
-		struct name_pattern *pattern = &filter->patterns.items[i];
-		/* An event may be named without its system. */
-		const char *colon = strcmp(filter->option, "event") ? NULL : strchr(verdict->text.data, ':');
-
-		if (span_is(name, pattern->text) || (colon && !strcmp(colon + 1, pattern->text)) ||
-		    !fnmatch(pattern->text, verdict->text.data, FNM_NOESCAPE)) {
-			pattern->matched = true;
-			verdict->value = pattern;
-		}
-	}
-	return verdict->value;
-}
-
-void name_filter_finish(struct name_filter *filter, struct diag *diag)
-{
-	for (size_t i = 0; i < filter->patterns.count; i++)
-		if (!filter->patterns.items[i].matched)
-			diag_warn(diag, "--%s %s matched nothing", filter->option, filter->patterns.items[i].text);
-	free(filter->patterns.items);
-	intern_free(&filter->verdicts);
+	free(filter->fields.items);
 }

@@ -1,58 +1,50 @@
-/* The filters on data lines: by column, and by name. Each warns at the end if it never matched. */
+/* The options that keep data lines by a column or a field. Each warns at the end if it never matched. */
 #ifndef LINE_FILTER_H
 #define LINE_FILTER_H
 
-#include "base/diag.h"
-#include "base/intern.h"
-#include "base/mem.h"
 #include "line/kinds.h"
+#include "line/name_filter.h"
 
 struct range {
 	uint64_t first, last;
 };
 
-struct column_filter {
-	const char *text;
+/* A number must lie in one of the ranges or, if there are none, have all the bits. */
+struct condition {
+	const char *option, *text; /* text is NULL if the option was not given */
 	ARRAY(struct range) ranges;
+	uint64_t bits;
+	unsigned field;
+	uint64_t if_absent;	/* what stands for the field where a record lacks it */
+	const uint64_t *number; /* if set, stands for the field always: the tool keeps it up to date */
 	bool matched;
 };
 
 /* All zeros keeps everything. */
 struct filter {
-	struct column_filter columns[COLUMN_COUNT];
+	struct condition columns[COLUMN_COUNT];
+	const struct kind *subject; /* the kind whose fields are tested */
+	ARRAY(struct condition) fields;
 	bool active;
 };
 
-/* `text` is the option's value, or NULL. A bad one is a usage error. */
+/* In these, `text` is the option's value; if it is NULL they do nothing. A bad one is a usage error. */
 void filter_set(struct filter *filter, enum column column, const char *text);
+/* A condition on a field of the subject, for the caller to give ranges or bits before the next call. */
+struct condition *filter_add(struct filter *filter, unsigned field, const char *option, const char *text);
+/* The field of TYPE_NAME must have one of the listed words; that of TYPE_FLAGS, all of them. */
+void filter_add_words(struct filter *filter, unsigned field, const char *option, const char *text);
+/* Takes the next of the option's words from `list`, and returns its index. */
+size_t condition_take_word(const struct condition *condition, struct span *list, const struct word *words,
+			   size_t count);
+
 bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid);
+bool filter_matches_record(struct filter *filter, const struct record *r);
 void filter_finish(struct filter *filter, struct diag *diag);
 
 static inline bool filter_keeps(struct filter *filter, const struct record *r)
 {
-	return !filter->active || r->kind->role == ROLE_SIDE ||
-	       filter_matches(filter, r->kind->role, r->time, r->cpu, r->pid, r->tid);
-}
-
-struct name_pattern {
-	const char *text;
-	bool matched;
-};
-
-/* Names or shell patterns, parted by commas and spelt as on the command line or as in a record line. */
-struct name_filter {
-	const char *option, *text; /* text is NULL if the option was not given */
-	ARRAY(struct name_pattern) patterns;
-	struct intern verdicts; /* so that each name is matched once */
-};
-
-void name_filter_init(struct name_filter *filter, const char *option, const char *text);
-bool name_filter_matches(struct name_filter *filter, struct span name);
-void name_filter_finish(struct name_filter *filter, struct diag *diag);
-
-static inline bool name_filter_keeps(struct name_filter *filter, struct span name)
-{
-	return !filter->text || name_filter_matches(filter, name);
+	return !filter->active || r->kind->role == ROLE_SIDE || filter_matches_record(filter, r);
 }
 
 #endif

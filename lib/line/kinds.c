@@ -1,5 +1,7 @@
 #include "line/kinds.h"
 
+#include <ctype.h>
+
 static const struct field begin_fields[] = { FIELD("version", UNSIGNED) };
 static const struct field damage_fields[] = { FIELD("offset", HEX), FIELD("message", TEXT) };
 
@@ -41,6 +43,25 @@ bool is_data_kind_name(struct span name)
 		if (span_is(name, names[i]))
 			return true;
 	return false;
+}
+
+static int folded(char c)
+{
+	return c == '_' ? '-' : tolower((unsigned char)c);
+}
+
+size_t word_find(struct span name, const struct word *words, size_t count)
+{
+	for (size_t i = 0; name.len && i < count; i++) {
+		size_t same = 0;
+
+		while (name.len == words[i].len && same < name.len &&
+		       folded(name.data[same]) == folded(words[i].text[same]))
+			same++;
+		if (same == name.len)
+			return i;
+	}
+	return count;
 }
 
 enum column column_named(struct span name)

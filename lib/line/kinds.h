@@ -41,6 +41,8 @@ const struct kind *kind_set_find(const struct kind_set *set, struct span name);
 
 /* Whether this is a data line of any of the tools. */
 bool is_data_kind_name(struct span name);
+/* The word's index in the table, in any letter case and with _ for -; `count` if it is not there. */
+size_t word_find(struct span name, const struct word *words, size_t count);
 /* COLUMN_COUNT if no column has this name. */
 enum column column_named(struct span name);
 /* The field's index, or -1. */

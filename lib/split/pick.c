@@ -3,8 +3,8 @@
 void picker_init(struct picker *picker, const char *names)
 {
 	*picker = (struct picker){ 0 };
-	name_filter_init(&picker->samples, "event", names);
-	name_filter_init(&picker->attrs, "event", names);
+	event_filter_init(&picker->samples, names);
+	event_filter_init(&picker->attrs, names);
 }
 
 void picked_record(struct record *r, struct span event)

@@ -1,6 +1,6 @@
 #include "split/stats.h"
 
-#include <inttypes.h>
+#include "line/table_printer.h"
 
 bool is_header_kind(enum perf_kind kind)
 {
@@ -37,7 +37,13 @@ void stats_emit(const struct stats *stats, const struct sink *sink)
 
 void stats_print(const struct stats *stats, struct output *out)
 {
-	for (size_t kind = 0; kind < PERF_KIND_COUNT; kind++)
-		if (stats->counts[kind])
-			output_printf(out, "%-24s %10" PRIu64 "\n", perf_kinds[kind].name.text, stats->counts[kind]);
+	static const struct table_column columns[] = { { "name", 24, true }, { "count", 10, false } };
+	struct table_printer table = { out, columns, COUNT_OF(columns), .gap = 1 };
+
+	for (size_t kind = 0; kind < PERF_KIND_COUNT; kind++) {
+		if (!stats->counts[kind])
+			continue;
+		table_print_text(&table, word_span(&perf_kinds[kind].name));
+		table_print_number(&table, stats->counts[kind]);
+	}
 }

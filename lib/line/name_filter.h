@@ -1,0 +1,35 @@
+/* Keeps what has one of some names. It warns at the end of each name that never matched. */
+#ifndef LINE_NAME_FILTER_H
+#define LINE_NAME_FILTER_H
+
+#include "base/diag.h"
+#include "base/intern.h"
+#include "base/mem.h"
+
+struct name_pattern {
+	const char *text;
+	bool matched;
+};
+
+/* Names or shell patterns, separated by commas and spelt as on the command line or as in a record line. */
+struct name_filter {
+	const char *option, *text; /* text is NULL if the option was not given */
+	bool names_events;	   /* which may be named without their system */
+	ARRAY(struct name_pattern) patterns;
+	struct intern verdicts; /* so that each name is matched once */
+};
+
+void name_filter_init(struct name_filter *filter, const char *option, const char *text);
+/* For --event. */
+void event_filter_init(struct name_filter *filter, const char *text);
+bool name_filter_matches(struct name_filter *filter, struct span name);
+/* For what goes by several names. */
+bool name_filter_keeps_any(struct name_filter *filter, const struct span *names, size_t count);
+void name_filter_finish(struct name_filter *filter, struct diag *diag);
+
+static inline bool name_filter_keeps(struct name_filter *filter, struct span name)
+{
+	return !filter->text || name_filter_matches(filter, name);
+}
+
+#endif
