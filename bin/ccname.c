@@ -123,13 +123,14 @@ static struct sink choose_layout(struct ccname *c)
 	}
 	if (tool_option(tool, FOLD)) {
 		tool_print_text(tool, "--fold");
-		c->fold = (struct fold){ .events = &builder->events,
-					 .event_filter = &builder->event_filter,
-					 .counts_samples = option_choice(&tool->options, WEIGHT, 0) };
+		c->fold = (struct fold){ .events = &builder->samples.events, .event_filter = &builder->event_filter };
+		c->fold.profile = (struct profile){ .locations = &builder->locations,
+						    .is_root_first = true,
+						    .counts_samples = option_choice(&tool->options, WEIGHT, 0) };
 		builder->sink = (struct stack_sink){ fold_add, &c->fold };
 	} else if (tool_option(tool, SCRIPT)) {
 		tool_print_text(tool, "--script");
-		c->script = (struct script){ &tool->out, &builder->events };
+		c->script = (struct script){ &tool->out, &builder->samples.events };
 		builder->sink = (struct stack_sink){ script_write, &c->script };
 	} else if (tool_option(tool, REPORT)) {
 		if (tool_asks_for_records(tool))

@@ -1,66 +1,8 @@
-/* A stack is kept as the numbers of its labels, root first, each in seven-bit groups: a byte or two a frame. */
 #include "profile/fold.h"
 
 #include "base/sort.h"
 
-#define NUMBER_MAX_LEN 5
 #define READ_AHEAD 8
-
-static char *put_label(char *to, uint32_t label)
-{
-	for (; label >= 0x80; label >>= 7)
-		*to++ = (char)(label | 0x80);
-	*to++ = (char)label;
-	return to;
-}
-
-static uint32_t take_label(const char **from)
-{
-	uint32_t label = 0;
-
-	for (unsigned shift = 0;; shift += 7) {
-		uint8_t byte = (uint8_t) * (*from)++;
-
-		label |= (byte & 0x7fU) << shift;
-		if (byte < 0x80)
-			return label;
-	}
-}
-
-static uint32_t label_of(struct fold *fold, struct span name, bool adds_brackets)
-{
-	char *start = buffer_room(&fold->text, ESCAPED_MAX(name.len) + 2), *end;
-	const struct interned *entry;
-
-	*start = '[';
-	end = escape(start + adds_brackets, name, ESCAPE_FRAME);
-	*end = ']';
-	entry = intern_add(&fold->label_set, (struct span){ start, (size_t)(end - start) + adds_brackets });
-	if (entry->number == fold->labels.count)
-		*ARRAY_ADD(&fold->labels) = entry->text;
-	return (uint32_t)entry->number + 1;
-}
-
-/* Frames without a name are called after their object, as by stackcollapse-perf.pl. */
-static uint32_t location_label(struct fold *fold, const struct location *location)
-{
-	struct span dso = location->dso ? location->dso->text : span_of("[unknown]");
-
-	if (location->sym)
-		return label_of(fold, location->sym->text, false);
-	return span_starts(dso, "[") ? label_of(fold, dso, false) : label_of(fold, base_name(dso), true);
-}
-
-static uint32_t comm_label(struct fold *fold, const struct sample *sample)
-{
-	char unnamed[2 * PUT_MAX];
-
-	if (!sample->comm || sample->comm != fold->last_comm) {
-		fold->last_comm = sample->comm;
-		fold->last_comm_label = label_of(fold, sample_comm(sample, unnamed), false);
-	}
-	return fold->last_comm_label;
-}
 
 /* The choice does not depend on which event has a sample first, so that all shards of a recording agree. */
 static const struct sampled_event *choose_event(struct fold *fold, const struct sampled_event *first_seen)
@@ -79,53 +21,47 @@ static const struct sampled_event *choose_event(struct fold *fold, const struct 
 	return first ? first : first_seen;
 }
 
-static void count_waiting(struct fold *fold)
-{
-	struct span keys[TALLY_BATCH] = { 0 };
-	uint32_t entries[TALLY_BATCH];
-
-	for (size_t i = 0, start = 0; i < fold->waiting; start = fold->key_ends[i++])
-		keys[i] = (struct span){ fold->keys.data + start, fold->key_ends[i] - start };
-	tally_find_batch(&fold->stacks, keys, fold->waiting, entries);
-	for (size_t i = 0; i < fold->waiting; i++)
-		*tally_counters(&fold->stacks, entries[i]) += fold->weights[i];
-	fold->waiting = fold->keys.len = 0;
-}
-
 void fold_add(void *context, const struct stack *stack)
 {
 	struct fold *fold = context;
 	const struct sample *sample = stack->sample;
-	char *to;
+	struct locations *locations = fold->profile.locations;
+	char unnamed[2 * PUT_MAX];
 
-	if (!fold->chosen) {
+	if (!fold->chosen)
 		fold->chosen = choose_event(fold, sample->event);
-		fold->stacks.width = 1;
-	}
 	if (sample->event != fold->chosen) {
 		if (!fold->left_out++)
 			fold->other = sample->event;
 		return;
 	}
-	to = put_label(buffer_room(&fold->keys, NUMBER_MAX_LEN * (stack->count + 1)), comm_label(fold, sample));
-	for (size_t i = stack->count; i--;) {
-		struct location *location = stack->frames[i].location;
+	if (!fold->root.location || fold->root.location->sym != sample->comm)
+		fold->root.location = locations_find(
+			locations, NULL, locations_name(locations, sample_comm(sample, unnamed)), MODE_UNKNOWN);
+	profile_add(&fold->profile, stack, &fold->root);
+}
 
-		if (UNLIKELY(!location->label))
-			location->label = location_label(fold, location);
-		to = put_label(to, location->label);
-	}
-	buffer_commit(&fold->keys, to);
-	fold->key_ends[fold->waiting] = fold->keys.len;
-	fold->weights[fold->waiting] = fold->counts_samples ? 1 : sample->period;
-	if (++fold->waiting == TALLY_BATCH)
-		count_waiting(fold);
+/* Frames without a name are called after their object, as by stackcollapse-perf.pl. */
+static struct span label_of(const struct location *location, struct arena *arena)
+{
+	struct span name = location->sym   ? location->sym->text
+			   : location->dso ? location->dso->text
+					   : span_of("unknown");
+	bool adds_brackets = !location->sym && !span_starts(name, "[");
+	char *start = mem_resize(NULL, ESCAPED_MAX(name.len) + 2, 1), *end;
+
+	*start = '[';
+	end = escape(start + adds_brackets, adds_brackets ? base_name(name) : name, ESCAPE_FRAME);
+	*end = ']';
+	name = arena_copy(arena, (struct span){ start, (size_t)(end - start) + adds_brackets });
+	free(start);
+	return name;
 }
 
 /* A label as it stands in a line: last, or before a semicolon. Stacks sort as their tokens do, one by one. */
 struct token {
 	struct span text;
-	uint32_t number; /* twice the label, and 1 more if it is not last */
+	uint32_t number; /* twice the location's, and 1 more if it is not last */
 };
 
 static int byte_of(const struct token *token, size_t i)
@@ -142,118 +78,134 @@ static int compare_tokens(const void *first, const void *second)
 	return order ? order : byte_of(a, len) - byte_of(b, len);
 }
 
-/* Each token's place in the order, from 1, by its number. */
-static uint32_t *rank_tokens(const struct fold *fold)
+/* Each token's rank, from 1, by its number. Locations that read the same share their ranks. */
+static uint32_t *rank_tokens(const struct span *labels, size_t count)
 {
-	size_t count = 2 * fold->labels.count;
 	struct token *tokens = mem_resize(NULL, count, sizeof *tokens);
-	uint32_t *ranks = mem_resize(NULL, count + 2, sizeof *ranks);
+	uint32_t *ranks = mem_resize(NULL, count, sizeof *ranks), rank = 0;
 
 	for (size_t i = 0; i < count; i++)
-		tokens[i] = (struct token){ fold->labels.items[i / 2], (uint32_t)i + 2 };
+		tokens[i] = (struct token){ labels[i / 2], (uint32_t)i };
 	qsort(tokens, count, sizeof *tokens, compare_tokens);
 	for (size_t i = 0; i < count; i++)
-		ranks[tokens[i].number] = (uint32_t)i + 1;
+		ranks[tokens[i].number] = rank += !i || compare_tokens(&tokens[i - 1], &tokens[i]);
 	free(tokens);
 	return ranks;
 }
 
-/* Stacks that agree in their first `shared` bytes, and are yet to be sorted. */
+/* A stack of the profile, and how many bytes of its frames the sort has yet to look at. */
+struct line {
+	uint32_t entry, unread;
+};
+
+/* Lines that agree as far as they have been read. */
 struct run {
-	struct keyed *stacks;
-	size_t count, shared;
+	struct keyed *order;
+	size_t count;
 };
 
-struct sorter {
-	const struct tally *tally;
-	uint32_t *ranks;
-	unsigned rank_bits;
-	ARRAY(struct run) runs;
-};
-
-/* The ranks of as many labels as fit in a number. Moves `at` past them. */
-static uint64_t pack_ranks(const struct sorter *sorter, uint32_t entry, size_t *at)
+/* The ranks of as many of the next frames as fit in a number. */
+static uint64_t pack_ranks(const struct profile *profile, struct line *line, const uint32_t *ranks, unsigned rank_bits)
 {
-	struct span key = tally_key(sorter->tally, entry);
-	const char *from = key.data + *at, *end = key.data + key.len;
+	struct span key = tally_key(&profile->stacks, line->entry);
+	const char *end = key.data + key.len, *from = end - line->unread;
 	uint64_t packed = 0;
 
-	for (unsigned left = 64; left >= sorter->rank_bits && from < end;) {
-		uint32_t label = take_label(&from);
+	for (unsigned left = 64; left >= rank_bits && from < end;) {
+		size_t location = (size_t)take_varint(&from);
 
-		left -= sorter->rank_bits;
-		packed |= (uint64_t)sorter->ranks[2 * (size_t)label + (from < end)] << left;
+		left -= rank_bits;
+		packed |= (uint64_t)ranks[2 * location + (from < end)] << left;
 	}
-	*at = (size_t)(from - key.data);
+	line->unread = (uint32_t)(end - from);
 	return packed;
 }
 
-static void sort_run(struct sorter *sorter, struct run run)
+/* Leaves a key of 0 on each line that reads the same as the one before it. */
+static void sort_lines(const struct profile *profile, const struct span *labels, struct line *lines, struct run all)
 {
-	for (size_t i = 0; i < run.count; i++)
-		run.stacks[i].key = pack_ranks(sorter, run.stacks[i].item, &(size_t){ run.shared });
-	sort_keyed(run.stacks, run.count);
-	for (size_t i = 0, next; i < run.count; i = next) {
-		size_t shared = run.shared;
+	size_t token_count = 2 * profile->locations->list.count;
+	uint32_t *ranks = rank_tokens(labels, token_count);
+	unsigned rank_bits = 64 - (unsigned)__builtin_clzll(token_count | 1);
+	ARRAY(struct run) runs = { 0 };
 
-		for (next = i + 1; next < run.count && run.stacks[next].key == run.stacks[i].key;)
-			next++;
-		if (next - i == 1)
-			continue;
-		pack_ranks(sorter, run.stacks[i].item, &shared);
-		*ARRAY_ADD(&sorter->runs) = (struct run){ run.stacks + i, next - i, shared };
+	for (*ARRAY_ADD(&runs) = all; runs.count;) {
+		struct run run = runs.items[--runs.count];
+
+		for (size_t i = 0; i < run.count; i++)
+			run.order[i].key = pack_ranks(profile, &lines[run.order[i].item], ranks, rank_bits);
+		sort_keyed(run.order, run.count);
+		for (size_t i = 0, next; i < run.count; i = next) {
+			for (next = i + 1; next < run.count && run.order[next].key == run.order[i].key; next++)
+				run.order[next].key = 0;
+			if (next - i > 1 && lines[run.order[i].item].unread)
+				*ARRAY_ADD(&runs) = (struct run){ run.order + i, next - i };
+		}
 	}
+	free(runs.items);
+	free(ranks);
 }
 
-static void sort_stacks(const struct fold *fold, struct keyed *stacks)
+/* The profile's entries, in the order of their lines' bytes. */
+static struct keyed *list_in_order(struct profile *profile, const struct span *labels)
 {
-	struct sorter sorter = { .tally = &fold->stacks, .ranks = rank_tokens(fold), .rank_bits = 1 };
+	size_t count = profile->stacks.count;
+	struct keyed *order = tally_list(&profile->stacks);
+	struct line *lines = mem_resize(NULL, count, sizeof *lines);
 
-	while (2 * (uint64_t)fold->labels.count >> sorter.rank_bits)
-		sorter.rank_bits++;
-	sort_run(&sorter, (struct run){ stacks, fold->stacks.count, 0 });
-	while (sorter.runs.count)
-		sort_run(&sorter, sorter.runs.items[--sorter.runs.count]);
-	free(sorter.runs.items);
-	free(sorter.ranks);
+	for (uint32_t i = 0; i < count; i++) {
+		struct profile_stack stack = profile_stack_at(profile, order[i].item);
+
+		lines[i] = (struct line){ order[i].item, (uint32_t)(stack.end - stack.next) };
+		order[i].item = i;
+	}
+	sort_lines(profile, labels, lines, (struct run){ order, count });
+	for (size_t i = 0; i < count; i++)
+		order[i].item = lines[order[i].item].entry;
+	free(lines);
+	return order;
 }
 
-static void write_stack(const struct fold *fold, uint32_t entry, struct output *out)
+static void write_line(struct output *out, const struct span *labels, struct profile_stack stack, uint64_t weight)
 {
-	struct span key = tally_key(&fold->stacks, entry);
-
-	for (const char *from = key.data, *end = from + key.len; from < end;) {
-		struct span label = fold->labels.items[take_label(&from) - 1];
+	while (stack.next < stack.end) {
+		struct span label = labels[take_varint(&stack.next)];
 		char *to = put_bytes(output_room(out, label.len + 1), label.data, label.len);
 
-		*to++ = from < end ? ';' : ' ';
+		*to++ = stack.next < stack.end ? ';' : ' ';
 		output_commit(out, to);
 	}
-	output_commit(
-		out, PUT_LITERAL(put_unsigned(output_room(out, PUT_MAX), *tally_counters(&fold->stacks, entry)), "\n"));
+	output_commit(out, PUT_LITERAL(put_unsigned(output_room(out, PUT_MAX), weight), "\n"));
 }
 
 void fold_finish(struct fold *fold, struct output *out, struct diag *diag)
 {
-	struct keyed *stacks;
+	struct profile *profile = &fold->profile;
+	struct span *labels = mem_resize(NULL, profile->locations->list.count, sizeof *labels);
+	struct arena arena = { 0 };
+	struct keyed *order;
+	uint64_t weight = 0;
 
-	count_waiting(fold);
-	stacks = tally_list(&fold->stacks);
-	sort_stacks(fold, stacks);
-	for (size_t i = 0; i < fold->stacks.count; i++) {
-		if (i + READ_AHEAD < fold->stacks.count)
-			__builtin_prefetch(tally_counters(&fold->stacks, stacks[i + READ_AHEAD].item));
-		write_stack(fold, stacks[i].item, out);
+	profile_flush(profile);
+	for (size_t i = 0; i < profile->locations->list.count; i++)
+		labels[i] = label_of(profile->locations->list.items[i], &arena);
+	order = list_in_order(profile, labels);
+	for (size_t i = 0, count = profile->stacks.count; i < count; i++) {
+		struct profile_stack stack = profile_stack_at(profile, order[i].item);
+
+		if (i + READ_AHEAD < count)
+			__builtin_prefetch(tally_counters(&profile->stacks, order[i + READ_AHEAD].item));
+		weight = stack.weight + (order[i].key ? 0 : weight);
+		if (i + 1 == count || order[i + 1].key)
+			write_line(out, labels, stack, weight);
 	}
 	if (fold->left_out)
 		diag_warn(diag,
 			  "only %.*s is folded; %" PRIu64 " samples of other events, such as %.*s, are left out; "
 			  "--event picks one",
 			  SPAN_ARGS(fold->chosen->name), fold->left_out, SPAN_ARGS(fold->other->name));
-	free(stacks);
-	tally_free(&fold->stacks);
-	intern_free(&fold->label_set);
-	free(fold->labels.items);
-	free(fold->keys.data);
-	free(fold->text.data);
+	free(order);
+	free(labels);
+	arena_free(&arena);
+	profile_free(profile);
 }

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#define STACK_BYTES_MAX (512 * KIB)
+
 static enum sort_key sort_key_named(struct span name)
 {
 	static const struct {
@@ -20,103 +22,89 @@ void report_init(struct report *report, struct locations *locations, const char 
 {
 	struct span list = span_of(keys ? keys : "comm,dso,sym");
 
-	*report = (struct report){ .locations = locations, .rows.width = ROW_COUNTERS };
+	*report = (struct report){ .profile.locations = locations, .rows.width = ROW_COUNTERS };
 	do {
 		enum sort_key key = sort_key_named(span_trim(span_split(&list, ',')));
 
-		if (!report->uses[key])
+		if (!report->profile.uses[key])
 			report->keys[report->key_count++] = key;
-		report->uses[key] = true;
+		report->profile.uses[key] = true;
 	} while (list.len);
 }
 
-static uint32_t owner_of(struct report *report, const struct sample *sample)
+/* Locations that the chosen keys cannot tell apart share a label. Bare offsets mean something only in their object. */
+static const struct location *label_of(struct report *report, const struct location *location)
 {
-	const bool *uses = report->uses;
-	char unnamed[2 * PUT_MAX];
-	const struct interned *entry;
-	struct owner owner = { uses[BY_CPU] ? sample->cpu : 0, uses[BY_PID] ? sample->pid : 0,
-			       uses[BY_TID] ? sample->tid : 0, sample->event, NULL };
-
-	if (uses[BY_COMM])
-		owner.comm =
-			sample->comm ? sample->comm : locations_name(report->locations, sample_comm(sample, unnamed));
-	if (report->last_owner && !memcmp(&owner, report->owners.items[report->last_owner - 1], sizeof owner))
-		return report->last_owner;
-	entry = intern_add(&report->owner_set, (struct span){ (const char *)&owner, sizeof owner });
-	if (entry->number == report->owners.count)
-		*ARRAY_ADD(&report->owners) = (const void *)entry->text.data;
-	return report->last_owner = (uint32_t)entry->number + 1;
-}
-
-/* Places that the chosen keys cannot tell apart share a label. Bare offsets mean something only in their object. */
-static uint32_t label_of(struct report *report, const struct location *location)
-{
-	const bool *uses = report->uses;
+	const bool *uses = report->profile.uses;
 	const struct interned *dso = NULL;
-	struct location *label;
 
 	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !location->sym)))
 		dso = span_starts(location->dso->text, "[")
 			      ? location->dso
-			      : locations_name(report->locations, base_name(location->dso->text));
-	label = locations_find(&report->label_set, dso, uses[BY_SYM] ? location->sym : NULL,
-			       uses[BY_SYM] || uses[BY_LEVEL] ? location->mode : MODE_UNKNOWN);
-	if (!label->label) {
-		*ARRAY_ADD(&report->labels) = label;
-		label->label = (uint32_t)report->labels.count;
+			      : locations_name(report->profile.locations, base_name(location->dso->text));
+	return locations_find(&report->labels, dso, uses[BY_SYM] ? location->sym : NULL,
+			      uses[BY_SYM] || uses[BY_LEVEL] ? location->mode : MODE_UNKNOWN);
+}
+
+static inline uint64_t *find_row(struct report *report, uint32_t group, struct site site)
+{
+	struct row_cache *cache = &report->caches.items[site.location->number];
+
+	if (!cache->label)
+		cache->label = label_of(report, site.location);
+	if (!cache->row || cache->group != group || (report->profile.uses[BY_SYM] && !site.location->sym)) {
+		struct row_key key = { cache->group = group, cache->label->number, site.address };
+
+		cache->row = tally_find(&report->rows, (struct span){ (const char *)&key, sizeof key });
 	}
-	return label->label;
+	return tally_counters(&report->rows, cache->row);
 }
 
-static uint32_t find_row(struct report *report, uint32_t owner, const struct frame *frame)
+/* Moves the profile's weights to the rows. However often a row occurs in a stack, it is credited once. */
+static void credit_rows(struct report *report)
 {
-	struct location *location = frame->location;
-	bool is_by_address = !location->sym && report->uses[BY_SYM];
-	struct row_key key = { owner, 0, is_by_address ? frame_address(frame) : 0 };
+	struct profile *profile = &report->profile;
 
-	if (!location->label)
-		location->label = label_of(report, location);
-	key.label = location->label;
-	location->owner = is_by_address ? 0 : owner;
-	return location->row = tally_find(&report->rows, (struct span){ (const char *)&key, sizeof key });
-}
+	profile_flush(profile);
+	while (report->caches.count < profile->locations->list.count)
+		*ARRAY_ADD(&report->caches) = (struct row_cache){ 0 };
+	for (uint32_t entry = 0; (entry = tally_next(&profile->stacks, entry));) {
+		struct profile_stack stack = profile_stack_at(profile, entry);
 
-/* However often a row occurs in a stack, it is credited once. */
-static inline uint64_t *credit(struct report *report, uint32_t owner, const struct frame *frame, uint64_t period)
-{
-	uint32_t entry = frame->location->owner == owner ? frame->location->row : find_row(report, owner, frame);
-	uint64_t *row = tally_counters(&report->rows, entry);
+		report->stack_count++;
+		for (uint64_t self = stack.weight; stack.next < stack.end; self = 0) {
+			uint64_t *row = find_row(report, stack.group, profile_take_site(profile, &stack));
 
-	row[ROW_CHILDREN] += row[ROW_LAST_STACK] != report->stack_count ? period : 0;
-	row[ROW_LAST_STACK] = report->stack_count;
-	return row;
+			row[ROW_SELF] += self;
+			row[ROW_CHILDREN] += row[ROW_LAST_STACK] != report->stack_count ? stack.weight : 0;
+			row[ROW_LAST_STACK] = report->stack_count;
+		}
+	}
+	tally_clear(&profile->stacks);
 }
 
 void report_add(void *context, const struct stack *stack)
 {
 	struct report *report = context;
 	const struct sample *sample = stack->sample;
-	uint32_t owner = owner_of(report, sample);
 
 	while (report->totals.count <= sample->event->number)
 		*ARRAY_ADD(&report->totals) = (struct event_total){ 0 };
 	report->totals.items[sample->event->number].samples++;
 	report->totals.items[sample->event->number].period += sample->period;
-	report->stack_count++;
-	if (stack->self)
-		credit(report, owner, stack->self, sample->period)[ROW_SELF] += sample->period;
-	for (size_t i = 0; i < stack->count; i++)
-		credit(report, owner, &stack->frames[i], sample->period);
+	profile_add(&report->profile, stack, stack->self == stack->frames ? NULL : stack->self);
+	/* There can be as many stacks as samples, and far fewer rows. */
+	if (report->profile.stacks.pool.count > STACK_BYTES_MAX / sizeof(uint64_t))
+		credit_rows(report);
 }
 
 void report_finish(struct report *report, struct output *out, struct writer *writer)
 {
+	credit_rows(report);
 	report_write(report, out, writer);
+	profile_free(&report->profile);
 	tally_free(&report->rows);
-	intern_free(&report->owner_set);
-	locations_free(&report->label_set);
-	free(report->owners.items);
-	free(report->labels.items);
+	locations_free(&report->labels);
+	free(report->caches.items);
 	free(report->totals.items);
 }

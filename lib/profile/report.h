@@ -3,33 +3,25 @@
 #define PROFILE_REPORT_H
 
 #include "line/writer.h"
-#include "profile/tally.h"
-#include "stack/stack.h"
-
-enum sort_key { BY_COMM, BY_PID, BY_TID, BY_CPU, BY_DSO, BY_LEVEL, BY_SYM, SORT_KEY_COUNT };
-
-/* What the keys take from a sample. Those that were not chosen are 0. */
-struct owner {
-	int64_t cpu, pid, tid;
-	const struct sampled_event *event;
-	const struct interned *comm;
-};
+#include "profile/profile.h"
 
 struct event_total {
 	uint64_t samples, period;
 };
 
+/* What the report knows of a location. */
+struct row_cache {
+	const struct location *label; /* what the keys take from it; NULL until it is seen */
+	uint32_t group, row;	      /* the row that it last had, or 0, and in which group */
+};
+
 struct report {
-	struct locations *locations;
+	struct profile profile;
 	enum sort_key keys[SORT_KEY_COUNT];
 	size_t key_count;
-	bool uses[SORT_KEY_COUNT];
 
-	struct intern owner_set;
-	ARRAY(const struct owner *) owners;
-	uint32_t last_owner;
-	ARRAY(struct location *) labels; /* what the keys take from a frame, by location->label */
-	struct locations label_set;
+	struct locations labels;
+	ARRAY(struct row_cache) caches; /* by location */
 	struct tally rows;
 	ARRAY(struct event_total) totals; /* by event */
 	uint64_t stack_count;
@@ -47,8 +39,8 @@ void report_finish(struct report *report, struct output *out, struct writer *wri
 enum { ROW_CHILDREN, ROW_SELF, ROW_LAST_STACK, ROW_COUNTERS };
 
 struct row_key {
-	uint32_t owner, label; /* both from 1 */
-	uint64_t address;      /* of a frame that has no symbol */
+	uint32_t group, label;
+	uint64_t address; /* of a frame that has no symbol */
 };
 
 void report_write(struct report *report, struct output *out, struct writer *writer);

@@ -11,7 +11,7 @@ static const char *const headings[SORT_KEY_COUNT] = {
 };
 
 struct row {
-	const struct owner *owner;
+	const struct sample_group *group;
 	const struct location *label;
 	uint64_t address, children, self;
 };
@@ -22,7 +22,7 @@ static struct row row_at(const struct report *report, uint32_t entry)
 	struct row_key key;
 
 	memcpy(&key, tally_key(&report->rows, entry).data, sizeof key);
-	return (struct row){ report->owners.items[key.owner - 1], report->labels.items[key.label - 1], key.address,
+	return (struct row){ report->profile.groups.items[key.group], report->labels.list.items[key.label], key.address,
 			     counters[ROW_CHILDREN], counters[ROW_SELF] };
 }
 
@@ -34,12 +34,12 @@ static struct span written(const char *start, const char *end)
 /* `room` has 2 * PUT_MAX bytes. */
 static struct span cell(const struct row *row, enum sort_key key, char *room)
 {
-	const struct owner *owner = row->owner;
-	int64_t id = key == BY_PID ? owner->pid : key == BY_TID ? owner->tid : owner->cpu;
+	const struct sample_group *group = row->group;
+	int64_t id = key == BY_PID ? group->pid : key == BY_TID ? group->tid : group->cpu;
 
 	switch (key) {
 	case BY_COMM:
-		return owner->comm->text;
+		return group->comm->text;
 	case BY_DSO:
 		return row->label->dso ? row->label->dso->text : span_of("[unknown]");
 	case BY_LEVEL:
@@ -74,7 +74,7 @@ static int compare_names(const void *first, const void *second)
 	return order ? order : (a->text.len > b->text.len) - (a->text.len < b->text.len);
 }
 
-/* Each name's place in the order of bytes, from 1, by its number. */
+/* Each name's rank in the order of bytes, from 1, by its number. */
 static uint32_t *rank_names(const struct intern *set)
 {
 	struct named *names = mem_resize(NULL, set->table.count, sizeof *names);
@@ -98,15 +98,15 @@ enum { BY_EVENT = SORT_KEY_COUNT, BY_CHILDREN, BY_SELF, BY_ADDRESS };
 
 static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *ranks)
 {
-	const struct interned *name = by == BY_COMM  ? row->owner->comm
+	const struct interned *name = by == BY_COMM  ? row->group->comm
 				      : by == BY_DSO ? row->label->dso
 						     : row->label->sym;
 	const uint64_t numbers[] = {
-		[BY_PID] = (uint64_t)row->owner->pid,
-		[BY_TID] = (uint64_t)row->owner->tid,
-		[BY_CPU] = (uint64_t)row->owner->cpu,
+		[BY_PID] = (uint64_t)row->group->pid,
+		[BY_TID] = (uint64_t)row->group->tid,
+		[BY_CPU] = (uint64_t)row->group->cpu,
 		[BY_LEVEL] = row->label->mode,
-		[BY_EVENT] = row->owner->event->number,
+		[BY_EVENT] = row->group->event->number,
 		[BY_CHILDREN] = ~row->children,
 		[BY_SELF] = row->self, /* a caller comes before the function that it spends its time in */
 		[BY_ADDRESS] = row->address,
@@ -121,7 +121,7 @@ static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *rank
 static void sort_rows(const struct report *report, struct keyed *rows)
 {
 	unsigned criteria[SORT_KEY_COUNT + 6] = { BY_EVENT, BY_CHILDREN, BY_SELF };
-	uint32_t *ranks = rank_names(&report->locations->names);
+	uint32_t *ranks = rank_names(&report->profile.locations->names);
 	size_t count = 3;
 
 	for (size_t i = 0; i < report->key_count; i++)
@@ -142,24 +142,24 @@ static void sort_rows(const struct report *report, struct keyed *rows)
 
 static void write_record(const struct report *report, const struct row *row, struct writer *writer)
 {
-	const struct sampled_event *event = row->owner->event;
+	const struct sampled_event *event = row->group->event;
 	uint64_t total = report->totals.items[event->number].period;
 	char sym[2 * PUT_MAX];
 	struct record r;
 
 	record_start(&r, &stack_kinds[KIND_REPORT]);
-	r.cpu = report->uses[BY_CPU] ? row->owner->cpu : NO_ID;
-	r.pid = report->uses[BY_PID] ? row->owner->pid : NO_ID;
-	r.tid = report->uses[BY_TID] ? row->owner->tid : NO_ID;
+	r.cpu = report->profile.uses[BY_CPU] ? row->group->cpu : NO_ID;
+	r.pid = report->profile.uses[BY_PID] ? row->group->pid : NO_ID;
+	r.tid = report->profile.uses[BY_TID] ? row->group->tid : NO_ID;
 	record_set(&r, REPORT_CHILDREN, percent(row->children, total));
 	record_set(&r, REPORT_SELF, percent(row->self, total));
-	if (row->owner->comm)
-		record_set_span(&r, REPORT_COMM, row->owner->comm->text);
+	if (row->group->comm)
+		record_set_span(&r, REPORT_COMM, row->group->comm->text);
 	if (row->label->dso)
 		record_set_span(&r, REPORT_DSO, row->label->dso->text);
 	if (row->label->mode)
 		record_set(&r, REPORT_LEVEL, row->label->mode);
-	if (report->uses[BY_SYM])
+	if (report->profile.uses[BY_SYM])
 		record_set_span(&r, REPORT_SYM, cell(row, BY_SYM, sym));
 	if (event->name.len)
 		record_set_span(&r, REPORT_EVENT, event->name);
@@ -223,7 +223,7 @@ static void measure(const struct report *report, const struct keyed *rows, size_
 
 static void write_table(const struct report *report, const struct keyed *rows, size_t count, struct output *out)
 {
-	const struct sampled_event *event = row_at(report, rows[0].item).owner->event;
+	const struct sampled_event *event = row_at(report, rows[0].item).group->event;
 	const struct event_total *total = &report->totals.items[event->number];
 	size_t widths[SORT_KEY_COUNT] = { 0 };
 

@@ -4,17 +4,14 @@
 
 #include "line/filter.h"
 #include "records/threads.h"
+#include "stack/callchain.h"
 #include "stack/deferred.h"
-#include "stack/resolver.h"
-
-/* The most FRAME lines that one sample may have. A SAMPLE line cannot be that long. */
-#define STACK_LIMIT (1024 * KIB)
+#include "stack/frame_reader.h"
 
 /* The fields of SAMPLE that it reads. */
 #define STACK_BUILDER_SAMPLE_FIELDS                                                                                    \
 	(BIT(SAMPLE_EVENT) | BIT(SAMPLE_COMM) | BIT(SAMPLE_MODE) | BIT(SAMPLE_IP) | BIT(SAMPLE_PERIOD) |               \
-	 BIT(SAMPLE_CHAIN) | BIT(SAMPLE_ATTR) | BIT(SAMPLE_READ_ATTRS) | BIT(SAMPLE_READ_GROWTH) |                     \
-	 BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_BRANCH_TO) | BIT(SAMPLE_USER_STACK))
+	 BIT(SAMPLE_ATTR) | BIT(SAMPLE_READ_ATTRS) | BIT(SAMPLE_READ_GROWTH) | CALLCHAIN_SAMPLE_FIELDS)
 
 struct stack_builder {
 	/* The caller's to set. */
@@ -23,21 +20,14 @@ struct stack_builder {
 	struct name_filter event_filter, comm_filter;
 
 	struct diag *diag;
-	struct sampled_events events;
 	struct locations locations;
+	struct sample_reader samples;
 	struct threads threads;
+	struct callchains callchains;
 	struct resolver resolver;
 	struct deferred deferred;
-	const struct interned *last_comm;
-	ARRAY(uint64_t) lbr_chain;
+	struct frame_reader frame_reader;
 	uint64_t sample_count, unmerged_count, empty_count;
-	bool has_warned_of_unwinding;
-
-	/* The sample whose FRAME lines are being gathered. */
-	struct sample gathered;
-	ARRAY(struct frame) gathered_frames;
-	struct frame gathered_self;	 /* its location is NULL if the first frame is it */
-	ARRAY(uint64_t) gathered_depths; /* one for each of the frames */
 };
 
 /* It must not move afterwards. */

@@ -52,6 +52,8 @@ void events_declare(struct sampled_events *events, const struct record *r)
 	event->is_tracepoint = type == EVENT_TRACEPOINT;
 	event->has_chains = record_number(r, ATTR_SAMPLE_TYPE, 0) & HAS_CALLCHAIN;
 	event->has_lbr_stacks = record_number(r, ATTR_BRANCH_SAMPLE_TYPE, 0) & BRANCH_CALL_STACK;
+	event->user_regs_mask = record_number(r, ATTR_USER_REGS_MASK, 0);
+	event->user_stack_size = record_number(r, ATTR_USER_STACK_SIZE, 0);
 }
 
 void events_pick(struct sampled_events *events, struct span name)

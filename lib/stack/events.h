@@ -11,11 +11,12 @@
 struct sampled_event {
 	struct span name; /* empty if the lines do not say */
 	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
-	size_t number;	  /* its place in the list */
+	size_t number;	  /* its index in the list */
 	bool is_declared; /* by an ATTR line, which gives the rest */
 	bool is_picked;	  /* by perfsplit, which took the samples of the others out */
 	bool is_dummy, is_tracepoint;
 	bool has_chains, has_lbr_stacks;
+	uint64_t user_regs_mask, user_stack_size;
 };
 
 struct sampled_events {

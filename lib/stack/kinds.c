@@ -8,21 +8,41 @@ const struct word level_words[MODE_COUNT] = {
 	[MODE_GUEST_KERNEL] = WORD("g"), [MODE_GUEST_USER] = WORD("u"),
 };
 
-/* clang-format off */
 static const struct field frame[] = {
-	FIELD("sample", UNSIGNED), FIELD("depth", UNSIGNED), FIELD("ip", ADDRESS),
-	FIELD_OF("context", NAME, context_words), FIELD_OF("mode", NAME, mode_words),
-	FIELD_OF("level", NAME, level_words), FIELD("sym", TEXT), FIELD("off", HEX), FIELD("dso", TEXT),
-	FIELD("comm", TEXT), FIELD("event", TEXT), FIELD("period", UNSIGNED), FIELD("file_off", HEX),
-	FIELD("attr", UNSIGNED), FIELD("self_ip", ADDRESS), FIELD_OF("self_mode", NAME, mode_words),
-	FIELD("self_sym", TEXT), FIELD("self_off", HEX), FIELD("self_dso", TEXT), FIELD("self_file_off", HEX),
+	[FRAME_SAMPLE] = FIELD("sample", UNSIGNED),
+	[FRAME_DEPTH] = FIELD("depth", UNSIGNED),
+	[FRAME_IP] = FIELD("ip", ADDRESS),
+	[FRAME_CONTEXT] = FIELD_OF("context", NAME, context_words),
+	[FRAME_MODE] = FIELD_OF("mode", NAME, mode_words),
+	[FRAME_LEVEL] = FIELD_OF("level", NAME, level_words),
+	[FRAME_SYM] = FIELD("sym", TEXT),
+	[FRAME_OFF] = FIELD("off", HEX),
+	[FRAME_DSO] = FIELD("dso", TEXT),
+	[FRAME_COMM] = FIELD("comm", TEXT),
+	[FRAME_EVENT] = FIELD("event", TEXT),
+	[FRAME_PERIOD] = FIELD("period", UNSIGNED),
+	[FRAME_FILE_OFF] = FIELD("file_off", HEX),
+	[FRAME_ATTR] = FIELD("attr", UNSIGNED),
+	[FRAME_SELF_IP] = FIELD("self_ip", ADDRESS),
+	[FRAME_SELF_MODE] = FIELD_OF("self_mode", NAME, mode_words),
+	[FRAME_SELF_SYM] = FIELD("self_sym", TEXT),
+	[FRAME_SELF_OFF] = FIELD("self_off", HEX),
+	[FRAME_SELF_DSO] = FIELD("self_dso", TEXT),
+	[FRAME_SELF_FILE_OFF] = FIELD("self_file_off", HEX),
 };
+
 static const struct field report[] = {
-	FIELD("children", HUNDREDTHS), FIELD("self", HUNDREDTHS), FIELD("comm", TEXT), FIELD("dso", TEXT),
-	FIELD_OF("level", NAME, level_words), FIELD("sym", TEXT), FIELD("event", TEXT),
-	FIELD("children_period", UNSIGNED), FIELD("self_period", UNSIGNED), FIELD("attr", UNSIGNED),
+	[REPORT_CHILDREN] = FIELD("children", HUNDREDTHS),
+	[REPORT_SELF] = FIELD("self", HUNDREDTHS),
+	[REPORT_COMM] = FIELD("comm", TEXT),
+	[REPORT_DSO] = FIELD("dso", TEXT),
+	[REPORT_LEVEL] = FIELD_OF("level", NAME, level_words),
+	[REPORT_SYM] = FIELD("sym", TEXT),
+	[REPORT_EVENT] = FIELD("event", TEXT),
+	[REPORT_CHILDREN_PERIOD] = FIELD("children_period", UNSIGNED),
+	[REPORT_SELF_PERIOD] = FIELD("self_period", UNSIGNED),
+	[REPORT_ATTR] = FIELD("attr", UNSIGNED),
 };
-/* clang-format on */
 
 static char *put_frame(char *to, const struct record *r)
 {
@@ -33,6 +53,3 @@ const struct kind stack_kinds[STACK_KIND_COUNT] = {
 	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .put_fields = put_frame },
 	[KIND_REPORT] = { KIND("REPORT", report) },
 };
-
-_Static_assert(COUNT_OF(frame) == FRAME_SELF_FILE_OFF + 1, "FRAME's table matches its enum");
-_Static_assert(COUNT_OF(report) == REPORT_ATTR + 1, "REPORT's table matches its enum");

@@ -1,4 +1,4 @@
-#include "stack/stack.h"
+#include "stack/location.h"
 
 const struct interned *locations_name(struct locations *locations, struct span name)
 {
@@ -14,8 +14,8 @@ struct location *locations_find(struct locations *locations, const struct intern
 	if (!entry->value) {
 		struct location *location = arena_alloc(&locations->set.arena, sizeof *location);
 
-		*location = (struct location){ .dso = dso, .sym = sym, .mode = mode };
-		entry->value = location;
+		*location = (struct location){ dso, sym, mode, (uint32_t)entry->number };
+		*ARRAY_ADD(&locations->list) = entry->value = location;
 	}
 	return entry->value;
 }
@@ -24,6 +24,7 @@ void locations_free(struct locations *locations)
 {
 	intern_free(&locations->names);
 	intern_free(&locations->set);
+	free(locations->list.items);
 }
 
 struct span base_name(struct span path)
@@ -33,11 +34,4 @@ struct span base_name(struct span path)
 	while (start && path.data[start - 1] != '/')
 		start--;
 	return start < path.len ? span_from(path, start) : path;
-}
-
-struct span sample_comm(const struct sample *sample, char *room)
-{
-	if (sample->comm)
-		return sample->comm->text;
-	return (struct span){ room, (size_t)(put_signed(PUT_LITERAL(room, ":"), sample->tid) - room) };
 }

@@ -1,0 +1,25 @@
+/* FRAME lines back to stacks. */
+#ifndef STACK_FRAME_READER_H
+#define STACK_FRAME_READER_H
+
+#include "base/diag.h"
+#include "stack/stack.h"
+
+/* Set the first three; the rest begins as zeros. */
+struct frame_reader {
+	struct diag *diag;
+	struct sample_reader *samples;
+	const struct stack_sink *sink;
+
+	/* The sample whose lines are being gathered. */
+	struct sample sample;
+	ARRAY(struct frame) frames;
+	ARRAY(uint64_t) depths; /* one for each of the frames */
+	struct frame self;	/* its location is NULL if the first frame is it */
+};
+
+void frame_reader_take(struct frame_reader *reader, const struct record *line);
+/* Hands on the last stack, and frees everything. */
+void frame_reader_finish(struct frame_reader *reader);
+
+#endif
