@@ -15,6 +15,7 @@ struct map {
 	struct extent extent;
 	uint64_t pgoff, since;
 	struct object *object; /* NULL where something was taken away */
+	bool is_executable;
 };
 
 /* One state of a space. All zeros has no maps. */

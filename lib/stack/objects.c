@@ -1,10 +1,9 @@
 #include "stack/objects.h"
 
-#include <unistd.h>
+#include <sys/mman.h>
 
-#include "base/file.h"
-#include "base/parse.h"
 #include "perf/wire.h"
+#include "symbol/simpleperf.h"
 
 #define PROT_ANDROID_JIT 0x4000
 
@@ -15,9 +14,7 @@ struct path {
 	uint64_t inode, generation; /* as last mapped */
 	bool held_several_files;    /* so that `id` may be that of another one */
 	bool was_warned_of;
-	/* simpleperf's table of the symbols that were hit. */
-	struct symtab embedded;
-	uint64_t embedded_type, min_vaddr, min_vaddr_offset;
+	struct simpleperf_table embedded;
 };
 
 static struct path *path_named(struct objects *objects, struct span text)
@@ -27,13 +24,13 @@ static struct path *path_named(struct objects *objects, struct span text)
 	if (!entry->value) {
 		struct path *path = arena_alloc(&objects->paths.arena, sizeof *path);
 
-		*path = (struct path){ .text = entry->text, .embedded_type = DSO_SYMBOL_MAP };
+		*path = (struct path){ .text = entry->text };
 		entry->value = path;
 	}
 	return entry->value;
 }
 
-/* The name of a module without folder and suffix, or without brackets; empty for anything else. */
+/* The name of a module without directory and suffix, or without brackets; empty for anything else. */
 static struct span module_name(struct span path)
 {
 	struct span name = base_name(path);
@@ -82,24 +79,6 @@ static void note_kallsym(struct objects *objects, const struct record *r)
 		kernel_add_symbol(&objects->kernel, &symbol);
 }
 
-static void note_embedded_table(struct objects *objects, const struct record *r)
-{
-	struct path *path = path_named(objects, record_span(r, DSO_PATH));
-
-	path->embedded_type = record_number(r, DSO_TYPE, DSO_ELF);
-	path->min_vaddr = record_number(r, DSO_MIN_VADDR, 0);
-	path->min_vaddr_offset = record_number(r, DSO_MIN_VADDR_OFFSET, NO_FILE_OFFSET);
-}
-
-static void note_embedded_symbol(struct objects *objects, const struct record *r)
-{
-	struct symtab *table = &path_named(objects, record_span(r, SYMBOL_PATH))->embedded;
-
-	if (table->names.len < SYMBOL_FILE_LIMIT)
-		symtab_add(table, extent_of(record_number(r, SYMBOL_ADDR, 0), record_number(r, SYMBOL_LEN, 0)),
-			   record_span(r, SYMBOL_SYM));
-}
-
 void objects_note(struct objects *objects, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
@@ -110,10 +89,9 @@ void objects_note(struct objects *objects, const struct record *r)
 		note_feature(objects, r);
 	else if (kind == KIND_KALLSYMS)
 		note_kallsym(objects, r);
-	else if (kind == KIND_DSO)
-		note_embedded_table(objects, r);
-	else if (kind == KIND_SYMBOL)
-		note_embedded_symbol(objects, r);
+	else if (kind == KIND_DSO || kind == KIND_SYMBOL)
+		simpleperf_table_note(
+			&path_named(objects, record_span(r, kind == KIND_DSO ? DSO_PATH : SYMBOL_PATH))->embedded, r);
 }
 
 /* As the kernel spells it: [snd_pcm] for snd-pcm.ko. */
@@ -232,6 +210,8 @@ struct map objects_map(struct objects *objects, const struct record *r)
 	}
 	map.extent = extent_of(record_number(r, MMAP_ADDR, 0), record_number(r, MMAP_LEN, 0));
 	map.pgoff = record_number(r, MMAP_PGOFF, 0);
+	map.is_executable = record_number(r, MMAP_PROT, 0) ? record_number(r, MMAP_PROT, 0) & PROT_EXEC
+							   : !record_number(r, MMAP_DATA, 0);
 	identity.inode = record_number(r, MMAP_INODE, 0);
 	identity.generation = record_number(r, MMAP_GENERATION, 0);
 	identity.id = build_id_of(record_span(r, MMAP_BUILD_ID));
@@ -253,125 +233,86 @@ static void warn(struct objects *objects, const struct object *object, const cha
 	object->path->was_warned_of = true;
 }
 
-static void load_file(struct objects *objects, struct object *object)
+/* Where the path's id is in doubt the inode decides, but files under --symfs have other inodes. */
+static void load(struct objects *objects, struct object *object, struct extent mapped)
 {
-	const char *failure =
-		object_file_open(&object->file, &objects->search, object->path->text.data, &object->identity);
-
-	if (failure || (failure = object_file_read_symbols(&object->file, &object->symbols)))
-		warn(objects, object, failure, "");
+	if (!object->identity.id.len && (!object->path->held_several_files || objects->search.symfs))
+		object->identity.id = object->path->id;
+	if (object->kind == OBJECT_FILE)
+		object->failure =
+			object_file_open(&object->file, &objects->search, object->path->text.data, &object->identity);
+	else if (object->kind == OBJECT_MODULE)
+		object->failure =
+			kernel_find_module(&objects->kernel, &objects->search,
+					   (struct span){ object->name->text.data + 1, object->name->text.len - 2 },
+					   &object->identity.id, mapped, &object->module);
+	object->is_loaded = true;
 }
 
-static void load_module(struct objects *objects, struct object *object, struct extent mapped)
+struct object_file *objects_file(struct objects *objects, const struct map *map)
 {
-	struct span name = { object->name->text.data + 1, object->name->text.len - 2 };
-	const char *failure = kernel_load_module(&objects->kernel, &objects->search, name, &object->identity.id, mapped,
-						 &object->symbols);
+	struct object *object = map->object;
 
-	if (failure && *failure)
-		warn(objects, object, failure, "; pass --kallsyms FILE with /proc/kallsyms of the recorded boot");
+	if (object->kind == OBJECT_FILE && !object->is_loaded)
+		load(objects, object, map->extent);
+	return object->kind == OBJECT_FILE && !object->failure ? &object->file : NULL;
 }
 
-/* A line is START SIZE NAME, the numbers in hex. Code that is compiled later takes the place of what was there. */
-static void read_jit_lines(struct input *in, struct symtab *table)
+static struct span find_in(struct symtab *table, uint64_t address, uint64_t *off)
 {
-	struct span line;
+	struct symbol_match match = symtab_find(table, address);
 
-	while (input_line(in, &line) && table->names.len < SYMBOL_FILE_LIMIT) {
-		struct span start_text = span_word(&line), size_text = span_word(&line);
-		uint64_t start, size;
-
-		if (parse_hex(start_text, &start) && parse_hex(size_text, &size))
-			symtab_add(table, extent_of(start, size), span_trim(line));
-	}
-}
-
-/* Reads the map, again if it has grown: in a live pipeline its process still runs. */
-static void load_jit_map(struct objects *objects, struct object *object)
-{
-	const struct symbol_search *search = &objects->search;
-	char *path = mem_printf("%s%s", search_root(search), object->path->text.data);
-	uint64_t size = 0;
-	int fd = search->symfs || !search_is_other_host(search) ? file_open_regular(path, &size) : -1;
-	struct input in;
-
-	if (fd < 0) {
-		warn(objects, object, "the runtime that made this code left no such file here",
-		     "; have it write one, or pass --symfs DIR with it under tmp/");
-	} else {
-		if (size != object->jit_map_size) {
-			symtab_free(&object->symbols);
-			input_from_fd(&in, fd, path, search->diag);
-			in.is_temporary = true;
-			read_jit_lines(&in, &object->symbols);
-			input_close(&in);
-			object->jit_map_size = size;
-		}
-		close(fd);
-	}
-	free(path);
+	*off = match.name.len ? address - match.extent.start : 0;
+	return match.name;
 }
 
 static struct span find_in_jit_map(struct objects *objects, struct object *object, uint64_t address, uint64_t *off)
 {
-	if (!symtab_find(&object->symbols, address, off).len && !object->path->was_warned_of)
-		load_jit_map(objects, object);
-	return symtab_find(&object->symbols, address, off);
+	if (!find_in(&object->jit.symbols, address, off).len && !object->path->was_warned_of &&
+	    !jit_map_read(&object->jit, &objects->search, object->path->text.data))
+		warn(objects, object, "the runtime that made this code left no such file here",
+		     "; have it write one, or pass --symfs DIR with it under tmp/");
+	return find_in(&object->jit.symbols, address, off);
 }
 
-static struct span find_in_file(struct object *object, uint64_t file_off, uint64_t *off)
+static struct span find_in_file(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off)
 {
-	uint64_t address;
+	struct object_file *file = objects_file(objects, map);
+	const char *failure = file ? object_file_read_symbols(file) : map->object->failure;
 
-	if (!elf_address_of(&object->file.binary.file, file_off, &address))
+	if (failure)
+		warn(objects, map->object, failure, "");
+	if (!file || !elf_address_of(&file->binary.file, map_file_offset(map, address), &address))
 		return span_of("");
-	return symtab_find(&object->symbols, address, off);
-}
-
-/* The address as simpleperf's table counts it. */
-static uint64_t embedded_address(const struct map *map, uint64_t address)
-{
-	const struct path *path = map->object->path;
-	uint64_t in_map = address - map->extent.start;
-
-	if (map->object->kind == OBJECT_JIT_FILE)
-		return address;
-	if (path->embedded_type == DSO_DEX)
-		return in_map + map->pgoff;
-	if (path->embedded_type == DSO_ELF && path->min_vaddr_offset == NO_FILE_OFFSET)
-		return in_map + path->min_vaddr;
-	if (path->embedded_type == DSO_ELF)
-		return in_map + map->pgoff - path->min_vaddr_offset + path->min_vaddr;
-	if (path->embedded_type == DSO_MODULE && path->min_vaddr_offset != NO_FILE_OFFSET &&
-	    !extent_holds(map->extent, path->embedded.symbols.items[0].extent.start))
-		return in_map - path->min_vaddr_offset + path->min_vaddr;
-	return address;
+	return find_in(&file->symbols, address, off);
 }
 
 struct span objects_find(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off)
 {
 	struct object *object = map->object;
-	bool is_first = !object->is_loaded;
+	struct simpleperf_table *embedded = &object->path->embedded;
 
-	if (object->path->embedded.symbols.count)
-		return symtab_find(&object->path->embedded, embedded_address(map, address), off);
-	object->is_loaded = true;
-	/* Where the path's id is in doubt the inode decides, but files under --symfs have other inodes. */
-	if (!object->identity.id.len && (!object->path->held_several_files || objects->search.symfs))
-		object->identity.id = object->path->id;
+	if (embedded->symbols.symbols.count)
+		return find_in(&embedded->symbols,
+			       object->kind == OBJECT_JIT_FILE
+				       ? address
+				       : simpleperf_address(embedded, map->extent, map->pgoff, address),
+			       off);
 	switch (object->kind) {
 	case OBJECT_FILE:
-		if (is_first)
-			load_file(objects, object);
-		return find_in_file(object, map_file_offset(map, address), off);
+		return find_in_file(objects, map, address, off);
 	case OBJECT_JIT:
 		return find_in_jit_map(objects, object, address, off);
 	case OBJECT_KERNEL:
 		return kernel_find(&objects->kernel, &objects->search, address, off);
 	case OBJECT_MODULE:
-		if (is_first)
-			load_module(objects, object, map->extent);
-		return symtab_find(&object->symbols, address, off);
+		if (!object->is_loaded)
+			load(objects, object, map->extent);
+		if (object->failure && *object->failure)
+			warn(objects, object, object->failure,
+			     "; pass --kallsyms FILE with /proc/kallsyms of the recorded boot");
+		return object->failure ? span_of("")
+				       : find_in(object->module.table, address - object->module.shift, off);
 	case OBJECT_KSYMBOL:
 		*off = address - map->extent.start;
 		return object->path->text;
@@ -386,15 +327,15 @@ void objects_free(struct objects *objects)
 		const struct interned *entry = objects->set.table.slots[i].value;
 
 		if (entry) {
-			symtab_free(&((struct object *)entry->value)->symbols);
-			binary_close(&((struct object *)entry->value)->file.binary);
+			symtab_free(&((struct object *)entry->value)->jit.symbols);
+			object_file_close(&((struct object *)entry->value)->file);
 		}
 	}
 	for (size_t i = 0; i < objects->paths.table.size; i++) {
 		const struct interned *entry = objects->paths.table.slots[i].value;
 
 		if (entry)
-			symtab_free(&((struct path *)entry->value)->embedded);
+			symtab_free(&((struct path *)entry->value)->embedded.symbols);
 	}
 	kernel_free(&objects->kernel);
 	intern_free(&objects->set);

@@ -5,6 +5,7 @@
 #include "stack/maps.h"
 #include "stack/stack.h"
 #include "symbol/files.h"
+#include "symbol/jit_map.h"
 #include "symbol/kernel.h"
 
 enum object_kind {
@@ -23,9 +24,10 @@ struct object {
 	struct path *path;	     /* as it was recorded */
 	struct file_identity identity;
 	bool is_loaded;
-	struct symtab symbols;
+	const char *failure; /* why it has no symbols */
 	struct object_file file;
-	uint64_t jit_map_size; /* when it was last read */
+	struct module_symbols module;
+	struct jit_map jit;
 };
 
 /* Set `locations` and the first fields of `search`; the rest begins as zeros. */
@@ -44,7 +46,9 @@ struct map objects_map(struct objects *objects, const struct record *record);
 
 /* NO_FILE_OFFSET unless the map is of a user's file. */
 uint64_t map_file_offset(const struct map *map, uint64_t address);
-/* As symtab_find(), and valid until the next call. Warns, once, if the object has no symbols. */
+/* The very file that was mapped, opened on first use. NULL if the map is of no file, or that cannot be found. */
+struct object_file *objects_file(struct objects *objects, const struct map *map);
+/* The symbol's name, valid until the next call. Warns, once, if the object has no symbols. */
 struct span objects_find(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off);
 void objects_free(struct objects *objects);
 

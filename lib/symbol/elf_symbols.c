@@ -5,6 +5,7 @@
 
 enum { TYPE_LABEL = 0, TYPE_OBJECT = 1, TYPE_FUNCTION = 2, TYPE_INDIRECT_FUNCTION = 10 };
 enum { BINDING_GLOBAL = 1, BINDING_WEAK = 2 };
+enum { RANK_LOCAL = 1, RANK_GLOBAL = 2, RANK_NAMED = 4, RANK_SIZED = 8 };
 
 static bool is_worth_naming(const struct elf_symbol *symbol, const struct elf_section *home, const char *name)
 {
@@ -28,8 +29,8 @@ static void add_symbol(const struct elf *elf, struct elf_symbol from, struct sym
 		from.value &= ~BIT(0);
 	symbol = ARRAY_ADD(&table->symbols);
 	*symbol = (struct symbol){ .extent = extent_of(from.value, from.size), .name = from.name };
-	symbol->rank =
-		((from.size ? 8U : 4U) + (from.binding != BINDING_WEAK) + (from.binding == BINDING_GLOBAL)) & RANK_MAX;
+	symbol->rank = from.size ? RANK_SIZED : RANK_NAMED;
+	symbol->rank |= from.binding == BINDING_GLOBAL ? RANK_GLOBAL : from.binding != BINDING_WEAK ? RANK_LOCAL : 0;
 	symbol->lacks_size = !from.size;
 	if (!from.size)
 		symbol->extent.end = (home->flags & ELF_SECTION_IS_CODE) ? extent_of(home->address, home->size).end : 0;

@@ -191,11 +191,15 @@ const char *object_file_open(struct object_file *file, const struct symbol_searc
 	return strcmp(path, VDSO_NAME) ? open_file(search, path, identity, elf) : open_vdso(search, identity, elf);
 }
 
-const char *object_file_read_symbols(struct object_file *file, struct symtab *table)
+const char *object_file_read_symbols(struct object_file *file)
 {
 	struct elf *elf = &file->binary.file;
 	struct elf *debug = elf_section_of_type(elf, ELF_SECTION_SYMTAB) ? NULL : binary_debug_file(&file->binary);
+	struct symtab *table = &file->symbols;
 
+	if (file->has_read_symbols)
+		return NULL;
+	file->has_read_symbols = true;
 	if (!symtab_add_elf(table, debug ? debug : elf)) {
 		symtab_free(table);
 		return "its symbol table is damaged, or larger than the limit of 1 GiB";
@@ -203,4 +207,10 @@ const char *object_file_read_symbols(struct object_file *file, struct symtab *ta
 	symtab_settle(table);
 	symtab_add_plt(table, elf);
 	return table->symbols.count ? NULL : "it is stripped; install its debug file, or pass --symfs DIR with one";
+}
+
+void object_file_close(struct object_file *file)
+{
+	binary_close(&file->binary);
+	symtab_free(&file->symbols);
 }

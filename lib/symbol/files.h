@@ -19,11 +19,14 @@ struct object_file {
 	struct binary binary;
 	const struct symbol_search *search;
 	const char *path;
+	bool has_read_symbols;
+	struct symtab symbols;
 };
 
 /* These return NULL, or why they failed and what would help, for a warning. */
 const char *object_file_open(struct object_file *file, const struct symbol_search *search, const char *path,
 			     const struct file_identity *identity);
-const char *object_file_read_symbols(struct object_file *file, struct symtab *table);
+const char *object_file_read_symbols(struct object_file *file);
+void object_file_close(struct object_file *file);
 
 #endif

@@ -21,21 +21,17 @@ static struct symtab *table_of(struct kernel_symbols *kernel, struct span module
 void kernel_add_symbol(struct kernel_symbols *kernel, const struct kallsym *from)
 {
 	struct symtab *table = table_of(kernel, from->module);
-	bool is_code = (from->type | 0x20) == 't' || (from->type | 0x20) == 'w';
-	struct symbol *symbol;
-
-	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
-	if (!from->address || span_starts(from->name, "$") || table->names.len > SYMBOL_FILE_LIMIT)
-		return;
 	/* Data only shows where code ends, as do these two. */
-	is_code &= !span_is(from->name, "_etext") && !span_is(from->name, "_einittext");
-	symbol = symtab_add(table, (struct extent){ from->address, UINT64_MAX }, is_code ? from->name : span_of(""));
-	symbol->lacks_size = true;
-	/* Of aliases, perf shows the last. */
-	symbol->rank = is_code ? table->symbols.count & RANK_MAX : 0;
+	bool is_code = from->type && strchr("TtWw", from->type) && !span_is(from->name, "_etext") &&
+		       !span_is(from->name, "_einittext");
+
+	table->aliases = ALIAS_LAST;
+	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
+	if (from->address && !span_starts(from->name, "$") && table->names.len <= SYMBOL_FILE_LIMIT)
+		symtab_add(table, extent_of(from->address, 0), is_code ? from->name : span_of(""));
 }
 
-static void forget_symbols(struct kernel_symbols *kernel)
+void kernel_free(struct kernel_symbols *kernel)
 {
 	for (size_t i = 0; i < kernel->modules.table.size; i++) {
 		const struct interned *entry = kernel->modules.table.slots[i].value;
@@ -89,7 +85,7 @@ static const char *relocate(struct kernel_symbols *kernel)
 	if (!kernel->reference_address || !kernel->reference.len)
 		return NULL;
 	for (size_t i = 0; i < core->symbols.count; i++) {
-		if (span_is(kernel->reference, core->names.data + core->symbols.items[i].name)) {
+		if (span_is(kernel->reference, symtab_name(core, &core->symbols.items[i]))) {
 			kernel->shift = kernel->reference_address - core->symbols.items[i].extent.start;
 			return kernel->shift % PAGE ? "the kallsyms is of another kernel" : NULL;
 		}
@@ -126,20 +122,8 @@ static const char *read_unasked(struct kernel_symbols *kernel, const struct symb
 	free(cached);
 	if (!relocate(kernel))
 		return NULL;
-	forget_symbols(kernel);
+	kernel_free(kernel);
 	return read_live(kernel, search);
-}
-
-/* The last symbol is given the rest of its page and one more. */
-static void settle(struct symtab *table)
-{
-	symtab_settle(table);
-	if (table->symbols.count) {
-		struct extent *last = &table->symbols.items[table->symbols.count - 1].extent;
-
-		if (last->end == UINT64_MAX)
-			last->end = extent_of(last->start - last->start % PAGE, 2 * PAGE).end;
-	}
 }
 
 static void load(struct kernel_symbols *kernel, const struct symbol_search *search)
@@ -150,7 +134,7 @@ static void load(struct kernel_symbols *kernel, const struct symbol_search *sear
 		return;
 	kernel->is_loaded = true;
 	if (search->kallsyms) {
-		forget_symbols(kernel);
+		kernel_free(kernel);
 		read_symbols(kernel, search->kallsyms);
 	}
 	if (search->kallsyms || kernel->core.symbols.count)
@@ -158,20 +142,27 @@ static void load(struct kernel_symbols *kernel, const struct symbol_search *sear
 	else if (kernel->is_mapped)
 		failure = read_unasked(kernel, search);
 	if (failure) {
-		forget_symbols(kernel);
+		kernel_free(kernel);
 		diag_warn(search->diag,
 			  "no symbols for " KERNEL_NAME ": %s; pass --kallsyms FILE with root's copy of /proc/kallsyms "
 			  "from the recorded machine",
 			  failure);
 	}
-	settle(&kernel->core);
 }
 
 struct span kernel_find(struct kernel_symbols *kernel, const struct symbol_search *search, uint64_t address,
 			uint64_t *off)
 {
+	struct symbol_match match;
+
 	load(kernel, search);
-	return symtab_find(&kernel->core, address - kernel->shift, off);
+	address -= kernel->shift;
+	match = symtab_find(&kernel->core, address);
+	/* The last symbol is given the rest of its page and one more. */
+	if (!match.name.len || (match.extent.end == UINT64_MAX && address / PAGE - match.extent.start / PAGE > 1))
+		return span_of("");
+	*off = address - match.extent.start;
+	return match.name;
 }
 
 /* The cache keeps the first kallsyms that perf saw of a kernel, and a module may have been rebuilt since. */
@@ -182,13 +173,12 @@ static void prefer_live(struct kernel_symbols *kernel, const struct symbol_searc
 	live.core = (struct symtab){ 0 };
 	live.modules = (struct intern){ 0 };
 	if (read_live(&live, search)) {
-		forget_symbols(&live);
+		kernel_free(&live);
 		kernel->source = SOURCE_CACHE_ALONE;
 		return;
 	}
-	forget_symbols(kernel);
+	kernel_free(kernel);
 	*kernel = live;
-	settle(&kernel->core);
 }
 
 static bool is_other_build(struct span name, const struct build_id *id)
@@ -200,12 +190,22 @@ static bool is_other_build(struct span name, const struct build_id *id)
 	return id->len && !build_id_equal(id, &loaded);
 }
 
-const char *kernel_load_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
-			       const struct build_id *id, struct extent mapped, struct symtab *table)
+/* UINT64_MAX if there is none. */
+static uint64_t first_function(const struct symtab *table)
+{
+	uint64_t first = UINT64_MAX;
+
+	for (size_t i = 0; table && i < table->symbols.count; i++)
+		if (*symtab_name(table, &table->symbols.items[i]) && table->symbols.items[i].extent.start < first)
+			first = table->symbols.items[i].extent.start;
+	return first;
+}
+
+const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
+			       const struct build_id *id, struct extent mapped, struct module_symbols *found)
 {
 	const struct interned *entry;
-	struct symtab *source;
-	uint64_t shift;
+	uint64_t first, shift;
 
 	load(kernel, search);
 	if (!kernel->core.symbols.count)
@@ -213,28 +213,18 @@ const char *kernel_load_module(struct kernel_symbols *kernel, const struct symbo
 	if (kernel->source == SOURCE_CACHE)
 		prefer_live(kernel, search);
 	entry = intern_find(&kernel->modules, name);
-	source = entry ? entry->value : NULL;
-	if (source)
-		symtab_settle(source);
-	if (!source || !source->symbols.count)
+	first = first_function(entry ? entry->value : NULL);
+	if (!entry || first == UINT64_MAX)
 		return "the kallsyms does not list it";
 	if (kernel->source == SOURCE_LIVE && is_other_build(name, id))
 		return "the module that is loaded now is another build";
 	/* A module's code begins where it is mapped, though not always with a symbol. */
-	shift = mapped.start - source->symbols.items[0].extent.start;
+	shift = mapped.start - first;
 	if (shift % PAGE || kernel->source == SOURCE_CACHE_ALONE) {
-		if (kernel->shift || !extent_holds(mapped, source->symbols.items[0].extent.start))
+		if (kernel->shift || !extent_holds(mapped, first))
 			return "the kallsyms has it at another place";
 		shift = 0;
 	}
-	for (const struct symbol *from = source->symbols.items; from < source->symbols.items + source->symbols.count;
-	     from++)
-		symtab_add(table, extent_of(from->extent.start + shift, from->extent.end - from->extent.start),
-			   span_of(source->names.data + from->name));
+	*found = (struct module_symbols){ entry->value, shift };
 	return NULL;
-}
-
-void kernel_free(struct kernel_symbols *kernel)
-{
-	forget_symbols(kernel);
 }

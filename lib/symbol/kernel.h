@@ -1,4 +1,4 @@
-/* The symbols of the kernel and its modules, from a kallsyms that fits the recording, moved to where they ran. */
+/* The symbols of the kernel and its modules, from a kallsyms that fits the recording, relocated (KASLR). */
 #ifndef SYMBOL_KERNEL_H
 #define SYMBOL_KERNEL_H
 
@@ -25,16 +25,18 @@ struct kernel_symbols {
 
 /* For symbols that the recording itself holds. */
 void kernel_add_symbol(struct kernel_symbols *kernel, const struct kallsym *from);
-/* As symtab_find(). The first look-up finds and reads the symbols, or warns. */
+/* The first look-up finds and reads the symbols, or warns. */
 struct span kernel_find(struct kernel_symbols *kernel, const struct symbol_search *search, uint64_t address,
 			uint64_t *off);
 
-/*
- * Moves a module's symbols to where it was mapped, and copies them to the table. `name` has no brackets.
- * Otherwise returns why not, or "" if the kernel has no symbols either.
- */
-const char *kernel_load_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
-			       const struct build_id *id, struct extent mapped, struct symtab *table);
+struct module_symbols {
+	struct symtab *table;
+	uint64_t shift; /* from an address in it to the recorded one */
+};
+
+/* `name` has no brackets. Returns NULL, or why it has no symbols, or "" if the kernel has none either. */
+const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
+			       const struct build_id *id, struct extent mapped, struct module_symbols *found);
 void kernel_free(struct kernel_symbols *kernel);
 
 #endif

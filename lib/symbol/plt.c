@@ -56,13 +56,12 @@ static void read_relocations(struct plt *plt, const struct elf_section *section)
 static struct span target_of(const struct plt *plt, const struct relocation *relocation, struct symtab *table)
 {
 	struct cursor symbols = plt->symbols, names = plt->names;
-	uint64_t off = 0;
 
 	/* An indirect function of this same object has only an address. */
 	if (!relocation->symbol) {
-		struct span name = symtab_find(table, relocation->addend, &off);
+		struct symbol_match match = symtab_find(table, relocation->addend);
 
-		return off || !relocation->addend ? span_of("") : name;
+		return relocation->addend && match.extent.start == relocation->addend ? match.name : span_of("");
 	}
 	cursor_skip(&symbols, relocation->symbol * elf_symbol_size(plt->elf));
 	cursor_skip(&names, elf_next_symbol(plt->elf, &symbols).name);
@@ -120,7 +119,6 @@ void symtab_add_plt(struct symtab *table, struct elf *elf)
 	for (const struct plt_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
 		if (layout->machine == elf->machine)
 			try_layout(&plt, layout, table);
-	interval_index_free(&table->index);
 	free(plt.relocations.items);
 	free(plt.name.data);
 }

@@ -2,6 +2,12 @@
 
 #include "base/sort.h"
 
+/* Symbols that are searched as one: sorted if they have no sizes, else indexed. Each run is under half the last. */
+struct symbol_run {
+	size_t first, end;
+	struct interval_index index;
+};
+
 struct symbol *symtab_add(struct symtab *table, struct extent extent, struct span name)
 {
 	struct symbol *symbol = ARRAY_ADD(&table->symbols);
@@ -12,72 +18,169 @@ struct symbol *symtab_add(struct symtab *table, struct extent extent, struct spa
 	return symbol;
 }
 
-/* The choice that perf makes, so that both tools call a function the same. */
-static bool is_better_alias(const struct symtab *table, const struct symbol *a, const struct symbol *b)
+/* For ELF this is the choice that perf makes, so that both tools call a function the same. */
+static bool is_better_alias(const struct symtab *table, const struct symbol *later, const struct symbol *earlier)
 {
-	const char *name_a = table->names.data + a->name, *name_b = table->names.data + b->name;
-	size_t underscores_a, underscores_b;
+	const char *a = symtab_name(table, later), *b = symtab_name(table, earlier);
 
-	if (a->rank != b->rank)
-		return a->rank > b->rank;
-	underscores_a = strspn(name_a, "_");
-	underscores_b = strspn(name_b, "_");
-	if (underscores_a != underscores_b)
-		return underscores_a < underscores_b;
-	return strlen(name_a) > strlen(name_b);
+	if (table->aliases != ALIAS_NEWEST)
+		return table->aliases == ALIAS_LAST && *a;
+	if (later->rank != earlier->rank)
+		return later->rank > earlier->rank;
+	return strspn(a, "_") != strspn(b, "_") ? strspn(a, "_") < strspn(b, "_") : strlen(a) > strlen(b);
+}
+
+/* Stable. The part that comes sorted, which is most of a kallsyms, is not copied. */
+static void sort_by_start(struct symbol *symbols, size_t count)
+{
+	size_t head = count > 0, tail;
+	struct symbol *copy;
+	struct keyed *order;
+
+	while (head < count && symbols[head - 1].extent.start <= symbols[head].extent.start)
+		head++;
+	tail = count - head;
+	copy = mem_resize(NULL, tail, sizeof *copy);
+	order = mem_resize(NULL, tail, sizeof *order);
+	for (size_t i = 0; i < tail; i++) {
+		copy[i] = symbols[head + i];
+		order[i] = (struct keyed){ copy[i].extent.start, (uint32_t)i };
+	}
+	sort_keyed(order, tail);
+	while (tail)
+		symbols[--count] = head && symbols[head - 1].extent.start > order[tail - 1].key
+					   ? symbols[--head]
+					   : copy[order[--tail].item];
+	free(order);
+	free(copy);
+}
+
+/* Sorts the symbols from `first` on, and keeps one for each address. */
+static void choose_aliases(struct symtab *table, size_t first)
+{
+	struct symbol *all = table->symbols.items;
+	size_t kept = first;
+
+	if (first < table->symbols.count)
+		sort_by_start(all + first, table->symbols.count - first);
+	for (size_t i = first; i < table->symbols.count; i++) {
+		if (i == first || all[i].extent.start != all[kept - 1].extent.start)
+			all[kept++] = all[i];
+		else if (is_better_alias(table, &all[i], &all[kept - 1]))
+			all[kept - 1] = all[i];
+	}
+	table->symbols.count = kept;
+}
+
+/* Takes apart the runs that are not over twice as long as all that follows them. Returns where the others end. */
+static size_t drop_short_runs(struct symtab *table, size_t following)
+{
+	for (; table->runs.count; table->runs.count--) {
+		struct symbol_run *run = &table->runs.items[table->runs.count - 1];
+
+		if ((run->end - run->first) / 2 > following)
+			return run->end;
+		following += run->end - run->first;
+		interval_index_free(&run->index);
+	}
+	return 0;
 }
 
 void symtab_settle(struct symtab *table)
 {
-	size_t count = table->symbols.count, kept = 0;
-	struct keyed *order = mem_resize(NULL, count, sizeof *order);
-	struct symbol *all = table->symbols.items, *settled = mem_resize(NULL, count, sizeof *settled);
+	struct symbol *all = table->symbols.items;
 	uint64_t sized_end = 0;
+	size_t kept = 0;
 
-	for (size_t i = 0; i < count; i++)
-		order[i] = (struct keyed){ all[i].extent.start, (uint32_t)i };
-	sort_keyed(order, count);
-	for (size_t i = 0; i < count;) {
-		struct symbol best = all[order[i].item];
-
-		for (i++; i < count && order[i].key == best.extent.start; i++)
-			if (is_better_alias(table, &all[order[i].item], &best))
-				best = all[order[i].item];
+	drop_short_runs(table, table->symbols.count);
+	choose_aliases(table, 0);
+	for (size_t i = 0; i < table->symbols.count; i++) {
 		/* A label inside a function is part of that function. */
-		if (best.lacks_size && best.extent.start < sized_end)
+		if (all[i].lacks_size && all[i].extent.start < sized_end)
 			continue;
-		if (best.lacks_size && i < count && order[i].key < best.extent.end)
-			best.extent.end = order[i].key;
-		if (!best.lacks_size && best.extent.end > sized_end)
-			sized_end = best.extent.end;
-		if (table->names.data[best.name])
-			settled[kept++] = best;
+		if (all[i].lacks_size && i + 1 < table->symbols.count && all[i + 1].extent.start < all[i].extent.end)
+			all[i].extent.end = all[i + 1].extent.start;
+		if (!all[i].lacks_size && all[i].extent.end > sized_end)
+			sized_end = all[i].extent.end;
+		if (*symtab_name(table, &all[i]))
+			all[kept++] = all[i];
 	}
-	free(order);
-	free(all);
-	table->symbols.items = settled;
 	table->symbols.count = kept;
-	table->symbols.capacity = count;
-	interval_index_free(&table->index);
 }
 
-struct span symtab_find(struct symtab *table, uint64_t address, uint64_t *off)
+static void add_run(struct symtab *table, size_t new_count)
 {
-	uint32_t found;
+	struct symbol_run run = { .first = drop_short_runs(table, new_count) };
 
-	if (!table->index.starts)
-		interval_index_build(&table->index, table->symbols.items, table->symbols.count, sizeof(struct symbol));
-	found = interval_index_find(&table->index, address);
-	if (found == NOT_COVERED)
-		return span_of("");
-	*off = address - table->symbols.items[found].extent.start;
-	return span_of(table->names.data + table->symbols.items[found].name);
+	if (table->aliases == ALIAS_NEWEST)
+		interval_index_build(&run.index, table->symbols.items + run.first, table->symbols.count - run.first,
+				     sizeof(struct symbol));
+	else
+		choose_aliases(table, run.first);
+	run.end = table->symbols.count;
+	*ARRAY_ADD(&table->runs) = run;
+}
+
+static const struct symbol *find_newest(const struct symtab *table, uint64_t address)
+{
+	for (size_t i = table->runs.count; i--;) {
+		uint32_t found = interval_index_find(&table->runs.items[i].index, address);
+
+		if (found != NOT_COVERED)
+			return &table->symbols.items[table->runs.items[i].first + found];
+	}
+	return NULL;
+}
+
+/* The last symbol that starts at or below the address. Lowers `end` to the start of the one after it. */
+static const struct symbol *find_nearest(const struct symtab *table, uint64_t address, uint64_t *end)
+{
+	const struct symbol *all = table->symbols.items, *best = NULL;
+
+	for (size_t i = 0; i < table->runs.count; i++) {
+		const struct symbol_run *run = &table->runs.items[i];
+		size_t above = run->first;
+
+		for (size_t high = run->end; above < high;) {
+			size_t middle = above + (high - above) / 2;
+
+			if (all[middle].extent.start <= address)
+				above = middle + 1;
+			else
+				high = middle;
+		}
+		if (above < run->end && all[above].extent.start < *end)
+			*end = all[above].extent.start;
+		if (above-- == run->first || (best && all[above].extent.start < best->extent.start))
+			continue;
+		if (!best || all[above].extent.start > best->extent.start || is_better_alias(table, &all[above], best))
+			best = &all[above];
+	}
+	return best;
+}
+
+struct symbol_match symtab_find(struct symtab *table, uint64_t address)
+{
+	size_t searchable = table->runs.count ? table->runs.items[table->runs.count - 1].end : 0;
+	bool has_sizes = table->aliases == ALIAS_NEWEST;
+	uint64_t end = UINT64_MAX;
+	const struct symbol *found;
+
+	if (searchable < table->symbols.count)
+		add_run(table, table->symbols.count - searchable);
+	found = has_sizes ? find_newest(table, address) : find_nearest(table, address, &end);
+	if (!found)
+		return (struct symbol_match){ .name = span_of("") };
+	return (struct symbol_match){ span_of(symtab_name(table, found)),
+				      { found->extent.start, has_sizes ? found->extent.end : end },
+				      found->tag };
 }
 
 void symtab_free(struct symtab *table)
 {
+	drop_short_runs(table, table->symbols.count);
+	free(table->runs.items);
 	free(table->symbols.items);
 	free(table->names.data);
-	interval_index_free(&table->index);
-	*table = (struct symtab){ 0 };
+	*table = (struct symtab){ .aliases = table->aliases };
 }

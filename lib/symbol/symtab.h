@@ -1,4 +1,4 @@
-/* The symbols of one object: add them, settle them if they may be aliases or lack sizes, then look up. */
+/* Symbols by address. More may be added between look-ups, at no great cost. */
 #ifndef SYMBOL_SYMTAB_H
 #define SYMBOL_SYMTAB_H
 
@@ -8,28 +8,49 @@
 /* Of a symbol file, and of each table in an ELF file. */
 #define SYMBOL_FILE_LIMIT (1024 * MIB)
 
-#define RANK_MAX 0x7fffffffU
+/* Which of several symbols at an address is found. */
+enum alias_rule {
+	ALIAS_NEWEST, /* the one added last, wherever they overlap, unless symtab_settle() has chosen */
+	/* For kallsyms, which has no sizes: a symbol ends where the next one starts. */
+	ALIAS_FIRST, /* as in the kernel */
+	ALIAS_LAST,  /* as in perf */
+};
 
 struct symbol {
 	struct extent extent;
-	uint32_t name;		 /* where it begins in `names`; an empty name only ends the symbol before it */
-	unsigned rank : 31;	 /* among aliases, the highest is chosen */
-	unsigned lacks_size : 1; /* it ends at the next symbol, and at extent.end at the latest */
+	uint32_t name; /* where it begins in `names`; an empty name only ends the symbol before it */
+	uint16_t tag;  /* the caller's */
+	/* For symtab_settle(). */
+	uint8_t rank;	 /* among aliases, the highest is chosen */
+	bool lacks_size; /* it ends at the next symbol, and at extent.end at the latest */
 };
 
 /* All zeros is an empty table. */
 struct symtab {
+	enum alias_rule aliases;
 	ARRAY(struct symbol) symbols;
 	struct buffer names;
-	struct interval_index index;
+	ARRAY(struct symbol_run) runs;
+};
+
+struct symbol_match {
+	struct span name; /* empty if there is none; it lasts until the next symbol is added */
+	struct extent extent;
+	uint16_t tag;
 };
 
 /* Copies the name. The result is valid until the next symbol is added. */
 struct symbol *symtab_add(struct symtab *table, struct extent extent, struct span name);
-/* Keeps one of each set of aliases, and gives each symbol an end. Without this, a later symbol hides an earlier. */
+/* For an ELF file's symbols: keeps the best of each set of aliases, and gives each symbol an end. */
 void symtab_settle(struct symtab *table);
-/* The name of the symbol at an address and the distance from its start, or an empty name. */
-struct span symtab_find(struct symtab *table, uint64_t address, uint64_t *off);
+/* The last symbol of a kallsyms ends at UINT64_MAX. */
+struct symbol_match symtab_find(struct symtab *table, uint64_t address);
+/* Leaves it empty, with the same rule. */
 void symtab_free(struct symtab *table);
+
+static inline const char *symtab_name(const struct symtab *table, const struct symbol *symbol)
+{
+	return table->names.data + symbol->name;
+}
 
 #endif
