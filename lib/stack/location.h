@@ -6,10 +6,13 @@
 #include "base/mem.h"
 #include "records/perf_kinds.h"
 
-/* A function, or all that has no name in one object. */
+/* A function or a line of it, or all that has no name in one object. What is unknown or unwanted is NULL or 0. */
 struct location {
-	const struct interned *dso, *sym; /* NULL if unknown */
+	const struct interned *dso, *sym, *file, *build_id;
+	uint32_t line;
+	uint32_t inline_depth; /* from 1 at the outermost inlined function; 0 for the real one */
 	enum mode mode;
+	bool is_jit;
 	uint32_t number; /* its index in locations.list */
 };
 
@@ -22,8 +25,10 @@ struct locations {
 
 /* NULL for an empty name. */
 const struct interned *locations_name(struct locations *locations, struct span name);
-struct location *locations_find(struct locations *locations, const struct interned *dso, const struct interned *sym,
-				enum mode mode);
+/* The one location that is like this, whose `number` is ignored. */
+const struct location *locations_intern(struct locations *locations, struct location wanted);
+const struct location *locations_find(struct locations *locations, const struct interned *dso,
+				      const struct interned *sym, enum mode mode);
 void locations_free(struct locations *locations);
 
 /* What follows the last slash. */

@@ -37,9 +37,10 @@ struct objects {
 	struct kernel_symbols kernel;
 	struct intern paths, set;
 	struct buffer key;
+	uint32_t generation; /* raise it to make the resolver forget the names that it has cached */
 };
 
-/* Takes any record, and learns from those that tell of the machine, of build ids or of symbols. */
+/* Takes any record, and notes those that tell of the machine, of build ids or of symbols. */
 void objects_note(struct objects *objects, const struct record *record);
 /* The map that an MMAP, MMAP2 or KSYMBOL record describes. */
 struct map objects_map(struct objects *objects, const struct record *record);

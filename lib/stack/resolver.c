@@ -7,7 +7,8 @@
 struct cached {
 	uint64_t ip, scope;
 	uint64_t off, file_off;
-	struct location *location; /* NULL in an unused entry */
+	const struct location *location;
+	uint32_t generation; /* one more than the objects' when it was filled; 0 in an unused entry */
 };
 
 /* Where the addresses of one mode are looked up. */
@@ -51,11 +52,11 @@ ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode m
 
 	if (mode == MODE_KERNEL || (mode == MODE_USER && pid >= 0))
 		scope.view = maps_view(&resolver->maps, mode == MODE_KERNEL ? KERNEL_PID : pid, time);
-	scope.number = view_number(scope.view) << 3 | mode;
+	scope.number = view_number(scope.view) * MODE_COUNT + mode;
 	return scope;
 }
 
-/* For an address that no marker governs. The sample's own side is tried first, as on s390 the two overlap. */
+/* For an address without a marker before it. The sample's own mode is tried first, as on s390 the two overlap. */
 static struct scope guess_scope(const struct resolver *resolver, const struct sample *sample, uint64_t time,
 				uint64_t ip)
 {
@@ -80,7 +81,9 @@ static void look_up(struct resolver *resolver, const struct scope *scope, uint64
 	struct span sym = span_of("");
 
 	resolver->misses++;
-	*entry = (struct cached){ .ip = ip, .scope = scope->number, .file_off = NO_FILE_OFFSET };
+	*entry = (struct cached){
+		.ip = ip, .scope = scope->number, .file_off = NO_FILE_OFFSET, .generation = objects->generation + 1
+	};
 	if (map) {
 		dso = map->object->name;
 		entry->file_off = map_file_offset(map, ip);
@@ -106,7 +109,7 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 			const struct value *chain)
 {
 	size_t count = (size_t)chain->number;
-	uint64_t governor = context;
+	uint64_t marker = context;
 	struct scope scope = { 0 };
 	struct frame *frame;
 
@@ -122,16 +125,17 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 
 		if (is_marker(ip)) {
 			context = context_of(ip);
-			governor = context ? context : ip;
+			marker = context ? context : ip;
 			scope = scope_of(resolver, context_mode(context, sample->mode), sample->pid, time);
 			continue;
 		}
-		if (UNLIKELY(!governor))
+		if (UNLIKELY(!marker))
 			scope = guess_scope(resolver, sample, time, ip);
-		entry = &resolver->cache[(ip ^ scope.number) * 0x9e3779b97f4a7c15U >> (64 - resolver->cache_bits)];
-		if (UNLIKELY(entry->ip != ip || entry->scope != scope.number || !entry->location))
+		entry = &resolver->cache[(ip ^ scope.number) * GOLDEN_RATIO >> (64 - resolver->cache_bits)];
+		if (UNLIKELY(entry->ip != ip || entry->scope != scope.number ||
+			     entry->generation != resolver->objects.generation + 1))
 			look_up(resolver, &scope, ip, entry);
-		*frame++ = (struct frame){ ip, governor, entry->off, entry->file_off, entry->location };
+		*frame++ = (struct frame){ ip, marker, entry->off, entry->file_off, NO_FILE_OFFSET, entry->location };
 	}
 	resolver->frames.count = (size_t)(frame - resolver->frames.items);
 }

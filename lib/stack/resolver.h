@@ -16,9 +16,9 @@ struct resolver {
 	ARRAY(struct frame) frames;
 };
 
-/* Takes any record, and learns from those that tell of maps, processes and symbols. */
+/* Takes any record, and notes those that tell of maps, processes and symbols. */
 void resolver_note(struct resolver *resolver, const struct record *record);
-/* Appends to resolver->frames. `context` governs the addresses before the chain's first marker. */
+/* Appends to resolver->frames. `context` is that of the addresses before the chain's first marker. */
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain);
 void resolver_free(struct resolver *resolver);

@@ -8,9 +8,9 @@
 
 struct frame {
 	uint64_t ip;
-	uint64_t context; /* an enum context, or the value of a marker that has no name */
-	uint64_t off;	  /* from the start of the symbol */
-	uint64_t file_off;
+	uint64_t context;	  /* an enum context, or the value of a marker that has no name */
+	uint64_t off;		  /* from the start of the symbol */
+	uint64_t file_off, vaddr; /* in a file, and as its ELF tables count; NO_FILE_OFFSET if unknown */
 	const struct location *location;
 };
 
