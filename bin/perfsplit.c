@@ -14,8 +14,8 @@ static const struct option_spec options[] = {
 	[STATS] = { "stats", 0, NULL, "count the records of each kind" },
 	[AUX] = { "aux", 0, "IDX", "write the bare bytes of one hardware trace stream" },
 	[SPLIT] = { "split", 0, "cpu|pid|event", "write a complete file of lines for each value ..." },
-	[OUT] = { "out", 0, "DIR", "... into this folder" },
-	[STREAM] = { "stream", 0, NULL, "never spool a piped file; what its trailer says comes last" },
+	[OUT] = { "out", 0, "DIR", "... into this directory" },
+	[STREAM] = { "stream", 0, NULL, "never spool a piped file; header features come last" },
 };
 
 static const struct tool_spec spec = {

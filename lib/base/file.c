@@ -9,12 +9,12 @@
 
 int file_open_temporary(void)
 {
-	const char *given = getenv("TMPDIR"), *folder = given && *given ? given : "/tmp";
-	char *path = mem_printf("%s/traceline.XXXXXX", folder);
+	const char *given = getenv("TMPDIR"), *directory = given && *given ? given : "/tmp";
+	char *path = mem_printf("%s/traceline.XXXXXX", directory);
 	int fd = mkstemp(path);
 
 	if (fd < 0 || unlink(path))
-		diag_fatal("cannot make a temporary file in %s: %s; set TMPDIR to a writable folder", folder,
+		diag_fatal("cannot make a temporary file in %s: %s; set TMPDIR to a writable directory", directory,
 			   strerror(errno));
 	free(path);
 	return fd;

@@ -50,7 +50,7 @@ bool input_open(struct input *in, const char *path, struct diag *diag)
 void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag *diag)
 {
 	*in = (struct input){ .fd = fd, .name = TEMPORARY_NAME, .diag = diag, .stop_offset = UINT64_MAX };
-	in->owns_fd = in->seekable = in->is_temporary = true;
+	in->owns_fd = in->seekable = in->hides_progress = true;
 	set_capacity(in, capacity);
 }
 
@@ -133,7 +133,7 @@ bool input_refill(struct input *in, size_t n)
 		in->end += got;
 		in->end_offset += got;
 		buffered += got;
-		if (!in->is_temporary)
+		if (!in->hides_progress)
 			diag_progress(in->diag, got, in->size);
 	}
 	memset(in->end, 0, INPUT_SLACK);

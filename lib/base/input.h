@@ -24,8 +24,11 @@ struct input {
 	uint64_t line_number; /* of the last line taken */
 	int fd;
 	bool owns_fd, seekable, ended;
-	bool has_jumped;   /* so the next read is short, as another jump may follow */
-	bool is_temporary; /* our own data, which does not count as progress */
+	bool has_jumped; /* so the next read is short, as another jump may follow */
+	union {
+		bool hides_progress; /* it is not the main input */
+		bool is_temporary;
+	};
 	bool line_was_cut; /* the last line taken had no newline */
 	const char *name;
 	struct diag *diag;

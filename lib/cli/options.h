@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/output.h"
 
-#define OPTIONS_MAX 48
+#define OPTIONS_MAX 64
 
 struct option_spec {
 	const char *name; /* without the dashes */

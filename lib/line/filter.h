@@ -44,7 +44,7 @@ void filter_finish(struct filter *filter, struct diag *diag);
 
 static inline bool filter_keeps(struct filter *filter, const struct record *r)
 {
-	return !filter->active || r->kind->role == ROLE_SIDE || filter_matches_record(filter, r);
+	return !filter->active || r->kind->role == ROLE_SIDEBAND || filter_matches_record(filter, r);
 }
 
 #endif

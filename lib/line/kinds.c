@@ -2,8 +2,11 @@
 
 #include <ctype.h>
 
-static const struct field begin_fields[] = { FIELD("version", UNSIGNED) };
-static const struct field damage_fields[] = { FIELD("offset", HEX), FIELD("message", TEXT) };
+static const struct field begin_fields[] = { [BEGIN_VERSION] = FIELD("version", UNSIGNED) };
+static const struct field damage_fields[] = {
+	[DAMAGE_OFFSET] = FIELD("offset", HEX),
+	[DAMAGE_MESSAGE] = FIELD("message", TEXT),
+};
 
 const struct kind common_kinds[COMMON_KIND_COUNT] = {
 	[KIND_BEGIN] = { KIND("BEGIN", begin_fields) },

@@ -94,7 +94,7 @@ static const struct kind *find_kind(struct reader *reader, struct span name)
 	} else if (is_kind_name(name)) {
 		memcpy(reader->foreign.name.text, name.data, name.len);
 		reader->foreign.name.len = (uint8_t)name.len;
-		reader->foreign.role = is_data_kind_name(name) ? ROLE_DATA : ROLE_SIDE;
+		reader->foreign.role = is_data_kind_name(name) ? ROLE_DATA : ROLE_SIDEBAND;
 		reader->last_kind = &reader->foreign;
 	} else {
 		return NULL;

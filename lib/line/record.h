@@ -49,7 +49,8 @@ struct field {
 /* clang-format on */
 
 enum kind_role {
-	ROLE_SIDE,
+	ROLE_SIDEBAND,
+	ROLE_SIDE = ROLE_SIDEBAND,
 	ROLE_DATA,   /* subject to --cpu, --pid, --tid and --time */
 	ROLE_STREAM, /* data that covers many times and tasks: neither its time nor a column it lacks excludes it */
 };
@@ -61,7 +62,7 @@ struct kind {
 	const struct field *fields; /* in the order of the line */
 	size_t field_count;
 	enum kind_role role;
-	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; parted by commas */
+	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; separated by commas */
 	bool is_foreign;	    /* not one this tool knows; all its keys are extras */
 	/* Optional, for kinds with millions of lines: put_fields() of value_text.h, compiled for this table. */
 	char *(*put_fields)(char *to, const struct record *record);

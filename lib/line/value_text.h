@@ -92,6 +92,14 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
 	}
 }
 
+/* Rare fields come last, so after the common ones, and now and then from there, it pays to ask whether any is left. */
+ALWAYS_INLINE bool is_checkpoint(size_t field)
+{
+	enum { COMMON_FIELDS = 11, INTERVAL = 16 };
+
+	return field % INTERVAL == COMMON_FIELDS;
+}
+
 /*
  * The fields of a record line. Given a constant table, the loop unrolls into straight code with a branch of its own
  * for each field, which is twice as fast as a loop that asks each field its type.
@@ -103,8 +111,7 @@ ALWAYS_INLINE char *put_field_range(char *to, const struct field *fields, size_t
 
 #pragma GCC unroll 64
 	for (size_t i = first; i < end; i++) {
-		/* Rare fields come last, and are usually skipped all at once. */
-		if (i % 16 == 11 && !(present >> i))
+		if (is_checkpoint(i) && !(present >> i))
 			break;
 		if (!(present >> i & 1))
 			continue;

@@ -5,10 +5,10 @@
 #define TRAILER_FIELDS (HAS_TID | HAS_TIME | HAS_ID | HAS_STREAM_ID | HAS_CPU | HAS_IDENTIFIER)
 #define KNOWN_SIZE 144
 
-static const struct place {
+static const struct wire_field {
 	uint8_t offset, size;
 	bool always; /* shown even when it is 0 */
-} places[] = {
+} wire_fields[] = {
 	[ATTR_TYPE] = { 0, 4, true },
 	[ATTR_SIZE] = { 4, 4, true },
 	[ATTR_CONFIG] = { 8, 8, true },
@@ -34,15 +34,15 @@ static const struct place {
 	[ATTR_CONFIG4] = { 136, 8, true },
 };
 
-static bool has_place(const struct attr *attr, unsigned field)
+static bool has_field(const struct attr *attr, unsigned field)
 {
-	return places[field].size && (size_t)places[field].offset + places[field].size <= attr->wire.len;
+	return wire_fields[field].size && (size_t)wire_fields[field].offset + wire_fields[field].size <= attr->wire.len;
 }
 
 uint64_t attr_value(const struct attrs *attrs, const struct attr *attr, unsigned field)
 {
-	return has_place(attr, field)
-		       ? load_uint(attr->wire.data + places[field].offset, places[field].size, attrs->big)
+	return has_field(attr, field)
+		       ? load_uint(attr->wire.data + wire_fields[field].offset, wire_fields[field].size, attrs->big)
 		       : 0;
 }
 
@@ -162,8 +162,8 @@ void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r)
 {
 	settle_name(attrs, attr);
 	record_start(r, &perf_kinds[KIND_ATTR]);
-	for (unsigned field = 0; field < COUNT_OF(places); field++)
-		if (has_place(attr, field) && (places[field].always || attr_value(attrs, attr, field)))
+	for (unsigned field = 0; field < COUNT_OF(wire_fields); field++)
+		if (has_field(attr, field) && (wire_fields[field].always || attr_value(attrs, attr, field)))
 			record_set(r, field, attr_value(attrs, attr, field));
 	r->present &= ~(BIT(ATTR_PERIOD) | BIT(ATTR_CLOCKID));
 	record_set(r, ATTR_INDEX, attr->index);

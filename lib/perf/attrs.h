@@ -29,7 +29,7 @@ struct attr {
 /* All zeros, with `big` set, is an empty set. */
 struct attrs {
 	bool big;
-	bool has_times; /* some event's side records do */
+	bool has_times; /* some event's sideband records do */
 	ARRAY(struct attr *) list;
 	struct table by_id;
 	struct table by_config; /* the first event of each type and config */

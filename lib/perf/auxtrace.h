@@ -1,6 +1,6 @@
 /*
  * Hardware trace buffers, as an AUXTRACE record and AUXDATA records each. A buffer has no time of its own, so it is
- * held until the side records of its round and the next are out: those say which task was running.
+ * held until the sideband records of its round and the next are out: those say which task was running.
  */
 #ifndef PERF_AUXTRACE_H
 #define PERF_AUXTRACE_H

@@ -3,7 +3,7 @@
 #include "perf/feature.h"
 #include "perf/frame.h"
 #include "perf/sample.h"
-#include "perf/side.h"
+#include "perf/sideband.h"
 #include "tracefmt/metadata.h"
 
 #define LINE_RECORD_LIMIT MIB /* of a record that becomes one line */
@@ -11,12 +11,12 @@
 void dispatch_now(struct recording *rec, const struct raw_record *raw)
 {
 	struct record r;
-	const char *problem = raw->type == RECORD_SAMPLE ? sample_decode(rec, raw, &r) : side_decode(rec, raw, &r);
+	const char *problem = raw->type == RECORD_SAMPLE ? sample_decode(rec, raw, &r) : sideband_decode(rec, raw, &r);
 
 	if (raw->time != NO_TIME && raw->time > rec->latest_time)
 		rec->latest_time = raw->time;
 	if (UNLIKELY(problem)) {
-		side_decode_unknown(raw, &r);
+		sideband_decode_unknown(raw, &r);
 		sink_put(rec->sink, &r);
 		diag_damage(rec->diag, raw->offset, "a record of type %" PRIu32 " %s", raw->type, problem);
 		return;
@@ -42,7 +42,7 @@ void dispatcher_drain(struct dispatcher *d)
 void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 {
 	struct recording *rec = d->rec;
-	uint64_t key = raw->time = raw->type == RECORD_SAMPLE ? sample_time(rec, &raw->body) : side_time(rec, raw);
+	uint64_t key = raw->time = raw->type == RECORD_SAMPLE ? sample_time(rec, &raw->body) : sideband_time(rec, raw);
 
 	/* Before perf 3.3 only samples had a time; the rest then stay behind the sample that they followed. */
 	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.list.count &&
@@ -62,7 +62,7 @@ static bool take_attr(struct dispatcher *d, const struct raw_record *raw)
 
 	while (d->attr_records < attrs->list.count && attrs->list.items[d->attr_records]->announced)
 		d->attr_records++;
-	/* The look ahead has usually added it already. */
+	/* The scan has usually added it already. */
 	if (d->attr_records == attrs->list.count && (problem = attrs_add_record(attrs, raw->body)))
 		return STOP(d, raw->offset, "%s", problem);
 	attr_announce(attrs, attrs->list.items[d->attr_records], &r);

@@ -1,6 +1,6 @@
 #include "perf/feature.h"
 
-#include "perf/side.h"
+#include "perf/sideband.h"
 #include "perf/simpleperf.h"
 #include "tracefmt/metadata.h"
 
@@ -9,36 +9,6 @@
 #define FIRST_UNCONFIRMED 32 /* from here on, a body that does not fit the layout may be our mistake */
 
 /* clang-format off */
-#define W WORD
-static const struct word names[] = {
-	[1] = W("TRACING_DATA"), W("BUILD_ID"), W("HOSTNAME"), W("OSRELEASE"), W("VERSION"), W("ARCH"), W("NRCPUS"),
-	W("CPUDESC"), W("CPUID"), W("TOTAL_MEM"), W("CMDLINE"), W("EVENT_DESC"), W("CPU_TOPOLOGY"), W("NUMA_TOPOLOGY"),
-	W("BRANCH_STACK"), W("PMU_MAPPINGS"), W("GROUP_DESC"), W("AUXTRACE"), W("STAT"), W("CACHE"), W("SAMPLE_TIME"),
-	W("MEM_TOPOLOGY"), W("CLOCKID"), W("DIR_FORMAT"), W("BPF_PROG_INFO"), W("BPF_BTF"), W("COMPRESSED"),
-	W("CPU_PMU_CAPS"), W("CLOCK_DATA"), W("HYBRID_TOPOLOGY"), W("PMU_CAPS"), W("CPU_DOMAIN_INFO"), W("E_MACHINE"),
-	W("CLN_SIZE"),
-	[128] = W("SIMPLEPERF_FILE"), W("SIMPLEPERF_META_INFO"), W("SIMPLEPERF_DEBUG_UNWIND"),
-	W("SIMPLEPERF_DEBUG_UNWIND_FILE"), W("SIMPLEPERF_FILE2"), W("SIMPLEPERF_ETM_BRANCH_LIST"),
-	W("SIMPLEPERF_INIT_MAP"),
-};
-#undef W
-
-const struct field feature_fields[FEATURE_FIELD_COUNT] = {
-	FIELD_OF("name", NAME, names), FIELD("size", UNSIGNED), FIELD("value", TEXT), FIELD("number", UNSIGNED),
-	FIELD("version", UNSIGNED), FIELD("available", UNSIGNED), FIELD("online", UNSIGNED), FIELD("type", UNSIGNED),
-	FIELD("flags", HEX), FIELD("level", UNSIGNED), FIELD("ratio", UNSIGNED), FIELD("buffer_size", UNSIGNED),
-	FIELD("block_size", UNSIGNED), FIELD("first", TIME), FIELD("last", TIME), FIELD("clockid", UNSIGNED),
-	FIELD("wall_clock", TIME), FIELD("clock", TIME), FIELD("names", TEXT_LIST), FIELD("counts", UNSIGNED_LIST),
-	FIELD("keys", TEXT_LIST), FIELD("values", TEXT_LIST), FIELD("types", UNSIGNED_LIST),
-	FIELD("leaders", UNSIGNED_LIST), FIELD("packages", TEXT_LIST), FIELD("cores", TEXT_LIST),
-	FIELD("dies", TEXT_LIST), FIELD("core_ids", SIGNED_LIST), FIELD("package_ids", SIGNED_LIST),
-	FIELD("die_ids", SIGNED_LIST), FIELD("nodes", UNSIGNED_LIST), FIELD("total_kb", UNSIGNED_LIST),
-	FIELD("free_kb", UNSIGNED_LIST), FIELD("offsets", HEX_LIST), FIELD("sizes", UNSIGNED_LIST),
-	FIELD("levels", UNSIGNED_LIST), FIELD("line_sizes", UNSIGNED_LIST), FIELD("sets", UNSIGNED_LIST),
-	FIELD("ways", UNSIGNED_LIST), FIELD("capacities", TEXT_LIST), FIELD("cpus", TEXT_LIST),
-	FIELD("masks", HEX_LIST), FIELD("ids", UNSIGNED_LIST), FIELD("hex", BYTES),
-};
-
 /*
  * A layout is a list of steps, each TYPE or TYPE:KEY. The types are u32, i32, u64, str (a length and padded text),
  * cstr, blob (a length and bytes to skip), bits (a count of bits and their words) and event (an attribute with its
@@ -90,7 +60,7 @@ struct walk {
 static void keep_number(struct walk *w, int field, uint64_t number)
 {
 	w->number = number;
-	if (field >= 0 && feature_fields[field].type >= TYPE_UNSIGNED_LIST)
+	if (field >= 0 && w->r->kind->fields[field].type >= TYPE_UNSIGNED_LIST)
 		list_add(w->rec, w->r, (unsigned)field, number);
 	else if (field >= 0)
 		record_set(w->r, (unsigned)field, number);
@@ -98,7 +68,7 @@ static void keep_number(struct walk *w, int field, uint64_t number)
 
 static void keep_text(struct walk *w, int field, struct span text)
 {
-	if (feature_fields[field].type == TYPE_TEXT_LIST)
+	if (w->r->kind->fields[field].type == TYPE_TEXT_LIST)
 		list_add_text(w->rec, w->r, (unsigned)field, text);
 	else
 		record_set_span(w->r, (unsigned)field, text);
@@ -187,7 +157,7 @@ static bool decode(struct recording *rec, uint64_t number, struct cursor body, s
 	if (!body.left || body.left > SHOWN_LIMIT || try_layout(rec, layout, body, r) ||
 	    (number < COUNT_OF(other_layouts) && try_layout(rec, other_layouts[number], body, r)))
 		return true;
-	record_set_data(r, FEATURE_FIELD_COUNT - 1, body.pos, body.left);
+	record_set_data(r, FEATURE_HEX, body.pos, body.left);
 	return !layout;
 }
 
@@ -201,7 +171,7 @@ static bool emit_build_ids(struct recording *rec, struct cursor c)
 		cursor_skip(&c, 4);
 		raw.misc = cursor_u16(&c);
 		raw.body = cursor_part(&c, (uint64_t)cursor_u16(&c) - RECORD_HEADER_SIZE);
-		if (side_decode(rec, &raw, &r))
+		if (sideband_decode(rec, &raw, &r))
 			return false;
 		sink_put(rec->sink, &r);
 	}
@@ -224,5 +194,5 @@ void feature_emit(struct recording *rec, uint64_t number, struct cursor body, ui
 		tracing_read_block(&in, rec->sink);
 	}
 	if (!whole)
-		diag_damage(rec->diag, offset, "the header feature %s is damaged", names[number].text);
+		diag_damage(rec->diag, offset, "the header feature %s is damaged", feature_words[number].text);
 }

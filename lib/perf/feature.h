@@ -4,10 +4,6 @@
 
 #include "perf/recording.h"
 
-#define FEATURE_FIELD_COUNT 44
-
-extern const struct field feature_fields[FEATURE_FIELD_COUNT];
-
 /* Sends the FEATURE record and whatever the feature unpacks to. `offset` is the body's. */
 void feature_emit(struct recording *rec, uint64_t number, struct cursor body, uint64_t offset);
 

@@ -1,7 +1,7 @@
 #include "perf/file_header.h"
 
 #include "perf/feature.h"
-#include "perf/learn.h"
+#include "perf/prescan.h"
 
 #define OLD_HEADER_SIZE 72 /* without the feature bits */
 #define HEADER_SIZE 104
@@ -117,8 +117,8 @@ bool header_read_attrs(struct recording *rec, struct input *in, const struct fil
 		return false;
 	}
 	for (c = fetch(rec, in, header->event_types); c.left >= EVENT_TYPE_SIZE;)
-		learn_record(rec, &(struct raw_record){ .body = cursor_part(&c, EVENT_TYPE_SIZE),
-							.type = RECORD_EVENT_TYPE });
+		prescan_record(rec, &(struct raw_record){ .body = cursor_part(&c, EVENT_TYPE_SIZE),
+							  .type = RECORD_EVENT_TYPE });
 	return true;
 }
 
@@ -133,11 +133,11 @@ bool header_locate_features(struct recording *rec, struct input *in, struct file
 	return !c.failed;
 }
 
-void header_learn_features(struct recording *rec, struct input *in, const struct file_header *header)
+void header_prescan_features(struct recording *rec, struct input *in, const struct file_header *header)
 {
 	for (unsigned number = 0; number < FEAT_COUNT; number++)
-		if (header_has_feature(header, number) && feature_teaches(number))
-			learn_feature(rec, number, fetch(rec, in, header->features[number]));
+		if (header_has_feature(header, number) && prescan_needs_feature(number))
+			prescan_feature(rec, number, fetch(rec, in, header->features[number]));
 }
 
 void header_emit_features(struct recording *rec, struct input *in, const struct file_header *header)

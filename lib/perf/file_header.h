@@ -27,7 +27,7 @@ bool header_read_attrs(struct recording *rec, struct input *in, const struct fil
 
 /* Finds the features that follow the data. False if their table is not there. */
 bool header_locate_features(struct recording *rec, struct input *in, struct file_header *header);
-void header_learn_features(struct recording *rec, struct input *in, const struct file_header *header);
+void header_prescan_features(struct recording *rec, struct input *in, const struct file_header *header);
 void header_emit_features(struct recording *rec, struct input *in, const struct file_header *header);
 
 #endif

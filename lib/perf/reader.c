@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "perf/file_header.h"
-#include "perf/learn.h"
+#include "perf/prescan.h"
 #include "perf/stream.h"
 
 #define PIPE_HEADER_SIZE 16
@@ -28,7 +28,7 @@ static void read_pipe_mode(struct recording *rec, struct input *in)
 
 	dispatcher_init(&d, rec);
 	input_consume(in, PIPE_HEADER_SIZE);
-	learn_from_first_records(rec, in, UINT64_MAX);
+	prescan_first_records(rec, in, UINT64_MAX);
 	emit_header(rec, LAYOUT_PIPE);
 	stream_read(&d, in, UINT64_MAX);
 	dispatcher_finish(&d);
@@ -127,10 +127,10 @@ static void read_sections(struct recording *rec, struct input *in, struct file_h
 
 	dispatcher_init(&d, rec);
 	if (in->seekable && !header->is_unfinished && (has_features = header_locate_features(rec, in, header)))
-		header_learn_features(rec, in, header);
+		header_prescan_features(rec, in, header);
 	/* simpleperf keeps its tracing data among the first records. */
 	if (in->seekable && has_unnamed_tracepoint(&rec->attrs) && go_to_data(in, header))
-		learn_from_first_records(rec, in, header->data.size);
+		prescan_first_records(rec, in, header->data.size);
 	emit_header(rec, is_directory ? LAYOUT_DIRECTORY : LAYOUT_FILE);
 	emit_attrs(rec, attr_count);
 	if (has_features)
@@ -143,7 +143,7 @@ static void read_sections(struct recording *rec, struct input *in, struct file_h
 
 	if (!in->seekable && whole && !header->is_unfinished &&
 	    (has_features = header_locate_features(rec, in, header))) {
-		header_learn_features(rec, in, header);
+		header_prescan_features(rec, in, header);
 		header_emit_features(rec, in, header);
 	}
 	if (header->is_unfinished)

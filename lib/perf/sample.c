@@ -36,14 +36,14 @@ static void add_growth(struct recording *rec, const struct attr *attr, struct re
 
 	for (size_t i = 0; record_has(r, ids) && i < record_count(r, values); i++) {
 		uint64_t value = record_item(r, values, i), id = record_item(r, ids, i);
-		const struct attr *owner = rec->attrs.list.count > 1 ? table_get(&rec->attrs.by_id, id) : attr;
+		const struct attr *event = rec->attrs.list.count > 1 ? table_get(&rec->attrs.by_id, id) : attr;
 		/* An inherited counter has one id for all threads, and a count for each. */
 		uint64_t key = id ^ (attr->flags & FLAG_INHERIT ? (uint64_t)r->tid << 40 : 0);
 		uint64_t *last = table_get(&rec->last_counts, key);
 
 		if (!last)
 			table_put(&rec->last_counts, key, last = arena_alloc(&rec->attrs.names.arena, sizeof *last));
-		list_add(rec, r, SAMPLE_READ_ATTRS, owner ? owner->index : UINT64_MAX);
+		list_add(rec, r, SAMPLE_READ_ATTRS, event ? event->index : UINT64_MAX);
 		list_add(rec, r, SAMPLE_READ_GROWTH, value >= *last ? value - *last : value);
 		*last = value;
 	}

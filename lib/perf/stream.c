@@ -2,7 +2,7 @@
 
 #include "perf/compressed.h"
 #include "perf/frame.h"
-#include "perf/side.h"
+#include "perf/sideband.h"
 #include "tracefmt/metadata.h"
 
 static bool take_auxtrace(struct dispatcher *d, const struct raw_record *raw, struct input *in, uint64_t end)
@@ -10,7 +10,7 @@ static bool take_auxtrace(struct dispatcher *d, const struct raw_record *raw, st
 	struct recording *rec = d->rec;
 	struct record r;
 
-	if (side_decode(rec, raw, &r) || r.values[AUXTRACE_SIZE].number > end - input_offset(in))
+	if (sideband_decode(rec, raw, &r) || r.values[AUXTRACE_SIZE].number > end - input_offset(in))
 		return STOP(d, raw->offset, "an AUXTRACE record is damaged, or larger than the data");
 	d->aux.is_timeless |= rec->options->unsorted || d->is_one_of_many || !rec->attrs.has_times;
 	d->aux.file = in->seekable ? in : NULL;

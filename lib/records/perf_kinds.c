@@ -1,9 +1,8 @@
 #include "records/perf_kinds.h"
 
 #include "line/value_text.h"
-#include "perf/feature.h"
 
-/* Keys are part of the line format: add, never rename or remove. Where perf/side.c has a layout, order matters. */
+/* Keys are part of the line format: add, never rename or remove. Where perf/sideband.c has a layout, order matters. */
 
 const struct word mode_words[MODE_COUNT] = { WORD("unknown"), WORD("kernel"),	    WORD("user"),
 					     WORD("hv"),      WORD("guest_kernel"), WORD("guest_user") };
@@ -63,6 +62,17 @@ static const struct word traces[] = {
 static const struct word stat_rounds[] = { W("interval"), W("final") };
 static const struct word updates[] = { W("unit"), W("scale"), W("name"), W("cpus") };
 static const struct word dso_types[] = { W("kernel"), W("module"), W("elf"), W("dex"), W("symbol_map"), W("unknown") };
+const struct word feature_words[] = {
+	[1] = W("TRACING_DATA"), W("BUILD_ID"), W("HOSTNAME"), W("OSRELEASE"), W("VERSION"), W("ARCH"), W("NRCPUS"),
+	W("CPUDESC"), W("CPUID"), W("TOTAL_MEM"), W("CMDLINE"), W("EVENT_DESC"), W("CPU_TOPOLOGY"), W("NUMA_TOPOLOGY"),
+	W("BRANCH_STACK"), W("PMU_MAPPINGS"), W("GROUP_DESC"), W("AUXTRACE"), W("STAT"), W("CACHE"), W("SAMPLE_TIME"),
+	W("MEM_TOPOLOGY"), W("CLOCKID"), W("DIR_FORMAT"), W("BPF_PROG_INFO"), W("BPF_BTF"), W("COMPRESSED"),
+	W("CPU_PMU_CAPS"), W("CLOCK_DATA"), W("HYBRID_TOPOLOGY"), W("PMU_CAPS"), W("CPU_DOMAIN_INFO"), W("E_MACHINE"),
+	W("CLN_SIZE"),
+	[128] = W("SIMPLEPERF_FILE"), W("SIMPLEPERF_META_INFO"), W("SIMPLEPERF_DEBUG_UNWIND"),
+	W("SIMPLEPERF_DEBUG_UNWIND_FILE"), W("SIMPLEPERF_FILE2"), W("SIMPLEPERF_ETM_BRANCH_LIST"),
+	W("SIMPLEPERF_INIT_MAP"),
+};
 #undef W
 
 #define MODE FIELD_OF("mode", NAME, mode_words)
@@ -72,81 +82,143 @@ static const struct word dso_types[] = { W("kernel"), W("module"), W("elf"), W("
 	FIELD("read_ids", UNSIGNED_LIST), FIELD("read_lost", UNSIGNED_LIST)
 
 static const struct field header[] = {
-	FIELD_OF("layout", NAME, layouts), FIELD_OF("endian", NAME, endians), FIELD("word_size", UNSIGNED),
+	[HEADER_LAYOUT] = FIELD_OF("layout", NAME, layouts), [HEADER_ENDIAN] = FIELD_OF("endian", NAME, endians),
+	[HEADER_WORD_SIZE] = FIELD("word_size", UNSIGNED),
 };
 static const struct field attr[] = {
-	FIELD("index", UNSIGNED), EVENT, FIELD("pmu", TEXT), FIELD("type", UNSIGNED), FIELD("config", HEX),
-	FIELD("config1", HEX), FIELD("config2", HEX), FIELD("config3", HEX), FIELD("config4", HEX),
-	FIELD("size", UNSIGNED), FIELD("period", UNSIGNED), FIELD("freq", UNSIGNED),
-	FIELD_OF("sample_type", FLAGS, sample_types), FIELD_OF("read_format", FLAGS, read_formats),
-	FIELD_OF("flags", FLAGS, attr_flags), FIELD("precise_ip", UNSIGNED), FIELD("wakeup", UNSIGNED),
-	FIELD("bp_type", UNSIGNED), FIELD_OF("branch_sample_type", FLAGS, branch_sample_types),
-	FIELD("user_regs_mask", HEX), FIELD("user_stack_size", UNSIGNED), FIELD("clockid", SIGNED),
-	FIELD("intr_regs_mask", HEX), FIELD("aux_watermark", UNSIGNED), FIELD("max_stack", UNSIGNED),
-	FIELD("aux_sample_size", UNSIGNED), FIELD("aux_action", HEX), FIELD("sig_data", HEX), FIELD("leader", UNSIGNED),
-	FIELD("ids", UNSIGNED_LIST), FIELD("tail", BYTES),
+	[ATTR_INDEX] = FIELD("index", UNSIGNED), [ATTR_EVENT] = EVENT, [ATTR_PMU] = FIELD("pmu", TEXT),
+	[ATTR_TYPE] = FIELD("type", UNSIGNED), [ATTR_CONFIG] = FIELD("config", HEX),
+	[ATTR_CONFIG1] = FIELD("config1", HEX), [ATTR_CONFIG2] = FIELD("config2", HEX),
+	[ATTR_CONFIG3] = FIELD("config3", HEX), [ATTR_CONFIG4] = FIELD("config4", HEX),
+	[ATTR_SIZE] = FIELD("size", UNSIGNED), [ATTR_PERIOD] = FIELD("period", UNSIGNED),
+	[ATTR_FREQ] = FIELD("freq", UNSIGNED), [ATTR_SAMPLE_TYPE] = FIELD_OF("sample_type", FLAGS, sample_types),
+	[ATTR_READ_FORMAT] = FIELD_OF("read_format", FLAGS, read_formats),
+	[ATTR_FLAGS] = FIELD_OF("flags", FLAGS, attr_flags), [ATTR_PRECISE_IP] = FIELD("precise_ip", UNSIGNED),
+	[ATTR_WAKEUP] = FIELD("wakeup", UNSIGNED), [ATTR_BP_TYPE] = FIELD("bp_type", UNSIGNED),
+	[ATTR_BRANCH_SAMPLE_TYPE] = FIELD_OF("branch_sample_type", FLAGS, branch_sample_types),
+	[ATTR_USER_REGS_MASK] = FIELD("user_regs_mask", HEX),
+	[ATTR_USER_STACK_SIZE] = FIELD("user_stack_size", UNSIGNED), [ATTR_CLOCKID] = FIELD("clockid", SIGNED),
+	[ATTR_INTR_REGS_MASK] = FIELD("intr_regs_mask", HEX), [ATTR_AUX_WATERMARK] = FIELD("aux_watermark", UNSIGNED),
+	[ATTR_MAX_STACK] = FIELD("max_stack", UNSIGNED), [ATTR_AUX_SAMPLE_SIZE] = FIELD("aux_sample_size", UNSIGNED),
+	[ATTR_AUX_ACTION] = FIELD("aux_action", HEX), [ATTR_SIG_DATA] = FIELD("sig_data", HEX),
+	[ATTR_LEADER] = FIELD("leader", UNSIGNED), [ATTR_IDS] = FIELD("ids", UNSIGNED_LIST),
+	[ATTR_TAIL] = FIELD("tail", BYTES),
 };
-static const struct field build_id[] = { MODE, FIELD("build_id", BYTES), FIELD("path", TEXT) };
+static const struct field feature[] = {
+	[FEATURE_NAME] = FIELD_OF("name", NAME, feature_words), [FEATURE_SIZE] = FIELD("size", UNSIGNED),
+	[FEATURE_VALUE] = FIELD("value", TEXT), FIELD("number", UNSIGNED), FIELD("version", UNSIGNED),
+	FIELD("available", UNSIGNED), FIELD("online", UNSIGNED), FIELD("type", UNSIGNED), FIELD("flags", HEX),
+	FIELD("level", UNSIGNED), FIELD("ratio", UNSIGNED), FIELD("buffer_size", UNSIGNED),
+	FIELD("block_size", UNSIGNED), FIELD("first", TIME), FIELD("last", TIME), FIELD("clockid", UNSIGNED),
+	FIELD("wall_clock", TIME), FIELD("clock", TIME), FIELD("names", TEXT_LIST), FIELD("counts", UNSIGNED_LIST),
+	FIELD("keys", TEXT_LIST), FIELD("values", TEXT_LIST), FIELD("types", UNSIGNED_LIST),
+	FIELD("leaders", UNSIGNED_LIST), FIELD("packages", TEXT_LIST), FIELD("cores", TEXT_LIST),
+	FIELD("dies", TEXT_LIST), FIELD("core_ids", SIGNED_LIST), FIELD("package_ids", SIGNED_LIST),
+	FIELD("die_ids", SIGNED_LIST), FIELD("nodes", UNSIGNED_LIST), FIELD("total_kb", UNSIGNED_LIST),
+	FIELD("free_kb", UNSIGNED_LIST), FIELD("offsets", HEX_LIST), FIELD("sizes", UNSIGNED_LIST),
+	FIELD("levels", UNSIGNED_LIST), FIELD("line_sizes", UNSIGNED_LIST), FIELD("sets", UNSIGNED_LIST),
+	FIELD("ways", UNSIGNED_LIST), FIELD("capacities", TEXT_LIST), FIELD("cpus", TEXT_LIST),
+	FIELD("masks", HEX_LIST), FIELD("ids", UNSIGNED_LIST), [FEATURE_HEX] = FIELD("hex", BYTES),
+};
+static const struct field build_id[] = {
+	[BUILD_ID_MODE] = MODE, [BUILD_ID_ID] = FIELD("build_id", BYTES), [BUILD_ID_PATH] = FIELD("path", TEXT),
+};
 static const struct field tracing[] = {
-	FIELD_OF("endian", NAME, endians), FIELD("long_size", UNSIGNED), FIELD("page_size", UNSIGNED),
-	FIELD("header_page", TEXT), FIELD("header_event", TEXT),
+	[TRACING_ENDIAN] = FIELD_OF("endian", NAME, endians), [TRACING_LONG_SIZE] = FIELD("long_size", UNSIGNED),
+	[TRACING_PAGE_SIZE] = FIELD("page_size", UNSIGNED), [TRACING_HEADER_PAGE] = FIELD("header_page", TEXT),
+	[TRACING_HEADER_EVENT] = FIELD("header_event", TEXT),
 };
-static const struct field format[] = { FIELD("id", UNSIGNED), FIELD("system", TEXT), EVENT, FIELD("text", TEXT) };
-static const struct field printk[] = { FIELD("addr", ADDRESS), FIELD("text", TEXT) };
-static const struct field task[] = { FIELD("comm", TEXT) };
+static const struct field format[] = {
+	[FORMAT_ID] = FIELD("id", UNSIGNED), [FORMAT_SYSTEM] = FIELD("system", TEXT), [FORMAT_EVENT] = EVENT,
+	[FORMAT_DESCRIPTION] = FIELD("text", TEXT),
+};
+static const struct field printk[] = { [PRINTK_ADDR] = FIELD("addr", ADDRESS), [PRINTK_TEXT] = FIELD("text", TEXT) };
+static const struct field task[] = { [TASK_COMM] = FIELD("comm", TEXT) };
 static const struct field kallsyms[] = {
-	FIELD("addr", ADDRESS), FIELD("type", TEXT), FIELD("sym", TEXT), FIELD("module", TEXT),
+	[KALLSYMS_ADDR] = FIELD("addr", ADDRESS), [KALLSYMS_TYPE] = FIELD("type", TEXT),
+	[KALLSYMS_SYM] = FIELD("sym", TEXT), [KALLSYMS_MODULE] = FIELD("module", TEXT),
 };
 static const struct field dso[] = {
-	FIELD("path", TEXT), FIELD_OF("type", NAME, dso_types), FIELD("min_vaddr", ADDRESS),
-	FIELD("min_vaddr_offset", HEX),
+	[DSO_PATH] = FIELD("path", TEXT), [DSO_TYPE] = FIELD_OF("type", NAME, dso_types),
+	[DSO_MIN_VADDR] = FIELD("min_vaddr", ADDRESS), [DSO_MIN_VADDR_OFFSET] = FIELD("min_vaddr_offset", HEX),
 };
 static const struct field symbol[] = {
-	FIELD("path", TEXT), FIELD("addr", ADDRESS), FIELD("len", UNSIGNED), FIELD("sym", TEXT),
+	[SYMBOL_PATH] = FIELD("path", TEXT), [SYMBOL_ADDR] = FIELD("addr", ADDRESS),
+	[SYMBOL_LEN] = FIELD("len", UNSIGNED), [SYMBOL_SYM] = FIELD("sym", TEXT),
 };
-static const struct field picked[] = { EVENT };
-static const struct field auxdata[] = { FIELD("idx", UNSIGNED), FIELD("pos", UNSIGNED), FIELD("hex", BYTES) };
+static const struct field picked[] = { [PICKED_EVENT] = EVENT };
+static const struct field auxdata[] = {
+	[AUXDATA_IDX] = FIELD("idx", UNSIGNED), [AUXDATA_POS] = FIELD("pos", UNSIGNED),
+	[AUXDATA_HEX] = FIELD("hex", BYTES),
+};
 
 static const struct field sample[] = {
-	EVENT, FIELD("comm", TEXT), MODE, FIELD("ip", ADDRESS), FIELD("period", UNSIGNED), FIELD("chain", ADDRESS_LIST),
-	FIELD("raw", BYTES), FIELD("attr", UNSIGNED), FIELD("exact", UNSIGNED), FIELD("id", UNSIGNED),
-	FIELD("stream_id", UNSIGNED), FIELD("addr", ADDRESS), FIELD("phys_addr", ADDRESS), FIELD("weight", UNSIGNED),
-	FIELD("weight2", UNSIGNED), FIELD("weight3", UNSIGNED), FIELD("data_src", HEX),
-	FIELD_OF("mem_op", FLAGS, mem_ops), FIELD_OF("mem_level", FLAGS, mem_level_words),
-	FIELD_OF("mem_source", NAME, mem_sources), FIELD("mem_remote", UNSIGNED),
-	FIELD_OF("mem_snoop", FLAGS, mem_snoop_words), FIELD_OF("mem_lock", FLAGS, mem_locks),
-	FIELD_OF("mem_tlb", FLAGS, mem_tlbs), FIELD_OF("mem_blocked", FLAGS, mem_blocks),
-	FIELD_OF("mem_hops", NAME, mem_hops), FIELD("transaction", HEX), FIELD("cgroup", UNSIGNED),
-	FIELD("data_page_size", UNSIGNED), FIELD("code_page_size", UNSIGNED), READ_FIELDS,
-	FIELD("read_attrs", SIGNED_LIST), FIELD("read_growth", UNSIGNED_LIST), FIELD("branch_from", ADDRESS_LIST),
-	FIELD("branch_to", ADDRESS_LIST), FIELD("branch_flags", HEX_LIST), FIELD("branch_words", WORDS),
-	FIELD("branch_cycles", UNSIGNED_LIST), FIELD("branch_counters", HEX_LIST), FIELD("branch_index", SIGNED),
-	FIELD_OF("user_abi", NAME, abis), FIELD("user_regs", ADDRESS_LIST), FIELD("user_stack", BYTES),
-	FIELD_OF("intr_abi", NAME, abis), FIELD("intr_regs", ADDRESS_LIST), FIELD("aux", BYTES), FIELD("tail", BYTES),
+	[SAMPLE_EVENT] = EVENT, [SAMPLE_COMM] = FIELD("comm", TEXT), [SAMPLE_MODE] = MODE,
+	[SAMPLE_IP] = FIELD("ip", ADDRESS), [SAMPLE_PERIOD] = FIELD("period", UNSIGNED),
+	[SAMPLE_CHAIN] = FIELD("chain", ADDRESS_LIST), [SAMPLE_RAW] = FIELD("raw", BYTES),
+	[SAMPLE_ATTR] = FIELD("attr", UNSIGNED), [SAMPLE_EXACT] = FIELD("exact", UNSIGNED),
+	[SAMPLE_ID] = FIELD("id", UNSIGNED), [SAMPLE_STREAM_ID] = FIELD("stream_id", UNSIGNED),
+	[SAMPLE_ADDR] = FIELD("addr", ADDRESS), [SAMPLE_PHYS_ADDR] = FIELD("phys_addr", ADDRESS),
+	[SAMPLE_WEIGHT] = FIELD("weight", UNSIGNED), [SAMPLE_WEIGHT2] = FIELD("weight2", UNSIGNED),
+	[SAMPLE_WEIGHT3] = FIELD("weight3", UNSIGNED), [SAMPLE_DATA_SRC] = FIELD("data_src", HEX),
+	[SAMPLE_MEM_OP] = FIELD_OF("mem_op", FLAGS, mem_ops),
+	[SAMPLE_MEM_LEVEL] = FIELD_OF("mem_level", FLAGS, mem_level_words),
+	[SAMPLE_MEM_SOURCE] = FIELD_OF("mem_source", NAME, mem_sources),
+	[SAMPLE_MEM_REMOTE] = FIELD("mem_remote", UNSIGNED),
+	[SAMPLE_MEM_SNOOP] = FIELD_OF("mem_snoop", FLAGS, mem_snoop_words),
+	[SAMPLE_MEM_LOCK] = FIELD_OF("mem_lock", FLAGS, mem_locks),
+	[SAMPLE_MEM_TLB] = FIELD_OF("mem_tlb", FLAGS, mem_tlbs),
+	[SAMPLE_MEM_BLOCKED] = FIELD_OF("mem_blocked", FLAGS, mem_blocks),
+	[SAMPLE_MEM_HOPS] = FIELD_OF("mem_hops", NAME, mem_hops), [SAMPLE_TRANSACTION] = FIELD("transaction", HEX),
+	[SAMPLE_CGROUP] = FIELD("cgroup", UNSIGNED), [SAMPLE_DATA_PAGE_SIZE] = FIELD("data_page_size", UNSIGNED),
+	[SAMPLE_CODE_PAGE_SIZE] = FIELD("code_page_size", UNSIGNED), [SAMPLE_READ_FIRST] = READ_FIELDS,
+	[SAMPLE_READ_ATTRS] = FIELD("read_attrs", SIGNED_LIST),
+	[SAMPLE_READ_GROWTH] = FIELD("read_growth", UNSIGNED_LIST),
+	[SAMPLE_BRANCH_FROM] = FIELD("branch_from", ADDRESS_LIST),
+	[SAMPLE_BRANCH_TO] = FIELD("branch_to", ADDRESS_LIST), [SAMPLE_BRANCH_FLAGS] = FIELD("branch_flags", HEX_LIST),
+	[SAMPLE_BRANCH_WORDS] = FIELD("branch_words", WORDS),
+	[SAMPLE_BRANCH_CYCLES] = FIELD("branch_cycles", UNSIGNED_LIST),
+	[SAMPLE_BRANCH_COUNTERS] = FIELD("branch_counters", HEX_LIST),
+	[SAMPLE_BRANCH_INDEX] = FIELD("branch_index", SIGNED), [SAMPLE_USER_ABI] = FIELD_OF("user_abi", NAME, abis),
+	[SAMPLE_USER_REGS] = FIELD("user_regs", ADDRESS_LIST), [SAMPLE_USER_STACK] = FIELD("user_stack", BYTES),
+	[SAMPLE_INTR_ABI] = FIELD_OF("intr_abi", NAME, abis), [SAMPLE_INTR_REGS] = FIELD("intr_regs", ADDRESS_LIST),
+	[SAMPLE_AUX] = FIELD("aux", BYTES), [SAMPLE_TAIL] = FIELD("tail", BYTES),
 };
 static const struct field mapping[] = {
-	MODE, FIELD("addr", ADDRESS), FIELD("len", UNSIGNED), FIELD("pgoff", HEX), FIELD("path", TEXT),
-	FIELD("data", UNSIGNED), FIELD("major", UNSIGNED), FIELD("minor", UNSIGNED), FIELD("inode", UNSIGNED),
-	FIELD("generation", UNSIGNED), FIELD("build_id", BYTES), FIELD_OF("prot", FLAGS, protections),
-	FIELD("flags", HEX),
+	[MMAP_MODE] = MODE, [MMAP_ADDR] = FIELD("addr", ADDRESS), [MMAP_LEN] = FIELD("len", UNSIGNED),
+	[MMAP_PGOFF] = FIELD("pgoff", HEX), [MMAP_PATH] = FIELD("path", TEXT), [MMAP_DATA] = FIELD("data", UNSIGNED),
+	[MMAP_MAJOR] = FIELD("major", UNSIGNED), [MMAP_MINOR] = FIELD("minor", UNSIGNED),
+	[MMAP_INODE] = FIELD("inode", UNSIGNED), [MMAP_GENERATION] = FIELD("generation", UNSIGNED),
+	[MMAP_BUILD_ID] = FIELD("build_id", BYTES), [MMAP_PROT] = FIELD_OF("prot", FLAGS, protections),
+	[MMAP_FLAGS] = FIELD("flags", HEX),
 };
-static const struct field comm[] = { FIELD("comm", TEXT), FIELD("exec", UNSIGNED) };
-static const struct field lineage[] = { FIELD("ppid", SIGNED), FIELD("ptid", SIGNED), FIELD("synthetic", UNSIGNED) };
-static const struct field lost[] = { FIELD("id", UNSIGNED), FIELD("lost", UNSIGNED), EVENT };
-static const struct field lost_samples[] = { FIELD("lost", UNSIGNED), FIELD("filtered", UNSIGNED), EVENT };
+static const struct field comm[] = { [COMM_COMM] = FIELD("comm", TEXT), [COMM_EXEC] = FIELD("exec", UNSIGNED) };
+static const struct field lineage[] = {
+	[FORK_PPID] = FIELD("ppid", SIGNED), [FORK_PTID] = FIELD("ptid", SIGNED),
+	[FORK_SYNTHETIC] = FIELD("synthetic", UNSIGNED),
+};
+static const struct field lost[] = {
+	[LOST_ID] = FIELD("id", UNSIGNED), [LOST_LOST] = FIELD("lost", UNSIGNED), [LOST_EVENT] = EVENT,
+};
+static const struct field lost_samples[] = {
+	[LOST_SAMPLES_LOST] = FIELD("lost", UNSIGNED), [LOST_SAMPLES_FILTERED] = FIELD("filtered", UNSIGNED),
+	[LOST_SAMPLES_EVENT] = EVENT,
+};
 static const struct field throttle[] = { FIELD("id", UNSIGNED), FIELD("stream_id", UNSIGNED), EVENT };
-static const struct field counters[] = { READ_FIELDS, EVENT };
+static const struct field counters[] = { [READ_ENABLED] = READ_FIELDS, [READ_EVENT] = EVENT };
 static const struct field aux[] = {
-	FIELD("pos", UNSIGNED), FIELD("size", UNSIGNED), FIELD_OF("flags", FLAGS, aux_flags), EVENT,
+	[AUX_POS] = FIELD("pos", UNSIGNED), [AUX_SIZE] = FIELD("size", UNSIGNED),
+	[AUX_FLAGS] = FIELD_OF("flags", FLAGS, aux_flags), [AUX_EVENT] = EVENT,
 };
 static const struct field switches[] = {
-	FIELD_OF("direction", NAME, directions), FIELD("preempt", UNSIGNED), FIELD("other_pid", SIGNED),
-	FIELD("other_tid", SIGNED),
+	[SWITCH_DIRECTION] = FIELD_OF("direction", NAME, directions), [SWITCH_PREEMPT] = FIELD("preempt", UNSIGNED),
+	[SWITCH_OTHER_PID] = FIELD("other_pid", SIGNED), [SWITCH_OTHER_TID] = FIELD("other_tid", SIGNED),
 };
 static const struct field namespaces[] = { FIELD("devices", UNSIGNED_LIST), FIELD("inodes", UNSIGNED_LIST) };
 static const struct field ksymbol[] = {
-	FIELD("addr", ADDRESS), FIELD("len", UNSIGNED), FIELD_OF("type", NAME, ksymbol_types),
-	FIELD_OF("flags", FLAGS, ksymbol_flags), FIELD("sym", TEXT),
+	[KSYMBOL_ADDR] = FIELD("addr", ADDRESS), [KSYMBOL_LEN] = FIELD("len", UNSIGNED),
+	[KSYMBOL_TYPE] = FIELD_OF("type", NAME, ksymbol_types),
+	[KSYMBOL_FLAGS] = FIELD_OF("flags", FLAGS, ksymbol_flags), [KSYMBOL_SYM] = FIELD("sym", TEXT),
 };
 static const struct field bpf_event[] = {
 	FIELD_OF("type", NAME, bpf_actions), FIELD("flags", HEX), FIELD("id", UNSIGNED), FIELD("tag", BYTES),
@@ -154,7 +226,9 @@ static const struct field bpf_event[] = {
 static const struct field cgroup[] = { FIELD("id", UNSIGNED), FIELD("path", TEXT) };
 static const struct field text_poke[] = { FIELD("addr", ADDRESS), FIELD("old", BYTES), FIELD("new", BYTES) };
 static const struct field hw_id[] = { FIELD("hw_id", HEX) };
-static const struct field deferred[] = { FIELD("cookie", ADDRESS), FIELD("chain", ADDRESS_LIST) };
+static const struct field deferred[] = {
+	[DEFERRED_COOKIE] = FIELD("cookie", ADDRESS), [DEFERRED_CHAIN] = FIELD("chain", ADDRESS_LIST),
+};
 
 static const struct field event_type[] = { FIELD("config", HEX), EVENT };
 static const struct field size[] = { FIELD("size", UNSIGNED) };
@@ -162,17 +236,22 @@ static const struct field id_index[] = {
 	FIELD("ids", UNSIGNED_LIST), FIELD("idxs", SIGNED_LIST), FIELD("cpus", SIGNED_LIST), FIELD("tids", SIGNED_LIST),
 	FIELD("machine_pids", SIGNED_LIST), FIELD("vcpus", SIGNED_LIST),
 };
-static const struct field auxtrace_info[] = { FIELD_OF("type", NAME, traces), FIELD("words", HEX_LIST) };
+static const struct field auxtrace_info[] = {
+	[AUXTRACE_INFO_TYPE] = FIELD_OF("type", NAME, traces), [AUXTRACE_INFO_WORDS] = FIELD("words", HEX_LIST),
+};
 static const struct field auxtrace[] = {
-	FIELD("size", UNSIGNED), FIELD("pos", UNSIGNED), FIELD("reference", HEX), FIELD("idx", UNSIGNED),
-	FIELD("file_offset", HEX),
+	[AUXTRACE_SIZE] = FIELD("size", UNSIGNED), [AUXTRACE_POS] = FIELD("pos", UNSIGNED),
+	[AUXTRACE_REFERENCE] = FIELD("reference", HEX), [AUXTRACE_IDX] = FIELD("idx", UNSIGNED),
+	[AUXTRACE_FILE_OFFSET] = FIELD("file_offset", HEX),
 };
 static const struct field auxtrace_error[] = {
 	FIELD("type", UNSIGNED), FIELD("code", UNSIGNED), FIELD("ip", ADDRESS), FIELD("message", TEXT),
 	FIELD("machine_pid", SIGNED), FIELD("vcpu", SIGNED),
 };
-static const struct field thread_map[] = { FIELD("tids", SIGNED_LIST), FIELD("comms", TEXT_LIST) };
-static const struct field cpu_map[] = { FIELD("cpus", SIGNED_LIST) };
+static const struct field thread_map[] = {
+	[THREAD_MAP_TIDS] = FIELD("tids", SIGNED_LIST), [THREAD_MAP_COMMS] = FIELD("comms", TEXT_LIST),
+};
+static const struct field cpu_map[] = { [CPU_MAP_CPUS] = FIELD("cpus", SIGNED_LIST) };
 static const struct field stat_config[] = { FIELD("tags", UNSIGNED_LIST), FIELD("values", UNSIGNED_LIST) };
 static const struct field counter[] = {
 	FIELD("id", UNSIGNED), FIELD("cpu_index", SIGNED), FIELD("thread_index", SIGNED), FIELD("value", UNSIGNED),
@@ -180,14 +259,18 @@ static const struct field counter[] = {
 };
 static const struct field stat_round[] = { FIELD_OF("type", NAME, stat_rounds), FIELD("elapsed", TIME) };
 static const struct field event_update[] = {
-	FIELD_OF("type", NAME, updates), FIELD("id", UNSIGNED), EVENT, FIELD("value", TEXT), FIELD("cpus", SIGNED_LIST),
+	[UPDATE_TYPE] = FIELD_OF("type", NAME, updates), [UPDATE_ID] = FIELD("id", UNSIGNED), [UPDATE_EVENT] = EVENT,
+	[UPDATE_VALUE] = FIELD("value", TEXT), [UPDATE_CPUS] = FIELD("cpus", SIGNED_LIST),
 };
 static const struct field time_conv[] = {
-	FIELD("shift", UNSIGNED), FIELD("mult", UNSIGNED), FIELD("zero", HEX), FIELD("cycles", HEX), FIELD("mask", HEX),
-	FIELD("has_zero", UNSIGNED), FIELD("short", UNSIGNED),
+	[TIME_CONV_SHIFT] = FIELD("shift", UNSIGNED), [TIME_CONV_MULT] = FIELD("mult", UNSIGNED),
+	[TIME_CONV_ZERO] = FIELD("zero", HEX), [TIME_CONV_CYCLES] = FIELD("cycles", HEX),
+	[TIME_CONV_MASK] = FIELD("mask", HEX), [TIME_CONV_HAS_ZERO] = FIELD("has_zero", UNSIGNED),
+	[TIME_CONV_SHORT] = FIELD("short", UNSIGNED),
 };
 static const struct field bpf_metadata[] = {
-	FIELD("program", TEXT), FIELD("keys", TEXT_LIST), FIELD("values", TEXT_LIST),
+	[BPF_METADATA_PROGRAM] = FIELD("program", TEXT), [BPF_METADATA_KEYS] = FIELD("keys", TEXT_LIST),
+	[BPF_METADATA_VALUES] = FIELD("values", TEXT_LIST),
 };
 static const struct field schedstat_cpu[] = { FIELD("version", UNSIGNED), FIELD("counts", UNSIGNED_LIST) };
 static const struct field schedstat_domain[] = {
@@ -206,8 +289,11 @@ static const struct field unwound[] = {
 };
 static const struct field opaque[] = { FIELD("hex", BYTES) };
 static const struct field message[] = { FIELD("message", TEXT) };
-static const struct field unknown[] = { FIELD("type", UNSIGNED), FIELD("misc", HEX), FIELD("hex", BYTES) };
-static const struct field stats[] = { FIELD("name", TEXT), FIELD("count", UNSIGNED) };
+static const struct field unknown[] = {
+	[UNKNOWN_TYPE] = FIELD("type", UNSIGNED), [UNKNOWN_MISC] = FIELD("misc", HEX),
+	[UNKNOWN_HEX] = FIELD("hex", BYTES),
+};
+static const struct field stats[] = { [STATS_NAME] = FIELD("name", TEXT), [STATS_COUNT] = FIELD("count", UNSIGNED) };
 
 static char *put_sample(char *to, const struct record *r)
 {
@@ -221,7 +307,7 @@ static char *put_sample(char *to, const struct record *r)
 const struct kind perf_kinds[PERF_KIND_COUNT] = {
 	[KIND_SAMPLE] = { KIND("SAMPLE", sample), .role = ROLE_DATA, .put_fields = put_sample },
 	[KIND_AUXDATA] = { KIND("AUXDATA", auxdata), .role = ROLE_STREAM },
-	WITH(HEADER, header), WITH(ATTR, attr), WITH(FEATURE, feature_fields), WITH(BUILD_ID, build_id),
+	WITH(HEADER, header), WITH(ATTR, attr), WITH(FEATURE, feature), WITH(BUILD_ID, build_id),
 	WITH(TRACING, tracing), WITH(FORMAT, format), WITH(PRINTK, printk), WITH(TASK, task), WITH(KALLSYMS, kallsyms),
 	WITH(DSO, dso), WITH(SYMBOL, symbol), WITH(PICKED, picked),
 
@@ -247,7 +333,3 @@ const struct kind perf_kinds[PERF_KIND_COUNT] = {
 	WITH(UNKNOWN, unknown), WITH(STATS, stats),
 };
 /* clang-format on */
-
-_Static_assert(COUNT_OF(attr) == ATTR_TAIL + 1, "ATTR's table matches its enum");
-_Static_assert(COUNT_OF(sample) == SAMPLE_TAIL + 1, "SAMPLE's table matches its enum");
-_Static_assert(COUNT_OF(mapping) == MMAP_FLAGS + 1, "MMAP2's table matches its enum");

@@ -131,8 +131,9 @@ enum {
 	ATTR_TAIL,
 };
 
-/* The first keys of FEATURE. `name` holds the feature's number (FEAT_* in perf/wire.h); `value` a lone string. */
-enum { FEATURE_NAME, FEATURE_SIZE, FEATURE_VALUE };
+/* Some keys of FEATURE. `name` holds the feature's number (FEAT_* in perf/wire.h); `value` a lone string. */
+enum { FEATURE_NAME, FEATURE_SIZE, FEATURE_VALUE, FEATURE_HEX = 43 };
+extern const struct word feature_words[];
 
 enum { BUILD_ID_MODE, BUILD_ID_ID, BUILD_ID_PATH };
 enum { TRACING_ENDIAN, TRACING_LONG_SIZE, TRACING_PAGE_SIZE, TRACING_HEADER_PAGE, TRACING_HEADER_EVENT };

@@ -13,11 +13,12 @@
 #define PENDING_MAX (4 * MIB)
 #define VALUE_MAX 200 /* of a file's name */
 
-void shards_init(struct shards *shards, const char *folder, const char *prefix)
+void shards_init(struct shards *shards, const char *directory, const char *prefix)
 {
-	*shards = (struct shards){ .folder = folder, .prefix = prefix };
-	if ((mkdir(folder, 0777) && errno != EEXIST) || (shards->folder_fd = open(folder, O_RDONLY | O_DIRECTORY)) < 0)
-		diag_fatal("cannot use the folder %s: %s", folder, strerror(errno));
+	*shards = (struct shards){ .directory = directory, .prefix = prefix };
+	if ((mkdir(directory, 0777) && errno != EEXIST) ||
+	    (shards->directory_fd = open(directory, O_RDONLY | O_DIRECTORY)) < 0)
+		diag_fatal("cannot use the directory %s: %s", directory, strerror(errno));
 }
 
 struct shard *shards_find(const struct shards *shards, struct span value)
@@ -57,13 +58,13 @@ struct shard *shards_add(struct shards *shards, struct span value)
 
 static void write_pending(const struct shards *shards, struct shard *shard)
 {
-	char *path = mem_printf("%s/%s", shards->folder, shard->file_name);
+	char *path = mem_printf("%s/%s", shards->directory, shard->file_name);
 	int fd;
 
 	/* What bears the name already is replaced, not written through: it may be a link to somewhere else. */
 	if (!shard->exists)
-		unlinkat(shards->folder_fd, shard->file_name, 0);
-	fd = openat(shards->folder_fd, shard->file_name,
+		unlinkat(shards->directory_fd, shard->file_name, 0);
+	fd = openat(shards->directory_fd, shard->file_name,
 		    O_WRONLY | O_NOFOLLOW | (shard->exists ? O_APPEND : O_CREAT | O_EXCL), 0666);
 	if (fd >= 0)
 		write_fully(fd, path, shard->pending.data, shard->pending.len);
@@ -98,7 +99,7 @@ char *shard_extend(struct shards *shards, struct shard *shard, size_t len)
 void shards_finish(struct shards *shards)
 {
 	write_all_pending(shards);
-	close(shards->folder_fd);
+	close(shards->directory_fd);
 	free(shards->all.items);
 	intern_free(&shards->by_value);
 	intern_free(&shards->file_names);

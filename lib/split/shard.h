@@ -17,15 +17,15 @@ struct shard {
 };
 
 struct shards {
-	const char *folder, *prefix;
-	int folder_fd;
+	const char *directory, *prefix;
+	int directory_fd;
 	ARRAY(struct shard *) all;
 	struct intern by_value, file_names;
 	size_t pending_bytes;
 };
 
-/* Makes the folder if need be. Here and below, a failing system call ends the run. */
-void shards_init(struct shards *shards, const char *folder, const char *prefix);
+/* Makes the directory if need be. Here and below, a failing system call ends the run. */
+void shards_init(struct shards *shards, const char *directory, const char *prefix);
 struct shard *shards_find(const struct shards *shards, struct span value);
 /* NULL past the limit. */
 struct shard *shards_add(struct shards *shards, struct span value);

@@ -12,13 +12,13 @@ struct link {
 	uint64_t len;
 };
 
-void split_init(struct splitter *s, enum split_key key, const char *folder, struct writer *writer, struct diag *diag)
+void split_init(struct splitter *s, enum split_key key, const char *directory, struct writer *writer, struct diag *diag)
 {
 	static const char *const prefixes[] = { [SPLIT_CPU] = "cpu", [SPLIT_PID] = "pid", [SPLIT_EVENT] = "event" };
 
 	*s = (struct splitter){ .key = key, .diag = diag, .writer = writer };
-	shards_init(&s->shards, folder, prefixes[key]);
-	output_init(&s->line, -1, folder);
+	shards_init(&s->shards, directory, prefixes[key]);
+	output_init(&s->line, -1, directory);
 	writer->out = &s->line;
 }
 
@@ -54,7 +54,7 @@ static uint64_t *last_link_of(struct splitter *s, int64_t id)
 	return last;
 }
 
-/* Copies the side records that the shard has not had yet. One for an unknown pid or cpu needs those of all. */
+/* Copies the sideband records that the shard has not had yet. One for an unknown pid or cpu needs those of all. */
 static void catch_up(struct splitter *s, struct shard *shard)
 {
 	uint64_t at = shard->id < 0 ? s->last_link : *last_link_of(s, shard->id);
@@ -167,7 +167,7 @@ static enum route route_of(const struct splitter *s, const struct record *r)
 	case KIND_READ:
 		return by_pid ? TO_OWN_IF_ANY : TO_ALL;
 	default:
-		return r->kind->role == ROLE_SIDE ? TO_ALL : TO_OWN_SHARD;
+		return r->kind->role == ROLE_SIDEBAND ? TO_ALL : TO_OWN_SHARD;
 	}
 }
 

@@ -1,6 +1,6 @@
 /*
- * perfsplit --split: routes each data line to one shard, and each side record to the shards that need it.
- * A shard may come into being late, so side records wait in journals until a shard catches up with them.
+ * perfsplit --split: routes each data line to one shard, and each sideband record to the shards that need it.
+ * A shard may come into being late, so sideband records wait in journals until a shard catches up with them.
  */
 #ifndef SPLIT_SPLIT_H
 #define SPLIT_SPLIT_H
@@ -26,7 +26,8 @@ struct splitter {
 };
 
 /* Takes over the writer's output. */
-void split_init(struct splitter *s, enum split_key key, const char *folder, struct writer *writer, struct diag *diag);
+void split_init(struct splitter *s, enum split_key key, const char *directory, struct writer *writer,
+		struct diag *diag);
 void split_take(struct splitter *s, const struct record *record);
 void split_finish(struct splitter *s);
 

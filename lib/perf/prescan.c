@@ -1,4 +1,4 @@
-#include "perf/learn.h"
+#include "perf/prescan.h"
 
 #include <fnmatch.h>
 
@@ -7,7 +7,7 @@
 #include "tracefmt/metadata.h"
 
 #define PMU_NAME_LIMIT 256
-#define LOOK_AHEAD_LIMIT (8 * MIB)
+#define PRESCAN_LIMIT (8 * MIB)
 
 static struct attr *attr_at(struct recording *rec, uint64_t index)
 {
@@ -15,7 +15,7 @@ static struct attr *attr_at(struct recording *rec, uint64_t index)
 }
 
 /* The first of its ids says which event a description is of; without ids, its position does. */
-static void learn_names(struct recording *rec, struct cursor c)
+static void read_names(struct recording *rec, struct cursor c)
 {
 	uint32_t count = cursor_u32(&c), attr_size = cursor_u32(&c);
 
@@ -29,7 +29,7 @@ static void learn_names(struct recording *rec, struct cursor c)
 	}
 }
 
-static void learn_pmus(struct recording *rec, struct cursor c)
+static void read_pmus(struct recording *rec, struct cursor c)
 {
 	struct table names = { 0 };
 
@@ -50,7 +50,7 @@ static void learn_pmus(struct recording *rec, struct cursor c)
 	table_free(&names);
 }
 
-static void learn_groups(struct recording *rec, struct cursor c)
+static void read_groups(struct recording *rec, struct cursor c)
 {
 	for (uint32_t count = cursor_u32(&c); count && cursor_skip(&c, cursor_u32(&c)); count--) {
 		uint64_t leader = cursor_u32(&c), end = leader + cursor_u32(&c), i;
@@ -67,7 +67,7 @@ static void learn_groups(struct recording *rec, struct cursor c)
 }
 
 /* simpleperf lists its events as lines of "name,type,config". */
-static void learn_meta_info(struct recording *rec, struct cursor c)
+static void read_meta_info(struct recording *rec, struct cursor c)
 {
 	while (c.left) {
 		struct span key = cursor_string(&c), lines = cursor_string(&c);
@@ -97,7 +97,7 @@ static void take_format(void *context, const struct record *r)
 	free(name);
 }
 
-static void learn_tracepoints(struct recording *rec, struct cursor c)
+static void read_tracepoints(struct recording *rec, struct cursor c)
 {
 	struct diag silent = { .is_silent = true };
 	struct input in;
@@ -106,7 +106,7 @@ static void learn_tracepoints(struct recording *rec, struct cursor c)
 	tracing_read_block(&in, &(struct sink){ take_format, rec });
 }
 
-static void learn_arch(struct recording *rec, struct cursor c)
+static void read_arch(struct recording *rec, struct cursor c)
 {
 	static const struct {
 		const char *pattern;
@@ -124,7 +124,7 @@ static void learn_arch(struct recording *rec, struct cursor c)
 	free(name);
 }
 
-static void learn_cpus(struct recording *rec, struct cursor c)
+static void read_cpus(struct recording *rec, struct cursor c)
 {
 	uint32_t available = cursor_u32(&c), online = cursor_u32(&c);
 
@@ -132,35 +132,35 @@ static void learn_cpus(struct recording *rec, struct cursor c)
 	rec->cpu_count = available > online ? available : online;
 }
 
-static void (*const lessons[])(struct recording *, struct cursor) = {
-	[FEAT_TRACING_DATA] = learn_tracepoints,
-	[FEAT_ARCH] = learn_arch,
-	[FEAT_NRCPUS] = learn_cpus,
-	[FEAT_EVENT_DESC] = learn_names,
-	[FEAT_PMU_MAPPINGS] = learn_pmus,
-	[FEAT_GROUP_DESC] = learn_groups,
-	[FEAT_SIMPLEPERF_META_INFO] = learn_meta_info,
+static void (*const feature_readers[])(struct recording *, struct cursor) = {
+	[FEAT_TRACING_DATA] = read_tracepoints,
+	[FEAT_ARCH] = read_arch,
+	[FEAT_NRCPUS] = read_cpus,
+	[FEAT_EVENT_DESC] = read_names,
+	[FEAT_PMU_MAPPINGS] = read_pmus,
+	[FEAT_GROUP_DESC] = read_groups,
+	[FEAT_SIMPLEPERF_META_INFO] = read_meta_info,
 };
 
-bool feature_teaches(uint64_t number)
+bool prescan_needs_feature(uint64_t number)
 {
-	return number < COUNT_OF(lessons) && lessons[number];
+	return number < COUNT_OF(feature_readers) && feature_readers[number];
 }
 
-void learn_feature(struct recording *rec, uint64_t number, struct cursor body)
+void prescan_feature(struct recording *rec, uint64_t number, struct cursor body)
 {
-	if (feature_teaches(number))
-		lessons[number](rec, body);
+	if (prescan_needs_feature(number))
+		feature_readers[number](rec, body);
 }
 
-void learn_record(struct recording *rec, const struct raw_record *raw)
+void prescan_record(struct recording *rec, const struct raw_record *raw)
 {
 	enum { UPDATE_OF_NAME = 2 };
 	struct cursor c = raw->body;
 	uint64_t number = cursor_u64(&c);
 
 	if (raw->type == RECORD_FEATURE) {
-		learn_feature(rec, number, c);
+		prescan_feature(rec, number, c);
 	} else if (raw->type == RECORD_EVENT_TYPE) {
 		attrs_offer_name(&rec->attrs, EVENT_TRACEPOINT, number, cursor_text(&c, c.left));
 	} else if (raw->type == RECORD_EVENT_UPDATE && number == UPDATE_OF_NAME) {
@@ -170,23 +170,22 @@ void learn_record(struct recording *rec, const struct raw_record *raw)
 	}
 }
 
-static bool ends_look_ahead(uint32_t type)
+static bool ends_prescan(uint32_t type)
 {
 	return type == RECORD_SAMPLE || type == RECORD_FINISHED_ROUND || type == RECORD_FINISHED_INIT ||
 	       type == RECORD_AUXTRACE || type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2;
 }
 
-void learn_from_first_records(struct recording *rec, struct input *in, uint64_t size)
+void prescan_first_records(struct recording *rec, struct input *in, uint64_t size)
 {
-	size_t limit = size_min(size, LOOK_AHEAD_LIMIT);
+	size_t limit = size_min(size, PRESCAN_LIMIT);
 
 	for (size_t at = 0, len; at < limit && input_need(in, at + RECORD_HEADER_SIZE); at += len) {
 		struct raw_record raw;
 		struct cursor c;
 
 		len = frame_header(in->pos + at, rec->big, 0, &raw);
-		if (ends_look_ahead(raw.type) || len < RECORD_HEADER_SIZE || len > limit - at ||
-		    !input_need(in, at + len))
+		if (ends_prescan(raw.type) || len < RECORD_HEADER_SIZE || len > limit - at || !input_need(in, at + len))
 			return;
 		frame_body(&raw, in->pos + at, len, rec->big);
 		c = raw.body;
@@ -195,14 +194,14 @@ void learn_from_first_records(struct recording *rec, struct input *in, uint64_t 
 
 			if (payload > limit - at - len || !input_need(in, at + len + payload))
 				return;
-			learn_feature(rec, FEAT_TRACING_DATA, cursor_over(in->pos + at + len, payload, rec->big));
+			prescan_feature(rec, FEAT_TRACING_DATA, cursor_over(in->pos + at + len, payload, rec->big));
 			len += payload;
 		} else if (holds_text(&raw) && raw.type != RECORD_SIMPLEPERF_KERNEL_SYMBOL) {
-			learn_feature(rec, FEAT_TRACING_DATA, cursor_part(&c, cursor_u32(&c)));
+			prescan_feature(rec, FEAT_TRACING_DATA, cursor_part(&c, cursor_u32(&c)));
 		} else if (raw.type == RECORD_ATTR && attrs_add_record(&rec->attrs, c)) {
 			return;
 		} else {
-			learn_record(rec, &raw);
+			prescan_record(rec, &raw);
 		}
 	}
 }

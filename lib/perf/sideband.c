@@ -1,4 +1,4 @@
-#include "perf/side.h"
+#include "perf/sideband.h"
 
 #include <stdio.h>
 
@@ -25,9 +25,9 @@ static void put_span(struct decoding *d, struct span text)
 	record_set_span(d->r, d->field++, text);
 }
 
-static void put_flag(struct decoding *d, unsigned bit)
+static void put_flag(struct decoding *d, unsigned mask)
 {
-	if (d->misc >> bit & 1)
+	if (d->misc & mask)
 		record_set(d->r, d->field, 1);
 	d->field++;
 }
@@ -56,7 +56,7 @@ static void finish_mmap2(struct decoding *d)
 	record_set(d->r, MMAP_PROT, cursor_u32(&d->c));
 	record_set(d->r, MMAP_FLAGS, cursor_u32(&d->c));
 	put_span(d, cursor_text(&d->c, d->c.left));
-	put_flag(d, 13);
+	put_flag(d, MISC_MMAP_DATA);
 }
 
 static void finish_read(struct decoding *d)
@@ -191,75 +191,98 @@ static void finish_unwound_chain(struct decoding *d)
 	put_columns(d, 1, count);
 }
 
-/*
- * A layout has one letter for each thing in the record. These fill the kind's next field:
- *	1 2 4 8  unsigned of that size	i  signed 32 bits	t  8 bytes	z  the size of the rest
- *	s  text to the end		b  bytes to the end	r  64-bit numbers to the end
- *	l  a count and 64-bit numbers	p  a count and pairs of them, as two fields
- *	m  mode		D  bit 13 of misc as 0 or 1		d e f  bits 13 to 15 of misc, only if set
- *	v  the name of the record's event			n  an id, which also tells the event
- * These fill none:
- *	C P T  cpu, pid, tid		x y w  skip 2, 4, 8	?  the record may end here
- */
+/* What a record holds, in its order. Each step up to EVENT_NAME fills the kind's next field. */
+enum step {
+	U8 = 1,
+	U16 = 2,
+	U32 = 4,
+	U64 = 8,
+	I32,
+	BPF_TAG,
+	SIZE_OF_REST,
+	REST_AS_TEXT,
+	REST_AS_BYTES,
+	REST_AS_U64S,
+	COUNTED_U64S,
+	COUNTED_PAIRS, /* two fields */
+	CPU_MODE,
+	IS_SWITCH_OUT,
+	IF_FLAG, /* the layout's bit of misc; the field is absent if it is clear */
+	EVENT_ID,
+	EVENT_NAME,
+	CPU,
+	PID,
+	TID,
+	SKIP16,
+	SKIP32,
+	SKIP64,
+	MAY_END,
+};
+
+#define RECORD(name) .type = RECORD_##name, .kind = KIND_##name
+#define TIME_AT(offset) .has_time = true, .time_offset = (offset)
+
 static const struct layout {
-	uint32_t type;
+	enum record_type type;
 	enum perf_kind kind;
-	const char *steps;
+	uint8_t steps[9]; /* up to a 0 */
 	void (*finish)(struct decoding *);
-	uint8_t time_at; /* 1 + where a time lies in the body */
+	uint16_t flag;
+	bool has_time; /* in its body, for when there is no sample_id */
+	uint8_t time_offset;
 } layouts[] = {
-	{ 1, KIND_MMAP, "mPT888sd", NULL, 0 },
-	{ 2, KIND_LOST, "n8v", NULL, 0 },
-	{ 3, KIND_COMM, "PTsd", NULL, 0 },
-	{ 4, KIND_EXIT, "PiTi", NULL, 1 + 16 },
-	{ 5, KIND_THROTTLE, "wn8v", NULL, 1 },
-	{ 6, KIND_UNTHROTTLE, "wn8v", NULL, 1 },
-	{ 7, KIND_FORK, "PiTid", NULL, 1 + 16 },
-	{ 8, KIND_READ, "PT", finish_read, 0 },
-	{ 10, KIND_MMAP2, "mPT888", finish_mmap2, 0 },
-	{ 11, KIND_AUX, "888v", NULL, 0 },
-	{ 12, KIND_ITRACE_START, "PT", NULL, 0 },
-	{ 13, KIND_LOST_SAMPLES, "8fv", NULL, 0 },
-	{ 14, KIND_SWITCH, "De", NULL, 0 },
-	{ 15, KIND_SWITCH_CPU_WIDE, "Deii", NULL, 0 },
-	{ 16, KIND_NAMESPACES, "PTp", NULL, 0 },
-	{ RECORD_KSYMBOL, KIND_KSYMBOL, "8422s", NULL, 0 },
-	{ RECORD_BPF_EVENT, KIND_BPF_EVENT, "224t", NULL, 0 },
-	{ 19, KIND_CGROUP, "8s", NULL, 0 },
-	{ RECORD_TEXT_POKE, KIND_TEXT_POKE, "8", finish_text_poke, 0 },
-	{ 21, KIND_AUX_OUTPUT_HW_ID, "8", NULL, 0 },
-	{ 22, KIND_CALLCHAIN_DEFERRED, "8l", NULL, 0 },
-	{ RECORD_EVENT_TYPE, KIND_EVENT_TYPE, "8s", NULL, 0 },
-	{ RECORD_TRACING_DATA, KIND_TRACING_DATA, "4", NULL, 0 },
-	{ RECORD_BUILD_ID, KIND_BUILD_ID, "mP", finish_build_id, 0 },
-	{ RECORD_FINISHED_ROUND, KIND_FINISHED_ROUND, "", NULL, 0 },
-	{ RECORD_ID_INDEX, KIND_ID_INDEX, "", finish_id_index, 0 },
-	{ RECORD_AUXTRACE_INFO, KIND_AUXTRACE_INFO, "4yr", NULL, 0 },
-	{ RECORD_AUXTRACE, KIND_AUXTRACE, "8884TC", NULL, 0 },
-	{ 72, KIND_AUXTRACE_ERROR, "44CPT", finish_auxtrace_error, 0 },
-	{ 73, KIND_THREAD_MAP, "", finish_thread_map, 0 },
-	{ 74, KIND_CPU_MAP, "", finish_cpu_map, 0 },
-	{ 75, KIND_STAT_CONFIG, "p", NULL, 0 },
-	{ 76, KIND_STAT, "nii888v", NULL, 0 },
-	{ 77, KIND_STAT_ROUND, "88", NULL, 0 },
-	{ RECORD_EVENT_UPDATE, KIND_EVENT_UPDATE, "8nv", finish_event_update, 0 },
-	{ 79, KIND_TIME_CONV, "888?8811", NULL, 0 },
-	{ RECORD_COMPRESSED, KIND_COMPRESSED, "z", NULL, 0 },
-	{ RECORD_FINISHED_INIT, KIND_FINISHED_INIT, "", NULL, 0 },
-	{ RECORD_COMPRESSED2, KIND_COMPRESSED2, "8", NULL, 0 },
-	{ 84, KIND_BPF_METADATA, "", finish_bpf_metadata, 0 },
-	{ 85, KIND_SCHEDSTAT_CPU, "wC2x", finish_schedstat, 1 },
-	{ 86, KIND_SCHEDSTAT_DOMAIN, "wC22", finish_schedstat, 1 },
-	{ RECORD_SIMPLEPERF_KERNEL_SYMBOL, KIND_SIMPLEPERF_KERNEL_SYMBOL, "4", NULL, 0 },
-	{ 32770, KIND_SIMPLEPERF_DSO, "888s", NULL, 0 },
-	{ 32771, KIND_SIMPLEPERF_SYMBOL, "888s", NULL, 0 },
-	{ RECORD_SIMPLEPERF_SPLIT, KIND_SIMPLEPERF_SPLIT, "z", NULL, 0 },
-	{ RECORD_SIMPLEPERF_SPLIT_END, KIND_SIMPLEPERF_SPLIT_END, "", NULL, 0 },
-	{ RECORD_SIMPLEPERF_EVENT_ID, KIND_SIMPLEPERF_EVENT_ID, "p", NULL, 0 },
-	{ 32775, KIND_SIMPLEPERF_CALLCHAIN, "PT8w", finish_unwound_chain, 1 + 16 },
-	{ 32776, KIND_SIMPLEPERF_UNWINDING, "b", NULL, 1 },
-	{ RECORD_SIMPLEPERF_TRACING_DATA, KIND_SIMPLEPERF_TRACING_DATA, "4", NULL, 0 },
-	{ 32778, KIND_SIMPLEPERF_DEBUG, "ws", NULL, 1 },
+	{ RECORD(MMAP), { CPU_MODE, PID, TID, U64, U64, U64, REST_AS_TEXT, IF_FLAG }, .flag = MISC_MMAP_DATA },
+	{ RECORD(LOST), { EVENT_ID, U64, EVENT_NAME } },
+	{ RECORD(COMM), { PID, TID, REST_AS_TEXT, IF_FLAG }, .flag = MISC_COMM_EXEC },
+	{ RECORD(EXIT), { PID, I32, TID, I32 }, TIME_AT(16) },
+	{ RECORD(THROTTLE), { SKIP64, EVENT_ID, U64, EVENT_NAME }, TIME_AT(0) },
+	{ RECORD(UNTHROTTLE), { SKIP64, EVENT_ID, U64, EVENT_NAME }, TIME_AT(0) },
+	{ RECORD(FORK), { PID, I32, TID, I32, IF_FLAG }, .flag = MISC_SYNTHETIC_FORK, TIME_AT(16) },
+	{ RECORD(READ), { PID, TID }, finish_read },
+	{ RECORD(MMAP2), { CPU_MODE, PID, TID, U64, U64, U64 }, finish_mmap2 },
+	{ RECORD(AUX), { U64, U64, U64, EVENT_NAME } },
+	{ RECORD(ITRACE_START), { PID, TID } },
+	{ RECORD(LOST_SAMPLES), { U64, IF_FLAG, EVENT_NAME }, .flag = MISC_LOST_BY_FILTER },
+	{ RECORD(SWITCH), { IS_SWITCH_OUT, IF_FLAG }, .flag = MISC_SWITCH_PREEMPT },
+	{ RECORD(SWITCH_CPU_WIDE), { IS_SWITCH_OUT, IF_FLAG, I32, I32 }, .flag = MISC_SWITCH_PREEMPT },
+	{ RECORD(NAMESPACES), { PID, TID, COUNTED_PAIRS } },
+	{ RECORD(KSYMBOL), { U64, U32, U16, U16, REST_AS_TEXT } },
+	{ RECORD(BPF_EVENT), { U16, U16, U32, BPF_TAG } },
+	{ RECORD(CGROUP), { U64, REST_AS_TEXT } },
+	{ RECORD(TEXT_POKE), { U64 }, finish_text_poke },
+	{ RECORD(AUX_OUTPUT_HW_ID), { U64 } },
+	{ RECORD(CALLCHAIN_DEFERRED), { U64, COUNTED_U64S } },
+	{ RECORD(EVENT_TYPE), { U64, REST_AS_TEXT } },
+	{ RECORD(TRACING_DATA), { U32 } },
+	{ RECORD(BUILD_ID), { CPU_MODE, PID }, finish_build_id },
+	{ RECORD(FINISHED_ROUND) },
+	{ RECORD(ID_INDEX), .finish = finish_id_index },
+	{ RECORD(AUXTRACE_INFO), { U32, SKIP32, REST_AS_U64S } },
+	{ RECORD(AUXTRACE), { U64, U64, U64, U32, TID, CPU } },
+	{ RECORD(AUXTRACE_ERROR), { U32, U32, CPU, PID, TID }, finish_auxtrace_error },
+	{ RECORD(THREAD_MAP), .finish = finish_thread_map },
+	{ RECORD(CPU_MAP), .finish = finish_cpu_map },
+	{ RECORD(STAT_CONFIG), { COUNTED_PAIRS } },
+	{ RECORD(STAT), { EVENT_ID, I32, I32, U64, U64, U64, EVENT_NAME } },
+	{ RECORD(STAT_ROUND), { U64, U64 } },
+	{ RECORD(EVENT_UPDATE), { U64, EVENT_ID, EVENT_NAME }, finish_event_update },
+	{ RECORD(TIME_CONV), { U64, U64, U64, MAY_END, U64, U64, U8, U8 } },
+	{ RECORD(COMPRESSED), { SIZE_OF_REST } },
+	{ RECORD(FINISHED_INIT) },
+	{ RECORD(COMPRESSED2), { U64 } },
+	{ RECORD(BPF_METADATA), .finish = finish_bpf_metadata },
+	{ RECORD(SCHEDSTAT_CPU), { SKIP64, CPU, U16, SKIP16 }, finish_schedstat, TIME_AT(0) },
+	{ RECORD(SCHEDSTAT_DOMAIN), { SKIP64, CPU, U16, U16 }, finish_schedstat, TIME_AT(0) },
+	{ RECORD(SIMPLEPERF_KERNEL_SYMBOL), { U32 } },
+	{ RECORD(SIMPLEPERF_DSO), { U64, U64, U64, REST_AS_TEXT } },
+	{ RECORD(SIMPLEPERF_SYMBOL), { U64, U64, U64, REST_AS_TEXT } },
+	{ RECORD(SIMPLEPERF_SPLIT), { SIZE_OF_REST } },
+	{ RECORD(SIMPLEPERF_SPLIT_END) },
+	{ RECORD(SIMPLEPERF_EVENT_ID), { COUNTED_PAIRS } },
+	{ RECORD(SIMPLEPERF_CALLCHAIN), { PID, TID, U64, SKIP64 }, finish_unwound_chain, TIME_AT(16) },
+	{ RECORD(SIMPLEPERF_UNWINDING), { REST_AS_BYTES }, TIME_AT(0) },
+	{ RECORD(SIMPLEPERF_TRACING_DATA), { U32 } },
+	{ RECORD(SIMPLEPERF_DEBUG), { SKIP64, REST_AS_TEXT }, TIME_AT(0) },
 };
 
 static const struct layout *layout_of(const struct raw_record *raw)
@@ -273,60 +296,60 @@ static const struct layout *layout_of(const struct raw_record *raw)
 	return NULL;
 }
 
-static void take_step(struct decoding *d, char step)
+static void take_step(struct decoding *d, const struct layout *layout, enum step step)
 {
 	struct cursor *c = &d->c;
 
 	/* clang-format off */
 	switch (step) {
-	case 'i': put_number(d, (uint64_t)cursor_id(c)); break;
-	case 't': put_span(d, cursor_bytes(c, 8)); break;
-	case 'z': put_number(d, c->left); break;
-	case 's': put_span(d, cursor_text(c, c->left)); break;
-	case 'b': put_span(d, cursor_bytes(c, c->left)); break;
-	case 'r': put_columns(d, 1, c->left / 8); break;
-	case 'l': put_columns(d, 1, cursor_u64(c)); break;
-	case 'p': put_columns(d, 2, cursor_u64(c)); break;
-	case 'm': put_number(d, mode_of_misc(d->misc)); break;
-	case 'D': put_number(d, d->misc >> 13 & 1); break;
-	case 'd': case 'e': case 'f': put_flag(d, 13U + (unsigned)(step - 'd')); break;
-	case 'C': d->r->cpu = cursor_id(c); break;
-	case 'P': d->r->pid = cursor_id(c); break;
-	case 'T': d->r->tid = cursor_id(c); break;
-	case 'x': cursor_skip(c, 2); break;
-	case 'y': cursor_skip(c, 4); break;
-	case 'w': cursor_skip(c, 8); break;
+	case U8: case U16: case U32: case U64: put_number(d, cursor_uint(c, step)); break;
+	case I32: put_number(d, (uint64_t)cursor_id(c)); break;
+	case BPF_TAG: put_span(d, cursor_bytes(c, 8)); break;
+	case SIZE_OF_REST: put_number(d, c->left); break;
+	case REST_AS_TEXT: put_span(d, cursor_text(c, c->left)); break;
+	case REST_AS_BYTES: put_span(d, cursor_bytes(c, c->left)); break;
+	case REST_AS_U64S: put_columns(d, 1, c->left / 8); break;
+	case COUNTED_U64S: put_columns(d, 1, cursor_u64(c)); break;
+	case COUNTED_PAIRS: put_columns(d, 2, cursor_u64(c)); break;
+	case CPU_MODE: put_number(d, mode_of_misc(d->misc)); break;
+	case IS_SWITCH_OUT: put_number(d, (d->misc & MISC_SWITCH_OUT) != 0); break;
+	case IF_FLAG: put_flag(d, layout->flag); break;
+	case CPU: d->r->cpu = cursor_id(c); break;
+	case PID: d->r->pid = cursor_id(c); break;
+	case TID: d->r->tid = cursor_id(c); break;
+	case SKIP16: cursor_skip(c, 2); break;
+	case SKIP32: cursor_skip(c, 4); break;
+	case SKIP64: cursor_skip(c, 8); break;
+	case MAY_END: break;
 	/* clang-format on */
-	case 'n':
+	case EVENT_ID:
 		put_number(d, cursor_u64(c));
 		if (d->rec->attrs.list.count != 1)
 			d->attr = table_get(&d->rec->attrs.by_id, d->r->values[d->field - 1].number);
 		else
 			d->attr = d->rec->attrs.list.items[0];
 		break;
-	case 'v':
+	case EVENT_NAME:
 		if (d->attr && d->attr->announced)
 			record_set_span(d->r, d->field, d->attr->name);
 		d->field++;
 		break;
-	default:
-		put_number(d, cursor_uint(c, (size_t)(step - '0')));
 	}
 }
 
-uint64_t side_time(const struct recording *rec, const struct raw_record *raw)
+uint64_t sideband_time(const struct recording *rec, const struct raw_record *raw)
 {
 	const struct layout *layout = layout_of(raw);
 	uint64_t time = raw->type < RECORD_FIRST_USER ? trailer_read(rec, raw).time : NO_TIME;
 	struct cursor c = raw->body;
 
-	if (time == NO_TIME && layout && layout->time_at && !(raw->misc & MISC_SYNTHETIC_FORK) &&
-	    cursor_skip(&c, layout->time_at - 1U))
+	if (time == NO_TIME && layout && layout->has_time && !(raw->misc & MISC_SYNTHETIC_FORK) &&
+	    cursor_skip(&c, layout->time_offset))
 		time = cursor_u64(&c);
 	return time ? time : NO_TIME;
 }
 
-void side_decode_unknown(const struct raw_record *raw, struct record *r)
+void sideband_decode_unknown(const struct raw_record *raw, struct record *r)
 {
 	record_start(r, &perf_kinds[KIND_UNKNOWN]);
 	r->time = raw->time;
@@ -335,7 +358,7 @@ void side_decode_unknown(const struct raw_record *raw, struct record *r)
 	record_set_data(r, UNKNOWN_HEX, raw->body.pos, raw->body.left);
 }
 
-const char *side_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
+const char *sideband_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
 {
 	const struct layout *layout = layout_of(raw);
 	struct decoding d = { rec, r, raw->body, raw->misc, NULL, 0 };
@@ -343,7 +366,7 @@ const char *side_decode(struct recording *rec, const struct raw_record *raw, str
 	if (layout)
 		record_start(r, &perf_kinds[layout->kind]);
 	else
-		side_decode_unknown(raw, r);
+		sideband_decode_unknown(raw, r);
 	r->time = raw->time;
 	if (raw->type < RECORD_FIRST_USER) {
 		struct trailer trailer = trailer_read(rec, raw);
@@ -355,9 +378,8 @@ const char *side_decode(struct recording *rec, const struct raw_record *raw, str
 	}
 	if (!layout)
 		return NULL;
-	for (const char *step = layout->steps; *step && (*step != '?' || d.c.left); step++)
-		if (*step != '?')
-			take_step(&d, *step);
+	for (const uint8_t *step = layout->steps; *step && (*step != MAY_END || d.c.left); step++)
+		take_step(&d, layout, *step);
 	if (layout->finish)
 		layout->finish(&d);
 	return d.c.failed ? "is too short for what it holds, or past a limit" : NULL;
