@@ -1,0 +1,60 @@
+/* Turns a tree into text, within the limits of demangle.h. The first failure sticks, and ends all work. */
+#ifndef DEMANGLE_PRINTER_H
+#define DEMANGLE_PRINTER_H
+
+#include "base/buffer.h"
+#include "demangle/tree.h"
+
+#define WHOLE_PACK SIZE_MAX
+
+/* The arguments of a function template, which give the template parameters in its signature their meaning. */
+struct template_scope {
+	const struct node *args;
+	uint32_t outer; /* the scope in which the arguments themselves are written */
+};
+
+/* One step in the derivation of a type: a pointer, an array, a function and so on. */
+struct declarator {
+	const struct node *node;
+	enum node_kind kind; /* the node's, unless references have collapsed */
+	unsigned qualifiers;
+	uint32_t scope;
+	bool has_parentheses;
+};
+
+/* All zeros is a printer that can be started. */
+struct printer {
+	struct buffer text;
+	bool is_full, failed;
+	char last; /* the character that decides on the space before the next */
+	unsigned depth;
+	size_t steps;
+
+	ARRAY(struct template_scope) scopes;
+	uint32_t scope; /* counts from 1; 0 is none */
+	ARRAY(struct declarator) declarators;
+	const struct node *template; /* whose name is being printed */
+	const struct node *lambda;   /* whose signature is being printed */
+	size_t pack_index;
+	uint64_t bound_lifetimes;
+};
+
+/* printer.c */
+void printer_start(struct printer *p, bool is_full);
+void printer_free(struct printer *p);
+/* Counts a step of work. False once there are too many, or after any failure. */
+bool printer_step(struct printer *p);
+/* Every recursion goes through here. If true, the caller lowers `depth` again when it is done. */
+bool printer_descend(struct printer *p);
+void print_text(struct printer *p, struct span text);
+void print_decimal(struct printer *p, uint64_t number);
+/* NULL prints nothing. */
+void print_node(struct printer *p, const struct node *node);
+void print_operand(struct printer *p, const struct node *node);
+
+static inline void print_string(struct printer *p, const char *string)
+{
+	print_text(p, span_of(string));
+}
+
+#endif
