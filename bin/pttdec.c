@@ -1,6 +1,5 @@
 /* pttdec: HiSilicon PTT traces and PCIe error logs to one line for each TLP. */
 #include "cli/source.h"
-#include "hwtrace/choice.h"
 #include "hwtrace/ptt/dump.h"
 #include "hwtrace/ptt/log.h"
 #include "hwtrace/ptt/match.h"
@@ -39,20 +38,8 @@ struct run {
 	struct tlp_store store;
 	struct matcher matcher;
 	struct ptt_summary summary;
-	struct choice tlp, group, requester;
-	bool is_chosen[REQUESTER_COUNT + 1];
-	bool filters, matches, summarizes, had_records;
+	bool matches, summarizes, had_records;
 };
-
-static bool is_kept(struct run *run, const struct record *r)
-{
-	/* Every filter is tried, so that a warning blames only one that matches nothing by itself. */
-	bool kept = choice_keeps_number(&run->tlp, record_number(r, TLP_NAME, TLP_NAME_COUNT));
-
-	kept &= choice_keeps_number(&run->group, record_number(r, TLP_GROUP, TLP_GROUP_COUNT));
-	kept &= choice_keeps(&run->requester, run->is_chosen[record_number(r, TLP_REQUESTER, REQUESTER_COUNT)]);
-	return filter_keeps(&run->tool.filter, r) && kept;
-}
 
 static void take_tlp(void *context, struct record *r)
 {
@@ -61,12 +48,10 @@ static void take_tlp(void *context, struct record *r)
 	run->had_records = true;
 	if (run->matches)
 		matcher_note(&run->matcher, r);
-	if (run->filters && !is_kept(run, r))
-		return;
-	if (run->summarizes)
-		ptt_summary_add(&run->summary, r);
-	else
+	if (!run->summarizes)
 		tool_emit(&run->tool, r);
+	else if (filter_keeps(&run->tool.filter, r))
+		ptt_summary_add(&run->summary, r);
 }
 
 static void take_entry(void *context, const struct ptt_entry *entry)
@@ -99,34 +84,34 @@ static void forget_requests(void *context)
 	matcher_forget(&((struct run *)context)->matcher);
 }
 
-static void choose_requesters(struct run *run, struct span list)
+static void choose_requesters(struct condition *condition)
 {
+	struct span list = span_of(condition->text);
+
 	do {
 		struct span name = span_trim(span_split(&list, ','));
 		uint64_t id;
 
 		if (!parse_device(name, &id))
 			diag_usage("--requester takes bus:device.function in hex, not '%.*s'", SPAN_ARGS(name));
-		run->is_chosen[id] = true;
+		*ARRAY_ADD(&condition->ranges) = (struct range){ id, id };
 	} while (list.len);
 }
 
 static void read_options(struct run *run)
 {
 	const struct options *given = &run->tool.options;
+	struct filter *filter = &run->tool.filter;
 
-	run->filters = run->tool.filter.active;
-	for (size_t i = SUMMARY; i <= REQUESTER; i++) {
+	for (size_t i = SUMMARY; i <= REQUESTER; i++)
 		options_exclusive(given, BIT(DUMP) | BIT(i));
-		run->filters |= i >= TLP && given->values[i];
-	}
 	run->summarizes = given->values[SUMMARY];
 	run->matches = given->values[MATCH];
-	run->tlp = choice_parse(given, TLP, tlp_name_words, TLP_NAME_COUNT, 0);
-	run->group = choice_parse(given, GROUP, tlp_group_words, TLP_GROUP_COUNT, 0);
-	run->requester = (struct choice){ .option = options[REQUESTER].name, .text = given->values[REQUESTER] };
-	if (run->requester.text)
-		choose_requesters(run, span_of(run->requester.text));
+	filter->subject = &ptt_kinds[KIND_TLP];
+	filter_add_words(filter, TLP_NAME, "tlp", given->values[TLP]);
+	filter_add_words(filter, TLP_GROUP, "group", given->values[GROUP]);
+	if (given->values[REQUESTER])
+		choose_requesters(filter_add(filter, TLP_REQUESTER, "requester", given->values[REQUESTER]));
 	run->reader.forced_size = ENTRY_4DW * (size_t)(option_choice(given, FORMAT, -1) + 1);
 	run->reader.forced_pattern = option_choice(given, PATTERN, PATTERN_UNSET);
 }
@@ -185,9 +170,6 @@ int main(int argc, char **argv)
 		ptt_summary_print(&run->summary, &tool->out);
 	ptt_summary_free(&run->summary);
 	matcher_free(&run->matcher);
-	choice_finish(&run->tlp, &tool->diag);
-	choice_finish(&run->group, &tool->diag);
-	choice_finish(&run->requester, &tool->diag);
 	status = tool_finish(tool);
 	free(run);
 	return status;

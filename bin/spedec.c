@@ -1,6 +1,5 @@
 /* spedec: Arm SPE data to one line for each sampled operation. */
 #include "cli/source.h"
-#include "hwtrace/choice.h"
 #include "hwtrace/source.h"
 #include "hwtrace/spe/decoder.h"
 #include "hwtrace/spe/dump.h"
@@ -38,33 +37,21 @@ struct run {
 	struct spe_decoder decoder;
 	struct spe_dump dump;
 	struct spe_summary summary;
-	struct choice op, flags, events, min_lat;
-	uint64_t least_latency, midr;
-	bool filters, summarizes, had_records;
+	uint64_t events; /* of the operation at hand, for --events */
+	uint64_t midr;
+	bool summarizes, had_records;
 };
-
-static bool is_kept(struct run *run, const struct record *r, uint64_t events)
-{
-	/* Every filter is tried, so that a warning blames only one that matches nothing by itself. */
-	bool kept = choice_keeps_number(&run->op, record_number(r, SPE_OP, OP_COUNT));
-
-	kept &= choice_keeps_flags(&run->flags, record_number(r, SPE_FLAGS, 0));
-	kept &= choice_keeps_flags(&run->events, events);
-	kept &= choice_keeps(&run->min_lat, record_number(r, SPE_TOTAL_LAT, 0) >= run->least_latency);
-	return filter_keeps(&run->tool.filter, r) && kept;
-}
 
 static void take_operation(void *context, const struct record *r, uint64_t events)
 {
 	struct run *run = context;
 
 	run->had_records = true;
-	if (run->filters && !is_kept(run, r, events))
-		return;
-	if (run->summarizes)
-		spe_summary_add(&run->summary, r, events);
-	else
+	run->events = events;
+	if (!run->summarizes)
 		tool_emit(&run->tool, r);
+	else if (filter_keeps(&run->tool.filter, r))
+		spe_summary_add(&run->summary, r, events);
 }
 
 /* The short way, with no filter and no summary. */
@@ -80,7 +67,7 @@ static void write_operation(void *context, const struct record *r, uint64_t even
 static void take_other(void *context, const struct record *r)
 {
 	struct run *run = context;
-	bool needs_events = run->summarizes || run->events.text;
+	bool needs_events = run->summarizes || tool_option(&run->tool, EVENTS);
 
 	if (r->kind == &spe_kinds[KIND_SPE]) {
 		take_operation(run, r, needs_events ? events_of_list(record_span(r, SPE_EVENTS)) : 0);
@@ -91,21 +78,34 @@ static void take_other(void *context, const struct record *r)
 	tool_emit(&run->tool, r);
 }
 
+static void require_events(struct condition *condition, const uint64_t *events)
+{
+	struct span list = span_of(condition->text);
+
+	condition->number = events;
+	do
+		condition->bits |= event_of_word(condition_take_word(condition, &list, event_words, EVENT_WORD_COUNT));
+	while (list.len);
+}
+
 static void read_options(struct run *run)
 {
 	const struct options *given = &run->tool.options;
+	struct filter *filter = &run->tool.filter;
+	struct condition *condition;
 
-	run->filters = run->tool.filter.active;
-	for (size_t i = SUMMARY; i <= MIN_LAT; i++) {
+	for (size_t i = SUMMARY; i <= MIN_LAT; i++)
 		options_exclusive(given, BIT(PACKETS) | BIT(i));
-		run->filters |= i != SUMMARY && given->values[i];
-	}
 	run->summarizes = given->values[SUMMARY];
-	run->op = choice_parse(given, OP, op_words, OP_COUNT, 0);
-	run->flags = choice_parse(given, FLAGS, op_flag_words, OP_FLAG_COUNT, 0);
-	run->events = choice_parse(given, EVENTS, event_words, EVENT_WORD_COUNT, LATE_PREFETCH_BIT);
-	run->min_lat = (struct choice){ .option = options[MIN_LAT].name, .text = given->values[MIN_LAT] };
-	run->least_latency = option_number(given, MIN_LAT, 0);
+	filter->subject = &spe_kinds[KIND_SPE];
+	filter_add_words(filter, SPE_OP, "op", given->values[OP]);
+	filter_add_words(filter, SPE_FLAGS, "flags", given->values[FLAGS]);
+	if ((condition = filter_add(filter, SPE_EVENTS, "events", given->values[EVENTS])))
+		require_events(condition, &run->events);
+	if ((condition = filter_add(filter, SPE_TOTAL_LAT, "min-lat", given->values[MIN_LAT]))) {
+		*ARRAY_ADD(&condition->ranges) = (struct range){ option_number(given, MIN_LAT, 0), UINT64_MAX };
+		condition->if_absent = 0;
+	}
 	if (given->values[MIDR]) {
 		run->midr = midr_from_option(given->values[MIDR]);
 		run->session.forced_midr = &run->midr;
@@ -129,7 +129,7 @@ static void choose_output(struct run *run)
 			tool_print_records(tool, &spe_kinds[run->summarizes ? KIND_SPE_SUMMARY : KIND_SPE]);
 		run->decoder.trace = &run->trace;
 		run->decoder.session = &run->session;
-		run->decoder.take = run->filters || run->summarizes ? take_operation : write_operation;
+		run->decoder.take = tool->filter.active || run->summarizes ? take_operation : write_operation;
 		run->decoder.context = run;
 		run->trace = (struct hwtrace){ .decoder = &spe_record_decoder, .context = &run->decoder };
 	}
@@ -155,10 +155,6 @@ int main(int argc, char **argv)
 		spe_summary_print(&run->summary, &tool->out);
 	spe_summary_free(&run->summary);
 	session_finish(&run->session);
-	choice_finish(&run->op, &tool->diag);
-	choice_finish(&run->flags, &tool->diag);
-	choice_finish(&run->events, &tool->diag);
-	choice_finish(&run->min_lat, &tool->diag);
 	status = tool_finish(tool);
 	free(run);
 	return status;

@@ -1,6 +1,6 @@
 #include "hwtrace/ptt/summary.h"
 
-#include "hwtrace/share.h"
+#include "line/table_printer.h"
 #include "line/value_text.h"
 
 static void add(struct traffic *sum, struct traffic more)
@@ -69,26 +69,34 @@ void ptt_summary_rows(const struct ptt_summary *summary, const struct sink *sink
 	}
 }
 
+struct printing {
+	struct table_printer table;
+	uint64_t total;
+};
+
 static void print_row(void *context, const struct record *r)
 {
-	struct share_table *table = context;
-	uint64_t count = r->values[TLP_SUMMARY_COUNT].number;
+	struct printing *p = context;
 
-	output_printf(table->out, "%-9.*s %-8.*s %11" PRIu64, SPAN_ARGS(record_span(r, TLP_SUMMARY_REQUESTER)),
-		      SPAN_ARGS(record_span(r, TLP_SUMMARY_NAME)), count);
-	print_share(table->out, count, table->total);
-	output_printf(table->out, " %14" PRIu64 " %14" PRIu64 "\n", r->values[TLP_SUMMARY_BYTES].number,
-		      r->values[TLP_SUMMARY_REQUESTED].number);
+	table_print_text(&p->table, record_span(r, TLP_SUMMARY_REQUESTER));
+	table_print_text(&p->table, record_span(r, TLP_SUMMARY_NAME));
+	table_print_number(&p->table, r->values[TLP_SUMMARY_COUNT].number);
+	table_print_share(&p->table, r->values[TLP_SUMMARY_COUNT].number, p->total);
+	table_print_number(&p->table, r->values[TLP_SUMMARY_BYTES].number);
+	table_print_number(&p->table, r->values[TLP_SUMMARY_REQUESTED].number);
 }
 
 void ptt_summary_print(const struct ptt_summary *summary, struct output *out)
 {
-	if (!summary->by_requester)
-		return;
-	output_printf(out, "%-9s %-8s %11s %8s %14s %14s\n", "requester", "tlp", "count", "share", "bytes",
-		      "requested");
-	ptt_summary_rows(summary,
-			 &(struct sink){ print_row, &(struct share_table){ out, total_of(summary->all).count } });
+	static const struct table_column columns[] = {
+		{ "requester", 9, true }, { "tlp", 8, true },	  { "count", 11, false },
+		{ "share", 8, false },	  { "bytes", 14, false }, { "requested", 14, false },
+	};
+	struct printing p = { { out, columns, COUNT_OF(columns), .gap = 1 }, total_of(summary->all).count };
+
+	if (p.total)
+		table_print_heading(&p.table, "");
+	ptt_summary_rows(summary, &(struct sink){ print_row, &p });
 }
 
 void ptt_summary_free(struct ptt_summary *summary)

@@ -1,7 +1,8 @@
 #include "hwtrace/spe/cores.h"
 
+#include "base/buffer.h"
+#include "base/diag.h"
 #include "base/parse.h"
-#include "hwtrace/choice.h"
 #include "hwtrace/spe/events.h"
 
 /* The fields of perf_mem_data_src. */
@@ -135,7 +136,7 @@ uint64_t midr_from_option(const char *text)
 	if (parse_hex(span_trim(span_of(text)), &midr))
 		return midr;
 	for (size_t i = 0; i < COUNT_OF(models); i++)
-		if (choice_find(span_of(text), &models[i].name, 1) == 0)
+		if (word_find(span_of(text), &models[i].name, 1) == 0)
 			return models[i].midr;
 	for (size_t i = 0; i < COUNT_OF(models); i++) {
 		buffer_add(&names, " ", 1);

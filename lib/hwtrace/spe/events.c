@@ -1,6 +1,6 @@
 #include "hwtrace/spe/events.h"
 
-#include "hwtrace/choice.h"
+#include "line/kinds.h"
 
 /* Bits 0 to 11 and 16 to 25 have names in the architecture. */
 #define NAMED_EVENTS 0x3ff0fffU
@@ -57,10 +57,10 @@ uint64_t events_of_list(struct span list)
 	uint64_t events = 0;
 
 	while (list.len) {
-		size_t found = choice_find(span_split(&list, ','), event_words, EVENT_WORD_COUNT);
+		size_t found = word_find(span_split(&list, ','), event_words, EVENT_WORD_COUNT);
 
 		if (found < EVENT_WORD_COUNT)
-			events |= BIT(found < 64 ? found : LATE_PREFETCH_BIT);
+			events |= event_of_word(found);
 	}
 	return events;
 }

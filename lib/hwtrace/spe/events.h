@@ -23,6 +23,11 @@
 #define EVENT_WORD_COUNT 65
 extern const struct word event_words[EVENT_WORD_COUNT];
 
+static inline uint64_t event_of_word(size_t word)
+{
+	return BIT(word < 64 ? word : LATE_PREFETCH_BIT);
+}
+
 /* The room that either spelling needs: no word with its comma is longer than 17. */
 #define EVENTS_TEXT_MAX (EVENT_WORD_COUNT * 17 + PUT_MAX)
 

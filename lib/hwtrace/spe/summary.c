@@ -1,7 +1,7 @@
 #include "hwtrace/spe/summary.h"
 
-#include "hwtrace/share.h"
 #include "hwtrace/spe/events.h"
+#include "line/table_printer.h"
 
 /* Latency counters have 16 bits. Every value is counted, in pages that exist once they are used. */
 #define PAGE_LENGTH 256
@@ -151,32 +151,42 @@ void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink
 	}
 }
 
+struct printing {
+	struct table_printer table;
+	uint64_t total;
+};
+
 static void print_row(void *context, const struct record *r)
 {
-	struct share_table *table = context;
-	struct output *out = table->out;
-	uint64_t count = r->values[SPE_SUMMARY_COUNT].number;
+	struct printing *p = context;
 
-	output_printf(out, "%-7.*s %-17.*s %9" PRIu64, SPAN_ARGS(record_span(r, SPE_SUMMARY_OP)),
-		      SPAN_ARGS(record_span(r, SPE_SUMMARY_SOURCE)), count);
-	print_share(out, count, table->total);
+	table_print_text(&p->table, record_span(r, SPE_SUMMARY_OP));
+	table_print_text(&p->table, record_span(r, SPE_SUMMARY_SOURCE));
+	table_print_number(&p->table, r->values[SPE_SUMMARY_COUNT].number);
+	table_print_share(&p->table, r->values[SPE_SUMMARY_COUNT].number, p->total);
 	for (unsigned i = SPE_SUMMARY_L1D; i < SPE_SUMMARY_MIN_LAT; i += 2)
-		print_share(out, r->values[i + 1].number, r->values[i].number);
-	for (unsigned i = SPE_SUMMARY_MIN_LAT; i < SPE_SUMMARY_FIELD_COUNT; i++)
+		table_print_share(&p->table, r->values[i + 1].number, r->values[i].number);
+	for (unsigned i = SPE_SUMMARY_MIN_LAT; i <= SPE_SUMMARY_MAX_LAT; i++)
 		if (record_has(r, i))
-			output_printf(out, " %5" PRIu64, r->values[i].number);
+			table_print_number(&p->table, r->values[i].number);
 		else
-			output_printf(out, " %5s", "-");
-	output_printf(out, "\n");
+			table_print_text(&p->table, span_of("-"));
 }
 
 void spe_summary_print(const struct spe_summary *summary, struct output *out)
 {
-	if (!summary->total)
-		return;
-	output_printf(out, "%-7s %-17s %9s %8s %8s %8s %8s %8s %5s %5s %5s %5s %5s\n", "op", "source", "count", "share",
-		      "l1d_miss", "llc_miss", "tlb_miss", "mispred", "min", "p50", "p90", "p99", "max");
-	spe_summary_rows(summary, &(struct sink){ print_row, &(struct share_table){ out, summary->total->count } });
+	static const struct table_column columns[] = {
+		{ "op", 7, true },	  { "source", 17, true },   { "count", 9, false },    { "share", 8, false },
+		{ "l1d_miss", 8, false }, { "llc_miss", 8, false }, { "tlb_miss", 8, false }, { "mispred", 8, false },
+		{ "min", 5, false },	  { "p50", 5, false },	    { "p90", 5, false },      { "p99", 5, false },
+		{ "max", 5, false },
+	};
+	struct printing p = { { out, columns, COUNT_OF(columns), .gap = 1 },
+			      summary->total ? summary->total->count : 0 };
+
+	if (p.total)
+		table_print_heading(&p.table, "");
+	spe_summary_rows(summary, &(struct sink){ print_row, &p });
 }
 
 static void free_tally(struct tally *tally)
