@@ -19,7 +19,7 @@ struct dwarf_frame {
 /* Another file that holds part of the debug information. */
 struct dwarf_link {
 	enum { DWARF_SUPPLEMENT /* by dwz */, DWARF_DWO, DWARF_DWP } kind;
-	const char *name;      /* as recorded, absolute or relative; empty for a .dwp, which is named after the binary */
+	const char *name; /* as recorded, absolute or relative; empty for a .dwp, which is named after the binary */
 	const char *directory; /* of the compilation, for a .dwo; else empty */
 	struct build_id id;    /* of a supplement */
 };
@@ -27,7 +27,8 @@ struct dwarf_link {
 struct dwarf_options {
 	bool wants_functions; /* otherwise a chain is its innermost place alone */
 	bool wants_lines;
-	/* The nth path, from 0, where the file may be; NULL past the last. It is freed, and the file is checked, here. */
+	/* The nth path, from 0, where the file may be; NULL past the last. It is freed, and the file is checked, here.
+	 */
 	char *(*candidate)(void *context, const struct dwarf_link *link, size_t n);
 	void *context;
 };

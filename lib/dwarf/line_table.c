@@ -1,0 +1,200 @@
+#include "dwarf/line_table.h"
+
+#include "dwarf/values.h"
+
+#define PATH_PART_MAX (4 * KIB)
+
+enum { LNCT_PATH = 1, LNCT_DIRECTORY_INDEX };
+
+/* A unit names hundreds of headers and has code from few, so an item is decoded again when it is wanted. */
+struct path_item {
+	size_t offset; /* in the header */
+	const struct interned *path;
+};
+
+struct path_list {
+	struct cursor columns; /* pairs of a content type and a form */
+	struct path_item *items;
+	size_t count;
+};
+
+struct line_table {
+	const struct dwarf_unit *unit;
+	struct dwarf_format format;
+	struct cursor header;
+	struct path_list directories, files;
+	struct line_program program;
+};
+
+/* The fixed layouts before version 5, in its terms: a string; then numbers for directory, time and size. */
+static const uint8_t old_directory_columns[] = { LNCT_PATH, 0x08 };
+static const uint8_t old_file_columns[] = { LNCT_PATH, 0x08, LNCT_DIRECTORY_INDEX, 0x0f, 3, 0x0f, 4, 0x0f };
+
+static struct dwarf_value read_item(const struct line_table *table, const struct path_list *list, struct cursor *c,
+				    uint64_t *directory)
+{
+	struct dwarf_value name = { 0 };
+
+	*directory = 0;
+	for (struct cursor columns = list->columns; columns.left;) {
+		uint64_t content = cursor_uleb(&columns);
+		struct dwarf_value value = form_read(c, cursor_uleb(&columns), table->format);
+
+		if (content == LNCT_PATH)
+			name = value;
+		else if (content == LNCT_DIRECTORY_INDEX)
+			*directory = value.number;
+	}
+	return name;
+}
+
+static struct cursor read_columns(struct cursor *c)
+{
+	unsigned count = cursor_u8(c);
+	struct cursor columns = *c;
+
+	for (unsigned i = 0; i < 2 * count; i++)
+		cursor_uleb(c);
+	return cursor_part(&columns, (size_t)(c->pos - columns.pos));
+}
+
+static void read_list(struct line_table *table, struct path_list *list, struct cursor *c, struct cursor old_columns)
+{
+	struct dwarf_reader *reader = table->unit->file->reader;
+	bool is_counted = table->format.version == 5;
+	ARRAY(struct path_item) items = { 0 };
+	size_t count;
+	uint64_t directory;
+
+	list->columns = is_counted ? read_columns(c) : old_columns;
+	count = is_counted ? cursor_count(c, cursor_uleb(c), 1) : SIZE_MAX;
+	while (items.count < count && c->left && (is_counted || *c->pos) &&
+	       dwarf_spend(reader, list->columns.left + 1)) {
+		*ARRAY_ADD(&items) = (struct path_item){ (size_t)(c->pos - table->header.pos), NULL };
+		read_item(table, list, c, &directory);
+	}
+	if (is_counted ? items.count < count : cursor_u8(c))
+		cursor_fail(c);
+	list->count = c->failed ? 0 : items.count;
+	list->items = DWARF_KEEP(reader, &items);
+}
+
+static bool read_header(struct line_table *table, struct cursor bytes, size_t offset_size)
+{
+	struct line_program *program = &table->program;
+	unsigned version = cursor_u16(&bytes);
+	struct cursor c;
+
+	if (version < 2 || version > 5)
+		return false;
+	table->format =
+		(struct dwarf_format){ (uint8_t)version, table->unit->format.address_size, (uint8_t)offset_size };
+	cursor_skip(&bytes, version == 5 ? 2 : 0); /* address_size, segment_selector_size */
+	table->header = c = cursor_part(&bytes, cursor_uint(&bytes, offset_size));
+	program->opcodes = bytes;
+	program->instruction_size = cursor_u8(&c);
+	cursor_skip(&c, version >= 4 ? 2 : 1); /* maximum_operations_per_instruction, default_is_stmt */
+	program->line_base = (int8_t)cursor_u8(&c);
+	program->line_range = cursor_u8(&c);
+	program->opcode_base = cursor_u8(&c);
+	program->operand_counts = cursor_bytes(&c, program->opcode_base - UINT64_C(1));
+	read_list(table, &table->directories, &c,
+		  cursor_over(old_directory_columns, sizeof old_directory_columns, false));
+	read_list(table, &table->files, &c, cursor_over(old_file_columns, sizeof old_file_columns, false));
+	return !c.failed && program->line_range;
+}
+
+static void read_table(struct line_table *table, struct dwarf_file *file, uint64_t offset)
+{
+	struct cursor rest = dwarf_section(file, DEBUG_LINE, offset), bytes;
+	size_t offset_size;
+
+	bytes = cursor_dwarf_unit(&rest, &offset_size);
+	if (!dwarf_spend(file->reader, bytes.left))
+		return;
+	if (!read_header(table, bytes, offset_size))
+		dwarf_damage(file, DEBUG_LINE, offset, "a line table's header is damaged");
+	else if (!line_program_index(&table->program, file->reader))
+		dwarf_damage(file, DEBUG_LINE, offset, "a line program is damaged or cut short");
+}
+
+struct line_table *line_table_of(const struct dwarf_unit *unit)
+{
+	uint64_t offset = unit->line_table.kind ? unit->line_table.number : UINT64_MAX;
+	struct line_table *table = table_get(&unit->file->line_tables, offset);
+
+	if (table)
+		return table;
+	table = arena_alloc(&unit->file->reader->arena, sizeof *table);
+	table->unit = unit;
+	table_put(&unit->file->line_tables, offset, table);
+	if (unit->line_table.kind)
+		read_table(table, unit->file, offset);
+	return table;
+}
+
+bool line_table_find(const struct line_table *table, uint64_t address, struct source_line *found)
+{
+	return line_program_find(&table->program, address, found);
+}
+
+/* Before version 5 the items count from 1. NULL if there is no such item. */
+static struct path_item *item_numbered(const struct line_table *table, const struct path_list *list, uint64_t number)
+{
+	uint64_t index = number - (table->format.version < 5);
+
+	return index < list->count ? &list->items[index] : NULL;
+}
+
+static struct span name_of(const struct line_table *table, const struct path_list *list, const struct path_item *item,
+			   uint64_t *directory)
+{
+	struct cursor c = table->header;
+
+	cursor_skip(&c, item->offset);
+	return value_string(table->unit, read_item(table, list, &c, directory));
+}
+
+/* An absolute part replaces what came before it. */
+static void join(struct buffer *path, struct span part)
+{
+	if (span_starts(part, "/"))
+		path->len = 0;
+	else if (part.len && path->len && path->data[path->len - 1] != '/')
+		buffer_add(path, "/", 1);
+	buffer_add(path, part.data, size_min(part.len, PATH_PART_MAX));
+}
+
+static const struct interned *build_path(const struct line_table *table, const struct path_item *file)
+{
+	uint64_t number, unused;
+	struct span name = name_of(table, &table->files, file, &number);
+	const struct path_item *directory = item_numbered(table, &table->directories, number);
+	struct buffer path = { 0 };
+	const struct interned *kept;
+
+	/* Directory 0, which version 5 spells out, is that of the compilation. */
+	if (number || !directory)
+		join(&path, value_string(table->unit, table->unit->directory));
+	if (directory)
+		join(&path, name_of(table, &table->directories, directory, &unused));
+	join(&path, name);
+	kept = intern_add(&table->unit->file->reader->paths, name.len ? buffer_span(&path) : name);
+	free(path.data);
+	return kept;
+}
+
+struct span line_table_path(struct line_table *table, uint32_t number)
+{
+	struct path_item *file = item_numbered(table, &table->files, number);
+
+	if (!file) {
+		if (number && number != NO_FILE)
+			dwarf_damage(table->unit->file, DEBUG_LINE, table->unit->line_table.number,
+				     "a file's number is not in the line table");
+		return span_of("");
+	}
+	if (!file->path)
+		file->path = build_path(table, file);
+	return file->path->text;
+}

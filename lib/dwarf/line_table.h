@@ -1,0 +1,14 @@
+/* A unit's part of .debug_line: the header, with the names of the files, before the program. */
+#ifndef DWARF_LINE_TABLE_H
+#define DWARF_LINE_TABLE_H
+
+#include "dwarf/line_program.h"
+#include "dwarf/units.h"
+
+/* Never NULL: a table that is missing or damaged knows nothing. */
+struct line_table *line_table_of(const struct dwarf_unit *unit);
+bool line_table_find(const struct line_table *table, uint64_t address, struct source_line *found);
+/* The path of a file by its number; empty if there is none. */
+struct span line_table_path(struct line_table *table, uint32_t number);
+
+#endif

@@ -1,0 +1,168 @@
+#include "dwarf/split.h"
+
+#include "dwarf/links.h"
+#include "dwarf/values.h"
+
+/* The kinds of a package's columns (DWARF 5, section 7.3.5.3). In the earlier GNU form, 8 is for macros. */
+enum { SECT_INFO = 1, SECT_ABBREV = 3, SECT_STR_OFFSETS = 6, SECT_RNGLISTS = 8 };
+
+struct package_index {
+	size_t column_count, slot_count;
+	struct cursor ids, rows, kinds, offsets, sizes;
+};
+
+static struct dwarf_unit *unit_with_id(struct dwarf_file *file, uint64_t id)
+{
+	uint64_t offset = 0;
+
+	if (!dwarf_section(file, DEBUG_INFO, 0).left)
+		return NULL;
+	do {
+		struct dwarf_unit *unit = unit_at(file, offset);
+
+		if (unit && !unit->is_type_unit && unit->dwo_id == id)
+			return unit;
+	} while ((offset = unit_after(file, offset)));
+	return NULL;
+}
+
+/* With -fdebug-types-section each type has a .debug_info.dwo of its own. The one of the code is in no group. */
+static struct dwarf_unit *find_in_dwo(struct dwarf_file *dwo, uint64_t id)
+{
+	for (size_t i = 0; i < dwo->elf->sections.count; i++) {
+		const struct elf_section *section = &dwo->elf->sections.items[i];
+
+		if (!(section->flags & ELF_SECTION_IS_IN_GROUP) && elf_section_is(dwo->elf, section, ".debug_info.dwo"))
+			dwarf_file_load(dwo, DEBUG_INFO, section);
+	}
+	return unit_with_id(dwo, id);
+}
+
+static bool read_package_index(struct dwarf_file *package, struct package_index *index)
+{
+	struct cursor c = dwarf_section(package, DEBUG_CU_INDEX, 4); /* past the version */
+	uint64_t unit_count;
+
+	index->column_count = cursor_count(&c, cursor_u32(&c), 4);
+	unit_count = cursor_count(&c, cursor_u32(&c), 8);
+	index->slot_count = cursor_count(&c, cursor_u32(&c), 12);
+	index->ids = cursor_part(&c, index->slot_count * 8);
+	index->rows = cursor_part(&c, index->slot_count * 4);
+	index->kinds = cursor_part(&c, index->column_count * 4);
+	index->offsets = cursor_part(&c, unit_count * index->column_count * 4);
+	index->sizes = cursor_part(&c, index->offsets.left);
+	if (c.failed)
+		dwarf_damage(package, DEBUG_CU_INDEX, 0, "the index is cut short");
+	return !c.failed;
+}
+
+static uint64_t cell_of(struct cursor table, uint64_t index, size_t size)
+{
+	cursor_skip(&table, index * size);
+	return cursor_uint(&table, size);
+}
+
+/* From 1; 0 if the package lacks the unit. */
+static uint64_t row_of(const struct package_index *index, uint64_t id)
+{
+	uint64_t mask = index->slot_count - 1, slot = id & mask;
+
+	for (size_t tries = 0; tries < index->slot_count; tries++) {
+		uint64_t row = cell_of(index->rows, slot, 4);
+
+		if (!row || cell_of(index->ids, slot, 8) == id)
+			return row;
+		slot = (slot + (id >> 32 | 1)) & mask;
+	}
+	return 0;
+}
+
+static struct cursor contribution(const struct package_index *index, uint64_t row, unsigned kind, struct cursor whole)
+{
+	for (size_t column = 0; column < index->column_count; column++) {
+		uint64_t cell = (row - 1) * index->column_count + column;
+
+		if (cell_of(index->kinds, column, 4) == kind) {
+			cursor_skip(&whole, cell_of(index->offsets, cell, 4));
+			return cursor_part(&whole, cell_of(index->sizes, cell, 4));
+		}
+	}
+	return cursor_part(&whole, 0);
+}
+
+/* A unit's parts of the package's sections make up the .dwo file that it came from. */
+static struct dwarf_unit *find_in_package(struct dwarf_file *package, uint64_t id)
+{
+	static const struct {
+		unsigned kind;
+		enum debug_section section;
+	} parts[] = { { SECT_INFO, DEBUG_INFO },
+		      { SECT_ABBREV, DEBUG_ABBREV },
+		      { SECT_STR_OFFSETS, DEBUG_STR_OFFSETS },
+		      { SECT_RNGLISTS, DEBUG_RNGLISTS } };
+	struct package_index index;
+	uint64_t row = read_package_index(package, &index) ? row_of(&index, id) : 0;
+	struct dwarf_file *dwo;
+
+	if (!row)
+		return NULL;
+	dwo = dwarf_file_new(package->reader, package->elf);
+	dwo->path = package->path;
+	dwo->is_split = true;
+	dwo->sections[DEBUG_STR] = dwarf_section(package, DEBUG_STR, 0);
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		dwo->sections[parts[i].section] =
+			contribution(&index, row, parts[i].kind, dwarf_section(package, parts[i].section, 0));
+	return unit_with_id(dwo, id);
+}
+
+/* A package has no id of its own. The right one is the first that has a unit which is asked for. */
+static struct dwarf_unit *find_packaged(const struct dwarf_unit *skeleton)
+{
+	struct link_search search = { .reader = skeleton->file->reader,
+				      .link = { .kind = DWARF_DWP, .name = "", .directory = "" } };
+	struct linked_file *package = &skeleton->file->package;
+	struct dwarf_unit *unit = NULL;
+
+	if (package->is_sought)
+		return package->file ? find_in_package(package->file, skeleton->dwo_id) : NULL;
+	while (!unit && link_next(&search))
+		unit = find_in_package(search.found, skeleton->dwo_id);
+	*package = (struct linked_file){ true, search.found };
+	return unit;
+}
+
+static const char *string_of(const struct dwarf_unit *unit, struct dwarf_value value)
+{
+	return intern_add(&unit->file->reader->paths, value_string(unit, value))->text.data;
+}
+
+static struct dwarf_unit *find_split_unit(const struct dwarf_unit *skeleton)
+{
+	struct link_search search = { .reader = skeleton->file->reader,
+				      .link = { .kind = DWARF_DWO,
+						.name = string_of(skeleton, skeleton->dwo_name),
+						.directory = string_of(skeleton, skeleton->directory) } };
+	struct dwarf_unit *unit = find_packaged(skeleton);
+
+	search.found = skeleton->file->package.file;
+	while (!unit && link_next(&search))
+		unit = find_in_dwo(search.found, skeleton->dwo_id);
+	if (!unit)
+		link_complain(&search);
+	return unit;
+}
+
+struct dwarf_unit *split_unit_of(struct dwarf_unit *unit)
+{
+	if (!unit->split) {
+		struct dwarf_unit *split = unit->dwo_name.kind ? find_split_unit(unit) : NULL;
+
+		if (split) {
+			split->skeleton = unit;
+			split->base_address = unit->base_address;
+		}
+		unit->split = split ? split : unit;
+	}
+	return unit->split;
+}

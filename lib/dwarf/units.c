@@ -1,0 +1,132 @@
+#include "dwarf/units.h"
+
+#include "dwarf/entries.h"
+#include "dwarf/values.h"
+
+enum { UNIT_COMPILE = 1, UNIT_TYPE, UNIT_PARTIAL, UNIT_SKELETON, UNIT_SPLIT_COMPILE, UNIT_SPLIT_TYPE };
+
+#define CUT_SHORT "a unit reaches past the end of the section"
+
+/* Returns what is wrong, or NULL. */
+static const char *read_header(struct dwarf_unit *unit)
+{
+	struct cursor rest = dwarf_section(unit->file, DEBUG_INFO, unit->offset), header;
+	size_t offset_size, address_size;
+	unsigned version, type = UNIT_COMPILE;
+	uint64_t abbreviations;
+
+	unit->bytes = rest;
+	header = cursor_dwarf_unit(&rest, &offset_size);
+	if (header.failed)
+		return CUT_SHORT;
+	unit->bytes.left -= rest.left;
+	version = cursor_u16(&header);
+	if (version < 2 || version > 5)
+		return "a unit's version is not from 2 to 5";
+	if (version == 5) {
+		type = cursor_u8(&header);
+		address_size = cursor_u8(&header);
+		abbreviations = cursor_uint(&header, offset_size);
+	} else {
+		abbreviations = cursor_uint(&header, offset_size);
+		address_size = cursor_u8(&header);
+	}
+	unit->is_type_unit = type == UNIT_TYPE || type == UNIT_SPLIT_TYPE;
+	if (type == UNIT_SKELETON || type == UNIT_SPLIT_COMPILE)
+		unit->dwo_id = cursor_u64(&header);
+	else if (unit->is_type_unit)
+		cursor_skip(&header, 8 + offset_size); /* the type's signature and offset */
+	if (header.failed || (address_size != 4 && address_size != 8))
+		return "a unit's header is damaged";
+	unit->header_size = (size_t)unit_offset_of(unit, &header);
+	unit->format = (struct dwarf_format){ (uint8_t)version, (uint8_t)address_size, (uint8_t)offset_size };
+	unit->abbreviations = abbreviations_at(unit->file, abbreviations, unit->format);
+	return NULL;
+}
+
+static bool read_root(struct dwarf_unit *unit)
+{
+	struct dwarf_entry root;
+
+	if (!entry_at(unit, unit->header_size, &root))
+		return false;
+	unit->addresses_base = root.addr_base.number;
+	unit->string_offsets_base = root.str_offsets_base.number;
+	unit->ranges_base = root.rnglists_base.number;
+	unit->split_ranges_base = root.gnu_ranges_base.number;
+	unit->directory = root.comp_dir;
+	unit->line_table = root.stmt_list;
+	unit->dwo_name = root.dwo_name;
+	if (root.dwo_id.kind)
+		unit->dwo_id = root.dwo_id.number;
+	if (!unit->file->is_split) {
+		unit->base_address = value_address(unit, root.low_pc);
+	} else if (unit->format.version == 5) {
+		/* Implied: just past the header of each table. */
+		size_t length_size = unit->format.offset_size == 8 ? 12 : 4;
+
+		unit->string_offsets_base = length_size + 4;
+		unit->ranges_base = length_size + 8;
+	}
+	return true;
+}
+
+struct dwarf_unit *unit_at(struct dwarf_file *file, uint64_t offset)
+{
+	struct dwarf_unit *unit = table_get(&file->units, offset);
+
+	if (!unit) {
+		const char *damage;
+
+		unit = arena_alloc(&file->reader->arena, sizeof *unit);
+		unit->file = file;
+		unit->offset = offset;
+		table_put(&file->units, offset, unit);
+		damage = read_header(unit);
+		if (damage)
+			dwarf_damage(file, DEBUG_INFO, offset, damage);
+		if (damage || !read_root(unit))
+			cursor_fail(&unit->bytes);
+	}
+	return unit->bytes.failed ? NULL : unit;
+}
+
+/* 0 if its length is damaged. */
+static uint64_t unit_end(struct dwarf_file *file, uint64_t offset)
+{
+	struct cursor rest = dwarf_section(file, DEBUG_INFO, offset);
+	size_t offset_size;
+
+	if (!cursor_dwarf_unit(&rest, &offset_size).failed)
+		return file->sections[DEBUG_INFO].left - rest.left;
+	dwarf_damage(file, DEBUG_INFO, offset, CUT_SHORT);
+	return 0;
+}
+
+uint64_t unit_after(struct dwarf_file *file, uint64_t offset)
+{
+	uint64_t end = unit_end(file, offset);
+
+	return end < file->sections[DEBUG_INFO].left ? end : 0;
+}
+
+struct dwarf_unit *unit_holding(struct dwarf_file *file, uint64_t offset)
+{
+	size_t low = 0, high = file->unit_ends.count;
+
+	for (uint64_t end = high ? file->unit_ends.items[high - 1] : 0; end <= offset; high++) {
+		end = unit_end(file, end);
+		if (!end)
+			return NULL;
+		*ARRAY_ADD(&file->unit_ends) = end;
+	}
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (file->unit_ends.items[middle] <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return unit_at(file, low ? file->unit_ends.items[low - 1] : 0);
+}
