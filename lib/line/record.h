@@ -90,8 +90,8 @@ struct record {
 	uint64_t present; /* bit i: values[i] is set */
 	const struct extra *extras;
 	size_t extra_count;
-	/* For the kind's own put_fields: up to PHRASES_MAX phrases that cover all its texts and lists. Or NULL. */
-	const void *shortcuts;
+	/* For the kind's own put_fields: up to PREFORMATTED_MAX runs that cover all its texts and lists. Or NULL. */
+	const void *preformatted;
 	struct value values[FIELDS_MAX];
 };
 
@@ -120,7 +120,7 @@ static inline void record_start(struct record *r, const struct kind *kind)
 	r->present = 0;
 	r->extras = NULL;
 	r->extra_count = 0;
-	r->shortcuts = NULL;
+	r->preformatted = NULL;
 }
 
 static inline void record_set(struct record *r, unsigned field, uint64_t number)

@@ -1,6 +1,6 @@
 #include "line/writer.h"
 
-#include "line/phrase.h"
+#include "line/preformatted.h"
 #include "line/value_text.h"
 
 /* A key, its punctuation and a scalar value. */
@@ -78,7 +78,8 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 	remember_second(plan, 0);
 	remember_ids(plan, &(struct record){ 0 });
 	plan->wanted = selection->chosen.count ? 0 : UINT64_MAX;
-	plan->room = PHRASES_MAX * sizeof(struct phrase) + COLUMN_COUNT * FIELD_MAX + kind->field_count * PUT_MAX;
+	plan->room =
+		PREFORMATTED_MAX * sizeof(struct preformatted) + COLUMN_COUNT * FIELD_MAX + kind->field_count * PUT_MAX;
 	for (size_t i = 0; i < kind->field_count; i++) {
 		size_t empty = value_max(kind->fields[i].type, &(struct value){ 0, NULL });
 
@@ -169,7 +170,7 @@ ALWAYS_INLINE void write_line(struct output *out, struct plan *plan, const struc
 	size_t most = plan->room + (UNLIKELY(r->extra_count) ? room_for_extras(r) : 0);
 	char *to;
 
-	for (uint64_t left = r->shortcuts ? 0 : r->present & plan->compound; left;) {
+	for (uint64_t left = r->preformatted ? 0 : r->present & plan->compound; left;) {
 		unsigned i = take_lowest_bit(&left);
 
 		most += plan->room_each[i] * (size_t)r->values[i].number;

@@ -64,13 +64,13 @@ static const struct field summary[SPE_SUMMARY_FIELD_COUNT] = {
 
 static char *put_spe(char *to, const struct record *record)
 {
-	const struct spe_phrases *phrases = record->shortcuts;
+	const struct spe_preformatted *runs = record->preformatted;
 
-	if (!phrases)
+	if (!runs)
 		return put_fields(to, spe, COUNT_OF(spe), record);
-	to = put_field_range(put_phrase(to, phrases->task), spe, SPE_PC, SPE_OP, record);
-	to = put_field_range(put_phrase(to, phrases->operation), spe, SPE_TOTAL_LAT, SPE_SOURCE, record);
-	return put_field_range(put_phrase(to, phrases->source), spe, SPE_TICKS, SPE_FIELD_COUNT, record);
+	to = put_field_range(put_preformatted(to, runs->task), spe, SPE_PC, SPE_OP, record);
+	to = put_field_range(put_preformatted(to, runs->operation), spe, SPE_TOTAL_LAT, SPE_SOURCE, record);
+	return put_field_range(put_preformatted(to, runs->source), spe, SPE_TICKS, SPE_FIELD_COUNT, record);
 }
 
 const struct kind spe_kinds[SPE_KIND_COUNT] = {

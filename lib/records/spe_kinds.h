@@ -2,7 +2,7 @@
 #ifndef RECORDS_SPE_KINDS_H
 #define RECORDS_SPE_KINDS_H
 
-#include "line/phrase.h"
+#include "line/preformatted.h"
 #include "records/perf_kinds.h"
 
 enum { KIND_SPE, KIND_SPE_SUMMARY, SPE_KIND_COUNT };
@@ -55,11 +55,11 @@ enum {
 	SPE_FIELD_COUNT
 };
 
-/* The `shortcuts` of a decoded SPE record: three runs of its fields that few records tell apart. */
-struct spe_phrases {
-	const struct phrase *task;	/* from SPE_EVENT up to SPE_PC */
-	const struct phrase *operation; /* from SPE_OP up to SPE_TOTAL_LAT */
-	const struct phrase *source;	/* from SPE_SOURCE up to SPE_TICKS */
+/* The `preformatted` of a decoded SPE record: three runs of its fields that few records tell apart. */
+struct spe_preformatted {
+	const struct preformatted *task;      /* from SPE_EVENT up to SPE_PC */
+	const struct preformatted *operation; /* from SPE_OP up to SPE_TOTAL_LAT */
+	const struct preformatted *source;    /* from SPE_SOURCE up to SPE_TICKS */
 };
 
 enum {

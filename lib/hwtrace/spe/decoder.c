@@ -17,10 +17,10 @@ struct spe_stream {
 	const struct trace_event *event;
 	int64_t last_tid; /* these two hold for one call of decode() */
 	const struct thread_state *last_thread;
-	struct task_phrase {
+	struct task_text {
 		uint64_t key; /* 0: none has been made for this buffer */
 		bool fits;
-		struct phrase phrase;
+		struct preformatted run;
 	} task;
 	enum phase phase;
 	unsigned terminators;
@@ -98,23 +98,23 @@ static uint64_t name_task(struct spe_session *session, struct spe_stream *stream
 	return thread->comm->number + 1;
 }
 
-/* Within a buffer, only the name and the mode can change. NULL if they are too long for a phrase. */
-static const struct phrase *task_phrase(struct task_phrase *task, const struct record *r, uint64_t name)
+/* Within a buffer, only the name and the mode can change. NULL if they are too long. */
+static const struct preformatted *preformat_task(struct task_text *task, const struct record *r, uint64_t name)
 {
 	uint64_t key = 1 + name * MODE_COUNT + record_number(r, SPE_MODE, MODE_UNKNOWN);
 
 	if (UNLIKELY(key != task->key)) {
 		task->key = key;
-		task->fits = phrase_make(&task->phrase, r, SPE_EVENT, SPE_PC);
+		task->fits = preformat(&task->run, r, SPE_EVENT, SPE_PC);
 	}
-	return task->fits ? &task->phrase : NULL;
+	return task->fits ? &task->run : NULL;
 }
 
 static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 {
 	const struct spe_clock *clock = &decoder->session->clock;
 	const struct derived_fields *derived;
-	struct spe_phrases phrases;
+	struct spe_preformatted runs;
 	struct record r;
 
 	if (sample_has_content(&stream->sample)) {
@@ -127,10 +127,11 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 			record_set_span(&r, SPE_EVENT, stream->event->name);
 		if (stream->event && stream->event->period)
 			record_set(&r, SPE_PERIOD, stream->event->period);
-		phrases = (struct spe_phrases){ task_phrase(&stream->task, &r, name_task(decoder->session, stream, &r)),
-						&derived->operation_phrase, &derived->source_phrase };
-		if (phrases.task && derived->has_phrases)
-			r.shortcuts = &phrases;
+		runs = (struct spe_preformatted){ preformat_task(&stream->task, &r,
+								 name_task(decoder->session, stream, &r)),
+						  &derived->operation_text, &derived->source_text };
+		if (runs.task && derived->is_preformatted)
+			r.preformatted = &runs;
 		decoder->take(decoder->context, &r, sample_events(&stream->sample));
 	}
 	sample_clear(&stream->sample);

@@ -97,8 +97,8 @@ NEVER_INLINE void derive(const struct spe_sample *sample, const struct spe_core 
 	memcpy(derived->operation_values, &r.values[SPE_OP], sizeof derived->operation_values);
 	memcpy(derived->source_values, &r.values[SPE_SOURCE], sizeof derived->source_values);
 	derived->snoop = r.values[SPE_MEM_SNOOP].number;
-	derived->has_phrases = phrase_make(&derived->operation_phrase, &r, SPE_OP, SPE_TOTAL_LAT) &&
-			       phrase_make(&derived->source_phrase, &r, SPE_SOURCE, SPE_TICKS);
+	derived->is_preformatted = preformat(&derived->operation_text, &r, SPE_OP, SPE_TOTAL_LAT) &&
+				   preformat(&derived->source_text, &r, SPE_SOURCE, SPE_TICKS);
 }
 
 static const struct derived_fields *look_up_derived(const struct spe_sample *sample, const struct spe_core *core,

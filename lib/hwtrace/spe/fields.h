@@ -71,8 +71,8 @@ struct derived_fields {
 	uint64_t present;
 	struct value operation_values[OPERATION_FIELD_COUNT], source_values[SOURCE_FIELD_COUNT];
 	uint64_t snoop;
-	bool has_phrases;
-	struct phrase operation_phrase, source_phrase;
+	bool is_preformatted;
+	struct preformatted operation_text, source_text;
 	char event_list[EVENTS_TEXT_MAX];
 };
 

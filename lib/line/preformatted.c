@@ -1,8 +1,8 @@
-#include "line/phrase.h"
+#include "line/preformatted.h"
 
 #include "line/value_text.h"
 
-bool phrase_make(struct phrase *phrase, const struct record *r, unsigned first, unsigned end)
+bool preformat(struct preformatted *run, const struct record *r, unsigned first, unsigned end)
 {
 	char text[4 * KIB], *to = text;
 
@@ -15,7 +15,7 @@ bool phrase_make(struct phrase *phrase, const struct record *r, unsigned first, 
 			return false;
 		to = put_value(put_word(to, &field->label), field, &r->values[i]);
 	}
-	phrase->len = (size_t)(to - text);
-	memcpy(phrase->text, text, size_min(phrase->len, sizeof phrase->text));
-	return phrase->len <= sizeof phrase->text;
+	run->len = (size_t)(to - text);
+	memcpy(run->text, text, size_min(run->len, sizeof run->text));
+	return run->len <= sizeof run->text;
 }
