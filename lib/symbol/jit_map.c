@@ -29,7 +29,7 @@ bool jit_map_read(struct jit_map *map, const struct symbol_search *search, const
 	if (fd >= 0 && size != map->size) {
 		symtab_free(&map->symbols);
 		input_from_fd(&in, fd, whole_path, search->diag);
-		in.is_temporary = true;
+		in.hides_progress = true;
 		read_lines(&in, &map->symbols);
 		input_close(&in);
 		map->size = size;

@@ -69,7 +69,7 @@ static bool read_path(struct kernel_symbols *kernel, const char *path, struct di
 	if (fd < 0)
 		return false;
 	input_from_fd(&in, fd, path, diag);
-	in.is_temporary = true;
+	in.hides_progress = true;
 	has_end = read_symbols(kernel, &in);
 	input_close(&in);
 	close(fd);
