@@ -7,6 +7,8 @@
 #include "dwarf/abbreviations.h"
 
 #define STEPS_PER_BYTE 8
+#define RESIDENT_MAX (48 * MIB)
+#define FAULT_SIZE (64 * KIB) /* Linux maps this much around a page that is read */
 #define PROBLEM_MAX 1024
 
 static const struct {
@@ -121,4 +123,19 @@ bool dwarf_spend(struct dwarf_reader *reader, uint64_t steps)
 	}
 	reader->allowance -= steps;
 	return true;
+}
+
+void dwarf_touch(struct dwarf_reader *reader, size_t size)
+{
+	const struct elf *own = reader->files.items[0]->elf;
+
+	/* A few huge units must not evict each other at every turn. */
+	reader->touched += FAULT_SIZE + size_min(size, RESIDENT_MAX / 16);
+	if (reader->touched < RESIDENT_MAX)
+		return;
+	mapping_release(own->mapping, own->image);
+	for (size_t i = 0; i < reader->linked.count; i++)
+		mapping_release(reader->linked.items[i]->mapping, reader->linked.items[i]->image);
+	reader->touched = 0;
+	reader->releases++;
 }

@@ -25,6 +25,8 @@ struct dwarf_reader {
 	struct extent code; /* from the lowest code section to the highest */
 	uint64_t allowance; /* see dwarf_spend() */
 	char *problem;
+	size_t touched;	   /* see dwarf_touch() */
+	uint64_t releases; /* how often the pages were given back */
 
 	/* All that dwarf_reader_free() releases. */
 	struct arena arena;
@@ -73,5 +75,11 @@ void dwarf_damage(struct dwarf_file *file, enum debug_section section, uint64_t 
  * a section allows a few steps of reading. False once they are used up.
  */
 bool dwarf_spend(struct dwarf_reader *reader, uint64_t steps);
+
+/*
+ * Counts bytes of the mapped files as read. Now and then all their pages are given back, so that a kernel's hundreds of
+ * megabytes are never resident at once.
+ */
+void dwarf_touch(struct dwarf_reader *reader, size_t size);
 
 #endif

@@ -141,6 +141,7 @@ struct scope *scope_at(struct dwarf_unit *unit, uint64_t address)
 	struct function *function;
 	uint64_t number;
 
+	unit_touch(unit);
 	if (!unit->functions)
 		unit->functions = index_functions(unit);
 	if (!range_map_find(&unit->functions->by_address, address, &number))

@@ -71,6 +71,15 @@ static bool read_root(struct dwarf_unit *unit)
 	return true;
 }
 
+void unit_touch(struct dwarf_unit *unit)
+{
+	struct dwarf_reader *reader = unit->file->reader;
+
+	if (unit->counted_until <= reader->releases)
+		dwarf_touch(reader, unit->bytes.left);
+	unit->counted_until = reader->releases + 1;
+}
+
 struct dwarf_unit *unit_at(struct dwarf_file *file, uint64_t offset)
 {
 	struct dwarf_unit *unit = table_get(&file->units, offset);
@@ -88,6 +97,7 @@ struct dwarf_unit *unit_at(struct dwarf_file *file, uint64_t offset)
 		if (damage || !read_root(unit))
 			cursor_fail(&unit->bytes);
 	}
+	unit_touch(unit);
 	return unit->bytes.failed ? NULL : unit;
 }
 
@@ -97,6 +107,7 @@ static uint64_t unit_end(struct dwarf_file *file, uint64_t offset)
 	struct cursor rest = dwarf_section(file, DEBUG_INFO, offset);
 	size_t offset_size;
 
+	dwarf_touch(file->reader, 0);
 	if (!cursor_dwarf_unit(&rest, &offset_size).failed)
 		return file->sections[DEBUG_INFO].left - rest.left;
 	dwarf_damage(file, DEBUG_INFO, offset, CUT_SHORT);

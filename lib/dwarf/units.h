@@ -12,6 +12,7 @@ struct dwarf_unit {
 	struct dwarf_format format;
 	struct abbreviation_table *abbreviations;
 	bool is_type_unit;
+	uint64_t counted_until; /* the release that will take its pages */
 
 	uint64_t base_address, addresses_base, string_offsets_base, ranges_base;
 	uint64_t split_ranges_base; /* before version 5, for the entries of its split unit */
@@ -30,6 +31,9 @@ uint64_t unit_after(struct dwarf_file *file, uint64_t offset);
 /* These give NULL for a damaged unit. */
 struct dwarf_unit *unit_at(struct dwarf_file *file, uint64_t offset);
 struct dwarf_unit *unit_holding(struct dwarf_file *file, uint64_t offset);
+
+/* Counts the unit as resident: see dwarf_touch(). */
+void unit_touch(struct dwarf_unit *unit);
 
 /* The unit's entries from an offset in it. */
 static inline struct cursor unit_entries(const struct dwarf_unit *unit, uint64_t offset)
