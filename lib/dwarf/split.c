@@ -26,16 +26,19 @@ static struct dwarf_unit *unit_with_id(struct dwarf_file *file, uint64_t id)
 	return NULL;
 }
 
-/* With -fdebug-types-section each type has a .debug_info.dwo of its own. The one of the code is in no group. */
+/* With -fdebug-types-section each type has a .debug_info.dwo of its own, and the one with the code comes last. */
 static struct dwarf_unit *find_in_dwo(struct dwarf_file *dwo, uint64_t id)
 {
-	for (size_t i = 0; i < dwo->elf->sections.count; i++) {
-		const struct elf_section *section = &dwo->elf->sections.items[i];
+	struct dwarf_unit *unit = NULL;
 
-		if (!(section->flags & ELF_SECTION_IS_IN_GROUP) && elf_section_is(dwo->elf, section, ".debug_info.dwo"))
-			dwarf_file_load(dwo, DEBUG_INFO, section);
+	for (size_t i = dwo->elf->sections.count; !unit && i--;) {
+		if (!elf_section_is(dwo->elf, &dwo->elf->sections.items[i], ".debug_info.dwo"))
+			continue;
+		table_free(&dwo->units);
+		dwarf_file_load(dwo, DEBUG_INFO, &dwo->elf->sections.items[i]);
+		unit = unit_with_id(dwo, id);
 	}
-	return unit_with_id(dwo, id);
+	return unit;
 }
 
 static bool read_package_index(struct dwarf_file *package, struct package_index *index)
