@@ -1,6 +1,6 @@
-/* A section's bytes, unpacked the first time that they are asked for. */
+/* A section's bytes, unpacked and relocated the first time that they are asked for. */
 #include "codec/decompress.h"
-#include "elf/elf.h"
+#include "elf/relocation.h"
 
 #define UNPACKED_MAX (sizeof(size_t) > 4 ? (uint64_t)4096 * MIB : 512 * MIB)
 /* All that deflate can reach. Debug information packs about 4 to 1, so only a bomb comes near. */
@@ -49,23 +49,21 @@ static const char *unpack_zdebug(const struct elf *elf, struct elf_section *sect
 	return unpack(elf, section, COMPRESSION_ZLIB, size, bytes);
 }
 
-static bool is_zdebug(const struct elf *elf, const struct elf_section *section)
-{
-	struct cursor name = elf->section_names;
-
-	cursor_skip(&name, section->name);
-	return span_is(cursor_bytes(&name, strlen(".zdebug_")), ".zdebug_");
-}
-
-static const char *prepare(const struct elf *elf, struct elf_section *section)
+static const char *prepare(struct elf *elf, struct elf_section *section)
 {
 	struct cursor bytes = elf_part(elf, section->offset, section->size);
+	const char *error = NULL;
 
 	if (bytes.failed)
 		return "it lies past the end of the file";
 	if (section->flags & ELF_SECTION_IS_COMPRESSED)
-		return unpack_flagged(elf, section, bytes);
-	return is_zdebug(elf, section) ? unpack_zdebug(elf, section, bytes) : NULL;
+		error = unpack_flagged(elf, section, bytes);
+	else if (span_starts(elf_section_name(elf, section), ".zdebug_"))
+		error = unpack_zdebug(elf, section, bytes);
+	if (!error && elf->is_relocatable && section->type == ELF_SECTION_PROGBITS &&
+	    !(section->flags & ELF_SECTION_IS_LOADED))
+		error = elf_relocate(elf, section);
+	return error;
 }
 
 struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section)

@@ -2,13 +2,17 @@
 
 #include <errno.h>
 
+#include "elf/relocation.h"
+
 #define HEADER_MAX 64
 #define NOTES_MAX (64 * KIB)
 #define NOTE_TABLES_MAX 64
 #define SECTIONS_MAX (1024 * KIB)
+#define SECTION_NAME_MAX 256
+#define INDEX_RESERVED 0xff00
 #define INDEX_ESCAPE 0xffff /* the number did not fit its field, and is elsewhere */
 
-enum { IDENT_CLASS = 4, IDENT_DATA = 5, IDENT_SIZE = 16, CLASS_64 = 2, DATA_BIG = 2 };
+enum { IDENT_CLASS = 4, IDENT_DATA = 5, IDENT_SIZE = 16, CLASS_64 = 2, DATA_BIG = 2, TYPE_RELOCATABLE = 1 };
 
 struct cursor elf_part(const struct elf *elf, uint64_t offset, uint64_t size)
 {
@@ -61,6 +65,8 @@ static bool read_sections(struct elf *elf, uint64_t at, size_t entry_size, uint6
 		section->offset = cursor_uint(&entry, elf->word);
 		section->size = cursor_uint(&entry, elf->word);
 		section->link = cursor_u32(&entry);
+		section->info = cursor_u32(&entry);
+		section->alignment = cursor_uint(&entry, elf->word);
 		if (entry.failed)
 			cursor_fail(&table);
 		else if (section->type == ELF_SECTION_NOTE)
@@ -73,8 +79,9 @@ static bool read_tables(struct elf *elf, struct cursor header)
 {
 	uint64_t segments_at, sections_at, section_count, names;
 	size_t segment_size, segment_count, section_size;
+	const struct elf_section *name_table;
 
-	cursor_skip(&header, 2); /* e_type */
+	elf->is_relocatable = cursor_u16(&header) == TYPE_RELOCATABLE;
 	elf->machine = cursor_u16(&header);
 	cursor_skip(&header, 4); /* e_version */
 	elf->entry = cursor_uint(&header, elf->word);
@@ -92,7 +99,10 @@ static bool read_tables(struct elf *elf, struct cursor header)
 	}
 	if (!read_sections(elf, sections_at, section_size, section_count))
 		return false;
-	elf->section_names = elf_section_bytes(elf, elf_section_at(elf, names));
+	name_table = elf_section_at(elf, names);
+	elf->section_names = name_table ? elf_part(elf, name_table->offset, name_table->size) : elf_part(elf, 0, 0);
+	if (elf->is_relocatable)
+		elf_lay_out(elf);
 	return !elf->section_names.failed && read_segments(elf, segments_at, segment_size, segment_count);
 }
 
@@ -167,13 +177,18 @@ const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index)
 	return index && index < elf->sections.count ? &elf->sections.items[index] : NULL;
 }
 
-bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name)
+struct span elf_section_name(const struct elf *elf, const struct elf_section *section)
 {
 	struct cursor names = elf->section_names;
-	struct span own;
 
 	cursor_skip(&names, section->name);
-	own = span_to_nul(names.pos, size_min(names.left, strlen(name) + 2));
+	return span_to_nul(names.pos, size_min(names.left, SECTION_NAME_MAX));
+}
+
+bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name)
+{
+	struct span own = elf_section_name(elf, section);
+
 	return span_is(own, name) || (span_starts(own, ".zdebug_") && span_is(span_from(own, 2), name + 1));
 }
 
@@ -211,5 +226,7 @@ struct elf_symbol elf_next_symbol(const struct elf *elf, struct cursor *table)
 	symbol.section = cursor_u16(&middle);
 	symbol.type = info & 15;
 	symbol.binding = info >> 4;
+	if (elf->is_relocatable && symbol.section < size_min(INDEX_RESERVED, elf->sections.count))
+		symbol.value += elf->sections.items[symbol.section].address;
 	return symbol;
 }

@@ -9,20 +9,18 @@
 
 enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
 enum {
-	ELF_SECTION_SYMTAB = 2,
+	ELF_SECTION_PROGBITS = 1,
+	ELF_SECTION_SYMTAB,
 	ELF_SECTION_RELA = 4,
 	ELF_SECTION_NOTE = 7,
 	ELF_SECTION_NOBITS,
+	ELF_SECTION_REL,
 	ELF_SECTION_DYNSYM = 11
 };
-enum {
-	ELF_SECTION_IS_LOADED = 2,
-	ELF_SECTION_IS_CODE = 4,
-	ELF_SECTION_IS_IN_GROUP = 0x200,
-	ELF_SECTION_IS_COMPRESSED = 0x800
-};
+enum { ELF_SECTION_IS_LOADED = 2, ELF_SECTION_IS_CODE = 4, ELF_SECTION_IS_COMPRESSED = 0x800 };
 enum {
 	ELF_386 = 3,
+	ELF_PPC64 = 21,
 	ELF_S390 = 22,
 	ELF_ARM = 40,
 	ELF_X86_64 = 62,
@@ -32,8 +30,8 @@ enum {
 };
 
 struct elf_section {
-	uint32_t name, type, link;
-	uint64_t flags, address, offset, size;
+	uint32_t name, type, link, info;
+	uint64_t flags, address, offset, size, alignment;
 
 	/* Set by elf_section_bytes(). */
 	bool is_read;
@@ -53,6 +51,7 @@ struct elf {
 	struct mapping *mapping; /* NULL if the image is on the heap */
 	size_t word;		 /* 4 or 8 */
 	bool big;
+	bool is_relocatable; /* like a kernel module; its sections and symbols have the addresses of elf_lay_out() */
 	unsigned machine;
 	uint64_t entry;
 	struct build_id id;
@@ -82,12 +81,17 @@ const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index);
 const struct elf_section *elf_section_named(const struct elf *elf, const char *name);
 const struct elf_section *elf_section_of_type(const struct elf *elf, uint32_t type);
 
+/* Cut to 256 bytes. */
+struct span elf_section_name(const struct elf *elf, const struct elf_section *section);
 /* Whether elf_section_named() would accept it. */
 bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name);
 
 /* A part of the file as it is; `failed` if it lies outside. */
 struct cursor elf_part(const struct elf *elf, uint64_t offset, uint64_t size);
-/* Unpacked, and valid until elf_close(). Empty if `section` is NULL or has no bytes, and `failed` if it is damaged. */
+/*
+ * Unpacked and, if it is debug information, relocated. They last until elf_close(). Empty if `section` is NULL or has
+ * no bytes, and `failed` if it is damaged.
+ */
 struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section);
 
 struct elf_symbol {
