@@ -162,6 +162,12 @@ static inline uint64_t bits_of(uint64_t v, unsigned hi, unsigned lo)
 	return v >> lo & UINT64_MAX >> (63 - (hi - lo));
 }
 
+/* The low `bits` bits, 1 to 64 of them, as a two's complement number. */
+static inline int64_t sign_extend(uint64_t v, size_t bits)
+{
+	return (int64_t)(v << (64 - bits)) >> (64 - bits);
+}
+
 /* Removes the lowest set bit from a nonzero mask and returns its number. */
 static inline unsigned take_lowest_bit(uint64_t *mask)
 {
