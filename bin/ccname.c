@@ -22,7 +22,7 @@ static const struct option_spec options[] = {
 	[SORT] = { "sort", 0, "KEY,...", "the keys of --report: comm pid tid cpu dso level sym" },
 	[EVENT] = { "event", 'e', "NAME,...", "keep samples of these events (shell patterns)" },
 	[COMM] = { "comm", 0, "NAME,...", "keep samples of threads with these names" },
-	[SYMFS] = { "symfs", 0, "DIR", "look for binaries under this folder" },
+	[SYMFS] = { "symfs", 0, "DIR", "look for binaries under this directory" },
 	[KALLSYMS] = { "kallsyms", 0, "FILE", "the kernel's symbols" },
 };
 
@@ -101,13 +101,13 @@ static void start_builder(struct ccname *c)
 	struct stat status;
 
 	if (search.symfs && (stat(search.symfs, &status) || !S_ISDIR(status.st_mode)))
-		diag_usage("--symfs takes a folder, which '%s' is not", search.symfs);
+		diag_usage("--symfs takes a directory, which '%s' is not", search.symfs);
 	if (kallsyms && !input_open(search.kallsyms = &c->kallsyms, kallsyms, &tool->diag))
 		diag_fatal("cannot open %s: %s", kallsyms, strerror(errno));
-	c->kallsyms.is_temporary = true;
+	c->kallsyms.hides_progress = true;
 	stack_builder_init(&c->builder, &search);
 	c->builder.filter = &tool->filter;
-	name_filter_init(&c->builder.event_filter, "event", tool_option(tool, EVENT));
+	event_filter_init(&c->builder.event_filter, tool_option(tool, EVENT));
 	name_filter_init(&c->builder.comm_filter, "comm", tool_option(tool, COMM));
 }
 
@@ -123,10 +123,10 @@ static struct sink choose_layout(struct ccname *c)
 	}
 	if (tool_option(tool, FOLD)) {
 		tool_print_text(tool, "--fold");
-		c->fold = (struct fold){ .events = &builder->samples.events, .event_filter = &builder->event_filter };
-		c->fold.profile = (struct profile){ .locations = &builder->locations,
-						    .is_root_first = true,
-						    .counts_samples = option_choice(&tool->options, WEIGHT, 0) };
+		c->fold = (struct fold){ .locations = &builder->locations,
+					 .events = &builder->samples.events,
+					 .event_filter = &builder->event_filter,
+					 .counts_samples = option_choice(&tool->options, WEIGHT, 0) };
 		builder->sink = (struct stack_sink){ fold_add, &c->fold };
 	} else if (tool_option(tool, SCRIPT)) {
 		tool_print_text(tool, "--script");

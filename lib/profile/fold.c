@@ -1,6 +1,7 @@
 #include "profile/fold.h"
 
 #include "base/sort.h"
+#include "profile/rank.h"
 
 #define READ_AHEAD 8
 
@@ -25,7 +26,7 @@ void fold_add(void *context, const struct stack *stack)
 {
 	struct fold *fold = context;
 	const struct sample *sample = stack->sample;
-	struct locations *locations = fold->profile.locations;
+	struct locations *locations = fold->locations;
 	char unnamed[2 * PUT_MAX];
 
 	if (!fold->chosen)
@@ -35,177 +36,119 @@ void fold_add(void *context, const struct stack *stack)
 			fold->other = sample->event;
 		return;
 	}
-	if (!fold->root.location || fold->root.location->sym != sample->comm)
-		fold->root.location = locations_find(
-			locations, NULL, locations_name(locations, sample_comm(sample, unnamed)), MODE_UNKNOWN);
-	profile_add(&fold->profile, stack, &fold->root);
+	if (!fold->root || fold->root->sym != sample->comm)
+		fold->root = locations_intern(
+			locations, (struct location){ .sym = locations_name(locations, sample_comm(sample, unnamed)) });
+	stack_table_add(&fold->stacks, fold->root, stack, fold->counts_samples ? 1 : sample->period);
 }
 
-/* Frames without a name are called after their object, as by stackcollapse-perf.pl. */
-static struct span label_of(const struct location *location, struct arena *arena)
+/*
+ * Each location as it stands in a line, twice: last, and then before a semicolon. Lines sort as these do, one by one.
+ * Frames without a name are called after their object, as by stackcollapse-perf.pl.
+ */
+static struct span *make_labels(const struct locations *locations, struct arena *arena)
 {
-	struct span name = location->sym   ? location->sym->text
-			   : location->dso ? location->dso->text
-					   : span_of("unknown");
-	bool adds_brackets = !location->sym && !span_starts(name, "[");
-	char *start = mem_resize(NULL, ESCAPED_MAX(name.len) + 2, 1), *end;
+	struct span *labels = mem_resize(NULL, locations->list.count, 2 * sizeof *labels);
+	struct buffer text = { 0 };
 
-	*start = '[';
-	end = escape(start + adds_brackets, adds_brackets ? base_name(name) : name, ESCAPE_FRAME);
-	*end = ']';
-	name = arena_copy(arena, (struct span){ start, (size_t)(end - start) + adds_brackets });
-	free(start);
-	return name;
+	for (size_t i = 0; i < locations->list.count; i++) {
+		const struct interned *sym = locations->list.items[i]->sym, *dso = locations->list.items[i]->dso;
+		struct span name = sym ? sym->text : dso ? dso->text : span_of("[unknown]");
+		char *start = buffer_room(&text, ESCAPED_MAX(name.len) + 3), *to;
+
+		if (sym || span_starts(name, "["))
+			to = escape(start, name, ESCAPE_FRAME);
+		else
+			to = PUT_LITERAL(escape(PUT_LITERAL(start, "["), base_name(name), ESCAPE_FRAME), "]");
+		labels[2 * i] = labels[2 * i + 1] = arena_copy(arena, span_between(start, PUT_LITERAL(to, ";")));
+		labels[2 * i].len--;
+	}
+	free(text.data);
+	return labels;
 }
 
-/* A label as it stands in a line: last, or before a semicolon. Stacks sort as their tokens do, one by one. */
-struct token {
-	struct span text;
-	uint32_t number; /* twice the location's, and 1 more if it is not last */
-};
-
-static int byte_of(const struct token *token, size_t i)
-{
-	return i < token->text.len ? (uint8_t)token->text.data[i] : token->number & 1 ? ';' : -1;
-}
-
-static int compare_tokens(const void *first, const void *second)
-{
-	const struct token *a = first, *b = second;
-	size_t len = size_min(a->text.len, b->text.len);
-	int order = memcmp(a->text.data, b->text.data, len);
-
-	return order ? order : byte_of(a, len) - byte_of(b, len);
-}
-
-/* Each token's rank, from 1, by its number. Locations that read the same share their ranks. */
-static uint32_t *rank_tokens(const struct span *labels, size_t count)
-{
-	struct token *tokens = mem_resize(NULL, count, sizeof *tokens);
-	uint32_t *ranks = mem_resize(NULL, count, sizeof *ranks), rank = 0;
-
-	for (size_t i = 0; i < count; i++)
-		tokens[i] = (struct token){ labels[i / 2], (uint32_t)i };
-	qsort(tokens, count, sizeof *tokens, compare_tokens);
-	for (size_t i = 0; i < count; i++)
-		ranks[tokens[i].number] = rank += !i || compare_tokens(&tokens[i - 1], &tokens[i]);
-	free(tokens);
-	return ranks;
-}
-
-/* A stack of the profile, and how many bytes of its frames the sort has yet to look at. */
-struct line {
-	uint32_t entry, unread;
-};
-
-/* Lines that agree as far as they have been read. */
+/* Stacks that agree as far as they have been read, and are yet to be sorted. */
 struct run {
-	struct keyed *order;
+	struct keyed *stacks;
 	size_t count;
 };
 
-/* The ranks of as many of the next frames as fit in a number. */
-static uint64_t pack_ranks(const struct profile *profile, struct line *line, const uint32_t *ranks, unsigned rank_bits)
+/* The ranks of as many of the stack's unread frames as fit in a number. At the end, the position is 0 again. */
+static uint64_t pack_ranks(const struct tally *tally, uint32_t entry, const uint32_t *ranks, unsigned rank_bits)
 {
-	struct span key = tally_key(&profile->stacks, line->entry);
-	const char *end = key.data + key.len, *from = end - line->unread;
-	uint64_t packed = 0;
+	struct span key = tally_key(tally, entry);
+	uint64_t *position = &tally_counters(tally, entry)[STACK_POSITION], packed = 0;
+	const char *from = key.data + *position, *end = key.data + key.len;
 
 	for (unsigned left = 64; left >= rank_bits && from < end;) {
-		size_t location = (size_t)take_varint(&from);
+		size_t location = take_location(&from);
 
 		left -= rank_bits;
 		packed |= (uint64_t)ranks[2 * location + (from < end)] << left;
 	}
-	line->unread = (uint32_t)(end - from);
+	*position = from < end ? (uint64_t)(from - key.data) : 0;
 	return packed;
 }
 
-/* Leaves a key of 0 on each line that reads the same as the one before it. */
-static void sort_lines(const struct profile *profile, const struct span *labels, struct line *lines, struct run all)
+/* Leaves a key of 0 on each stack that reads the same as the one before it. */
+static void sort_stacks(const struct tally *tally, struct keyed *stacks, const struct span *labels, size_t label_count)
 {
-	size_t token_count = 2 * profile->locations->list.count;
-	uint32_t *ranks = rank_tokens(labels, token_count);
-	unsigned rank_bits = 64 - (unsigned)__builtin_clzll(token_count | 1);
+	uint32_t *ranks = rank_texts(labels, label_count);
+	unsigned rank_bits = 64 - (unsigned)__builtin_clzll(label_count | 1);
 	ARRAY(struct run) runs = { 0 };
 
-	for (*ARRAY_ADD(&runs) = all; runs.count;) {
+	for (*ARRAY_ADD(&runs) = (struct run){ stacks, tally->count }; runs.count;) {
 		struct run run = runs.items[--runs.count];
 
-		for (size_t i = 0; i < run.count; i++)
-			run.order[i].key = pack_ranks(profile, &lines[run.order[i].item], ranks, rank_bits);
-		sort_keyed(run.order, run.count);
+		for (struct keyed *s = run.stacks; s < run.stacks + run.count; s++)
+			s->key = pack_ranks(tally, s->item, ranks, rank_bits);
+		sort_keyed(run.stacks, run.count);
 		for (size_t i = 0, next; i < run.count; i = next) {
-			for (next = i + 1; next < run.count && run.order[next].key == run.order[i].key; next++)
-				run.order[next].key = 0;
-			if (next - i > 1 && lines[run.order[i].item].unread)
-				*ARRAY_ADD(&runs) = (struct run){ run.order + i, next - i };
+			for (next = i + 1; next < run.count && run.stacks[next].key == run.stacks[i].key; next++)
+				run.stacks[next].key = 0;
+			if (next - i > 1 && tally_counters(tally, run.stacks[i].item)[STACK_POSITION])
+				*ARRAY_ADD(&runs) = (struct run){ run.stacks + i, next - i };
 		}
 	}
 	free(runs.items);
 	free(ranks);
 }
 
-/* The profile's entries, in the order of their lines' bytes. */
-static struct keyed *list_in_order(struct profile *profile, const struct span *labels)
+static void write_line(struct output *out, const struct span *labels, struct span key, uint64_t weight)
 {
-	size_t count = profile->stacks.count;
-	struct keyed *order = tally_list(&profile->stacks);
-	struct line *lines = mem_resize(NULL, count, sizeof *lines);
+	for (const char *from = key.data, *end = from + key.len; from < end;) {
+		struct span label = labels[2 * take_location(&from) + 1];
+		char *to = put_bytes(output_room(out, label.len + PUT_MAX + 1), label.data, label.len);
 
-	for (uint32_t i = 0; i < count; i++) {
-		struct profile_stack stack = profile_stack_at(profile, order[i].item);
-
-		lines[i] = (struct line){ order[i].item, (uint32_t)(stack.end - stack.next) };
-		order[i].item = i;
-	}
-	sort_lines(profile, labels, lines, (struct run){ order, count });
-	for (size_t i = 0; i < count; i++)
-		order[i].item = lines[order[i].item].entry;
-	free(lines);
-	return order;
-}
-
-static void write_line(struct output *out, const struct span *labels, struct profile_stack stack, uint64_t weight)
-{
-	while (stack.next < stack.end) {
-		struct span label = labels[take_varint(&stack.next)];
-		char *to = put_bytes(output_room(out, label.len + 1), label.data, label.len);
-
-		*to++ = stack.next < stack.end ? ';' : ' ';
+		if (from == end)
+			to = PUT_LITERAL(put_unsigned(PUT_LITERAL(to - 1, " "), weight), "\n");
 		output_commit(out, to);
 	}
-	output_commit(out, PUT_LITERAL(put_unsigned(output_room(out, PUT_MAX), weight), "\n"));
 }
 
 void fold_finish(struct fold *fold, struct output *out, struct diag *diag)
 {
-	struct profile *profile = &fold->profile;
-	struct span *labels = mem_resize(NULL, profile->locations->list.count, sizeof *labels);
+	const struct tally *tally = &fold->stacks.tally;
 	struct arena arena = { 0 };
-	struct keyed *order;
+	struct span *labels = make_labels(fold->locations, &arena);
+	struct keyed *stacks = stack_table_list(&fold->stacks);
 	uint64_t weight = 0;
 
-	profile_flush(profile);
-	for (size_t i = 0; i < profile->locations->list.count; i++)
-		labels[i] = label_of(profile->locations->list.items[i], &arena);
-	order = list_in_order(profile, labels);
-	for (size_t i = 0, count = profile->stacks.count; i < count; i++) {
-		struct profile_stack stack = profile_stack_at(profile, order[i].item);
-
-		if (i + READ_AHEAD < count)
-			__builtin_prefetch(tally_counters(&profile->stacks, order[i + READ_AHEAD].item));
-		weight = stack.weight + (order[i].key ? 0 : weight);
-		if (i + 1 == count || order[i + 1].key)
-			write_line(out, labels, stack, weight);
+	sort_stacks(tally, stacks, labels, 2 * fold->locations->list.count);
+	for (size_t i = 0; i < tally->count; i++) {
+		if (i + READ_AHEAD < tally->count)
+			__builtin_prefetch(tally_counters(tally, stacks[i + READ_AHEAD].item));
+		weight = tally_counters(tally, stacks[i].item)[STACK_WEIGHT] + (stacks[i].key ? 0 : weight);
+		if (i + 1 == tally->count || stacks[i + 1].key)
+			write_line(out, labels, tally_key(tally, stacks[i].item), weight);
 	}
 	if (fold->left_out)
 		diag_warn(diag,
 			  "only %.*s is folded; %" PRIu64 " samples of other events, such as %.*s, are left out; "
 			  "--event picks one",
 			  SPAN_ARGS(fold->chosen->name), fold->left_out, SPAN_ARGS(fold->other->name));
-	free(order);
+	free(stacks);
 	free(labels);
 	arena_free(&arena);
-	profile_free(profile);
+	stack_table_free(&fold->stacks);
 }

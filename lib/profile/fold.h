@@ -3,18 +3,20 @@
 #define PROFILE_FOLD_H
 
 #include "base/output.h"
-#include "line/filter.h"
-#include "profile/profile.h"
+#include "line/name_filter.h"
+#include "profile/stack_table.h"
 
-/* Set the first three; the rest begins as zeros. */
+/* Set the first four; the rest begins as zeros. */
 struct fold {
-	struct profile profile; /* root first */
+	struct locations *locations;
 	const struct sampled_events *events;
 	struct name_filter *event_filter;
+	bool counts_samples; /* rather than adding their periods */
 
 	const struct sampled_event *chosen, *other; /* the second is one that was left out */
 	uint64_t left_out;
-	struct frame root; /* stands for the last sample's thread */
+	const struct location *root; /* stands for the last sample's thread */
+	struct stack_table stacks;
 };
 
 /* A stack_sink whose context is a struct fold. */

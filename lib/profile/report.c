@@ -2,8 +2,6 @@
 
 #include <strings.h>
 
-#define STACK_BYTES_MAX (512 * KIB)
-
 static enum sort_key sort_key_named(struct span name)
 {
 	static const struct {
@@ -22,88 +20,98 @@ void report_init(struct report *report, struct locations *locations, const char 
 {
 	struct span list = span_of(keys ? keys : "comm,dso,sym");
 
-	*report = (struct report){ .profile.locations = locations, .rows.width = ROW_COUNTERS };
+	*report = (struct report){ .locations = locations, .rows.width = ROW_COUNTERS };
 	do {
 		enum sort_key key = sort_key_named(span_trim(span_split(&list, ',')));
 
-		if (!report->profile.uses[key])
+		if (!report->uses[key])
 			report->keys[report->key_count++] = key;
-		report->profile.uses[key] = true;
+		report->uses[key] = true;
 	} while (list.len);
+}
+
+static uint32_t group_of(struct report *report, const struct sample *sample)
+{
+	const bool *uses = report->uses;
+	char unnamed[2 * PUT_MAX];
+	const struct interned *entry;
+	struct sample_group group = { uses[BY_CPU] ? sample->cpu : 0, uses[BY_PID] ? sample->pid : 0,
+				      uses[BY_TID] ? sample->tid : 0, sample->event, NULL };
+
+	if (uses[BY_COMM])
+		group.comm =
+			sample->comm ? sample->comm : locations_name(report->locations, sample_comm(sample, unnamed));
+	if (report->groups.count && !memcmp(&group, report->groups.items[report->last_group], sizeof group))
+		return report->last_group;
+	entry = intern_add(&report->group_set, (struct span){ (const char *)&group, sizeof group });
+	if (entry->number == report->groups.count)
+		*ARRAY_ADD(&report->groups) = (const void *)entry->text.data;
+	return report->last_group = (uint32_t)entry->number;
 }
 
 /* Locations that the chosen keys cannot tell apart share a label. Bare offsets mean something only in their object. */
 static const struct location *label_of(struct report *report, const struct location *location)
 {
-	const bool *uses = report->profile.uses;
-	const struct interned *dso = NULL;
+	const bool *uses = report->uses;
+	struct location label = { .sym = uses[BY_SYM] ? location->sym : NULL,
+				  .mode = uses[BY_SYM] || uses[BY_LEVEL] ? location->mode : MODE_UNKNOWN };
 
 	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !location->sym)))
-		dso = span_starts(location->dso->text, "[")
-			      ? location->dso
-			      : locations_name(report->profile.locations, base_name(location->dso->text));
-	return locations_find(&report->labels, dso, uses[BY_SYM] ? location->sym : NULL,
-			      uses[BY_SYM] || uses[BY_LEVEL] ? location->mode : MODE_UNKNOWN);
+		label.dso = span_starts(location->dso->text, "[")
+				    ? location->dso
+				    : locations_name(report->locations, base_name(location->dso->text));
+	return locations_intern(&report->labels, label);
 }
 
-static inline uint64_t *find_row(struct report *report, uint32_t group, struct site site)
+static uint32_t find_row(struct report *report, uint32_t group, const struct frame *frame, struct row_cache *cache)
 {
-	struct row_cache *cache = &report->caches.items[site.location->number];
+	bool is_by_address = !frame->location->sym && report->uses[BY_SYM];
+	const struct location *label = cache->label ? cache->label : label_of(report, frame->location);
+	struct row_key key = { group, label->number, is_by_address ? frame_address(frame) : 0 };
+	uint32_t row = tally_find(&report->rows, (struct span){ (const char *)&key, sizeof key });
 
-	if (!cache->label)
-		cache->label = label_of(report, site.location);
-	if (!cache->row || cache->group != group || (report->profile.uses[BY_SYM] && !site.location->sym)) {
-		struct row_key key = { cache->group = group, cache->label->number, site.address };
-
-		cache->row = tally_find(&report->rows, (struct span){ (const char *)&key, sizeof key });
-	}
-	return tally_counters(&report->rows, cache->row);
+	*cache = (struct row_cache){ group, is_by_address ? 0 : row, label };
+	return row;
 }
 
-/* Moves the profile's weights to the rows. However often a row occurs in a stack, it is credited once. */
-static void credit_rows(struct report *report)
+/* However often a row occurs in a stack, it is credited once. */
+static inline uint64_t *credit(struct report *report, uint32_t group, const struct frame *frame, uint64_t period)
 {
-	struct profile *profile = &report->profile;
+	struct row_cache *cache = &report->caches.items[frame->location->number];
+	uint32_t entry = cache->row && cache->group == group ? cache->row : find_row(report, group, frame, cache);
+	uint64_t *row = tally_counters(&report->rows, entry);
 
-	profile_flush(profile);
-	while (report->caches.count < profile->locations->list.count)
-		*ARRAY_ADD(&report->caches) = (struct row_cache){ 0 };
-	for (uint32_t entry = 0; (entry = tally_next(&profile->stacks, entry));) {
-		struct profile_stack stack = profile_stack_at(profile, entry);
-
-		report->stack_count++;
-		for (uint64_t self = stack.weight; stack.next < stack.end; self = 0) {
-			uint64_t *row = find_row(report, stack.group, profile_take_site(profile, &stack));
-
-			row[ROW_SELF] += self;
-			row[ROW_CHILDREN] += row[ROW_LAST_STACK] != report->stack_count ? stack.weight : 0;
-			row[ROW_LAST_STACK] = report->stack_count;
-		}
-	}
-	tally_clear(&profile->stacks);
+	row[ROW_CHILDREN] += row[ROW_LAST_STACK] != report->stack_count ? period : 0;
+	row[ROW_LAST_STACK] = report->stack_count;
+	return row;
 }
 
+/* Stacks go straight to the rows: there can be as many as samples, and finding the equal ones costs more than this. */
 void report_add(void *context, const struct stack *stack)
 {
 	struct report *report = context;
 	const struct sample *sample = stack->sample;
+	uint32_t group = group_of(report, sample);
 
+	while (report->caches.count < report->locations->list.count)
+		*ARRAY_ADD(&report->caches) = (struct row_cache){ 0 };
 	while (report->totals.count <= sample->event->number)
 		*ARRAY_ADD(&report->totals) = (struct event_total){ 0 };
 	report->totals.items[sample->event->number].samples++;
 	report->totals.items[sample->event->number].period += sample->period;
-	profile_add(&report->profile, stack, stack->self == stack->frames ? NULL : stack->self);
-	/* There can be as many stacks as samples, and far fewer rows. */
-	if (report->profile.stacks.pool.count > STACK_BYTES_MAX / sizeof(uint64_t))
-		credit_rows(report);
+	report->stack_count++;
+	if (stack->self)
+		credit(report, group, stack->self, sample->period)[ROW_SELF] += sample->period;
+	for (size_t i = 0; i < stack->count; i++)
+		credit(report, group, &stack->frames[i], sample->period);
 }
 
 void report_finish(struct report *report, struct output *out, struct writer *writer)
 {
-	credit_rows(report);
 	report_write(report, out, writer);
-	profile_free(&report->profile);
 	tally_free(&report->rows);
+	intern_free(&report->group_set);
+	free(report->groups.items);
 	locations_free(&report->labels);
 	free(report->caches.items);
 	free(report->totals.items);

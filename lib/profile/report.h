@@ -3,23 +3,37 @@
 #define PROFILE_REPORT_H
 
 #include "line/writer.h"
-#include "profile/profile.h"
+#include "profile/tally.h"
+#include "stack/stack.h"
+
+enum sort_key { BY_COMM, BY_PID, BY_TID, BY_CPU, BY_DSO, BY_LEVEL, BY_SYM, SORT_KEY_COUNT };
+
+/* What the keys take from a sample. Those that were not chosen are 0. */
+struct sample_group {
+	int64_t cpu, pid, tid;
+	const struct sampled_event *event;
+	const struct interned *comm;
+};
 
 struct event_total {
 	uint64_t samples, period;
 };
 
-/* What the report knows of a location. */
+/* The row that a location last had, and in which group. */
 struct row_cache {
-	const struct location *label; /* what the keys take from it; NULL until it is seen */
-	uint32_t group, row;	      /* the row that it last had, or 0, and in which group */
+	uint32_t group, row;	      /* the row is 0 if it must be looked up */
+	const struct location *label; /* what the keys take from the location; NULL until it is seen */
 };
 
 struct report {
-	struct profile profile;
+	struct locations *locations;
 	enum sort_key keys[SORT_KEY_COUNT];
 	size_t key_count;
+	bool uses[SORT_KEY_COUNT];
 
+	struct intern group_set;
+	ARRAY(const struct sample_group *) groups;
+	uint32_t last_group;
 	struct locations labels;
 	ARRAY(struct row_cache) caches; /* by location */
 	struct tally rows;

@@ -1,5 +1,7 @@
 /* The report's rows in order, as tables for people or as records. */
 #include "base/sort.h"
+#include "line/table_printer.h"
+#include "profile/rank.h"
 #include "profile/report.h"
 #include "stack/kinds.h"
 
@@ -7,7 +9,8 @@
 #define PERCENT_WIDTH 8
 
 static const char *const headings[SORT_KEY_COUNT] = {
-	"Command", "Pid", "Tid", "CPU", "Shared Object", "Level", "Symbol"
+	[BY_COMM] = "Command",	    [BY_PID] = "Pid",	  [BY_TID] = "Tid",    [BY_CPU] = "CPU",
+	[BY_DSO] = "Shared Object", [BY_LEVEL] = "Level", [BY_SYM] = "Symbol",
 };
 
 struct row {
@@ -22,13 +25,8 @@ static struct row row_at(const struct report *report, uint32_t entry)
 	struct row_key key;
 
 	memcpy(&key, tally_key(&report->rows, entry).data, sizeof key);
-	return (struct row){ report->profile.groups.items[key.group], report->labels.list.items[key.label], key.address,
+	return (struct row){ report->groups.items[key.group], report->labels.list.items[key.label], key.address,
 			     counters[ROW_CHILDREN], counters[ROW_SELF] };
-}
-
-static struct span written(const char *start, const char *end)
-{
-	return (struct span){ start, (size_t)(end - start) };
 }
 
 /* `room` has 2 * PUT_MAX bytes. */
@@ -45,9 +43,9 @@ static struct span cell(const struct row *row, enum sort_key key, char *room)
 	case BY_LEVEL:
 		return row->label->mode ? word_span(&level_words[row->label->mode]) : span_of("?");
 	case BY_SYM:
-		return row->label->sym ? row->label->sym->text : written(room, put_address(room, row->address));
+		return row->label->sym ? row->label->sym->text : span_between(room, put_address(room, row->address));
 	default:
-		return id < 0 ? span_of("-") : written(room, put_signed(room, id));
+		return id < 0 ? span_of("-") : span_between(room, put_signed(room, id));
 	}
 }
 
@@ -61,36 +59,20 @@ static uint64_t percent(uint64_t part, uint64_t total)
 	return hundredths + (rest > BIT(24) || (rest == BIT(24) && ((low & UINT32_MAX) || (hundredths & 1))));
 }
 
-struct named {
-	struct span text;
-	size_t number;
-};
-
-static int compare_names(const void *first, const void *second)
-{
-	const struct named *a = first, *b = second;
-	int order = memcmp(a->text.data, b->text.data, size_min(a->text.len, b->text.len));
-
-	return order ? order : (a->text.len > b->text.len) - (a->text.len < b->text.len);
-}
-
-/* Each name's rank in the order of bytes, from 1, by its number. */
+/* By the names' numbers. */
 static uint32_t *rank_names(const struct intern *set)
 {
-	struct named *names = mem_resize(NULL, set->table.count, sizeof *names);
-	uint32_t *ranks = mem_resize(NULL, set->table.count, sizeof *ranks);
-	size_t count = 0;
+	struct span *texts = mem_resize(NULL, set->table.count, sizeof *texts);
+	uint32_t *ranks;
 
 	for (size_t i = 0; i < set->table.size; i++) {
 		const struct interned *name = set->table.slots[i].value;
 
 		if (name)
-			names[count++] = (struct named){ name->text, name->number };
+			texts[name->number] = name->text;
 	}
-	qsort(names, count, sizeof *names, compare_names);
-	for (size_t i = 0; i < count; i++)
-		ranks[names[i].number] = (uint32_t)i + 1;
-	free(names);
+	ranks = rank_texts(texts, set->table.count);
+	free(texts);
 	return ranks;
 }
 
@@ -121,7 +103,7 @@ static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *rank
 static void sort_rows(const struct report *report, struct keyed *rows)
 {
 	unsigned criteria[SORT_KEY_COUNT + 6] = { BY_EVENT, BY_CHILDREN, BY_SELF };
-	uint32_t *ranks = rank_names(&report->profile.locations->names);
+	uint32_t *ranks = rank_names(&report->locations->names);
 	size_t count = 3;
 
 	for (size_t i = 0; i < report->key_count; i++)
@@ -148,9 +130,9 @@ static void write_record(const struct report *report, const struct row *row, str
 	struct record r;
 
 	record_start(&r, &stack_kinds[KIND_REPORT]);
-	r.cpu = report->profile.uses[BY_CPU] ? row->group->cpu : NO_ID;
-	r.pid = report->profile.uses[BY_PID] ? row->group->pid : NO_ID;
-	r.tid = report->profile.uses[BY_TID] ? row->group->tid : NO_ID;
+	r.cpu = report->uses[BY_CPU] ? row->group->cpu : NO_ID;
+	r.pid = report->uses[BY_PID] ? row->group->pid : NO_ID;
+	r.tid = report->uses[BY_TID] ? row->group->tid : NO_ID;
 	record_set(&r, REPORT_CHILDREN, percent(row->children, total));
 	record_set(&r, REPORT_SELF, percent(row->self, total));
 	if (row->group->comm)
@@ -159,7 +141,7 @@ static void write_record(const struct report *report, const struct row *row, str
 		record_set_span(&r, REPORT_DSO, row->label->dso->text);
 	if (row->label->mode)
 		record_set(&r, REPORT_LEVEL, row->label->mode);
-	if (report->profile.uses[BY_SYM])
+	if (report->uses[BY_SYM])
 		record_set_span(&r, REPORT_SYM, cell(row, BY_SYM, sym));
 	if (event->name.len)
 		record_set_span(&r, REPORT_EVENT, event->name);
@@ -170,79 +152,65 @@ static void write_record(const struct report *report, const struct row *row, str
 	writer_put(writer, &r);
 }
 
-/* Two blanks, the text, and blanks up to the width. Returns the characters in the text. */
-static size_t write_cell(struct output *out, struct span prefix, struct span text, size_t width)
+/* Returns the characters that it took. A symbol follows its level. */
+static size_t print_key(struct table_printer *table, const struct row *row, enum sort_key key, struct buffer *text)
 {
-	char *start = PUT_LITERAL(output_room(out, PUT_MAX + ESCAPED_MAX(text.len) + width), "  ");
-	char *to = escape(put_bytes(start, prefix.data, prefix.len), text, ESCAPE_PROSE);
-	size_t characters = 0;
+	char room[2 * PUT_MAX];
+	struct span name;
 
-	for (const char *c = start; c < to; c++)
-		characters += (*c & 0xc0) != 0x80;
-	for (size_t i = characters; i < width; i++)
-		*to++ = ' ';
-	output_commit(out, to);
-	return characters;
+	text->len = 0;
+	if (key == BY_SYM)
+		buffer_add(text, (char[]){ '[', cell(row, BY_LEVEL, room).data[0], ']', ' ' }, 4);
+	name = cell(row, key, room);
+	buffer_add(text, name.data, name.len);
+	return table_print_text(table, buffer_span(text));
 }
 
-static size_t write_key(struct output *out, const struct row *row, enum sort_key key, size_t width)
+static size_t width_of(const struct report *report, const struct keyed *rows, size_t count, enum sort_key key)
 {
-	char room[2 * PUT_MAX], level[] = "[?] ";
+	struct output scratch = { .fd = -1 };
+	struct table_printer table = { .out = &scratch, .columns = &(struct table_column){ 0 }, .count = 1 };
+	struct buffer text = { 0 };
+	size_t widest = strlen(headings[key]);
 
-	level[1] = cell(row, BY_LEVEL, room).data[0];
-	return write_cell(out, span_of(key == BY_SYM ? level : ""), cell(row, key, room), width);
-}
+	for (size_t i = 0; i < count; i++, scratch.buffer.len = 0) {
+		struct row row = row_at(report, rows[i].item);
+		size_t width = print_key(&table, &row, key, &text);
 
-static void write_percent(struct output *out, uint64_t part, uint64_t total)
-{
-	char room[2 * PUT_MAX], *to = PUT_LITERAL(output_room(out, PUT_MAX), "  ");
-	struct span text = written(room, put_hundredths(room, percent(part, total)));
-
-	memset(to, ' ', PERCENT_WIDTH);
-	output_commit(out, PUT_LITERAL(put_bytes(to + PERCENT_WIDTH - 1 - text.len, text.data, text.len), "%"));
-}
-
-/* The last column is not padded. */
-static void measure(const struct report *report, const struct keyed *rows, size_t count, size_t *widths)
-{
-	struct output scratch;
-
-	output_init(&scratch, -1, "");
-	for (size_t column = 0; column + 1 < report->key_count; column++) {
-		widths[column] = strlen(headings[report->keys[column]]);
-		for (size_t i = 0; i < count; i++, scratch.buffer.len = 0) {
-			struct row row = row_at(report, rows[i].item);
-			size_t width = write_key(&scratch, &row, report->keys[column], 0);
-
-			if (width > widths[column] && width <= COLUMN_WIDTH_MAX)
-				widths[column] = width;
-		}
+		widest = width > widest && width <= COLUMN_WIDTH_MAX ? width : widest;
 	}
 	output_finish(&scratch);
+	free(text.data);
+	return widest;
 }
 
 static void write_table(const struct report *report, const struct keyed *rows, size_t count, struct output *out)
 {
 	const struct sampled_event *event = row_at(report, rows[0].item).group->event;
 	const struct event_total *total = &report->totals.items[event->number];
-	size_t widths[SORT_KEY_COUNT] = { 0 };
+	struct table_column columns[2 + SORT_KEY_COUNT] = { { "Children", PERCENT_WIDTH, false },
+							    { "Self", PERCENT_WIDTH, false } };
+	struct table_printer table = { out, columns, 2 + report->key_count, .indent = 2, .gap = 2 };
+	struct buffer text = { 0 };
 
-	measure(report, rows, count, widths);
+	for (size_t i = 0; i < report->key_count; i++) {
+		size_t width = i + 1 < report->key_count ? width_of(report, rows, count, report->keys[i]) : 0;
+
+		columns[2 + i] = (struct table_column){ headings[report->keys[i]], width, true };
+	}
 	output_printf(out, "# Samples: %" PRIu64 " of event '", total->samples);
 	output_escaped(out, event->name, ESCAPE_PROSE);
-	output_printf(out, "'\n# Event count: %" PRIu64 "\n#\n# Children      Self", total->period);
-	for (size_t column = 0; column < report->key_count; column++)
-		write_cell(out, span_of(""), span_of(headings[report->keys[column]]), widths[column]);
-	output_bytes(out, "\n", 1);
+	output_printf(out, "'\n# Event count: %" PRIu64 "\n#\n", total->period);
+	table_print_heading(&table, "# ");
 	for (size_t i = 0; i < count; i++) {
 		struct row row = row_at(report, rows[i].item);
 
-		write_percent(out, row.children, total->period);
-		write_percent(out, row.self, total->period);
+		table_print_percent(&table, percent(row.children, total->period));
+		table_print_percent(&table, percent(row.self, total->period));
 		for (size_t column = 0; column < report->key_count; column++)
-			write_key(out, &row, report->keys[column], widths[column]);
-		output_bytes(out, "\n", 1);
+			print_key(&table, &row, report->keys[column], &text);
 	}
+	free(text.data);
 }
 
 void report_write(struct report *report, struct output *out, struct writer *writer)

@@ -89,28 +89,18 @@ void tally_find_batch(struct tally *tally, const struct span *keys, size_t count
 		entries[i] = find(tally, keys[i], hashes[i]);
 }
 
-uint32_t tally_next(const struct tally *tally, uint32_t entry)
-{
-	size_t next = entry ? entry + words_for(tally, tally_key(tally, entry).len) : 1;
-
-	return next <= tally->pool.count ? (uint32_t)next : 0;
-}
-
-void tally_clear(struct tally *tally)
-{
-	memset(tally->slots, 0, tally->size * sizeof *tally->slots);
-	tally->count = tally->pool.count = 0;
-}
-
 struct keyed *tally_list(struct tally *tally)
 {
 	struct keyed *list;
+	uint32_t entry = 1;
 
 	free(tally->slots);
 	tally->slots = NULL;
 	list = mem_resize(NULL, tally->count, sizeof *list);
-	for (uint32_t i = 0, entry = 0; (entry = tally_next(tally, entry)); i++)
+	for (size_t i = 0; i < tally->count; i++) {
 		list[i] = (struct keyed){ .item = entry };
+		entry += (uint32_t)words_for(tally, tally_key(tally, entry).len);
+	}
 	return list;
 }
 

@@ -20,9 +20,6 @@ struct tally {
 uint32_t tally_find(struct tally *tally, struct span key);
 /* The same for up to TALLY_BATCH keys, whose waits for memory then overlap. */
 void tally_find_batch(struct tally *tally, const struct span *keys, size_t count, uint32_t *entries);
-/* The entry that arrived after this one, or the first for 0. Gives 0 past the last. */
-uint32_t tally_next(const struct tally *tally, uint32_t entry);
-void tally_clear(struct tally *tally);
 /* Ends the counting, and returns the entries in the order of their arrival, to be freed. There are `count`. */
 struct keyed *tally_list(struct tally *tally);
 void tally_free(struct tally *tally);

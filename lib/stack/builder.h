@@ -3,6 +3,7 @@
 #define STACK_BUILDER_H
 
 #include "line/filter.h"
+#include "line/name_filter.h"
 #include "records/threads.h"
 #include "stack/callchain.h"
 #include "stack/deferred.h"

@@ -71,14 +71,16 @@ void frame_lines_write(void *writer, const struct stack *stack)
 static struct frame read_frame(struct locations *locations, const struct record *r, const struct frame_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, record_number(r, FRAME_LEVEL, MODE_UNKNOWN));
-	const struct interned *dso = locations_name(locations, record_span(r, fields->dso));
-	const struct interned *sym = locations_name(locations, record_span(r, fields->sym));
+	struct location location = { .dso = locations_name(locations, record_span(r, fields->dso)),
+				     .sym = locations_name(locations, record_span(r, fields->sym)),
+				     .mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN };
 
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
 		.off = record_number(r, fields->off, 0),
 		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
-		.location = locations_find(locations, dso, sym, mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN),
+		.vaddr = NO_FILE_OFFSET,
+		.location = locations_intern(locations, location),
 	};
 }
 

@@ -50,5 +50,5 @@ struct span sample_comm(const struct sample *sample, char *room)
 {
 	if (sample->comm)
 		return sample->comm->text;
-	return (struct span){ room, (size_t)(put_signed(PUT_LITERAL(room, ":"), sample->tid) - room) };
+	return span_between(room, put_signed(PUT_LITERAL(room, ":"), sample->tid));
 }

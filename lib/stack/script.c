@@ -3,25 +3,9 @@
 #define COMM_WIDTH 16
 #define EVENT_WIDTH_MAX 256
 
-static char *put_padding(char *to, size_t len, size_t width, char filler)
-{
-	size_t count = len < width ? width - len : 0;
-
-	memset(to, filler, count);
-	return to + count;
-}
-
-static char *put_number(char *to, uint64_t number, size_t width, char filler)
-{
-	char digits[PUT_MAX];
-	size_t len = (size_t)(put_unsigned(digits, number) - digits);
-
-	return put_bytes(put_padding(to, len, width, filler), digits, len);
-}
-
 static char *put_aligned(char *to, struct span text, size_t width)
 {
-	return escape(put_padding(to, text.len, width, ' '), text, ESCAPE_PROSE);
+	return escape(put_shortfall(to, text.len, width), text, ESCAPE_PROSE);
 }
 
 static void write_heading(const struct script *script, const struct sample *sample)
@@ -32,15 +16,15 @@ static void write_heading(const struct script *script, const struct sample *samp
 	char *to = output_room(script->out, 8 * PUT_MAX + EVENT_WIDTH_MAX + ESCAPED_MAX(comm.len + event.len));
 
 	to = PUT_LITERAL(put_aligned(to, comm, sample->has_chain ? 0 : COMM_WIDTH), " ");
-	to = sample->tid < 0 ? PUT_LITERAL(to, "   -1") : put_number(to, (uint64_t)sample->tid, 5, ' ');
+	to = sample->tid < 0 ? PUT_LITERAL(to, "   -1") : put_right_aligned(to, (uint64_t)sample->tid, 5, ' ');
 	if (sample->cpu >= 0)
-		to = PUT_LITERAL(put_number(PUT_LITERAL(to, " ["), (uint64_t)sample->cpu, 3, '0'), "]");
+		to = PUT_LITERAL(put_right_aligned(PUT_LITERAL(to, " ["), (uint64_t)sample->cpu, 3, '0'), "]");
 	if (sample->time != NO_TIME) {
-		to = PUT_LITERAL(put_number(PUT_LITERAL(to, " "), sample->time / NS_PER_SECOND, 5, ' '), ".");
+		to = PUT_LITERAL(put_right_aligned(PUT_LITERAL(to, " "), sample->time / NS_PER_SECOND, 5, ' '), ".");
 		to = PUT_LITERAL(put_digits(to, (uint32_t)(sample->time % NS_PER_SECOND / 1000), 6), ":");
 	}
 	if (!sample->event->is_tracepoint)
-		to = put_number(PUT_LITERAL(to, " "), sample->period, 10, ' ');
+		to = put_right_aligned(PUT_LITERAL(to, " "), sample->period, 10, ' ');
 	to = put_aligned(PUT_LITERAL(to, " "), event, size_min(script->events->longest_name, EVENT_WIDTH_MAX));
 	output_commit(script->out, sample->has_chain ? PUT_LITERAL(to, ": \n") : PUT_LITERAL(to, ": "));
 }
@@ -53,8 +37,7 @@ static void write_frame(struct output *out, char indent, uint64_t address, const
 	char *to = output_room(out, 4 * PUT_MAX + ESCAPED_MAX(sym.len + dso.len));
 
 	*to++ = indent;
-	memset(to, ' ', 16);
-	to = put_bare_hex(to + 16 - hex_width(address), address);
+	to = put_bare_hex(put_shortfall(to, hex_width(address), 16), address);
 	to = escape(PUT_LITERAL(to, " "), sym, ESCAPE_PROSE);
 	if (location->sym)
 		to = put_hex(PUT_LITERAL(to, "+"), frame->off);
