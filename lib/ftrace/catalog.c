@@ -96,12 +96,12 @@ static void note_headers(struct catalog *catalog, const struct record *r)
 
 	if (catalog->page_header_size)
 		forget_recording(catalog);
-	if (description_find_line(header, "commit", &field))
+	if (format_find_field_line(header, "commit", &field))
 		long_size = field.size;
 	catalog->kernel.big = record_number(r, TRACING_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
 	catalog->kernel.long_size = long_size == 4 ? 4 : 8;
 	catalog->page_header_size = 8U + catalog->kernel.long_size;
-	catalog->page_size = description_find_line(header, "data", &field) ? field.offset + field.size : 0;
+	catalog->page_size = format_find_field_line(header, "data", &field) ? field.offset + field.size : 0;
 }
 
 /* printk_formats escapes three characters, and the backslash is not among them. */

@@ -15,7 +15,7 @@ struct task {
 };
 
 struct catalog {
-	struct kernel kernel;
+	struct traced_kernel kernel;
 	uint32_t page_size, page_header_size; /* 0 until header_page has been seen */
 	bool keeps_symbols;		      /* they are the user's, and outlast a recording */
 	struct table by_id, tasks;

@@ -1,7 +1,5 @@
 #include "ftrace/event.h"
 
-const char absent_mark[1];
-
 enum { IRQS_OFF = 1, IRQS_UNTRACED = 2, NEED_RESCHED = 4, HARD_IRQ = 8, SOFT_IRQ = 16, PREEMPT_RESCHED = 32 };
 enum { IN_NMI = 64, BOTTOM_HALVES_OFF = 128 };
 
@@ -10,7 +8,7 @@ static size_t index_of(unsigned flags, unsigned first, unsigned second, unsigned
 	return (flags & first ? 1U : 0) + (flags & second ? 2U : 0) + (flags & third ? 4U : 0);
 }
 
-void event_set_flags(struct event *event, unsigned flags, unsigned preempt_count)
+void event_set_flags(struct trace_event *event, unsigned flags, unsigned preempt_count)
 {
 	static const uint8_t irqs[] = ".dbDXdbD", resched[] = ".npN", context[] = ".hsHzZzZ",
 			     depth[] = ".123456789abcdef";

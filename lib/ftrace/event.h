@@ -2,44 +2,14 @@
 #ifndef FTRACE_EVENT_H
 #define FTRACE_EVENT_H
 
-#include "line/record.h"
+#include "tracefmt/value.h"
 
-#define EVENT_FIELDS_MAX 1024
 #define FLAG_LETTERS 5
 
 struct event_type;
 
-/*
- * A field's struct value is one of these:
- *   a number   data is NULL; a signed one is extended to 64 bits
- *   bytes      data and their count in `number`: text, or an array in the recording's byte order
- *   a name     bytes in a field that is a number: the symbol or string that stands for an address
- *   absent     the recording does not tell
- */
-extern const char absent_mark[1];
-
-static inline struct value value_of_number(uint64_t number)
-{
-	return (struct value){ number, NULL };
-}
-
-static inline struct value value_of_bytes(struct span bytes)
-{
-	return (struct value){ bytes.len, bytes.data ? bytes.data : "" };
-}
-
-static inline struct value value_absent(void)
-{
-	return (struct value){ 0, absent_mark };
-}
-
-static inline bool value_is_absent(struct value value)
-{
-	return value.data == absent_mark;
-}
-
 /* Begin with all zeros. Nothing is kept after the call that takes it. */
-struct event {
+struct trace_event {
 	struct event_type *type;
 	const struct value *values; /* one for each field of the type */
 	uint64_t time;
@@ -55,6 +25,6 @@ struct event {
 };
 
 /* From common_flags and common_preempt_count. */
-void event_set_flags(struct event *event, unsigned flags, unsigned preempt_count);
+void event_set_flags(struct trace_event *event, unsigned flags, unsigned preempt_count);
 
 #endif

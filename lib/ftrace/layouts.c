@@ -10,11 +10,11 @@ static const struct {
 	const char *print; /* NULL: the description's */
 } tracer_events[] = {
 	{ "print", MESSAGE, "\"%s: %s\", __writer(REC->ip), REC->buf" },
-	{ "bputs", MESSAGE, "\"%s: %s\", __place(REC->ip), REC->str" },
-	{ "bprint", MESSAGE, "\"%s: %s\", __place(REC->ip), __packed(REC->fmt, REC->buf)" },
+	{ "bputs", MESSAGE, "\"%s: %s\", __symbol(REC->ip), REC->str" },
+	{ "bprint", MESSAGE, "\"%s: %s\", __symbol(REC->ip), __packed(REC->fmt, REC->buf)" },
 	{ "raw_data", TRAIT_UNNAMED, "\"# %x buf: %s\", REC->id, __print_hex(REC->buf, __get_dynamic_array_len(buf))" },
 	{ "function", TRAIT_UNNAMED,
-	  "\"%s%s\", __place(REC->ip), REC->parent_ip ? __format(\" <-%s\", __place(REC->parent_ip)) : \"\"" },
+	  "\"%s%s\", __symbol(REC->ip), REC->parent_ip ? __format(\" <-%s\", __symbol(REC->parent_ip)) : \"\"" },
 	{ "kernel_stack", TRAIT_UNNAMED | TRAIT_STACK,
 	  "\"<stack trace>%s\", __stack(REC->caller, __has(REC->size) && REC->size ? REC->size : 8, 0)" },
 	{ "user_stack", TRAIT_UNNAMED | TRAIT_STACK, "\"<user stack trace>%s\", __stack(REC->caller, 8, 1)" },
@@ -39,10 +39,10 @@ static void add(struct buffer *to, const char *before, struct span text)
 	buffer_add(to, text.data, text.len);
 }
 
-static unsigned tracer_layout(struct span name, struct description *d, struct buffer *print)
+static unsigned tracer_layout(struct span name, struct event_format *d, struct buffer *print)
 {
 	for (size_t i = 0; i < COUNT_OF(tracer_events); i++) {
-		int callers = description_find(d, span_of("caller"));
+		int callers = format_find_field(d, span_of("caller"));
 
 		if (!span_is(name, tracer_events[i].name))
 			continue;
@@ -56,7 +56,7 @@ static unsigned tracer_layout(struct span name, struct description *d, struct bu
 	return TRAIT_OWN_NEWLINE;
 }
 
-static void system_call_layout(struct span call, const struct description *d, struct buffer *print)
+static void system_call_layout(struct span call, const struct event_format *d, struct buffer *print)
 {
 	/* The first field is the call's number. */
 	add(print, "\"sys_", call);
@@ -95,17 +95,17 @@ static void add_replaced(struct buffer *to, struct span text, const char *old, c
 	buffer_add(to, text.data, text.len);
 }
 
-static void return_probe_layout(const struct description *d, struct buffer *print)
+static void return_probe_layout(const struct event_format *d, struct buffer *print)
 {
 	struct buffer half = { 0 };
 
 	add_replaced(&half, d->print, "(%lx <- %lx)", "(%pS <- %s)", 1);
 	add_replaced(print, buffer_span(&half), "REC->__probe_func, REC->__probe_ret_ip",
-		     "REC->__probe_ret_ip, __place(REC->__probe_func)", 1);
+		     "REC->__probe_ret_ip, __symbol(REC->__probe_func)", 1);
 	free(half.data);
 }
 
-unsigned layout_choose(struct span system, struct span name, struct description *d, struct buffer *print)
+unsigned layout_choose(struct span system, struct span name, struct event_format *d, struct buffer *print)
 {
 	struct span first_field = d->field_count ? d->fields[0].name : span_of("");
 

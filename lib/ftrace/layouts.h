@@ -15,6 +15,6 @@ enum {
 };
 
 /* Appends the print format to use, and returns the traits. */
-unsigned layout_choose(struct span system, struct span name, struct description *description, struct buffer *print);
+unsigned layout_choose(struct span system, struct span name, struct event_format *description, struct buffer *print);
 
 #endif

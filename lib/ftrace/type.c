@@ -10,12 +10,12 @@ static struct span make_head(struct span name, struct arena *arena)
 	return (struct span){ head, (size_t)(PUT_LITERAL(escape(head, name, ESCAPE_PROSE), ": ") - head) };
 }
 
-void type_prepare(struct event_type *type, const struct kernel *kernel, struct arena *arena)
+void type_prepare(struct event_type *type, const struct traced_kernel *kernel, struct arena *arena)
 {
-	struct description *description = &type->description;
+	struct event_format *description = &type->description;
 	struct buffer print = { 0 };
 
-	description_parse(description, type->text, kernel->long_size, arena);
+	format_parse(description, type->text, kernel->long_size, arena);
 	type->traits = layout_choose(type->system, type->name, description, &print);
 	program_compile(&type->program, buffer_span(&print), description, kernel, arena);
 	if (!type->program.steps)
@@ -45,40 +45,40 @@ static char *put_number(char *to, uint64_t number, struct ctype type)
 	return type.is_signed ? put_signed(to, (int64_t)number) : put_unsigned(to, number);
 }
 
-static char *put_field(char *to, const struct page *page, const struct event_field *field, struct value value)
+static char *put_field(char *to, const struct print_env *env, const struct event_field *field, struct value value)
 {
-	struct cursor items = cursor_over(value.data, (size_t)value.number, page->kernel->big);
+	struct cursor items = cursor_over(value.data, (size_t)value.number, env->kernel->big);
 	struct ctype item = ctype_target(field->type);
 	const char *start = to;
 
 	if (!value.data)
 		return field->type.is_pointer ? put_hex(to, value.number) : put_number(to, value.number, field->type);
 	if (field->placement == PLACE_NUMBER || field_is_text(field))
-		return put_string(to, page, value);
+		return put_string(to, env, value);
 	if (item.size == 1)
-		return put_hex_list(to, page, value_span(&value), 0);
-	while (items.left >= item.size && to <= page->end)
+		return put_hex_list(to, env, value_span(&value), 0);
+	while (items.left >= item.size && to <= env->end)
 		to = put_number(to > start ? PUT_LITERAL(to, ",") : to, cursor_uint(&items, item.size), item);
 	return to;
 }
 
-char *type_put_fields(char *to, const struct page *page, const struct event *event)
+char *type_put_fields(char *to, const struct print_env *env, const struct trace_event *event)
 {
-	const struct description *description = &event->type->description;
+	const struct event_format *description = &event->type->description;
 	const char *start = to;
 
-	for (size_t i = 0; i < description->field_count && to <= page->end; i++) {
+	for (size_t i = 0; i < description->field_count && to <= env->end; i++) {
 		if (value_is_absent(event->values[i]))
 			continue;
-		to = put_clipped(to > start ? PUT_LITERAL(to, " ") : to, page, description->fields[i].name);
-		to = put_field(PUT_LITERAL(to, "="), page, &description->fields[i], event->values[i]);
+		to = put_clipped(to > start ? PUT_LITERAL(to, " ") : to, env, description->fields[i].name);
+		to = put_field(PUT_LITERAL(to, "="), env, &description->fields[i], event->values[i]);
 	}
 	return to;
 }
 
-uint64_t event_number(const struct event *event, const char *name, uint64_t otherwise)
+uint64_t event_number(const struct trace_event *event, const char *name, uint64_t otherwise)
 {
-	int index = description_find(&event->type->description, span_of(name));
+	int index = format_find_field(&event->type->description, span_of(name));
 
 	return index < 0 || event->values[index].data ? otherwise : event->values[index].number;
 }

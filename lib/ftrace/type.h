@@ -2,6 +2,7 @@
 #ifndef FTRACE_TYPE_H
 #define FTRACE_TYPE_H
 
+#include "ftrace/event.h"
 #include "ftrace/layouts.h"
 #include "tracefmt/program.h"
 
@@ -18,27 +19,27 @@ struct event_type {
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
 	const struct payload_plan *payload_plan; /* made when first needed, like the keys */
 	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
-	struct program program;			 /* without steps, the body is name=value */
-	struct description description;
+	struct print_program program;		 /* without steps, the body is name=value */
+	struct event_format description;
 	const struct extra *keys;
 	uint64_t id;
 	struct span system, name, text;
 };
 
-void type_prepare(struct event_type *type, const struct kernel *kernel, struct arena *arena);
+void type_prepare(struct event_type *type, const struct traced_kernel *kernel, struct arena *arena);
 /* How a record line spells the field. */
 enum type type_of_field(const struct event_field *field);
-char *type_put_fields(char *to, const struct page *page, const struct event *event);
+char *type_put_fields(char *to, const struct print_env *env, const struct trace_event *event);
 
-/* Returns the end of the text, which is past page->end if it was cut. */
-static inline char *type_put_body(char *to, const struct page *page, const struct event *event)
+/* Returns the end of the text, which is past env->end if it was cut. */
+static inline char *type_put_body(char *to, const struct print_env *env, const struct trace_event *event)
 {
-	const struct program *program = &event->type->program;
+	const struct print_program *program = &event->type->program;
 
-	return program->steps ? program_run(program, event->values, to, page) : type_put_fields(to, page, event);
+	return program->steps ? program_run(program, event->values, to, env) : type_put_fields(to, env, event);
 }
 
 /* The named field of an event, if it is a number. */
-uint64_t event_number(const struct event *event, const char *name, uint64_t otherwise);
+uint64_t event_number(const struct trace_event *event, const char *name, uint64_t otherwise);
 
 #endif

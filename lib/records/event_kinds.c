@@ -3,11 +3,16 @@
 static const struct word styles[] = { [STYLE_KERNEL] = WORD("kernel"), [STYLE_SYSTRACE] = WORD("systrace") };
 
 static const struct field event_fields[] = {
-	FIELD("event", TEXT), FIELD("system", TEXT),	   FIELD("comm", TEXT),
-	FIELD("flags", TEXT), FIELD("format", UNSIGNED),   FIELD("instance", TEXT),
-	FIELD("clock", TEXT), FIELD("duration", UNSIGNED), FIELD("text", TEXT),
+	[EVENT_EVENT] = FIELD("event", TEXT),	    [EVENT_SYSTEM] = FIELD("system", TEXT),
+	[EVENT_COMM] = FIELD("comm", TEXT),	    [EVENT_FLAGS] = FIELD("flags", TEXT),
+	[EVENT_FORMAT] = FIELD("format", UNSIGNED), [EVENT_INSTANCE] = FIELD("instance", TEXT),
+	[EVENT_CLOCK] = FIELD("clock", TEXT),	    [EVENT_DURATION] = FIELD("duration", UNSIGNED),
+	[EVENT_TEXT] = FIELD("text", TEXT),
 };
-static const struct field trace_fields[] = { FIELD_OF("style", NAME, styles), FIELD("cpus", UNSIGNED) };
+static const struct field trace_fields[] = {
+	[TRACE_STYLE] = FIELD_OF("style", NAME, styles),
+	[TRACE_CPUS] = FIELD("cpus", UNSIGNED),
+};
 
 const struct kind event_kind = { KIND("EVENT", event_fields), .role = ROLE_DATA, .extra_prefixes = ARGUMENT_PREFIX };
 const struct kind trace_kind = { KIND("TRACE", trace_fields) };

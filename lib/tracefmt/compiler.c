@@ -317,8 +317,8 @@ static void compile_text(struct compiler *c, const struct node *node)
 		compile_conversion(c, (struct step){ .conversion = &plain_string }, node);
 }
 
-bool program_compile(struct program *program, struct span text, struct description *description,
-		     const struct kernel *kernel, struct arena *arena)
+bool program_compile(struct print_program *program, struct span text, struct event_format *description,
+		     const struct traced_kernel *kernel, struct arena *arena)
 {
 	struct compiler c = { .scope = { .kernel = kernel, .description = description },
 			      .arena = arena,
@@ -332,9 +332,9 @@ bool program_compile(struct program *program, struct span text, struct descripti
 	emit_bare(&c, STEP_END);
 	compiled = compiled && c.work_left;
 	if (compiled)
-		*program = (struct program){ keep(arena, c.steps.items, c.steps.count * sizeof *c.steps.items),
-					     keep(arena, c.slots.items, c.slots.count * sizeof *c.slots.items),
-					     c.has_gaps };
+		*program = (struct print_program){ keep(arena, c.steps.items, c.steps.count * sizeof *c.steps.items),
+						   keep(arena, c.slots.items, c.slots.count * sizeof *c.slots.items),
+						   c.has_gaps };
 	free(c.steps.items);
 	free(c.slots.items);
 	arena_free(&c.scope.arena);

@@ -14,7 +14,7 @@ struct ctype {
 
 #define CTYPE_INT ((struct ctype){ .size = 4, .is_signed = true })
 
-enum operation {
+enum c_operator {
 	DO_ADD,
 	DO_SUBTRACT,
 	DO_MULTIPLY,
@@ -64,7 +64,7 @@ static inline uint64_t fit(uint64_t number, unsigned size, bool is_signed)
 	return is_signed ? (uint64_t)((int64_t)number >> spare) : number >> spare;
 }
 
-static inline uint64_t divide(enum operation operation, bool is_signed, uint64_t a, uint64_t b)
+static inline uint64_t divide(enum c_operator operation, bool is_signed, uint64_t a, uint64_t b)
 {
 	bool a_negative = is_signed && (int64_t)a < 0, b_negative = is_signed && (int64_t)b < 0;
 	uint64_t quotient = (a_negative ? -a : a) / (b_negative ? -b : b);
@@ -74,7 +74,7 @@ static inline uint64_t divide(enum operation operation, bool is_signed, uint64_t
 }
 
 /* `type` is the one that the operands are converted to. False on a division by zero. */
-ALWAYS_INLINE bool operate(enum operation operation, struct ctype type, uint64_t a, uint64_t b, uint64_t *result)
+ALWAYS_INLINE bool operate(enum c_operator operation, struct ctype type, uint64_t a, uint64_t b, uint64_t *result)
 {
 	uint64_t bias = type.is_signed ? BIT(63) : 0, r;
 

@@ -12,7 +12,7 @@ ALWAYS_INLINE struct value fetch(struct operands o, operand_t operand)
 }
 
 /* Bytes, or a name, stand for an address of which only one thing is known: it is not 0. */
-static struct value operate_on_bytes(enum operation operation, struct value a, struct value b)
+static struct value operate_on_bytes(enum c_operator operation, struct value a, struct value b)
 {
 	bool compares_to_null = !value_is_absent(a) && !b.data && !b.number;
 
@@ -21,7 +21,7 @@ static struct value operate_on_bytes(enum operation operation, struct value a, s
 	return value_absent();
 }
 
-ALWAYS_INLINE struct value calculate(enum operation operation, struct ctype type, struct value a, struct value b)
+ALWAYS_INLINE struct value calculate(enum c_operator operation, struct ctype type, struct value a, struct value b)
 {
 	uint64_t result;
 
@@ -92,11 +92,11 @@ static struct conversion with_stars(const struct step *step, struct operands o)
 	return how;
 }
 
-static char *convert(char *to, const struct page *page, const struct step *step, struct operands o)
+static char *convert(char *to, const struct print_env *env, const struct step *step, struct operands o)
 {
 	struct conversion how = with_stars(step, o);
 
-	return put_conversion(to, page, &how, fetch(o, step->a));
+	return put_conversion(to, env, &how, fetch(o, step->a));
 }
 
 static char *justify_since(char *start, char *to, const struct step *step, struct operands o)
@@ -106,7 +106,7 @@ static char *justify_since(char *start, char *to, const struct step *step, struc
 	return justify(start, to, &how);
 }
 
-static char *call_helper(char *to, const struct page *page, const struct step *step, struct operands o)
+static char *call_helper(char *to, const struct print_env *env, const struct step *step, struct operands o)
 {
 	struct value arguments[HELPER_ARGUMENTS_MAX];
 	const char *kinds = step->call->helper->arguments;
@@ -118,17 +118,17 @@ static char *call_helper(char *to, const struct page *page, const struct step *s
 			return PUT_LITERAL(to, UNKNOWN_TEXT);
 		arguments[i] = argument;
 	}
-	return step->call->helper->put(to, page, arguments);
+	return step->call->helper->put(to, env, arguments);
 }
 
 /* Most strings are task names, in a field of 16 bytes. */
-ALWAYS_INLINE char *put_text(char *to, const struct page *page, struct value text)
+ALWAYS_INLINE char *put_text(char *to, const struct print_env *env, struct value text)
 {
 	const uint64_t ones = 0x0101010101010101;
 	uint64_t low, high;
 
 	if (text.number != 16 || !text.data)
-		return put_string(to, page, text);
+		return put_string(to, env, text);
 	memcpy(to, text.data, 16);
 	low = load64(text.data, false);
 	high = load64((const char *)text.data + 8, false);
@@ -142,11 +142,12 @@ ALWAYS_INLINE char *put_padded_hex(char *to, uint64_t number, unsigned width)
 	return put_hex_digits(to, number, hex_width(number | BIT(4 * width - 1)));
 }
 
-char *program_run(const struct program *program, const struct value *values, char *to, const struct page *page)
+char *program_run(const struct print_program *program, const struct value *values, char *to,
+		  const struct print_env *env)
 {
 	const struct operands o = { values, program->slots };
 	const struct step *next = program->steps;
-	char *const start = to, *const end = page->end;
+	char *const start = to, *const end = env->end;
 
 	while (to <= end) {
 		const struct step *step = next++;
@@ -160,32 +161,32 @@ char *program_run(const struct program *program, const struct value *values, cha
 		case STEP_LITERAL:
 			break;
 		case STEP_SIGNED:
-			to = UNLIKELY(a.data) ? put_string(to, page, a)
+			to = UNLIKELY(a.data) ? put_string(to, env, a)
 					      : put_signed(to, (int64_t)fit(a.number, size, true));
 			break;
 		case STEP_UNSIGNED:
-			to = UNLIKELY(a.data) ? put_string(to, page, a) : put_unsigned(to, fit(a.number, size, false));
+			to = UNLIKELY(a.data) ? put_string(to, env, a) : put_unsigned(to, fit(a.number, size, false));
 			break;
 		case STEP_HEX:
-			to = UNLIKELY(a.data) ? put_string(to, page, a)
+			to = UNLIKELY(a.data) ? put_string(to, env, a)
 					      : put_padded_hex(to, fit(a.number, size, false), step->digits);
 			break;
 		case STEP_STRING:
-			to = put_text(to, page, a);
+			to = put_text(to, env, a);
 			break;
 		case STEP_CONVERSION:
-			to = convert(to, page, step, o);
+			to = convert(to, env, step, o);
 			break;
 		case STEP_SYMBOLIC:
-			to = a.data ? put_string(to, page, a)
-				    : put_symbolic(to, page, step->names, fit(a.number, size, false));
+			to = a.data ? put_string(to, env, a)
+				    : put_symbolic(to, env, step->names, fit(a.number, size, false));
 			break;
 		case STEP_FLAGS:
-			to = a.data ? put_string(to, page, a)
-				    : put_flag_names(to, page, step->names, fit(a.number, size, false));
+			to = a.data ? put_string(to, env, a)
+				    : put_flag_names(to, env, step->names, fit(a.number, size, false));
 			break;
 		case STEP_HELPER:
-			to = call_helper(to, page, step, o);
+			to = call_helper(to, env, step, o);
 			break;
 		case STEP_MARK:
 			o.slots[step->target] = value_of_number((size_t)(to - start));
@@ -211,7 +212,7 @@ char *program_run(const struct program *program, const struct value *values, cha
 			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, a, fetch(o, step->b));
 			break;
 		default:
-			o.slots[step->target] = evaluate(step, o, page->kernel->big);
+			o.slots[step->target] = evaluate(step, o, env->kernel->big);
 		}
 	}
 	return to;

@@ -2,11 +2,13 @@
 
 #include "base/mem.h"
 #include "base/parse.h"
-#include "ftrace/event.h"
 #include "tracefmt/lexer.h"
 #include "tracefmt/names.h"
+#include "tracefmt/value.h"
 
 #define PAYLOAD_LIMIT (16 * MIB)
+
+const char absent_mark[1];
 
 static bool is_integer_size(uint64_t size)
 {
@@ -127,12 +129,12 @@ static struct span split_print(struct span *text)
 	return span_trim(print);
 }
 
-void description_parse(struct description *d, struct span text, unsigned long_size, struct arena *arena)
+void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena)
 {
 	ARRAY(struct event_field) fields = { 0 };
 	struct event_field field;
 
-	*d = (struct description){ .print = split_print(&text) };
+	*d = (struct event_format){ .print = split_print(&text) };
 	while (text.len) {
 		struct span line = span_trim(span_split(&text, '\n'));
 
@@ -142,7 +144,7 @@ void description_parse(struct description *d, struct span text, unsigned long_si
 			continue;
 		else if (!parse_field(line, long_size, &field) || fields.count == EVENT_FIELDS_MAX)
 			d->is_faulty = true;
-		else if (!span_starts(field.name, "common_") || field.offset >= 8 ||
+		else if (!span_starts(field.name, "common_") || field.offset >= PAYLOAD_HEADER_SIZE ||
 			 memmem(d->print.data, d->print.len, field.name.data, field.name.len))
 			*ARRAY_ADD(&fields) = field;
 	}
@@ -152,7 +154,7 @@ void description_parse(struct description *d, struct span text, unsigned long_si
 	free(fields.items);
 }
 
-bool description_find_line(struct span text, const char *name, struct event_field *field)
+bool format_find_field_line(struct span text, const char *name, struct event_field *field)
 {
 	while (text.len)
 		if (parse_field(span_split(&text, '\n'), 8, field) && span_is(field->name, name))
@@ -160,7 +162,7 @@ bool description_find_line(struct span text, const char *name, struct event_fiel
 	return false;
 }
 
-int description_find(const struct description *d, struct span name)
+int format_find_field(const struct event_format *d, struct span name)
 {
 	for (size_t i = 0; i < d->field_count; i++)
 		if (span_equal(d->fields[i].name, name))

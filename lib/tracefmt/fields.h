@@ -5,6 +5,9 @@
 #include "base/arena.h"
 #include "tracefmt/ctype.h"
 
+#define EVENT_FIELDS_MAX 1024
+#define PAYLOAD_HEADER_SIZE 8 /* the common_ fields */
+
 enum placement {
 	PLACE_NUMBER,
 	PLACE_ARRAY,	/* or a struct */
@@ -25,7 +28,7 @@ struct event_field {
 	struct span name;
 };
 
-struct description {
+struct event_format {
 	struct event_field *fields; /* without the common_ ones, unless the print format names them */
 	size_t field_count;
 	struct span print, label;
@@ -33,11 +36,11 @@ struct description {
 };
 
 /* The result points into the text. */
-void description_parse(struct description *d, struct span text, unsigned long_size, struct arena *arena);
+void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena);
 /* Finds a line such as "\tfield:int commit;\toffset:8;\tsize:4;" by its name. */
-bool description_find_line(struct span text, const char *name, struct event_field *field);
+bool format_find_field_line(struct span text, const char *name, struct event_field *field);
 /* The field's index, or -1. */
-int description_find(const struct description *d, struct span name);
+int format_find_field(const struct event_format *d, struct span name);
 
 static inline bool field_is_text(const struct event_field *field)
 {

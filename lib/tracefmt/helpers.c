@@ -5,20 +5,20 @@
 
 enum { DUMP_PREFIX_NONE };
 
-char *put_symbolic(char *to, const struct page *page, const struct name_table *table, uint64_t number)
+char *put_symbolic(char *to, const struct print_env *env, const struct name_table *table, uint64_t number)
 {
 	for (size_t i = 0; i < table->count; i++) {
 		if (table->entries[i].value != number)
 			continue;
 		/* The kernel cannot tell an empty name from none. */
 		if (table->entries[i].name.len)
-			return put_clipped(to, page, table->entries[i].name);
+			return put_clipped(to, env, table->entries[i].name);
 		break;
 	}
 	return put_hex(to, number);
 }
 
-char *put_flag_names(char *to, const struct page *page, const struct name_table *table, uint64_t flags)
+char *put_flag_names(char *to, const struct print_env *env, const struct name_table *table, uint64_t flags)
 {
 	bool follows = false;
 
@@ -26,11 +26,11 @@ char *put_flag_names(char *to, const struct page *page, const struct name_table 
 	     entry++) {
 		if ((flags & entry->value) != entry->value)
 			continue;
-		to = put_clipped(follows ? put_clipped(to, page, table->separator) : to, page, entry->name);
+		to = put_clipped(follows ? put_clipped(to, env, table->separator) : to, env, entry->name);
 		flags &= ~entry->value;
 		follows = true;
 	}
-	return flags ? put_hex(follows ? put_clipped(to, page, table->separator) : to, flags) : to;
+	return flags ? put_hex(follows ? put_clipped(to, env, table->separator) : to, flags) : to;
 }
 
 /* The first `count` bytes, where that is an int. */
@@ -41,14 +41,14 @@ static struct span first_bytes(struct value bytes, struct value count)
 	return (struct span){ bytes.data, size_min(bytes.number, len < 0 ? 0 : (size_t)len) };
 }
 
-static char *print_hex(char *to, const struct page *page, const struct value *arguments)
+static char *print_hex(char *to, const struct print_env *env, const struct value *arguments)
 {
-	return put_hex_list(to, page, first_bytes(arguments[0], arguments[1]), ' ');
+	return put_hex_list(to, env, first_bytes(arguments[0], arguments[1]), ' ');
 }
 
-static char *print_hex_str(char *to, const struct page *page, const struct value *arguments)
+static char *print_hex_str(char *to, const struct print_env *env, const struct value *arguments)
 {
-	return put_hex_list(to, page, first_bytes(arguments[0], arguments[1]), 0);
+	return put_hex_list(to, env, first_bytes(arguments[0], arguments[1]), 0);
 }
 
 static bool is_item_size(uint64_t size)
@@ -56,27 +56,27 @@ static bool is_item_size(uint64_t size)
 	return size && size <= 8 && !(size & (size - 1));
 }
 
-static char *print_array(char *to, const struct page *page, const struct value *arguments)
+static char *print_array(char *to, const struct print_env *env, const struct value *arguments)
 {
-	struct cursor items = cursor_over(arguments[0].data, (size_t)arguments[0].number, page->kernel->big);
+	struct cursor items = cursor_over(arguments[0].data, (size_t)arguments[0].number, env->kernel->big);
 	uint64_t size = arguments[2].number;
 
 	if (!is_item_size(size))
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	*to++ = '{';
-	for (uint64_t i = 0; i < arguments[1].number && items.left >= size && to <= page->end; i++)
+	for (uint64_t i = 0; i < arguments[1].number && items.left >= size && to <= env->end; i++)
 		to = put_hex(i ? PUT_LITERAL(to, ",") : to, cursor_uint(&items, (size_t)size));
 	return PUT_LITERAL(to, "}");
 }
 
-static char *print_dynamic_array(char *to, const struct page *page, const struct value *arguments)
+static char *print_dynamic_array(char *to, const struct print_env *env, const struct value *arguments)
 {
-	return print_array(to, page, (struct value[]){ arguments[0], value_of_number(UINT64_MAX), arguments[1] });
+	return print_array(to, env, (struct value[]){ arguments[0], value_of_number(UINT64_MAX), arguments[1] });
 }
 
-static char *get_bitmask(char *to, const struct page *page, const struct value *arguments)
+static char *get_bitmask(char *to, const struct print_env *env, const struct value *arguments)
 {
-	return put_bitmap(to, page, value_span(arguments), SIZE_MAX);
+	return put_bitmap(to, env, value_span(arguments), SIZE_MAX);
 }
 
 static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t group, bool with_text)
@@ -97,16 +97,16 @@ static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t
 }
 
 /* The arguments: a prefix, what else goes before a row, bytes a row and a group, the data, whether to show text. */
-static char *print_hex_dump(char *to, const struct page *page, const struct value *arguments)
+static char *print_hex_dump(char *to, const struct print_env *env, const struct value *arguments)
 {
 	struct span bytes = first_bytes(arguments[4], arguments[5]);
 	size_t row_size = arguments[2].number == 32 ? 32 : 16;
 
 	*to++ = '\n';
-	for (size_t at = 0; at < bytes.len && to <= page->end; at += row_size) {
-		struct cursor row = cursor_over(bytes.data + at, size_min(bytes.len - at, row_size), page->kernel->big);
+	for (size_t at = 0; at < bytes.len && to <= env->end; at += row_size) {
+		struct cursor row = cursor_over(bytes.data + at, size_min(bytes.len - at, row_size), env->kernel->big);
 
-		to = put_string(to, page, arguments[0]);
+		to = put_string(to, env, arguments[0]);
 		if (arguments[1].number != DUMP_PREFIX_NONE)
 			to = PUT_LITERAL(put_hex_digits(to, at, 8), ": ");
 		to = PUT_LITERAL(put_dump_row(to, row, row_size, arguments[3].number, arguments[6].number), "\n");
@@ -114,18 +114,18 @@ static char *print_hex_dump(char *to, const struct page *page, const struct valu
 	return to;
 }
 
-static char *put_known_place(char *to, const struct page *page, struct value place)
+static char *put_known_function(char *to, const struct print_env *env, struct value address)
 {
-	if (place.data)
-		return put_string(to, page, place);
-	return put_symbol(to, page, place.number, page->kernel->shows_offsets ? SYMBOL_OFFSET | SYMBOL_MODULE : 0);
+	if (address.data)
+		return put_string(to, env, address);
+	return put_symbol(to, env, address.number, env->kernel->shows_offsets ? SYMBOL_OFFSET | SYMBOL_MODULE : 0);
 }
 
-/* A place in the code, as the tracer's own events show it. */
-static char *print_place(char *to, const struct page *page, const struct value *arguments)
+/* A code address, as the tracer's own events show it. */
+static char *print_function(char *to, const struct print_env *env, const struct value *arguments)
 {
 	uint64_t address = arguments->number;
-	char *end = put_known_place(to, page, *arguments);
+	char *end = put_known_function(to, env, *arguments);
 
 	if (end || !address)
 		return end ? end : PUT_LITERAL(to, "0");
@@ -133,20 +133,20 @@ static char *print_place(char *to, const struct page *page, const struct value *
 }
 
 /* Readers know markers by this name, so it stands in where there are no symbols. */
-static char *print_writer(char *to, const struct page *page, const struct value *arguments)
+static char *print_writer(char *to, const struct print_env *env, const struct value *arguments)
 {
-	char *end = put_known_place(to, page, *arguments);
+	char *end = put_known_function(to, env, *arguments);
 
 	return end ? end : PUT_LITERAL(to, "tracing_mark_write");
 }
 
-static char *print_stack(char *to, const struct page *page, const struct value *arguments)
+static char *print_stack(char *to, const struct print_env *env, const struct value *arguments)
 {
-	struct cursor callers = cursor_over(arguments[0].data, (size_t)arguments[0].number, page->kernel->big);
-	unsigned size = page->kernel->long_size;
+	struct cursor callers = cursor_over(arguments[0].data, (size_t)arguments[0].number, env->kernel->big);
+	unsigned size = env->kernel->long_size;
 	bool is_user = arguments[2].number;
 
-	for (uint64_t i = 0; i < arguments[1].number && callers.left >= size && to <= page->end; i++) {
+	for (uint64_t i = 0; i < arguments[1].number && callers.left >= size && to <= env->end; i++) {
 		struct value caller = value_of_number(cursor_uint(&callers, size));
 
 		if (caller.number == fit(UINT64_MAX, size, false) || (is_user && !caller.number))
@@ -155,7 +155,7 @@ static char *print_stack(char *to, const struct page *page, const struct value *
 		if (is_user)
 			to = PUT_LITERAL(put_hex_digits(PUT_LITERAL(to, " <"), caller.number, 2 * size), ">");
 		else
-			to = print_place(to, page, &caller);
+			to = print_function(to, env, &caller);
 	}
 	return to;
 }
@@ -171,20 +171,20 @@ static struct value take_packed(struct cursor *packed, const char *start, size_t
 }
 
 /* trace_printk's format, and the arguments that it packed. */
-static char *print_packed(char *to, const struct page *page, const struct value *arguments)
+static char *print_packed(char *to, const struct print_env *env, const struct value *arguments)
 {
-	const struct span *known = arguments[0].data ? NULL : table_get(&page->kernel->strings, arguments[0].number);
+	const struct span *known = arguments[0].data ? NULL : table_get(&env->kernel->strings, arguments[0].number);
 	struct span format = known ? *known : value_span(arguments);
 	const char *start = arguments[1].data;
-	struct cursor packed = cursor_over(start, (size_t)arguments[1].number, page->kernel->big);
+	struct cursor packed = cursor_over(start, (size_t)arguments[1].number, env->kernel->big);
 	struct conversion c = { .letter = '%' };
 
 	if (!format.data) {
 		to = PUT_LITERAL(put_hex(PUT_LITERAL(to, "fmt="), arguments[0].number), " buf=");
-		return put_hex_list(to, page, value_span(&arguments[1]), 0);
+		return put_hex_list(to, env, value_span(&arguments[1]), 0);
 	}
-	while (c.letter && to <= page->end) {
-		to = put_clipped(to, page, next_conversion(&format, page->kernel->long_size, &c));
+	while (c.letter && to <= env->end) {
+		to = put_clipped(to, env, next_conversion(&format, env->kernel->long_size, &c));
 		if (c.width == FROM_ARGUMENT)
 			conversion_set_width(&c, take_packed(&packed, start, 4).number);
 		if (c.precision == FROM_ARGUMENT)
@@ -196,16 +196,16 @@ static char *print_packed(char *to, const struct page *page, const struct value 
 
 			/* Pointers to memory were turned into text when they were packed. */
 			c.width = c.letter == 's' ? c.width : NOT_GIVEN;
-			to = justify(to, put_string(to, page, packed.failed ? value_absent() : text), &c);
+			to = justify(to, put_string(to, env, packed.failed ? value_absent() : text), &c);
 		} else if (c.letter) {
-			to = put_conversion(to, page, &c, take_packed(&packed, start, c.letter == 'c' ? 1 : c.size));
+			to = put_conversion(to, env, &c, take_packed(&packed, start, c.letter == 'c' ? 1 : c.size));
 		}
 	}
 	return to;
 }
 
 /* The common commands that move blocks, and those without operands. The others have layouts that we lack. */
-static char *print_scsi_command(char *to, const struct page *page, const struct value *arguments)
+static char *print_scsi_command(char *to, const struct print_env *env, const struct value *arguments)
 {
 	enum { TEST_UNIT_READY = 0, INQUIRY = 0x12, SYNCHRONIZE_CACHE = 0x35, UNMAP = 0x42 };
 	enum { READ_10 = 0x28, WRITE_10 = 0x2a, READ_16 = 0x88, WRITE_16 = 0x8a };
@@ -213,7 +213,7 @@ static char *print_scsi_command(char *to, const struct page *page, const struct 
 	unsigned code = arguments[1].number >= 6 ? command[0] : UINT8_MAX;
 	bool is_long = code == READ_16 || code == WRITE_16;
 
-	(void)page;
+	(void)env;
 	if (code == TEST_UNIT_READY || code == INQUIRY || code == SYNCHRONIZE_CACHE)
 		return PUT_LITERAL(to, "-");
 	if (arguments[1].number < (is_long ? 16 : 10) ||
@@ -239,7 +239,7 @@ const struct helper *helper_find(struct span name)
 		{ "__get_rel_bitmask", "b", get_bitmask },
 		{ "__get_rel_cpumask", "b", get_bitmask },
 		{ "scsi_trace_parse_cdb", "-b", print_scsi_command },
-		{ "__place", "a", print_place },
+		{ "__symbol", "a", print_function },
 		{ "__writer", "a", print_writer },
 		{ "__stack", "lnn", print_stack },
 		{ "__packed", "sb", print_packed },

@@ -13,7 +13,7 @@ struct helper {
 	 * address, - not used.
 	 */
 	const char *arguments;
-	char *(*put)(char *to, const struct page *page, const struct value *arguments);
+	char *(*put)(char *to, const struct print_env *env, const struct value *arguments);
 };
 
 /* NULL if there is none. */
@@ -30,7 +30,7 @@ struct name_table {
 	struct named_value entries[];
 };
 
-char *put_symbolic(char *to, const struct page *page, const struct name_table *table, uint64_t number);
-char *put_flag_names(char *to, const struct page *page, const struct name_table *table, uint64_t flags);
+char *put_symbolic(char *to, const struct print_env *env, const struct name_table *table, uint64_t number);
+char *put_flag_names(char *to, const struct print_env *env, const struct name_table *table, uint64_t flags);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/intern.h"
 #include "tracefmt/symbols.h"
 
-struct kernel {
+struct traced_kernel {
 	bool big;
 	uint8_t long_size;
 	bool shows_offsets; /* the sym-offset option */

@@ -4,7 +4,7 @@
 
 #define LONG_SIZED 0xff
 
-/* Whether the name is among those of the list, which spaces part. */
+/* Whether the name is among those of the list, separated by spaces. */
 static bool is_among(const char *list, struct span name)
 {
 	struct span rest = span_of(list);

@@ -338,7 +338,7 @@ enum { LEVEL_EITHER = 1, LEVEL_BOTH };
 static const struct binary {
 	const char *mark;
 	unsigned level;
-	enum operation operation;
+	enum c_operator operation;
 } binaries[] = {
 	{ "||", LEVEL_EITHER, DO_OR },
 	{ "&&", LEVEL_BOTH, DO_AND },

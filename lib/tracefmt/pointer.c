@@ -5,23 +5,23 @@
 
 enum { FAMILY_INET = 2, FAMILY_INET6 = 10 };
 
-char *put_symbol(char *to, const struct page *page, uint64_t address, unsigned parts)
+char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsigned parts)
 {
-	struct symbol symbol;
+	struct kernel_symbol symbol;
 
-	if (!symbols_find(&page->kernel->symbols, address, &symbol))
+	if (!symbols_find(&env->kernel->symbols, address, &symbol))
 		return NULL;
-	to = put_clipped(to, page, symbol.name);
+	to = put_clipped(to, env, symbol.name);
 	if (parts & SYMBOL_OFFSET)
 		to = put_hex(PUT_LITERAL(put_hex(PUT_LITERAL(to, "+"), symbol.offset), "/"), symbol.size);
 	if (parts & SYMBOL_MODULE && symbol.module.len)
-		to = PUT_LITERAL(put_clipped(PUT_LITERAL(to, " ["), page, symbol.module), "]");
+		to = PUT_LITERAL(put_clipped(PUT_LITERAL(to, " ["), env, symbol.module), "]");
 	return to;
 }
 
-char *put_hex_list(char *to, const struct page *page, struct span bytes, char separator)
+char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator)
 {
-	for (size_t i = 0; i < bytes.len && to <= page->end; i++) {
+	for (size_t i = 0; i < bytes.len && to <= env->end; i++) {
 		*to = separator;
 		to = put_hex_digits(to + (i && separator), (uint8_t)bytes.data[i], 2);
 	}
@@ -29,34 +29,34 @@ char *put_hex_list(char *to, const struct page *page, struct span bytes, char se
 }
 
 /* Bits 32 * index and up, of an array of longs. */
-static uint32_t bitmap_word(const struct kernel *kernel, struct span bytes, size_t index)
+static uint32_t bitmap_word(const struct traced_kernel *kernel, struct span bytes, size_t index)
 {
 	size_t offset = (index ^ (kernel->big && kernel->long_size == 8)) * 4;
 
 	return offset + 4 <= bytes.len ? load32(bytes.data + offset, kernel->big) : 0;
 }
 
-char *put_bitmap(char *to, const struct page *page, struct span bytes, size_t bits)
+char *put_bitmap(char *to, const struct print_env *env, struct span bytes, size_t bits)
 {
-	for (bits = size_min(bits, bytes.len * 8); bits && to <= page->end;) {
+	for (bits = size_min(bits, bytes.len * 8); bits && to <= env->end;) {
 		unsigned here = (unsigned)((bits - 1) % 32 + 1);
 
 		bits -= here;
-		to = put_hex_digits(to, bitmap_word(page->kernel, bytes, bits / 32) & (BIT(here) - 1), (here + 3) / 4);
+		to = put_hex_digits(to, bitmap_word(env->kernel, bytes, bits / 32) & (BIT(here) - 1), (here + 3) / 4);
 		if (bits)
 			*to++ = ',';
 	}
 	return to;
 }
 
-static char *put_bit_ranges(char *to, const struct page *page, struct span bytes, size_t bits)
+static char *put_bit_ranges(char *to, const struct print_env *env, struct span bytes, size_t bits)
 {
 	const char *start = to;
 	size_t run = 0;
 
 	bits = size_min(bits, bytes.len * 8);
-	for (size_t i = 0; i <= bits && to <= page->end; i++) {
-		if (i < bits && bitmap_word(page->kernel, bytes, i / 32) >> i % 32 & 1) {
+	for (size_t i = 0; i <= bits && to <= env->end; i++) {
+		if (i < bits && bitmap_word(env->kernel, bytes, i / 32) >> i % 32 & 1) {
 			run++;
 			continue;
 		}
@@ -147,13 +147,13 @@ static char *put_ip_address(char *to, const char *form, struct span bytes, bool 
 	return form[1] == '6' && bytes.len >= 16 ? put_ipv6(to, at, form) : NULL;
 }
 
-static char *put_mac(char *to, const struct page *page, const char *form, const char *bytes)
+static char *put_mac(char *to, const struct print_env *env, const char *form, const char *bytes)
 {
 	char ordered[6];
 
 	for (size_t i = 0; i < 6; i++)
 		ordered[i] = bytes[form[1] == 'R' ? 5 - i : i];
-	return put_hex_list(to, page, (struct span){ ordered, 6 },
+	return put_hex_list(to, env, (struct span){ ordered, 6 },
 			    (char)(form[0] == 'm'   ? 0
 				   : form[1] == 'F' ? '-'
 						    : ':'));
@@ -175,7 +175,7 @@ static char *put_uuid(char *to, char variant, const char *bytes)
 	return to;
 }
 
-char *put_pointed_to(char *to, const struct page *page, const struct conversion *c, struct span bytes)
+char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct span bytes)
 {
 	const char *form = c->form;
 	size_t count = c->width < 0 ? 1 : (size_t)c->width;
@@ -183,23 +183,23 @@ char *put_pointed_to(char *to, const struct page *page, const struct conversion 
 
 	/* For these two the width counts bits or bytes. */
 	if (form[0] == 'b')
-		return (form[1] == 'l' ? put_bit_ranges : put_bitmap)(to, page, bytes, count);
+		return (form[1] == 'l' ? put_bit_ranges : put_bitmap)(to, env, bytes, count);
 	if (form[0] == 'h') {
 		bytes.len = size_min(size_min(count, HEX_BYTES_MAX), bytes.len);
-		return put_hex_list(to, page, bytes,
+		return put_hex_list(to, env, bytes,
 				    (char)(form[1] == 'C'   ? ':'
 					   : form[1] == 'D' ? '-'
 					   : form[1] == 'N' ? 0
 							    : ' '));
 	}
 	if (form[0] == 'I' || form[0] == 'i')
-		end = put_ip_address(to, form, bytes, page->kernel->big);
+		end = put_ip_address(to, form, bytes, env->kernel->big);
 	else if ((form[0] == 'M' || form[0] == 'm') && bytes.len >= 6)
-		end = put_mac(to, page, form, bytes.data);
+		end = put_mac(to, env, form, bytes.data);
 	else if (form[0] == 'U' && bytes.len >= 16)
 		end = put_uuid(to, form[1], bytes.data);
 	else if ((form[0] == 'a' || form[0] == 'N') && (bytes.len == 4 || bytes.len == 8))
-		end = put_hex_digits(PUT_LITERAL(to, "0x"), load_uint(bytes.data, bytes.len, page->kernel->big),
+		end = put_hex_digits(PUT_LITERAL(to, "0x"), load_uint(bytes.data, bytes.len, env->kernel->big),
 				     2 * (unsigned)bytes.len);
 	return end ? justify(to, end, c) : PUT_LITERAL(to, UNKNOWN_TEXT);
 }

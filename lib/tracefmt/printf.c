@@ -165,28 +165,28 @@ static char *put_number(char *to, const struct conversion *c, uint64_t number)
 	return put_run(to + len, ' ', c->flags & FLAG_LEFT ? padding : 0);
 }
 
-char *put_string(char *to, const struct page *page, struct value value)
+char *put_string(char *to, const struct print_env *env, struct value value)
 {
 	const struct span *known;
 
 	if (value_is_absent(value))
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	if (value.data)
-		return put_clipped(to, page, span_to_nul(value.data, (size_t)value.number));
-	known = table_get(&page->kernel->strings, value.number);
+		return put_clipped(to, env, span_to_nul(value.data, (size_t)value.number));
+	known = table_get(&env->kernel->strings, value.number);
 	if (known)
-		return put_clipped(to, page, *known);
+		return put_clipped(to, env, *known);
 	return value.number ? put_hex(to, value.number) : PUT_LITERAL(to, "(null)");
 }
 
-static char *put_pointer(char *to, const struct page *page, const struct conversion *c, uint64_t address)
+static char *put_pointer(char *to, const struct print_env *env, const struct conversion *c, uint64_t address)
 {
 	struct conversion as_hex = *c;
 	char form = c->form[0], *end;
 
 	address = fit(address, c->size, false);
 	if (is_one_of(form, "sSfFB")) {
-		end = put_symbol(to, page, address, form >= 'a' ? SYMBOL_MODULE : SYMBOL_MODULE | SYMBOL_OFFSET);
+		end = put_symbol(to, env, address, form >= 'a' ? SYMBOL_MODULE : SYMBOL_MODULE | SYMBOL_OFFSET);
 		return justify(to, end ? end : put_hex(to, address), c);
 	}
 	/* An error in a pointer. The kernel may have its name, which differs between architectures. */
@@ -202,17 +202,17 @@ static char *put_pointer(char *to, const struct page *page, const struct convers
 	return put_number(to, &as_hex, address);
 }
 
-char *put_conversion(char *to, const struct page *page, const struct conversion *c, struct value value)
+char *put_conversion(char *to, const struct print_env *env, const struct conversion *c, struct value value)
 {
 	if (value_is_absent(value))
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	if (value.data && conversion_reads_memory(c))
-		return put_pointed_to(to, page, c, value_span(&value));
+		return put_pointed_to(to, env, c, value_span(&value));
 	if (value.data || c->letter == 's')
-		return justify(to, put_string(to, page, value), c);
+		return justify(to, put_string(to, env, value), c);
 	if (c->letter == 'c') {
 		*to = (char)value.number;
 		return justify(to, to + 1, c);
 	}
-	return c->letter == 'p' ? put_pointer(to, page, c, value.number) : put_number(to, c, value.number);
+	return c->letter == 'p' ? put_pointer(to, env, c, value.number) : put_number(to, c, value.number);
 }

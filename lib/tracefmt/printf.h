@@ -5,8 +5,8 @@
 #ifndef TRACEFMT_PRINTF_H
 #define TRACEFMT_PRINTF_H
 
-#include "ftrace/event.h"
 #include "tracefmt/kernel.h"
+#include "tracefmt/value.h"
 
 #define WIDTH_MAX 1024
 #define TEXT_SLACK (4 * KIB)
@@ -24,9 +24,9 @@ struct conversion {
 };
 
 /* Where text goes, and what it may refer to. */
-struct page {
+struct print_env {
 	char *end; /* TEXT_SLACK bytes follow */
-	struct kernel *kernel;
+	struct traced_kernel *kernel;
 };
 
 /* Takes the text before the next conversion, and that conversion. "%%" is one, with the letter '%'. */
@@ -43,24 +43,24 @@ static inline bool conversion_is_signed(const struct conversion *c)
 /* Whether it reads what its argument points to, rather than the pointer. */
 bool conversion_reads_memory(const struct conversion *c);
 
-static inline char *put_clipped(char *to, const struct page *page, struct span text)
+static inline char *put_clipped(char *to, const struct print_env *env, struct span text)
 {
-	return to > page->end ? to : put_bytes(to, text.data, size_min(text.len, (size_t)(page->end - to) + 1));
+	return to > env->end ? to : put_bytes(to, text.data, size_min(text.len, (size_t)(env->end - to) + 1));
 }
 
 /* Applies a string's precision and width to what lies from `start` to `to`. */
 char *justify(char *start, char *to, const struct conversion *c);
 /* As "%s": bytes up to a NUL, or the string at a kernel address. */
-char *put_string(char *to, const struct page *page, struct value value);
-char *put_conversion(char *to, const struct page *page, const struct conversion *c, struct value value);
+char *put_string(char *to, const struct print_env *env, struct value value);
+char *put_conversion(char *to, const struct print_env *env, const struct conversion *c, struct value value);
 
 /* These are in pointer.c. */
 enum { SYMBOL_OFFSET = 1, SYMBOL_MODULE = 2 };
 /* NULL if the address has no symbol. */
-char *put_symbol(char *to, const struct page *page, uint64_t address, unsigned parts);
-char *put_pointed_to(char *to, const struct page *page, const struct conversion *c, struct span bytes);
-char *put_hex_list(char *to, const struct page *page, struct span bytes, char separator);
+char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsigned parts);
+char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct span bytes);
+char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator);
 /* Words of 32 bits, highest first. */
-char *put_bitmap(char *to, const struct page *page, struct span bytes, size_t bits);
+char *put_bitmap(char *to, const struct print_env *env, struct span bytes, size_t bits);
 
 #endif

@@ -65,16 +65,17 @@ struct step {
 	};
 };
 
-struct program {
+struct print_program {
 	const struct step *steps;
 	struct value *slots;
 	bool has_gaps; /* some argument needs what no recording holds */
 };
 
 /* Notes in the description how each field is used. False if the text is no print format, or is past a limit. */
-bool program_compile(struct program *program, struct span text, struct description *description,
-		     const struct kernel *kernel, struct arena *arena);
-/* Returns the end of the text, which is past page->end if it was cut. */
-char *program_run(const struct program *program, const struct value *values, char *to, const struct page *page);
+bool program_compile(struct print_program *program, struct span text, struct event_format *description,
+		     const struct traced_kernel *kernel, struct arena *arena);
+/* Returns the end of the text, which is past env->end if it was cut. */
+char *program_run(const struct print_program *program, const struct value *values, char *to,
+		  const struct print_env *env);
 
 #endif

@@ -97,7 +97,7 @@ static struct symbol_memo search(const struct symbols *symbols, uint64_t address
 	return (struct symbol_memo){ address, address - best->address < size ? best : NULL, size };
 }
 
-bool symbols_find(struct symbols *symbols, uint64_t address, struct symbol *found)
+bool symbols_find(struct symbols *symbols, uint64_t address, struct kernel_symbol *found)
 {
 	struct symbol_memo *memo;
 	const char *name;
@@ -110,10 +110,10 @@ bool symbols_find(struct symbols *symbols, uint64_t address, struct symbol *foun
 	if (!memo->entry)
 		return false;
 	name = symbols->names.data + memo->entry->text;
-	*found = (struct symbol){ { name, memo->entry->name_len },
-				  { name + memo->entry->name_len, memo->entry->module_len },
-				  address - memo->entry->address,
-				  memo->size };
+	*found = (struct kernel_symbol){ { name, memo->entry->name_len },
+					 { name + memo->entry->name_len, memo->entry->module_len },
+					 address - memo->entry->address,
+					 memo->size };
 	return true;
 }
 

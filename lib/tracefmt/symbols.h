@@ -13,7 +13,7 @@ struct symbol_entry {
 	uint16_t name_len, module_len;
 };
 
-struct symbol {
+struct kernel_symbol {
 	struct span name, module;
 	uint64_t offset, size;
 };
@@ -31,7 +31,7 @@ struct symbols {
 /* False past the limit. */
 bool symbols_add(struct symbols *symbols, const struct kallsym *symbol);
 /* Of several at one address the first is found, as in the kernel. The result lasts until the next change. */
-bool symbols_find(struct symbols *symbols, uint64_t address, struct symbol *found);
+bool symbols_find(struct symbols *symbols, uint64_t address, struct kernel_symbol *found);
 void symbols_free(struct symbols *symbols);
 
 #endif

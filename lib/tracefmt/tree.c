@@ -35,7 +35,7 @@ const struct node *tree_string(struct scope *s, struct span text)
 
 const struct node *tree_field(struct scope *s, struct span name)
 {
-	int index = description_find(s->description, name);
+	int index = format_find_field(s->description, name);
 
 	if (index < 0)
 		return &unknown_node;
@@ -95,7 +95,8 @@ static const struct node *advance(struct scope *s, const struct node *pointer, c
 	return make(s, (struct node){ NODE_ADVANCE, .type = pointer->type, .a = pointer, .b = bytes });
 }
 
-const struct node *tree_operation(struct scope *s, enum operation operation, const struct node *a, const struct node *b)
+const struct node *tree_operation(struct scope *s, enum c_operator operation, const struct node *a,
+				  const struct node *b)
 {
 	bool compares = operation >= DO_EQUAL, follows_left = operation >= DO_SHIFT_LEFT && !compares;
 	struct ctype operands = follows_left ? promoted(a->type) : common_type(a->type, b->type);

@@ -26,7 +26,7 @@ enum node_kind {
 
 struct node {
 	enum node_kind kind;
-	enum operation operation;
+	enum c_operator operation;
 	struct ctype type, operand_type;
 	unsigned depth;
 	uint64_t number;
@@ -39,8 +39,8 @@ struct node {
 /* What building a tree needs. */
 struct scope {
 	struct arena arena;
-	const struct kernel *kernel;
-	struct description *description;
+	const struct traced_kernel *kernel;
+	struct event_format *description;
 };
 
 extern const struct node unknown_node;
@@ -49,7 +49,7 @@ const struct node *tree_number(struct scope *s, uint64_t number, struct ctype ty
 const struct node *tree_string(struct scope *s, struct span text);
 const struct node *tree_field(struct scope *s, struct span name);
 const struct node *tree_cast(struct scope *s, struct ctype type, const struct node *a);
-const struct node *tree_operation(struct scope *s, enum operation operation, const struct node *a,
+const struct node *tree_operation(struct scope *s, enum c_operator operation, const struct node *a,
 				  const struct node *b);
 /* 1 if `a` is not zero, else 0. */
 const struct node *tree_truth(struct scope *s, const struct node *a);

@@ -45,12 +45,12 @@ static void report_loss(struct merge *m, struct ring *ring)
 }
 
 /* A call is a leaf if its CPU's next event is its exit. So the ring moves on first; returns whether it could. */
-static bool take_call(struct merge *m, struct ring *ring, struct event *call)
+static bool take_call(struct merge *m, struct ring *ring, struct trace_event *call)
 {
 	uint64_t function = event_number(call, "func", 0), offset = ring_offset(ring);
 	bool big = ring->buffer->big, more;
 	const struct event_type *next_type;
-	struct event next = { 0 };
+	struct trace_event next = { 0 };
 
 	m->held.len = 0;
 	buffer_add(&m->held, ring->payload.data, ring->payload.len);
@@ -67,7 +67,7 @@ static bool take_call(struct merge *m, struct ring *ring, struct event *call)
 }
 
 /* Prints the ring's event, and returns whether it has another. */
-ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct event *event)
+ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_event *event)
 {
 	const struct task *task;
 
@@ -97,7 +97,7 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct event *
 void merge_rings(struct printer *printer, struct ring *rings, size_t count, const struct merge_options *options)
 {
 	struct merge m = { .printer = printer, .options = options, .sought_page = NO_OFFSET };
-	struct event event = { 0 };
+	struct trace_event event = { 0 };
 	struct heap heap = { 0 };
 
 	for (size_t i = 0; i < count; i++)

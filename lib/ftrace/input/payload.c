@@ -15,7 +15,7 @@ struct payload_plan {
 	struct number_access numbers[];
 };
 
-static const struct payload_plan *make_plan(const struct description *d, bool big, struct arena *arena)
+static const struct payload_plan *make_plan(const struct event_format *d, bool big, struct arena *arena)
 {
 	struct payload_plan *plan = arena_alloc(arena, sizeof *plan + d->field_count * sizeof *plan->numbers);
 
@@ -92,7 +92,7 @@ static struct event_type *define_unknown(struct printer *printer, uint64_t id)
 	return printer_add_type(printer, id, span_of("unknown"), spelt, span_of(description));
 }
 
-bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct event *event)
+bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct trace_event *event)
 {
 	struct catalog *catalog = &printer->catalog;
 	bool big = catalog->kernel.big;

@@ -4,8 +4,6 @@
 
 #include "ftrace/output/printer.h"
 
-#define PAYLOAD_HEADER_SIZE 8
-
 static inline int32_t payload_tid(struct span payload, bool big)
 {
 	return (int32_t)load32(payload.data + 4, big);
@@ -15,6 +13,6 @@ static inline int32_t payload_tid(struct span payload, bool big)
  * Sets the event's type, flags and values, which point into the payload and last until the next call.
  * False if --event leaves it out. The payload has at least its header; `offset` is for messages.
  */
-bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct event *event);
+bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct trace_event *event);
 
 #endif

@@ -8,7 +8,7 @@
 
 /* What the CPUs of one instance share. */
 struct ring_buffer {
-	struct span instance, clock; /* as in struct event */
+	struct span instance, clock; /* as in struct trace_event */
 	size_t page_size, long_size;
 	bool big;
 	struct packing *packing; /* NULL for plain pages */

@@ -15,7 +15,7 @@ static void take_sample(struct samples *samples, const struct record *r)
 {
 	struct printer *printer = samples->printer;
 	struct span payload = record_span(r, SAMPLE_RAW);
-	struct event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
+	struct trace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
 
 	if (payload.len < PAYLOAD_HEADER_SIZE || intern_find(&samples->others, record_span(r, SAMPLE_EVENT))) {
 		tool_emit(printer->tool, r);
@@ -69,7 +69,7 @@ static void take_line(struct samples *samples, const struct record *r)
 {
 	struct printer *printer = samples->printer;
 	struct catalog *catalog = &printer->catalog;
-	struct event event = { .type = type_of_line(catalog, r) };
+	struct trace_event event = { .type = type_of_line(catalog, r) };
 
 	if (!printer_wants(printer, event.type))
 		return;

@@ -108,7 +108,7 @@ static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 		diag_system(&tool->diag, "cannot read %s/events/header_page", t->folder);
 		return false;
 	}
-	if (!description_find_line(header, "commit", &commit) || !description_find_line(header, "data", &data)) {
+	if (!format_find_field_line(header, "commit", &commit) || !format_find_field_line(header, "data", &data)) {
 		diag_damage(&tool->diag, NO_OFFSET, "%s/events/header_page does not describe a page", t->folder);
 		return false;
 	}

@@ -22,7 +22,7 @@ static char *put_spaces(char *to, size_t count)
 	return (char *)memset(to, ' ', count) + count;
 }
 
-static char *put_cpu(const struct text *text, char *to, int64_t cpu)
+static char *put_cpu(const struct text_printer *text, char *to, int64_t cpu)
 {
 	char digits[PUT_MAX];
 	size_t len = (size_t)(put_signed(digits, cpu) - digits);
@@ -31,7 +31,7 @@ static char *put_cpu(const struct text *text, char *to, int64_t cpu)
 	return PUT_LITERAL(put_bytes(to, digits, len), ") ");
 }
 
-static char *put_centred_task(const struct text *text, char *to, const struct graph *graph)
+static char *put_centred_task(const struct text_printer *text, char *to, const struct graph *graph)
 {
 	char digits[PUT_MAX];
 	size_t len = (size_t)(put_signed(digits, graph->tid) - digits);
@@ -41,7 +41,7 @@ static char *put_centred_task(const struct text *text, char *to, const struct gr
 	return put_spaces(put_bytes(PUT_LITERAL(to, "-"), digits, len), spare - spare / 2);
 }
 
-static void set_task(struct graph *graph, const struct event *event)
+static void set_task(struct graph *graph, const struct trace_event *event)
 {
 	struct span name = text_task_name(event);
 
@@ -50,7 +50,7 @@ static void set_task(struct graph *graph, const struct event *event)
 	put_bytes(graph->name, name.data, graph->name_len);
 }
 
-static void switch_task(struct text *text, struct graph *graph, const struct event *event)
+static void switch_task(struct text_printer *text, struct graph *graph, const struct trace_event *event)
 {
 	static const char rule[] = " ------------------------------------------\n";
 	char *to = put_cpu(text, PUT_LITERAL(output_room(text->out, LINE_OVERHEAD), rule), event->cpu);
@@ -82,8 +82,8 @@ static char *put_duration(char *to, uint64_t ns)
 }
 
 /* Up to the call's name. Leaves room for `subject` and a little more. */
-static char *start_line(struct text *text, const struct event *event, const uint64_t *duration, size_t depth,
-			struct span subject)
+static char *start_line(struct text_printer *text, const struct trace_event *event, const uint64_t *duration,
+			size_t depth, struct span subject)
 {
 	char *to = output_room(text->out,
 			       LINE_OVERHEAD + event->type->head.len + ESCAPED_MAX(event->instance.len + subject.len));
@@ -96,14 +96,14 @@ static char *start_line(struct text *text, const struct event *event, const uint
 	return put_spaces(PUT_LITERAL(to, "|  "), 2 * depth);
 }
 
-static struct span function_name(struct text *text, uint64_t address)
+static struct span function_name(struct text_printer *text, uint64_t address)
 {
-	char *end = put_symbol(text->body, &text->page, address, SYMBOL_MODULE);
+	char *end = put_symbol(text->body, &text->env, address, SYMBOL_MODULE);
 
 	return (struct span){ text->body, (size_t)((end ? end : put_hex(text->body, address)) - text->body) };
 }
 
-static void write_call(struct text *text, struct graph *graph, const struct event *event)
+static void write_call(struct text_printer *text, struct graph *graph, const struct trace_event *event)
 {
 	uint64_t address = event_number(event, "func", 0), duration = event->duration;
 	size_t depth = size_min(event_number(event, "depth", 0), DEPTH_MAX - 1);
@@ -125,7 +125,7 @@ static void write_call(struct text *text, struct graph *graph, const struct even
 	graph->open_calls = depth + opens;
 }
 
-static void write_comment(struct text *text, const struct graph *graph, const struct event *event)
+static void write_comment(struct text_printer *text, const struct graph *graph, const struct trace_event *event)
 {
 	struct span body = text_body(text, event);
 	unsigned traits = event->type->traits;
@@ -141,7 +141,7 @@ static void write_comment(struct text *text, const struct graph *graph, const st
 	output_commit(text->out, PUT_LITERAL(text_put(text, to, body), " */\n"));
 }
 
-bool graph_event(struct text *text, const struct event *event)
+bool graph_event(struct text_printer *text, const struct trace_event *event)
 {
 	uint64_t key = hash_bytes(event->instance) + (uint64_t)event->cpu;
 	struct graph *graph = table_get(&text->graphs, key);

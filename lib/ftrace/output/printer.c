@@ -120,7 +120,7 @@ bool printer_wants(struct printer *printer, struct event_type *type)
 	return keeps;
 }
 
-bool printer_keeps_names(struct printer *printer, const struct event *event)
+bool printer_keeps_names(struct printer *printer, const struct trace_event *event)
 {
 	bool keeps =
 		name_filter_keeps(&printer->instances, event->instance.len ? event->instance : span_of(MAIN_INSTANCE));
@@ -128,7 +128,7 @@ bool printer_keeps_names(struct printer *printer, const struct event *event)
 	return name_filter_keeps(&printer->comms, text_task_name(event)) && keeps;
 }
 
-static void write_record(struct printer *printer, const struct event *event)
+static void write_record(struct printer *printer, const struct trace_event *event)
 {
 	struct record r;
 
@@ -139,7 +139,7 @@ static void write_record(struct printer *printer, const struct event *event)
 	writer_put(&printer->tool->writer, &r);
 }
 
-void printer_event(struct printer *printer, const struct event *event)
+void printer_event(struct printer *printer, const struct trace_event *event)
 {
 	struct tool *tool = printer->tool;
 

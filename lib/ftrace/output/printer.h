@@ -19,7 +19,7 @@ struct printer {
 	struct tool *tool;
 	struct catalog catalog;
 	struct sink side; /* takes the records that are not events: learns from them, and passes them on */
-	struct text text;
+	struct text_printer text;
 	struct records records;
 	struct name_filter events, instances, comms;
 	bool filters_names, wants_text, style_is_fixed, has_events;
@@ -42,8 +42,8 @@ struct event_type *printer_add_type(struct printer *printer, uint64_t id, struct
 /* False if --event leaves the type out, so that its values need not be decoded. */
 bool printer_wants(struct printer *printer, struct event_type *type);
 /* Whether --instance and --comm let it through. */
-bool printer_keeps_names(struct printer *printer, const struct event *event);
-void printer_event(struct printer *printer, const struct event *event);
+bool printer_keeps_names(struct printer *printer, const struct trace_event *event);
+void printer_event(struct printer *printer, const struct trace_event *event);
 /* Events were lost on this CPU (or NO_ID) just before `time` (or NO_TIME). It also sees to the one warning. */
 void printer_lost(struct printer *printer, uint64_t time, int64_t cpu, uint64_t count);
 void printer_finish(struct printer *printer);

@@ -8,7 +8,7 @@
 
 static const struct extra *keys_of(struct event_type *type, struct arena *arena)
 {
-	const struct description *d = &type->description;
+	const struct event_format *d = &type->description;
 	struct extra *keys;
 
 	if (type->keys)
@@ -43,7 +43,7 @@ static struct value widen_list(struct value list, struct ctype item, bool big, c
 }
 
 static void set_argument(struct extra *extra, const struct event_field *field, struct value value,
-			 const struct kernel *kernel, char **store)
+			 const struct traced_kernel *kernel, char **store)
 {
 	const struct span *string =
 		!value.data && may_hold_string(field) ? table_get(&kernel->strings, value.number) : NULL;
@@ -61,9 +61,10 @@ static void set_argument(struct extra *extra, const struct event_field *field, s
 	extra->value = value;
 }
 
-static void set_arguments(struct records *records, struct catalog *catalog, const struct event *event, struct record *r)
+static void set_arguments(struct records *records, struct catalog *catalog, const struct trace_event *event,
+			  struct record *r)
 {
-	const struct description *d = &event->type->description;
+	const struct event_format *d = &event->type->description;
 	const struct extra *keys = keys_of(event->type, &catalog->arena);
 	size_t list_bytes = 0;
 	struct extra *extra;
@@ -85,7 +86,8 @@ static void set_arguments(struct records *records, struct catalog *catalog, cons
 	r->extra_count = (size_t)(extra - r->extras);
 }
 
-void record_of_event(struct records *records, struct catalog *catalog, const struct event *event, struct record *r)
+void record_of_event(struct records *records, struct catalog *catalog, const struct trace_event *event,
+		     struct record *r)
 {
 	record_start(r, &event_kind);
 	r->time = event->time;
@@ -167,7 +169,7 @@ static size_t find_key(const struct extra *keys, size_t count, size_t start, str
 static void parse_arguments(struct records *records, struct catalog *catalog, const struct record *r,
 			    struct event_type *type, struct value *values)
 {
-	const struct description *d = &type->description;
+	const struct event_format *d = &type->description;
 	const struct extra *keys = keys_of(type, &catalog->arena);
 	size_t room = 0, next = 0;
 	char *store;
@@ -196,7 +198,7 @@ static void parse_arguments(struct records *records, struct catalog *catalog, co
 	}
 }
 
-static void parse_flags(struct span letters, struct event *event)
+static void parse_flags(struct span letters, struct trace_event *event)
 {
 	for (size_t i = 0; letters.len && i < FLAG_LETTERS; i++)
 		event->flags[i] =
@@ -204,7 +206,7 @@ static void parse_flags(struct span letters, struct event *event)
 }
 
 void event_of_record(struct records *records, struct catalog *catalog, const struct record *r, struct value *values,
-		     struct event *event)
+		     struct trace_event *event)
 {
 	parse_arguments(records, catalog, r, event->type, values);
 	event->values = values;

@@ -11,10 +11,11 @@ struct records {
 };
 
 /* The record lasts until the next call. */
-void record_of_event(struct records *records, struct catalog *catalog, const struct event *event, struct record *r);
+void record_of_event(struct records *records, struct catalog *catalog, const struct trace_event *event,
+		     struct record *r);
 /* The event's type is set and prepared, and `values` has room for its fields. A bad value is reported, and absent. */
 void event_of_record(struct records *records, struct catalog *catalog, const struct record *r, struct value *values,
-		     struct event *event);
+		     struct trace_event *event);
 void records_free(struct records *records);
 
 #endif

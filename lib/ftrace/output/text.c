@@ -8,15 +8,17 @@
 
 static const char spaces[] = "                ";
 
-void text_init(struct text *text, struct text_options options, struct output *out, struct kernel *kernel,
+void text_init(struct text_printer *text, struct text_options options, struct output *out, struct traced_kernel *kernel,
 	       struct diag *diag)
 {
-	*text = (struct text){ .options = options, .out = out, .diag = diag, .cpu_digits = 1, .second = UINT64_MAX };
+	*text = (struct text_printer){
+		.options = options, .out = out, .diag = diag, .cpu_digits = 1, .second = UINT64_MAX
+	};
 	text->body = mem_resize(NULL, BODY_LIMIT + TEXT_SLACK, 1);
-	text->page = (struct page){ text->body + BODY_LIMIT, kernel };
+	text->env = (struct print_env){ text->body + BODY_LIMIT, kernel };
 }
 
-static void write_legend(struct text *text)
+static void write_legend(struct text_printer *text)
 {
 	static const char *const columns[] = { " _-----=> irqs-off/BH-disabled", "/ _----=> need-resched",
 					       "| / _---=> hardirq/softirq",	 "|| / _--=> preempt-depth",
@@ -31,7 +33,7 @@ static void write_legend(struct text *text)
 		      tgid ? "  TGID    " : "", tgid ? "    |     " : "");
 }
 
-void text_heading(struct text *text, unsigned traits, struct span first_event)
+void text_heading(struct text_printer *text, unsigned traits, struct span first_event)
 {
 	bool timed = text->options.shows_graph_time;
 
@@ -54,7 +56,7 @@ void text_heading(struct text *text, unsigned traits, struct span first_event)
 	}
 }
 
-void text_lost(struct text *text, int64_t cpu, uint64_t count)
+void text_lost(struct text_printer *text, int64_t cpu, uint64_t count)
 {
 	char *to;
 
@@ -68,9 +70,9 @@ void text_lost(struct text *text, int64_t cpu, uint64_t count)
 	output_commit(text->out, PUT_LITERAL(to, "EVENTS]\n"));
 }
 
-ALWAYS_INLINE struct span render_body(struct text *text, const struct event *event)
+ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct trace_event *event)
 {
-	struct span body = { text->body, (size_t)(type_put_body(text->body, &text->page, event) - text->body) };
+	struct span body = { text->body, (size_t)(type_put_body(text->body, &text->env, event) - text->body) };
 
 	if (UNLIKELY(body.len > BODY_LIMIT)) {
 		diag_damage(text->diag, NO_OFFSET, "the text of event %.*s is cut at the limit of %zu MiB",
@@ -83,12 +85,12 @@ ALWAYS_INLINE struct span render_body(struct text *text, const struct event *eve
 	return body;
 }
 
-struct span text_body(struct text *text, const struct event *event)
+struct span text_body(struct text_printer *text, const struct trace_event *event)
 {
 	return render_body(text, event);
 }
 
-struct span text_task_name(const struct event *event)
+struct span text_task_name(const struct trace_event *event)
 {
 	if (event->tid <= 0)
 		return event->tid ? span_of("<unknown>") : span_of("<idle>");
@@ -107,7 +109,8 @@ static char *put_right(char *to, uint64_t number, size_t width)
 	return to + len;
 }
 
-ALWAYS_INLINE char *put_time_of(struct text *text, char *to, const struct event *event, bool is_systrace, bool rounds)
+ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct trace_event *event, bool is_systrace,
+				bool rounds)
 {
 	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (rounds ? 500 : 0)) / 1000;
 
@@ -123,12 +126,12 @@ ALWAYS_INLINE char *put_time_of(struct text *text, char *to, const struct event 
 	return put_digits(put_word(to, &text->seconds), (uint32_t)(us % 1000000), 6);
 }
 
-char *text_put_time(struct text *text, char *to, const struct event *event)
+char *text_put_time(struct text_printer *text, char *to, const struct trace_event *event)
 {
 	return put_time_of(text, to, event, false, false);
 }
 
-char *text_put_instance(const struct text *text, char *to, const struct event *event)
+char *text_put_instance(const struct text_printer *text, char *to, const struct trace_event *event)
 {
 	if (!event->instance.len || !text->options.names_instances)
 		return to;
@@ -136,7 +139,8 @@ char *text_put_instance(const struct text *text, char *to, const struct event *e
 }
 
 /* "            name-tid     (   tgid) " */
-ALWAYS_INLINE char *put_task(const struct text *text, char *to, const struct event *event, bool is_systrace)
+ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const struct trace_event *event,
+			     bool is_systrace)
 {
 	struct span name = text_task_name(event);
 	size_t width = is_systrace ? 5 : 7;
@@ -154,7 +158,7 @@ ALWAYS_INLINE char *put_task(const struct text *text, char *to, const struct eve
 	return PUT_LITERAL(to, ") ");
 }
 
-ALWAYS_INLINE char *put_prefix(struct text *text, char *to, const struct event *event, bool is_systrace)
+ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct trace_event *event, bool is_systrace)
 {
 	to = PUT_LITERAL(put_task(text, to, event, is_systrace), "[");
 	if (UNLIKELY((uint64_t)event->cpu > 999))
@@ -173,7 +177,7 @@ ALWAYS_INLINE char *put_prefix(struct text *text, char *to, const struct event *
 }
 
 /* Only the newlines between callers are kept. */
-static char *put_stack(const struct text *text, char *to, struct span body)
+static char *put_stack(const struct text_printer *text, char *to, struct span body)
 {
 	while (body.len) {
 		to = text_put(text, to, span_split(&body, '\n'));
@@ -191,7 +195,7 @@ ALWAYS_INLINE char *put_head(char *to, struct span head)
 	return to + head.len;
 }
 
-void text_event(struct text *text, const struct event *event)
+void text_event(struct text_printer *text, const struct trace_event *event)
 {
 	const struct event_type *type = event->type;
 	bool is_systrace = text->options.style == STYLE_SYSTRACE;
@@ -220,7 +224,7 @@ void text_event(struct text *text, const struct event *event)
 	output_commit(text->out, PUT_LITERAL(to, "\n"));
 }
 
-void text_free(struct text *text)
+void text_free(struct text_printer *text)
 {
 	for (size_t i = 0; i < text->graphs.size; i++)
 		free(text->graphs.slots[i].value);

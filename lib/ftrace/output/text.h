@@ -12,12 +12,12 @@ struct text_options {
 	bool verbatim, shows_tgid, shows_graph_time, names_instances;
 };
 
-struct text {
+struct text_printer {
 	struct text_options options;
 	struct output *out;
 	struct diag *diag;
 	char *body; /* of the event at hand */
-	struct page page;
+	struct print_env env;
 	bool has_heading;
 	unsigned cpu_digits;
 	struct table graphs; /* by buffer and CPU; not empty once there has been a function_graph event */
@@ -25,23 +25,23 @@ struct text {
 	struct word seconds; /* and as the prefix has it */
 };
 
-void text_init(struct text *text, struct text_options options, struct output *out, struct kernel *kernel,
+void text_init(struct text_printer *text, struct text_options options, struct output *out, struct traced_kernel *kernel,
 	       struct diag *diag);
 /* Not escaped, and without the newline that ends a message. It lasts until the next call. */
-struct span text_body(struct text *text, const struct event *event);
-void text_event(struct text *text, const struct event *event);
+struct span text_body(struct text_printer *text, const struct trace_event *event);
+void text_event(struct text_printer *text, const struct trace_event *event);
 /* `count` is UINT64_MAX if unknown. */
-void text_lost(struct text *text, int64_t cpu, uint64_t count);
+void text_lost(struct text_printer *text, int64_t cpu, uint64_t count);
 /* Writes the heading, if that is still to do. `traits` are those of the first event. */
-void text_heading(struct text *text, unsigned traits, struct span first_event);
-void text_free(struct text *text);
+void text_heading(struct text_printer *text, unsigned traits, struct span first_event);
+void text_free(struct text_printer *text);
 
 /* What the prefix and the call graph share. */
-struct span text_task_name(const struct event *event);
-char *text_put_time(struct text *text, char *to, const struct event *event); /* not rounded */
-char *text_put_instance(const struct text *text, char *to, const struct event *event);
+struct span text_task_name(const struct trace_event *event);
+char *text_put_time(struct text_printer *text, char *to, const struct trace_event *event); /* not rounded */
+char *text_put_instance(const struct text_printer *text, char *to, const struct trace_event *event);
 
-ALWAYS_INLINE char *text_put(const struct text *text, char *to, struct span bytes)
+ALWAYS_INLINE char *text_put(const struct text_printer *text, char *to, struct span bytes)
 {
 	return text->options.verbatim ? put_bytes(to, bytes.data, bytes.len) : escape(to, bytes, ESCAPE_PROSE);
 }

@@ -259,7 +259,7 @@ struct event_class *classes_unknown(struct classes *classes, uint64_t number, st
 }
 
 static struct event_type *define_type(struct classes *classes, const struct event_class *class,
-				      const struct layout *layout)
+				      const struct event_layout *layout)
 {
 	const struct schema *schema = &class->schema;
 	struct field_definition fields[SCHEMA_FIELDS_MAX];

@@ -24,7 +24,7 @@ struct event_class {
 	size_t naming_count;
 	bool is_switch, is_new_task;
 
-	struct layout layouts[LAYOUTS_PER_EVENT];
+	struct event_layout layouts[LAYOUTS_PER_EVENT];
 	size_t layout_count;
 	struct event_type *types[LAYOUTS_PER_EVENT]; /* each defined on its first use */
 };

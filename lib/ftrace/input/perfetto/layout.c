@@ -125,7 +125,7 @@ static uint64_t fields_needed(struct span text, const struct schema *schema)
 	return needs;
 }
 
-size_t layouts_find(const struct schema *schema, struct span kernel, struct layout found[LAYOUTS_PER_EVENT])
+size_t layouts_find(const struct schema *schema, struct span kernel, struct event_layout found[LAYOUTS_PER_EVENT])
 {
 	size_t count = 0;
 	struct row row;
@@ -138,7 +138,8 @@ size_t layouts_find(const struct schema *schema, struct span kernel, struct layo
 				continue;
 			needs = fields_needed(row.body, schema);
 			if (!(needs & BIT(63)))
-				found[count++] = (struct layout){ row.body, needs, layout_lists[i] == marker_layouts };
+				found[count++] =
+					(struct event_layout){ row.body, needs, layout_lists[i] == marker_layouts };
 		}
 	return count;
 }

@@ -4,7 +4,7 @@
  *	{field}  {field:03x}	the value, in its natural form or by a printf conversion
  *	{field?yes:no}		one of two words
  *	{field:=table}		its name in a table of names; {field:-8=table} pads it
- *	{field:|table}		the names of its bits, parted by |; {field:+table} joins them
+ *	{field:|table}		the names of its bits, separated by |; {field:+table} joins them
  *	{2^field}  {a if b}	a power of two; 0 unless b is set
  *	[[text]]		left out unless the event has all the fields in it
  *
@@ -35,7 +35,7 @@ extern const char *const ext4_names[],
 
 #define LAYOUTS_PER_EVENT 4
 
-struct layout {
+struct event_layout {
 	struct span text;
 	uint64_t needs; /* bit i: field i is printed outside any [[ ]] */
 	bool is_marker;
@@ -44,7 +44,7 @@ struct layout {
 /* `kernel` is "RELEASE MACHINE" as uname gives them, and is followed by a NUL. An empty one is the newest. */
 
 /* The rows that could print this event, best first. Returns their count. */
-size_t layouts_find(const struct schema *schema, struct span kernel, struct layout found[LAYOUTS_PER_EVENT]);
+size_t layouts_find(const struct schema *schema, struct span kernel, struct event_layout found[LAYOUTS_PER_EVENT]);
 /* Appends the `print fmt` that says the same as `text`. */
 void layout_translate(struct span text, const struct schema *schema, struct span kernel, struct buffer *to);
 

@@ -3,10 +3,10 @@
 /* What the events of one bundle share. */
 struct batch {
 	struct loader *loader;
-	const struct packet *packet;
+	const struct perfetto_packet *packet;
 	struct kernel_classes *kernel;
 	struct sequence *sequence;
-	struct stream *stream;
+	struct cpu_stream *stream;
 	uint64_t shift;
 	uint64_t last_time;
 };
@@ -24,7 +24,7 @@ static void report_class(struct batch *batch, const void *at)
 		    SCHEMA_FIELDS_MAX, CLASSES_MAX);
 }
 
-static void report_limit(struct loader *loader, const struct packet *packet)
+static void report_limit(struct loader *loader, const struct perfetto_packet *packet)
 {
 	diag_damage(loader->diag, packet->offset, "more than %d writers, CPUs, symbols and described events in all",
 		    SEQUENCE_ITEMS_MAX);
@@ -70,7 +70,7 @@ static bool find_first_time(const struct bundle *bundle, uint64_t *first)
 static bool follows_dropped_bundle(const struct batch *batch)
 {
 	const struct bundle *bundle = &batch->loader->bundle;
-	const struct stream *stream = batch->stream;
+	const struct cpu_stream *stream = batch->stream;
 
 	if (stream->drops_seen == batch->sequence->drops)
 		return false;
@@ -89,7 +89,7 @@ static void set_owes_notice(struct batch *batch, bool owes)
 static void load_losses(struct batch *batch)
 {
 	const struct bundle *bundle = &batch->loader->bundle;
-	struct stream *stream = batch->stream;
+	struct cpu_stream *stream = batch->stream;
 	uint64_t first_time;
 
 	if (bundle->follows_loss || follows_dropped_bundle(batch))
@@ -212,7 +212,7 @@ static struct kernel_classes *kernel_of(struct loader *loader, uint32_t machine)
 	return kernel ? kernel : classes_kernel(loader->classes, span_of(""));
 }
 
-static void load_bundle(struct loader *loader, const struct packet *packet)
+static void load_bundle(struct loader *loader, const struct perfetto_packet *packet)
 {
 	struct batch batch = { loader, packet, kernel_of(loader, packet->machine), .shift = 0 };
 	struct bundle *bundle = &loader->bundle;
@@ -246,7 +246,7 @@ static void load_bundle(struct loader *loader, const struct packet *packet)
 		report_damage(&batch, bundle->damage, "bundle of events");
 }
 
-static void load_kernel(struct loader *loader, const struct packet *packet)
+static void load_kernel(struct loader *loader, const struct perfetto_packet *packet)
 {
 	struct kernel_classes *kernel = classes_kernel(loader->classes, packet->system_info);
 
@@ -256,7 +256,7 @@ static void load_kernel(struct loader *loader, const struct packet *packet)
 		diag_damage(loader->diag, packet->offset, "more than %d kernels or machines", KERNELS_MAX - 1);
 }
 
-void load_packet(struct loader *loader, const struct packet *packet)
+void load_packet(struct loader *loader, const struct perfetto_packet *packet)
 {
 	loader->part->damage_count += packet->is_damaged;
 	if (packet->system_info.data)

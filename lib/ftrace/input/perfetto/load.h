@@ -27,7 +27,7 @@ struct loader {
 };
 
 void loader_enter_part(struct loader *loader, struct part_state *part);
-void load_packet(struct loader *loader, const struct packet *packet);
+void load_packet(struct loader *loader, const struct perfetto_packet *packet);
 /* Frees the state of the part in hand. */
 void loader_end_part(struct loader *loader);
 void loader_free(struct loader *loader);

@@ -2,8 +2,8 @@
 #ifndef FTRACE_INPUT_PERFETTO_MESSAGE_H
 #define FTRACE_INPUT_PERFETTO_MESSAGE_H
 
-#include "ftrace/event.h"
 #include "ftrace/input/perfetto/schema.h"
+#include "tracefmt/value.h"
 
 struct decoded {
 	struct value values[SCHEMA_FIELDS_MAX];

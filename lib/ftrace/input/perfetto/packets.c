@@ -31,13 +31,13 @@ enum {
 static const char sync_marker[16] = "\x82\x47\x7a\x76\xb2\x8d\x42\xba\x81\xdc\x33\x32\x6d\x57\xa0\x79";
 
 /* True if the caller is to report it. */
-static bool note_damage(const struct walk *walk)
+static bool note_damage(const struct packet_walk *walk)
 {
-	walk->take(walk->context, &(struct packet){ .is_damaged = true });
+	walk->take(walk->context, &(struct perfetto_packet){ .is_damaged = true });
 	return walk->reports_damage;
 }
 
-static void take_number(struct packet *packet, uint64_t number, uint64_t value)
+static void take_number(struct perfetto_packet *packet, uint64_t number, uint64_t value)
 {
 	if (number == SEQUENCE_ID)
 		packet->sequence = (uint32_t)value;
@@ -51,7 +51,7 @@ static void take_number(struct packet *packet, uint64_t number, uint64_t value)
 		packet->is_first = value;
 }
 
-static void take_part(struct packet *packet, uint64_t number, struct span bytes)
+static void take_part(struct perfetto_packet *packet, uint64_t number, struct span bytes)
 {
 	if (number == FTRACE_EVENTS)
 		packet->bundle = bytes;
@@ -67,9 +67,10 @@ static void take_part(struct packet *packet, uint64_t number, struct span bytes)
 		packet->has_config = true;
 }
 
-static void read_packet(struct walk *walk, struct span bytes, struct packet packet);
+static void read_packet(struct packet_walk *walk, struct span bytes, struct perfetto_packet packet);
 
-static void read_compressed(struct walk *walk, const struct proto_field *packed, const struct packet *outer)
+static void read_compressed(struct packet_walk *walk, const struct proto_field *packed,
+			    const struct perfetto_packet *outer)
 {
 	struct proto_field field;
 	struct cursor trace;
@@ -88,7 +89,7 @@ static void read_compressed(struct walk *walk, const struct proto_field *packed,
 	trace = proto_message(error ? span_of("") : buffer_span(&walk->unpacked));
 	while (proto_next(&trace, &field))
 		if (field.number == 1 && field.type == WIRE_BYTES)
-			read_packet(walk, field.bytes, (struct packet){ .offset = outer->offset });
+			read_packet(walk, field.bytes, (struct perfetto_packet){ .offset = outer->offset });
 		else
 			cursor_fail(&trace);
 	if ((error || trace.failed) && note_damage(walk))
@@ -96,7 +97,7 @@ static void read_compressed(struct walk *walk, const struct proto_field *packed,
 			    error ? error : "it does not hold whole packets");
 }
 
-static void read_packet(struct walk *walk, struct span bytes, struct packet packet)
+static void read_packet(struct packet_walk *walk, struct span bytes, struct perfetto_packet packet)
 {
 	struct cursor c = proto_message(bytes);
 
@@ -160,11 +161,11 @@ static uint64_t resynchronise(struct input *in)
 }
 
 /* Returns what is wrong with the packet's frame, or NULL. */
-static const char *read_framed(struct walk *walk)
+static const char *read_framed(struct packet_walk *walk)
 {
 	struct input *in = walk->in;
 	uint64_t offset = input_offset(in), tag, size, start;
-	struct packet packet = { .offset = offset };
+	struct perfetto_packet packet = { .offset = offset };
 	bool is_whole = take_field_head(in, &tag, &size);
 
 	if (tag != PACKET_TAG)
@@ -192,7 +193,7 @@ static const char *read_framed(struct walk *walk)
 	return NULL;
 }
 
-uint64_t walk_step(struct walk *walk, uint64_t offset)
+uint64_t walk_step(struct packet_walk *walk, uint64_t offset)
 {
 	struct input *in = walk->in;
 	const char *fault;
@@ -210,7 +211,7 @@ uint64_t walk_step(struct walk *walk, uint64_t offset)
 	return next;
 }
 
-void walk_free(struct walk *walk)
+void walk_free(struct packet_walk *walk)
 {
 	zstd_free(walk->zstd);
 	free(walk->unpacked.data);

@@ -8,7 +8,7 @@
 #define PACKET_LIMIT_MIB 64
 
 /* The data of a part that is not there is NULL. */
-struct packet {
+struct perfetto_packet {
 	struct span bundle, process_tree, interned_data, system_info, ftrace_stats;
 	uint32_t sequence, machine;
 	bool has_config, clears_state, follows_drop, is_first;
@@ -19,9 +19,9 @@ struct packet {
 };
 
 /* Begin with the first four and zeros. The input must be seekable, and ends at the size it had when it was opened. */
-struct walk {
+struct packet_walk {
 	struct input *in;
-	void (*take)(void *context, const struct packet *packet);
+	void (*take)(void *context, const struct perfetto_packet *packet);
 	void *context;
 	bool reports_damage;
 
@@ -30,11 +30,11 @@ struct walk {
 };
 
 /* Hands over the packet at `offset`, or those that it unpacks to. Returns the next one's offset. */
-uint64_t walk_step(struct walk *walk, uint64_t offset);
-void walk_free(struct walk *walk);
+uint64_t walk_step(struct packet_walk *walk, uint64_t offset);
+void walk_free(struct packet_walk *walk);
 
 /* Where a byte of the packet lies in the input, or the compressed packet that holds it. */
-static inline uint64_t packet_offset_of(const struct packet *packet, const void *byte)
+static inline uint64_t packet_offset_of(const struct perfetto_packet *packet, const void *byte)
 {
 	return packet->offset + (packet->start ? (uint64_t)((const char *)byte - packet->start) : 0);
 }

@@ -3,8 +3,8 @@
 #include "ftrace/input/perfetto/load.h"
 
 /* How far a part has been read. */
-struct place {
-	const struct part *part;
+struct part_reader {
+	const struct trace_part *part;
 	uint64_t offset;
 	size_t stretch, filled;
 	struct part_state state;
@@ -17,14 +17,14 @@ struct reading {
 	struct queue queue;
 	struct loader loader;
 	struct replay replay;
-	struct place *place;
-	struct heap waiting; /* the other unfinished places, by earliest_ahead() */
+	struct part_reader *current;
+	struct heap waiting; /* the other unfinished readers, by earliest_ahead() */
 };
 
 /* There are no more stretches than were surveyed, unless the file has changed since. */
-static uint64_t earliest_ahead(const struct reading *r, const struct place *place)
+static uint64_t earliest_ahead(const struct reading *r, const struct part_reader *reader)
 {
-	return place->stretch < place->part->stretch_end ? r->survey.earliest.items[place->stretch] : UINT64_MAX;
+	return reader->stretch < reader->part->stretch_end ? r->survey.earliest.items[reader->stretch] : UINT64_MAX;
 }
 
 static uint64_t earliest_elsewhere(const struct reading *r)
@@ -34,57 +34,57 @@ static uint64_t earliest_elsewhere(const struct reading *r)
 
 static void print_settled(struct reading *r)
 {
-	uint64_t here = earliest_ahead(r, r->place), elsewhere = earliest_elsewhere(r);
+	uint64_t here = earliest_ahead(r, r->current), elsewhere = earliest_elsewhere(r);
 
 	if (here && elsewhere)
 		queue_drain(&r->queue, (here < elsewhere ? here : elsewhere) - 1, replay_entry, &r->replay);
 }
 
-static void take_packet(void *context, const struct packet *packet)
+static void take_packet(void *context, const struct perfetto_packet *packet)
 {
 	struct reading *r = context;
 
 	load_packet(&r->loader, packet);
-	if (packet->bundle.data && stretch_add(&r->place->filled, packet->bundle)) {
-		r->place->stretch++;
+	if (packet->bundle.data && stretch_add(&r->current->filled, packet->bundle)) {
+		r->current->stretch++;
 		print_settled(r);
 	}
 }
 
-static void wait_for_turn(struct reading *r, struct place *place)
+static void wait_for_turn(struct reading *r, struct part_reader *reader)
 {
-	heap_push(&r->waiting, (struct heap_item){ earliest_ahead(r, place), place->offset, place });
+	heap_push(&r->waiting, (struct heap_item){ earliest_ahead(r, reader), reader->offset, reader });
 }
 
 /* Joined traces may cover the same time. Reading whichever is behind keeps their events from piling up. */
 static void read_parts(struct reading *r, struct input *in)
 {
-	struct place *places = mem_zeroed(r->survey.parts.count, sizeof *places);
-	struct walk walk = { .in = in, .take = take_packet, .context = r, .reports_damage = true };
+	struct part_reader *readers = mem_zeroed(r->survey.parts.count, sizeof *readers);
+	struct packet_walk walk = { .in = in, .take = take_packet, .context = r, .reports_damage = true };
 
 	for (size_t i = 0; i < r->survey.parts.count; i++) {
-		const struct part *part = &r->survey.parts.items[i];
+		const struct trace_part *part = &r->survey.parts.items[i];
 
-		places[i] = (struct place){ part, part->start, part->first_stretch, .state.is_first = !i };
-		wait_for_turn(r, &places[i]);
+		readers[i] = (struct part_reader){ part, part->start, part->first_stretch, .state.is_first = !i };
+		wait_for_turn(r, &readers[i]);
 	}
 	while (r->waiting.count) {
-		struct place *place = r->place = r->waiting.items[0].stream;
+		struct part_reader *reader = r->current = r->waiting.items[0].stream;
 
 		heap_pop(&r->waiting);
 		print_settled(r);
-		loader_enter_part(&r->loader, &place->state);
-		while (place->offset < place->part->end && earliest_ahead(r, place) <= earliest_elsewhere(r))
-			place->offset = walk_step(&walk, place->offset);
-		if (place->offset < place->part->end)
-			wait_for_turn(r, place);
+		loader_enter_part(&r->loader, &reader->state);
+		while (reader->offset < reader->part->end && earliest_ahead(r, reader) <= earliest_elsewhere(r))
+			reader->offset = walk_step(&walk, reader->offset);
+		if (reader->offset < reader->part->end)
+			wait_for_turn(r, reader);
 		else
 			loader_end_part(&r->loader);
 	}
 	queue_drain(&r->queue, UINT64_MAX, replay_entry, &r->replay);
 	walk_free(&walk);
 	free(r->waiting.items);
-	free(places);
+	free(readers);
 }
 
 static void warn_of_oddities(const struct survey *survey, struct diag *diag)

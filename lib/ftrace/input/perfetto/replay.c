@@ -14,7 +14,7 @@ static inline struct value value_of_int(int32_t number)
 }
 
 /* The thread's priority is unknown until a switch gives it. */
-static inline void set_running(struct replay *replay, struct stream *stream, int32_t tid)
+static inline void set_running(struct replay *replay, struct cpu_stream *stream, int32_t tid)
 {
 	if (stream->task && stream->tid == tid)
 		return;
@@ -24,7 +24,7 @@ static inline void set_running(struct replay *replay, struct stream *stream, int
 	stream->knows_prio = !tid;
 }
 
-static inline void switch_to(struct replay *replay, struct stream *stream, int32_t tid, int32_t prio)
+static inline void switch_to(struct replay *replay, struct cpu_stream *stream, int32_t tid, int32_t prio)
 {
 	set_running(replay, stream, tid);
 	stream->prio = prio;
@@ -32,7 +32,7 @@ static inline void switch_to(struct replay *replay, struct stream *stream, int32
 }
 
 /* All CPUs' idle threads have the number 0. */
-static inline struct span running_name(struct replay *replay, const struct stream *stream, uint32_t cpu)
+static inline struct span running_name(struct replay *replay, const struct cpu_stream *stream, uint32_t cpu)
 {
 	char *name = replay->idle_name;
 
@@ -45,7 +45,7 @@ static inline struct span running_name(struct replay *replay, const struct strea
 ALWAYS_INLINE void print(struct replay *replay, const struct entry *entry, const struct known_task *task, int32_t tid)
 {
 	const struct queued *queued = (const struct queued *)entry->body;
-	struct event *event = &replay->event;
+	struct trace_event *event = &replay->event;
 
 	event->type = classes_type(replay->classes, queued->class, replay->decoded.present);
 	event->values = replay->decoded.values;
@@ -63,7 +63,7 @@ ALWAYS_INLINE void print(struct replay *replay, const struct entry *entry, const
 static void replay_switch(struct replay *replay, const struct entry *entry, const struct queued *queued)
 {
 	struct value *values = replay->decoded.values;
-	struct stream *stream = queued->stream;
+	struct cpu_stream *stream = queued->stream;
 	struct span next = { queued->bytes, queued->size }, prev = { NULL, 0 };
 
 	if (stream->task)
@@ -96,7 +96,7 @@ static void replay_waking(struct replay *replay, const struct entry *entry, cons
 }
 
 /* Since 6.13, task_rename does not say which thread; it is nearly always the one that runs. */
-static void learn_names(struct replay *replay, const struct queued *queued)
+static void update_names(struct replay *replay, const struct queued *queued)
 {
 	const struct event_class *class = queued->class;
 
@@ -111,7 +111,7 @@ static void learn_names(struct replay *replay, const struct queued *queued)
 	}
 }
 
-static void learn_process(struct replay *replay, uint32_t machine, const struct known_task *creator)
+static void update_tgid(struct replay *replay, uint32_t machine, const struct known_task *creator)
 {
 	const struct value *values = replay->decoded.values;
 	int32_t tid = (int32_t)values[NEW_PID].number;
@@ -129,7 +129,7 @@ static void replay_message(struct replay *replay, const struct entry *entry, con
 {
 	const struct event_class *class = queued->class;
 	const struct value *values = replay->decoded.values;
-	struct stream *stream = queued->stream;
+	struct cpu_stream *stream = queued->stream;
 	const struct known_task *task = NULL;
 
 	if (!message_decode(&replay->decoded, &class->schema, (struct span){ queued->bytes, queued->size }))
@@ -139,9 +139,9 @@ static void replay_message(struct replay *replay, const struct entry *entry, con
 		set_running(replay, stream, queued->tid);
 		task = stream->task;
 	}
-	learn_names(replay, queued);
+	update_names(replay, queued);
 	if (class->is_new_task)
-		learn_process(replay, stream->machine, task);
+		update_tgid(replay, stream->machine, task);
 	print(replay, entry, task, queued->tid);
 	if (class->is_switch)
 		switch_to(replay, stream, value_is_absent(values[NEXT_PID]) ? -1 : (int32_t)values[NEXT_PID].number,

@@ -8,7 +8,7 @@
 #include "ftrace/input/perfetto/tasks.h"
 
 /* One CPU as one writer sees it. Several writers may record the same switches. */
-struct stream {
+struct cpu_stream {
 	uint32_t machine;
 	/* In file order. */
 	uint64_t last_time, drops_seen, damage_seen;
@@ -29,7 +29,7 @@ enum queued_form {
 
 /* The body of a queue's entry. */
 struct queued {
-	struct stream *stream;
+	struct cpu_stream *stream;
 	struct event_class *class;
 	union {
 		uint64_t offset; /* of a message in the input */
@@ -49,7 +49,7 @@ struct replay {
 	struct tasks *tasks;
 	struct diag *diag;
 	bool has_marked_loss;
-	struct event event;
+	struct trace_event event;
 	struct decoded decoded;
 	char idle_name[2 * PUT_MAX];
 };

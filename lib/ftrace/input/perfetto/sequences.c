@@ -39,9 +39,9 @@ struct sequence *sequences_get(struct sequences *all, uint32_t id)
 	return get_or_add(all, all->by_id, id, sizeof(struct sequence));
 }
 
-struct stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu)
+struct cpu_stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu)
 {
-	return get_or_add(all, &sequence->streams, (uint64_t)machine << 32 | cpu, sizeof(struct stream));
+	return get_or_add(all, &sequence->streams, (uint64_t)machine << 32 | cpu, sizeof(struct cpu_stream));
 }
 
 bool sequences_describe(struct sequences *all, struct sequence *sequence, uint64_t number, struct event_class *class)
@@ -63,7 +63,7 @@ static bool add_symbol(struct sequences *all, uint32_t id, struct span message)
 }
 
 /* After a drop, the packet that began a new numbering of the symbols may be among those missing. */
-bool sequences_follow(struct sequences *all, const struct packet *packet)
+bool sequences_follow(struct sequences *all, const struct perfetto_packet *packet)
 {
 	struct sequence *sequence = table_get(all->by_id, packet->sequence);
 	struct cursor c = proto_message(packet->interned_data);

@@ -26,10 +26,10 @@ struct sequences {
 
 /* These add what is new, and return NULL or false past the limit. */
 struct sequence *sequences_get(struct sequences *all, uint32_t id);
-struct stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu);
+struct cpu_stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu);
 bool sequences_describe(struct sequences *all, struct sequence *sequence, uint64_t number, struct event_class *class);
 /* Takes in the packet's symbols, and what it says about earlier packets. */
-bool sequences_follow(struct sequences *all, const struct packet *packet);
+bool sequences_follow(struct sequences *all, const struct perfetto_packet *packet);
 
 /* For the end of a part. Streams stay valid, for the events that are still queued. */
 void sequences_forget(struct sequences *all);

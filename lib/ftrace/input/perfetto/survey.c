@@ -89,7 +89,7 @@ static void end_stretch(struct pass *pass)
 static void end_part(struct pass *pass, uint64_t end)
 {
 	struct survey *survey = pass->survey;
-	struct part *part = &survey->parts.items[survey->parts.count - 1];
+	struct trace_part *part = &survey->parts.items[survey->parts.count - 1];
 	uint64_t *earliest;
 
 	end_stretch(pass);
@@ -103,12 +103,12 @@ static void end_part(struct pass *pass, uint64_t end)
 static void start_part(struct pass *pass)
 {
 	*ARRAY_ADD(&pass->survey->parts) =
-		(struct part){ .start = pass->step, .first_stretch = pass->survey->earliest.count };
+		(struct trace_part){ .start = pass->step, .first_stretch = pass->survey->earliest.count };
 	pass->filled = 0;
 	pass->has_bundles = false;
 }
 
-static void survey_bundle(struct pass *pass, const struct packet *packet)
+static void survey_bundle(struct pass *pass, const struct perfetto_packet *packet)
 {
 	uint64_t shift;
 
@@ -142,7 +142,7 @@ static void survey_stats(struct pass *pass, struct span stats)
 		pass->survey->lost_count = lost - pass->lost_at_start;
 }
 
-static void survey_kernel(struct pass *pass, const struct packet *packet)
+static void survey_kernel(struct pass *pass, const struct perfetto_packet *packet)
 {
 	struct table *kernels = &pass->survey->first_kernels;
 	struct kernel_classes *kernel = classes_kernel(pass->classes, packet->system_info);
@@ -151,7 +151,7 @@ static void survey_kernel(struct pass *pass, const struct packet *packet)
 		table_put(kernels, packet->machine, kernel);
 }
 
-static void survey_packet(void *context, const struct packet *packet)
+static void survey_packet(void *context, const struct perfetto_packet *packet)
 {
 	struct pass *pass = context;
 
@@ -174,7 +174,7 @@ void survey_trace(struct survey *survey, struct input *in, uint64_t offset, stru
 		  struct tasks *tasks)
 {
 	struct pass pass = { survey, classes, tasks, in->diag, .earliest = UINT64_MAX, .step = offset };
-	struct walk walk = { .in = in, .take = survey_packet, .context = &pass };
+	struct packet_walk walk = { .in = in, .take = survey_packet, .context = &pass };
 
 	start_part(&pass);
 	while (pass.step < in->size)

@@ -12,13 +12,13 @@
 #define CLOCKS_MAX 16
 
 /* One of several traces that were joined, which can be read without those before it. */
-struct part {
+struct trace_part {
 	uint64_t start, end;
 	size_t first_stretch, stretch_end;
 };
 
 struct survey {
-	ARRAY(struct part) parts;
+	ARRAY(struct trace_part) parts;
 	/* For each stretch, the time of the earliest event in it or later in its part. */
 	ARRAY(uint64_t) earliest;
 	struct table first_kernels; /* by machine */

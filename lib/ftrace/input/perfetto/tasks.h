@@ -65,7 +65,7 @@ static inline void task_suggest_name(struct known_task *task, struct span name, 
 
 /* False if the message is damaged. */
 bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct span process_tree);
-/* Learns the thread's process from a marker such as "B|1234|name". */
+/* Takes the thread's tgid from a marker such as "B|1234|name". */
 void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct span text);
 
 #endif
