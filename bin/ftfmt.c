@@ -1,8 +1,10 @@
 #include "cli/source.h"
+#include "ftrace/input/dat/reader.h"
 #include "ftrace/input/perfetto/reader.h"
-#include "ftrace/input/samples.h"
-#include "ftrace/input/tracedat.h"
+#include "ftrace/input/records.h"
 #include "ftrace/input/tracefs.h"
+#include "ftrace/output/filter.h"
+#include "ftrace/output/printer.h"
 #include "ftrace/settings.h"
 
 enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, TRACEFS, FIRST_CPU };
@@ -33,16 +35,8 @@ static const struct tool_spec spec = {
 	.takes_many_files = true,
 };
 
-static void start_printer(struct printer *printer, struct tool *tool)
+static void check_options(struct tool *tool)
 {
-	const struct printer_options chosen = {
-		.text.style = (enum style)option_choice(&tool->options, STYLE, STYLE_OF_INPUT),
-		.text.verbatim = tool_option(tool, VERBATIM),
-		.events = tool_option(tool, EVENT),
-		.instances = tool_option(tool, INSTANCE),
-		.comms = tool_option(tool, COMM),
-	};
-
 	if (tool->options.operand_count > 1 && !tool_option(tool, TRACEFS))
 		diag_usage("one file at a time, except for raw pages, but '%s' is a second", tool->options.operands[1]);
 	if (tool_option(tool, FIRST_CPU) && !tool_option(tool, TRACEFS))
@@ -53,50 +47,86 @@ static void start_printer(struct printer *printer, struct tool *tool)
 		tool_print_records(tool, &event_kind);
 	if (tool->prints_records && (tool_option(tool, STYLE) || tool_option(tool, VERBATIM)))
 		diag_usage("--style and --verbatim are for text, not for records");
-	printer_init(printer, tool, &chosen);
-	settings_trace_options(printer, tool_option(tool, OPTIONS));
-	settings_constants(printer, tool_option(tool, DEFINE));
 }
 
-static void read_input(struct printer *printer, struct tool *tool, enum format format)
+static void start_printer(struct printer *printer, struct tool *tool)
+{
+	const char *instances = tool_option(tool, INSTANCE);
+	struct text_options text = { .style = (enum style)option_choice(&tool->options, STYLE, STYLE_OF_INPUT),
+				     .verbatim = tool_option(tool, VERBATIM),
+				     .names_instances = !instances || strpbrk(instances, ",*?[") };
+
+	settings_trace_options(&text, tool_option(tool, OPTIONS));
+	printer_init(printer, tool, text);
+}
+
+static const struct event_sink *start_filter(struct event_filter *filter, struct tool *tool,
+					     const struct event_sink *next)
+{
+	*filter = (struct event_filter){ .columns = &tool->filter };
+	name_filter_init(&filter->events, "event", tool_option(tool, EVENT));
+	name_filter_init(&filter->instances, "instance", tool_option(tool, INSTANCE));
+	name_filter_init(&filter->comms, "comm", tool_option(tool, COMM));
+	return event_filter_start(filter, next);
+}
+
+static void read_input(struct recording *recording, struct tool *tool, enum format format)
 {
 	const struct raw_pages pages = { tool_option(tool, TRACEFS), tool->options.operands,
 					 tool->options.operand_count,
 					 (int64_t)option_number(&tool->options, FIRST_CPU, 0) };
+	struct record_reader records = { .recording = recording };
 
-	if (pages.folder && (format == FORMAT_PERF || format == FORMAT_TRACE_DAT || format == FORMAT_LINES))
+	if (pages.directory && (format == FORMAT_PERF || format == FORMAT_TRACE_DAT || format == FORMAT_LINES))
 		diag_damage(&tool->diag, NO_OFFSET, "--tracefs is for raw pages, and this input is not such");
-	else if (pages.folder)
-		tracefs_read_pages(printer, &pages);
+	else if (pages.directory)
+		tracefs_read_pages(&tool->in, recording, &pages);
 	else if (format == FORMAT_TRACE_DAT)
-		tracedat_read(&tool->in, printer);
+		dat_read(&tool->in, recording);
 	else if (format == FORMAT_PERFETTO)
-		perfetto_read(&tool->in, printer);
+		perfetto_read(&tool->in, recording);
 	else if (format == FORMAT_PERF || format == FORMAT_LINES)
-		samples_read(printer, format);
+		source_read(tool, format, NULL, &(struct sink){ record_reader_take, &records });
 	else
 		tool_reject_input(tool);
+	record_reader_free(&records);
+}
+
+static void read_recording(struct tool *tool, const struct event_sink *sink)
+{
+	char **files = tool->options.operands;
+	struct recording recording;
+	struct symbol_file symbols;
+	enum format format;
+
+	recording_init(&recording, sink, &tool->diag);
+	recording.loads_symbols_at_once =
+		tool->prints_records && writer_wants(&tool->writer, &perf_kinds[KIND_KALLSYMS]);
+	settings_constants(&recording.catalog.kernel, tool_option(tool, DEFINE));
+	if (tool->options.operand_count > 1)
+		format = tool_open_path(tool, files[tracefs_first_file(files, tool->options.operand_count)]);
+	else
+		format = source_open(tool);
+	settings_symbols(&recording, tool_option(tool, KALLSYMS), &symbols);
+	if (format != FORMAT_NONE)
+		read_input(&recording, tool, format);
+	if (!recording.has_events && tool->diag.status == STATUS_CLEAN)
+		diag_warn(&tool->diag, "the input holds no ftrace events");
+	input_close(&symbols.in);
+	catalog_free(&recording.catalog);
 }
 
 int main(int argc, char **argv)
 {
 	struct tool tool;
 	struct printer printer;
-	struct symbol_file symbols;
-	char **files;
-	enum format format;
+	struct event_filter filter;
 
 	tool_start(&tool, &spec, argc, argv);
+	check_options(&tool);
 	start_printer(&printer, &tool);
-	files = tool.options.operands;
-	if (tool.options.operand_count > 1)
-		format = tool_open_path(&tool, files[tracefs_first_file(files, tool.options.operand_count)]);
-	else
-		format = source_open(&tool);
-	settings_symbols(&printer, tool_option(&tool, KALLSYMS), &symbols);
-	if (format != FORMAT_NONE)
-		read_input(&printer, &tool, format);
-	input_close(&symbols.in);
+	read_recording(&tool, start_filter(&filter, &tool, &printer.sink));
 	printer_finish(&printer);
+	event_filter_finish(&filter, &tool.diag);
 	return tool_finish(&tool);
 }

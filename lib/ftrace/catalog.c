@@ -42,6 +42,7 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 	struct event_type *type = arena_alloc(&catalog->arena, sizeof *type);
 
 	type->id = id;
+	type->kernel = &catalog->kernel;
 	type->system = arena_copy(&catalog->arena, system);
 	type->name = arena_copy(&catalog->arena, name);
 	type->text = arena_copy(&catalog->arena, text);
@@ -52,6 +53,17 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 	else if (id != NO_TYPE_ID)
 		table_put(&catalog->by_id, id, type);
 	return type;
+}
+
+void catalog_prepare(struct catalog *catalog, struct event_type *type)
+{
+	if (type->is_ready)
+		return;
+	type_prepare(type, &catalog->arena);
+	if (type->format.is_faulty)
+		diag_damage(catalog->diag, NO_OFFSET,
+			    "the format of %.*s has a field that cannot be read, or more than %d fields",
+			    SPAN_ARGS(type->name), EVENT_FIELDS_MAX);
 }
 
 static bool has_room(struct catalog *catalog, size_t len)
@@ -94,14 +106,13 @@ static void note_headers(struct catalog *catalog, const struct record *r)
 	uint64_t long_size = record_number(r, TRACING_LONG_SIZE, 8);
 	struct event_field field;
 
-	if (catalog->page_header_size)
+	if (catalog->has_headers)
 		forget_recording(catalog);
 	if (format_find_field_line(header, "commit", &field))
 		long_size = field.size;
 	catalog->kernel.big = record_number(r, TRACING_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
 	catalog->kernel.long_size = long_size == 4 ? 4 : 8;
-	catalog->page_header_size = 8U + catalog->kernel.long_size;
-	catalog->page_size = format_find_field_line(header, "data", &field) ? field.offset + field.size : 0;
+	catalog->has_headers = true;
 }
 
 /* printk_formats escapes three characters, and the backslash is not among them. */

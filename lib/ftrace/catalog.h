@@ -16,8 +16,8 @@ struct task {
 
 struct catalog {
 	struct traced_kernel kernel;
-	uint32_t page_size, page_header_size; /* 0 until header_page has been seen */
-	bool keeps_symbols;		      /* they are the user's, and outlast a recording */
+	bool has_headers;
+	bool keeps_symbols; /* they are the user's, and outlast a recording */
 	struct table by_id, tasks;
 	struct intern by_name;
 	struct arena arena;
@@ -27,28 +27,19 @@ struct catalog {
 };
 
 void catalog_init(struct catalog *catalog, struct diag *diag);
-/* Learns from TRACING, FORMAT, KALLSYMS, PRINTK and TASK records. A second TRACING begins a new recording. */
+/* Takes in TRACING, FORMAT, KALLSYMS, PRINTK and TASK records. A second TRACING begins a new recording. */
 void catalog_note(struct catalog *catalog, const struct record *record);
 struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
 			       struct span text);
 /* The first of that name; `system` may be empty. NULL if there is none. */
 struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name);
+/* Parses and compiles its format, unless that has been done. */
+void catalog_prepare(struct catalog *catalog, struct event_type *type);
 void catalog_free(struct catalog *catalog);
 
 static inline struct event_type *catalog_type(const struct catalog *catalog, uint64_t id)
 {
 	return id < SMALL_IDS ? catalog->by_small_id[id] : table_get(&catalog->by_id, id);
-}
-
-static inline void catalog_prepare(struct catalog *catalog, struct event_type *type)
-{
-	if (UNLIKELY(!type->is_ready)) {
-		type_prepare(type, &catalog->kernel, &catalog->arena);
-		if (type->description.is_faulty)
-			diag_damage(catalog->diag, NO_OFFSET,
-				    "the format of %.*s has a field that cannot be read, or more than %d fields",
-				    SPAN_ARGS(type->name), EVENT_FIELDS_MAX);
-	}
 }
 
 #endif

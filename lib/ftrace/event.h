@@ -1,10 +1,11 @@
-/* An event with its fields already decoded: what every reader hands to the printer, whatever the source. */
+/* An event with its fields already decoded: what every reader hands to its sink, whatever the source. */
 #ifndef FTRACE_EVENT_H
 #define FTRACE_EVENT_H
 
 #include "tracefmt/value.h"
 
 #define FLAG_LETTERS 5
+#define UNKNOWN_COUNT UINT64_MAX
 
 struct event_type;
 
@@ -22,9 +23,27 @@ struct trace_event {
 	uint64_t duration;	    /* after this long */
 	const struct extra *extras; /* keys of a record line that are none of the above */
 	size_t extra_count;
+	const struct record *line; /* the EVENT line that it was read from, if no format describes it */
+};
+
+/* Events were lost just before this point. */
+struct event_loss {
+	uint64_t time;		   /* or NO_TIME */
+	int64_t cpu;		   /* or NO_ID */
+	uint64_t count;		   /* or UNKNOWN_COUNT */
+	struct span instance;	   /* data is NULL if the source has no instances */
+	const struct record *line; /* the LOST record that it was read from, or NULL */
 };
 
 /* From common_flags and common_preempt_count. */
 void event_set_flags(struct trace_event *event, unsigned flags, unsigned preempt_count);
+
+/* As the text has it, known or not. */
+static inline struct span event_task_name(const struct trace_event *event)
+{
+	if (event->tid <= 0)
+		return event->tid ? span_of("<unknown>") : span_of("<idle>");
+	return event->comm.data ? event->comm : span_of("<...>");
+}
 
 #endif

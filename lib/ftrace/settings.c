@@ -5,26 +5,26 @@
 #include "base/parse.h"
 #include "tracefmt/metadata.h"
 
-void settings_trace_options(struct printer *printer, const char *list)
+void settings_trace_options(struct text_options *options, const char *list)
 {
 	for (struct span rest = span_of(list ? list : ""); rest.len;) {
 		struct span name = span_trim(span_split(&rest, ','));
 
 		if (span_is(name, "record-tgid"))
-			printer->text.options.shows_tgid = true;
+			options->shows_tgid = true;
 		else if (span_is(name, "sym-offset"))
-			printer->catalog.kernel.shows_offsets = true;
+			options->shows_offsets = true;
 		else if (span_is(name, "funcgraph-abstime"))
-			printer->text.options.shows_graph_time = true;
+			options->shows_graph_time = true;
 		else
 			diag_usage("--options takes record-tgid, sym-offset and funcgraph-abstime, not '%.*s'",
 				   SPAN_ARGS(name));
 	}
 }
 
-void settings_constants(struct printer *printer, const char *list)
+void settings_constants(struct traced_kernel *kernel, const char *list)
 {
-	struct intern *constants = &printer->catalog.kernel.constants;
+	struct intern *constants = &kernel->constants;
 
 	for (struct span rest = span_of(list ? list : ""); rest.len;) {
 		struct span item = span_split(&rest, ','), value = item, name = span_trim(span_split(&value, '='));
@@ -43,19 +43,19 @@ static void load_symbols(void *context)
 	struct span line;
 
 	while (input_line(&file->in, &line))
-		tracing_emit_table(PART_KALLSYMS, line, &file->printer->side);
-	if (!file->printer->catalog.kernel.symbols.entries.count)
+		tracing_emit_table(PART_KALLSYMS, line, &file->recording->metadata);
+	if (!file->recording->catalog.kernel.symbols.entries.count)
 		diag_warn(file->in.diag, "%s has no symbol with an address; kptr_restrict may hide them",
 			  file->in.name);
 }
 
-void settings_symbols(struct printer *printer, const char *path, struct symbol_file *file)
+void settings_symbols(struct recording *recording, const char *path, struct symbol_file *file)
 {
-	*file = (struct symbol_file){ .in.fd = -1, .printer = printer };
+	*file = (struct symbol_file){ .in.fd = -1, .recording = recording };
 	if (!path)
 		return;
-	if (!input_open(&file->in, path, &printer->tool->diag))
+	if (!input_open(&file->in, path, recording->catalog.diag))
 		diag_fatal("cannot open %s: %s", path, strerror(errno));
-	printer_offer_symbols(printer, load_symbols, file);
-	printer->catalog.keeps_symbols = true;
+	recording_offer_symbols(recording, load_symbols, file);
+	recording->catalog.keeps_symbols = true;
 }

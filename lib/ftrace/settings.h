@@ -2,18 +2,20 @@
 #ifndef FTRACE_SETTINGS_H
 #define FTRACE_SETTINGS_H
 
-#include "ftrace/output/printer.h"
+#include "base/input.h"
+#include "ftrace/output/text.h"
+#include "ftrace/recording.h"
 
 /* Each takes NULL for an option that was not given. */
-void settings_trace_options(struct printer *printer, const char *list);
-void settings_constants(struct printer *printer, const char *list);
+void settings_trace_options(struct text_options *options, const char *list);
+void settings_constants(struct traced_kernel *kernel, const char *list);
 
 struct symbol_file {
 	struct input in;
-	struct printer *printer;
+	struct recording *recording;
 };
 
 /* Its symbols replace the recording's. Close file->in after the last event. */
-void settings_symbols(struct printer *printer, const char *path, struct symbol_file *file);
+void settings_symbols(struct recording *recording, const char *path, struct symbol_file *file);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/escape.h"
+#include "records/event_kinds.h"
 
 static struct span make_head(struct span name, struct arena *arena)
 {
@@ -10,22 +11,7 @@ static struct span make_head(struct span name, struct arena *arena)
 	return (struct span){ head, (size_t)(PUT_LITERAL(escape(head, name, ESCAPE_PROSE), ": ") - head) };
 }
 
-void type_prepare(struct event_type *type, const struct traced_kernel *kernel, struct arena *arena)
-{
-	struct event_format *description = &type->description;
-	struct buffer print = { 0 };
-
-	format_parse(description, type->text, kernel->long_size, arena);
-	type->traits = layout_choose(type->system, type->name, description, &print);
-	program_compile(&type->program, buffer_span(&print), description, kernel, arena);
-	if (!type->program.steps)
-		type->traits &= TRAIT_OWN_NEWLINE;
-	type->head = make_head(description->label.len ? description->label : type->name, arena);
-	type->is_ready = true;
-	free(print.data);
-}
-
-enum type type_of_field(const struct event_field *field)
+static enum type type_of_field(const struct event_field *field)
 {
 	if (field->placement == PLACE_NUMBER &&
 	    (field->type.is_pointer || field->uses & (USED_AS_ADDRESS | USED_AS_TEXT)))
@@ -37,6 +23,37 @@ enum type type_of_field(const struct event_field *field)
 	if (field->uses & USED_AS_ADDRESS)
 		return TYPE_ADDRESS_LIST;
 	return field->type.target_signed ? TYPE_SIGNED_LIST : TYPE_UNSIGNED_LIST;
+}
+
+static const struct extra *make_keys(const struct event_format *format, struct arena *arena)
+{
+	struct extra *keys = arena_alloc(arena, (format->field_count + 1) * sizeof *keys);
+
+	for (size_t i = 0; i < format->field_count; i++) {
+		struct span name = format->fields[i].name;
+		char *key = arena_alloc(arena, strlen(ARGUMENT_PREFIX) + name.len);
+
+		keys[i].key.data = key;
+		keys[i].key.len = (size_t)(put_bytes(PUT_LITERAL(key, ARGUMENT_PREFIX), name.data, name.len) - key);
+		keys[i].type = type_of_field(&format->fields[i]);
+	}
+	return keys;
+}
+
+void type_prepare(struct event_type *type, struct arena *arena)
+{
+	struct event_format *description = &type->format;
+	struct buffer print = { 0 };
+
+	format_parse(description, type->text, type->kernel->long_size, arena);
+	type->traits = layout_choose(type->system, type->name, description, &print);
+	program_compile(&type->program, buffer_span(&print), description, type->kernel, arena);
+	if (!type->program.steps)
+		type->traits &= TRAIT_OWN_NEWLINE;
+	type->head = make_head(description->label.len ? description->label : type->name, arena);
+	type->keys = make_keys(description, arena);
+	type->is_ready = true;
+	free(print.data);
 }
 
 static char *put_number(char *to, uint64_t number, struct ctype type)
@@ -64,7 +81,7 @@ static char *put_field(char *to, const struct print_env *env, const struct event
 
 char *type_put_fields(char *to, const struct print_env *env, const struct trace_event *event)
 {
-	const struct event_format *description = &event->type->description;
+	const struct event_format *description = &event->type->format;
 	const char *start = to;
 
 	for (size_t i = 0; i < description->field_count && to <= env->end; i++) {
@@ -78,7 +95,7 @@ char *type_put_fields(char *to, const struct print_env *env, const struct trace_
 
 uint64_t event_number(const struct trace_event *event, const char *name, uint64_t otherwise)
 {
-	int index = format_find_field(&event->type->description, span_of(name));
+	int index = format_find_field(&event->type->format, span_of(name));
 
 	return index < 0 || event->values[index].data ? otherwise : event->values[index].number;
 }

@@ -2,33 +2,31 @@
 #ifndef FTRACE_TYPE_H
 #define FTRACE_TYPE_H
 
-#include "ftrace/event.h"
 #include "ftrace/layouts.h"
+#include "ftrace/sink.h"
 #include "tracefmt/program.h"
 
 #define BODY_LIMIT (1 * MIB)
 
-enum verdict { VERDICT_OPEN, VERDICT_KEEP, VERDICT_DROP };
-
 /* What each event needs comes first. Most of it is set by type_prepare(). */
 struct event_type {
-	enum verdict verdict; /* of --event */
+	enum demand demand; /* the sink's answer */
 	unsigned traits;
+	struct traced_kernel *kernel;
+	bool is_selected; /* by --event */
 	bool is_ready;
 	bool is_namesake;   /* an earlier type has the same system and name */
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
-	const struct payload_plan *payload_plan; /* made when first needed, like the keys */
+	const struct payload_plan *payload_plan; /* made when first needed */
 	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
 	struct print_program program;		 /* without steps, the body is name=value */
-	struct event_format description;
-	const struct extra *keys;
+	struct event_format format;
+	const struct extra *keys; /* how a record line spells each field */
 	uint64_t id;
 	struct span system, name, text;
 };
 
-void type_prepare(struct event_type *type, const struct traced_kernel *kernel, struct arena *arena);
-/* How a record line spells the field. */
-enum type type_of_field(const struct event_field *field);
+void type_prepare(struct event_type *type, struct arena *arena);
 char *type_put_fields(char *to, const struct print_env *env, const struct trace_event *event);
 
 /* Returns the end of the text, which is past env->end if it was cut. */

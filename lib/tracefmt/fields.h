@@ -48,4 +48,10 @@ static inline bool field_is_text(const struct event_field *field)
 	       (field->holds_chars || field->uses & USED_AS_TEXT);
 }
 
+/* Whether it is the address of a string, or that string. */
+static inline bool field_may_hold_string(const struct event_field *field)
+{
+	return field->placement == PLACE_NUMBER && field->uses & USED_AS_TEXT;
+}
+
 #endif

@@ -118,7 +118,7 @@ static char *put_known_function(char *to, const struct print_env *env, struct va
 {
 	if (address.data)
 		return put_string(to, env, address);
-	return put_symbol(to, env, address.number, env->kernel->shows_offsets ? SYMBOL_OFFSET | SYMBOL_MODULE : 0);
+	return put_symbol(to, env, address.number, env->shows_offsets ? SYMBOL_OFFSET | SYMBOL_MODULE : 0);
 }
 
 /* A code address, as the tracer's own events show it. */

@@ -8,7 +8,6 @@
 struct traced_kernel {
 	bool big;
 	uint8_t long_size;
-	bool shows_offsets; /* the sym-offset option */
 	struct symbols symbols;
 	struct table strings;	 /* address to struct span, from printk_formats */
 	struct intern constants; /* name to uint64_t, from the user */

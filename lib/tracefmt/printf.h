@@ -27,6 +27,7 @@ struct conversion {
 struct print_env {
 	char *end; /* TEXT_SLACK bytes follow */
 	struct traced_kernel *kernel;
+	bool shows_offsets; /* the sym-offset option */
 };
 
 /* Takes the text before the next conversion, and that conversion. "%%" is one, with the letter '%'. */

@@ -4,7 +4,7 @@
 #include "ftrace/input/payload.h"
 
 struct merge {
-	struct printer *printer;
+	struct recording *recording;
 	const struct merge_options *options;
 	struct table sought; /* threads that find_tasks() has run for */
 	uint64_t sought_page;
@@ -24,22 +24,21 @@ static uint64_t time_of(const struct merge *m, const struct ring *ring)
 
 static const struct task *find_task(struct merge *m, const struct ring *ring, uint64_t tid)
 {
-	const struct task *task = table_get(&m->printer->catalog.tasks, tid);
+	const struct task *task = table_get(&m->recording->catalog.tasks, tid);
 
 	if (task || !m->options->find_tasks || ring->page_offset == m->sought_page || table_get(&m->sought, tid))
 		return task;
 	m->sought_page = ring->page_offset;
 	table_put(&m->sought, tid, m);
 	m->options->find_tasks(m->options->context);
-	return table_get(&m->printer->catalog.tasks, tid);
+	return table_get(&m->recording->catalog.tasks, tid);
 }
 
 static void report_loss(struct merge *m, struct ring *ring)
 {
-	struct span instance = ring->buffer->instance;
+	struct event_loss loss = { time_of(m, ring), ring->cpu, ring->lost, ring->buffer->instance, NULL };
 
-	if (name_filter_keeps(&m->printer->instances, instance.len ? instance : span_of(MAIN_INSTANCE)))
-		printer_lost(m->printer, time_of(m, ring), ring->cpu, ring->lost);
+	recording_put_loss(m->recording, loss);
 	ring->follows_loss = false;
 	ring->lost = 0;
 }
@@ -55,18 +54,18 @@ static bool take_call(struct merge *m, struct ring *ring, struct trace_event *ca
 	m->held.len = 0;
 	buffer_add(&m->held, ring->payload.data, ring->payload.len);
 	more = ring_next(ring);
-	next_type = more ? catalog_type(&m->printer->catalog, load16(ring->payload.data, big)) : NULL;
+	next_type = more ? catalog_type(&m->recording->catalog, load16(ring->payload.data + COMMON_TYPE, big)) : NULL;
 	if (next_type && span_is(next_type->name, "funcgraph_exit") && payload_tid(ring->payload, big) == call->tid &&
-	    payload_decode(m->printer, ring->payload, ring_offset(ring), &next)) {
+	    payload_decode(m->recording, ring->payload, ring_offset(ring), &next) && next.values) {
 		call->is_leaf = event_number(&next, "func", 0) == function;
 		call->duration = event_number(&next, "rettime", 0) - event_number(&next, "calltime", 0);
 	}
-	payload_decode(m->printer, buffer_span(&m->held), offset, call);
-	printer_event(m->printer, call);
+	payload_decode(m->recording, buffer_span(&m->held), offset, call);
+	recording_put_event(m->recording, call);
 	return more;
 }
 
-/* Prints the ring's event, and returns whether it has another. */
+/* Hands over the ring's event, and returns whether it has another. */
 ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_event *event)
 {
 	const struct task *task;
@@ -76,7 +75,7 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_e
 	event->time = time_of(m, ring);
 	event->cpu = ring->cpu;
 	event->tid = payload_tid(ring->payload, ring->buffer->big);
-	if (!payload_decode(m->printer, ring->payload, ring_offset(ring), event))
+	if (!payload_decode(m->recording, ring->payload, ring_offset(ring), event))
 		return ring_next(ring);
 	if (event->tid && (event->tid != ring->tid || !ring->task)) {
 		ring->tid = event->tid;
@@ -88,15 +87,15 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_e
 	event->instance = ring->buffer->instance;
 	event->clock = ring->buffer->clock;
 	event->is_leaf = false;
-	if (UNLIKELY(event->type->traits & TRAIT_GRAPH_ENTRY))
+	if (UNLIKELY(event->type->traits & TRAIT_GRAPH_ENTRY) && event->values)
 		return take_call(m, ring, event);
-	printer_event(m->printer, event);
+	recording_put_event(m->recording, event);
 	return ring_next(ring);
 }
 
-void merge_rings(struct printer *printer, struct ring *rings, size_t count, const struct merge_options *options)
+void merge_rings(struct recording *recording, struct ring *rings, size_t count, const struct merge_options *options)
 {
-	struct merge m = { .printer = printer, .options = options, .sought_page = NO_OFFSET };
+	struct merge m = { .recording = recording, .options = options, .sought_page = NO_OFFSET };
 	struct trace_event event = { 0 };
 	struct heap heap = { 0 };
 

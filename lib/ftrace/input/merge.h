@@ -3,7 +3,7 @@
 #define FTRACE_INPUT_MERGE_H
 
 #include "ftrace/input/ring.h"
-#include "ftrace/output/printer.h"
+#include "ftrace/recording.h"
 
 #define RINGS_MAX 16384
 
@@ -17,6 +17,6 @@ struct merge_options {
 };
 
 /* Among equal times, rings keep their order. Frees what the rings allocated, but not their inputs. */
-void merge_rings(struct printer *printer, struct ring *rings, size_t count, const struct merge_options *options);
+void merge_rings(struct recording *recording, struct ring *rings, size_t count, const struct merge_options *options);
 
 #endif

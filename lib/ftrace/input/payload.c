@@ -61,11 +61,11 @@ ALWAYS_INLINE struct value read_field(const struct event_field *field, struct sp
 ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payload, bool big, struct value *values)
 {
 	const struct payload_plan *plan = type->payload_plan;
-	const struct event_field *fields = type->description.fields;
+	const struct event_field *fields = type->format.fields;
 	bool is_whole = true;
 
 	if (UNLIKELY(payload.len < plan->size)) {
-		for (size_t i = 0; i < type->description.field_count; i++)
+		for (size_t i = 0; i < type->format.field_count; i++)
 			values[i] = read_field(&fields[i], payload, big);
 		return false;
 	}
@@ -81,37 +81,40 @@ ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payloa
 	return is_whole;
 }
 
-static struct event_type *define_unknown(struct printer *printer, uint64_t id)
+static struct event_type *define_unknown(struct recording *recording, uint64_t id)
 {
 	static const char description[] = "format:\n\tfield:u8 hex[];\toffset:8;\tsize:0;\tsigned:0;\n";
 	char name[2 * PUT_MAX];
 	struct span spelt = { name, (size_t)(put_unsigned(PUT_LITERAL(name, "unknown_"), id) - name) };
 
-	diag_warn(printer->catalog.diag, "events of type %" PRIu64 " have no format; they are shown as %.*s", id,
+	diag_warn(recording->catalog.diag, "events of type %" PRIu64 " have no format; they are shown as %.*s", id,
 		  SPAN_ARGS(spelt));
-	return printer_add_type(printer, id, span_of("unknown"), spelt, span_of(description));
+	return recording_add_type(recording, id, span_of("unknown"), spelt, span_of(description));
 }
 
-bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct trace_event *event)
+bool payload_decode(struct recording *recording, struct span payload, uint64_t offset, struct trace_event *event)
 {
-	struct catalog *catalog = &printer->catalog;
+	struct catalog *catalog = &recording->catalog;
 	bool big = catalog->kernel.big;
-	uint16_t id = load16(payload.data, big);
+	uint16_t id = load16(payload.data + COMMON_TYPE, big);
 	struct event_type *type = catalog_type(catalog, id);
+	enum demand demand;
 
 	if (UNLIKELY(!type))
-		type = define_unknown(printer, id);
-	if (UNLIKELY(type->verdict != VERDICT_KEEP) && !printer_wants(printer, type))
+		type = define_unknown(recording, id);
+	demand = recording_demand(recording, type);
+	if (demand == DEMAND_NOTHING)
 		return false;
-	if (UNLIKELY(!type->payload_plan)) {
-		catalog_prepare(catalog, type);
-		type->payload_plan = make_plan(&type->description, big, &catalog->arena);
-	}
 	event->type = type;
-	event->values = printer->values;
-	event_set_flags(event, (uint8_t)payload.data[2], (uint8_t)payload.data[3]);
-	if (!(big ? read_fields(type, payload, true, printer->values)
-		  : read_fields(type, payload, false, printer->values)))
+	event->values = NULL;
+	event_set_flags(event, (uint8_t)payload.data[COMMON_FLAGS], (uint8_t)payload.data[COMMON_PREEMPT_COUNT]);
+	if (demand == DEMAND_HEADER)
+		return true;
+	if (UNLIKELY(!type->payload_plan))
+		type->payload_plan = make_plan(&type->format, big, &catalog->arena);
+	event->values = recording->values;
+	if (!(big ? read_fields(type, payload, true, recording->values)
+		  : read_fields(type, payload, false, recording->values)))
 		diag_damage(catalog->diag, offset, "event %.*s of %zu bytes has a field that lies outside it",
 			    SPAN_ARGS(type->name), payload.len);
 	return true;

@@ -2,17 +2,21 @@
 #ifndef FTRACE_INPUT_PAYLOAD_H
 #define FTRACE_INPUT_PAYLOAD_H
 
-#include "ftrace/output/printer.h"
+#include "ftrace/recording.h"
+
+/* Offsets of the common_ fields. */
+enum { COMMON_TYPE = 0, COMMON_FLAGS = 2, COMMON_PREEMPT_COUNT = 3, COMMON_PID = 4 };
 
 static inline int32_t payload_tid(struct span payload, bool big)
 {
-	return (int32_t)load32(payload.data + 4, big);
+	return (int32_t)load32(payload.data + COMMON_PID, big);
 }
 
 /*
  * Sets the event's type, flags and values, which point into the payload and last until the next call.
- * False if --event leaves it out. The payload has at least its header; `offset` is for messages.
+ * False if the sink demands nothing of it, and without values if only the header.
+ * The payload has at least its header; `offset` is for messages.
  */
-bool payload_decode(struct printer *printer, struct span payload, uint64_t offset, struct trace_event *event);
+bool payload_decode(struct recording *recording, struct span payload, uint64_t offset, struct trace_event *event);
 
 #endif

@@ -1,9 +1,8 @@
 #include "ftrace/input/ring.h"
 
-#include "ftrace/input/payload.h"
-
 #define LOST_BEFORE BIT(31)
 #define LOST_COUNT_STORED BIT(30)
+#define TYPE_BITS 5
 #define DELTA_BITS 27
 #define ABSOLUTE_BITS 59
 #define PAGE_SIZE_MIN 64
@@ -12,7 +11,7 @@ enum { ENTRY_LONG_EVENT = 0, ENTRY_PADDING = 29, ENTRY_TIME_EXTEND, ENTRY_ABSOLU
 
 size_t ring_page_used(const uint8_t *page, size_t long_size, bool big)
 {
-	return (size_t)(load_uint(page + 8, long_size, big) & (LOST_COUNT_STORED - 1));
+	return (size_t)(load_uint(page + PAGE_TIME_SIZE, long_size, big) & (LOST_COUNT_STORED - 1));
 }
 
 bool ring_buffer_is_valid(const struct ring_buffer *buffer, struct diag *diag)
@@ -40,7 +39,7 @@ struct span ring_clock(struct span names)
 uint64_t ring_offset(const struct ring *ring)
 {
 	return ring->page_offset +
-	       (ring->buffer->packing ? 0 : (size_t)((const uint8_t *)ring->payload.data - ring->page));
+	       (ring->buffer->is_compressed ? 0 : (size_t)((const uint8_t *)ring->payload.data - ring->page));
 }
 
 /* Empty at the end, and shorter than a page if the data is cut. */
@@ -49,7 +48,7 @@ static struct span take_page(struct ring *ring)
 	const struct ring_buffer *buffer = ring->buffer;
 	struct span page;
 
-	if (!buffer->packing) {
+	if (!buffer->is_compressed) {
 		ring->page_offset = input_offset(ring->in);
 		input_need(ring->in, buffer->page_size);
 		page = (struct span){ (const char *)ring->in->pos,
@@ -61,7 +60,7 @@ static struct span take_page(struct ring *ring)
 		ring->page_offset = input_offset(ring->in);
 		ring->chunk_used = 0;
 		ring->chunks_left--;
-		if (!packing_read(buffer->packing, ring->in, buffer->chunk_limit, &ring->chunk))
+		if (!chunk_read(ring->in, buffer->compression, buffer->big, buffer->chunk_limit, &ring->chunk))
 			ring->chunks_left = 0;
 	}
 	page = span_from(buffer_span(&ring->chunk), ring->chunk_used);
@@ -73,17 +72,17 @@ static struct span take_page(struct ring *ring)
 static void note_loss(struct ring *ring, uint64_t commit, size_t room)
 {
 	const struct ring_buffer *buffer = ring->buffer;
-	bool is_counted = commit & LOST_COUNT_STORED && room >= buffer->long_size && ring->lost != UINT64_MAX;
+	bool is_counted = commit & LOST_COUNT_STORED && room >= buffer->long_size && ring->lost != UNKNOWN_COUNT;
 
 	ring->follows_loss = true;
-	ring->lost = is_counted ? ring->lost + load_uint(ring->end, buffer->long_size, buffer->big) : UINT64_MAX;
+	ring->lost = is_counted ? ring->lost + load_uint(ring->end, buffer->long_size, buffer->big) : UNKNOWN_COUNT;
 }
 
 static bool next_page(struct ring *ring)
 {
 	const struct ring_buffer *buffer = ring->buffer;
 	struct span page = take_page(ring);
-	size_t header = 8 + buffer->long_size, used;
+	size_t header = PAGE_TIME_SIZE + buffer->long_size, used;
 	uint64_t commit;
 
 	ring->page = ring->pos = ring->end = (const uint8_t *)page.data;
@@ -103,7 +102,7 @@ static bool next_page(struct ring *ring)
 	ring->time = load64(ring->page, buffer->big);
 	ring->pos = ring->page + header;
 	ring->end = ring->pos + used;
-	commit = load_uint(ring->page + 8, buffer->long_size, buffer->big);
+	commit = load_uint(ring->page + PAGE_TIME_SIZE, buffer->long_size, buffer->big);
 	if (commit & LOST_BEFORE)
 		note_loss(ring, commit, page.len - header - used);
 	return true;
@@ -161,8 +160,8 @@ bool ring_next(struct ring *ring)
 			continue;
 		}
 		word = load32(ring->pos, big);
-		type = big ? word >> DELTA_BITS : word & 31;
-		delta = big ? word & (BIT(DELTA_BITS) - 1) : word >> 5;
+		type = big ? word >> DELTA_BITS : word & (BIT(TYPE_BITS) - 1);
+		delta = big ? word & (BIT(DELTA_BITS) - 1) : word >> TYPE_BITS;
 		size = 4 * (size_t)type;
 		if (UNLIKELY(type == ENTRY_LONG_EVENT || type >= ENTRY_PADDING)) {
 			if (take_long_entry(ring, type, delta))

@@ -2,16 +2,18 @@
 #ifndef FTRACE_INPUT_RING_H
 #define FTRACE_INPUT_RING_H
 
-#include "ftrace/input/packing.h"
+#include "ftrace/catalog.h"
+#include "ftrace/input/chunk.h"
 
+#define PAGE_TIME_SIZE 8 /* a page begins with its time, and a long that says how much it holds */
 #define PAGE_LIMIT (4 * MIB)
 
 /* What the CPUs of one instance share. */
 struct ring_buffer {
 	struct span instance, clock; /* as in struct trace_event */
 	size_t page_size, long_size;
-	bool big;
-	struct packing *packing; /* NULL for plain pages */
+	bool big, is_compressed;
+	enum compression compression;
 	size_t chunk_limit;
 };
 
@@ -26,7 +28,7 @@ struct ring {
 	uint64_t time;
 	struct span payload;	 /* at least its header */
 	bool follows_loss;	 /* the reader clears this and the count */
-	uint64_t lost;		 /* UINT64_MAX if unknown */
+	uint64_t lost;		 /* or UNKNOWN_COUNT */
 	int64_t tid;		 /* the reader's: the last thread on this CPU, */
 	const struct task *task; /* and what is known of it */
 

@@ -10,15 +10,16 @@
 #include "tracefmt/metadata.h"
 
 struct tracefs {
-	struct printer *printer;
-	const char *folder;
+	struct input *first;
+	struct recording *recording;
+	const char *directory;
 	struct buffer text;
 };
 
 /* Empty, with errno set, if it cannot be read. */
-static struct span load(struct buffer *text, const char *folder, const char *name, size_t limit)
+static struct span load(struct buffer *text, const char *directory, const char *name, size_t limit)
 {
-	char *path = mem_printf("%s/%s", folder, name);
+	char *path = mem_printf("%s/%s", directory, name);
 	int error;
 
 	text->len = 0;
@@ -36,27 +37,26 @@ static int is_visible(const struct dirent *entry)
 
 static void read_system(const char *events, const char *system, struct buffer *text, const struct sink *sink)
 {
-	char *folder = mem_printf("%s/%s", events, system);
+	char *directory = mem_printf("%s/%s", events, system);
 	struct dirent **entries = NULL;
-	int count = scandir(folder, &entries, is_visible, alphasort);
+	int count = scandir(directory, &entries, is_visible, alphasort);
 
 	for (int i = 0; i < count; i++) {
 		char *name = mem_printf("%s/format", entries[i]->d_name);
 
-		/* Entries such as `enable` are no folders. An event whose format is missing is reported when it occurs.
-		 */
-		if (load(text, folder, name, TRACING_FORMAT_LIMIT).len)
+		/* Files such as `enable` have none. An event whose format is missing is reported when it occurs. */
+		if (load(text, directory, name, TRACING_FORMAT_LIMIT).len)
 			tracing_emit_format(span_of(system), buffer_span(text), sink);
 		free(name);
 		free(entries[i]);
 	}
 	free(entries);
-	free(folder);
+	free(directory);
 }
 
-bool tracefs_read_formats(const char *folder, const struct sink *sink)
+bool tracefs_read_formats(const char *directory, const struct sink *sink)
 {
-	char *events = mem_printf("%s/events", folder);
+	char *events = mem_printf("%s/events", directory);
 	struct dirent **entries = NULL;
 	int count = scandir(events, &entries, is_visible, alphasort);
 	struct buffer text = { 0 };
@@ -74,58 +74,61 @@ bool tracefs_read_formats(const char *folder, const struct sink *sink)
 static void read_tasks(void *context)
 {
 	struct tracefs *t = context;
-	const struct sink *side = &t->printer->side;
+	const struct sink *metadata = &t->recording->metadata;
 	struct span groups;
 	struct record r;
 
-	tracing_emit_table(PART_TASKS, load(&t->text, t->folder, "saved_cmdlines", TRACING_TABLE_LIMIT), side);
-	for (groups = load(&t->text, t->folder, "saved_tgids", TRACING_TABLE_LIMIT); groups.len;) {
+	tracing_emit_table(PART_TASKS, load(&t->text, t->directory, "saved_cmdlines", TRACING_TABLE_LIMIT), metadata);
+	for (groups = load(&t->text, t->directory, "saved_tgids", TRACING_TABLE_LIMIT); groups.len;) {
 		struct span line = span_split(&groups, '\n');
 
 		record_start(&r, &perf_kinds[KIND_TASK]);
 		if (parse_signed(span_word(&line), &r.tid) && parse_signed(span_word(&line), &r.pid))
-			sink_put(side, &r);
+			sink_put(metadata, &r);
 	}
 }
 
 /* Nothing in tracefs tells the byte order, but the first page's length makes sense in only one. */
 static bool is_big(struct input *in, const struct ring_buffer *buffer)
 {
-	size_t room = buffer->page_size - 8 - buffer->long_size;
+	size_t room = buffer->page_size - PAGE_TIME_SIZE - buffer->long_size;
 
-	return input_need(in, 16) && ring_page_used(in->pos, buffer->long_size, false) - 1 >= room &&
+	return input_need(in, PAGE_TIME_SIZE + sizeof(uint64_t)) &&
+	       ring_page_used(in->pos, buffer->long_size, false) - 1 >= room &&
 	       ring_page_used(in->pos, buffer->long_size, true) - 1 < room;
 }
 
 static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 {
-	struct tool *tool = t->printer->tool;
-	struct span header = load(&t->text, t->folder, "events/header_page", TRACING_FORMAT_LIMIT);
+	struct diag *diag = t->first->diag;
+	struct span header = load(&t->text, t->directory, "events/header_page", TRACING_FORMAT_LIMIT);
 	struct event_field commit, data;
 	struct record r;
 
 	if (errno) {
-		diag_system(&tool->diag, "cannot read %s/events/header_page", t->folder);
+		diag_system(diag, "cannot read %s/events/header_page", t->directory);
 		return false;
 	}
 	if (!format_find_field_line(header, "commit", &commit) || !format_find_field_line(header, "data", &data)) {
-		diag_damage(&tool->diag, NO_OFFSET, "%s/events/header_page does not describe a page", t->folder);
+		diag_damage(diag, NO_OFFSET, "%s/events/header_page does not describe a page", t->directory);
 		return false;
 	}
-	*buffer = (struct ring_buffer){ .page_size = data.offset + data.size, .long_size = commit.size == 4 ? 4 : 8 };
-	if (!ring_buffer_is_valid(buffer, &tool->diag))
+	*buffer = (struct ring_buffer){ .instance = span_of(""),
+					.page_size = data.offset + data.size,
+					.long_size = commit.size == 4 ? 4 : 8 };
+	if (!ring_buffer_is_valid(buffer, diag))
 		return false;
-	buffer->big = is_big(&tool->in, buffer);
+	buffer->big = is_big(t->first, buffer);
 	record_start(&r, &perf_kinds[KIND_TRACING]);
 	record_set(&r, TRACING_ENDIAN, buffer->big ? ENDIAN_BIG : ENDIAN_LITTLE);
 	record_set(&r, TRACING_LONG_SIZE, buffer->long_size);
 	record_set(&r, TRACING_PAGE_SIZE, buffer->page_size);
 	record_set_span(&r, TRACING_HEADER_PAGE, header);
-	sink_put(&t->printer->side, &r);
-	tracefs_read_formats(t->folder, &t->printer->side);
-	tracing_emit_table(PART_PRINTK, load(&t->text, t->folder, "printk_formats", TRACING_TABLE_LIMIT),
-			   &t->printer->side);
-	buffer->clock = ring_clock(load(&t->text, t->folder, "trace_clock", KIB));
+	sink_put(&t->recording->metadata, &r);
+	tracefs_read_formats(t->directory, &t->recording->metadata);
+	tracing_emit_table(PART_PRINTK, load(&t->text, t->directory, "printk_formats", TRACING_TABLE_LIMIT),
+			   &t->recording->metadata);
+	buffer->clock = ring_clock(load(&t->text, t->directory, "trace_clock", KIB));
 	read_tasks(t);
 	return true;
 }
@@ -160,20 +163,20 @@ static int compare_cpus(const void *left, const void *right)
 	return a->cpu != b->cpu ? (a->cpu > b->cpu) - (a->cpu < b->cpu) : (a->time > b->time) - (a->time < b->time);
 }
 
-static size_t open_rings(struct tool *tool, const struct raw_pages *pages, struct input *inputs, struct ring *rings)
+static size_t open_rings(struct input *opened, const struct raw_pages *pages, struct input *inputs, struct ring *rings)
 {
 	size_t first = tracefs_first_file(pages->paths, pages->count), count = 0;
 
 	for (size_t i = 0; i < pages->count + !pages->count; i++) {
 		const char *path = pages->count ? pages->paths[i] : "";
 
-		if (i != first && !input_open(&inputs[i], path, &tool->diag)) {
-			diag_system(&tool->diag, "cannot open %s", path);
+		if (i != first && !input_open(&inputs[i], path, opened->diag)) {
+			diag_system(opened->diag, "cannot open %s", path);
 			continue;
 		}
-		inputs[i].flush_first = &tool->out;
+		inputs[i].flush_first = opened->flush_first;
 		/* Until the first page is read, the time keeps files of one CPU in their order. */
-		rings[count++] = (struct ring){ .in = i == first ? &tool->in : &inputs[i],
+		rings[count++] = (struct ring){ .in = i == first ? opened : &inputs[i],
 						.cpu = cpu_of_path(path, pages->first_cpu + (int64_t)i),
 						.time = i };
 	}
@@ -181,19 +184,19 @@ static size_t open_rings(struct tool *tool, const struct raw_pages *pages, struc
 	return count;
 }
 
-void tracefs_read_pages(struct printer *printer, const struct raw_pages *pages)
+void tracefs_read_pages(struct input *first, struct recording *recording, const struct raw_pages *pages)
 {
-	struct tracefs t = { printer, pages->folder, { 0 } };
-	struct merge_options options = { .find_tasks = printer->tool->in.seekable ? NULL : read_tasks, .context = &t };
+	struct tracefs t = { first, recording, pages->directory, { 0 } };
+	struct merge_options options = { .find_tasks = first->seekable ? NULL : read_tasks, .context = &t };
 	struct input *inputs = mem_zeroed(pages->count + 1, sizeof *inputs);
 	struct ring *rings = mem_zeroed(pages->count + 1, sizeof *rings);
 	struct ring_buffer buffer;
-	size_t count = read_metadata(&t, &buffer) ? open_rings(printer->tool, pages, inputs, rings) : 0;
+	size_t count = read_metadata(&t, &buffer) ? open_rings(first, pages, inputs, rings) : 0;
 
 	for (size_t i = 0; i < count; i++)
 		rings[i].buffer = &buffer;
-	printer_describe_trace(printer, STYLE_KERNEL, count ? (uint64_t)rings[count - 1].cpu + 1 : 0);
-	merge_rings(printer, rings, count, &options);
+	recording_describe(recording, STYLE_KERNEL, count ? (uint64_t)rings[count - 1].cpu + 1 : 0);
+	merge_rings(recording, rings, count, &options);
 	for (size_t i = 0; i < pages->count; i++)
 		input_close(&inputs[i]);
 	free(inputs);

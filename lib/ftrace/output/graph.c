@@ -43,7 +43,7 @@ static char *put_centred_task(const struct text_printer *text, char *to, const s
 
 static void set_task(struct graph *graph, const struct trace_event *event)
 {
-	struct span name = text_task_name(event);
+	struct span name = event_task_name(event);
 
 	graph->tid = event->tid;
 	graph->name_len = size_min(name.len, TASK_NAME_MAX);
@@ -155,6 +155,7 @@ bool graph_event(struct text_printer *text, const struct trace_event *event)
 		set_task(graph, event);
 		table_put(&text->graphs, key, graph);
 	}
+	text->env.kernel = event->type->kernel;
 	was_shown = graph->has_leaf && traits & TRAIT_GRAPH_EXIT;
 	graph->has_leaf = event->is_leaf;
 	if (graph->tid != event->tid)

@@ -1,21 +1,17 @@
-/* Events to EVENT records, and back. All zeros is a fresh start. */
+/* Events to EVENT records. All zeros is a fresh start. */
 #ifndef FTRACE_OUTPUT_RECORDS_H
 #define FTRACE_OUTPUT_RECORDS_H
 
-#include "ftrace/catalog.h"
+#include "ftrace/type.h"
 #include "records/event_kinds.h"
 
-struct records {
-	ARRAY(struct extra) extras, strangers;
-	struct buffer lists, parsed;
+struct record_maker {
+	ARRAY(struct extra) extras;
+	struct buffer lists;
 };
 
 /* The record lasts until the next call. */
-void record_of_event(struct records *records, struct catalog *catalog, const struct trace_event *event,
-		     struct record *r);
-/* The event's type is set and prepared, and `values` has room for its fields. A bad value is reported, and absent. */
-void event_of_record(struct records *records, struct catalog *catalog, const struct record *r, struct value *values,
-		     struct trace_event *event);
-void records_free(struct records *records);
+void record_of_event(struct record_maker *maker, const struct trace_event *event, struct record *r);
+void record_maker_free(struct record_maker *maker);
 
 #endif

@@ -8,14 +8,14 @@
 
 static const char spaces[] = "                ";
 
-void text_init(struct text_printer *text, struct text_options options, struct output *out, struct traced_kernel *kernel,
-	       struct diag *diag)
+void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag)
 {
 	*text = (struct text_printer){
 		.options = options, .out = out, .diag = diag, .cpu_digits = 1, .second = UINT64_MAX
 	};
 	text->body = mem_resize(NULL, BODY_LIMIT + TEXT_SLACK, 1);
-	text->env = (struct print_env){ text->body + BODY_LIMIT, kernel };
+	text->env.end = text->body + BODY_LIMIT;
+	text->env.shows_offsets = options.shows_offsets;
 }
 
 static void write_legend(struct text_printer *text)
@@ -56,24 +56,38 @@ void text_heading(struct text_printer *text, unsigned traits, struct span first_
 	}
 }
 
-void text_lost(struct text_printer *text, int64_t cpu, uint64_t count)
+void text_lost(struct text_printer *text, const struct event_loss *loss)
 {
 	char *to;
 
 	text_heading(text, 0, span_of(""));
 	to = PUT_LITERAL(output_room(text->out, PREFIX_MAX), "# ");
-	if (cpu >= 0)
-		to = PUT_LITERAL(put_unsigned(PUT_LITERAL(to, "CPU:"), (uint64_t)cpu), " ");
+	if (loss->cpu >= 0)
+		to = PUT_LITERAL(put_unsigned(PUT_LITERAL(to, "CPU:"), (uint64_t)loss->cpu), " ");
 	to = PUT_LITERAL(to, "[LOST ");
-	if (count != UINT64_MAX)
-		to = PUT_LITERAL(put_unsigned(to, count), " ");
+	if (loss->count != UNKNOWN_COUNT)
+		to = PUT_LITERAL(put_unsigned(to, loss->count), " ");
 	output_commit(text->out, PUT_LITERAL(to, "EVENTS]\n"));
+}
+
+void text_copy(struct text_printer *text, struct span lines)
+{
+	text->has_heading = true;
+	while (lines.len) {
+		size_t before = lines.len;
+		struct span line = span_split(&lines, '\n');
+		char *to = text_put(text, output_room(text->out, ESCAPED_MAX(line.len) + 1), line);
+
+		output_commit(text->out, line.len < before ? PUT_LITERAL(to, "\n") : to);
+	}
 }
 
 ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct trace_event *event)
 {
-	struct span body = { text->body, (size_t)(type_put_body(text->body, &text->env, event) - text->body) };
+	struct span body = { text->body, 0 };
 
+	text->env.kernel = event->type->kernel;
+	body.len = (size_t)(type_put_body(text->body, &text->env, event) - text->body);
 	if (UNLIKELY(body.len > BODY_LIMIT)) {
 		diag_damage(text->diag, NO_OFFSET, "the text of event %.*s is cut at the limit of %zu MiB",
 			    SPAN_ARGS(event->type->name), BODY_LIMIT / MIB);
@@ -88,13 +102,6 @@ ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct tr
 struct span text_body(struct text_printer *text, const struct trace_event *event)
 {
 	return render_body(text, event);
-}
-
-struct span text_task_name(const struct trace_event *event)
-{
-	if (event->tid <= 0)
-		return event->tid ? span_of("<unknown>") : span_of("<idle>");
-	return event->comm.data ? event->comm : span_of("<...>");
 }
 
 /* As "%*d", for a width up to 16. */
@@ -142,7 +149,7 @@ char *text_put_instance(const struct text_printer *text, char *to, const struct 
 ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const struct trace_event *event,
 			     bool is_systrace)
 {
-	struct span name = text_task_name(event);
+	struct span name = event_task_name(event);
 	size_t width = is_systrace ? 5 : 7;
 	char *column;
 

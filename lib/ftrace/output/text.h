@@ -9,7 +9,7 @@
 
 struct text_options {
 	enum style style;
-	bool verbatim, shows_tgid, shows_graph_time, names_instances;
+	bool verbatim, shows_tgid, shows_offsets, shows_graph_time, names_instances;
 };
 
 struct text_printer {
@@ -25,19 +25,18 @@ struct text_printer {
 	struct word seconds; /* and as the prefix has it */
 };
 
-void text_init(struct text_printer *text, struct text_options options, struct output *out, struct traced_kernel *kernel,
-	       struct diag *diag);
+void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);
 /* Not escaped, and without the newline that ends a message. It lasts until the next call. */
 struct span text_body(struct text_printer *text, const struct trace_event *event);
 void text_event(struct text_printer *text, const struct trace_event *event);
-/* `count` is UINT64_MAX if unknown. */
-void text_lost(struct text_printer *text, int64_t cpu, uint64_t count);
+void text_lost(struct text_printer *text, const struct event_loss *loss);
+/* Text that the kernel wrote, with a heading of its own. */
+void text_copy(struct text_printer *text, struct span lines);
 /* Writes the heading, if that is still to do. `traits` are those of the first event. */
 void text_heading(struct text_printer *text, unsigned traits, struct span first_event);
 void text_free(struct text_printer *text);
 
 /* What the prefix and the call graph share. */
-struct span text_task_name(const struct trace_event *event);
 char *text_put_time(struct text_printer *text, char *to, const struct trace_event *event); /* not rounded */
 char *text_put_instance(const struct text_printer *text, char *to, const struct trace_event *event);
 

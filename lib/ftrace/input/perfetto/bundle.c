@@ -10,7 +10,9 @@ enum {
 	PAGE_ERROR = 8,
 	PREVIOUS_END = 10,
 };
-enum { COMPACT_NAME = 5 };
+/* Of compact_sched, which has no field 0. */
+enum { SWITCH_TIMES = 1, SWITCH_STATES, SWITCH_PIDS, SWITCH_PRIOS, COMPACT_NAME, SWITCH_COMMS };
+enum { WAKING_TIMES = 7, WAKING_PIDS, WAKING_CPUS, WAKING_PRIOS, WAKING_COMMS, WAKING_FLAGS };
 
 bool message_split(struct span message, struct proto_field *fields, size_t count)
 {
@@ -123,10 +125,13 @@ void bundle_free(struct bundle *bundle)
 
 struct compact_cursor compact_open(const struct bundle *bundle, enum compact_list list)
 {
-	/* Field numbers; there is no field 0. */
 	static const struct {
 		uint8_t times, details, pids, prios, comms, flags;
-	} lists[] = { [COMPACT_WAKINGS] = { 7, 9, 8, 10, 11, 12 }, [COMPACT_SWITCHES] = { 1, 2, 3, 4, 6, 0 } };
+	} lists[] = {
+		[COMPACT_WAKINGS] = { WAKING_TIMES, WAKING_CPUS, WAKING_PIDS, WAKING_PRIOS, WAKING_COMMS,
+				      WAKING_FLAGS },
+		[COMPACT_SWITCHES] = { SWITCH_TIMES, SWITCH_STATES, SWITCH_PIDS, SWITCH_PRIOS, SWITCH_COMMS, 0 },
+	};
 	const struct span *arrays = bundle->compact;
 
 	return (struct compact_cursor){

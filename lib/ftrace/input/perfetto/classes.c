@@ -8,6 +8,8 @@ enum { DESCRIPTOR_NUMBER = 1, DESCRIPTOR_LAYOUT = 2, DESCRIPTOR_SYSTEM = 3 };
 /* Of a descriptor's layout and of a generic event alike. */
 enum { EVENT_NAME = 1, EVENT_FIELD = 2, FIELD_NAME = 1 };
 enum { DESCRIBED_NUMBER = 3, DESCRIBED_TYPE = 5 };
+/* As in protobuf's own descriptors. */
+enum { DESCRIBED_INT64 = 3, DESCRIBED_INT32 = 5, DESCRIBED_STRING = 9, DESCRIBED_BYTES = 12 };
 enum { GENERIC_STRING = 3, GENERIC_SIGNED = 4, GENERIC_UNSIGNED = 5 };
 
 static const struct {
@@ -170,10 +172,11 @@ static struct event_class *class_of_signature(struct classes *classes, size_t fi
 	return class;
 }
 
-/* The numbers are those of protobuf's own descriptors. */
 static enum coding coding_of_type(uint64_t type)
 {
-	return type == 9 ? CODING_STRING : type == 12 ? CODING_BYTES : type == 3 || type == 5 ? CODING_S64 : CODING_U64;
+	if (type == DESCRIBED_STRING || type == DESCRIBED_BYTES)
+		return type == DESCRIBED_STRING ? CODING_STRING : CODING_BYTES;
+	return type == DESCRIBED_INT64 || type == DESCRIBED_INT32 ? CODING_S64 : CODING_U64;
 }
 
 struct event_class *classes_described(struct classes *classes, struct span descriptor, uint64_t *number)
@@ -274,7 +277,7 @@ static struct event_type *define_type(struct classes *classes, const struct even
 	definition.print = buffer_span(&classes->text);
 	if (layout->is_marker)
 		definition.label = span_of("tracing_mark_write");
-	return printer_define(classes->printer, &definition);
+	return recording_define(classes->recording, &definition);
 }
 
 struct event_type *classes_choose_type(struct classes *classes, struct event_class *class, uint64_t present)

@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "ftrace/input/perfetto/layout.h"
-#include "ftrace/output/printer.h"
+#include "ftrace/recording.h"
 
 #define CLASSES_MAX 8192
 #define KERNELS_MAX 64
@@ -35,9 +35,9 @@ struct kernel_classes {
 	struct event_class *by_number[SCHEMA_NUMBERS];
 };
 
-/* Begin with all zeros and `printer`. */
+/* Begin with all zeros and `recording`. */
 struct classes {
-	struct printer *printer;
+	struct recording *recording;
 	struct intern kernels, signatures;
 	bool is_unlisted[SCHEMA_NUMBERS];
 	struct arena arena;
@@ -67,7 +67,7 @@ static inline struct event_class *classes_numbered(struct classes *classes, stru
 	return kernel->by_number[number] ? kernel->by_number[number] : classes_add_numbered(classes, kernel, number);
 }
 
-/* The printer's type for an event that has these fields (bit i: field i). */
+/* The type for an event that has these fields (bit i: field i). */
 struct event_type *classes_choose_type(struct classes *classes, struct event_class *class, uint64_t present);
 
 static inline struct event_type *classes_type(struct classes *classes, struct event_class *class, uint64_t present)

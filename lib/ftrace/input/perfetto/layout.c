@@ -5,6 +5,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#define MISSING_FIELD 63 /* the bit of a field that the schema lacks, and that no event can have */
+
 static const char *const *const layout_lists[] = { sched_layouts,	marker_layouts,	   power_layouts,
 						   irq_layouts,		driver_layouts,	   block_layouts,
 						   memory_layouts,	ext4_file_layouts, ext4_block_layouts,
@@ -109,7 +111,7 @@ static struct span take_option(struct span *rest)
 	return text;
 }
 
-/* The fields printed outside any [[ ]]. A field that the schema lacks can never be there, and counts as bit 63. */
+/* The fields printed outside any [[ ]]. */
 static uint64_t fields_needed(struct span text, const struct schema *schema)
 {
 	uint64_t needs = 0;
@@ -118,7 +120,7 @@ static uint64_t fields_needed(struct span text, const struct schema *schema)
 		if (take_prefix(&text, "[["))
 			take_option(&text);
 		else if (take_prefix(&text, "{"))
-			needs |= BIT(size_min(schema_field_named(schema, take_item(&text).field), 63));
+			needs |= BIT(size_min(schema_field_named(schema, take_item(&text).field), MISSING_FIELD));
 		else
 			text = span_from(text, 1);
 	}
@@ -137,7 +139,7 @@ size_t layouts_find(const struct schema *schema, struct span kernel, struct even
 			if (!row_fits(*text, schema->system, schema->name, kernel, &row))
 				continue;
 			needs = fields_needed(row.body, schema);
-			if (!(needs & BIT(63)))
+			if (!(needs & BIT(MISSING_FIELD)))
 				found[count++] =
 					(struct event_layout){ row.body, needs, layout_lists[i] == marker_layouts };
 		}

@@ -18,20 +18,10 @@
 #include "ftrace/input/perfetto/schema.h"
 
 /* Each list ends with NULL. */
-extern const char *const block_layouts[],
-	*const driver_layouts[], *const ext4_block_layouts[],
-					 *const ext4_extent_layouts[],
-						 *const ext4_file_layouts[],
-							 *const f2fs_layouts[],
-								 *const irq_layouts[],
-									 *const marker_layouts[],
-										 *const memory_layouts[],
-											 *const power_layouts[],
-												 *const sched_layouts[];
-extern const char *const ext4_names[],
-	*const f2fs_names[], *const gfp_names[], *const irq_names[], *const marker_names[],
-									     *const memory_names[],
-										     *const sched_names[];
+typedef const char *const layout_list[];
+extern layout_list block_layouts, driver_layouts, ext4_block_layouts, ext4_extent_layouts, ext4_file_layouts,
+	f2fs_layouts, irq_layouts, marker_layouts, memory_layouts, power_layouts, sched_layouts;
+extern layout_list ext4_names, f2fs_names, gfp_names, irq_names, marker_names, memory_names, sched_names;
 
 #define LAYOUTS_PER_EVENT 4
 

@@ -1,10 +1,10 @@
 #include "ftrace/input/perfetto/packets.h"
 
-#include "codec/inflate.h"
+#include "codec/decompress.h"
 #include "codec/protobuf.h"
-#include "codec/zstd.h"
 
-#define PACKET_TAG 0x0a
+#define TRACE_PACKET 1
+#define PACKET_TAG (TRACE_PACKET << 3 | WIRE_BYTES)
 #define FIELD_HEAD_MAX 20 /* two varints */
 #define PACKET_LIMIT (PACKET_LIMIT_MIB * MIB)
 /* Larger packets are looked over before they are read into memory. */
@@ -74,21 +74,16 @@ static void read_compressed(struct packet_walk *walk, const struct proto_field *
 {
 	struct proto_field field;
 	struct cursor trace;
-	const char *error;
+	const char *error = "it is itself inside one";
 
-	if (packed->number == ZSTD_PACKETS && !walk->zstd)
-		walk->zstd = zstd_new();
-	if (!outer->start) {
-		error = "it is itself inside one";
-	} else {
+	if (outer->start) {
 		walk->unpacked.len = 0;
-		error = packed->number == ZSTD_PACKETS
-				? zstd_unpack(walk->zstd, packed->bytes, PACKET_LIMIT, &walk->unpacked)
-				: inflate_unpack(packed->bytes, PACKET_LIMIT, &walk->unpacked);
+		error = decompress(packed->number == ZSTD_PACKETS ? COMPRESSION_ZSTD : COMPRESSION_ZLIB, packed->bytes,
+				   PACKET_LIMIT, &walk->unpacked);
 	}
 	trace = proto_message(error ? span_of("") : buffer_span(&walk->unpacked));
 	while (proto_next(&trace, &field))
-		if (field.number == 1 && field.type == WIRE_BYTES)
+		if (field.number == TRACE_PACKET && field.type == WIRE_BYTES)
 			read_packet(walk, field.bytes, (struct perfetto_packet){ .offset = outer->offset });
 		else
 			cursor_fail(&trace);
@@ -213,6 +208,5 @@ uint64_t walk_step(struct packet_walk *walk, uint64_t offset)
 
 void walk_free(struct packet_walk *walk)
 {
-	zstd_free(walk->zstd);
 	free(walk->unpacked.data);
 }

@@ -25,7 +25,6 @@ struct packet_walk {
 	void *context;
 	bool reports_damage;
 
-	struct zstd *zstd;
 	struct buffer unpacked;
 };
 

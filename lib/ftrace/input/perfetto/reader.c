@@ -32,7 +32,7 @@ static uint64_t earliest_elsewhere(const struct reading *r)
 	return r->waiting.count ? r->waiting.items[0].key : UINT64_MAX;
 }
 
-static void print_settled(struct reading *r)
+static void replay_settled(struct reading *r)
 {
 	uint64_t here = earliest_ahead(r, r->current), elsewhere = earliest_elsewhere(r);
 
@@ -47,7 +47,7 @@ static void take_packet(void *context, const struct perfetto_packet *packet)
 	load_packet(&r->loader, packet);
 	if (packet->bundle.data && stretch_add(&r->current->filled, packet->bundle)) {
 		r->current->stretch++;
-		print_settled(r);
+		replay_settled(r);
 	}
 }
 
@@ -72,7 +72,7 @@ static void read_parts(struct reading *r, struct input *in)
 		struct part_reader *reader = r->current = r->waiting.items[0].stream;
 
 		heap_pop(&r->waiting);
-		print_settled(r);
+		replay_settled(r);
 		loader_enter_part(&r->loader, &reader->state);
 		while (reader->offset < reader->part->end && earliest_ahead(r, reader) <= earliest_elsewhere(r))
 			reader->offset = walk_step(&walk, reader->offset);
@@ -95,11 +95,11 @@ static void warn_of_oddities(const struct survey *survey, struct diag *diag)
 		diag_warn(diag, "the trace has events of other machines, which the lines do not tell apart");
 }
 
-void perfetto_read(struct input *in, struct printer *printer)
+void perfetto_read(struct input *in, struct recording *recording)
 {
 	struct diag *diag = in->diag;
 	struct reading r = {
-		.classes = { .printer = printer },
+		.classes = { .recording = recording },
 		.tasks = { .diag = diag },
 		.queue = { .diag = diag },
 		.loader = { .survey = &r.survey, .classes = &r.classes, .queue = &r.queue, .diag = diag },
@@ -108,16 +108,16 @@ void perfetto_read(struct input *in, struct printer *printer)
 	uint64_t start = input_offset(in);
 
 	input_spool(in);
-	printer_describe_trace(printer, STYLE_SYSTRACE, 0);
+	recording_describe(recording, STYLE_SYSTRACE, 0);
 	/* The unknown kernel comes first, so that there is always room for it. */
 	classes_kernel(&r.classes, span_of(""));
 	survey_trace(&r.survey, in, start, &r.classes, &r.tasks);
 	diag->bytes_read = 0;
 	read_parts(&r, in);
 	if (r.survey.lost_count && !r.replay.has_marked_loss)
-		printer_lost(printer, NO_TIME, NO_ID, r.survey.lost_count);
+		recording_put_loss(recording, (struct event_loss){ NO_TIME, NO_ID, .count = r.survey.lost_count });
 	else if (r.loader.notices_owed)
-		printer_lost(printer, NO_TIME, NO_ID, UNKNOWN_COUNT);
+		recording_put_loss(recording, (struct event_loss){ NO_TIME, NO_ID, .count = UNKNOWN_COUNT });
 	warn_of_oddities(&r.survey, diag);
 
 	free(r.replay.decoded.list.data);

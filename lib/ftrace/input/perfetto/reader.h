@@ -1,14 +1,14 @@
 /*
  * Perfetto traces, read twice. The first pass (survey.h) notes how early the events of each stretch of the file are.
- * The second (load.h) queues the events (queue.h), and those that nothing later can precede are printed (replay.h).
+ * The second (load.h) queues the events (queue.h), and those that nothing later can precede go to the sink (replay.h).
  */
 #ifndef FTRACE_INPUT_PERFETTO_READER_H
 #define FTRACE_INPUT_PERFETTO_READER_H
 
 #include "base/input.h"
-#include "ftrace/output/printer.h"
+#include "ftrace/recording.h"
 
-/* Hands every ftrace event to the printer, in time order. A pipe is spooled first. */
-void perfetto_read(struct input *in, struct printer *printer);
+/* Hands every ftrace event to the sink, in time order. A pipe is spooled first. */
+void perfetto_read(struct input *in, struct recording *recording);
 
 #endif

@@ -42,12 +42,15 @@ static inline struct span running_name(struct replay *replay, const struct cpu_s
 }
 
 /* `task` is NULL if it is not known which thread it was. */
-ALWAYS_INLINE void print(struct replay *replay, const struct entry *entry, const struct known_task *task, int32_t tid)
+ALWAYS_INLINE void put_event(struct replay *replay, const struct entry *entry, const struct known_task *task,
+			     int32_t tid)
 {
 	const struct queued *queued = (const struct queued *)entry->body;
 	struct trace_event *event = &replay->event;
 
 	event->type = classes_type(replay->classes, queued->class, replay->decoded.present);
+	if (recording_demand(replay->classes->recording, event->type) == DEMAND_NOTHING)
+		return;
 	event->values = replay->decoded.values;
 	event->time = entry->time;
 	event->cpu = entry->cpu;
@@ -57,7 +60,7 @@ ALWAYS_INLINE void print(struct replay *replay, const struct entry *entry, const
 	memset(event->flags, 0, sizeof event->flags);
 	if (queued->flags >= 0)
 		event_set_flags(event, (unsigned)queued->flags, 0);
-	printer_event(replay->classes->printer, event);
+	recording_put_event(replay->classes->recording, event);
 }
 
 static void replay_switch(struct replay *replay, const struct entry *entry, const struct queued *queued)
@@ -75,7 +78,7 @@ static void replay_switch(struct replay *replay, const struct entry *entry, cons
 	values[NEXT_COMM] = value_of_bytes(next);
 	values[NEXT_PID] = value_of_int(queued->tid);
 	values[NEXT_PRIO] = value_of_int(queued->prio);
-	print(replay, entry, stream->task, stream->tid);
+	put_event(replay, entry, stream->task, stream->tid);
 	switch_to(replay, stream, queued->tid, queued->prio);
 	if (stream->task)
 		task_rename(stream->task, next);
@@ -92,7 +95,7 @@ static void replay_waking(struct replay *replay, const struct entry *entry, cons
 	values[WAKING_SUCCESS] = value_absent();
 	values[WAKING_CPU] = value_of_int((int32_t)queued->detail);
 	task_rename(tasks_get(replay->tasks, queued->stream->machine, queued->tid), name);
-	print(replay, entry, queued->stream->task, queued->stream->tid);
+	put_event(replay, entry, queued->stream->task, queued->stream->tid);
 }
 
 /* Since 6.13, task_rename does not say which thread; it is nearly always the one that runs. */
@@ -142,7 +145,7 @@ static void replay_message(struct replay *replay, const struct entry *entry, con
 	update_names(replay, queued);
 	if (class->is_new_task)
 		update_tgid(replay, stream->machine, task);
-	print(replay, entry, task, queued->tid);
+	put_event(replay, entry, task, queued->tid);
 	if (class->is_switch)
 		switch_to(replay, stream, value_is_absent(values[NEXT_PID]) ? -1 : (int32_t)values[NEXT_PID].number,
 			  (int32_t)values[NEXT_PRIO].number);
@@ -162,7 +165,8 @@ void replay_entry(void *context, const struct entry *entry)
 	} else {
 		queued->stream->task = NULL;
 		if (queued->form == QUEUED_LOSS)
-			printer_lost(replay->classes->printer, entry->time, entry->cpu, UNKNOWN_COUNT);
+			recording_put_loss(replay->classes->recording,
+					   (struct event_loss){ entry->time, entry->cpu, .count = UNKNOWN_COUNT });
 		replay->has_marked_loss |= queued->form == QUEUED_LOSS;
 	}
 }

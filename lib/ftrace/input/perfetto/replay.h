@@ -1,4 +1,4 @@
-/* Events in time order: following which thread runs on each CPU, and handing them to the printer. */
+/* Events in time order: following which thread runs on each CPU, and handing them to the sink. */
 #ifndef FTRACE_INPUT_PERFETTO_REPLAY_H
 #define FTRACE_INPUT_PERFETTO_REPLAY_H
 

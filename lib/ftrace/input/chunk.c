@@ -1,0 +1,28 @@
+#include "ftrace/input/chunk.h"
+
+#define SIZES_LEN 8
+
+bool chunk_read(struct input *in, enum compression method, bool big, size_t limit, struct buffer *plain)
+{
+	uint64_t offset = input_offset(in);
+	bool has_sizes = input_need(in, SIZES_LEN);
+	size_t packed_size = has_sizes ? load32(in->pos, big) : 0;
+	size_t size = has_sizes ? load32(in->pos + 4, big) : 0;
+	const char *error = "it is cut short";
+
+	plain->len = 0;
+	if (packed_size > limit || size > limit) {
+		diag_damage(in->diag, offset, "a compressed block is past the limit of %zu KiB", limit / KIB);
+		return false;
+	}
+	if (input_need(in, SIZES_LEN + packed_size)) {
+		error = decompress(method, (struct span){ (const char *)in->pos + SIZES_LEN, packed_size }, size,
+				   plain);
+		input_consume(in, SIZES_LEN + packed_size);
+	}
+	if (!error && plain->len != size)
+		error = "it holds less than it says";
+	if (error)
+		diag_damage(in->diag, offset, "cannot unpack a block: %s", error);
+	return !error;
+}

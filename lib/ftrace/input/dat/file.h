@@ -1,0 +1,71 @@
+/* What the header of a trace.dat says, and the ways to its parts. All of these report damage themselves. */
+#ifndef FTRACE_INPUT_DAT_FILE_H
+#define FTRACE_INPUT_DAT_FILE_H
+
+#include "base/cursor.h"
+#include "ftrace/input/merge.h"
+#include "tracefmt/metadata.h"
+
+#define DAT_SECTION_HEADER_SIZE 16
+#define DAT_WINDOW_SIZE (64 * KIB)
+#define DAT_TAG_LEN 10 /* "options  ", "flyrecord" or "latency  ", and a NUL */
+
+/* In version 7, a section has the id of the option that points to it. */
+enum dat_option {
+	DAT_OPTION_DONE = 0,
+	DAT_OPTION_DATE = 1,
+	DAT_OPTION_BUFFER = 3,
+	DAT_OPTION_CLOCK = 4,
+	DAT_OPTION_OFFSET = 7,
+	DAT_OPTION_CPU_COUNT = 8,
+	DAT_OPTION_TIME_SHIFT = 12,
+	DAT_OPTION_TSC_SCALE = 14,
+	DAT_OPTION_FIRST_PART = 16,
+	DAT_OPTION_TEXT_BUFFER = 22,
+};
+
+struct dat_instance {
+	struct ring_buffer buffer;
+	uint64_t offset; /* of its section or, in version 6, its table */
+	bool is_text;
+};
+
+struct dat_cpu {
+	struct dat_instance *instance;
+	uint32_t cpu;
+	uint64_t offset, size;
+	struct input window;
+};
+
+struct dat_file {
+	struct input *in;
+	struct recording *recording;
+	struct tracing tracing;
+	enum compression compression;
+	bool has_sections, has_clocks;
+	uint32_t cpu_count;
+	struct span clock;
+	uint64_t parts[PART_COUNT]; /* their offsets; 0 if absent */
+	struct merge_options timing;
+	ARRAY(struct dat_instance *) instances;
+	ARRAY(struct dat_cpu) cpus;
+	struct arena arena;
+};
+
+/* The content of a section of version 7. */
+struct dat_section {
+	struct input in;
+	struct buffer plain;
+};
+
+/* The next n bytes; a failed cursor if the input ends first. */
+struct cursor dat_take(const struct dat_file *file, struct input *in, size_t n, const char *what);
+/* Leaves file->in at the section's content. */
+bool dat_section_header(struct dat_file *file, uint64_t offset, unsigned id, bool *is_compressed, uint64_t *size);
+/* Close it whatever this returns. */
+bool dat_section_open(struct dat_file *file, uint64_t offset, unsigned id, struct dat_section *section);
+void dat_section_close(struct dat_section *section);
+/* Reads all but the events, and hands the metadata to the recording. False if this is no trace.dat. */
+bool dat_read_header(struct dat_file *file);
+
+#endif

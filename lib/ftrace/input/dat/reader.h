@@ -1,0 +1,11 @@
+/* trace-cmd's files, versions 6 and 7. */
+#ifndef FTRACE_INPUT_DAT_READER_H
+#define FTRACE_INPUT_DAT_READER_H
+
+#include "base/input.h"
+#include "ftrace/recording.h"
+
+/* A pipe is spooled first. */
+void dat_read(struct input *in, struct recording *recording);
+
+#endif

@@ -1,0 +1,215 @@
+#include "ftrace/input/records.h"
+
+#include "base/parse.h"
+#include "ftrace/input/payload.h"
+#include "line/value_parse.h"
+#include "records/perf_kinds.h"
+
+#define ATTR_TYPE_TRACEPOINT 2
+/* "0x" and 16 digits. Where a field may hold a string, nothing else counts as an address. */
+#define ADDRESS_LEN 18
+
+static void take_sample(struct record_reader *reader, const struct record *r)
+{
+	struct recording *recording = reader->recording;
+	struct span payload = record_span(r, SAMPLE_RAW);
+	struct trace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
+
+	if (payload.len < PAYLOAD_HEADER_SIZE || intern_find(&reader->other_events, record_span(r, SAMPLE_EVENT))) {
+		sink_put(&recording->sink->records, r);
+		return;
+	}
+	/* A task that has been reaped has no ids for perf. */
+	if (event.tid < 0)
+		event.tid = payload_tid(payload, recording->catalog.kernel.big);
+	if (record_has(r, SAMPLE_COMM))
+		event.comm = record_span(r, SAMPLE_COMM);
+	if (payload_decode(recording, payload, NO_OFFSET, &event))
+		recording_put_event(recording, &event);
+}
+
+/* In place: the items only get smaller. */
+static struct value narrow_list(struct value list, unsigned size, bool big)
+{
+	char *bytes = (char *)list.data, item[8];
+
+	for (size_t i = 0; i < list.number; i++) {
+		store64(item, value_item(&list, i), big);
+		memcpy(bytes + i * size, item + (big ? 8 - size : 0), size);
+	}
+	return (struct value){ list.number * size, bytes };
+}
+
+static bool parse_number(struct span text, const struct event_field *field, uint64_t *number)
+{
+	int64_t negative;
+
+	if (field_may_hold_string(field) && (text.len != ADDRESS_LEN || text.data[1] != 'x'))
+		return false;
+	if (parse_unsigned(text, number))
+		return true;
+	if (!parse_signed(text, &negative))
+		return false;
+	*number = (uint64_t)negative;
+	return true;
+}
+
+static bool parse_argument(struct span text, const struct event_field *field, enum type type, bool big, char **store,
+			   struct value *value)
+{
+	uint64_t number;
+
+	if (field->placement == PLACE_NUMBER && parse_number(text, field, &number)) {
+		*value = value_of_number(fit(number, field->type.size, field->type.is_signed));
+		return true;
+	}
+	/* What is no number is a name for one. */
+	if (!parse_value(text, &(struct field){ .type = type < TYPE_TEXT ? TYPE_TEXT : type }, value, store))
+		return false;
+	if (type >= TYPE_UNSIGNED_LIST)
+		*value = narrow_list(*value, field->type.target_size, big);
+	return true;
+}
+
+/* Keys nearly always come in order, so the search begins where the last one ended. Returns `count` if it fails. */
+static size_t find_key(const struct extra *keys, size_t count, size_t start, struct span key)
+{
+	for (size_t tried = 0, i = start; tried < count; tried++, i++) {
+		i = i < count ? i : 0;
+		if (span_equal(keys[i].key, key))
+			return i;
+	}
+	return count;
+}
+
+static void parse_arguments(struct record_reader *reader, const struct record *r, const struct event_type *type)
+{
+	struct value *values = reader->recording->values;
+	const struct event_format *d = &type->format;
+	const struct extra *keys = type->keys;
+	size_t room = 0, next = 0;
+	char *store;
+
+	reader->parsed.len = 0;
+	for (size_t i = 0; i < d->field_count; i++)
+		values[i] = value_absent();
+	for (size_t i = 0; i < r->extra_count; i++)
+		room += PARSED_MAX(r->extras[i].value.number);
+	store = buffer_room(&reader->parsed, room);
+	reader->unknown_keys.count = 0;
+	for (size_t i = 0; i < r->extra_count; i++) {
+		const struct extra *extra = &r->extras[i];
+		size_t field = find_key(keys, d->field_count, next, extra->key);
+
+		if (field == d->field_count) {
+			*ARRAY_ADD(&reader->unknown_keys) = *extra;
+			continue;
+		}
+		next = field + 1;
+		if (parse_argument(value_span(&extra->value), &d->fields[field], keys[field].type, type->kernel->big,
+				   &store, &values[field]))
+			continue;
+		values[field] = value_absent();
+		diag_damage(reader->recording->catalog.diag, NO_OFFSET, "%.*s of event %.*s cannot be '%.*s'",
+			    SPAN_ARGS(extra->key), SPAN_ARGS(type->name), SPAN_ARGS(value_span(&extra->value)));
+	}
+}
+
+static void parse_flags(struct span letters, struct trace_event *event)
+{
+	for (size_t i = 0; letters.len && i < FLAG_LETTERS; i++)
+		event->flags[i] =
+			(char)(i < letters.len && letters.data[i] > ' ' && letters.data[i] <= '~' ? letters.data[i]
+												  : '.');
+}
+
+/* The arguments as the line has them. */
+static struct value join_arguments(struct buffer *body, const struct record *r)
+{
+	body->len = 0;
+	for (size_t i = 0; i < r->extra_count; i++) {
+		struct span key = r->extras[i].key, value = value_span(&r->extras[i].value);
+
+		if (!span_starts(key, ARGUMENT_PREFIX))
+			continue;
+		key = span_from(key, strlen(ARGUMENT_PREFIX));
+		buffer_add(body, " ", body->len != 0);
+		buffer_add(body, key.data, key.len);
+		buffer_add(body, "=", 1);
+		buffer_add(body, value.data, value.len);
+	}
+	return value_of_bytes(buffer_span(body));
+}
+
+/* The description of a type for which no FORMAT line came. */
+static const char formatless[] = "format:\n\tfield:__data_loc char[] _;\toffset:8;\tsize:4;\nprint fmt: \"%s\", REC->_";
+
+static struct event_type *type_of_line(struct catalog *catalog, const struct record *r)
+{
+	struct span system = record_span(r, EVENT_SYSTEM), name = record_span(r, EVENT_EVENT);
+	struct event_type *type = catalog_type(catalog, record_number(r, EVENT_FORMAT, NO_TYPE_ID));
+
+	if (!type)
+		type = catalog_find(catalog, system, name);
+	if (!type) {
+		type = catalog_add(catalog, NO_TYPE_ID, system, name, span_of(formatless));
+		type->is_formatless = true;
+	}
+	return type;
+}
+
+static void take_line(struct record_reader *reader, const struct record *r)
+{
+	struct recording *recording = reader->recording;
+	struct trace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
+	enum demand demand;
+
+	event.type = type_of_line(&recording->catalog, r);
+	event.values = recording->values;
+	demand = recording_demand(recording, event.type);
+	if (demand == DEMAND_NOTHING)
+		return;
+	if (record_has(r, EVENT_COMM))
+		event.comm = record_span(r, EVENT_COMM);
+	parse_flags(record_span(r, EVENT_FLAGS), &event);
+	event.instance = record_span(r, EVENT_INSTANCE);
+	event.clock = record_span(r, EVENT_CLOCK);
+	event.is_leaf = record_has(r, EVENT_DURATION);
+	event.duration = record_number(r, EVENT_DURATION, 0);
+	if (event.type->is_formatless) {
+		event.line = r;
+		recording->values[0] = join_arguments(&reader->parsed, r);
+	} else if (demand == DEMAND_FIELDS) {
+		parse_arguments(reader, r, event.type);
+		event.extras = reader->unknown_keys.items;
+		event.extra_count = reader->unknown_keys.count;
+	}
+	recording_put_event(recording, &event);
+}
+
+void record_reader_take(void *context, const struct record *r)
+{
+	struct record_reader *reader = context;
+	struct recording *recording = reader->recording;
+	enum perf_kind kind = perf_kind_of(r);
+
+	if (kind == KIND_ATTR && record_number(r, ATTR_TYPE, ATTR_TYPE_TRACEPOINT) != ATTR_TYPE_TRACEPOINT)
+		intern_add(&reader->other_events, record_span(r, ATTR_EVENT));
+	if (kind == KIND_SAMPLE)
+		take_sample(reader, r);
+	else if (r->kind == &event_kind)
+		take_line(reader, r);
+	else if (kind == KIND_LOST)
+		recording_put_loss(
+			recording,
+			(struct event_loss){ r->time, r->cpu, record_number(r, LOST_LOST, UNKNOWN_COUNT), .line = r });
+	else if (kind != KIND_KALLSYMS || !recording->catalog.keeps_symbols)
+		sink_put(&recording->metadata, r);
+}
+
+void record_reader_free(struct record_reader *reader)
+{
+	intern_free(&reader->other_events);
+	free(reader->unknown_keys.items);
+	free(reader->parsed.data);
+}

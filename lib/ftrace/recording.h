@@ -1,0 +1,49 @@
+/* One recording as its reader sees it: the catalog to fill, and the sink that its events go to. */
+#ifndef FTRACE_RECORDING_H
+#define FTRACE_RECORDING_H
+
+#include "ftrace/catalog.h"
+#include "ftrace/definition.h"
+#include "ftrace/sink.h"
+#include "records/event_kinds.h"
+
+struct recording {
+	struct catalog catalog;
+	const struct event_sink *sink;
+	struct sink metadata;	    /* notes each record in the catalog, and passes it on */
+	bool loads_symbols_at_once; /* set it if the sink needs every KALLSYMS record */
+	bool has_events;
+	uint64_t defined_count;
+	struct value values[EVENT_FIELDS_MAX]; /* for the reader to fill */
+};
+
+/* It must not move afterwards. Its types last until catalog_free(). */
+void recording_init(struct recording *recording, const struct event_sink *sink, struct diag *diag);
+/* What the input suggests for the text. `cpus` is 0 if unknown. */
+void recording_describe(struct recording *recording, enum style style, uint64_t cpus);
+/* `load` will hand KALLSYMS records to recording->metadata: now, at the first look-up, or never. */
+void recording_offer_symbols(struct recording *recording, void (*load)(void *context), void *context);
+/* Adds a type that the metadata lacks, from the text of a format file. Several may share a name. */
+struct event_type *recording_add_type(struct recording *recording, uint64_t id, struct span system, struct span name,
+				      struct span text);
+struct event_type *recording_define(struct recording *recording, const struct event_definition *definition);
+enum demand recording_ask_sink(struct recording *recording, struct event_type *type);
+
+/* The type is prepared if this is DEMAND_FIELDS. */
+static inline enum demand recording_demand(struct recording *recording, struct event_type *type)
+{
+	return UNLIKELY(type->demand == DEMAND_UNASKED) ? recording_ask_sink(recording, type) : type->demand;
+}
+
+/* Only if there is a demand for its type. */
+static inline void recording_put_event(struct recording *recording, const struct trace_event *event)
+{
+	recording->sink->take_event(recording->sink->context, event);
+}
+
+static inline void recording_put_loss(struct recording *recording, struct event_loss loss)
+{
+	recording->sink->take_loss(recording->sink->context, &loss);
+}
+
+#endif

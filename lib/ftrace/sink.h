@@ -1,0 +1,29 @@
+/*
+ * Where readers hand what they find, in time order. Sinks form a chain that ends in the printer: one in the middle
+ * passes on what it keeps, and demands of a type at least what the next one does.
+ */
+#ifndef FTRACE_SINK_H
+#define FTRACE_SINK_H
+
+#include "ftrace/event.h"
+
+/* How much of a type's events the readers must decode, from least to most. */
+enum demand {
+	DEMAND_UNASKED,
+	DEMAND_NOTHING, /* they are not handed over */
+	DEMAND_HEADER,	/* all but `values`, `duration` and `extras`; the type may not be prepared */
+	DEMAND_FIELDS,
+};
+
+struct event_sink {
+	void *context;
+	/* Asked once for each type, before its first event. */
+	enum demand (*demand)(void *context, struct event_type *type);
+	void (*take_event)(void *context, const struct trace_event *event);
+	void (*take_loss)(void *context, const struct event_loss *loss);
+	/* Pieces of a latency trace, which was saved as the kernel's text. False if the sink has no use for text. */
+	bool (*take_text)(void *context, struct span text);
+	struct sink records; /* takes the metadata, and every other record that is no event or loss */
+};
+
+#endif
