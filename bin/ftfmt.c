@@ -64,7 +64,7 @@ static const struct event_sink *start_filter(struct event_filter *filter, struct
 					     const struct event_sink *next)
 {
 	*filter = (struct event_filter){ .columns = &tool->filter };
-	name_filter_init(&filter->events, "event", tool_option(tool, EVENT));
+	event_filter_init(&filter->events, tool_option(tool, EVENT));
 	name_filter_init(&filter->instances, "instance", tool_option(tool, INSTANCE));
 	name_filter_init(&filter->comms, "comm", tool_option(tool, COMM));
 	return event_filter_start(filter, next);

@@ -90,11 +90,9 @@ static void forget_recording(struct catalog *catalog)
 {
 	memset(catalog->by_small_id, 0, sizeof catalog->by_small_id);
 	table_free(&catalog->by_id);
-	table_free(&catalog->tasks);
+	threads_free(&catalog->tasks);
 	table_free(&catalog->kernel.strings);
 	intern_free(&catalog->by_name);
-	catalog->by_id = catalog->tasks = catalog->kernel.strings = (struct table){ 0 };
-	catalog->by_name = (struct intern){ 0 };
 	if (!catalog->keeps_symbols)
 		symbols_free(&catalog->kernel.symbols);
 }
@@ -137,19 +135,18 @@ static void note_string(struct catalog *catalog, uint64_t address, struct span t
 
 static void note_task(struct catalog *catalog, const struct record *r)
 {
-	struct task *task = table_get(&catalog->tasks, (uint64_t)r->tid);
+	struct threads *tasks = &catalog->tasks;
 	struct span comm = record_span(r, TASK_COMM);
+	bool is_known = table_get(&tasks->by_tid, (uint64_t)r->tid) && (!comm.len || intern_find(&tasks->names, comm));
+	struct thread_state *task;
 
-	if (!task && has_room(catalog, sizeof *task)) {
-		task = arena_alloc(&catalog->arena, sizeof *task);
-		task->tgid = NO_ID;
-		table_put(&catalog->tasks, (uint64_t)r->tid, task);
-	}
-	if (task && r->pid >= 0)
-		task->tgid = r->pid;
-	if (task && record_has(r, TASK_COMM) && !(task->comm.data && span_equal(task->comm, comm)) &&
-	    has_room(catalog, comm.len))
-		task->comm = arena_copy(&catalog->arena, comm);
+	if (!is_known && !has_room(catalog, sizeof *task + comm.len))
+		return;
+	task = threads_get(tasks, (uint64_t)r->tid);
+	if (r->pid >= 0)
+		task->pid = r->pid;
+	if (record_has(r, TASK_COMM))
+		thread_rename(tasks, task, comm);
 }
 
 static void note_symbol(struct catalog *catalog, const struct record *r)

@@ -9,16 +9,12 @@
 #define NO_TYPE_ID UINT64_MAX
 #define SMALL_IDS 4096
 
-struct task {
-	struct span comm; /* data is NULL if unknown */
-	int64_t tgid;
-};
-
 struct catalog {
 	struct traced_kernel kernel;
 	bool has_headers;
 	bool keeps_symbols; /* they are the user's, and outlast a recording */
-	struct table by_id, tasks;
+	struct threads tasks;
+	struct table by_id;
 	struct intern by_name;
 	struct arena arena;
 	size_t bytes;

@@ -2,6 +2,7 @@
 #ifndef FTRACE_EVENT_H
 #define FTRACE_EVENT_H
 
+#include "records/threads.h"
 #include "tracefmt/value.h"
 
 #define FLAG_LETTERS 5
@@ -37,6 +38,12 @@ struct event_loss {
 
 /* From common_flags and common_preempt_count. */
 void event_set_flags(struct trace_event *event, unsigned flags, unsigned preempt_count);
+
+/* As in a struct trace_event. `task` may be NULL. */
+static inline struct span task_name(const struct thread_state *task)
+{
+	return task && task->comm ? task->comm->text : (struct span){ NULL, 0 };
+}
 
 /* As the text has it, known or not. */
 static inline struct span event_task_name(const struct trace_event *event)

@@ -92,7 +92,7 @@ static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t
 	while (to < text_column)
 		*to++ = ' ';
 	for (size_t i = 0; i < bytes.len; i++)
-		*to++ = (char)((uint8_t)bytes.data[i] - 0x20U < 0x5f ? bytes.data[i] : '.');
+		*to++ = (char)(bytes.data[i] >= ' ' && bytes.data[i] <= '~' ? bytes.data[i] : '.');
 	return to;
 }
 

@@ -2,6 +2,10 @@
 #include "tracefmt/printf.h"
 
 #define HEX_BYTES_MAX 64
+#define SOCKADDR_IN6_SIZE 28
+#define FLOW_INFO_MASK 0x0fffffff
+#define ISATAP_ID 0x02005efe /* with the bit for a global address */
+#define ISATAP_GLOBAL 0x02000000
 
 enum { FAMILY_INET = 2, FAMILY_INET6 = 10 };
 
@@ -83,7 +87,7 @@ static char *put_ipv4(char *to, const uint8_t *bytes, bool with_zeros, bool reve
 static char *put_short_ipv6(char *to, const uint8_t *bytes)
 {
 	uint32_t third = load32(bytes + 8, true);
-	bool ends_in_ipv4 = (!load64(bytes, true) && third == 0xffff) || (third | 0x02000000) == 0x02005efe;
+	bool ends_in_ipv4 = (!load64(bytes, true) && third == 0xffff) || (third | ISATAP_GLOBAL) == ISATAP_ID;
 	size_t groups = ends_in_ipv4 ? 6 : 8, gap = groups, gap_len = 1;
 
 	for (size_t i = 0, run = 0; i < groups; i++) {
@@ -117,7 +121,7 @@ static char *put_socket_address(char *to, const char *form, struct span bytes, b
 {
 	const uint8_t *at = (const uint8_t *)bytes.data;
 	unsigned family = bytes.len >= 8 ? load16(at, big) : 0;
-	bool is_ipv6 = family == FAMILY_INET6 && bytes.len >= 28, has_brackets = strpbrk(form, "pfs");
+	bool is_ipv6 = family == FAMILY_INET6 && bytes.len >= SOCKADDR_IN6_SIZE, has_brackets = strpbrk(form, "pfs");
 
 	if (family != FAMILY_INET && !is_ipv6)
 		return PUT_LITERAL(to, "(einval)");
@@ -130,7 +134,7 @@ static char *put_socket_address(char *to, const char *form, struct span bytes, b
 	if (strchr(form, 'p'))
 		to = put_unsigned(PUT_LITERAL(to, ":"), load16(at + 2, true));
 	if (is_ipv6 && strchr(form, 'f'))
-		to = put_unsigned(PUT_LITERAL(to, "/"), load32(at + 4, true) & 0x0fffffff);
+		to = put_unsigned(PUT_LITERAL(to, "/"), load32(at + 4, true) & FLOW_INFO_MASK);
 	if (is_ipv6 && strchr(form, 's'))
 		to = put_unsigned(PUT_LITERAL(to, "%"), load32(at + 24, big));
 	return to;

@@ -2,6 +2,9 @@
 
 #include "tracefmt/ctype.h"
 
+#define ERRNO_MAX 4095
+#define COUNT_MAX 1000000 /* further digits of a width or a precision add nothing */
+
 static bool accept(struct span *format, char c)
 {
 	bool seen = format->len && format->data[0] == c;
@@ -22,7 +25,7 @@ static int32_t take_count(struct span *format)
 	if (accept(format, '*'))
 		return FROM_ARGUMENT;
 	for (; format->len && hex_digit(format->data[0]) < 10; *format = span_from(*format, 1))
-		count = (count < 0 ? 0 : count < 1000000 ? count * 10 : count) + format->data[0] - '0';
+		count = (count < 0 ? 0 : count < COUNT_MAX ? count * 10 : count) + format->data[0] - '0';
 	return count;
 }
 
@@ -190,7 +193,7 @@ static char *put_pointer(char *to, const struct print_env *env, const struct con
 		return justify(to, end ? end : put_hex(to, address), c);
 	}
 	/* An error in a pointer. The kernel may have its name, which differs between architectures. */
-	if (form == 'e' && -fit(address, c->size, true) - 1 < 4095)
+	if (form == 'e' && -fit(address, c->size, true) - 1 < ERRNO_MAX)
 		return justify(to, put_signed(to, (int64_t)fit(address, c->size, true)), c);
 	if (conversion_reads_memory(c))
 		return address ? PUT_LITERAL(to, UNKNOWN_TEXT) : PUT_LITERAL(to, "(null)");

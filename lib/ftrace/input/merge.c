@@ -22,16 +22,16 @@ static uint64_t time_of(const struct merge *m, const struct ring *ring)
 	return time + o->offset;
 }
 
-static const struct task *find_task(struct merge *m, const struct ring *ring, uint64_t tid)
+static const struct thread_state *find_task(struct merge *m, const struct ring *ring, uint64_t tid)
 {
-	const struct task *task = table_get(&m->recording->catalog.tasks, tid);
+	const struct thread_state *task = threads_find(&m->recording->catalog.tasks, (int64_t)tid, NO_TIME);
 
 	if (task || !m->options->find_tasks || ring->page_offset == m->sought_page || table_get(&m->sought, tid))
 		return task;
 	m->sought_page = ring->page_offset;
 	table_put(&m->sought, tid, m);
 	m->options->find_tasks(m->options->context);
-	return table_get(&m->recording->catalog.tasks, tid);
+	return threads_find(&m->recording->catalog.tasks, (int64_t)tid, NO_TIME);
 }
 
 static void report_loss(struct merge *m, struct ring *ring)
@@ -68,7 +68,7 @@ static bool take_call(struct merge *m, struct ring *ring, struct trace_event *ca
 /* Hands over the ring's event, and returns whether it has another. */
 ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_event *event)
 {
-	const struct task *task;
+	const struct thread_state *task;
 
 	if (UNLIKELY(ring->follows_loss))
 		report_loss(m, ring);
@@ -82,8 +82,8 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_e
 		ring->task = find_task(m, ring, (uint64_t)event->tid);
 	}
 	task = event->tid ? ring->task : NULL;
-	event->comm = task ? task->comm : (struct span){ NULL, 0 };
-	event->tgid = task ? task->tgid : NO_ID;
+	event->comm = task_name(task);
+	event->tgid = task ? task->pid : NO_ID;
 	event->instance = ring->buffer->instance;
 	event->clock = ring->buffer->clock;
 	event->is_leaf = false;

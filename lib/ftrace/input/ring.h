@@ -26,11 +26,11 @@ struct ring {
 
 	/* The event at hand. */
 	uint64_t time;
-	struct span payload;	 /* at least its header */
-	bool follows_loss;	 /* the reader clears this and the count */
-	uint64_t lost;		 /* or UNKNOWN_COUNT */
-	int64_t tid;		 /* the reader's: the last thread on this CPU, */
-	const struct task *task; /* and what is known of it */
+	struct span payload;		 /* at least its header */
+	bool follows_loss;		 /* the reader clears this and the count */
+	uint64_t lost;			 /* or UNKNOWN_COUNT */
+	int64_t tid;			 /* the reader's: the last thread on this CPU, */
+	const struct thread_state *task; /* and what is known of it */
 
 	const uint8_t *page, *pos, *end;
 	uint64_t page_offset; /* for compressed pages, that of their chunk */

@@ -4,14 +4,13 @@
 
 static bool selects_type(struct event_filter *filter, const struct event_type *type)
 {
-	char *full = mem_printf("%s:%s", type->system.data, type->name.data);
-	/* All are tried, so that no pattern is said to have matched nothing. */
-	bool selects = name_filter_keeps(&filter->events, type->name);
+	char *with_colon = mem_printf("%s:%s", type->system.data, type->name.data);
+	char *with_slash = mem_printf("%s/%s", type->system.data, type->name.data);
+	const struct span names[] = { type->name, span_of(with_colon), span_of(with_slash) };
+	bool selects = name_filter_keeps_any(&filter->events, names, COUNT_OF(names));
 
-	selects |= name_filter_keeps(&filter->events, span_of(full));
-	full[strlen(type->system.data)] = '/';
-	selects |= name_filter_keeps(&filter->events, span_of(full));
-	free(full);
+	free(with_colon);
+	free(with_slash);
 	return selects;
 }
 

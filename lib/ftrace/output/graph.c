@@ -17,17 +17,12 @@ struct graph {
 	uint64_t entered[DEPTH_MAX];
 };
 
-static char *put_spaces(char *to, size_t count)
-{
-	return (char *)memset(to, ' ', count) + count;
-}
-
 static char *put_cpu(const struct text_printer *text, char *to, int64_t cpu)
 {
 	char digits[PUT_MAX];
 	size_t len = (size_t)(put_signed(digits, cpu) - digits);
 
-	to = put_spaces(to, 1 + text->cpu_digits - size_min(len, text->cpu_digits));
+	to = put_shortfall(PUT_LITERAL(to, " "), len, text->cpu_digits);
 	return PUT_LITERAL(put_bytes(to, digits, len), ") ");
 }
 
@@ -37,8 +32,8 @@ static char *put_centred_task(const struct text_printer *text, char *to, const s
 	size_t len = (size_t)(put_signed(digits, graph->tid) - digits);
 	size_t spare = TASK_WIDTH - size_min(graph->name_len + 1 + len, TASK_WIDTH);
 
-	to = text_put(text, put_spaces(to, spare / 2), (struct span){ graph->name, graph->name_len });
-	return put_spaces(put_bytes(PUT_LITERAL(to, "-"), digits, len), spare - spare / 2);
+	to = text_put(text, put_blanks(to, spare / 2), (struct span){ graph->name, graph->name_len });
+	return put_blanks(put_bytes(PUT_LITERAL(to, "-"), digits, len), spare - spare / 2);
 }
 
 static void set_task(struct graph *graph, const struct trace_event *event)
@@ -78,7 +73,7 @@ static char *put_duration(char *to, uint64_t ns)
 		put_digits(PUT_LITERAL(to, "."), (uint32_t)(ns % 1000), 3);
 		len = size_min(len + 4, DURATION_WIDTH);
 	}
-	return put_spaces(PUT_LITERAL(start + len, " us "), DURATION_WIDTH - size_min(len, DURATION_WIDTH));
+	return put_shortfall(PUT_LITERAL(start + len, " us "), len, DURATION_WIDTH);
 }
 
 /* Up to the call's name. Leaves room for `subject` and a little more. */
@@ -92,8 +87,8 @@ static char *start_line(struct text_printer *text, const struct trace_event *eve
 	if (text->options.shows_graph_time)
 		to = PUT_LITERAL(text_put_time(text, to, event), " |  ");
 	to = put_cpu(text, to, event->cpu);
-	to = duration ? put_duration(to, *duration) : put_spaces(to, DURATION_WIDTH + 6);
-	return put_spaces(PUT_LITERAL(to, "|  "), 2 * depth);
+	to = duration ? put_duration(to, *duration) : put_blanks(to, DURATION_WIDTH + 6);
+	return put_blanks(PUT_LITERAL(to, "|  "), 2 * depth);
 }
 
 static struct span function_name(struct text_printer *text, uint64_t address)

@@ -4,9 +4,9 @@
 
 /* All that a line has besides the texts from the input. */
 #define PREFIX_MAX 256
-#define TASK_WIDTH 16
+#define US_PER_SECOND 1000000
 
-static const char spaces[] = "                ";
+enum { TASK_WIDTH = 16, PID_WIDTH = 7, SYSTRACE_PID_WIDTH = 5, SECONDS_WIDTH = 5, COUNTER_WIDTH = 12 };
 
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag)
 {
@@ -104,33 +104,23 @@ struct span text_body(struct text_printer *text, const struct trace_event *event
 	return render_body(text, event);
 }
 
-/* As "%*d", for a width up to 16. */
-static char *put_right(char *to, uint64_t number, size_t width)
-{
-	char digits[PUT_MAX];
-	size_t len = (size_t)(put_unsigned(digits, number) - digits);
-
-	memcpy(to, spaces, 16);
-	to += width - size_min(len, width);
-	memcpy(to, digits, sizeof digits);
-	return to + len;
-}
-
 ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct trace_event *event, bool is_systrace,
 				bool rounds)
 {
 	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (rounds ? 500 : 0)) / 1000;
 
 	if (UNLIKELY(event->clock.len) && !is_systrace)
-		return put_right(to, time, 12);
-	if (UNLIKELY(us / 1000000 != text->second)) {
-		char digits[2 * PUT_MAX], *end = PUT_LITERAL(put_right(digits, us / 1000000, is_systrace ? 0 : 5), ".");
+		return put_right_aligned(to, time, COUNTER_WIDTH, ' ');
+	if (UNLIKELY(us / US_PER_SECOND != text->second)) {
+		char digits[2 * PUT_MAX], *end = PUT_LITERAL(put_right_aligned(digits, us / US_PER_SECOND,
+									       is_systrace ? 0 : SECONDS_WIDTH, ' '),
+							     ".");
 
-		text->second = us / 1000000;
+		text->second = us / US_PER_SECOND;
 		text->seconds.len = (uint8_t)(end - digits);
 		memcpy(text->seconds.text, digits, text->seconds.len);
 	}
-	return put_digits(put_word(to, &text->seconds), (uint32_t)(us % 1000000), 6);
+	return put_digits(put_word(to, &text->seconds), (uint32_t)(us % US_PER_SECOND), 6);
 }
 
 char *text_put_time(struct text_printer *text, char *to, const struct trace_event *event)
@@ -150,18 +140,19 @@ ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const st
 			     bool is_systrace)
 {
 	struct span name = event_task_name(event);
-	size_t width = is_systrace ? 5 : 7;
+	size_t width = is_systrace ? SYSTRACE_PID_WIDTH : PID_WIDTH;
 	char *column;
 
-	memcpy(to, spaces, TASK_WIDTH);
+	put_blanks(to, TASK_WIDTH);
 	column = PUT_LITERAL(text_put(text, to + TASK_WIDTH - size_min(name.len, TASK_WIDTH), name), "-");
 	to = put_unsigned(column, event->tid < 0 ? 0 : (uint64_t)event->tid);
-	memcpy(to, spaces, 8);
+	put_blanks(to, PID_WIDTH + 1);
 	to = (to > column + width ? to : column + width) + 1;
 	if (!is_systrace && !text->options.shows_tgid)
 		return to;
 	*to++ = '(';
-	to = event->tgid > 0 ? put_right(to, (uint64_t)event->tgid, width) : put_bytes(to, "-------", width);
+	to = event->tgid > 0 ? put_right_aligned(to, (uint64_t)event->tgid, width, ' ')
+			     : put_bytes(to, "-------", width);
 	return PUT_LITERAL(to, ") ");
 }
 
@@ -177,7 +168,7 @@ ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct
 		to = PUT_LITERAL(to, "] .... ");
 	} else {
 		to = PUT_LITERAL(to, "] ");
-		memcpy(to, event->flags[0] ? event->flags : "........", 8);
+		memcpy(to, event->flags[0] ? event->flags : "........", sizeof event->flags);
 		to = PUT_LITERAL(to + FLAG_LETTERS, " ");
 	}
 	return PUT_LITERAL(put_time_of(text, to, event, is_systrace, !is_systrace), ": ");

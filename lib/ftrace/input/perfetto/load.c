@@ -33,7 +33,7 @@ static void report_limit(struct loader *loader, const struct perfetto_packet *pa
 ALWAYS_INLINE struct queued *enqueue(struct batch *batch, uint64_t time, enum queued_form form, struct span bytes)
 {
 	struct loader *loader = batch->loader;
-	struct queued *queued = queue_add(loader->queue, time, loader->bundle.cpu, sizeof *queued + bytes.len);
+	struct queued *queued = time_queue_add(loader->queue, time, loader->bundle.cpu, sizeof *queued + bytes.len);
 
 	*queued = (struct queued){
 		.stream = batch->stream, .size = (uint32_t)bytes.len, .flags = -1, .form = (uint8_t)form
@@ -218,9 +218,9 @@ static void load_bundle(struct loader *loader, const struct perfetto_packet *pac
 	struct bundle *bundle = &loader->bundle;
 
 	bundle_parse(bundle, packet->bundle);
-	if (bundle->cpu >= CPU_LIMIT) {
+	if (bundle->cpu >= QUEUE_CPU_LIMIT) {
 		diag_damage(loader->diag, packet->offset, "skipped the events of CPU %" PRIu32 "; the limit is %d",
-			    bundle->cpu, CPU_LIMIT - 1);
+			    bundle->cpu, QUEUE_CPU_LIMIT - 1);
 		return;
 	}
 	batch.shift = survey_shift(loader->survey, bundle);

@@ -16,7 +16,7 @@ struct part_state {
 struct loader {
 	const struct survey *survey;
 	struct classes *classes;
-	struct queue *queue;
+	struct time_queue *queue;
 	struct diag *diag;
 
 	struct part_state *part;

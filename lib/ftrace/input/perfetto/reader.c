@@ -14,7 +14,7 @@ struct reading {
 	struct classes classes;
 	struct tasks tasks;
 	struct survey survey;
-	struct queue queue;
+	struct time_queue queue;
 	struct loader loader;
 	struct replay replay;
 	struct part_reader *current;
@@ -37,7 +37,7 @@ static void replay_settled(struct reading *r)
 	uint64_t here = earliest_ahead(r, r->current), elsewhere = earliest_elsewhere(r);
 
 	if (here && elsewhere)
-		queue_drain(&r->queue, (here < elsewhere ? here : elsewhere) - 1, replay_entry, &r->replay);
+		replay_until(&r->replay, &r->queue, (here < elsewhere ? here : elsewhere) - 1);
 }
 
 static void take_packet(void *context, const struct perfetto_packet *packet)
@@ -81,7 +81,7 @@ static void read_parts(struct reading *r, struct input *in)
 		else
 			loader_end_part(&r->loader);
 	}
-	queue_drain(&r->queue, UINT64_MAX, replay_entry, &r->replay);
+	replay_until(&r->replay, &r->queue, UINT64_MAX);
 	walk_free(&walk);
 	free(r->waiting.items);
 	free(readers);
@@ -122,8 +122,8 @@ void perfetto_read(struct input *in, struct recording *recording)
 
 	free(r.replay.decoded.list.data);
 	loader_free(&r.loader);
-	queue_free(&r.queue);
+	time_queue_free(&r.queue);
 	survey_free(&r.survey);
-	tasks_free(&r.tasks);
+	threads_free(&r.tasks.threads);
 	classes_free(&r.classes);
 }

@@ -1,6 +1,7 @@
 /*
  * Perfetto traces, read twice. The first pass (survey.h) notes how early the events of each stretch of the file are.
- * The second (load.h) queues the events (queue.h), and those that nothing later can precede go to the sink (replay.h).
+ * The second (load.h) queues the events (time_queue.h), and those that nothing later can precede go to the sink
+ * (replay.h).
  */
 #ifndef FTRACE_INPUT_PERFETTO_READER_H
 #define FTRACE_INPUT_PERFETTO_READER_H

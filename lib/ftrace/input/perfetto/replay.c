@@ -42,7 +42,7 @@ static inline struct span running_name(struct replay *replay, const struct cpu_s
 }
 
 /* `task` is NULL if it is not known which thread it was. */
-ALWAYS_INLINE void put_event(struct replay *replay, const struct entry *entry, const struct known_task *task,
+ALWAYS_INLINE void put_event(struct replay *replay, const struct queue_entry *entry, const struct thread_state *task,
 			     int32_t tid)
 {
 	const struct queued *queued = (const struct queued *)entry->body;
@@ -55,15 +55,15 @@ ALWAYS_INLINE void put_event(struct replay *replay, const struct entry *entry, c
 	event->time = entry->time;
 	event->cpu = entry->cpu;
 	event->tid = task ? tid : NO_ID;
-	event->tgid = task && tid ? task->tgid : NO_ID;
-	event->comm = task ? task_name(task) : (struct span){ NULL, 0 };
+	event->tgid = task && tid ? task->pid : NO_ID;
+	event->comm = task_name(task);
 	memset(event->flags, 0, sizeof event->flags);
 	if (queued->flags >= 0)
 		event_set_flags(event, (unsigned)queued->flags, 0);
 	recording_put_event(replay->classes->recording, event);
 }
 
-static void replay_switch(struct replay *replay, const struct entry *entry, const struct queued *queued)
+static void replay_switch(struct replay *replay, const struct queue_entry *entry, const struct queued *queued)
 {
 	struct value *values = replay->decoded.values;
 	struct cpu_stream *stream = queued->stream;
@@ -81,10 +81,10 @@ static void replay_switch(struct replay *replay, const struct entry *entry, cons
 	put_event(replay, entry, stream->task, stream->tid);
 	switch_to(replay, stream, queued->tid, queued->prio);
 	if (stream->task)
-		task_rename(stream->task, next);
+		task_rename(replay->tasks, stream->task, next);
 }
 
-static void replay_waking(struct replay *replay, const struct entry *entry, const struct queued *queued)
+static void replay_waking(struct replay *replay, const struct queue_entry *entry, const struct queued *queued)
 {
 	struct value *values = replay->decoded.values;
 	struct span name = { queued->bytes, queued->size };
@@ -94,7 +94,7 @@ static void replay_waking(struct replay *replay, const struct entry *entry, cons
 	values[WAKING_PRIO] = value_of_int(queued->prio);
 	values[WAKING_SUCCESS] = value_absent();
 	values[WAKING_CPU] = value_of_int((int32_t)queued->detail);
-	task_rename(tasks_get(replay->tasks, queued->stream->machine, queued->tid), name);
+	task_rename(replay->tasks, tasks_get(replay->tasks, queued->stream->machine, queued->tid), name);
 	put_event(replay, entry, queued->stream->task, queued->stream->tid);
 }
 
@@ -108,32 +108,33 @@ static void update_names(struct replay *replay, const struct queued *queued)
 		struct value name = replay->decoded.values[class->namings[i].name];
 
 		if (!value_is_absent(name))
-			task_rename(tasks_get(replay->tasks, queued->stream->machine,
+			task_rename(replay->tasks,
+				    tasks_get(replay->tasks, queued->stream->machine,
 					      value_is_absent(tid) ? queued->tid : (int32_t)tid.number),
 				    value_span(&name));
 	}
 }
 
-static void update_tgid(struct replay *replay, uint32_t machine, const struct known_task *creator)
+static void update_tgid(struct replay *replay, uint32_t machine, const struct thread_state *creator)
 {
 	const struct value *values = replay->decoded.values;
 	int32_t tid = (int32_t)values[NEW_PID].number;
-	struct known_task *task = tasks_get(replay->tasks, machine, tid);
+	struct thread_state *task = tasks_get(replay->tasks, machine, tid);
 
 	if (value_is_absent(values[NEW_CLONE_FLAGS]))
 		return;
 	if (!(values[NEW_CLONE_FLAGS].number & CLONE_THREAD_FLAG))
-		task->tgid = tid;
-	else if (creator && creator->tgid >= 0)
-		task->tgid = creator->tgid;
+		task->pid = tid;
+	else if (creator && creator->pid >= 0)
+		task->pid = creator->pid;
 }
 
-static void replay_message(struct replay *replay, const struct entry *entry, const struct queued *queued)
+static void replay_message(struct replay *replay, const struct queue_entry *entry, const struct queued *queued)
 {
 	const struct event_class *class = queued->class;
 	const struct value *values = replay->decoded.values;
 	struct cpu_stream *stream = queued->stream;
-	const struct known_task *task = NULL;
+	const struct thread_state *task = NULL;
 
 	if (!message_decode(&replay->decoded, &class->schema, (struct span){ queued->bytes, queued->size }))
 		diag_damage(replay->diag, queued->offset, "damaged fields in a %.*s event",
@@ -151,10 +152,9 @@ static void replay_message(struct replay *replay, const struct entry *entry, con
 			  (int32_t)values[NEXT_PRIO].number);
 }
 
-void replay_entry(void *context, const struct entry *entry)
+static void replay_entry(struct replay *replay, const struct queue_entry *entry)
 {
 	const struct queued *queued = (const struct queued *)entry->body;
-	struct replay *replay = context;
 
 	if (queued->form == QUEUED_MESSAGE) {
 		replay_message(replay, entry, queued);
@@ -169,4 +169,10 @@ void replay_entry(void *context, const struct entry *entry)
 					   (struct event_loss){ entry->time, entry->cpu, .count = UNKNOWN_COUNT });
 		replay->has_marked_loss |= queued->form == QUEUED_LOSS;
 	}
+}
+
+void replay_until(struct replay *replay, struct time_queue *queue, uint64_t last)
+{
+	for (const struct queue_entry *entry; (entry = time_queue_first(queue, last)); time_queue_remove_first(queue))
+		replay_entry(replay, entry);
 }

@@ -2,9 +2,9 @@
 #ifndef FTRACE_INPUT_PERFETTO_REPLAY_H
 #define FTRACE_INPUT_PERFETTO_REPLAY_H
 
+#include "base/time_queue.h"
 #include "ftrace/input/perfetto/classes.h"
 #include "ftrace/input/perfetto/message.h"
-#include "ftrace/input/perfetto/queue.h"
 #include "ftrace/input/perfetto/tasks.h"
 
 /* One CPU as one writer sees it. Several writers may record the same switches. */
@@ -14,7 +14,7 @@ struct cpu_stream {
 	uint64_t last_time, drops_seen, damage_seen;
 	bool has_begun, owes_notice, owes_reset;
 	/* In time order. */
-	struct known_task *task; /* the thread that runs; NULL if unknown */
+	struct thread_state *task; /* the thread that runs; NULL if unknown */
 	int32_t tid, prio;
 	bool knows_prio;
 };
@@ -54,7 +54,7 @@ struct replay {
 	char idle_name[2 * PUT_MAX];
 };
 
-/* For queue_drain(); the context is a struct replay. */
-void replay_entry(void *context, const struct entry *entry);
+/* Hands over and forgets the entries up to and including that time. */
+void replay_until(struct replay *replay, struct time_queue *queue, uint64_t last);
 
 #endif

@@ -40,7 +40,8 @@ static void note_old_name(struct pass *pass, uint32_t machine, const struct wire
 	struct proto_field fields[3];
 
 	if (message_split(event->payload, fields, COUNT_OF(fields)) && fields[name_field].number)
-		task_suggest_name(tasks_get(pass->tasks, machine,
+		task_suggest_name(pass->tasks,
+				  tasks_get(pass->tasks, machine,
 					    fields[tid_field].number ? (int32_t)fields[tid_field].value : event->tid),
 				  fields[name_field].bytes, event->time);
 }
@@ -76,7 +77,7 @@ static void survey_compact(struct pass *pass, uint32_t machine, uint64_t shift, 
 
 	for (struct compact_event event; compact_next(&c, &event);) {
 		note_time(pass, event.time + shift);
-		task_suggest_name(tasks_get(pass->tasks, machine, event.pid), event.comm, event.time);
+		task_suggest_name(pass->tasks, tasks_get(pass->tasks, machine, event.pid), event.comm, event.time);
 	}
 }
 

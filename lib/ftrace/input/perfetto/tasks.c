@@ -8,32 +8,37 @@ enum { TREE_PROCESS = 1, TREE_THREAD = 2 };
 enum { PROCESS_PID = 1, PROCESS_COMMAND_LINE = 3 };
 enum { THREAD_TID = 1, THREAD_NAME = 2, THREAD_TGID = 3, THREAD_FIELDS };
 
-struct known_task *tasks_add(struct tasks *tasks, uint64_t id)
+struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t tid)
 {
-	struct known_task *task = &tasks->surplus;
+	uint64_t id = (uint64_t)machine << 32 | (uint32_t)tid;
+	size_t count = tasks->threads.by_tid.count;
+	struct thread_state *task = &tasks->surplus;
 
-	if (tasks->by_id.count < TASKS_MAX) {
-		task = arena_alloc(&tasks->arena, sizeof *task);
-		table_put(&tasks->by_id, id, task);
-	} else {
+	if (count < TASKS_MAX || table_get(&tasks->threads.by_tid, id))
+		task = threads_get(&tasks->threads, id);
+	else
 		diag_damage(tasks->diag, NO_OFFSET, "threads past the limit of %d are left nameless", TASKS_MAX);
-	}
-	*task = (struct known_task){ .name_rank = RANK_NAMELESS, .tgid = -1 };
+	if (UNLIKELY(tasks->threads.by_tid.count > count || task == &tasks->surplus))
+		*task = (struct thread_state){ .since = RANK_NAMELESS, .pid = NO_ID, .is_pid_guessed = true };
 	return task;
 }
 
-void tasks_free(struct tasks *tasks)
+void task_rename(struct tasks *tasks, struct thread_state *task, struct span name)
 {
-	table_free(&tasks->by_id);
-	arena_free(&tasks->arena);
+	name.len = size_min(name.len, TASK_NAME_LIMIT);
+	task->since = 0;
+	if (tasks->threads.names.table.count < TASKS_MAX)
+		thread_rename(&tasks->threads, task, name);
+	else if (!(task->comm = intern_find(&tasks->threads.names, name)))
+		diag_damage(tasks->diag, NO_OFFSET, "names of threads past the limit of %d are left out", TASKS_MAX);
 }
 
 /* The first entry counts: a later one is about a new thread with the same number, which task_newtask announces. */
-static void list_tgid(struct known_task *task, uint64_t tgid)
+static void list_tgid(struct thread_state *task, uint64_t tgid)
 {
-	if (!task->is_tgid_listed)
-		task->tgid = (int32_t)tgid;
-	task->is_tgid_listed = true;
+	if (task->is_pid_guessed)
+		task->pid = (int32_t)tgid;
+	task->is_pid_guessed = false;
 }
 
 /* The kernel names a new program after the last part of its path. Kernel threads have slashes in their names. */
@@ -52,21 +57,21 @@ static bool read_process(struct tasks *tasks, uint32_t machine, struct span mess
 	struct proto_field fields[PROCESS_PID + 1];
 	struct cursor words = proto_message(message);
 	struct span command;
-	struct known_task *task;
+	struct thread_state *task;
 
 	if (!message_split(message, fields, COUNT_OF(fields)))
 		return false;
 	task = tasks_get(tasks, machine, (int32_t)fields[PROCESS_PID].value);
 	list_tgid(task, fields[PROCESS_PID].value);
 	if (next_part(&words, PROCESS_COMMAND_LINE, &command) && command.len)
-		task_suggest_name(task, name_of_program(command), RANK_COMMAND_LINE);
+		task_suggest_name(tasks, task, name_of_program(command), RANK_COMMAND_LINE);
 	return true;
 }
 
 static bool read_thread(struct tasks *tasks, uint32_t machine, struct span message)
 {
 	struct proto_field fields[THREAD_FIELDS];
-	struct known_task *task;
+	struct thread_state *task;
 
 	if (!message_split(message, fields, COUNT_OF(fields)))
 		return false;
@@ -74,7 +79,7 @@ static bool read_thread(struct tasks *tasks, uint32_t machine, struct span messa
 	if (fields[THREAD_TGID].number)
 		list_tgid(task, fields[THREAD_TGID].value);
 	if (fields[THREAD_NAME].bytes.len)
-		task_suggest_name(task, fields[THREAD_NAME].bytes, RANK_THREAD_LIST);
+		task_suggest_name(tasks, task, fields[THREAD_NAME].bytes, RANK_THREAD_LIST);
 	return true;
 }
 
@@ -94,15 +99,15 @@ bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct span process_
 /* Only B and E are trusted: counters and asynchronous slices may be filed under another process. */
 void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct span text)
 {
-	struct known_task *task;
+	struct thread_state *task;
 	int32_t tgid = 0;
 	size_t i = 2;
 
 	if (tid <= 0 || !(span_starts(text, "B|") || span_starts(text, "E|")) ||
-	    (task = tasks_get(tasks, machine, tid))->tgid >= 0)
+	    (task = tasks_get(tasks, machine, tid))->pid >= 0)
 		return;
 	for (; i < text.len && hex_digit(text.data[i]) < 10 && tgid < TASKS_MAX; i++)
 		tgid = tgid * 10 + (text.data[i] - '0');
 	if (tgid && (i == text.len || text.data[i] == '|' || text.data[i] == '\n'))
-		task->tgid = tgid;
+		task->pid = tgid;
 }
