@@ -49,7 +49,7 @@ static void check_options(struct tool *tool)
 		diag_usage("--style and --verbatim are for text, not for records");
 }
 
-static void start_printer(struct printer *printer, struct tool *tool)
+static void start_printer(struct event_printer *printer, struct tool *tool)
 {
 	const char *instances = tool_option(tool, INSTANCE);
 	struct text_options text = { .style = (enum style)option_choice(&tool->options, STYLE, STYLE_OF_INPUT),
@@ -70,7 +70,7 @@ static const struct event_sink *start_filter(struct event_filter *filter, struct
 	return event_filter_start(filter, next);
 }
 
-static void read_input(struct recording *recording, struct tool *tool, enum format format)
+static void read_input(struct ftrace_recording *recording, struct tool *tool, enum format format)
 {
 	const struct raw_pages pages = { tool_option(tool, TRACEFS), tool->options.operands,
 					 tool->options.operand_count,
@@ -95,7 +95,7 @@ static void read_input(struct recording *recording, struct tool *tool, enum form
 static void read_recording(struct tool *tool, const struct event_sink *sink)
 {
 	char **files = tool->options.operands;
-	struct recording recording;
+	struct ftrace_recording recording;
 	struct symbol_file symbols;
 	enum format format;
 
@@ -119,7 +119,7 @@ static void read_recording(struct tool *tool, const struct event_sink *sink)
 int main(int argc, char **argv)
 {
 	struct tool tool;
-	struct printer printer;
+	struct event_printer printer;
 	struct event_filter filter;
 
 	tool_start(&tool, &spec, argc, argv);

@@ -94,7 +94,7 @@ static void forget_recording(struct catalog *catalog)
 	table_free(&catalog->kernel.strings);
 	intern_free(&catalog->by_name);
 	if (!catalog->keeps_symbols)
-		symbols_free(&catalog->kernel.symbols);
+		traced_kernel_forget_symbols(&catalog->kernel);
 }
 
 /* The file's own word for the size of a long is user space's, or that of a machine that converted it. */
@@ -154,9 +154,9 @@ static void note_symbol(struct catalog *catalog, const struct record *r)
 	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), 0, record_span(r, KALLSYMS_SYM),
 				  record_span(r, KALLSYMS_MODULE) };
 
-	if (!symbols_add(&catalog->kernel.symbols, &symbol))
-		diag_damage(catalog->diag, NO_OFFSET, "kernel symbols are past the limit of %zu MiB",
-			    SYMBOL_NAMES_LIMIT / MIB);
+	if (!traced_kernel_add_symbol(&catalog->kernel, &symbol))
+		diag_damage(catalog->diag, NO_OFFSET, "kernel symbols are past the limit of %zu MiB or %d modules",
+			    KERNEL_SYMBOLS_LIMIT / MIB, KERNEL_MODULES_MAX);
 }
 
 void catalog_note(struct catalog *catalog, const struct record *record)

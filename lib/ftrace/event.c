@@ -8,7 +8,7 @@ static size_t index_of(unsigned flags, unsigned first, unsigned second, unsigned
 	return (flags & first ? 1U : 0) + (flags & second ? 2U : 0) + (flags & third ? 4U : 0);
 }
 
-void event_set_flags(struct trace_event *event, unsigned flags, unsigned preempt_count)
+void event_set_flags(struct ftrace_event *event, unsigned flags, unsigned preempt_count)
 {
 	static const uint8_t irqs[] = ".dbDXdbD", resched[] = ".npN", context[] = ".hsHzZzZ",
 			     depth[] = ".123456789abcdef";

@@ -11,7 +11,7 @@
 struct event_type;
 
 /* Begin with all zeros. Nothing is kept after the call that takes it. */
-struct trace_event {
+struct ftrace_event {
 	struct event_type *type;
 	const struct value *values; /* one for each field of the type */
 	uint64_t time;
@@ -37,16 +37,16 @@ struct event_loss {
 };
 
 /* From common_flags and common_preempt_count. */
-void event_set_flags(struct trace_event *event, unsigned flags, unsigned preempt_count);
+void event_set_flags(struct ftrace_event *event, unsigned flags, unsigned preempt_count);
 
-/* As in a struct trace_event. `task` may be NULL. */
+/* As in a struct ftrace_event. `task` may be NULL. */
 static inline struct span task_name(const struct thread_state *task)
 {
 	return task && task->comm ? task->comm->text : (struct span){ NULL, 0 };
 }
 
 /* As the text has it, known or not. */
-static inline struct span event_task_name(const struct trace_event *event)
+static inline struct span event_task_name(const struct ftrace_event *event)
 {
 	if (event->tid <= 0)
 		return event->tid ? span_of("<unknown>") : span_of("<idle>");

@@ -7,19 +7,19 @@
 
 static void take_metadata(void *context, const struct record *r)
 {
-	struct recording *recording = context;
+	struct ftrace_recording *recording = context;
 
 	catalog_note(&recording->catalog, r);
 	sink_put(&recording->sink->records, r);
 }
 
-void recording_init(struct recording *recording, const struct event_sink *sink, struct diag *diag)
+void recording_init(struct ftrace_recording *recording, const struct event_sink *sink, struct diag *diag)
 {
-	*recording = (struct recording){ .sink = sink, .metadata = { take_metadata, recording } };
+	*recording = (struct ftrace_recording){ .sink = sink, .metadata = { take_metadata, recording } };
 	catalog_init(&recording->catalog, diag);
 }
 
-void recording_describe(struct recording *recording, enum style style, uint64_t cpus)
+void recording_describe(struct ftrace_recording *recording, enum style style, uint64_t cpus)
 {
 	struct record r;
 
@@ -30,9 +30,9 @@ void recording_describe(struct recording *recording, enum style style, uint64_t 
 	take_metadata(recording, &r);
 }
 
-void recording_offer_symbols(struct recording *recording, void (*load)(void *context), void *context)
+void recording_offer_symbols(struct ftrace_recording *recording, void (*load)(void *context), void *context)
 {
-	struct symbols *symbols = &recording->catalog.kernel.symbols;
+	struct traced_symbols *symbols = &recording->catalog.kernel.symbols;
 
 	if (recording->catalog.keeps_symbols)
 		return;
@@ -44,8 +44,8 @@ void recording_offer_symbols(struct recording *recording, void (*load)(void *con
 	symbols->context = context;
 }
 
-struct event_type *recording_add_type(struct recording *recording, uint64_t id, struct span system, struct span name,
-				      struct span text)
+struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct span system,
+				      struct span name, struct span text)
 {
 	struct record r;
 
@@ -58,7 +58,7 @@ struct event_type *recording_add_type(struct recording *recording, uint64_t id, 
 	return catalog_add(&recording->catalog, id, system, name, text);
 }
 
-struct event_type *recording_define(struct recording *recording, const struct event_definition *definition)
+struct event_type *recording_define(struct ftrace_recording *recording, const struct event_definition *definition)
 {
 	uint64_t id = FIRST_DEFINED_ID + recording->defined_count++;
 	struct buffer text = { 0 };
@@ -70,7 +70,7 @@ struct event_type *recording_define(struct recording *recording, const struct ev
 	return type;
 }
 
-enum demand recording_ask_sink(struct recording *recording, struct event_type *type)
+enum demand recording_ask_sink(struct ftrace_recording *recording, struct event_type *type)
 {
 	recording->has_events = true;
 	type->demand = recording->sink->demand(recording->sink->context, type);

@@ -7,7 +7,7 @@
 #include "ftrace/sink.h"
 #include "records/event_kinds.h"
 
-struct recording {
+struct ftrace_recording {
 	struct catalog catalog;
 	const struct event_sink *sink;
 	struct sink metadata;	    /* notes each record in the catalog, and passes it on */
@@ -18,30 +18,30 @@ struct recording {
 };
 
 /* It must not move afterwards. Its types last until catalog_free(). */
-void recording_init(struct recording *recording, const struct event_sink *sink, struct diag *diag);
+void recording_init(struct ftrace_recording *recording, const struct event_sink *sink, struct diag *diag);
 /* What the input suggests for the text. `cpus` is 0 if unknown. */
-void recording_describe(struct recording *recording, enum style style, uint64_t cpus);
+void recording_describe(struct ftrace_recording *recording, enum style style, uint64_t cpus);
 /* `load` will hand KALLSYMS records to recording->metadata: now, at the first look-up, or never. */
-void recording_offer_symbols(struct recording *recording, void (*load)(void *context), void *context);
+void recording_offer_symbols(struct ftrace_recording *recording, void (*load)(void *context), void *context);
 /* Adds a type that the metadata lacks, from the text of a format file. Several may share a name. */
-struct event_type *recording_add_type(struct recording *recording, uint64_t id, struct span system, struct span name,
-				      struct span text);
-struct event_type *recording_define(struct recording *recording, const struct event_definition *definition);
-enum demand recording_ask_sink(struct recording *recording, struct event_type *type);
+struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct span system,
+				      struct span name, struct span text);
+struct event_type *recording_define(struct ftrace_recording *recording, const struct event_definition *definition);
+enum demand recording_ask_sink(struct ftrace_recording *recording, struct event_type *type);
 
 /* The type is prepared if this is DEMAND_FIELDS. */
-static inline enum demand recording_demand(struct recording *recording, struct event_type *type)
+static inline enum demand recording_demand(struct ftrace_recording *recording, struct event_type *type)
 {
 	return UNLIKELY(type->demand == DEMAND_UNASKED) ? recording_ask_sink(recording, type) : type->demand;
 }
 
 /* Only if there is a demand for its type. */
-static inline void recording_put_event(struct recording *recording, const struct trace_event *event)
+static inline void recording_put_event(struct ftrace_recording *recording, const struct ftrace_event *event)
 {
 	recording->sink->take_event(recording->sink->context, event);
 }
 
-static inline void recording_put_loss(struct recording *recording, struct event_loss loss)
+static inline void recording_put_loss(struct ftrace_recording *recording, struct event_loss loss)
 {
 	recording->sink->take_loss(recording->sink->context, &loss);
 }

@@ -44,12 +44,12 @@ static void load_symbols(void *context)
 
 	while (input_line(&file->in, &line))
 		tracing_emit_table(PART_KALLSYMS, line, &file->recording->metadata);
-	if (!file->recording->catalog.kernel.symbols.entries.count)
+	if (!file->recording->catalog.kernel.symbols.table.symbols.count)
 		diag_warn(file->in.diag, "%s has no symbol with an address; kptr_restrict may hide them",
 			  file->in.name);
 }
 
-void settings_symbols(struct recording *recording, const char *path, struct symbol_file *file)
+void settings_symbols(struct ftrace_recording *recording, const char *path, struct symbol_file *file)
 {
 	*file = (struct symbol_file){ .in.fd = -1, .recording = recording };
 	if (!path)

@@ -12,10 +12,10 @@ void settings_constants(struct traced_kernel *kernel, const char *list);
 
 struct symbol_file {
 	struct input in;
-	struct recording *recording;
+	struct ftrace_recording *recording;
 };
 
 /* Its symbols replace the recording's. Close file->in after the last event. */
-void settings_symbols(struct recording *recording, const char *path, struct symbol_file *file);
+void settings_symbols(struct ftrace_recording *recording, const char *path, struct symbol_file *file);
 
 #endif

@@ -19,7 +19,7 @@ struct event_sink {
 	void *context;
 	/* Asked once for each type, before its first event. */
 	enum demand (*demand)(void *context, struct event_type *type);
-	void (*take_event)(void *context, const struct trace_event *event);
+	void (*take_event)(void *context, const struct ftrace_event *event);
 	void (*take_loss)(void *context, const struct event_loss *loss);
 	/* Pieces of a latency trace, which was saved as the kernel's text. False if the sink has no use for text. */
 	bool (*take_text)(void *context, struct span text);

@@ -79,7 +79,7 @@ static char *put_field(char *to, const struct print_env *env, const struct event
 	return to;
 }
 
-char *type_put_fields(char *to, const struct print_env *env, const struct trace_event *event)
+char *type_put_fields(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
 	const struct event_format *description = &event->type->format;
 	const char *start = to;
@@ -93,7 +93,7 @@ char *type_put_fields(char *to, const struct print_env *env, const struct trace_
 	return to;
 }
 
-uint64_t event_number(const struct trace_event *event, const char *name, uint64_t otherwise)
+uint64_t event_number(const struct ftrace_event *event, const char *name, uint64_t otherwise)
 {
 	int index = format_find_field(&event->type->format, span_of(name));
 

@@ -27,10 +27,10 @@ struct event_type {
 };
 
 void type_prepare(struct event_type *type, struct arena *arena);
-char *type_put_fields(char *to, const struct print_env *env, const struct trace_event *event);
+char *type_put_fields(char *to, const struct print_env *env, const struct ftrace_event *event);
 
 /* Returns the end of the text, which is past env->end if it was cut. */
-static inline char *type_put_body(char *to, const struct print_env *env, const struct trace_event *event)
+static inline char *type_put_body(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
 	const struct print_program *program = &event->type->program;
 
@@ -38,6 +38,6 @@ static inline char *type_put_body(char *to, const struct print_env *env, const s
 }
 
 /* The named field of an event, if it is a number. */
-uint64_t event_number(const struct trace_event *event, const char *name, uint64_t otherwise);
+uint64_t event_number(const struct ftrace_event *event, const char *name, uint64_t otherwise);
 
 #endif

@@ -6,7 +6,7 @@
 #define WORK_PER_BYTE 4
 
 struct compiler {
-	struct scope scope;
+	struct expr_scope scope;
 	struct arena *arena; /* the program's */
 	ARRAY(struct step) steps;
 	ARRAY(struct value) slots;
@@ -17,7 +17,7 @@ struct compiler {
 
 static const struct conversion plain_string = { .letter = 's', .width = NOT_GIVEN, .precision = NOT_GIVEN };
 
-static void compile_text(struct compiler *c, const struct node *node);
+static void compile_text(struct compiler *c, const struct expr *node);
 
 static void *keep(struct arena *arena, const void *data, size_t size)
 {
@@ -71,9 +71,9 @@ static operand_t emit_result(struct compiler *c, struct step step)
 	return result;
 }
 
-static operand_t compile_value(struct compiler *c, const struct node *node, unsigned use);
+static operand_t compile_value(struct compiler *c, const struct expr *node, unsigned use);
 
-static operand_t compile_operation(struct compiler *c, const struct node *node)
+static operand_t compile_operation(struct compiler *c, const struct expr *node)
 {
 	struct step step = { .code = STEP_OPERATION,
 			     .operation = (uint8_t)node->operation,
@@ -86,7 +86,7 @@ static operand_t compile_operation(struct compiler *c, const struct node *node)
 	return emit_result(c, step);
 }
 
-static operand_t compile_step(struct compiler *c, const struct node *node, enum step_code code, unsigned use)
+static operand_t compile_step(struct compiler *c, const struct expr *node, enum step_code code, unsigned use)
 {
 	struct step step = { .code = (uint8_t)code, .type = node->type };
 	operand_t result;
@@ -103,32 +103,32 @@ static operand_t compile_step(struct compiler *c, const struct node *node, enum 
 }
 
 /* `use` is what becomes of the value, for the fields it comes from. */
-static operand_t compile_value(struct compiler *c, const struct node *node, unsigned use)
+static operand_t compile_value(struct compiler *c, const struct expr *node, unsigned use)
 {
-	switch (spend(c) ? node->kind : NODE_UNKNOWN) {
-	case NODE_NUMBER:
+	switch (spend(c) ? node->kind : EXPR_UNKNOWN) {
+	case EXPR_NUMBER:
 		return add_slot(c, value_of_number(node->number));
-	case NODE_STRING:
+	case EXPR_STRING:
 		return add_slot(c, value_of_bytes(arena_copy(c->arena, node->text)));
-	case NODE_FIELD:
+	case EXPR_FIELD:
 		c->scope.description->fields[node->number].uses |= (uint8_t)use;
 		return (operand_t)node->number;
-	case NODE_OPERATION:
+	case EXPR_OPERATION:
 		return compile_operation(c, node);
-	case NODE_CAST:
+	case EXPR_CAST:
 		return compile_step(c, node, STEP_CAST, use);
-	case NODE_CHOICE:
+	case EXPR_CHOICE:
 		return compile_step(c, node, STEP_CHOICE, use);
-	case NODE_ADVANCE:
+	case EXPR_ADVANCE:
 		return compile_step(c, node, STEP_ADVANCE, USED_AS_BYTES);
-	case NODE_LOAD:
+	case EXPR_LOAD:
 		/* Text keeps its first byte. */
 		return compile_step(c, node, STEP_LOAD, node->type.size == 1 ? 0 : USED_AS_BYTES);
-	case NODE_ADDRESS:
+	case EXPR_ADDRESS:
 		return compile_step(c, node, STEP_ADDRESS, 0);
-	case NODE_LENGTH:
+	case EXPR_LENGTH:
 		return compile_step(c, node, STEP_LENGTH, USED_AS_BYTES);
-	case NODE_PRESENT:
+	case EXPR_PRESENT:
 		return compile_step(c, node, STEP_PRESENT, 0);
 	default:
 		c->has_gaps = true;
@@ -136,20 +136,20 @@ static operand_t compile_value(struct compiler *c, const struct node *node, unsi
 	}
 }
 
-static void compile_names(struct compiler *c, const struct node *call, enum step_code code, unsigned size)
+static void compile_names(struct compiler *c, const struct expr *call, enum step_code code, unsigned size)
 {
 	struct name_table *table = arena_alloc(c->arena, sizeof *table + call->item_count * sizeof *table->entries);
 	struct step step = { .code = (uint8_t)code, .type = ctype_unsigned(size), .names = table };
 
-	if (code == STEP_FLAGS && node_item(call, 1)->kind == NODE_STRING)
+	if (code == STEP_FLAGS && node_item(call, 1)->kind == EXPR_STRING)
 		table->separator = arena_copy(c->arena, call->items[1]->text);
 	for (size_t i = code == STEP_FLAGS ? 2 : 1; i < call->item_count && spend(c); i++) {
-		const struct node *value = node_item(call->items[i], 0), *name = node_item(call->items[i], 1);
+		const struct expr *value = node_item(call->items[i], 0), *name = node_item(call->items[i], 1);
 
 		/* A null name ends the table. */
-		if (name->kind == NODE_NUMBER || (call->items[i]->kind == NODE_LIST && !call->items[i]->item_count))
+		if (name->kind == EXPR_NUMBER || (call->items[i]->kind == EXPR_LIST && !call->items[i]->item_count))
 			break;
-		if (value->kind == NODE_NUMBER && name->kind == NODE_STRING)
+		if (value->kind == EXPR_NUMBER && name->kind == EXPR_STRING)
 			table->entries[table->count++] = (struct named_value){ fit(value->number, size, false),
 									       arena_copy(c->arena, name->text) };
 		else
@@ -159,7 +159,7 @@ static void compile_names(struct compiler *c, const struct node *call, enum step
 	emit(c, step);
 }
 
-static void compile_helper(struct compiler *c, const struct node *call, const struct helper *helper)
+static void compile_helper(struct compiler *c, const struct expr *call, const struct helper *helper)
 {
 	struct helper_call made = { .helper = helper };
 
@@ -195,7 +195,7 @@ static enum step_code code_for(const struct conversion *how)
 }
 
 /* `step` holds the conversion and the operands of its stars. */
-static void compile_conversion(struct compiler *c, struct step step, const struct node *node)
+static void compile_conversion(struct compiler *c, struct step step, const struct expr *node)
 {
 	const struct conversion *how = step.conversion;
 	unsigned use = how->letter == 's' ? USED_AS_TEXT : how->letter == 'p' ? USED_AS_ADDRESS : 0;
@@ -209,7 +209,7 @@ static void compile_conversion(struct compiler *c, struct step step, const struc
 }
 
 /* A function whose body we lack shows as a call, so that the numbers it was given are not lost. */
-static void compile_unknown_call(struct compiler *c, const struct node *call)
+static void compile_unknown_call(struct compiler *c, const struct expr *call)
 {
 	const char *separator = "";
 
@@ -217,7 +217,7 @@ static void compile_unknown_call(struct compiler *c, const struct node *call)
 	emit_literal(c, call->text);
 	emit_literal(c, span_of("("));
 	for (size_t i = 0; i < call->item_count && spend(c); i++) {
-		const struct node *item = call->items[i];
+		const struct expr *item = call->items[i];
 		struct conversion how = { item->type.is_signed ? 'd' : 'u', 0, 8, NOT_GIVEN, NOT_GIVEN, "" };
 
 		if (!item->type.size || item->type.is_pointer)
@@ -229,10 +229,10 @@ static void compile_unknown_call(struct compiler *c, const struct node *call)
 	emit_literal(c, span_of(")"));
 }
 
-static void compile_argument(struct compiler *c, struct step step, const struct node *node)
+static void compile_argument(struct compiler *c, struct step step, const struct expr *node)
 {
-	bool is_text = node->kind == NODE_CALL ||
-		       (step.conversion->letter == 's' && (node->kind == NODE_CHOICE || node->kind == NODE_STRING));
+	bool is_text = node->kind == EXPR_CALL ||
+		       (step.conversion->letter == 's' && (node->kind == EXPR_CHOICE || node->kind == EXPR_STRING));
 
 	if (!is_text) {
 		compile_conversion(c, step, node);
@@ -248,7 +248,7 @@ static void compile_argument(struct compiler *c, struct step step, const struct 
 }
 
 /* The items are a format string and its arguments. */
-static void compile_format(struct compiler *c, const struct node *group)
+static void compile_format(struct compiler *c, const struct expr *group)
 {
 	struct span format = span_to_nul(group->items[0]->text.data, group->items[0]->text.len);
 
@@ -270,7 +270,7 @@ static void compile_format(struct compiler *c, const struct node *group)
 	}
 }
 
-static void compile_call(struct compiler *c, const struct node *call)
+static void compile_call(struct compiler *c, const struct expr *call)
 {
 	const struct helper *helper = helper_find(call->text);
 	bool is_wide = span_is(call->text, "__print_symbolic_u64") || span_is(call->text, "__print_flags_u64");
@@ -283,13 +283,13 @@ static void compile_call(struct compiler *c, const struct node *call)
 		compile_names(c, call, STEP_SYMBOLIC, size);
 	else if (span_is(name, "__print_flags"))
 		compile_names(c, call, STEP_FLAGS, size);
-	else if (span_is(name, "__format") && node_item(call, 0)->kind == NODE_STRING)
+	else if (span_is(name, "__format") && node_item(call, 0)->kind == EXPR_STRING)
 		compile_format(c, call);
 	else
 		compile_unknown_call(c, call);
 }
 
-static void compile_choice(struct compiler *c, const struct node *choice)
+static void compile_choice(struct compiler *c, const struct expr *choice)
 {
 	size_t branch = emit(c, (struct step){ .code = STEP_BRANCH, .a = compile_value(c, choice->a, 0) }), jump;
 
@@ -303,15 +303,15 @@ static void compile_choice(struct compiler *c, const struct node *choice)
 }
 
 /* As the argument of a bare %s. */
-static void compile_text(struct compiler *c, const struct node *node)
+static void compile_text(struct compiler *c, const struct expr *node)
 {
 	if (!spend(c))
 		return;
-	if (node->kind == NODE_STRING)
+	if (node->kind == EXPR_STRING)
 		emit_literal(c, span_to_nul(node->text.data, node->text.len));
-	else if (node->kind == NODE_CALL)
+	else if (node->kind == EXPR_CALL)
 		compile_call(c, node);
-	else if (node->kind == NODE_CHOICE)
+	else if (node->kind == EXPR_CHOICE)
 		compile_choice(c, node);
 	else
 		compile_conversion(c, (struct step){ .conversion = &plain_string }, node);
@@ -323,8 +323,8 @@ bool program_compile(struct print_program *program, struct span text, struct eve
 	struct compiler c = { .scope = { .kernel = kernel, .description = description },
 			      .arena = arena,
 			      .work_left = size_min(WORK_PER_BYTE * (text.len + 64), STEPS_MAX) };
-	const struct node *list = parse_print(&c.scope, text);
-	bool compiled = node_item(list, 0)->kind == NODE_STRING;
+	const struct expr *list = parse_print(&c.scope, text);
+	bool compiled = node_item(list, 0)->kind == EXPR_STRING;
 
 	add_slot(&c, value_of_number(0));
 	if (compiled)

@@ -8,24 +8,24 @@
 /* A variable of a statement expression, or a known function's argument: its expression stands in for it. */
 struct local {
 	struct span name;
-	const struct node *node;
+	const struct expr *node;
 	const struct local *outer;
 	unsigned count;
 };
 
 /* Reads the tokens from `at` up to `end`. Each bracket and argument gets a parser of its own. */
 struct parser {
-	struct scope *scope;
+	struct expr_scope *scope;
 	const struct token *at, *end;
 	const struct local *locals;
 	unsigned depth;
 	bool failed;
 };
 
-static const struct node *parse_expression(struct parser *p);
-static const struct node *parse_unary(struct parser *p);
+static const struct expr *parse_expression(struct parser *p);
+static const struct expr *parse_unary(struct parser *p);
 
-static const struct node *fail(struct parser *p)
+static const struct expr *fail(struct parser *p)
 {
 	p->failed = true;
 	p->at = p->end;
@@ -76,16 +76,16 @@ static struct parser take_until(struct parser *p, const char *separator)
 	return taken;
 }
 
-static const struct node *parse_whole(struct parser p)
+static const struct expr *parse_whole(struct parser p)
 {
-	const struct node *node = parse_expression(&p);
+	const struct expr *node = parse_expression(&p);
 
 	return p.failed || p.at < p.end ? &unknown_node : node;
 }
 
-static const struct node *parse_items(struct parser p, enum node_kind kind, struct span name)
+static const struct expr *parse_items(struct parser p, enum expr_kind kind, struct span name)
 {
-	const struct node **items;
+	const struct expr **items;
 	size_t count = 0;
 
 	for (struct parser counter = p; counter.at < counter.end; take_until(&counter, ","))
@@ -129,7 +129,7 @@ static bool parse_type(struct parser p, bool may_guess, struct ctype *type)
 }
 
 /* ({ TYPE NAME = VALUE; ...; RESULT; }), which is what min() and its kin become. */
-static const struct node *parse_statements(struct parser p)
+static const struct expr *parse_statements(struct parser p)
 {
 	for (;;) {
 		struct parser value = take_until(&p, ";"), declared;
@@ -151,7 +151,7 @@ static const struct node *parse_statements(struct parser p)
 	}
 }
 
-static const struct node *expand(const struct parser *p, const char *expression, const struct node *argument)
+static const struct expr *expand(const struct parser *p, const char *expression, const struct expr *argument)
 {
 	const struct local x = { span_of("x"), argument, NULL, 1 };
 	const struct token *tokens = lex(span_of(expression), p->scope->kernel->long_size, &p->scope->arena);
@@ -163,22 +163,22 @@ static const struct node *expand(const struct parser *p, const char *expression,
 	return parse_whole(inside);
 }
 
-static const struct node *parse_call(struct parser *p, struct span name)
+static const struct expr *parse_call(struct parser *p, struct span name)
 {
 	struct parser inside = take_group(p);
-	struct scope *s = p->scope;
+	struct expr_scope *s = p->scope;
 	const char *expression = known_function(name);
-	const struct node *call = parse_items(inside, NODE_CALL, name), *first = node_item(call, 0), *expanded;
+	const struct expr *call = parse_items(inside, EXPR_CALL, name), *first = node_item(call, 0), *expanded;
 
 	/* These name their field without REC. */
 	if (span_starts(name, "__get_") && sees_kind(&inside, TOKEN_NAME) && inside.at + 1 == inside.end && call->items)
 		first = call->items[0] = tree_field(s, inside.at->text);
 	if (span_is(name, "__get_dynamic_array_len") || span_is(name, "__get_rel_dynamic_array_len"))
-		return tree_property(s, NODE_LENGTH, first);
+		return tree_property(s, EXPR_LENGTH, first);
 	if (span_is(name, "__has"))
-		return tree_property(s, NODE_PRESENT, first);
+		return tree_property(s, EXPR_PRESENT, first);
 	if (span_is(name, "__builtin_choose_expr"))
-		return first->kind == NODE_NUMBER ? node_item(call, first->number ? 1 : 2) : &unknown_node;
+		return first->kind == EXPR_NUMBER ? node_item(call, first->number ? 1 : 2) : &unknown_node;
 	if (span_is(name, "__swap_bytes"))
 		return tree_operation(s, DO_SWAP_BYTES, first, node_item(call, 1));
 	if (span_is(name, "__trailing_zeros"))
@@ -187,7 +187,7 @@ static const struct node *parse_call(struct parser *p, struct span name)
 	return expanded == &unknown_node && !span_starts(name, "__get_str") ? call : expanded;
 }
 
-static const struct node *parse_name(struct parser *p)
+static const struct expr *parse_name(struct parser *p)
 {
 	struct span name = p->at++->text;
 	const struct interned *defined = intern_find(&p->scope->kernel->constants, name);
@@ -207,7 +207,7 @@ static const struct node *parse_name(struct parser *p)
 }
 
 /* REC->name, or (REC)->name. */
-static const struct node *parse_field(struct parser *p)
+static const struct expr *parse_field(struct parser *p)
 {
 	const struct token *arrow = token_after(p->at);
 	bool is_rec = sees(p, "REC") || (sees(p, "(") && arrow == p->at + 3 && token_is(p->at + 1, "REC"));
@@ -218,10 +218,10 @@ static const struct node *parse_field(struct parser *p)
 	return tree_field(p->scope, arrow[1].text);
 }
 
-static const struct node *parse_primary(struct parser *p)
+static const struct expr *parse_primary(struct parser *p)
 {
 	const struct token *token = p->at;
-	const struct node *field = parse_field(p);
+	const struct expr *field = parse_field(p);
 	struct parser inside;
 
 	if (field)
@@ -229,7 +229,7 @@ static const struct node *parse_primary(struct parser *p)
 	if (token->kind == TOKEN_NAME)
 		return parse_name(p);
 	if (sees(p, "{"))
-		return parse_items(take_group(p), NODE_LIST, token->text);
+		return parse_items(take_group(p), EXPR_LIST, token->text);
 	if (sees(p, "(")) {
 		inside = take_group(p);
 		return sees(&inside, "{") ? parse_statements(take_group(&inside)) : parse_whole(inside);
@@ -240,9 +240,9 @@ static const struct node *parse_primary(struct parser *p)
 	return token->kind == TOKEN_NUMBER ? tree_number(p->scope, token->number, token->type) : fail(p);
 }
 
-static const struct node *parse_postfix(struct parser *p)
+static const struct expr *parse_postfix(struct parser *p)
 {
-	const struct node *node = parse_primary(p);
+	const struct expr *node = parse_primary(p);
 
 	for (;;) {
 		if (sees(p, "[")) {
@@ -257,11 +257,11 @@ static const struct node *parse_postfix(struct parser *p)
 	}
 }
 
-static const struct node *parse_sizeof(struct parser *p)
+static const struct expr *parse_sizeof(struct parser *p)
 {
 	struct parser rest = *p, inside;
 	struct ctype type, size_type = ctype_unsigned(p->scope->kernel->long_size);
-	const struct node *node;
+	const struct expr *node;
 
 	if (sees(p, "(")) {
 		inside = take_group(&rest);
@@ -276,13 +276,13 @@ static const struct node *parse_sizeof(struct parser *p)
 		}
 	}
 	node = parse_unary(p);
-	if (node->kind == NODE_FIELD && p->scope->description->fields[node->number].placement == PLACE_ARRAY)
+	if (node->kind == EXPR_FIELD && p->scope->description->fields[node->number].placement == PLACE_ARRAY)
 		return tree_number(p->scope, p->scope->description->fields[node->number].size, size_type);
 	return node->type.size ? tree_number(p->scope, node->type.size, size_type) : &unknown_node;
 }
 
 /* NULL if the bracket that opens here is not a cast. */
-static const struct node *parse_cast(struct parser *p)
+static const struct expr *parse_cast(struct parser *p)
 {
 	struct parser rest = *p, inside = take_group(&rest);
 	bool operand_follows = sees(&rest, "(") || (rest.at < rest.end && rest.at->kind != TOKEN_MARK);
@@ -299,10 +299,10 @@ static const struct node *parse_cast(struct parser *p)
 	return tree_cast(p->scope, type, parse_whole(inside));
 }
 
-static const struct node *parse_prefixed(struct parser *p)
+static const struct expr *parse_prefixed(struct parser *p)
 {
-	struct scope *s = p->scope;
-	const struct node *cast = sees(p, "(") ? parse_cast(p) : NULL;
+	struct expr_scope *s = p->scope;
+	const struct expr *cast = sees(p, "(") ? parse_cast(p) : NULL;
 
 	if (cast)
 		return cast;
@@ -321,9 +321,9 @@ static const struct node *parse_prefixed(struct parser *p)
 	return accept(p, "sizeof") ? parse_sizeof(p) : parse_postfix(p);
 }
 
-static const struct node *parse_unary(struct parser *p)
+static const struct expr *parse_unary(struct parser *p)
 {
-	const struct node *node;
+	const struct expr *node;
 
 	if (p->at == p->end || p->depth > NESTING_MAX)
 		return fail(p);
@@ -368,13 +368,13 @@ static const struct binary *accept_binary(struct parser *p, unsigned above)
 	return NULL;
 }
 
-static const struct node *parse_binary(struct parser *p, unsigned above)
+static const struct expr *parse_binary(struct parser *p, unsigned above)
 {
-	struct scope *s = p->scope;
-	const struct node *left = parse_unary(p);
+	struct expr_scope *s = p->scope;
+	const struct expr *left = parse_unary(p);
 
 	for (const struct binary *binary; (binary = accept_binary(p, above));) {
-		const struct node *right = parse_binary(p, binary->level);
+		const struct expr *right = parse_binary(p, binary->level);
 
 		if (binary->level == LEVEL_EITHER)
 			left = tree_choice(s, left, tree_number(s, 1, CTYPE_INT), tree_truth(s, right));
@@ -386,9 +386,9 @@ static const struct node *parse_binary(struct parser *p, unsigned above)
 	return left;
 }
 
-static const struct node *parse_expression(struct parser *p)
+static const struct expr *parse_expression(struct parser *p)
 {
-	const struct node *condition = parse_binary(p, 0), *if_true, *if_false;
+	const struct expr *condition = parse_binary(p, 0), *if_true, *if_false;
 
 	if (!accept(p, "?"))
 		return condition;
@@ -399,7 +399,7 @@ static const struct node *parse_expression(struct parser *p)
 	return tree_choice(p->scope, condition, if_true, if_false);
 }
 
-const struct node *parse_print(struct scope *scope, struct span text)
+const struct expr *parse_print(struct expr_scope *scope, struct span text)
 {
 	const struct token *tokens = lex_print(text, scope->kernel->long_size, &scope->arena);
 	struct parser p = { .scope = scope, .at = tokens, .end = tokens };
@@ -408,5 +408,5 @@ const struct node *parse_print(struct scope *scope, struct span text)
 		return &unknown_node;
 	while (p.end->kind != TOKEN_END)
 		p.end++;
-	return parse_items(p, NODE_LIST, text);
+	return parse_items(p, EXPR_LIST, text);
 }

@@ -5,9 +5,9 @@
 #include "tracefmt/tree.h"
 
 /*
- * A NODE_LIST of the format string and its arguments, or the unknown node if the text is no print format.
+ * A EXPR_LIST of the format string and its arguments, or the unknown node if the text is no print format.
  * What cannot be parsed within an argument or a pair of brackets becomes unknown, and costs nothing else.
  */
-const struct node *parse_print(struct scope *scope, struct span text);
+const struct expr *parse_print(struct expr_scope *scope, struct span text);
 
 #endif

@@ -11,15 +11,15 @@ enum { FAMILY_INET = 2, FAMILY_INET6 = 10 };
 
 char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsigned parts)
 {
-	struct kernel_symbol symbol;
+	const struct traced_symbol *symbol = traced_kernel_find_symbol(env->kernel, address);
 
-	if (!symbols_find(&env->kernel->symbols, address, &symbol))
+	if (!symbol)
 		return NULL;
-	to = put_clipped(to, env, symbol.name);
+	to = put_clipped(to, env, symbol->name);
 	if (parts & SYMBOL_OFFSET)
-		to = put_hex(PUT_LITERAL(put_hex(PUT_LITERAL(to, "+"), symbol.offset), "/"), symbol.size);
-	if (parts & SYMBOL_MODULE && symbol.module.len)
-		to = PUT_LITERAL(put_clipped(PUT_LITERAL(to, " ["), env, symbol.module), "]");
+		to = put_hex(PUT_LITERAL(put_hex(PUT_LITERAL(to, "+"), symbol->offset), "/"), symbol->size);
+	if (parts & SYMBOL_MODULE && symbol->module.len)
+		to = PUT_LITERAL(put_clipped(PUT_LITERAL(to, " ["), env, symbol->module), "]");
 	return to;
 }
 

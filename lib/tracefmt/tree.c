@@ -1,15 +1,15 @@
 #include "tracefmt/tree.h"
 
-const struct node unknown_node = { .kind = NODE_UNKNOWN };
+const struct expr unknown_node = { .kind = EXPR_UNKNOWN };
 
-static unsigned deeper(unsigned depth, const struct node *child)
+static unsigned deeper(unsigned depth, const struct expr *child)
 {
 	return child && child->depth >= depth ? child->depth + 1 : depth;
 }
 
-static const struct node *make(struct scope *s, struct node node)
+static const struct expr *make(struct expr_scope *s, struct expr node)
 {
-	struct node *made;
+	struct expr *made;
 
 	node.depth = deeper(deeper(deeper(0, node.a), node.b), node.c);
 	for (size_t i = 0; i < node.item_count; i++)
@@ -21,26 +21,26 @@ static const struct node *make(struct scope *s, struct node node)
 	return made;
 }
 
-const struct node *tree_number(struct scope *s, uint64_t number, struct ctype type)
+const struct expr *tree_number(struct expr_scope *s, uint64_t number, struct ctype type)
 {
-	return make(s, (struct node){ NODE_NUMBER, .type = type, .number = fit(number, type.size, type.is_signed) });
+	return make(s, (struct expr){ EXPR_NUMBER, .type = type, .number = fit(number, type.size, type.is_signed) });
 }
 
-const struct node *tree_string(struct scope *s, struct span text)
+const struct expr *tree_string(struct expr_scope *s, struct span text)
 {
 	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
 
-	return make(s, (struct node){ NODE_STRING, .type = type, .text = text });
+	return make(s, (struct expr){ EXPR_STRING, .type = type, .text = text });
 }
 
-const struct node *tree_field(struct scope *s, struct span name)
+const struct expr *tree_field(struct expr_scope *s, struct span name)
 {
 	int index = format_find_field(s->description, name);
 
 	if (index < 0)
 		return &unknown_node;
 	return make(s,
-		    (struct node){ NODE_FIELD, .type = s->description->fields[index].type, .number = (size_t)index });
+		    (struct expr){ EXPR_FIELD, .type = s->description->fields[index].type, .number = (size_t)index });
 }
 
 static bool keeps_every_value(struct ctype to, struct ctype from)
@@ -49,20 +49,20 @@ static bool keeps_every_value(struct ctype to, struct ctype from)
 	       (from.size && to.size > from.size && (to.is_signed || !from.is_signed));
 }
 
-const struct node *tree_cast(struct scope *s, struct ctype type, const struct node *a)
+const struct expr *tree_cast(struct expr_scope *s, struct ctype type, const struct expr *a)
 {
-	struct node same = *a;
+	struct expr same = *a;
 
 	if (type.is_bool)
 		return tree_truth(s, a);
-	if (!type.size || a == &unknown_node || a->kind == NODE_CALL)
+	if (!type.size || a == &unknown_node || a->kind == EXPR_CALL)
 		return a;
-	if (a->kind == NODE_NUMBER)
+	if (a->kind == EXPR_NUMBER)
 		return tree_number(s, a->number, type);
 	/* The type of these is also what they do. */
-	if (!keeps_every_value(type, a->type) || a->kind == NODE_LOAD || a->kind == NODE_CAST ||
-	    a->kind == NODE_ADDRESS)
-		return make(s, (struct node){ NODE_CAST, .type = type, .a = a });
+	if (!keeps_every_value(type, a->type) || a->kind == EXPR_LOAD || a->kind == EXPR_CAST ||
+	    a->kind == EXPR_ADDRESS)
+		return make(s, (struct expr){ EXPR_CAST, .type = type, .a = a });
 	same.type = type;
 	return make(s, same);
 }
@@ -82,21 +82,21 @@ static struct ctype common_type(struct ctype a, struct ctype b)
 	return a;
 }
 
-static const struct node *advance(struct scope *s, const struct node *pointer, const struct node *count, bool back)
+static const struct expr *advance(struct expr_scope *s, const struct expr *pointer, const struct expr *count, bool back)
 {
 	uint64_t step = pointer->type.target_size;
-	const struct node *bytes;
+	const struct expr *bytes;
 
-	if (count->kind == NODE_NUMBER && !count->number)
+	if (count->kind == EXPR_NUMBER && !count->number)
 		return pointer;
 	if (!step)
 		return &unknown_node;
 	bytes = tree_operation(s, DO_MULTIPLY, count, tree_number(s, back ? -step : step, ctype_unsigned(8)));
-	return make(s, (struct node){ NODE_ADVANCE, .type = pointer->type, .a = pointer, .b = bytes });
+	return make(s, (struct expr){ EXPR_ADVANCE, .type = pointer->type, .a = pointer, .b = bytes });
 }
 
-const struct node *tree_operation(struct scope *s, enum c_operator operation, const struct node *a,
-				  const struct node *b)
+const struct expr *tree_operation(struct expr_scope *s, enum c_operator operation, const struct expr *a,
+				  const struct expr *b)
 {
 	bool compares = operation >= DO_EQUAL, follows_left = operation >= DO_SHIFT_LEFT && !compares;
 	struct ctype operands = follows_left ? promoted(a->type) : common_type(a->type, b->type);
@@ -107,18 +107,18 @@ const struct node *tree_operation(struct scope *s, enum c_operator operation, co
 		return &unknown_node;
 	if (operation <= DO_SUBTRACT && a->type.is_pointer && !b->type.is_pointer)
 		return advance(s, a, b, operation == DO_SUBTRACT);
-	if (a->kind != NODE_NUMBER || b->kind != NODE_NUMBER)
-		return make(s, (struct node){ NODE_OPERATION, operation, type, operands, .a = a, .b = b });
+	if (a->kind != EXPR_NUMBER || b->kind != EXPR_NUMBER)
+		return make(s, (struct expr){ EXPR_OPERATION, operation, type, operands, .a = a, .b = b });
 	return operate(operation, operands, a->number, b->number, &folded) ? tree_number(s, folded, type)
 									   : &unknown_node;
 }
 
-const struct node *tree_truth(struct scope *s, const struct node *a)
+const struct expr *tree_truth(struct expr_scope *s, const struct expr *a)
 {
 	return tree_choice(s, a, tree_number(s, 1, CTYPE_INT), tree_number(s, 0, CTYPE_INT));
 }
 
-const struct node *tree_choice(struct scope *s, const struct node *a, const struct node *b, const struct node *c)
+const struct expr *tree_choice(struct expr_scope *s, const struct expr *a, const struct expr *b, const struct expr *c)
 {
 	struct ctype type = b->type.is_pointer ? b->type : c->type;
 
@@ -127,41 +127,41 @@ const struct node *tree_choice(struct scope *s, const struct node *a, const stru
 		b = tree_cast(s, type, b);
 		c = tree_cast(s, type, c);
 	}
-	if (a->kind == NODE_NUMBER)
+	if (a->kind == EXPR_NUMBER)
 		return a->number ? b : c;
-	return make(s, (struct node){ NODE_CHOICE, .type = type, .a = a, .b = b, .c = c });
+	return make(s, (struct expr){ EXPR_CHOICE, .type = type, .a = a, .b = b, .c = c });
 }
 
-const struct node *tree_load(struct scope *s, const struct node *pointer)
+const struct expr *tree_load(struct expr_scope *s, const struct expr *pointer)
 {
 	if (!pointer->type.target_size || pointer->type.target_size > 8)
 		return &unknown_node;
-	return make(s, (struct node){ NODE_LOAD, .type = ctype_target(pointer->type), .a = pointer });
+	return make(s, (struct expr){ EXPR_LOAD, .type = ctype_target(pointer->type), .a = pointer });
 }
 
-const struct node *tree_address(struct scope *s, const struct node *a)
+const struct expr *tree_address(struct expr_scope *s, const struct expr *a)
 {
-	if (a->kind == NODE_LOAD)
+	if (a->kind == EXPR_LOAD)
 		return a->a;
-	if (a->kind != NODE_FIELD)
+	if (a->kind != EXPR_FIELD)
 		return &unknown_node;
 	if (s->description->fields[a->number].placement != PLACE_NUMBER)
 		return a;
-	return make(s, (struct node){ NODE_ADDRESS, .type = ctype_pointer_to(a->type, s->kernel->long_size), .a = a });
+	return make(s, (struct expr){ EXPR_ADDRESS, .type = ctype_pointer_to(a->type, s->kernel->long_size), .a = a });
 }
 
-const struct node *tree_property(struct scope *s, enum node_kind kind, const struct node *a)
+const struct expr *tree_property(struct expr_scope *s, enum expr_kind kind, const struct expr *a)
 {
-	if (kind == NODE_PRESENT && a == &unknown_node)
+	if (kind == EXPR_PRESENT && a == &unknown_node)
 		return tree_number(s, 0, CTYPE_INT);
-	return make(s, (struct node){ kind, .type = ctype_unsigned(4), .a = a });
+	return make(s, (struct expr){ kind, .type = ctype_unsigned(4), .a = a });
 }
 
-const struct node *tree_group(struct scope *s, enum node_kind kind, struct span name, const struct node **items,
+const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct span name, const struct expr **items,
 			      size_t count)
 {
 	/* Every call that we can make gives text. */
 	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
 
-	return make(s, (struct node){ kind, .type = type, .text = name, .items = items, .item_count = count });
+	return make(s, (struct expr){ kind, .type = type, .text = name, .items = items, .item_count = count });
 }

@@ -7,62 +7,62 @@
 
 #define NESTING_MAX 200
 
-enum node_kind {
-	NODE_UNKNOWN, /* needs something that the recording lacks */
-	NODE_NUMBER,
-	NODE_STRING,
-	NODE_FIELD, /* its index is in `number` */
-	NODE_CAST,
-	NODE_OPERATION,
-	NODE_ADVANCE, /* a pointer, and bytes to add */
-	NODE_LOAD,    /* through a pointer */
-	NODE_ADDRESS, /* of a number */
-	NODE_LENGTH,
-	NODE_PRESENT,
-	NODE_CHOICE, /* ?: */
-	NODE_CALL,   /* of `text`, with `items` */
-	NODE_LIST,   /* items in braces */
+enum expr_kind {
+	EXPR_UNKNOWN, /* needs something that the recording lacks */
+	EXPR_NUMBER,
+	EXPR_STRING,
+	EXPR_FIELD, /* its index is in `number` */
+	EXPR_CAST,
+	EXPR_OPERATION,
+	EXPR_ADVANCE, /* a pointer, and bytes to add */
+	EXPR_LOAD,    /* through a pointer */
+	EXPR_ADDRESS, /* of a number */
+	EXPR_LENGTH,
+	EXPR_PRESENT,
+	EXPR_CHOICE, /* ?: */
+	EXPR_CALL,   /* of `text`, with `items` */
+	EXPR_LIST,   /* items in braces */
 };
 
-struct node {
-	enum node_kind kind;
+struct expr {
+	enum expr_kind kind;
 	enum c_operator operation;
 	struct ctype type, operand_type;
 	unsigned depth;
 	uint64_t number;
 	struct span text;
-	const struct node *a, *b, *c;
-	const struct node **items;
+	const struct expr *a, *b, *c;
+	const struct expr **items;
 	size_t item_count;
 };
 
 /* What building a tree needs. */
-struct scope {
+struct expr_scope {
 	struct arena arena;
 	const struct traced_kernel *kernel;
 	struct event_format *description;
 };
 
-extern const struct node unknown_node;
+extern const struct expr unknown_node;
 
-const struct node *tree_number(struct scope *s, uint64_t number, struct ctype type);
-const struct node *tree_string(struct scope *s, struct span text);
-const struct node *tree_field(struct scope *s, struct span name);
-const struct node *tree_cast(struct scope *s, struct ctype type, const struct node *a);
-const struct node *tree_operation(struct scope *s, enum c_operator operation, const struct node *a,
-				  const struct node *b);
+const struct expr *tree_number(struct expr_scope *s, uint64_t number, struct ctype type);
+const struct expr *tree_string(struct expr_scope *s, struct span text);
+const struct expr *tree_field(struct expr_scope *s, struct span name);
+const struct expr *tree_cast(struct expr_scope *s, struct ctype type, const struct expr *a);
+const struct expr *tree_operation(struct expr_scope *s, enum c_operator operation, const struct expr *a,
+				  const struct expr *b);
 /* 1 if `a` is not zero, else 0. */
-const struct node *tree_truth(struct scope *s, const struct node *a);
-const struct node *tree_choice(struct scope *s, const struct node *a, const struct node *b, const struct node *c);
-const struct node *tree_load(struct scope *s, const struct node *pointer);
-const struct node *tree_address(struct scope *s, const struct node *a);
-/* NODE_LENGTH or NODE_PRESENT. */
-const struct node *tree_property(struct scope *s, enum node_kind kind, const struct node *a);
-/* NODE_CALL or NODE_LIST. The items must last as long as the tree. */
-const struct node *tree_group(struct scope *s, enum node_kind kind, struct span name, const struct node **items,
+const struct expr *tree_truth(struct expr_scope *s, const struct expr *a);
+const struct expr *tree_choice(struct expr_scope *s, const struct expr *a, const struct expr *b, const struct expr *c);
+const struct expr *tree_load(struct expr_scope *s, const struct expr *pointer);
+const struct expr *tree_address(struct expr_scope *s, const struct expr *a);
+/* EXPR_LENGTH or EXPR_PRESENT. */
+const struct expr *tree_property(struct expr_scope *s, enum expr_kind kind, const struct expr *a);
+/* EXPR_CALL or EXPR_LIST. The items must last as long as the tree. */
+const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct span name, const struct expr **items,
 			      size_t count);
 
-static inline const struct node *node_item(const struct node *group, size_t i)
+static inline const struct expr *node_item(const struct expr *group, size_t i)
 {
 	return i < group->item_count ? group->items[i] : &unknown_node;
 }

@@ -4,7 +4,7 @@
 #include "ftrace/input/payload.h"
 
 struct merge {
-	struct recording *recording;
+	struct ftrace_recording *recording;
 	const struct merge_options *options;
 	struct table sought; /* threads that find_tasks() has run for */
 	uint64_t sought_page;
@@ -44,12 +44,12 @@ static void report_loss(struct merge *m, struct ring *ring)
 }
 
 /* A call is a leaf if its CPU's next event is its exit. So the ring moves on first; returns whether it could. */
-static bool take_call(struct merge *m, struct ring *ring, struct trace_event *call)
+static bool take_call(struct merge *m, struct ring *ring, struct ftrace_event *call)
 {
 	uint64_t function = event_number(call, "func", 0), offset = ring_offset(ring);
 	bool big = ring->buffer->big, more;
 	const struct event_type *next_type;
-	struct trace_event next = { 0 };
+	struct ftrace_event next = { 0 };
 
 	m->held.len = 0;
 	buffer_add(&m->held, ring->payload.data, ring->payload.len);
@@ -66,7 +66,7 @@ static bool take_call(struct merge *m, struct ring *ring, struct trace_event *ca
 }
 
 /* Hands over the ring's event, and returns whether it has another. */
-ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_event *event)
+ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct ftrace_event *event)
 {
 	const struct thread_state *task;
 
@@ -93,10 +93,11 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct trace_e
 	return ring_next(ring);
 }
 
-void merge_rings(struct recording *recording, struct ring *rings, size_t count, const struct merge_options *options)
+void merge_rings(struct ftrace_recording *recording, struct ring *rings, size_t count,
+		 const struct merge_options *options)
 {
 	struct merge m = { .recording = recording, .options = options, .sought_page = NO_OFFSET };
-	struct trace_event event = { 0 };
+	struct ftrace_event event = { 0 };
 	struct heap heap = { 0 };
 
 	for (size_t i = 0; i < count; i++)

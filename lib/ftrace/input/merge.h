@@ -17,6 +17,7 @@ struct merge_options {
 };
 
 /* Among equal times, rings keep their order. Frees what the rings allocated, but not their inputs. */
-void merge_rings(struct recording *recording, struct ring *rings, size_t count, const struct merge_options *options);
+void merge_rings(struct ftrace_recording *recording, struct ring *rings, size_t count,
+		 const struct merge_options *options);
 
 #endif

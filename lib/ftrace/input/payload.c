@@ -81,7 +81,7 @@ ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payloa
 	return is_whole;
 }
 
-static struct event_type *define_unknown(struct recording *recording, uint64_t id)
+static struct event_type *define_unknown(struct ftrace_recording *recording, uint64_t id)
 {
 	static const char description[] = "format:\n\tfield:u8 hex[];\toffset:8;\tsize:0;\tsigned:0;\n";
 	char name[2 * PUT_MAX];
@@ -92,7 +92,8 @@ static struct event_type *define_unknown(struct recording *recording, uint64_t i
 	return recording_add_type(recording, id, span_of("unknown"), spelt, span_of(description));
 }
 
-bool payload_decode(struct recording *recording, struct span payload, uint64_t offset, struct trace_event *event)
+bool payload_decode(struct ftrace_recording *recording, struct span payload, uint64_t offset,
+		    struct ftrace_event *event)
 {
 	struct catalog *catalog = &recording->catalog;
 	bool big = catalog->kernel.big;

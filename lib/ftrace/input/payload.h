@@ -17,6 +17,7 @@ static inline int32_t payload_tid(struct span payload, bool big)
  * False if the sink demands nothing of it, and without values if only the header.
  * The payload has at least its header; `offset` is for messages.
  */
-bool payload_decode(struct recording *recording, struct span payload, uint64_t offset, struct trace_event *event);
+bool payload_decode(struct ftrace_recording *recording, struct span payload, uint64_t offset,
+		    struct ftrace_event *event);
 
 #endif

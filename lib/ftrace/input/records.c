@@ -11,9 +11,9 @@
 
 static void take_sample(struct record_reader *reader, const struct record *r)
 {
-	struct recording *recording = reader->recording;
+	struct ftrace_recording *recording = reader->recording;
 	struct span payload = record_span(r, SAMPLE_RAW);
-	struct trace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
+	struct ftrace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
 
 	if (payload.len < PAYLOAD_HEADER_SIZE || intern_find(&reader->other_events, record_span(r, SAMPLE_EVENT))) {
 		sink_put(&recording->sink->records, r);
@@ -115,7 +115,7 @@ static void parse_arguments(struct record_reader *reader, const struct record *r
 	}
 }
 
-static void parse_flags(struct span letters, struct trace_event *event)
+static void parse_flags(struct span letters, struct ftrace_event *event)
 {
 	for (size_t i = 0; letters.len && i < FLAG_LETTERS; i++)
 		event->flags[i] =
@@ -160,8 +160,8 @@ static struct event_type *type_of_line(struct catalog *catalog, const struct rec
 
 static void take_line(struct record_reader *reader, const struct record *r)
 {
-	struct recording *recording = reader->recording;
-	struct trace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
+	struct ftrace_recording *recording = reader->recording;
+	struct ftrace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
 	enum demand demand;
 
 	event.type = type_of_line(&recording->catalog, r);
@@ -190,7 +190,7 @@ static void take_line(struct record_reader *reader, const struct record *r)
 void record_reader_take(void *context, const struct record *r)
 {
 	struct record_reader *reader = context;
-	struct recording *recording = reader->recording;
+	struct ftrace_recording *recording = reader->recording;
 	enum perf_kind kind = perf_kind_of(r);
 
 	if (kind == KIND_ATTR && record_number(r, ATTR_TYPE, ATTR_TYPE_TRACEPOINT) != ATTR_TYPE_TRACEPOINT)

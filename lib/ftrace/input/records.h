@@ -6,7 +6,7 @@
 
 /* Begin with all zeros and `recording`. */
 struct record_reader {
-	struct recording *recording;
+	struct ftrace_recording *recording;
 	struct intern other_events; /* the names of those that are no tracepoints, whose raw data is something else */
 	ARRAY(struct extra) unknown_keys;
 	struct buffer parsed;

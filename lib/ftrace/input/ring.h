@@ -10,7 +10,7 @@
 
 /* What the CPUs of one instance share. */
 struct ring_buffer {
-	struct span instance, clock; /* as in struct trace_event */
+	struct span instance, clock; /* as in struct ftrace_event */
 	size_t page_size, long_size;
 	bool big, is_compressed;
 	enum compression compression;

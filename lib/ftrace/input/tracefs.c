@@ -11,7 +11,7 @@
 
 struct tracefs {
 	struct input *first;
-	struct recording *recording;
+	struct ftrace_recording *recording;
 	const char *directory;
 	struct buffer text;
 };
@@ -184,7 +184,7 @@ static size_t open_rings(struct input *opened, const struct raw_pages *pages, st
 	return count;
 }
 
-void tracefs_read_pages(struct input *first, struct recording *recording, const struct raw_pages *pages)
+void tracefs_read_pages(struct input *first, struct ftrace_recording *recording, const struct raw_pages *pages)
 {
 	struct tracefs t = { first, recording, pages->directory, { 0 } };
 	struct merge_options options = { .find_tasks = first->seekable ? NULL : read_tasks, .context = &t };

@@ -19,6 +19,6 @@ struct raw_pages {
 };
 
 /* `first` is standard input, or the file that tracefs_first_file() chose. */
-void tracefs_read_pages(struct input *first, struct recording *recording, const struct raw_pages *pages);
+void tracefs_read_pages(struct input *first, struct ftrace_recording *recording, const struct raw_pages *pages);
 
 #endif

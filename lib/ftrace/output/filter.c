@@ -36,7 +36,7 @@ static bool keeps_instance(struct event_filter *filter, struct span instance)
 	return name_filter_keeps(&filter->instances, instance.len ? instance : span_of(MAIN_INSTANCE));
 }
 
-static void take_event(void *context, const struct trace_event *event)
+static void take_event(void *context, const struct ftrace_event *event)
 {
 	struct event_filter *filter = context;
 	bool keeps = event->type->is_selected;

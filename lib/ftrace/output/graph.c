@@ -36,7 +36,7 @@ static char *put_centred_task(const struct text_printer *text, char *to, const s
 	return put_blanks(put_bytes(PUT_LITERAL(to, "-"), digits, len), spare - spare / 2);
 }
 
-static void set_task(struct graph *graph, const struct trace_event *event)
+static void set_task(struct graph *graph, const struct ftrace_event *event)
 {
 	struct span name = event_task_name(event);
 
@@ -45,7 +45,7 @@ static void set_task(struct graph *graph, const struct trace_event *event)
 	put_bytes(graph->name, name.data, graph->name_len);
 }
 
-static void switch_task(struct text_printer *text, struct graph *graph, const struct trace_event *event)
+static void switch_task(struct text_printer *text, struct graph *graph, const struct ftrace_event *event)
 {
 	static const char rule[] = " ------------------------------------------\n";
 	char *to = put_cpu(text, PUT_LITERAL(output_room(text->out, LINE_OVERHEAD), rule), event->cpu);
@@ -77,7 +77,7 @@ static char *put_duration(char *to, uint64_t ns)
 }
 
 /* Up to the call's name. Leaves room for `subject` and a little more. */
-static char *start_line(struct text_printer *text, const struct trace_event *event, const uint64_t *duration,
+static char *start_line(struct text_printer *text, const struct ftrace_event *event, const uint64_t *duration,
 			size_t depth, struct span subject)
 {
 	char *to = output_room(text->out,
@@ -98,7 +98,7 @@ static struct span function_name(struct text_printer *text, uint64_t address)
 	return (struct span){ text->body, (size_t)((end ? end : put_hex(text->body, address)) - text->body) };
 }
 
-static void write_call(struct text_printer *text, struct graph *graph, const struct trace_event *event)
+static void write_call(struct text_printer *text, struct graph *graph, const struct ftrace_event *event)
 {
 	uint64_t address = event_number(event, "func", 0), duration = event->duration;
 	size_t depth = size_min(event_number(event, "depth", 0), DEPTH_MAX - 1);
@@ -120,7 +120,7 @@ static void write_call(struct text_printer *text, struct graph *graph, const str
 	graph->open_calls = depth + opens;
 }
 
-static void write_comment(struct text_printer *text, const struct graph *graph, const struct trace_event *event)
+static void write_comment(struct text_printer *text, const struct graph *graph, const struct ftrace_event *event)
 {
 	struct span body = text_body(text, event);
 	unsigned traits = event->type->traits;
@@ -136,7 +136,7 @@ static void write_comment(struct text_printer *text, const struct graph *graph, 
 	output_commit(text->out, PUT_LITERAL(text_put(text, to, body), " */\n"));
 }
 
-bool graph_event(struct text_printer *text, const struct trace_event *event)
+bool graph_event(struct text_printer *text, const struct ftrace_event *event)
 {
 	uint64_t key = hash_bytes(event->instance) + (uint64_t)event->cpu;
 	struct graph *graph = table_get(&text->graphs, key);

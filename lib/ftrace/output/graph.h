@@ -5,6 +5,6 @@
 #include "ftrace/output/text.h"
 
 /* False if the event is no part of a tree, and needs an ordinary line. */
-bool graph_event(struct text_printer *text, const struct trace_event *event);
+bool graph_event(struct text_printer *text, const struct ftrace_event *event);
 
 #endif

@@ -4,7 +4,7 @@
 
 static enum demand demand(void *context, struct event_type *type)
 {
-	struct tool *tool = ((struct printer *)context)->tool;
+	struct tool *tool = ((struct event_printer *)context)->tool;
 
 	if (type->is_formatless && !tool->prints_records)
 		diag_warn(&tool->diag,
@@ -13,14 +13,14 @@ static enum demand demand(void *context, struct event_type *type)
 	return DEMAND_FIELDS;
 }
 
-static void write_text(void *context, const struct trace_event *event)
+static void write_text(void *context, const struct ftrace_event *event)
 {
-	text_event(&((struct printer *)context)->text, event);
+	text_event(&((struct event_printer *)context)->text, event);
 }
 
-static void write_record(void *context, const struct trace_event *event)
+static void write_record(void *context, const struct ftrace_event *event)
 {
-	struct printer *printer = context;
+	struct event_printer *printer = context;
 	struct record r;
 
 	if (UNLIKELY(event->line)) {
@@ -36,7 +36,7 @@ static void write_record(void *context, const struct trace_event *event)
 
 static void take_loss(void *context, const struct event_loss *loss)
 {
-	struct printer *printer = context;
+	struct event_printer *printer = context;
 	struct record r;
 
 	record_start(&r, &perf_kinds[KIND_LOST]);
@@ -57,14 +57,14 @@ static void take_loss(void *context, const struct event_loss *loss)
 
 static bool take_text(void *context, struct span text)
 {
-	struct printer *printer = context;
+	struct event_printer *printer = context;
 
 	if (!printer->tool->prints_records)
 		text_copy(&printer->text, text);
 	return !printer->tool->prints_records;
 }
 
-static void note_trace(struct printer *printer, const struct record *r)
+static void note_trace(struct event_printer *printer, const struct record *r)
 {
 	char digits[PUT_MAX];
 	uint64_t cpus = record_number(r, TRACE_CPUS, 0);
@@ -77,18 +77,18 @@ static void note_trace(struct printer *printer, const struct record *r)
 
 static void take_record(void *context, const struct record *r)
 {
-	struct printer *printer = context;
+	struct event_printer *printer = context;
 
 	if (r->kind == &trace_kind)
 		note_trace(printer, r);
 	tool_emit(printer->tool, r);
 }
 
-void printer_init(struct printer *printer, struct tool *tool, struct text_options options)
+void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options)
 {
 	uint64_t wanted = tool->prints_records ? writer_wants(&tool->writer, &event_kind) : 0;
 
-	*printer = (struct printer){ .tool = tool, .style_is_fixed = options.style != STYLE_OF_INPUT };
+	*printer = (struct event_printer){ .tool = tool, .style_is_fixed = options.style != STYLE_OF_INPUT };
 	printer->sink =
 		(struct event_sink){ printer, demand, write_text, take_loss, take_text, { take_record, printer } };
 	if (tool->prints_records)
@@ -98,7 +98,7 @@ void printer_init(struct printer *printer, struct tool *tool, struct text_option
 	printer->wants_text = wanted != UINT64_MAX && wanted & BIT(EVENT_TEXT);
 }
 
-void printer_finish(struct printer *printer)
+void printer_finish(struct event_printer *printer)
 {
 	struct diag *diag = &printer->tool->diag;
 	const char *places = printer->losses > 1 ? "places" : "place";

@@ -6,7 +6,7 @@
 #include "ftrace/output/records.h"
 #include "ftrace/output/text.h"
 
-struct printer {
+struct event_printer {
 	struct event_sink sink;
 	struct tool *tool;
 	struct text_printer text;
@@ -16,8 +16,8 @@ struct printer {
 };
 
 /* The tool has been told whether it prints records. The printer must not move afterwards. */
-void printer_init(struct printer *printer, struct tool *tool, struct text_options options);
+void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options);
 /* Warns once of all the losses. */
-void printer_finish(struct printer *printer);
+void printer_finish(struct event_printer *printer);
 
 #endif

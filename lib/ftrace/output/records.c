@@ -31,7 +31,7 @@ static void set_argument(struct extra *extra, const struct event_field *field, s
 	extra->value = value;
 }
 
-static void set_arguments(struct record_maker *maker, const struct trace_event *event, struct record *r)
+static void set_arguments(struct record_maker *maker, const struct ftrace_event *event, struct record *r)
 {
 	const struct event_format *d = &event->type->format;
 	const struct extra *keys = event->type->keys;
@@ -55,7 +55,7 @@ static void set_arguments(struct record_maker *maker, const struct trace_event *
 	r->extra_count = (size_t)(extra - r->extras);
 }
 
-void record_of_event(struct record_maker *maker, const struct trace_event *event, struct record *r)
+void record_of_event(struct record_maker *maker, const struct ftrace_event *event, struct record *r)
 {
 	record_start(r, &event_kind);
 	r->time = event->time;

@@ -11,7 +11,7 @@ struct record_maker {
 };
 
 /* The record lasts until the next call. */
-void record_of_event(struct record_maker *maker, const struct trace_event *event, struct record *r);
+void record_of_event(struct record_maker *maker, const struct ftrace_event *event, struct record *r);
 void record_maker_free(struct record_maker *maker);
 
 #endif

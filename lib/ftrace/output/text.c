@@ -82,7 +82,7 @@ void text_copy(struct text_printer *text, struct span lines)
 	}
 }
 
-ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct trace_event *event)
+ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct ftrace_event *event)
 {
 	struct span body = { text->body, 0 };
 
@@ -99,12 +99,12 @@ ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct tr
 	return body;
 }
 
-struct span text_body(struct text_printer *text, const struct trace_event *event)
+struct span text_body(struct text_printer *text, const struct ftrace_event *event)
 {
 	return render_body(text, event);
 }
 
-ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct trace_event *event, bool is_systrace,
+ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace,
 				bool rounds)
 {
 	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (rounds ? 500 : 0)) / 1000;
@@ -123,12 +123,12 @@ ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struc
 	return put_digits(put_word(to, &text->seconds), (uint32_t)(us % US_PER_SECOND), 6);
 }
 
-char *text_put_time(struct text_printer *text, char *to, const struct trace_event *event)
+char *text_put_time(struct text_printer *text, char *to, const struct ftrace_event *event)
 {
 	return put_time_of(text, to, event, false, false);
 }
 
-char *text_put_instance(const struct text_printer *text, char *to, const struct trace_event *event)
+char *text_put_instance(const struct text_printer *text, char *to, const struct ftrace_event *event)
 {
 	if (!event->instance.len || !text->options.names_instances)
 		return to;
@@ -136,7 +136,7 @@ char *text_put_instance(const struct text_printer *text, char *to, const struct 
 }
 
 /* "            name-tid     (   tgid) " */
-ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const struct trace_event *event,
+ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const struct ftrace_event *event,
 			     bool is_systrace)
 {
 	struct span name = event_task_name(event);
@@ -156,7 +156,7 @@ ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const st
 	return PUT_LITERAL(to, ") ");
 }
 
-ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct trace_event *event, bool is_systrace)
+ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace)
 {
 	to = PUT_LITERAL(put_task(text, to, event, is_systrace), "[");
 	if (UNLIKELY((uint64_t)event->cpu > 999))
@@ -193,7 +193,7 @@ ALWAYS_INLINE char *put_head(char *to, struct span head)
 	return to + head.len;
 }
 
-void text_event(struct text_printer *text, const struct trace_event *event)
+void text_event(struct text_printer *text, const struct ftrace_event *event)
 {
 	const struct event_type *type = event->type;
 	bool is_systrace = text->options.style == STYLE_SYSTRACE;

@@ -27,8 +27,8 @@ struct text_printer {
 
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);
 /* Not escaped, and without the newline that ends a message. It lasts until the next call. */
-struct span text_body(struct text_printer *text, const struct trace_event *event);
-void text_event(struct text_printer *text, const struct trace_event *event);
+struct span text_body(struct text_printer *text, const struct ftrace_event *event);
+void text_event(struct text_printer *text, const struct ftrace_event *event);
 void text_lost(struct text_printer *text, const struct event_loss *loss);
 /* Text that the kernel wrote, with a heading of its own. */
 void text_copy(struct text_printer *text, struct span lines);
@@ -37,8 +37,8 @@ void text_heading(struct text_printer *text, unsigned traits, struct span first_
 void text_free(struct text_printer *text);
 
 /* What the prefix and the call graph share. */
-char *text_put_time(struct text_printer *text, char *to, const struct trace_event *event); /* not rounded */
-char *text_put_instance(const struct text_printer *text, char *to, const struct trace_event *event);
+char *text_put_time(struct text_printer *text, char *to, const struct ftrace_event *event); /* not rounded */
+char *text_put_instance(const struct text_printer *text, char *to, const struct ftrace_event *event);
 
 ALWAYS_INLINE char *text_put(const struct text_printer *text, char *to, struct span bytes)
 {

@@ -39,7 +39,7 @@ struct dat_cpu {
 
 struct dat_file {
 	struct input *in;
-	struct recording *recording;
+	struct ftrace_recording *recording;
 	struct tracing tracing;
 	enum compression compression;
 	bool has_sections, has_clocks;

@@ -101,7 +101,7 @@ static void read_events(struct dat_file *file)
 	free(rings);
 }
 
-void dat_read(struct input *in, struct recording *recording)
+void dat_read(struct input *in, struct ftrace_recording *recording)
 {
 	struct dat_file file = { .in = in, .recording = recording };
 

@@ -6,6 +6,6 @@
 #include "ftrace/recording.h"
 
 /* A pipe is spooled first. */
-void dat_read(struct input *in, struct recording *recording);
+void dat_read(struct input *in, struct ftrace_recording *recording);
 
 #endif

@@ -37,7 +37,7 @@ struct kernel_classes {
 
 /* Begin with all zeros and `recording`. */
 struct classes {
-	struct recording *recording;
+	struct ftrace_recording *recording;
 	struct intern kernels, signatures;
 	bool is_unlisted[SCHEMA_NUMBERS];
 	struct arena arena;

@@ -95,7 +95,7 @@ static void warn_of_oddities(const struct survey *survey, struct diag *diag)
 		diag_warn(diag, "the trace has events of other machines, which the lines do not tell apart");
 }
 
-void perfetto_read(struct input *in, struct recording *recording)
+void perfetto_read(struct input *in, struct ftrace_recording *recording)
 {
 	struct diag *diag = in->diag;
 	struct reading r = {

@@ -10,6 +10,6 @@
 #include "ftrace/recording.h"
 
 /* Hands every ftrace event to the sink, in time order. A pipe is spooled first. */
-void perfetto_read(struct input *in, struct recording *recording);
+void perfetto_read(struct input *in, struct ftrace_recording *recording);
 
 #endif

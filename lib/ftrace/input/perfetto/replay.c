@@ -46,7 +46,7 @@ ALWAYS_INLINE void put_event(struct replay *replay, const struct queue_entry *en
 			     int32_t tid)
 {
 	const struct queued *queued = (const struct queued *)entry->body;
-	struct trace_event *event = &replay->event;
+	struct ftrace_event *event = &replay->event;
 
 	event->type = classes_type(replay->classes, queued->class, replay->decoded.present);
 	if (recording_demand(replay->classes->recording, event->type) == DEMAND_NOTHING)

@@ -49,7 +49,7 @@ struct replay {
 	struct tasks *tasks;
 	struct diag *diag;
 	bool has_marked_loss;
-	struct trace_event event;
+	struct ftrace_event event;
 	struct decoded decoded;
 	char idle_name[2 * PUT_MAX];
 };
