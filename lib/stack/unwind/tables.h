@@ -1,0 +1,23 @@
+/* The unwind tables of one binary. Each is opened when the ones before it first fail to cover an address. */
+#ifndef STACK_UNWIND_TABLES_H
+#define STACK_UNWIND_TABLES_H
+
+#include "elf/binary.h"
+#include "stack/unwind/exidx.h"
+
+enum { TABLE_EH_FRAME, TABLE_DEBUG_FRAME, CFI_TABLE_COUNT };
+
+/* All zeros is a set of which none is open. Addresses are the ELF file's own. */
+struct unwind_tables {
+	struct cfi_table cfi[CFI_TABLE_COUNT];
+};
+
+/* `is_exact` tells whether the table that gave the row is meant to hold at every instruction. */
+enum cfi_result unwind_tables_row(struct unwind_tables *tables, struct binary *binary, uint64_t address,
+				  struct cfi_row *row, bool *is_exact);
+/* The function that holds the address, as far as the tables know. */
+bool unwind_tables_function(struct unwind_tables *tables, struct binary *binary, uint64_t address,
+			    struct extent *function);
+void unwind_tables_free(struct unwind_tables *tables);
+
+#endif
