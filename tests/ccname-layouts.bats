@@ -156,6 +156,7 @@ app;a_ 6'
 	for case in markers:cpu tracepoints:cpu tracepoints:pid group-read:pid; do
 		rm -rf shards
 		named "${case%:*}" --fold | sort >whole
+		[ -s whole ]
 		perfsplit -q --split "${case#*:}" --out shards <"$(fixture "perf/${case%:*}.data")"
 		for shard in shards/*; do
 			ccname -q --fold --symfs x86_64 --kallsyms x86_64/kallsyms "$shard"
@@ -173,6 +174,7 @@ app;a_ 6'
 @test "a sample's FRAME lines may come in any order" {
 	ccname -q --fold "$FIXTURES/perf/clock.data" >expected
 	ccname -q "$FIXTURES/perf/clock.data" >frames
+	[ -s expected ]
 	sort -k2,2n frames | ccname -q --fold | cmp - expected
 	tac frames | ccname -q --fold | cmp - expected
 }

@@ -79,6 +79,7 @@ raw_pages() {
 
 @test "version 7, plain and with zlib, gives what version 6 does" {
 	ftfmt "$(fixture ftrace/sched.dat)" >v6
+	grep -q ' sched_switch: ' v6
 	ftfmt "$(fixture ftrace/sched-v7.dat)" | cmp v6 -
 	ftfmt "$(fixture ftrace/sched-zlib.dat)" | cmp v6 -
 }
@@ -118,7 +119,9 @@ raw_pages() {
 	local name file
 	for name in tracepoints tracepoints-pipe s390x-tracepoints-pipe; do
 		file=$(fixture perf/$name.data)
-		same "$(ftfmt -F time,cpu,system,event "$file")" "$(perfsplit -F time,cpu,event "$file" | tr : '\t')"
+		ftfmt -F time,cpu,system,event "$file" >events
+		grep -q sched_switch events
+		perfsplit -F time,cpu,event "$file" | tr : '\t' | diff - events
 		perfsplit "$file" | ftfmt | cmp - <(ftfmt "$file")
 		perfsplit "$file" | ftfmt --all | cmp - <(ftfmt --all "$file")
 	done
@@ -136,6 +139,7 @@ raw_pages() {
 	for name in sched sched-zlib probes stacks overrun function_graph s390x armv7l instance; do
 		file=$(fixture ftrace/$name.dat)
 		ftfmt -q --verbatim "$file" >text
+		grep -qv '^#' text
 		ftfmt -q --verbatim < <(cat "$file") | cmp text -
 		ftfmt -q --all "$file" >all
 		ftfmt -q --verbatim all | cmp text -

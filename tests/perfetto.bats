@@ -67,6 +67,7 @@ story() {
 		for _ in 1 2 3 4; do cat "$(fixture "perfetto/$name.pftrace")"; done
 	done >trace
 	TMPDIR=/nonexistent ftfmt -q -F time trace >joined
+	[ -s joined ]
 	for name in streamed deflate lossy; do
 		ftfmt -q -F time "$(fixture "perfetto/$name.pftrace")" | sed 'p;p;p'
 	done | sort -n | cmp - joined

@@ -41,6 +41,7 @@ counts_up_to() {
 		s390x-tracepoints-pipe; do
 		file=$(fixture perf/$name.data)
 		perfsplit <"$file" >from-file
+		grep -q '^SAMPLE ' from-file
 		cat "$file" | perfsplit | cmp - from-file
 		perfsplit from-file | cmp - from-file
 		awk '$2 != "-"' from-file | sort -c -s -k2,2n

@@ -17,6 +17,7 @@ decode() { printf '%s\n' "${@:2}" | pttdec -F "$1" | tr '\t' ' '; }
 
 @test "a log as people save it gives the same" {
 	pttdec "$FIXTURES/ptt/aer.log" >clean
+	grep -q '^TLP ' clean
 	{ printf '\357\273\277' && sed 's/$/\r/' "$FIXTURES/ptt/aer.log"; } | pttdec | cmp - clean
 	tr '\n' '\r' <"$FIXTURES/ptt/aer.log" | pttdec | cmp - clean
 	tr ' ' '\t' <"$FIXTURES/ptt/aer.log" | pttdec | cmp - clean

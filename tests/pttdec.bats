@@ -33,11 +33,13 @@ as_table() {
 @test "it reads back its own lines" {
 	file=$(fixture ptt/synthetic-8dw-pattern1.data)
 	pttdec "$file" >lines
+	grep -q '^TLP ' lines
 	pttdec lines | cmp - lines
 	for option in --match --summary --json; do
 		pttdec $option lines | cmp - <(pttdec $option "$file")
 	done
 	pttdec --summary -k TLP_SUMMARY lines >rows
+	[ -s rows ]
 	pttdec rows | cmp - rows
 }
 

@@ -110,6 +110,7 @@ with_rules() {
 	needs parallel
 	file=$FIXTURES/perf/threads.data
 	ccname -q --fold "$file" >whole
+	[ -s whole ]
 	for key in cpu pid; do
 		perfsplit --split $key --out $key "$file"
 		parallel --will-cite ccname -q --fold ::: $key/*.lines | awk -f "$TOP/scripts/folded.awk" | cmp - whole

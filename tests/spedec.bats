@@ -138,11 +138,13 @@ decode() { bytes "$2" | spedec --from raw -F "$1" "${@:3}" | tr '\t' ' '; }
 @test "it reads back its own lines" {
 	for file in "$FIXTURES/spe/v2-context.data" "$(fixture spe/all-packets.bin)"; do
 		spedec "$file" >lines
+		grep -q '^SPE .*MISPRED' lines
 		spedec lines | cmp - lines
 		spedec --summary lines | cmp - <(spedec --summary "$file")
 		spedec --events MISPRED lines | cmp - <(grep MISPRED lines)
 	done
 	spedec --summary -k SPE_SUMMARY lines >rows
+	[ -s rows ]
 	spedec rows | cmp - rows
 }
 
@@ -201,5 +203,7 @@ unknown all 1 0.93% - - - - - - - - -"
 
 @test "sorting perfsplit's lines by time keeps the threads" {
 	file=$(fixture spe/v1-switch.data)
-	same "$(perfsplit "$file" | sort -s -k2,2n | spedec -F time,tid,comm)" "$(spedec -F time,tid,comm "$file")"
+	spedec -F time,tid,comm "$file" >direct
+	[ "$(cut -f 2,3 direct | sort -u | wc -l)" -gt 1 ]
+	perfsplit "$file" | sort -s -k2,2n | spedec -F time,tid,comm | diff - direct
 }
