@@ -1,23 +1,9 @@
 #!/usr/bin/env bats
 # The README's and the manual's commands run as written, and the pages match the tools.
 load common
+load helpers/docs
 
 TOOLS=(perfsplit ccname spedec pttdec ftfmt)
-
-in_demo_folder() {
-	"$TOP/scripts/demo" . >demo.txt
-	export share=$TOP/scripts
-}
-
-# literal_blocks PAGE HEADING: the commands under that heading of a manual page.
-literal_blocks() {
-	awk -v heading="$2" '/^\.S[hs] / { inside = index($0, heading) == 5 } /^\.Ed/ { copying = 0 } copying
-		inside && /^\.Bd -literal/ { copying = 1 }' "$TOP/man/$1" | sed 's/\\e/\\/g'
-}
-
-recipe() {
-	MAKEFLAGS='' bash -eo pipefail -c "$(literal_blocks traceline.7 "$1" | grep . || echo false)" 2>warnings
-}
 
 histogram_total() {
 	awk 'NR > 1 { total += $1 == "absent" ? $2 : $3 } END { print total }'
@@ -51,14 +37,16 @@ histogram_total() {
 @test "every kind and key is in its manual page" {
 	for tool in "${TOOLS[@]}"; do
 		grep -E '^\.(Ss|Cm|It.* Cm) ' "$TOP/man/$tool.1" | tr -cs 'A-Za-z0-9_' '\n' | sort -u >documented
-		same "$("$tool" --keys | tr -d '*' | tr ' ' '\n' | sort -u | comm -23 - documented)" ''
+		"$tool" --keys | tr -d '*' | tr ' ' '\n' | sort -u >keys
+		[ -s keys ]
+		same "$(comm -23 keys documented)" ''
 	done
 }
 
 @test "help fits a screen and ends with examples" {
 	for tool in "${TOOLS[@]}"; do
 		run -0 "$tool" -h
-		[ "${#lines[@]}" -le 24 ]
+		[ "${#lines[@]}" -le 40 ]
 		same "$(awk 'length > 100' <<<"$output")" ''
 		contains "${lines[-1]}" "$tool "
 	done

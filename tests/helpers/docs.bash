@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# For tests that run the manual's commands as they are written.
+
+in_demo_folder() {
+	"$TOP/scripts/demo" . >demo.txt
+	export share=$TOP/scripts
+}
+
+# literal_blocks PAGE HEADING: the commands under that heading of a manual page.
+literal_blocks() {
+	awk -v heading="$2" '/^\.S[hs] / { inside = index($0, heading) == 5 } /^\.Ed/ { copying = 0 } copying
+		inside && /^\.Bd -literal/ { copying = 1 }' "$TOP/man/$1" | sed 's/\\e/\\/g'
+}
+
+# recipe HEADING [PAGE]: runs them, and fails if there are none. The page is traceline.7 by default.
+recipe() {
+	MAKEFLAGS='' bash -eo pipefail -c "$(literal_blocks "${2:-traceline.7}" "$1" | grep . || echo false)" 2>warnings
+}
