@@ -12,8 +12,21 @@ for_each_target() {
 		name=${target##*/}
 		load_target "$name" "$BATS_TEST_TMPDIR/$name"
 		cd "$BATS_TEST_TMPDIR/$name/scratch" || return
+		seeds_give_output || { echo "$name: no seed gives output" && return 1; }
 		"$1" "$name"
 	done
+}
+
+# Or else the command never reaches its parser, and would survive anything.
+seeds_give_output() {
+	local seed one
+	read -ra one <<<"${command%% ; *}"
+	for seed in ../seeds/*; do
+		[ -z "$input" ] || cp "$seed" "$input"
+		"${one[@]}" <"$seed" >printed 2>/dev/null || true
+		[ ! -s printed ] || return 0
+	done
+	return 1
 }
 
 # survives FILE: runs the target's commands on it. They may refuse it, but not crash, hang or fail a system call.
