@@ -3,7 +3,7 @@
 load common
 load helpers/stack
 
-OURS='kernel|demo|ext4|loop' # the objects whose symbols are among the fixtures
+ABSENT='libc|ld-linux|ld64' # the objects that perf had, and the fixtures lack
 KERNEL=0xffffffffffffff80
 
 # stacks 'PERIOD LEAF ... ROOT'...: FRAME lines. A frame is SYM, or SYM/MODE.
@@ -14,12 +14,26 @@ stacks() {
 				NR, NR, NR, i - 2, (split($i, part, "/") ? part[1] : ""), part[2] ? part[2] : "user", $1 }'
 }
 
-@test "frames have perf's symbols and offsets" {
+# differences COMPARISON READING OPTION...: counts each way in which ccname differs from perf on each recording.
+differences() {
+	local name
 	for name in clock group-read tracepoints s390x-clock; do
-		named $name --script >ours
-		awk -v least=99.9 -v only="$OURS" -f "$TOP/tests/helpers/stack-frames.awk" ours \
-			"$(fixture stack/readings/$name.script.txt)"
+		named $name "${@:3}" >ours || return
+		awk -v absent="$ABSENT" -f "$TOP/tests/helpers/$1" ours "$(fixture "stack/readings/$name.$2.txt")" |
+			sort | uniq -c | sed "s/^ */$name: /" || return
 	done
+}
+
+# perf stretches a symbol without a size (_init) over the PLT's header, and takes a variable (buffer.0) for code.
+# On s390x it calls a module by its path.
+@test "stacks have perf's frames, symbols and offsets" {
+	differences stack-frames.awk script --script >found
+	diff - found <<-'END'
+		clock: 2 [unknown] is _init for perf, in demo-child
+		s390x-clock: 2 [unknown] is buffer.0 for perf, in demo
+		s390x-clock: 486 a frame in [ext4] is in /lib/modules/6.12.107+deb13-s390x/ext4.ko for perf
+		s390x-clock: 3 a frame in [loop] is in /lib/modules/6.12.107+deb13-s390x/loop.ko for perf
+	END
 }
 
 @test "--script has perf's layout" {
@@ -34,10 +48,12 @@ stacks() {
 }
 
 @test "rows have perf's percentages and levels" {
-	for name in clock group-read tracepoints s390x-clock; do
-		named $name --report -F event,children,self,comm,dso,level,sym >ours
-		awk -v only="$OURS" -f "$TOP/tests/helpers/stack-rows.awk" ours "$(fixture stack/readings/$name.children.txt)"
-	done
+	differences stack-rows.awk children --report -F event,children,self,comm,dso,level,sym >found
+	diff - found <<-'END'
+		clock: 1 only perf has _init in demo-child
+		clock: 1 only we have [unknown] in demo-child
+		s390x-clock: 1 only perf has buffer.0+0xdcc in demo
+	END
 }
 
 @test "folded stacks are sorted and add up to perf's totals" {

@@ -39,7 +39,10 @@ decode() { bytes "$2" | spedec --from raw -F "$1" "${@:3}" | tr '\t' ' '; }
 	for name in v1-switch v2-context v2-per-thread v2-pipe v2-short-blocks; do
 		spedec "$(fixture spe/$name.data)" |
 			awk -v expected="$(fixture spe/$name.samples.expected)" -f "$TOP/tests/helpers/spe-samples.awk"
-	done
+	done >differences
+	# Both are perf's faults: a call is no memory access, and a record without a source packet is no L1 hit.
+	same "$(sort differences | uniq -c | sed 's/^ *//')" '255 perf assumes a source
+165 perf gives a level to a call or return'
 }
 
 @test "every subclass, event and latency of perf's dump reaches the record" {

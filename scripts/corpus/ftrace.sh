@@ -1,46 +1,29 @@
 # shellcheck shell=bash disable=SC2154 # corpus and work are check-corpus's
 # ftfmt against the kernel's own text, and on the public trace.dat files and perf's tracepoints.
 
-# Events that need vmemmap_base (or its kin), jiffies, HZ or a function of the kernel.
-ftrace_unknowable=' (mm_page_(alloc|free|pcpu)[a-z_]*|writeback_single_inode[a-z_]*|jbd2_(run|checkpoint)_stats): '
-
 # ftrace_compare KERNEL_TEXT SED OPTION...: line by line, after the sed script has masked what the files do not hold.
+# A difference is named by its event, and by how ours admits that it lacks a value.
 ftrace_compare() {
 	local text=$1 mask=$2
 	shift 2
-	ftfmt -q --verbatim "$@" >"$work/ftrace.txt" || return
-	awk -v unknowable="$ftrace_unknowable" -v ours=<(grep -av '^#' "$work/ftrace.txt") \
-		-v masked_ours=<(grep -av '^#' "$work/ftrace.txt" | sed "$mask") -v masked=<(grep -av '^#' "$text" | sed "$mask") '
-		/^#/ { next }
-		{
-			if ((getline line <ours) <= 0)
-				line = "(missing)"
-			getline masked_line <masked_ours
-			getline masked_kernel <masked
-			all++
-			all_same += line == $0
-			if ($0 !~ unknowable) {
-				counted++
-				same += line == $0
-				masked_same += masked_line == masked_kernel
-			}
+	ftfmt -q --verbatim "$@" | grep -av '^#' | sed "$mask" >"$work/ftrace.txt" || return
+	grep -av '^#' "$text" | sed "$mask" | awk -v ours="$work/ftrace.txt" '
+		(getline line <ours) <= 0 { print "only the kernel has a line"; next }
+		line != $0 {
+			event = match($0, /[0-9]: [A-Za-z0-9_]+: /) ? substr($0, RSTART + 3, RLENGTH - 5) : "a line of no event"
+			print event (line ~ /\?/ && !/\?/ ? " has a ?" : line ~ /jiffies_to_msecs\(/ ? " is in jiffies" : " differs")
 		}
-		END {
-			printf "%d of %d (%.2f%%); with nothing left out %d of %d (%.2f%%)", same, counted, 100 * same / counted,
-				all_same, all, 100 * all_same / all
-			print masked_same == same ? "" : sprintf("; masked %.2f%%", 100 * masked_same / counted)
-			exit (getline line <ours) > 0 || masked_same < 0.995 * counted
-		}' "$text"
+		END { while ((getline line <ours) > 0) print "only we have a line" }' | only_known
 }
 
 # ftrace_same_every_way FILE...: the first through a pipe and through its own lines, and the others.
 ftrace_same_every_way() {
 	local file
 	ftfmt -q --verbatim "$1" >"$work/ftrace.txt" || return
-	ftfmt -q --all "$1" | ftfmt -q --verbatim | cmp - "$work/ftrace.txt" || return
+	ftfmt -q --all "$1" | ftfmt -q --verbatim | identical - "$work/ftrace.txt" || return
 	for file in "$@"; do
-		ftfmt -q --verbatim "$file" | cmp - "$work/ftrace.txt" || return
-		ftfmt -q --verbatim < <(cat "$file") | cmp - "$work/ftrace.txt" || return
+		ftfmt -q --verbatim "$file" | identical - "$work/ftrace.txt" || return
+		ftfmt -q --verbatim < <(cat "$file") | identical - "$work/ftrace.txt" || return
 	done
 }
 
@@ -49,10 +32,10 @@ ftrace_untar() {
 }
 
 ftrace_compiles() {
-	ftrace-formats "$1" | awk '{ n[$3]++ } END {
-		printf "%d of %d compile, %d with an argument or name that no recording holds\n", NR - n["fallback"], NR, n["gaps"]
-		exit !NR || n["fallback"] > 0.01 * NR
-	}'
+	ftrace-formats "$1" | awk '
+		$3 == "fallback" { print $1 ":" $2 " does not compile" }
+		$3 == "gaps" { print "a format has gaps" }
+		END { exit !NR }' | only_known
 }
 
 ftrace_counts() {
@@ -64,20 +47,20 @@ ftrace_counts() {
 		}
 		{ count($1); count("*") }
 		END { for (event in n) print file, event, n[event], first[event], last[event] }' | sort |
-		diff <(awk -v file="$1" '$1 == file' "$corpus/tracedat/expected.tsv" | sort) -
+		identical <(awk -v file="$1" '$1 == file' "$corpus/tracedat/expected.tsv" | sort) -
 }
 
 # perf's own count of samples is beside the recording, or else the text of `perf script`.
 ftrace_line_per_sample() {
 	local lines samples
-	lines=$(ftfmt "$1" | grep -avc '^#')
+	lines=$(ftfmt "$1" | grep -avc '^#') || return
 	if [ -e "${1%.data}.stats.txt" ]; then
 		samples=$(awk '$1 == "SAMPLE" { print $3; exit }' "${1%.data}.stats.txt")
 	else
 		samples=$(zstd -qdc "${1%.data}.native-script.txt.zst" | grep -aEc ' [0-9]+\.[0-9]+: ')
 	fi
 	echo "$lines lines, $samples samples"
-	[ "$lines" = "$samples" ] && perfsplit "$1" | ftfmt | cmp - <(ftfmt "$1")
+	[ "$lines" = "$samples" ] && perfsplit "$1" | ftfmt | identical - <(ftfmt "$1")
 }
 
 for name in broad sched probes stacks syscalls overrun hashed instance function function_graph s390x armv7l; do

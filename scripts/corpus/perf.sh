@@ -6,8 +6,8 @@ split_both_ways() {
 	perfsplit -q <"$1" >"$work/lines" 2>"$work/errors"
 	[ $? -eq "$2" ] || { cat "$work/errors"; echo "expected status $2"; return 1; }
 	# shellcheck disable=SC2002 # the pipe is the point
-	cmp "$work/lines" <(cat "$1" | perfsplit -q 2>/dev/null) &&
-		cmp "$work/lines" <(perfsplit -q <"$work/lines" 2>/dev/null)
+	identical "$work/lines" <(cat "$1" | perfsplit -q 2>/dev/null) &&
+		identical "$work/lines" <(perfsplit -q <"$work/lines" 2>/dev/null)
 }
 
 record_counts() {
@@ -41,8 +41,8 @@ public_recording() {
 	file=$(plain "perf/$1")
 	[ "$1" != m-pipe-zstd2-trailing-text.data ] || status=1
 	split_both_ways "$file" "$status" && in_time_order &&
-		diff <(awk -v f="$1" '$1 == f { print $2, $3 }' "$corpus/perf/expected.tsv" | sort) <(record_counts "$file") &&
-		diff <(awk -v f="$1" '$1 == f { $1 = $NF = ""; print substr($0, 2, length($0) - 2) }' \
+		identical <(awk -v f="$1" '$1 == f { print $2, $3 }' "$corpus/perf/expected.tsv" | sort) <(record_counts "$file") &&
+		identical <(awk -v f="$1" '$1 == f { $1 = $NF = ""; print substr($0, 2, length($0) - 2) }' \
 			"$corpus/perf/samples.tsv") <(sample_totals)
 }
 
@@ -59,8 +59,8 @@ guest_recording() {
 		[ "$(grep -c ^SAMPLE "$work/lines")" -eq "$(grep -c '^[^[:space:]]' "$(plain "perf-guest/$1.native-script.txt")")" ]
 		return
 	fi
-		diff <(awk '/stats:/ && seen++ { exit } $2 == "events:" && $1 != "TOTAL" { print $1, $3 }' \
-			"$corpus/perf-guest/$stats.stats.txt" | sort) <(record_counts "$file")
+	identical <(awk '/stats:/ && seen++ { exit } $2 == "events:" && $1 != "TOTAL" { print $1, $3 }' \
+		"$corpus/perf-guest/$stats.stats.txt" | sort) <(record_counts "$file")
 }
 
 while read -r name _; do

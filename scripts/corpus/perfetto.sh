@@ -27,17 +27,17 @@ perfetto_trace() {
 	file=$(plain "perfetto/$1")
 	ftfmt -q <"$file" >"$work/text" || return
 	# shellcheck disable=SC2002 # the pipe is the point
-	cat "$file" | ftfmt -q | cmp - "$work/text" &&
-		ftfmt -q --all "$file" | ftfmt -q --style systrace | cmp - "$work/text" &&
-		diff <(awk -v f="$1" '$1 == f { print $2, $3, $4, $5 }' "$corpus/perfetto/expected.tsv" | sort) \
-			<(perfetto_totals "$file") || return
+	cat "$file" | ftfmt -q | identical - "$work/text" &&
+		ftfmt -q --all "$file" | ftfmt -q --style systrace | identical - "$work/text" &&
+		perfetto_totals "$file" |
+		identical - <(awk -v f="$1" '$1 == f { print $2, $3, $4, $5 }' "$corpus/perfetto/expected.tsv" | sort) || return
 	! grep -avE '^#|^.{16,}-[0-9]+ * \(( *[0-9]+|-----)\) \[[0-9]{3}\] \.{4} [0-9]+\.[0-9]{6}: [a-zA-Z0-9_]+: ' \
 		"$work/text" && echo "$(grep -acv '^#' "$work/text") events"
 }
 
 # perfetto_kernel_text TRACE HAS_SYMBOLS
-# The kernel's text is of a shorter window, so each of its lines is looked for among ours. A line is left out if its
-# event has a value that never reaches the trace; it must then be the same once that value is taken out of both.
+# The two were recorded side by side, with clocks of their own, and the kernel's text is of a shorter window. So each of
+# its bodies is looked for among ours, less any value that never reaches the trace, and the rest of ours are counted.
 perfetto_kernel_text() {
 	ftfmt -q "$(plain "perfetto/$1.pftrace")" | awk -v has_symbols="$2" '
 		function without_unrecorded(text) {
@@ -55,9 +55,6 @@ perfetto_kernel_text() {
 				gsub(/\] = [0-9?]+/, "]", text)
 			else if (event ~ /^f2fs_(vm_page_mkwrite|write_checkpoint)$/)
 				sub(/(flags:|state =) .*/, "", text)
-			else
-				return text
-			is_partial = 1
 			return text
 		}
 		FILENAME ~ /core-events/ { core[$1]; next }
@@ -65,24 +62,25 @@ perfetto_kernel_text() {
 		{
 			body = substr($0, RSTART + RLENGTH)
 			event = substr(body, 1, index(body, ":") - 1)
-			is_partial = 0
 			body = without_unrecorded(body)
 		}
 		!(event in core) { next }
-		FILENAME == "-" { ours[body]++; next }
-		{ lines[is_partial]++ }
-		ours[body]-- > 0 { same[is_partial]++ }
+		FILENAME == "-" { ours[body]++; unmatched++; next }
+		ours[body]-- > 0 { same++; unmatched--; next }
+		{ print "only the kernel has a line of " event }
 		END {
-			printf "%d of %d bodies identical; left out %d, of which %d agree in the rest\n", same[0], lines[0],
-				lines[1], same[1]
-			exit !(lines[0] && same[0] >= 0.99 * lines[0] && same[1] >= 0.99 * lines[1])
-		}' "$corpus/perfetto/core-events.txt" - "$(plain "perfetto/$1.kernel.txt")"
+			while (unmatched-- > 0)
+				print "only we have a line"
+			exit !same
+		}' "$corpus/perfetto/core-events.txt" - "$(plain "perfetto/$1.kernel.txt")" | only_known
 }
 
 # traceconv's tid, CPU, time and body of every switch and marker, and its tgid where it knows one.
-# For compact switches it leaves the CPU's number off the idle thread's name.
+# For compact switches it leaves the CPU's number off the idle thread's name, and for a driver's markers the blank
+# after the colon.
 perfetto_traceconv() {
 	ftfmt -q "$(plain "perfetto/$1.pftrace")" | awk '
+		{ sub(/: tracing_mark_write: ?/, ": tracing_mark_write: ") }
 		!/: (sched_switch|tracing_mark_write): / || !match($0, /-[0-9]+ * \(( *[0-9]+|-----)\) /) { next }
 		{
 			split(substr($0, RSTART, RLENGTH), id, /[()]/)
@@ -90,12 +88,15 @@ perfetto_traceconv() {
 			sub(/prev_comm=swapper\/[0-9]+/, "prev_comm=swapper", line)
 		}
 		FILENAME == "-" { ours[line]++; tgid[line] = id[2]; next }
-		{ lines++ }
-		ours[line]-- > 0 && (id[2] ~ /-/ || id[2] == tgid[line]) { same++ }
+		ours[line]-- <= 0 { print "only traceconv has a line"; next }
+		id[2] !~ /-/ && id[2] != tgid[line] { print "the tgid differs"; next }
+		{ same++ }
 		END {
-			printf "%d of %d lines agree\n", same, lines
-			exit !(lines && same >= 0.99 * lines)
-		}' - "$(plain "perfetto/$1.traceconv.txt")"
+			for (line in ours)
+				while (ours[line]-- > 0)
+					print "only we have a " (line ~ /: sched_switch: / ? "switch" : "marker")
+			exit !same
+		}' - "$(plain "perfetto/$1.traceconv.txt")" | only_known
 }
 
 # perfetto_cases ARCHIVE RELEASE MACHINE: prints ROUND, RELEASE, MACHINE, EVENT, its message, and the line that the
@@ -116,7 +117,7 @@ perfetto_cases() {
 
 perfetto_formats() {
 	perfetto_cases "$@" >"$work/cases.$2" && [ -s "$work/cases.$2" ] || return
-	diff <(cut -f 6 "$work/cases.$2") <(awk -F '\t' -v release="$2" -v machine="$3" '
+	identical <(cut -f 6 "$work/cases.$2") <(awk -F '\t' -v release="$2" -v machine="$3" '
 		NR == 1 { printf "1{ 45{ 1{ 3:\"%s\" 4:\"%s\" } } }\n", release, machine }
 		{ print "1{ 1{ 2{ 1:1 2:1 " $5 " } } }" }' "$work/cases.$2" | protobuf | ftfmt | sed '/^#/d; s/^[^:]*: //') &&
 		echo "$(wc -l <"$work/cases.$2") lines of $(cut -f 4 "$work/cases.$2" | sort -u | wc -l) events"
@@ -155,7 +156,7 @@ perfetto_schema() {
 		}
 		END { print " } } } }" }' "$corpus/perfetto/schema.tsv" | protobuf | ftfmt -r |
 		awk '{ for (i = 6; i <= NF; i++) print $i }' >"$work/fields"
-	diff "$work/expected" "$work/fields" && echo "$(grep -c ^event= "$work/fields") events"
+	identical "$work/expected" "$work/fields" && echo "$(grep -c ^event= "$work/fields") events"
 }
 
 # Ten copies of the benchmark over the same times.

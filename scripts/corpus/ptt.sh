@@ -5,12 +5,12 @@
 ptt_table() {
 	local file=$1 table=$2
 	pttdec --match <"$file" >"$work/ours" || return
-	pttdec --match < <(cat "$file") | cmp - "$work/ours" || return
+	pttdec --match < <(cat "$file") | identical - "$work/ours" || return
 	if [[ $file == *.data ]]; then
-		perfsplit <"$file" | pttdec --match | cmp - "$work/ours" || return
+		perfsplit <"$file" | pttdec --match | identical - "$work/ours" || return
 	fi
 	awk -v columns="$(head -n 1 "$table")" -f "$scripts/../tests/helpers/ptt-table.awk" "$work/ours" |
-		diff - "$table" || return
+		identical - "$table" || return
 	echo "$(wc -l <"$work/ours") TLPs"
 }
 
@@ -18,8 +18,8 @@ ptt_table() {
 ptt_dump() {
 	local width=57
 	[[ $1 != *8dw.data ]] || width=200
-	diff <(pttdec --dump "$1" | sed 's/, pattern 1$//' | cut -c "1-$width") \
-		<(grep -E '^\.  [0-9a-f]{8}:|HISI PTT data' "$2" | cut -c "1-$width")
+	pttdec --dump "$1" | sed 's/, pattern 1$//' | cut -c "1-$width" |
+		identical - <(grep -E '^\.  [0-9a-f]{8}:|HISI PTT data' "$2" | cut -c "1-$width")
 }
 
 for file in "$corpus"/ptt/*.data "$corpus"/ptt/*.bin "$corpus"/ptt/*.log; do

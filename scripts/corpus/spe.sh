@@ -3,32 +3,38 @@
 
 # spe_every_way FILE OPTION...: spedec's output, which a file, a pipe and perfsplit's lines must all give.
 spe_every_way() {
-	local file=$1
+	local file=$1 status=0
 	shift
+	[[ $file != */hiperf-*.bin && $file != */reserved-encodings.bin ]] || status=1
 	spedec "$@" <"$file" >"$work/file" 2>/dev/null
-	cmp <(spedec "$@" < <(cat "$file") 2>/dev/null) "$work/file" >&2 || return
+	[ $? -eq $status ] || { echo "expected status $status" >&2 && return 1; }
+	spedec "$@" < <(cat "$file") >"$work/pipe" 2>/dev/null
+	[ $? -eq $status ] && identical "$work/pipe" "$work/file" >&2 || return
 	if [[ $file == *.data ]]; then
-		perfsplit <"$file" | spedec "$@" | cmp - "$work/file" >&2 || return
+		perfsplit <"$file" | spedec "$@" | identical - "$work/file" >&2 || return
 	fi
 	cat "$work/file"
 }
 
-# For a reserved operation of class 0, perf repeats the text of the packet before.
 spe_packets() {
 	spe_every_way "$1" --packets >"$work/ours" || return
-	awk 'NR == FNR { ours[++lines] = $0; next }
-		ours[FNR] ~ /OP-TYPE 0x[0-9a-f]+ \(0\)$/ && substr($0, 1, 62) == substr(ours[FNR], 1, 62) { reserved++; next }
-		$0 != ours[FNR] { print "line " FNR ": " ours[FNR]; wrong++ }
-		END { print lines " lines, " reserved + 0 " of reserved operations"; exit wrong || FNR != lines }' "$work/ours" "$2"
+	awk 'FILENAME == ARGV[1] { ours[++lines] = $0; next }
+		$0 == ours[FNR] { next }
+		ours[FNR] ~ /OP-TYPE 0x[0-9a-f]+ \(0\)$/ && substr($0, 1, 62) == substr(ours[FNR], 1, 62) {
+			print "a reserved operation of class 0"
+			next
+		}
+		{ print "line " FNR ": " ours[FNR] }
+		END { if (FNR < lines) print "only we have the lines after " FNR }' "$work/ours" "$2" | only_known
 }
 
 spe_n1_lines() {
 	spedec --packets --midr neoverse-n1 "$corpus/spe/all-packets.bin" |
-		grep -vxFf "$corpus/spe/all-packets.expected" | diff - "$corpus/spe/all-packets.n1-lines.expected"
+		grep -vxFf "$corpus/spe/all-packets.expected" | identical - "$corpus/spe/all-packets.n1-lines.expected"
 }
 
 spe_samples() {
-	spe_every_way "$1" | awk -v expected="$2" -f "$scripts/../tests/helpers/spe-samples.awk"
+	spe_every_way "$1" | awk -v expected="$2" -f "$scripts/../tests/helpers/spe-samples.awk" | only_known
 }
 
 # spe_records FILE COUNT STATUS
@@ -44,7 +50,7 @@ spe_records() {
 spe_wperf() {
 	spedec -F pc,el,events,issue_lat,total_lat,target,target_el "$corpus/spe/posted/wperf-branch-end.bin" |
 		sed 's/0x0*/0x/g; s/\t/,/g' |
-		diff - <(tail -n 1 "$corpus/spe/posted/wperf-branch-end.spe-parser.csv" | cut -d , -f 3,4,7-11)
+		identical - <(tail -n 1 "$corpus/spe/posted/wperf-branch-end.spe-parser.csv" | cut -d , -f 3,4,7-11)
 }
 
 for file in "$corpus"/spe/*.bin "$corpus"/spe/posted/*.bin; do

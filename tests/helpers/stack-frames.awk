@@ -1,43 +1,78 @@
-# Holds `ccname --script` (the first file) to `perf script`: each frame that perf names must have the same symbol and
-# offset. Fails below `least` percent. With `only` set, frames count only in objects that match it.
-function frame(text,    name, object) {
-	sub(/^[ \t]*[0-9a-f]+ /, "", text)
-	name = text
-	object = match(text, / \([^ ]*\)$/) ? substr(text, RSTART) : ""
-	sub(/ \([^ ]*\)$/, "", name)
-	depth++
-	if (NR == FNR) {
-		ours[sample, depth] = name
-		return
+# Compares `ccname --script` (the first file) with `perf script` (the second), whole stack by whole stack, and prints
+# a line for each frame or sample that differs or that only one has. Fails if either has no samples.
+# `absent` matches the objects that perf had and ccname had not: their frames must have no name.
+BEGIN { OURS = 1; PERF = 2 }
+
+function read_frame(text,    at) {
+	at = side SUBSEP sample SUBSEP (++depth[side, sample])
+	sub(/^[ \t]+/, "", text)
+	address[at] = substr(text, 1, index(text, " ") - 1)
+	text = substr(text, index(text, " ") + 1)
+	symbol[at] = text
+	if (match(text, / \([^ ]*\)$/)) {
+		symbol[at] = substr(text, 1, RSTART - 1)
+		object[at] = substr(text, RSTART + 2, RLENGTH - 3)
+		has_objects[side] = 1
 	}
-	if (name == "[unknown]" || (only != "" && object !~ only))
-		return
-	named++
-	mine = ours[sample, depth]
-	# On some pipes perf prints no offsets.
-	if (name !~ /\+0x[0-9a-f]+$/)
-		sub(/\+0x[0-9a-f]+$/, "", mine)
-	if (mine == name)
-		same++
-	else if (name ~ /^@plt/)
-		nameless_plt++
-	else if (!example)
-		example = "; first other: " name " against our " mine
+	if (side == PERF && absent != "" && object[at] ~ absent)
+		symbol[at] = "[unknown]"
 }
 
-FNR == 1 { split("", seen) }
-/^\t/ { frame($0); next }
-/./ && match($0, / [0-9]+\.[0-9]+: /) {
-	# Samples are matched by time, and by their order within one microsecond.
+function function_of(at,    name) {
+	name = symbol[at]
+	sub(/\+0x[0-9a-f]+$/, "", name)
+	return name
+}
+
+function file_of(at,    name) {
+	name = object[at]
+	sub(/.*\//, "", name)
+	return name
+}
+
+# Of a pipe of tracepoints, perf prints neither objects nor offsets.
+function compare_frames(ours, perf) {
+	if (!(ours in symbol))
+		print "only perf has a frame in " file_of(perf)
+	else if (!(perf in symbol))
+		print "only we have a frame in " file_of(ours)
+	else if (has_objects[PERF] && object[ours] != object[perf])
+		print "a frame in " object[ours] " is in " object[perf] " for perf"
+	else if (function_of(ours) != function_of(perf))
+		print function_of(ours) " is " function_of(perf) " for perf, in " file_of(ours)
+	else if (has_objects[PERF] && symbol[ours] != symbol[perf])
+		print symbol[ours] " is " symbol[perf] " for perf"
+	else if (address[ours] "" != address[perf] "")
+		print "the address of " function_of(ours) " differs, in " file_of(ours)
+}
+
+FNR == 1 {
+	side = FILENAME == ARGV[1] ? OURS : PERF
+	split("", seen)
+}
+
+/^\t/ { read_frame($0); next }
+
+# Samples are matched by time, and by their order within one microsecond.
+match($0, / [0-9]+\.[0-9]+: /) {
 	sample = substr($0, RSTART, RLENGTH)
 	sample = sample (++seen[sample])
-	depth = 0
+	samples[sample]
+	count[side]++
+	depth[side, sample] = 0
 	if (match($0, /: +[0-9a-f]+ [^ ]+ \([^ ]*\)$/))
-		frame(substr($0, RSTART + 1))
+		read_frame(substr($0, RSTART + 1))
 }
 
 END {
-	printf "%d of %d named frames agree (%.2f%%), %d are perf's bare @plt%s\n", same, named,
-		named ? 100 * same / named : 0, nameless_plt, example
-	exit !named || 100 * same < least * named
+	for (sample in samples) {
+		if (!((OURS, sample) in depth))
+			print "only perf has a sample"
+		else if (!((PERF, sample) in depth))
+			print "only we have a sample"
+		else
+			for (i = 1; i <= depth[OURS, sample] || i <= depth[PERF, sample]; i++)
+				compare_frames(OURS SUBSEP sample SUBSEP i, PERF SUBSEP sample SUBSEP i)
+	}
+	exit !count[OURS] || !count[PERF]
 }
