@@ -5,18 +5,26 @@
 #include "demangle/itanium/print.h"
 #include "demangle/rust/rust.h"
 
+/* Text counts as work too, since it can be taken back and so escape its own limit. */
+#define BYTES_PER_STEP 16
+
 void printer_start(struct printer *p, bool is_full)
 {
-	*p = (struct printer){
-		.text = p->text, .is_full = is_full, .scopes = p->scopes, .declarators = p->declarators
-	};
-	p->text.len = p->scopes.count = p->declarators.count = 0;
+	*p = (struct printer){ .text = p->text,
+			       .is_full = is_full,
+			       .scopes = p->scopes,
+			       .first_uses = p->first_uses,
+			       .open_params = p->open_params,
+			       .declarators = p->declarators };
+	p->text.len = p->scopes.count = p->first_uses.count = p->open_params.count = p->declarators.count = 0;
 }
 
 void printer_free(struct printer *p)
 {
 	free(p->text.data);
 	free(p->scopes.items);
+	free(p->first_uses.items);
+	free(p->open_params.items);
 	free(p->declarators.items);
 }
 
@@ -41,7 +49,8 @@ void print_text(struct printer *p, struct span text)
 	if (p->failed || !text.len)
 		return;
 	buffer_add(&p->text, text.data, text.len);
-	p->last = text.data[text.len - 1];
+	p->last = p->text.data[p->text.len - 1];
+	p->steps += text.len / BYTES_PER_STEP;
 }
 
 static void print_formatted(struct printer *p, char *(*put)(char *, uint64_t), uint64_t number)
@@ -140,6 +149,7 @@ static void (*const printers[])(struct printer *, const struct node *) = {
 	[NODE_LAMBDA] = print_lambda,
 	[NODE_ENCODING] = print_encoding,
 	[NODE_TEMPLATE_PARAM] = print_template_param,
+	[NODE_INNER_PARAM] = print_inner_param,
 	[NODE_PACK] = print_pack,
 	[NODE_EXPANSION] = print_expansion,
 	[NODE_PACK_SIZE] = print_pack_size,

@@ -13,6 +13,12 @@ struct template_scope {
 	uint32_t outer; /* the scope in which the arguments themselves are written */
 };
 
+/* The scope in which a reference to a template parameter was first printed. */
+struct first_use {
+	const struct node *param;
+	uint32_t scope;
+};
+
 /* One step in the derivation of a type: a pointer, an array, a function and so on. */
 struct declarator {
 	const struct node *node;
@@ -26,12 +32,15 @@ struct declarator {
 struct printer {
 	struct buffer text;
 	bool is_full, failed;
-	char last; /* the character that decides on the space before the next */
+	bool lacks_argument; /* the failure is a template parameter that stands for nothing */
+	char last;	     /* the character that decides on the space before the next */
 	unsigned depth;
 	size_t steps;
 
 	ARRAY(struct template_scope) scopes;
 	uint32_t scope; /* counts from 1; 0 is none */
+	ARRAY(struct first_use) first_uses;
+	ARRAY(const struct node *) open_params; /* whose arguments are being printed */
 	ARRAY(struct declarator) declarators;
 	const struct node *template; /* whose name is being printed */
 	const struct node *lambda;   /* whose signature is being printed */

@@ -19,6 +19,7 @@ enum node_kind {
 	NODE_LAMBDA,	     /* parameters, template parameters; `number` */
 	NODE_ENCODING,	     /* name, function type, constraint */
 	NODE_TEMPLATE_PARAM, /* `number` is its index */
+	NODE_INNER_PARAM,    /* the same, of a template within a template: no argument for it is at hand */
 	NODE_PACK,	     /* arguments */
 	NODE_EXPANSION,	     /* pattern */
 	NODE_PACK_SIZE,	     /* arguments, among which each expansion counts as its pack */

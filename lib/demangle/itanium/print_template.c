@@ -42,13 +42,30 @@ const struct node *resolve_template_param(struct printer *p, const struct node *
 		if (argument && argument->kind == NODE_PACK && p->pack_index != WHOLE_PACK)
 			argument = item_at(p, argument->child[0], p->pack_index);
 		if (!argument) {
-			p->failed = true;
+			p->failed = p->lacks_argument = true;
 			break;
 		}
+		*ARRAY_ADD(&p->open_params) = node;
 		node = argument;
 		p->scope = p->scopes.items[p->scope - 1].outer;
 	}
 	return node;
+}
+
+void return_to_first_scope(struct printer *p, const struct node *param)
+{
+	if (param->kind != NODE_TEMPLATE_PARAM || p->lambda)
+		return;
+	for (size_t i = 0; i < p->open_params.count && printer_step(p); i++)
+		if (p->open_params.items[i] == param)
+			return;
+	for (size_t i = 0; i < p->first_uses.count && printer_step(p); i++) {
+		if (p->first_uses.items[i].param == param) {
+			p->scope = p->first_uses.items[i].scope;
+			return;
+		}
+	}
+	*ARRAY_ADD(&p->first_uses) = (struct first_use){ param, p->scope };
 }
 
 /* Parameters beyond those that a lambda declares come from its uses of auto. */
@@ -66,13 +83,23 @@ static void print_lambda_param(struct printer *p, const struct node *param)
 
 void print_template_param(struct printer *p, const struct node *node)
 {
+	size_t open = p->open_params.count;
 	uint32_t scope = p->scope;
 
 	if (p->lambda)
 		print_lambda_param(p, node);
 	else
 		print_node(p, resolve_template_param(p, node));
+	p->open_params.count = open;
 	p->scope = scope;
+}
+
+void print_inner_param(struct printer *p, const struct node *node)
+{
+	if (p->lambda)
+		print_lambda_param(p, node);
+	else
+		p->failed = p->lacks_argument = true;
 }
 
 static void print_angle_brackets(struct printer *p, const struct node *list)

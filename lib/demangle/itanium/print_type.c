@@ -49,6 +49,8 @@ static const struct node *stack_declarators(struct printer *p, const struct node
 		if (type->kind == NODE_QUALIFIED)
 			applied |= qualifiers;
 		*ARRAY_ADD(&p->declarators) = (struct declarator){ type, type->kind, qualifiers, p->scope, false };
+		if (is_reference(type->kind))
+			return_to_first_scope(p, type->child[0]);
 	}
 	return type;
 }
@@ -148,10 +150,11 @@ static void print_right_parts(struct printer *p, size_t first)
 /* `name` may be NULL. */
 static void print_declaration(struct printer *p, const struct node *type, const struct node *name, uint32_t name_scope)
 {
-	size_t first = p->declarators.count;
+	size_t first = p->declarators.count, open = p->open_params.count;
 	uint32_t scope = p->scope;
 
 	print_node(p, stack_declarators(p, type));
+	p->open_params.count = open;
 	print_left_parts(p, first);
 	p->scope = name_scope;
 	print_node(p, name);
@@ -165,10 +168,21 @@ void print_derived_type(struct printer *p, const struct node *node)
 	print_declaration(p, node, NULL, 0);
 }
 
+/* One that names the parameters of an enclosing class is left out, where c++filt gives up on the whole name. */
 static void print_constraint(struct printer *p, const struct node *constraint)
 {
-	print_string(p, constraint ? " requires " : "");
+	size_t len = p->text.len;
+	char last = p->last;
+
+	if (!constraint || p->failed)
+		return;
+	print_string(p, " requires ");
 	print_node(p, constraint);
+	if (p->lacks_argument) {
+		p->failed = p->lacks_argument = false;
+		p->text.len = len;
+		p->last = last;
+	}
 }
 
 void print_encoding(struct printer *p, const struct node *node)

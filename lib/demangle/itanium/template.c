@@ -3,12 +3,14 @@
 
 const struct node *itanium_template_param(struct parser *p)
 {
+	bool has_level;
+
 	expect(p, 'T');
-	if (!take(p, 'L'))
-		return with_number(make_node(p, NODE_TEMPLATE_PARAM, NULL, NULL), itanium_index(p));
-	/* One of an inner level, in a constraint or a lambda, has no argument anywhere in the name. */
-	itanium_index(p);
-	return with_number(make_layout(p, "auto:%n", NULL, NULL), itanium_index(p) + 1);
+	has_level = take(p, 'L');
+	if (has_level)
+		itanium_index(p);
+	return with_number(make_node(p, has_level ? NODE_INNER_PARAM : NODE_TEMPLATE_PARAM, NULL, NULL),
+			   itanium_index(p));
 }
 
 static bool at_param_decl(const struct parser *p)
