@@ -87,6 +87,12 @@ static inline bool is_blank(char c)
 	return c == ' ' || c == '\t' || c == '\r';
 }
 
+/* Logs hold a few control characters, and any byte of UTF-8. */
+static inline bool is_text_byte(uint8_t c)
+{
+	return (c >= ' ' && c != 0x7f) || c == '\t' || c == '\n' || c == '\r' || c == '\f' || c == '\a' || c == '\033';
+}
+
 /* The value of a hex digit in either case; above 15 for any other byte. */
 static inline unsigned hex_digit(char c)
 {

@@ -62,7 +62,7 @@ size_t file_read_at(int fd, uint64_t offset, void *to, size_t len)
 	return done;
 }
 
-bool file_read_all(int fd, size_t limit, struct buffer *to)
+static bool read_all(int fd, size_t limit, struct buffer *to)
 {
 	size_t start = to->len;
 	ssize_t got;
@@ -91,7 +91,7 @@ bool file_load(const char *path, size_t limit, struct buffer *to)
 
 	if (fd < 0)
 		return false;
-	loaded = file_read_all(fd, limit, to);
+	loaded = read_all(fd, limit, to);
 	cause = errno;
 	close(fd);
 	errno = cause;

@@ -15,10 +15,7 @@ int file_open_regular(const char *path, uint64_t *size);
 /* Reads up to len bytes at an offset. Fewer come back at the end of the file (errno 0) or on an error. */
 size_t file_read_at(int fd, uint64_t offset, void *to, size_t len);
 
-/* Appends all that the descriptor has, and a NUL that is not counted. Past `limit` bytes errno is EFBIG. */
-bool file_read_all(int fd, size_t limit, struct buffer *to);
-
-/* file_read_all() of a regular file. */
+/* Appends all of a regular file, and a NUL that is not counted. Past `limit` bytes errno is EFBIG. */
 bool file_load(const char *path, size_t limit, struct buffer *to);
 
 #endif

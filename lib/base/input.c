@@ -47,6 +47,13 @@ bool input_open(struct input *in, const char *path, struct diag *diag)
 	return true;
 }
 
+void input_from_filter(struct input *in, struct input_filter *filter, const char *name, struct diag *diag)
+{
+	*in = (struct input){ .fd = -1, .filter = filter, .name = name, .diag = diag, .stop_offset = UINT64_MAX };
+	in->hides_progress = true;
+	set_capacity(in, INPUT_SIZE);
+}
+
 void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag *diag)
 {
 	*in = (struct input){ .fd = fd, .name = TEMPORARY_NAME, .diag = diag, .stop_offset = UINT64_MAX };
@@ -70,12 +77,28 @@ void input_window(struct input *window, const struct input *in, uint64_t offset,
 	input_seek(window, offset, size < UINT64_MAX - offset ? offset + size : UINT64_MAX);
 }
 
-void input_close(struct input *in)
+static void close_source(struct input *in)
 {
 	if (in->owns_fd)
 		close(in->fd);
+	if (in->filter)
+		in->filter->close(in->filter);
+	in->filter = NULL;
+}
+
+void input_close(struct input *in)
+{
+	close_source(in);
 	free(in->buffer);
 	*in = (struct input){ .fd = -1 };
+}
+
+/* Files in /sys claim a size that they do not have, so a short read alone proves nothing. */
+static bool has_shrunk(const struct input *in)
+{
+	struct stat status;
+
+	return !fstat(in->fd, &status) && (uint64_t)status.st_size < in->file_start + in->size;
 }
 
 static size_t read_file(const struct input *in, uint64_t offset, void *to, size_t len)
@@ -84,6 +107,9 @@ static size_t read_file(const struct input *in, uint64_t offset, void *to, size_
 
 	if (got < len && offset < INT64_MAX && errno)
 		diag_system(in->diag, "cannot read %s", in->name);
+	else if (!got && offset < in->size && has_shrunk(in))
+		diag_damage(in->diag, offset, "%s was cut short while it was being read; it had %" PRIu64 " bytes",
+			    in->name, in->size);
 	return got;
 }
 
@@ -91,6 +117,8 @@ static size_t read_stream(const struct input *in, void *to, size_t len)
 {
 	struct pollfd readable = { .fd = in->fd, .events = POLLIN };
 
+	if (in->filter)
+		return in->filter->read(in->filter, to, len);
 	if (in->flush_first && in->flush_first->buffer.len && poll(&readable, 1, 0) <= 0)
 		output_flush(in->flush_first);
 	for (;;) {
@@ -166,24 +194,56 @@ bool input_skip(struct input *in, uint64_t n)
 	return !n;
 }
 
+bool input_is_utf16(struct input *in)
+{
+	enum { MARKED_PROOF = 8, UNMARKED_PROOF = 24 };
+	struct span text = input_peek(in, 2);
+	bool marked = span_starts(text, "\xff\xfe") || span_starts(text, "\xfe\xff"), big;
+
+	/* A live pipe may send no more than a short line for a long time. */
+	if (text.len < 2 || (!marked && text.data[0] && text.data[1]))
+		return false;
+	big = marked ? text.data[0] == '\xfe' : !text.data[0];
+	text = input_peek(in, marked ? MARKED_PROOF : UNMARKED_PROOF);
+	for (size_t i = marked ? 2 : 0; i + 2 <= text.len; i += 2) {
+		uint16_t unit = load16(text.data + i, big);
+
+		if (unit > 0x7f || !is_text_byte((uint8_t)unit))
+			return false;
+	}
+	return text.len >= (marked ? 4 : UNMARKED_PROOF);
+}
+
+static void skip_long_line(struct input *in)
+{
+	uint8_t *newline = NULL;
+
+	diag_damage(in->diag, input_offset(in), "line %" PRIu64 " is longer than the limit of %zu MiB%s",
+		    in->line_number, LINE_LIMIT / MIB,
+		    memchr(in->pos, '\r', LINE_LIMIT)
+			    ? "; if lines end in a bare carriage return, pipe them through tr '\\r' '\\n' first"
+			    : "");
+	while (!newline && input_need(in, 1)) {
+		newline = memchr(in->pos, '\n', input_buffered(in));
+		in->pos = newline ? newline + 1 : in->end;
+	}
+}
+
 bool input_line(struct input *in, struct span *line)
 {
-	const uint8_t *newline = NULL;
-	size_t len = 0;
+	const uint8_t *newline;
+	size_t len;
 
-	while (!newline && len <= LINE_LIMIT && input_need(in, len + 1)) {
-		newline = memchr(in->pos + len, '\n', input_buffered(in) - len);
-		len = (size_t)((newline ? newline : in->end) - in->pos);
-	}
-	if (!newline && !len)
-		return false;
-	in->line_number++;
-	if (len > LINE_LIMIT) {
-		diag_damage(in->diag, input_offset(in), "line %" PRIu64 " is longer than the limit of %zu MiB",
-			    in->line_number, LINE_LIMIT / MIB);
-		in->pos = in->end;
-		in->ended = true;
-		return false;
+	for (;; skip_long_line(in)) {
+		for (newline = NULL, len = 0; !newline && len <= LINE_LIMIT && input_need(in, len + 1);) {
+			newline = memchr(in->pos + len, '\n', input_buffered(in) - len);
+			len = (size_t)((newline ? newline : in->end) - in->pos);
+		}
+		if (!newline && !len)
+			return false;
+		in->line_number++;
+		if (len <= LINE_LIMIT)
+			break;
 	}
 	*line = (struct span){ (const char *)in->pos, len };
 	in->line_was_cut = !newline;
@@ -206,8 +266,7 @@ void input_spool(struct input *in)
 	lseek(fd, (off_t)offset, SEEK_SET);
 	for (struct span some; (some = input_some(in, UINT64_MAX)).len;)
 		write_fully(fd, TEMPORARY_NAME, some.data, some.len);
-	if (in->owns_fd)
-		close(in->fd);
+	close_source(in);
 	in->fd = fd;
 	in->owns_fd = in->seekable = true;
 	in->size = in->end_offset;

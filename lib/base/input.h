@@ -1,6 +1,6 @@
 /*
  * Buffered input from a file or a pipe. Files are read, not mapped: memory stays flat, and a file that shrinks
- * is only a short read. A failing read is reported once and then looks like the end of the input.
+ * is only a short read. That, like a failing read, is reported and then looks like the end of the input.
  */
 #ifndef BASE_INPUT_H
 #define BASE_INPUT_H
@@ -13,6 +13,12 @@
 #define LINE_LIMIT (16 * MIB)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+/* Stands in for the descriptor, as a decompressor does. `read` gives 0 only at the end. */
+struct input_filter {
+	size_t (*read)(struct input_filter *filter, void *to, size_t len);
+	void (*close)(struct input_filter *filter);
+};
+
 struct input {
 	uint8_t *pos, *end; /* the buffered bytes that have not been consumed */
 	uint8_t *buffer;
@@ -23,13 +29,11 @@ struct input {
 	uint64_t size;	      /* of a seekable input, when it was opened */
 	uint64_t line_number; /* of the last line taken */
 	int fd;
+	struct input_filter *filter; /* or NULL */
 	bool owns_fd, seekable, ended;
-	bool has_jumped; /* so the next read is short, as another jump may follow */
-	union {
-		bool hides_progress; /* it is not the main input */
-		bool is_temporary;
-	};
-	bool line_was_cut; /* the last line taken had no newline */
+	bool has_jumped;     /* so the next read is short, as another jump may follow */
+	bool hides_progress; /* it is not the main input */
+	bool line_was_cut;   /* the last line taken had no newline */
 	const char *name;
 	struct diag *diag;
 	struct output *flush_first; /* flushed before a read would block */
@@ -38,6 +42,7 @@ struct input {
 void input_from_fd(struct input *in, int fd, const char *name, struct diag *diag);
 /* False, with errno set, if the file cannot be opened. */
 bool input_open(struct input *in, const char *path, struct diag *diag);
+void input_from_filter(struct input *in, struct input_filter *filter, const char *name, struct diag *diag);
 /* Takes over a temporary file that we have written, and reads it from its start. */
 void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag *diag);
 /* Reads bytes that are already in memory, as if they lay at `offset`. They are not copied and have no slack. */
@@ -68,6 +73,16 @@ static inline bool input_need(struct input *in, size_t n)
 	return input_buffered(in) >= n || input_refill(in, n);
 }
 
+/* The next n bytes, or all there are. Nothing is consumed. */
+static inline struct span input_peek(struct input *in, size_t n)
+{
+	input_need(in, n);
+	return (struct span){ (const char *)in->pos, size_min(input_buffered(in), n) };
+}
+
+/* Whether what follows is ASCII in 16-bit units of either byte order, as Windows saves text. Nothing is consumed. */
+bool input_is_utf16(struct input *in);
+
 /* Consumes n bytes that are buffered. */
 static inline void input_consume(struct input *in, size_t n)
 {
@@ -81,7 +96,7 @@ bool input_skip(struct input *in, uint64_t n);
 
 /*
  * The next line without its LF or CRLF, or a byte-order mark; false at the end. The caller may change its bytes.
- * A line over LINE_LIMIT is reported and ends the input.
+ * A line over LINE_LIMIT is reported and passed over.
  */
 bool input_line(struct input *in, struct span *line);
 

@@ -5,8 +5,16 @@
 
 #include "base/diag.h"
 #include "base/parse.h"
+#include "line/hint.h"
 
 #define FIRST_LONG_CODE 256
+#define OPERAND_CODE 1
+
+/* The first release's options. An abbreviation that meant one of them still does, whatever has been added since. */
+static const char first_options[] =
+	"all aux comm cpu define dump event events fields first-cpu flags fold format from group header heading help "
+	"instance json kallsyms keys kinds match midr min-lat op options out packets pattern pid quiet records report "
+	"requester script sort split stats stream style summary symfs tid time tlp tracefs unsorted verbatim version weight";
 
 size_t options_add(struct options *options, const struct option_spec *specs, size_t count)
 {
@@ -15,12 +23,17 @@ size_t options_add(struct options *options, const struct option_spec *specs, siz
 	return options->count - count;
 }
 
-static void take(struct options *options, size_t index, const char *value)
+static bool has_optional_argument(const struct option_spec *spec)
+{
+	return spec->argument && spec->argument[0] == '[';
+}
+
+static void take(struct options *options, size_t index, char *value)
 {
 	const char *argument = options->specs[index].argument, *earlier = options->values[index];
 
-	options->values[index] = argument ? value : "";
-	if (argument && earlier && strstr(argument, ",...")) {
+	options->values[index] = argument && value ? value : "";
+	if (argument && value && earlier && strstr(argument, ",...")) {
 		size_t size = strlen(earlier) + strlen(value) + 2;
 		char *joined = arena_alloc(&options->arena, size);
 
@@ -29,39 +42,91 @@ static void take(struct options *options, size_t index, const char *value)
 	}
 	if (argument && strchr(argument, '|'))
 		option_choice(options, index, 0);
+	if (!strcmp(options->specs[index].name, "input"))
+		options->operands[options->operand_count++] = value;
+}
+
+static bool is_first_option(const char *name)
+{
+	for (struct span names = span_of(first_options); names.len;)
+		if (span_is(span_word(&names), name))
+			return true;
+	return false;
+}
+
+static _Noreturn void reject(const struct options *options, const char *dashes, struct span name)
+{
+	struct hint hint = { .wrong = name };
+
+	for (size_t i = 0; i < options->count; i++) {
+		if (span_is(name, options->specs[i].name) && strlen(dashes) == 2)
+			diag_usage("--%s takes no value", options->specs[i].name);
+		hint_offer(&hint, span_of(options->specs[i].name));
+	}
+	diag_usage("unknown option %s%.*s%s", dashes, SPAN_ARGS(name), hint_text(&hint, "--"));
+}
+
+/* The long option that getopt_long() refused, spelt out if only later options made it ambiguous. */
+static char *spell_out(struct options *options, const char *given)
+{
+	struct span name = { given + 2, strcspn(given + 2, "=") };
+	size_t count = 0, size = strlen(given) + PUT_MAX;
+	char *spelt = arena_alloc(&options->arena, size);
+
+	for (size_t i = 0; i < options->count; i++) {
+		const char *known = options->specs[i].name;
+
+		if (strncmp(known, name.data, name.len) || !is_first_option(known))
+			continue;
+		snprintf(spelt, size, "--%s%s", known, name.data + name.len);
+		count++;
+	}
+	if (count != 1 || !strcmp(spelt, given))
+		reject(options, "--", name);
+	return spelt;
 }
 
 void options_parse(struct options *options, int argc, char **argv)
 {
 	struct option longs[OPTIONS_MAX + 1] = { 0 };
-	char letters[2 * OPTIONS_MAX + 2] = ":", *letter = letters + 1;
+	char letters[2 * OPTIONS_MAX + 3] = "-:", *letter = letters + 2;
 
 	for (size_t i = 0; i < options->count; i++) {
 		const struct option_spec *spec = &options->specs[i];
+		int has_arg = has_optional_argument(spec) ? optional_argument
+			      : spec->argument		  ? required_argument
+							  : no_argument;
 
-		longs[i] = (struct option){ spec->name, spec->argument ? required_argument : no_argument, NULL,
+		longs[i] = (struct option){ spec->name, has_arg, NULL,
 					    spec->letter ? spec->letter : FIRST_LONG_CODE + (int)i };
 		if (spec->letter)
 			*letter++ = spec->letter;
-		if (spec->letter && spec->argument)
+		if (spec->letter && has_arg == required_argument)
 			*letter++ = ':';
 	}
+	options->operands = arena_alloc(&options->arena, (size_t)argc * sizeof *argv);
 	optind = 0;
-	for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+	for (int code, next = 1; optarg = NULL, (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
+	     next = optind) {
 		size_t index = 0;
 
 		if (code == ':')
-			diag_usage("%s needs a value", argv[optind - 1]);
-		if (code == '?' && optopt > 0 && optopt < FIRST_LONG_CODE && !strchr(letters, optopt))
-			diag_usage("unknown option -%c", optopt);
-		if (code == '?')
-			diag_usage("unknown option %s", argv[optind - 1]);
-		while (longs[index].val != code)
-			index++;
-		take(options, index, optarg);
+			diag_usage("%s needs a value", argv[next]);
+		if (code == '?' && argv[next][1] != '-')
+			reject(options, "-", (struct span){ &(char){ (char)optopt }, 1 });
+		if (code == '?') {
+			optind = next;
+			argv[next] = spell_out(options, argv[next]);
+		} else if (code == OPERAND_CODE) {
+			options->operands[options->operand_count++] = optarg;
+		} else {
+			while (longs[index].val != code)
+				index++;
+			take(options, index, optarg);
+		}
 	}
-	options->operands = argv + optind;
-	options->operand_count = (size_t)(argc - optind);
+	while (optind < argc)
+		options->operands[options->operand_count++] = argv[optind++];
 }
 
 void options_explain(const struct options *options, size_t first, size_t count, struct output *out)
@@ -69,8 +134,9 @@ void options_explain(const struct options *options, size_t first, size_t count, 
 	for (const struct option_spec *spec = options->specs + first; count--; spec++) {
 		char letter[] = { '-', spec->letter, ',', ' ', '\0' }, usage[80];
 
-		snprintf(usage, sizeof usage, "%s--%s %s", spec->letter ? letter : "", spec->name,
-			 spec->argument ? spec->argument : "");
+		snprintf(usage, sizeof usage, "%s--%s%s%s", spec->letter ? letter : "", spec->name,
+			 has_optional_argument(spec) ? "[=" : " ",
+			 spec->argument ? spec->argument + has_optional_argument(spec) : "");
 		output_printf(out, "  %-24s %s\n", usage, spec->help);
 	}
 }
@@ -88,6 +154,10 @@ int option_choice(const struct options *options, size_t index, int otherwise)
 
 	if (!value)
 		return otherwise;
+	if (has_optional_argument(spec) && !*value)
+		return 0;
+	if (has_optional_argument(spec))
+		words = (struct span){ words.data + 1, words.len - 2 };
 	for (int choice = 0; words.len; choice++)
 		if (span_is(span_split(&words, '|'), value))
 			return choice;

@@ -10,7 +10,10 @@
 struct option_spec {
 	const char *name; /* without the dashes */
 	char letter;	  /* or 0 */
-	/* NULL for a switch. "a|b|c" allows only those words. Repeats of one that ends in ",..." add up. */
+	/*
+	 * NULL for a switch. "a|b|c" allows only those words, and "[a|b|c]" also none, which stands for the first.
+	 * Repeats of one that ends in ",..." add up.
+	 */
 	const char *argument;
 	const char *help;
 };
@@ -26,6 +29,7 @@ struct options {
 
 /* Returns the index of the first one added. */
 size_t options_add(struct options *options, const struct option_spec *specs, size_t count);
+/* The values of an option called "input" are operands. */
 void options_parse(struct options *options, int argc, char **argv);
 /* Lists `count` options from `first`, a line each. */
 void options_explain(const struct options *options, size_t first, size_t count, struct output *out);

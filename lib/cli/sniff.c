@@ -11,13 +11,13 @@
 
 const char *const format_names[FORMAT_COUNT] = {
 	[FORMAT_NONE] = "",   [FORMAT_PERF] = "perf",	  [FORMAT_LINES] = "lines",	  [FORMAT_TEXT] = "text",
-	[FORMAT_RAW] = "raw", [FORMAT_TRACE_DAT] = "dat", [FORMAT_PERFETTO] = "perfetto",
+	[FORMAT_RAW] = "raw", [FORMAT_TRACE_DAT] = "dat", [FORMAT_PERFETTO] = "perfetto", [FORMAT_FOLDED] = "folded",
 };
 
 static const struct magic {
 	struct word bytes;
 	enum format format;
-	const char *program; /* that unpacks it */
+	const char *program; /* that unpacks it: we do not, or not a second layer */
 } magics[] = {
 	{ WORD("PERFILE2"), FORMAT_PERF, NULL },
 	{ WORD("2ELIFREP"), FORMAT_PERF, NULL },
@@ -31,18 +31,6 @@ static const struct magic {
 	{ WORD("BZh91AY&SY"), FORMAT_NONE, "bzip2" },
 };
 
-/* The first n bytes, or all there are. */
-static struct span head(struct input *in, size_t n)
-{
-	input_need(in, n);
-	return (struct span){ (const char *)in->pos, size_min(input_buffered(in), n) };
-}
-
-static bool is_text_byte(uint8_t c)
-{
-	return (c >= ' ' && c != 0x7f) || c == '\t' || c == '\n' || c == '\r' || c == '\f' || c == '\a' || c == '\033';
-}
-
 static bool is_text(struct input *in)
 {
 	size_t strays = 0;
@@ -55,28 +43,10 @@ static bool is_text(struct input *in)
 		if (c == '\n' && is_ascii_line && i >= LINE_PROOF)
 			break;
 		is_ascii_line &= c != '\n' && c < 0x80;
-		len = c < 0x80 ? 1 : utf8_length(span_from(head(in, i + 4), i));
+		len = c < 0x80 ? 1 : utf8_length(span_from(input_peek(in, i + 4), i));
 		if (!is_text_byte(c) || (!len && ++strays > STRAYS_MAX))
 			return false;
 		len += !len;
-	}
-	return true;
-}
-
-/* ASCII in 16-bit units of either byte order, after the mark if there is one. */
-static bool is_utf16(struct span text)
-{
-	bool marked = span_starts(text, "\xff\xfe") || span_starts(text, "\xfe\xff");
-	size_t start = marked ? 2 : 0;
-	bool big = marked ? text.data[0] == '\xfe' : !text.data[0];
-
-	if (text.len < (marked ? 4 : TEXT_PROOF))
-		return false;
-	for (size_t i = start; i + 2 <= size_min(text.len, marked ? 8 : TEXT_PROOF); i += 2) {
-		uint16_t unit = load16(text.data + i, big);
-
-		if (unit > 0x7f || !is_text_byte((uint8_t)unit))
-			return false;
 	}
 	return true;
 }
@@ -104,7 +74,7 @@ static bool is_perfetto(struct input *in)
 
 	if (in->pos[0] != 0x0a)
 		return false;
-	trace = proto_message(head(in, PACKET_PROOF));
+	trace = proto_message(input_peek(in, PACKET_PROOF));
 	for (size_t packets = 0; trace.left && packets < 3; packets++) {
 		uint64_t tag = proto_varint(&trace), size = proto_varint(&trace);
 		struct proto_field field;
@@ -125,7 +95,7 @@ static bool is_perfetto(struct input *in)
 
 enum format sniff(struct input *in)
 {
-	struct span start = head(in, LINE_PROOF);
+	struct span start = input_peek(in, LINE_PROOF);
 
 	if (!start.len) {
 		if (in->diag->status != STATUS_FAILED)
@@ -141,7 +111,7 @@ enum format sniff(struct input *in)
 				    magic->program);
 		return magic->format;
 	}
-	if (memchr(start.data, 0, start.len) && is_utf16(head(in, TEXT_PROOF))) {
+	if (input_is_utf16(in)) {
 		diag_damage(in->diag, NO_OFFSET,
 			    "the input is UTF-16 text; pipe it through 'iconv -f UTF-16 -t UTF-8' first");
 		return FORMAT_NONE;

@@ -12,13 +12,14 @@ enum format {
 	FORMAT_RAW,  /* binary with no magic number: the tool must check that it parses as its own */
 	FORMAT_TRACE_DAT,
 	FORMAT_PERFETTO,
+	FORMAT_FOLDED, /* text too, which only --from tells apart here */
 	FORMAT_COUNT
 };
 
 /* As --from spells them. */
 extern const char *const format_names[FORMAT_COUNT];
 
-/* Consumes nothing. Reports empty input, and forms that no tool reads, such as gzip or UTF-16. */
+/* Consumes nothing. Reports empty input, and forms that no tool reads, such as bzip2 or UTF-16. */
 enum format sniff(struct input *in);
 
 #endif

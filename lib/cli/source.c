@@ -1,7 +1,5 @@
 #include "cli/source.h"
 
-#include <sys/stat.h>
-
 #include "line/reader.h"
 
 struct watch {
@@ -9,26 +7,9 @@ struct watch {
 	uint64_t lost_records, lost_samples, truncations;
 };
 
-static const char *directory_of(const struct tool *tool)
-{
-	const char *path = tool_file(tool);
-	struct stat status;
-
-	return path && !stat(path, &status) && S_ISDIR(status.st_mode) ? path : NULL;
-}
-
 enum format source_open(struct tool *tool)
 {
-	const char *directory = directory_of(tool);
-	char *path;
-	struct span kept;
-
-	if (!directory)
-		return tool_open(tool);
-	path = mem_printf("%s/data", directory);
-	kept = arena_copy(&tool->options.arena, span_of(path));
-	free(path);
-	return tool_open_path(tool, kept.data);
+	return tool_open(tool);
 }
 
 static void watch_for_loss(void *context, const struct record *r)
@@ -50,7 +31,7 @@ void source_read(struct tool *tool, enum format format, const struct perf_option
 	struct sink watched = { watch_for_loss, &watch };
 	struct perf_options settings = options ? *options : (struct perf_options){ 0 };
 
-	settings.directory = directory_of(tool);
+	settings.directory = tool->directory;
 	if (format == FORMAT_PERF)
 		perf_read(&tool->in, &settings, &watched);
 	else

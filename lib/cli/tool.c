@@ -1,10 +1,14 @@
 #include "cli/tool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIELDS, HEADING, JSON, KINDS, ALL, CPU, PID, TID, TIME, FROM, QUIET, KEYS, VERSION, HELP };
+#include "codec/unpack_input.h"
+
+enum { FIELDS, HEADING, JSON, KINDS, ALL, CPU, PID, TID, TIME, INPUT, FROM, QUIET, KEYS, VERSION, HELP };
 
 static const struct option_spec common_options[] = {
 	[FIELDS] = { "fields", 'F', "KEY,...", NULL },
@@ -16,6 +20,7 @@ static const struct option_spec common_options[] = {
 	[PID] = { "pid", 0, "N,...", NULL },
 	[TID] = { "tid", 0, "N,...", NULL },
 	[TIME] = { "time", 0, "FROM,TO", NULL },
+	[INPUT] = { "input", 'i', "FILE", NULL },
 	[FROM] = { "from", 0, NULL, NULL }, /* its argument is each tool's own */
 	[QUIET] = { "quiet", 'q', NULL, NULL },
 	[KEYS] = { "keys", 0, NULL, NULL },
@@ -25,11 +30,11 @@ static const struct option_spec common_options[] = {
 
 /* Several to a line, so that the help fits a screen. */
 static const char common_help[] =
-	"  -F, --fields KEY,...     only these fields, tab-separated; -H, --heading names them\n"
+	"  -F, --fields KEY,...     only these fields (or all), tab-separated; -H, --heading names them\n"
 	"  -k, --kinds KIND,...     only these kinds; -a, --all passes other lines on too\n"
 	"  --json, --keys           write JSON Lines; list the kinds and their keys\n"
-	"  --cpu, --pid, --tid N,N-M; --time FROM,TO   keep matching data lines\n"
-	"  --from %s; -q, --quiet; -h, --help; --version\n";
+	"  --cpu, --pid, --tid N,N-M; --time FROM,TO or +FROM,+TO   keep matching data lines\n"
+	"  -i, --input FILE; --from %s; -q, --quiet; -h, --help; --version\n";
 
 static const char *common(const struct tool *tool, size_t index)
 {
@@ -66,6 +71,28 @@ static void print_keys(struct tool *tool)
 	}
 }
 
+static bool reads_format(const struct tool *tool, enum format format)
+{
+	struct span names = span_of(tool->spec->formats);
+
+	while (names.len)
+		if (span_is(span_split(&names, '|'), format_names[format]))
+			return true;
+	return false;
+}
+
+/* On a terminal, what perf and trace-cmd would read. False if that is not there. */
+static bool take_default_file(struct tool *tool)
+{
+	static char trace[] = "trace.dat", perf[] = "perf.data";
+	char *name = reads_format(tool, FORMAT_TRACE_DAT) && !access(trace, F_OK) ? trace : perf;
+
+	if (access(name, F_OK))
+		return false;
+	tool->options.operands[tool->options.operand_count++] = name;
+	return true;
+}
+
 static void answer_questions(struct tool *tool)
 {
 	enum status status = STATUS_CLEAN;
@@ -76,7 +103,7 @@ static void answer_questions(struct tool *tool)
 		output_printf(&tool->out, "%s (traceline) %s\n", tool->spec->name, TRACELINE_VERSION);
 	} else if (common(tool, KEYS)) {
 		print_keys(tool);
-	} else if (!tool->options.operand_count && isatty(STDIN_FILENO)) {
+	} else if (!tool->options.operand_count && isatty(STDIN_FILENO) && !take_default_file(tool)) {
 		tool->out.fd = STDERR_FILENO;
 		print_help(tool);
 		status = STATUS_FAILED;
@@ -87,12 +114,22 @@ static void answer_questions(struct tool *tool)
 	_exit((int)status);
 }
 
+/* Or the next file that we open would take the place of a closed one. Reading and writing still fail, as they should.
+ */
+static void reserve_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/", O_PATH) < 0)
+			diag_fatal("cannot reserve descriptor %d: %s", fd, strerror(errno));
+}
+
 void tool_start(struct tool *tool, const struct tool_spec *spec, int argc, char **argv)
 {
 	*tool = (struct tool){ .spec = spec, .in.fd = -1 };
 	/* Past `ulimit -f`, a write should fail with a message like any other. */
 	signal(SIGXFSZ, SIG_IGN);
 	diag_init(&tool->diag, spec->name);
+	reserve_standard_descriptors();
 	output_init(&tool->out, STDOUT_FILENO, "the output");
 	options_add(&tool->options, spec->options, spec->option_count);
 	tool->common_options = options_add(&tool->options, common_options, COUNT_OF(common_options));
@@ -166,16 +203,6 @@ static void write_frame(struct tool *tool, const struct kind *kind)
 		writer_put(&tool->writer, &record);
 }
 
-static bool reads_format(const struct tool *tool, enum format format)
-{
-	struct span names = span_of(tool->spec->formats);
-
-	while (names.len)
-		if (span_is(span_split(&names, '|'), format_names[format]))
-			return true;
-	return false;
-}
-
 bool tool_format_is_forced(const struct tool *tool)
 {
 	return common(tool, FROM);
@@ -189,9 +216,8 @@ void tool_reject_input(struct tool *tool)
 		    tool->spec->name, tool->spec->formats);
 }
 
-static enum format choose_format(struct tool *tool)
+static enum format choose_format(struct tool *tool, const char *forced)
 {
-	const char *forced = common(tool, FROM);
 	enum format format = FORMAT_PERF;
 
 	if (forced && input_need(&tool->in, 1)) {
@@ -212,21 +238,50 @@ static enum format choose_format(struct tool *tool)
 	return FORMAT_NONE;
 }
 
+static bool is_directory(const char *path)
+{
+	struct stat status;
+
+	return path && !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+static bool is_operand(const struct tool *tool, const char *path)
+{
+	for (size_t i = 0; i < tool->options.operand_count; i++)
+		if (tool->options.operands[i] == path)
+			return true;
+	return false;
+}
+
 enum format tool_open_path(struct tool *tool, const char *path)
 {
+	const char *forced = !path || is_operand(tool, path) ? common(tool, FROM) : NULL;
+	bool is_first = !tool->has_opened;
+
+	input_close(&tool->in);
+	tool->directory = is_directory(path) ? path : NULL;
+	if (tool->directory) {
+		char *data = arena_alloc(&tool->options.arena, strlen(path) + sizeof "/data");
+
+		stpcpy(stpcpy(data, path), "/data");
+		path = data;
+	}
 	if (!path)
 		input_from_fd(&tool->in, STDIN_FILENO, "standard input", &tool->diag);
 	else if (!input_open(&tool->in, path, &tool->diag))
 		diag_fatal("cannot open %s: %s", path, strerror(errno));
 	tool->in.flush_first = &tool->out;
+	tool->has_opened = true;
 	if (!tool->diag.on_damage) {
 		tool->diag.on_damage = write_damage;
 		tool->diag.context = tool;
 	}
-	write_frame(tool, &common_kinds[KIND_BEGIN]);
-	if (common(tool, HEADING) && tool->prints_records)
+	if (is_first)
+		write_frame(tool, &common_kinds[KIND_BEGIN]);
+	if (is_first && common(tool, HEADING) && tool->prints_records)
 		writer_heading(&tool->writer);
-	return choose_format(tool);
+	input_unpack(&tool->in);
+	return choose_format(tool, forced);
 }
 
 enum format tool_open(struct tool *tool)

@@ -39,7 +39,8 @@ struct tool {
 	struct filter filter;
 	struct selection selection;
 	struct writer writer;
-	bool prints_records, is_framed;
+	const char *directory; /* whose file `data` is the input, if the user named one */
+	bool prints_records, is_framed, has_opened;
 };
 
 /* Parses the options. --help, --version, --keys and usage errors end the run here. */
@@ -63,7 +64,7 @@ void tool_print_text(struct tool *tool, const char *layout);
 
 /* Opens tool->in, writes BEGIN or the heading, and returns one of the tool's formats or FORMAT_NONE. */
 enum format tool_open(struct tool *tool);
-/* The same for a file that the tool has chosen. */
+/* The same for any file, in place of the one that is open. --from applies to it only if it is an operand. */
 enum format tool_open_path(struct tool *tool, const char *path);
 /* Whether --from was given, so that the tool should not doubt the format. */
 bool tool_format_is_forced(const struct tool *tool);

@@ -3,13 +3,21 @@
 #include "base/buffer.h"
 #include "base/parse.h"
 
-static bool parse_time_range(struct span text, struct range *range)
+static bool parse_time_bound(struct span text, uint64_t *time, bool *is_relative)
+{
+	text = span_trim(text);
+	*is_relative = span_starts(text, "+");
+	return !text.len || parse_time(span_from(text, *is_relative), time);
+}
+
+static bool parse_time_range(struct filter *filter, struct span text, struct range *range)
 {
 	bool has_comma = memchr(text.data, ',', text.len);
-	struct span from = span_trim(span_split(&text, ',')), to = span_trim(text);
+	struct span from = span_split(&text, ',');
 
 	*range = (struct range){ 0, NO_TIME - 1 };
-	return has_comma && (!from.len || parse_time(from, &range->first)) && (!to.len || parse_time(to, &range->last));
+	return has_comma && parse_time_bound(from, &range->first, &filter->is_from_relative) &&
+	       parse_time_bound(text, &range->last, &filter->is_to_relative);
 }
 
 static bool parse_id_range(struct span text, struct range *range)
@@ -27,17 +35,20 @@ void filter_set(struct filter *filter, enum column column, const char *text)
 
 	if (!text)
 		return;
-	filter->active = true;
-	*f = (struct condition){ .option = column_names[column], .text = text };
+	filter->active = filter->has_columns = true;
+	*f = (struct condition){ .option = column_names[column], .text = text, .seen = { UINT64_MAX, 0 } };
 	list = span_of(text);
 	do {
 		struct range *range = ARRAY_ADD(&f->ranges);
 
-		if (column == COLUMN_TIME && !parse_time_range(span_split(&list, '\0'), range))
-			diag_usage("--time takes FROM,TO in seconds, either of which may be empty, not '%s'", text);
+		if (column == COLUMN_TIME && !parse_time_range(filter, span_split(&list, '\0'), range))
+			diag_usage(
+				"--time takes FROM,TO in seconds, either of which may be empty or count from the start, as in +1,+2.5; not '%s'",
+				text);
 		if (column != COLUMN_TIME && !parse_id_range(span_split(&list, ','), range))
 			diag_usage("--%s takes numbers and ranges such as 0,2-5, not '%s'", column_names[column], text);
-		if (range->first > range->last)
+		if (range->first > range->last &&
+		    (column != COLUMN_TIME || filter->is_from_relative == filter->is_to_relative))
 			diag_usage("--%s %s ends before it begins", column_names[column], text);
 	} while (list.len);
 }
@@ -104,16 +115,34 @@ static bool column_matches(struct condition *c, enum kind_role role, bool known,
 {
 	if (!c->text)
 		return true;
-	c->matched |= !known && role == ROLE_STREAM;
-	return known ? holds(c, value) : role == ROLE_STREAM;
+	if (!known) {
+		c->matched |= role == ROLE_STREAM;
+		return role == ROLE_STREAM;
+	}
+	c->seen.first = value < c->seen.first ? value : c->seen.first;
+	c->seen.last = value > c->seen.last ? value : c->seen.last;
+	return holds(c, value);
+}
+
+static void count_from(uint64_t start, uint64_t *bound, bool *is_relative)
+{
+	if (*is_relative)
+		*bound = *bound < NO_TIME - start ? start + *bound : NO_TIME - 1;
+	*is_relative = false;
 }
 
 /* Every condition is tried, so that a warning blames only one that matches nothing by itself. */
 bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid)
 {
-	bool matches =
-		column_matches(&filter->columns[COLUMN_TIME], role, time != NO_TIME && role != ROLE_STREAM, time);
+	struct condition *times = &filter->columns[COLUMN_TIME];
+	bool has_time = time != NO_TIME && role != ROLE_STREAM, matches;
 
+	if (UNLIKELY(filter->is_from_relative || filter->is_to_relative) && has_time) {
+		count_from(time, &times->ranges.items->first, &filter->is_from_relative);
+		count_from(time, &times->ranges.items->last, &filter->is_to_relative);
+	}
+	filter->saw_tid |= tid >= 0;
+	matches = column_matches(times, role, has_time, time);
 	matches &= column_matches(&filter->columns[COLUMN_CPU], role, cpu >= 0, (uint64_t)cpu);
 	matches &= column_matches(&filter->columns[COLUMN_PID], role, pid >= 0, (uint64_t)pid);
 	matches &= column_matches(&filter->columns[COLUMN_TID], role, tid >= 0, (uint64_t)tid);
@@ -122,7 +151,7 @@ bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, i
 
 bool filter_matches_record(struct filter *filter, const struct record *r)
 {
-	bool matches = filter_matches(filter, r->kind->role, r->time, r->cpu, r->pid, r->tid);
+	bool matches = !filter->has_columns || filter_matches(filter, r->kind->role, r->time, r->cpu, r->pid, r->tid);
 
 	for (size_t i = 0; r->kind == filter->subject && i < filter->fields.count; i++) {
 		struct condition *c = &filter->fields.items[i];
@@ -132,13 +161,31 @@ bool filter_matches_record(struct filter *filter, const struct record *r)
 	return matches;
 }
 
+static void warn_unmatched(const struct filter *filter, const struct condition *c, struct diag *diag)
+{
+	bool saw_values = c->seen.first <= c->seen.last;
+	char first[PUT_MAX], last[PUT_MAX];
+
+	if (c == &filter->columns[COLUMN_TIME] && saw_values) {
+		*put_time(first, c->seen.first) = *put_time(last, c->seen.last) = '\0';
+		diag_warn(diag,
+			  "--time %s matched nothing: the data runs from %s to %s, and +FROM,+TO count from its start",
+			  c->text, first, last);
+	} else if (c == &filter->columns[COLUMN_PID] && !saw_values && filter->saw_tid) {
+		diag_warn(diag, "--pid %s matched nothing: the input knows threads but not their processes; use --tid",
+			  c->text);
+	} else {
+		diag_warn(diag, "--%s %s matched nothing", c->option, c->text);
+	}
+}
+
 void filter_finish(struct filter *filter, struct diag *diag)
 {
 	for (size_t i = 0; i < COLUMN_COUNT + filter->fields.count; i++) {
 		struct condition *c = i < COLUMN_COUNT ? &filter->columns[i] : &filter->fields.items[i - COLUMN_COUNT];
 
 		if (c->text && !c->matched)
-			diag_warn(diag, "--%s %s matched nothing", c->option, c->text);
+			warn_unmatched(filter, c, diag);
 		free(c->ranges.items);
 	}
 	free(filter->fields.items);

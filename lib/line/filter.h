@@ -18,6 +18,7 @@ struct condition {
 	uint64_t if_absent;	/* what stands for the field where a record lacks it */
 	const uint64_t *number; /* if set, stands for the field always: the tool keeps it up to date */
 	bool matched;
+	struct range seen; /* of a column's known values; first > last while there is none */
 };
 
 /* All zeros keeps everything. */
@@ -25,7 +26,9 @@ struct filter {
 	struct condition columns[COLUMN_COUNT];
 	const struct kind *subject; /* the kind whose fields are tested */
 	ARRAY(struct condition) fields;
-	bool active;
+	bool active, has_columns;
+	bool is_from_relative, is_to_relative; /* the ends of --time, until the first data line fixes them */
+	bool saw_tid;
 };
 
 /* In these, `text` is the option's value; if it is NULL they do nothing. A bad one is a usage error. */

@@ -19,7 +19,7 @@ const char *const column_names[COLUMN_COUNT] = { "kind", "time", "cpu", "pid", "
 const struct kind *kind_set_at(const struct kind_set *set, size_t index)
 {
 	const struct kind_list lists[] = {
-		set->own, set->others[0], set->others[1], { common_kinds, COMMON_KIND_COUNT }
+		set->own, set->others[0], set->others[1], set->others[2], { common_kinds, COMMON_KIND_COUNT }
 	};
 
 	for (size_t i = 0; i < COUNT_OF(lists); index -= lists[i++].count)
@@ -94,5 +94,8 @@ bool kind_allows_key(const struct kind *kind, struct span key)
 		if (key.len > prefix.len && !memcmp(key.data, prefix.data, prefix.len))
 			return true;
 	}
+	for (const struct kind *const *lender = kind->borrows; lender && *lender; lender++)
+		if (kind_allows_key(*lender, key))
+			return true;
 	return kind_find_field(kind, key) >= 0;
 }

@@ -32,7 +32,7 @@ extern const char *const column_names[COLUMN_COUNT];
 
 struct kind_set {
 	struct kind_list own;	    /* what the tool prints by default */
-	struct kind_list others[2]; /* what it also understands */
+	struct kind_list others[3]; /* what it also understands */
 };
 
 /* The kinds one by one from 0, the tool's own first; NULL past the last. */

@@ -2,7 +2,9 @@
 
 #include <fnmatch.h>
 
+#include "base/cursor.h"
 #include "base/escape.h"
+#include "line/event_spelling.h"
 
 /* The length of the first name. As in perf, a comma between a pair of slashes belongs to it: cpu/event=1,umask=2/. */
 static size_t first_name_length(struct span list)
@@ -23,13 +25,13 @@ void name_filter_init(struct name_filter *filter, const char *option, const char
 {
 	struct span list = span_of(text ? text : "");
 
-	*filter = (struct name_filter){ .option = option, .text = text, .names_events = !strcmp(option, "event") };
+	*filter = (struct name_filter){ .option = option, .text = text };
 	while (list.len) {
 		struct span name = { list.data, first_name_length(list) };
 		char *pattern = arena_alloc(&filter->verdicts.arena, name.len + 1);
 
 		unescape(pattern, name);
-		*ARRAY_ADD(&filter->patterns) = (struct name_pattern){ pattern, false };
+		*ARRAY_ADD(&filter->patterns) = (struct name_pattern){ .text = pattern };
 		list = span_from(list, size_min(name.len + 1, list.len));
 	}
 	if (text && !*text)
@@ -39,41 +41,80 @@ void name_filter_init(struct name_filter *filter, const char *option, const char
 void event_filter_init(struct name_filter *filter, const char *text)
 {
 	name_filter_init(filter, "event", text);
-	filter->names_events = true;
+	filter->names_events = filter->keeps_others = true;
+	for (size_t i = 0; i < filter->patterns.count; i++) {
+		struct name_pattern *pattern = &filter->patterns.items[i];
+
+		pattern->leaves_out = pattern->text[0] == '!';
+		pattern->text += pattern->leaves_out;
+		filter->keeps_others &= pattern->leaves_out;
+	}
 }
 
-bool name_filter_matches(struct name_filter *filter, struct span name)
+static bool fits(const char *pattern, const char *name)
+{
+	return !strcmp(pattern, name) || !fnmatch(pattern, name, FNM_NOESCAPE);
+}
+
+/* A pattern is not tried on a group's name, where it would keep more than it seems to. */
+static bool fits_event(const char *pattern, struct span name)
+{
+	struct event_spellings spellings = event_spellings_of(name);
+	struct cursor names = cursor_over(spellings.names.data, spellings.names.len, false);
+	struct cursor groups = cursor_over(spellings.groups.data, spellings.groups.len, false);
+	bool matches = false;
+
+	while (names.left)
+		matches |= fits(pattern, cursor_string(&names).data);
+	while (groups.left)
+		matches |= span_is(cursor_string(&groups), pattern);
+	free(spellings.names.data);
+	free(spellings.groups.data);
+	return matches;
+}
+
+/* The pattern that decides about the name, or NULL. One that leaves it out wins. */
+static const struct name_pattern *verdict_of(struct name_filter *filter, struct span name)
 {
 	size_t known = filter->verdicts.table.count;
 	struct interned *verdict = intern_add(&filter->verdicts, name);
 
 	for (size_t i = 0; verdict->number == known && i < filter->patterns.count; i++) {
 		struct name_pattern *pattern = &filter->patterns.items[i];
-		const char *colon = filter->names_events ? strchr(verdict->text.data, ':') : NULL;
 
-		if (span_is(name, pattern->text) || (colon && !strcmp(colon + 1, pattern->text)) ||
-		    !fnmatch(pattern->text, verdict->text.data, FNM_NOESCAPE)) {
-			pattern->matched = true;
+		if (filter->names_events ? !fits_event(pattern->text, name) : !fits(pattern->text, verdict->text.data))
+			continue;
+		pattern->matched = true;
+		if (!verdict->value || pattern->leaves_out)
 			verdict->value = pattern;
-		}
 	}
 	return verdict->value;
 }
 
 bool name_filter_keeps_any(struct name_filter *filter, const struct span *names, size_t count)
 {
-	bool keeps = false;
+	bool is_wanted = !filter->text || filter->keeps_others, is_left_out = false;
 
-	for (size_t i = 0; i < count; i++)
-		keeps |= name_filter_keeps(filter, names[i]);
-	return keeps;
+	for (size_t i = 0; filter->text && i < count; i++) {
+		const struct name_pattern *verdict = verdict_of(filter, names[i]);
+
+		is_wanted |= verdict != NULL;
+		is_left_out |= verdict && verdict->leaves_out;
+	}
+	return is_wanted && !is_left_out;
+}
+
+bool name_filter_matches(struct name_filter *filter, struct span name)
+{
+	return name_filter_keeps_any(filter, &name, 1);
 }
 
 void name_filter_finish(struct name_filter *filter, struct diag *diag)
 {
 	for (size_t i = 0; i < filter->patterns.count; i++)
 		if (!filter->patterns.items[i].matched)
-			diag_warn(diag, "--%s %s matched nothing", filter->option, filter->patterns.items[i].text);
+			diag_warn(diag, "--%s %s%s matched nothing", filter->option,
+				  filter->patterns.items[i].leaves_out ? "!" : "", filter->patterns.items[i].text);
 	free(filter->patterns.items);
 	intern_free(&filter->verdicts);
 }

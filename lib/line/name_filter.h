@@ -8,13 +8,15 @@
 
 struct name_pattern {
 	const char *text;
+	bool leaves_out; /* it began with ! */
 	bool matched;
 };
 
 /* Names or shell patterns, separated by commas and spelt as on the command line or as in a record line. */
 struct name_filter {
 	const char *option, *text; /* text is NULL if the option was not given */
-	bool names_events;	   /* which may be named without their system */
+	bool names_events;	   /* which have shorter names too, and may be left out */
+	bool keeps_others;	   /* every pattern leaves out */
 	ARRAY(struct name_pattern) patterns;
 	struct intern verdicts; /* so that each name is matched once */
 };

@@ -19,7 +19,7 @@ enum type {
 	TYPE_HEX,	 /* 0x and as few digits as it takes */
 	TYPE_ADDRESS,	 /* 0x and 16 digits */
 	TYPE_TIME,	 /* nanoseconds, shown as seconds */
-	TYPE_HUNDREDTHS, /* shown with two decimals */
+	TYPE_HUNDREDTHS, /* signed, and shown with two decimals */
 	TYPE_NAME,	 /* shown as the field's word for that number, or in decimal if it has none */
 	TYPE_PCI_ID,	 /* 16 bits, shown as bus:device.function */
 	TYPE_FLAGS,	 /* shown as a list: the field's word for each set bit, or the bit's value in hex */
@@ -50,7 +50,6 @@ struct field {
 
 enum kind_role {
 	ROLE_SIDEBAND,
-	ROLE_SIDE = ROLE_SIDEBAND,
 	ROLE_DATA,   /* subject to --cpu, --pid, --tid and --time */
 	ROLE_STREAM, /* data that covers many times and tasks: neither its time nor a column it lacks excludes it */
 };
@@ -62,8 +61,10 @@ struct kind {
 	const struct field *fields; /* in the order of the line */
 	size_t field_count;
 	enum kind_role role;
-	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; separated by commas */
-	bool is_foreign;	    /* not one this tool knows; all its keys are extras */
+	uint64_t on_request;		   /* fields that are wanted only if something names them */
+	const char *extra_prefixes;	   /* of keys that depend on the input, such as "arg_"; separated by commas */
+	const struct kind *const *borrows; /* kinds whose keys it may have as extras, on request; up to a NULL */
+	bool is_foreign;		   /* not one this tool knows; all its keys are extras */
 	/* Optional, for kinds with millions of lines: put_fields() of value_text.h, compiled for this table. */
 	char *(*put_fields)(char *to, const struct record *record);
 };

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "line/hint.h"
 
 bool selection_has(const struct selection *selection, const struct kind *kind)
 {
@@ -23,6 +24,7 @@ bool selection_has(const struct selection *selection, const struct kind *kind)
 struct name_list {
 	struct intern seen;
 	struct buffer text;
+	struct hint hint;
 };
 
 static void list_name(struct name_list *list, struct span name, const char *suffix)
@@ -30,6 +32,7 @@ static void list_name(struct name_list *list, struct span name, const char *suff
 	if (intern_find(&list->seen, name))
 		return;
 	intern_add(&list->seen, name);
+	hint_offer(&list->hint, name);
 	buffer_add(&list->text, " ", 1);
 	buffer_add(&list->text, name.data, name.len);
 	buffer_add(&list->text, suffix, strlen(suffix));
@@ -37,18 +40,20 @@ static void list_name(struct name_list *list, struct span name, const char *suff
 
 static _Noreturn void reject_kind(const struct selection *selection, struct span name)
 {
-	struct name_list list = { 0 };
+	struct name_list list = { .hint.wrong = name };
 	const struct kind *kind;
 
 	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++)
 		list_name(&list, word_span(&kind->name), "");
-	diag_usage("no kind '%.*s'; the kinds are:%.*s", SPAN_ARGS(name), (int)list.text.len, list.text.data);
+	diag_usage("no kind '%.*s'%s; the kinds are:%.*s", SPAN_ARGS(name), hint_text(&list.hint, ""),
+		   (int)list.text.len, list.text.data);
 }
 
 static _Noreturn void reject_field(const struct selection *selection, struct span name)
 {
-	struct name_list list = { 0 };
+	struct name_list list = { .hint.wrong = name };
 	const struct kind *kind;
+	const char *prefix = "";
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
 		list_name(&list, span_of(column_names[i]), "");
@@ -62,7 +67,13 @@ static _Noreturn void reject_field(const struct selection *selection, struct spa
 		while (prefixes.len)
 			list_name(&list, span_split(&prefixes, ','), "*");
 	}
-	diag_usage("no field '%.*s'; the fields are:%.*s", SPAN_ARGS(name), (int)list.text.len, list.text.data);
+	/* Any name can be that of an event's own field. */
+	if (!list.hint.best.len && intern_find(&list.seen, span_of("arg_"))) {
+		list.hint.best = name;
+		prefix = "arg_";
+	}
+	diag_usage("no field '%.*s'%s; the fields are:%.*s", SPAN_ARGS(name), hint_text(&list.hint, prefix),
+		   (int)list.text.len, list.text.data);
 }
 
 /* Returns whether a sibling tool's kind was named, whose keys we cannot check. */
@@ -103,6 +114,33 @@ static void check_field(struct selection *selection, size_t index, bool has_fore
 		reject_field(selection, name);
 }
 
+bool selection_names_key(const struct selection *selection, struct span key)
+{
+	for (size_t i = 0; i < selection->chosen.count; i++)
+		if (span_equal(selection->chosen.items[i], key))
+			return true;
+	return false;
+}
+
+static void choose_once(struct selection *selection, struct span key)
+{
+	if (!selection_names_key(selection, key))
+		*ARRAY_ADD(&selection->chosen) = key;
+}
+
+/* -F all: the columns, and the keys of the subject or of the kinds that -k names. */
+static void choose_all(struct selection *selection)
+{
+	const struct kind *kind;
+
+	for (size_t i = selection->only_subject ? COLUMN_TIME : COLUMN_KIND; i < COLUMN_COUNT; i++)
+		choose_once(selection, span_of(column_names[i]));
+	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++)
+		if (selection->named.count ? selection_has(selection, kind) : kind == selection->subject)
+			for (size_t field = 0; field < kind->field_count; field++)
+				choose_once(selection, field_key(&kind->fields[field]));
+}
+
 void selection_init(struct selection *selection, const struct kind_set *set, const struct kind *subject,
 		    const char *kinds, const char *fields, bool all)
 {
@@ -118,7 +156,10 @@ void selection_init(struct selection *selection, const struct kind_set *set, con
 		struct span name = span_trim(span_split(&list, ','));
 
 		selection->only_subject &= column_named(name) != COLUMN_KIND;
-		*ARRAY_ADD(&selection->chosen) = name;
+		if (span_is(name, "all"))
+			choose_all(selection);
+		else
+			*ARRAY_ADD(&selection->chosen) = name;
 	} while (list.len);
 	if (selection->chosen.count > CHOSEN_MAX)
 		diag_usage("-F takes at most %d fields", CHOSEN_MAX);

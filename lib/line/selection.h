@@ -23,6 +23,8 @@ struct selection {
 void selection_init(struct selection *selection, const struct kind_set *set, const struct kind *subject,
 		    const char *kinds, const char *fields, bool all);
 bool selection_has(const struct selection *selection, const struct kind *kind);
+/* Whether the user named the key, as one that is on request must be. */
+bool selection_names_key(const struct selection *selection, struct span key);
 /* Warns of chosen kinds and keys that never turned up. */
 void selection_finish(struct selection *selection, struct diag *diag);
 

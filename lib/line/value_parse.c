@@ -104,13 +104,23 @@ static void parse_text(struct span text, struct value *value, char **store)
 	}
 }
 
+static bool parse_hundredths(struct span text, uint64_t *number)
+{
+	bool is_negative = span_starts(text, "-");
+
+	if (!parse_fixed(span_from(text, is_negative), 2, number) || *number > INT64_MAX)
+		return false;
+	*number = is_negative ? -*number : *number;
+	return true;
+}
+
 bool parse_value(struct span text, const struct field *field, struct value *value, char **store)
 {
 	switch (field->type) {
 	case TYPE_TIME:
 		return parse_time(text, &value->number);
 	case TYPE_HUNDREDTHS:
-		return parse_fixed(text, 2, &value->number);
+		return parse_hundredths(text, &value->number);
 	case TYPE_NAME:
 		return find_word(text, field, &value->number) || parse_unsigned(text, &value->number);
 	case TYPE_PCI_ID:

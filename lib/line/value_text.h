@@ -77,7 +77,9 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
 	case TYPE_TIME:
 		return put_time(to, value->number);
 	case TYPE_HUNDREDTHS:
-		return put_hundredths(to, value->number);
+		*to = '-';
+		return (int64_t)value->number < 0 ? put_hundredths(to + 1, -value->number)
+						  : put_hundredths(to, value->number);
 	case TYPE_NAME:
 		return put_name(to, field, value->number);
 	case TYPE_PCI_ID:

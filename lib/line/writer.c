@@ -77,7 +77,7 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 	plan->selected = selection_has(selection, kind);
 	remember_second(plan, 0);
 	remember_ids(plan, &(struct record){ 0 });
-	plan->wanted = selection->chosen.count ? 0 : UINT64_MAX;
+	plan->wanted = selection->chosen.count ? 0 : ~kind->on_request;
 	plan->room =
 		PREFORMATTED_MAX * sizeof(struct preformatted) + COLUMN_COUNT * FIELD_MAX + kind->field_count * PUT_MAX;
 	for (size_t i = 0; i < kind->field_count; i++) {

@@ -20,7 +20,7 @@ struct attr {
 	size_t index;
 	size_t id_offset, time_offset; /* in its samples */
 	size_t trailer_size;	       /* of its records other than samples */
-	bool name_is_shared, has_branch_counters, announced;
+	bool name_is_shared, has_branch_counters, is_off_cpu, announced;
 	struct span pmu;
 	int64_t leader;
 	struct span wire, ids; /* the attribute as recorded; 64-bit numbers in the host's order */

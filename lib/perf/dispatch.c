@@ -66,6 +66,7 @@ static bool take_attr(struct dispatcher *d, const struct raw_record *raw)
 	if (d->attr_records == attrs->list.count && (problem = attrs_add_record(attrs, raw->body)))
 		return STOP(d, raw->offset, "%s", problem);
 	attr_announce(attrs, attrs->list.items[d->attr_records], &r);
+	threads_note(&d->rec->threads, &r);
 	sink_put(d->rec->sink, &r);
 	return true;
 }

@@ -13,7 +13,7 @@
  * A layout is a list of steps, each TYPE or TYPE:KEY. The types are u32, i32, u64, str (a length and padded text),
  * cstr, blob (a length and bytes to skip), bits (a count of bits and their words) and event (an attribute with its
  * name and ids). "{" repeats what follows up to its "}" as often as the number before it says, "cpus{" once for
- * each CPU, and "rest{" to the end. The body may end at a "?".
+ * each CPU, "from_v17{" once if the version is 17 or later, and "rest{" to the end. The body may end at a "?".
  */
 static const char *const layouts[] = {
 	[1] = "", [2] = "", [3] = "str:value", [4] = "str:value", [5] = "str:value", [6] = "str:value",
@@ -39,7 +39,8 @@ static const char *const layouts[] = {
 	[29] = "u32:version u32:clockid u64:wall_clock u64:clock",
 	[30] = "u32 { str:names str:cpus }",
 	[31] = "u32 { u32:counts { str:keys str:values } str:names }",
-	[32] = "u32:version u32:number rest{ u32:ids u32:counts { u32:levels str:names str:values str:cpus } }",
+	[32] = "u32:version u32:number "
+	       "rest{ u32:ids u32:counts { u32:levels from_v17{ str:names } str:values str:cpus } }",
 	[33] = "u32:number u32:flags", [34] = "u32:number",
 	[FEAT_SIMPLEPERF_FILE] = "", [FEAT_SIMPLEPERF_FILE2] = "",
 	[FEAT_SIMPLEPERF_META_INFO] = "rest{ cstr:keys cstr:values }",
@@ -114,6 +115,13 @@ static struct span after_group(struct span steps)
 	return steps;
 }
 
+static uint64_t repeats_of(const struct walk *w, struct span opener)
+{
+	if (span_is(opener, "from_v17{"))
+		return record_number(w->r, FEATURE_VERSION, 0) >= 17;
+	return span_is(opener, "cpus{") ? w->rec->cpu_count : w->number;
+}
+
 /* Up to the "}" that closes this group, or the end. */
 static void take_steps(struct walk *w, struct span steps)
 {
@@ -126,7 +134,7 @@ static void take_steps(struct walk *w, struct span steps)
 				take_steps(w, steps);
 			return;
 		} else if (step.data[step.len - 1] == '{') {
-			for (uint64_t n = step.len > 1 ? w->rec->cpu_count : w->number; n && !w->c.failed; n--)
+			for (uint64_t n = repeats_of(w, step); n && !w->c.failed; n--)
 				take_steps(w, steps);
 			steps = after_group(steps);
 		} else {

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/file.h"
+#include "codec/unpack_input.h"
 #include "perf/file_header.h"
 #include "perf/prescan.h"
 #include "perf/stream.h"
@@ -52,6 +53,7 @@ static void read_thread_file(struct dispatcher *d, const char *directory, const 
 		input_from_fd(&in, fd, path, diag);
 		in.owns_fd = true;
 		diag->file = name;
+		input_unpack(&in);
 		stream_read(d, &in, UINT64_MAX);
 		diag->file = NULL;
 		input_close(&in);
@@ -98,6 +100,7 @@ static void emit_attrs(struct recording *rec, size_t count)
 
 	for (size_t i = 0; i < count; i++) {
 		attr_announce(&rec->attrs, rec->attrs.list.items[i], &r);
+		threads_note(&rec->threads, &r);
 		sink_put(rec->sink, &r);
 	}
 }

@@ -155,11 +155,38 @@ static struct cursor take_counters(struct recording *rec, const struct attr *att
 	return c;
 }
 
+ALWAYS_INLINE void take_task(struct recording *rec, struct cursor *c, struct record *r)
+{
+	const struct thread_state *thread;
+
+	r->pid = cursor_id(c);
+	r->tid = cursor_id(c);
+	thread = threads_find(&rec->threads, r->tid, NO_TIME);
+	if (thread && thread->comm)
+		record_set_span(r, SAMPLE_COMM, thread->comm->text);
+}
+
+/* The sample's own fields are those of the BPF program that wrote it. What it is about lies in its raw data. */
+NEVER_INLINE bool unpack_off_cpu(struct recording *rec, struct record *r)
+{
+	struct span raw = record_span(r, SAMPLE_RAW);
+	struct cursor c = cursor_over(raw.data, raw.len, rec->big);
+
+	r->present &= ~(BIT(SAMPLE_COMM) | BIT(SAMPLE_IP) | BIT(SAMPLE_CHAIN));
+	take_task(rec, &c, r);
+	record_set(r, SAMPLE_MODE, MODE_USER);
+	record_set(r, SAMPLE_PERIOD, cursor_u64(&c));
+	list_take(rec, r, SAMPLE_CHAIN, &c, cursor_u64(&c));
+	if (record_count(r, SAMPLE_CHAIN) > 1)
+		record_set(r, SAMPLE_IP, record_item(r, SAMPLE_CHAIN, 1));
+	record_set(r, SAMPLE_CGROUP, cursor_u64(&c));
+	return !c.failed;
+}
+
 const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
 {
 	struct cursor c = { raw->body.pos, raw->body.left, rec->big, false };
 	const struct attr *attr = attrs_of_sample(&rec->attrs, &raw->body);
-	const struct thread_state *thread;
 	uint64_t type;
 
 	if (!attr)
@@ -176,13 +203,8 @@ const char *sample_decode(struct recording *rec, const struct raw_record *raw, s
 
 	take_word_if(type & HAS_IDENTIFIER, &c, r, SAMPLE_ID);
 	take_word_if(type & HAS_IP, &c, r, SAMPLE_IP);
-	if (type & HAS_TID) {
-		r->pid = cursor_id(&c);
-		r->tid = cursor_id(&c);
-		thread = threads_find(&rec->threads, r->tid, NO_TIME);
-		if (thread && thread->comm)
-			record_set_span(r, SAMPLE_COMM, thread->comm->text);
-	}
+	if (type & HAS_TID)
+		take_task(rec, &c, r);
 	if (type & HAS_TIME)
 		cursor_skip(&c, 8);
 	take_word_if(type & HAS_ADDR, &c, r, SAMPLE_ADDR);
@@ -202,5 +224,7 @@ const char *sample_decode(struct recording *rec, const struct raw_record *raw, s
 	if (type & (HAS_BRANCH_STACK | RARE_FIELDS))
 		c = take_later_fields(rec, attr, c, r);
 	take_bytes(&c, r, SAMPLE_TAIL, c.left);
+	if (UNLIKELY(attr->is_off_cpu) && !c.failed && record_has(r, SAMPLE_RAW) && !unpack_off_cpu(rec, r))
+		return "is too short for its off-CPU data";
 	return c.failed ? "is too short for its event's fields" : NULL;
 }

@@ -107,9 +107,17 @@ static void finish_auxtrace_error(struct decoding *d)
 		put_number(d, (uint64_t)cursor_id(&d->c));
 }
 
+/* From 2,730 threads on, the record's size overflows its 16 bits, and perf writes only as much as it then says. */
 static void finish_thread_map(struct decoding *d)
 {
-	for (size_t count = cursor_count(&d->c, cursor_u64(&d->c), 24); count; count--) {
+	enum { ENTRY_SIZE = 24 };
+	uint64_t count = d->c.left ? cursor_u64(&d->c) : 0;
+
+	if (count > d->c.left / ENTRY_SIZE && (uint16_t)(count * ENTRY_SIZE) == d->c.left) {
+		record_set(d->r, THREAD_MAP_OMITTED, count - d->c.left / ENTRY_SIZE);
+		count = d->c.left / ENTRY_SIZE;
+	}
+	for (count = cursor_count(&d->c, count, ENTRY_SIZE); count; count--) {
 		list_add(d->rec, d->r, THREAD_MAP_TIDS, cursor_u64(&d->c));
 		list_add_text(d->rec, d->r, THREAD_MAP_COMMS, cursor_text(&d->c, 16));
 	}

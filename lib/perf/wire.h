@@ -44,7 +44,7 @@ enum {
 };
 
 enum { EVENT_HARDWARE, EVENT_SOFTWARE, EVENT_TRACEPOINT, EVENT_HW_CACHE, EVENT_RAW };
-enum { SOFTWARE_DUMMY = 9 };
+enum { SOFTWARE_DUMMY = 9, SOFTWARE_BPF_OUTPUT = 10 };
 
 /* attr.sample_type */
 enum {

@@ -106,7 +106,8 @@ static const struct field attr[] = {
 };
 static const struct field feature[] = {
 	[FEATURE_NAME] = FIELD_OF("name", NAME, feature_words), [FEATURE_SIZE] = FIELD("size", UNSIGNED),
-	[FEATURE_VALUE] = FIELD("value", TEXT), FIELD("number", UNSIGNED), FIELD("version", UNSIGNED),
+	[FEATURE_VALUE] = FIELD("value", TEXT), [FEATURE_NUMBER] = FIELD("number", UNSIGNED),
+	[FEATURE_VERSION] = FIELD("version", UNSIGNED),
 	FIELD("available", UNSIGNED), FIELD("online", UNSIGNED), FIELD("type", UNSIGNED), FIELD("flags", HEX),
 	FIELD("level", UNSIGNED), FIELD("ratio", UNSIGNED), FIELD("buffer_size", UNSIGNED),
 	FIELD("block_size", UNSIGNED), FIELD("first", TIME), FIELD("last", TIME), FIELD("clockid", UNSIGNED),
@@ -146,7 +147,7 @@ static const struct field symbol[] = {
 	[SYMBOL_PATH] = FIELD("path", TEXT), [SYMBOL_ADDR] = FIELD("addr", ADDRESS),
 	[SYMBOL_LEN] = FIELD("len", UNSIGNED), [SYMBOL_SYM] = FIELD("sym", TEXT),
 };
-static const struct field picked[] = { [PICKED_EVENT] = EVENT };
+static const struct field picked[] = { [PICKED_EVENT] = EVENT, [PICKED_SAMPLES] = FIELD("samples", UNSIGNED) };
 static const struct field auxdata[] = {
 	[AUXDATA_IDX] = FIELD("idx", UNSIGNED), [AUXDATA_POS] = FIELD("pos", UNSIGNED),
 	[AUXDATA_HEX] = FIELD("hex", BYTES),
@@ -250,6 +251,7 @@ static const struct field auxtrace_error[] = {
 };
 static const struct field thread_map[] = {
 	[THREAD_MAP_TIDS] = FIELD("tids", SIGNED_LIST), [THREAD_MAP_COMMS] = FIELD("comms", TEXT_LIST),
+	[THREAD_MAP_OMITTED] = FIELD("omitted", UNSIGNED),
 };
 static const struct field cpu_map[] = { [CPU_MAP_CPUS] = FIELD("cpus", SIGNED_LIST) };
 static const struct field stat_config[] = { FIELD("tags", UNSIGNED_LIST), FIELD("values", UNSIGNED_LIST) };

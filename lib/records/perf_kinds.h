@@ -132,7 +132,7 @@ enum {
 };
 
 /* Some keys of FEATURE. `name` holds the feature's number (FEAT_* in perf/wire.h); `value` a lone string. */
-enum { FEATURE_NAME, FEATURE_SIZE, FEATURE_VALUE, FEATURE_HEX = 43 };
+enum { FEATURE_NAME, FEATURE_SIZE, FEATURE_VALUE, FEATURE_NUMBER, FEATURE_VERSION, FEATURE_HEX = 43 };
 extern const struct word feature_words[];
 
 enum { BUILD_ID_MODE, BUILD_ID_ID, BUILD_ID_PATH };
@@ -140,7 +140,7 @@ enum { TRACING_ENDIAN, TRACING_LONG_SIZE, TRACING_PAGE_SIZE, TRACING_HEADER_PAGE
 enum { FORMAT_ID, FORMAT_SYSTEM, FORMAT_EVENT, FORMAT_DESCRIPTION };
 enum { PRINTK_ADDR, PRINTK_TEXT }; /* the text is as between the quotes of printk_formats, C escapes and all */
 enum { TASK_COMM };
-enum { PICKED_EVENT };
+enum { PICKED_EVENT, PICKED_SAMPLES };
 enum { KALLSYMS_ADDR, KALLSYMS_TYPE, KALLSYMS_SYM, KALLSYMS_MODULE };
 
 /* simpleperf's symbol tables: a DSO line, then its SYMBOL lines. */
@@ -198,6 +198,9 @@ enum {
 	SAMPLE_TAIL,
 };
 
+/* The event of perf record --off-cpu. Most of its samples are written last, long after their tasks have exited. */
+#define OFF_CPU_EVENT "offcpu-time"
+
 enum { READ_ENABLED, READ_RUNNING, READ_VALUES, READ_IDS, READ_LOST, READ_EVENT };
 
 /* MMAP has the first six; MMAP2 has them all. */
@@ -245,7 +248,7 @@ enum {
 };
 
 enum { CPU_MAP_CPUS };
-enum { THREAD_MAP_TIDS, THREAD_MAP_COMMS };
+enum { THREAD_MAP_TIDS, THREAD_MAP_COMMS, THREAD_MAP_OMITTED };
 enum { UPDATE_TYPE, UPDATE_ID, UPDATE_EVENT, UPDATE_VALUE, UPDATE_CPUS };
 enum { BPF_METADATA_PROGRAM, BPF_METADATA_KEYS, BPF_METADATA_VALUES };
 enum { UNKNOWN_TYPE, UNKNOWN_MISC, UNKNOWN_HEX };

@@ -2,40 +2,84 @@
 
 #include "base/mem.h"
 
-/* Its states are in time order. */
 struct thread {
-	struct thread_state *states;
-	size_t count, capacity;
-	struct thread_state first; /* all the room that most threads need */
+	ARRAY(struct thread_state) states; /* in time order */
+	uint64_t exit_number;		   /* from 1; 0 while it lives */
+};
+
+struct thread_exit {
+	int64_t tid;
+	uint64_t time;
 };
 
 static struct thread_state *add_state(struct threads *threads, int64_t tid, struct thread_state state)
 {
 	struct thread *thread = table_get(&threads->by_tid, (uint64_t)tid);
-	struct arena *arena = &threads->names.arena;
+	struct thread_state *last;
 
 	if (!thread) {
-		thread = arena_alloc(arena, sizeof *thread);
-		thread->states = &thread->first;
-		thread->count = thread->capacity = 1;
-		table_put(&threads->by_tid, (uint64_t)tid, thread);
-	} else if (state.since <= thread->states[thread->count - 1].since) {
-		state.since = thread->states[thread->count - 1].since;
-	} else if (threads->keeps_history && thread->count++ == thread->capacity) {
-		size_t size = thread->capacity * sizeof state;
-
-		thread->states = memcpy(arena_alloc(arena, 2 * size), thread->states, size);
-		thread->capacity *= 2;
+		table_put(&threads->by_tid, (uint64_t)tid, thread = mem_zeroed(1, sizeof *thread));
+		/* All the room that most threads need. */
+		thread->states.items =
+			mem_resize(NULL, thread->states.count = thread->states.capacity = 1, sizeof state);
+		thread->states.items[0] = state;
 	}
-	thread->states[thread->count - 1] = state;
-	return &thread->states[thread->count - 1];
+	last = &thread->states.items[thread->states.count - 1];
+	if (state.since <= last->since)
+		state.since = last->since;
+	else if (threads->keeps_history)
+		last = ARRAY_ADD(&thread->states);
+	thread->exit_number = 0;
+	*last = state;
+	return last;
+}
+
+static void free_thread(struct thread *thread)
+{
+	if (thread)
+		free(thread->states.items);
+	free(thread);
+}
+
+/* If its number has gone to another thread since, only the history up to the exit goes. */
+static void forget(struct threads *threads, struct thread_exit exit, uint64_t number)
+{
+	struct thread *thread = table_get(&threads->by_tid, (uint64_t)exit.tid);
+	size_t past = 0;
+
+	if (!thread)
+		return;
+	if (thread->exit_number == number) {
+		table_remove(&threads->by_tid, (uint64_t)exit.tid);
+		free_thread(thread);
+		return;
+	}
+	while (past + 1 < thread->states.count && thread->states.items[past].since <= exit.time)
+		past++;
+	thread->states.count -= past;
+	memmove(thread->states.items, thread->states.items + past, thread->states.count * sizeof *thread->states.items);
+}
+
+static void note_exit(struct threads *threads, struct thread_exit exit)
+{
+	struct thread *thread;
+	struct thread_exit *slot;
+
+	if (!threads->exits)
+		threads->exits = mem_resize(NULL, EXITS_REMEMBERED, sizeof *threads->exits);
+	slot = &threads->exits[threads->exit_count++ % EXITS_REMEMBERED];
+	if (threads->exit_count > EXITS_REMEMBERED)
+		forget(threads, *slot, threads->exit_count - EXITS_REMEMBERED);
+	*slot = exit;
+	if ((thread = table_get(&threads->by_tid, (uint64_t)exit.tid)))
+		thread->exit_number = threads->exit_count;
 }
 
 struct thread_state *threads_get(struct threads *threads, uint64_t id)
 {
 	struct thread *thread = table_get(&threads->by_tid, id);
 
-	return thread ? thread->states : add_state(threads, (int64_t)id, (struct thread_state){ .pid = NO_ID });
+	return thread ? thread->states.items : add_state(threads, (int64_t)id, (struct thread_state){ .pid = NO_ID });
 }
 
 const struct thread_state *threads_find(struct threads *threads, int64_t tid, uint64_t time)
@@ -48,12 +92,18 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 	if (!thread)
 		return add_state(threads, 0,
 				 (struct thread_state){ .comm = intern_add(&threads->names, span_of("swapper")) });
-	for (high = thread->count; high - low > 1;) {
+	for (high = thread->states.count; high - low > 1;) {
 		size_t middle = low + (high - low) / 2;
 
-		*(thread->states[middle].since <= time ? &low : &high) = middle;
+		*(thread->states.items[middle].since <= time ? &low : &high) = middle;
 	}
-	return &thread->states[low];
+	return &thread->states.items[low];
+}
+
+bool foretells_late_data(const struct record *r)
+{
+	return perf_kind_of(r) == KIND_AUXTRACE_INFO ||
+	       (perf_kind_of(r) == KIND_ATTR && span_starts(record_span(r, ATTR_EVENT), OFF_CPU_EVENT));
 }
 
 void threads_note(struct threads *threads, const struct record *r)
@@ -61,13 +111,16 @@ void threads_note(struct threads *threads, const struct record *r)
 	enum perf_kind kind = perf_kind_of(r);
 	struct thread_state state = { .since = r->time == NO_TIME ? 0 : r->time, .pid = r->pid };
 
+	threads->keeps_exited |= foretells_late_data(r);
 	if (r->tid < 0)
 		return;
 	if (kind == KIND_COMM && record_has(r, COMM_COMM)) {
 		state.comm = intern_add(&threads->names, record_span(r, COMM_COMM));
 		add_state(threads, r->tid, state);
+	} else if (kind == KIND_EXIT && !threads->keeps_exited) {
+		note_exit(threads, (struct thread_exit){ r->tid, state.since });
 	} else if (kind == KIND_FORK) {
-		/* A FORK that perf made up for a running task does not mean that it bears its parent's name. */
+		/* A FORK that perf synthesized for a running task does not mean that it has its parent's name. */
 		bool synthetic = record_number(r, FORK_SYNTHETIC, 0);
 		const struct thread_state *model = threads_find(
 			threads, synthetic ? r->tid : (int64_t)record_number(r, FORK_PTID, UINT64_MAX), NO_TIME);
@@ -82,6 +135,9 @@ void threads_note(struct threads *threads, const struct record *r)
 
 void threads_free(struct threads *threads)
 {
+	for (size_t i = 0; i < threads->by_tid.size; i++)
+		free_thread(threads->by_tid.slots[i].value);
+	free(threads->exits);
 	table_free(&threads->by_tid);
 	intern_free(&threads->names);
 }

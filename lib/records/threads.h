@@ -12,11 +12,23 @@ struct thread_state {
 	bool is_pid_guessed;	     /* so a better source may replace it */
 };
 
+/*
+ * A thread is still sampled for a moment after its EXIT record, so it is forgotten only this many exits later. With
+ * hardware trace or off-CPU samples, which come at any time after, it never is.
+ */
+#define EXITS_REMEMBERED 16384
+
 struct threads {
 	bool keeps_history; /* set before use if look-ups go back in time */
 	struct table by_tid;
 	struct intern names;
+	bool keeps_exited;
+	struct thread_exit *exits; /* a ring of the last ones */
+	uint64_t exit_count;
 };
+
+/* Whether the record tells that data may come long after its task has exited. */
+bool foretells_late_data(const struct record *record);
 
 /* Takes any record, and learns from COMM, FORK and others that name a thread. */
 void threads_note(struct threads *threads, const struct record *record);

@@ -1,0 +1,10 @@
+/* gzip, zstd and xz around any input. */
+#ifndef CODEC_UNPACK_INPUT_H
+#define CODEC_UNPACK_INPUT_H
+
+#include "base/input.h"
+
+/* If the input, of which nothing was consumed, is compressed, it reads from now on like a pipe of its content. */
+void input_unpack(struct input *in);
+
+#endif

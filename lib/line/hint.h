@@ -1,0 +1,21 @@
+/* "Did you mean": finds, among our names, the one that a wrong name is perf's or trace-cmd's word for, or one slip
+ * from. */
+#ifndef LINE_HINT_H
+#define LINE_HINT_H
+
+#include "base/put.h"
+
+/* Begin with `wrong` and zeros, and offer every name that would have been right. */
+struct hint {
+	struct span wrong; /* an option without its dashes, a key or a kind */
+	struct span best;  /* empty while there is none */
+	bool is_synonym;
+	char text[4 * PUT_MAX];
+};
+
+/* The name must last as long as the hint. */
+void hint_offer(struct hint *hint, struct span name);
+/* For a message: " (did you mean NAME?)" with `prefix` before the name, or "". */
+const char *hint_text(struct hint *hint, const char *prefix);
+
+#endif
