@@ -147,12 +147,13 @@ int main(int argc, char **argv)
 	reading.never_spool = tool_option(tool, STREAM);
 	choose_output(&run, &reading);
 
-	format = source_open(tool);
+	format = tool_open(tool);
 	if (format != FORMAT_NONE) {
 		source_read(tool, format, &reading, &(struct sink){ filter_record, &run });
 		finish_output(&run);
 	}
 	if (tool_option(tool, SPLIT)) {
+		split_end_data(&run.splitter);
 		tool_end_records(tool);
 		split_finish(&run.splitter);
 	}

@@ -51,6 +51,7 @@ struct shard *shards_add(struct shards *shards, struct span value)
 	if (shards->all.count == SHARDS_LIMIT)
 		return NULL;
 	shard = arena_alloc(&shards->by_value.arena, sizeof *shard);
+	shard->number = shards->all.count;
 	shard->file_name = file_name_for(shards, value);
 	intern_add(&shards->by_value, value)->value = *ARRAY_ADD(&shards->all) = shard;
 	return shard;

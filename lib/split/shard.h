@@ -10,6 +10,7 @@
 struct shard {
 	const char *file_name;
 	struct buffer pending;
+	size_t number; /* in `all` */
 	bool exists;
 	/* The splitter's: its pid or cpu, and how far into the journals it has got. */
 	int64_t id;

@@ -5,18 +5,17 @@
 #define UNKNOWN_VALUE "unknown"
 #define COPY_SIZE (256 * KIB)
 
-/* Precedes each line in the linked journal. A link is the position just past this struct; 0 is none. */
-struct link {
-	uint64_t previous_own, previous_any;
-	uint64_t common_before; /* the size of the common journal at the time */
-	uint64_t len;
+struct event_count {
+	const struct interned *name;
+	uint64_t samples;
+	bool is_picked;
 };
 
 void split_init(struct splitter *s, enum split_key key, const char *directory, struct writer *writer, struct diag *diag)
 {
 	static const char *const prefixes[] = { [SPLIT_CPU] = "cpu", [SPLIT_PID] = "pid", [SPLIT_EVENT] = "event" };
 
-	*s = (struct splitter){ .key = key, .diag = diag, .writer = writer };
+	*s = (struct splitter){ .key = key, .diag = diag, .writer = writer, .history.writer = writer };
 	shards_init(&s->shards, directory, prefixes[key]);
 	output_init(&s->line, -1, directory);
 	writer->out = &s->line;
@@ -37,38 +36,19 @@ static void copy_common(struct splitter *s, struct shard *shard, uint64_t to)
 	shard->common_copied = to > shard->common_copied ? to : shard->common_copied;
 }
 
-static struct link link_at(const struct splitter *s, uint64_t at)
-{
-	struct link link;
-
-	journal_read(&s->linked, at - sizeof link, &link, sizeof link);
-	return link;
-}
-
-static uint64_t *last_link_of(struct splitter *s, int64_t id)
-{
-	uint64_t *last = table_get(&s->last_links, (uint64_t)id);
-
-	if (!last)
-		table_put(&s->last_links, (uint64_t)id, last = arena_alloc(&s->shards.by_value.arena, sizeof *last));
-	return last;
-}
-
 /* Copies the sideband records that the shard has not had yet. One for an unknown pid or cpu needs those of all. */
 static void catch_up(struct splitter *s, struct shard *shard)
 {
-	uint64_t at = shard->id < 0 ? s->last_link : *last_link_of(s, shard->id);
+	struct history *history = &s->history;
 
-	for (; at > shard->linked_copied;
-	     at = shard->id < 0 ? link_at(s, at).previous_any : link_at(s, at).previous_own)
-		*ARRAY_ADD(&s->trail) = at;
-	while (s->trail.count) {
-		struct link link = link_at(s, at = s->trail.items[--s->trail.count]);
+	history_trace(history, shard->id, shard->linked_copied);
+	while (history->trail.count) {
+		struct link link = history_link(history, history->trail.items[--history->trail.count]);
 
 		copy_common(s, shard, link.common_before);
-		copy_range(s, shard, &s->linked, at, at + link.len);
+		copy_range(s, shard, &history->journal, link.text, link.text + link.len);
 	}
-	shard->linked_copied = s->last_link;
+	shard->linked_copied = history->last_link;
 	copy_common(s, shard, journal_size(&s->common));
 }
 
@@ -100,29 +80,22 @@ static struct shard *shard_of(struct splitter *s, const struct record *r, bool m
 	return shard;
 }
 
-static void add_to_shard(struct splitter *s, struct shard *shard, struct span line)
+static void add_to_shard(struct splitter *s, struct shard *shard, const struct record *r)
 {
+	struct buffer *line = &s->line.buffer;
+
 	if (!shard)
 		return;
 	catch_up(s, shard);
-	memcpy(shard_extend(&s->shards, shard, line.len), line.data, line.len);
+	writer_put(s->writer, r);
+	memcpy(shard_extend(&s->shards, shard, line->len), line->data, line->len);
+	line->len = 0;
 }
 
-static uint64_t add_link(struct splitter *s, uint64_t previous_own, struct span line)
-{
-	struct link link = { previous_own, s->last_link, journal_size(&s->common), line.len };
-
-	journal_add(&s->linked, &link, sizeof link);
-	s->last_link = journal_size(&s->linked);
-	journal_add(&s->linked, line.data, line.len);
-	return s->last_link;
-}
-
-/* A new process continues its parent's chain, and so gets the maps and the name that it inherits. */
-static void add_to_chain(struct splitter *s, const struct record *r, struct span line)
+/* A new process continues its parent's history, and so gets the maps and the name that it inherits. */
+static void add_to_history(struct splitter *s, const struct record *r)
 {
 	int64_t parent = perf_kind_of(r) == KIND_FORK ? (int64_t)record_number(r, FORK_PPID, 0) : r->pid;
-	uint64_t *last = last_link_of(s, id_of(s, r));
 
 	if (s->key == SPLIT_PID && parent != r->pid && !record_has(r, FORK_SYNTHETIC)) {
 		struct shard *reused = shard_of(s, r, false);
@@ -131,12 +104,12 @@ static void add_to_chain(struct splitter *s, const struct record *r, struct span
 			catch_up(s, reused);
 			reused->linked_copied = 0;
 		}
-		*last = *last_link_of(s, parent);
+		history_inherit(&s->history, r, journal_size(&s->common));
 	}
-	*last = add_link(s, *last, line);
+	history_add(&s->history, id_of(s, r), r, journal_size(&s->common));
 }
 
-enum route { TO_NONE, TO_ALL, TO_OWN_SHARD, TO_OWN_CHAIN, TO_OWN_IF_ANY };
+enum route { TO_NONE, TO_ALL, TO_OWN_SHARD, TO_OWN_HISTORY, TO_OWN_IF_ANY };
 
 static enum route route_of(const struct splitter *s, const struct record *r)
 {
@@ -153,13 +126,13 @@ static enum route route_of(const struct splitter *s, const struct record *r)
 		return TO_OWN_SHARD;
 	case KIND_MMAP:
 	case KIND_MMAP2:
-		return by_pid && record_number(r, MMAP_MODE, MODE_USER) == MODE_USER ? TO_OWN_CHAIN : TO_ALL;
+		return by_pid && record_number(r, MMAP_MODE, MODE_USER) == MODE_USER ? TO_OWN_HISTORY : TO_ALL;
 	case KIND_COMM:
 	case KIND_FORK:
-		return by_pid ? TO_OWN_CHAIN : TO_ALL;
+		return by_pid ? TO_OWN_HISTORY : TO_ALL;
 	case KIND_SWITCH:
 	case KIND_SWITCH_CPU_WIDE:
-		return by_pid ? TO_OWN_IF_ANY : id_of(s, r) >= 0 ? TO_OWN_CHAIN : TO_ALL;
+		return by_pid ? TO_OWN_IF_ANY : id_of(s, r) >= 0 ? TO_OWN_HISTORY : TO_ALL;
 	case KIND_EXIT:
 	case KIND_NAMESPACES:
 	case KIND_CALLCHAIN_DEFERRED:
@@ -177,39 +150,81 @@ static void keep_for_all(struct splitter *s)
 	s->line.buffer.len = 0;
 }
 
-/* An event's shard says whose it is, as it has the ATTR lines of all. */
-static void name_event(struct splitter *s, struct shard *shard, const struct record *sample)
+static struct event_count *count_of(struct splitter *s, struct span event)
 {
+	struct interned *name = intern_add(&s->events, event);
+
+	if (!name->value) {
+		name->value = *ARRAY_ADD(&s->event_counts) = arena_alloc(&s->events.arena, sizeof(struct event_count));
+		((struct event_count *)name->value)->name = name;
+	}
+	return name->value;
+}
+
+static uint64_t mark_of(const struct shard *shard, const struct event_count *event)
+{
+	return (uint64_t)shard->number << 32 | event->name->number;
+}
+
+/* An event's shard says whose it is, as it has the ATTR lines of all. */
+static void note_sample(struct splitter *s, struct shard *shard, const struct record *sample)
+{
+	struct event_count *event = count_of(s, record_span(sample, SAMPLE_EVENT));
 	struct record picked;
 
-	picked_record(&picked, record_span(sample, SAMPLE_EVENT));
-	writer_put(s->writer, &picked);
-	add_to_shard(s, shard, buffer_span(&s->line.buffer));
-	s->line.buffer.len = 0;
+	event->samples++;
+	if (table_get(&s->sampled, mark_of(shard, event)))
+		return;
+	table_put(&s->sampled, mark_of(shard, event), event);
+	picked_record(&picked, event->name->text);
+	if (s->key == SPLIT_EVENT)
+		add_to_shard(s, shard, &picked);
 }
 
 void split_take(struct splitter *s, const struct record *record)
 {
-	size_t shard_count = s->shards.all.count;
 	enum route route = route_of(s, record);
 	struct shard *shard =
 		route == TO_OWN_SHARD || route == TO_OWN_IF_ANY ? shard_of(s, record, route == TO_OWN_SHARD) : NULL;
-	struct span line;
 
 	keep_for_all(s);
-	if (s->key == SPLIT_EVENT && s->shards.all.count > shard_count && perf_kind_of(record) == KIND_SAMPLE)
-		name_event(s, shard, record);
-	if (route != TO_NONE)
-		writer_put(s->writer, record);
+	if (shard && perf_kind_of(record) == KIND_SAMPLE)
+		note_sample(s, shard, record);
+	if (perf_kind_of(record) == KIND_PICKED)
+		s->has_picked = count_of(s, record_span(record, PICKED_EVENT))->is_picked = true;
 	if (route == TO_ALL)
-		return;
-	line = buffer_span(&s->line.buffer);
-	add_to_shard(s, shard, line);
-	if (route == TO_OWN_CHAIN)
-		add_to_chain(s, record, line);
+		writer_put(s->writer, record);
+	add_to_shard(s, shard, record);
+	if (route == TO_OWN_HISTORY)
+		add_to_history(s, record);
 	else if (route == TO_OWN_IF_ANY)
-		add_link(s, 0, line);
-	s->line.buffer.len = 0;
+		history_add(&s->history, NO_ID, record, journal_size(&s->common));
+}
+
+/* So that all shards fold the same event, one that lacks some event's samples is told which events have any. */
+static void name_sampled_events(struct splitter *s, struct shard *shard)
+{
+	bool lacks_one = false;
+	struct record picked;
+
+	for (size_t i = 0; i < s->event_counts.count; i++)
+		lacks_one |= s->event_counts.items[i]->samples &&
+			     !table_get(&s->sampled, mark_of(shard, s->event_counts.items[i]));
+	for (size_t i = 0; lacks_one && i < s->event_counts.count; i++) {
+		const struct event_count *event = s->event_counts.items[i];
+
+		picked_record(&picked, event->name->text);
+		record_set(&picked, PICKED_SAMPLES, event->samples);
+		if (event->samples && event->is_picked == s->has_picked)
+			add_to_shard(s, shard, &picked);
+	}
+}
+
+void split_end_data(struct splitter *s)
+{
+	keep_for_all(s);
+	for (size_t i = 0; s->key != SPLIT_EVENT && s->event_counts.count > 1 && i < s->shards.all.count; i++)
+		name_sampled_events(s, s->shards.all.items[i]);
 }
 
 void split_finish(struct splitter *s)
@@ -222,7 +237,8 @@ void split_finish(struct splitter *s)
 	shards_finish(&s->shards);
 	output_finish(&s->line);
 	journal_free(&s->common);
-	journal_free(&s->linked);
-	table_free(&s->last_links);
-	free(s->trail.items);
+	history_free(&s->history);
+	intern_free(&s->events);
+	table_free(&s->sampled);
+	free(s->event_counts.items);
 }

@@ -5,9 +5,7 @@
 #ifndef SPLIT_SPLIT_H
 #define SPLIT_SPLIT_H
 
-#include "base/journal.h"
-#include "line/writer.h"
-#include "records/perf_kinds.h"
+#include "split/history.h"
 #include "split/shard.h"
 
 enum split_key { SPLIT_CPU, SPLIT_PID, SPLIT_EVENT };
@@ -18,17 +16,20 @@ struct splitter {
 	struct writer *writer;
 	struct output line; /* where the writer now writes; what others put here goes to every shard */
 	struct shards shards;
-	struct journal common;	 /* the lines that every shard gets */
-	struct journal linked;	 /* the lines of one process or CPU, each linked to the one before */
-	struct table last_links; /* by pid or cpu */
-	uint64_t last_link;
-	ARRAY(uint64_t) trail;
+	struct journal common; /* the lines that every shard gets */
+	struct history history;
+	struct intern events; /* to a struct event_count */
+	ARRAY(struct event_count *) event_counts;
+	struct table sampled; /* a mark for each shard and event that has a sample in it */
+	bool has_picked;
 };
 
 /* Takes over the writer's output. */
 void split_init(struct splitter *s, enum split_key key, const char *directory, struct writer *writer,
 		struct diag *diag);
 void split_take(struct splitter *s, const struct record *record);
+/* Call before the END line is written. */
+void split_end_data(struct splitter *s);
 void split_finish(struct splitter *s);
 
 #endif
