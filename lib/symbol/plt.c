@@ -1,8 +1,16 @@
-/* No symbol names a PLT entry. The entries lie in the order of their GOT slots, and a relocation names each slot. */
+/*
+ * No symbol names a PLT entry, but a relocation names the GOT slot through which it jumps. The entries of .plt lie in
+ * the order of their slots. Those of x86's .plt.got, for functions whose address is also taken, must be decoded.
+ */
 #include "base/sort.h"
+#include "base/table.h"
+#include "elf/relocation.h"
 #include "symbol/elf_symbols.h"
 
 #define NAME_MAX_LEN (4 * KIB)
+#define X86_GLOB_DAT 6
+#define X86_ENDBR "\xf3\x0f\x1e" /* and a byte for the word size */
+#define X86_BND "\xf2"
 
 /* A layout is believed only if it accounts for the section's exact size. */
 static const struct plt_layout {
@@ -27,33 +35,34 @@ static const struct plt_layout {
 	{ ".plt", ELF_ARM, 32, 16, 0, 22, 160 },
 };
 
-struct relocation {
-	uint64_t slot, symbol, addend;
-	unsigned type;
-};
-
 struct plt {
 	struct elf *elf;
-	ARRAY(struct relocation) relocations;
+	ARRAY(struct elf_relocation) relocations;
 	struct buffer name;
 	struct cursor symbols, names;
 };
 
-static void read_relocations(struct plt *plt, const struct elf_section *section)
+/* Reads the first of the two tables that is there, with its symbols. `type` picks one kind of relocation, or 0 all. */
+static bool read_relocations(struct plt *plt, const char *with_addends, const char *without, unsigned type)
 {
-	size_t word = plt->elf->word, size = (section->type == ELF_SECTION_RELA ? 3 : 2) * word;
-	unsigned type_bits = word == 8 ? 32 : 8;
+	const struct elf_section *section = elf_section_named(plt->elf, with_addends), *symbols;
+	struct elf_relocation relocation;
 
-	for (struct cursor table = elf_section_bytes(plt->elf, section); table.left >= size;) {
-		uint64_t slot = cursor_uint(&table, word), info = cursor_uint(&table, word);
-		uint64_t addend = section->type == ELF_SECTION_RELA ? cursor_uint(&table, word) : 0;
-
-		*ARRAY_ADD(&plt->relocations) = (struct relocation){ slot, info >> type_bits, addend,
-								     (unsigned)bits_of(info, type_bits - 1, 0) };
-	}
+	section = section ? section : elf_section_named(plt->elf, without);
+	symbols = section ? elf_section_at(plt->elf, section->link) : NULL;
+	if (!symbols)
+		return false;
+	plt->symbols = elf_section_bytes(plt->elf, symbols);
+	plt->names = elf_section_bytes(plt->elf, elf_section_at(plt->elf, symbols->link));
+	plt->relocations.count = 0;
+	for (struct cursor c = elf_section_bytes(plt->elf, section);
+	     elf_next_relocation(plt->elf, section, &c, &relocation);)
+		if (!type || relocation.type == type)
+			*ARRAY_ADD(&plt->relocations) = relocation;
+	return true;
 }
 
-static struct span target_of(const struct plt *plt, const struct relocation *relocation, struct symtab *table)
+static struct span target_of(const struct plt *plt, const struct elf_relocation *relocation, struct symtab *table)
 {
 	struct cursor symbols = plt->symbols, names = plt->names;
 
@@ -68,7 +77,8 @@ static struct span target_of(const struct plt *plt, const struct relocation *rel
 	return span_to_nul(names.pos, symbols.failed ? 0 : size_min(names.left, NAME_MAX_LEN));
 }
 
-static void add_entry(struct plt *plt, struct extent extent, const struct relocation *relocation, struct symtab *table)
+static void add_entry(struct plt *plt, struct extent extent, const struct elf_relocation *relocation,
+		      struct symtab *table)
 {
 	struct span target = target_of(plt, relocation, table);
 
@@ -88,10 +98,10 @@ static void try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 	uint64_t size;
 
 	for (size_t i = 0; i < plt->relocations.count; i++) {
-		const struct relocation *relocation = &plt->relocations.items[i];
+		const struct elf_relocation *relocation = &plt->relocations.items[i];
 
 		if (relocation->type == layout->jump_slot || relocation->type == layout->indirect)
-			slots[count++] = (struct keyed){ relocation->slot, (uint32_t)i };
+			slots[count++] = (struct keyed){ relocation->offset, (uint32_t)i };
 	}
 	size = layout->header + (uint64_t)count * layout->entry;
 	if (section && (section->size == size ||
@@ -104,21 +114,59 @@ static void try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 	free(slots);
 }
 
+static bool skip_prefix(struct cursor *code, const char *prefix, size_t len)
+{
+	return span_starts((struct span){ (const char *)code->pos, code->left }, prefix) && cursor_skip(code, len);
+}
+
+/* The slot that an entry's indirect jump reads, or 0. In 32-bit code, %ebx holds `got`. */
+static uint64_t x86_slot_of(const struct elf *elf, struct cursor code, uint64_t address, uint64_t got)
+{
+	const uint8_t *start = code.pos;
+	struct span opcode;
+	uint64_t operand;
+
+	skip_prefix(&code, X86_ENDBR, 4);
+	skip_prefix(&code, X86_BND, 1);
+	opcode = cursor_bytes(&code, 2);
+	operand = (uint64_t)(int32_t)cursor_u32(&code);
+	if (elf->machine == ELF_X86_64)
+		return span_is(opcode, "\xff\x25") ? address + (size_t)(code.pos - start) + operand : 0;
+	return (uint32_t)(span_is(opcode, "\xff\x25") ? operand : span_is(opcode, "\xff\xa3") ? got + operand : 0);
+}
+
+static void add_x86_plt_got(struct plt *plt, const struct elf_section *section, struct symtab *table)
+{
+	const struct elf_section *got = elf_section_named(plt->elf, ".got.plt");
+	struct cursor code = elf_section_bytes(plt->elf, section), first = code;
+	size_t size = skip_prefix(&first, X86_ENDBR, 4) ? 16 : 8;
+	struct table by_slot = { 0 };
+
+	got = got ? got : elf_section_named(plt->elf, ".got");
+	for (size_t i = 0; i < plt->relocations.count; i++)
+		table_put(&by_slot, plt->relocations.items[i].offset, &plt->relocations.items[i]);
+	for (uint64_t address = section->address; got && code.left >= size; address += size) {
+		const struct elf_relocation *relocation =
+			table_get(&by_slot, x86_slot_of(plt->elf, cursor_part(&code, size), address, got->address));
+
+		if (relocation)
+			add_entry(plt, extent_of(address, size), relocation, table);
+	}
+	table_free(&by_slot);
+}
+
 void symtab_add_plt(struct symtab *table, struct elf *elf)
 {
-	const struct elf_section *section = elf_section_named(elf, ".rela.plt"), *symbols;
+	const struct elf_section *plt_got = elf_section_named(elf, ".plt.got");
 	struct plt plt = { .elf = elf };
 
-	section = section ? section : elf_section_named(elf, ".rel.plt");
-	symbols = section ? elf_section_at(elf, section->link) : NULL;
-	if (!symbols)
-		return;
-	read_relocations(&plt, section);
-	plt.symbols = elf_section_bytes(elf, symbols);
-	plt.names = elf_section_bytes(elf, elf_section_at(elf, symbols->link));
-	for (const struct plt_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
-		if (layout->machine == elf->machine)
-			try_layout(&plt, layout, table);
+	if (read_relocations(&plt, ".rela.plt", ".rel.plt", 0))
+		for (const struct plt_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
+			if (layout->machine == elf->machine)
+				try_layout(&plt, layout, table);
+	if (plt_got && (elf->machine == ELF_X86_64 || elf->machine == ELF_386) &&
+	    read_relocations(&plt, ".rela.dyn", ".rel.dyn", X86_GLOB_DAT))
+		add_x86_plt_got(&plt, plt_got, table);
 	free(plt.relocations.items);
 	free(plt.name.data);
 }
