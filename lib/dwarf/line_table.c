@@ -97,11 +97,13 @@ static bool read_header(struct line_table *table, struct cursor bytes, size_t of
 	program->line_base = (int8_t)cursor_u8(&c);
 	program->line_range = cursor_u8(&c);
 	program->opcode_base = cursor_u8(&c);
+	if (!program->line_range)
+		return false;
 	program->operand_counts = cursor_bytes(&c, program->opcode_base - UINT64_C(1));
 	read_list(table, &table->directories, &c,
 		  cursor_over(old_directory_columns, sizeof old_directory_columns, false));
 	read_list(table, &table->files, &c, cursor_over(old_file_columns, sizeof old_file_columns, false));
-	return !c.failed && program->line_range;
+	return !c.failed;
 }
 
 static void read_table(struct line_table *table, struct dwarf_file *file, uint64_t offset)

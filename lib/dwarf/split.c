@@ -129,9 +129,13 @@ static struct dwarf_unit *find_packaged(const struct dwarf_unit *skeleton)
 
 	if (package->is_sought)
 		return package->file ? find_in_package(package->file, skeleton->dwo_id) : NULL;
-	while (!unit && link_next(&search))
-		unit = find_in_package(search.found, skeleton->dwo_id);
-	*package = (struct linked_file){ true, search.found };
+	package->is_sought = true;
+	while (!unit && link_next(&search)) {
+		if (!dwarf_section(search.found, DEBUG_CU_INDEX, 0).left)
+			continue;
+		package->file = search.found;
+		unit = find_in_package(package->file, skeleton->dwo_id);
+	}
 	return unit;
 }
 

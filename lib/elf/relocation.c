@@ -25,20 +25,26 @@ bool elf_next_relocation(const struct elf *elf, const struct elf_section *sectio
 	return !table->failed;
 }
 
-static bool is_lasting_code(const struct elf *elf, const struct elf_section *section)
+enum group { LASTING_CODE, INIT_CODE, DATA, NOT_LOADED };
+
+static enum group group_of(const struct elf *elf, const struct elf_section *section)
 {
-	return (section->flags & ELF_SECTION_IS_CODE) && !span_starts(elf_section_name(elf, section), ".init");
+	if (!(section->flags & ELF_SECTION_IS_LOADED))
+		return NOT_LOADED;
+	if (!(section->flags & ELF_SECTION_IS_CODE))
+		return DATA;
+	return span_starts(elf_section_name(elf, section), ".init") ? INIT_CODE : LASTING_CODE;
 }
 
 void elf_lay_out(struct elf *elf)
 {
 	uint64_t next = 0;
 
-	for (int pass = 0; pass < 2; pass++) {
+	for (enum group group = LASTING_CODE; group < NOT_LOADED; group++) {
 		for (size_t i = 0; i < elf->sections.count; i++) {
 			struct elf_section *section = &elf->sections.items[i];
 
-			if (!(section->flags & ELF_SECTION_IS_LOADED) || is_lasting_code(elf, section) != (pass == 0))
+			if (group_of(elf, section) != group)
 				continue;
 			section->address = next + (section->alignment ? -next & (section->alignment - 1) : 0);
 			next = section->address + section->size;

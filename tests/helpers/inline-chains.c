@@ -1,16 +1,18 @@
 /*
  * Prints the chain of inlined functions at each hexadecimal address of standard input, a frame to a line:
  * address, depth from the innermost, function, file and line, separated by tabs.
- *   inline-chains [--no-functions | --no-lines] FILE [OTHER]...
- * The other files are the candidates for whatever the debug information refers to; so are a .dwo's own path and name.
+ *   inline-chains [--sweep] [--no-functions] [--no-lines] FILE [OTHER]...
+ * With --sweep the addresses are those of the code's first 2 KiB. The other files are the candidates for whatever
+ * the debug information refers to.
  */
-#include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/diag.h"
 #include "base/file.h"
 #include "dwarf/dwarf.h"
+
+#define SWEEP_MAX (2 * KIB)
 
 struct others {
 	char **paths;
@@ -21,9 +23,8 @@ static char *candidate(void *context, const struct dwarf_link *link, size_t n)
 {
 	const struct others *others = context;
 
-	if (n < others->count)
-		return mem_printf("%s", others->paths[n]);
-	return n == others->count && *link->name ? mem_printf("%s", link->name) : NULL;
+	(void)link;
+	return n < others->count ? mem_printf("%s", others->paths[n]) : NULL;
 }
 
 static void print_text(struct span text)
@@ -32,51 +33,69 @@ static void print_text(struct span text)
 	putchar('\t');
 }
 
-static void print_chains(struct dwarf *dwarf)
+static void print_chain(struct dwarf *dwarf, uint64_t address)
 {
-	clearerr(stdin);
-	for (char line[64]; fgets(line, sizeof line, stdin);) {
-		uint64_t address = strtoull(line, NULL, 16);
-		const struct dwarf_frame *chain;
-		size_t count = dwarf_find(dwarf, address, &chain);
+	const struct dwarf_frame *chain;
+	size_t count = dwarf_find(dwarf, address, &chain);
 
-		for (size_t i = 0; i < count; i++) {
-			printf("0x%" PRIx64 "\t%zu\t", address, i);
-			print_text(chain[i].function);
-			print_text(chain[i].file);
-			printf("%" PRIu32 "\n", chain[i].line);
-		}
+	for (size_t i = 0; i < count; i++) {
+		printf("0x%" PRIx64 "\t%zu\t", address, i);
+		print_text(chain[i].function);
+		print_text(chain[i].file);
+		printf("%" PRIu32 "\n", chain[i].line);
 	}
+}
+
+static void sweep(struct dwarf *dwarf, const struct elf *elf)
+{
+	size_t left = SWEEP_MAX;
+
+	for (size_t i = 0; i < elf->sections.count; i++) {
+		const struct elf_section *section = &elf->sections.items[i];
+
+		for (uint64_t at = 0; (section->flags & ELF_SECTION_IS_CODE) && at < section->size && left;
+		     at++, left--)
+			print_chain(dwarf, section->address + at);
+	}
+}
+
+static void print_chains(struct elf *elf, const struct dwarf_options *options, bool sweeps, struct diag *diag)
+{
+	struct dwarf *dwarf = dwarf_open(elf, options);
+
+	if (sweeps)
+		sweep(dwarf, elf);
+	for (char line[64]; !sweeps && fgets(line, sizeof line, stdin);)
+		print_chain(dwarf, strtoull(line, NULL, 16));
+	if (dwarf_problem(dwarf))
+		diag_damage(diag, NO_OFFSET, "%s", dwarf_problem(dwarf));
+	dwarf_close(dwarf);
 }
 
 int main(int argc, char **argv)
 {
 	struct others others;
 	struct dwarf_options options = { true, true, candidate, &others };
+	bool sweeps = false;
 	struct diag diag;
 	struct elf elf;
 	uint64_t size;
 	int fd, at = 1;
 
 	diag_init(&diag, "inline-chains");
-	if (at < argc && argv[at][0] == '-') {
-		options.wants_functions = strcmp(argv[at], "--no-functions");
-		options.wants_lines = strcmp(argv[at++], "--no-lines");
+	for (; at < argc && argv[at][0] == '-'; at++) {
+		sweeps |= !strcmp(argv[at], "--sweep");
+		options.wants_functions &= strcmp(argv[at], "--no-functions") != 0;
+		options.wants_lines &= strcmp(argv[at], "--no-lines") != 0;
 	}
 	fd = at < argc ? file_open_regular(argv[at], &size) : -1;
 	if (fd < 0)
 		diag_usage("which file?");
 	others = (struct others){ argv + at + 1, (size_t)(argc - at - 1) };
-	if (elf_open(&elf, fd, size) && dwarf_is_in(&elf)) {
-		struct dwarf *dwarf = dwarf_open(&elf, &options);
-
-		print_chains(dwarf);
-		if (dwarf_problem(dwarf))
-			diag_damage(&diag, NO_OFFSET, "%s", dwarf_problem(dwarf));
-		dwarf_close(dwarf);
-	} else {
+	if (elf_open(&elf, fd, size) && dwarf_is_in(&elf))
+		print_chains(&elf, &options, sweeps, &diag);
+	else
 		diag_damage(&diag, NO_OFFSET, "no debug information");
-	}
 	elf_close(&elf);
 	close(fd);
 	return diag_finish(&diag);
