@@ -29,7 +29,7 @@ mixed_input() {
 	needs zstd
 	for size in 0 1 5 31 32 33 255 256 1023 1024 20000 70000; do
 		head -c $size "$FIXTURES/perf/clock.data" >plain
-		zstd -qc -19 plain | unpack zstd 3 | cmp - plain
+		zstd -qc -19 plain | trickle 90 | unpack zstd | cmp - plain
 	done
 }
 
@@ -46,7 +46,7 @@ mixed_input() {
 		00112233|not a zstd frame
 		28b52ffd 0800|damaged zstd frame header
 		28b52ffd 0100 07|needs a dictionary
-		28b52ffd 0090|larger than the limit of 128 MiB
+		28b52ffd 00b0|larger than the limit of 128 MiB
 		28b52ffd 0000 070000|damaged zstd block header
 		28b52ffd 0000 1d0000 ffffff|damaged zstd block
 		28b52ffd 2005 090000 61|not of the size it states

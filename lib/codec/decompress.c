@@ -1,63 +1,92 @@
 #include "codec/decompress.h"
 
-#include "codec/inflate.h"
-#include "codec/zstd.h"
+#include "codec/codec.h"
+#include "codec/zlib.h"
+
+const char codec_end[] = "";
+
+static const struct codec *const codecs[] = {
+	[COMPRESSION_ZSTD] = &zstd_codec,
+	[COMPRESSION_GZIP] = &gzip_codec,
+	[COMPRESSION_XZ] = &xz_codec,
+};
 
 struct decompressor {
+	const struct codec *codec;
+	void *state;
 	struct input *packed;
-	struct zstd *zstd;
 	struct span unread;
-	const char *error;
+	const char *ending; /* an error or codec_end, once the codec has returned one */
 };
 
 enum compression compression_of(struct span start)
 {
-	return zstd_has_magic(start) ? COMPRESSION_ZSTD : COMPRESSION_NONE;
-}
+	uint8_t magic[COMPRESSION_MAGIC_MAX] = { 0 };
 
-const char *decompress(enum compression method, struct span packed, size_t limit, struct buffer *to)
-{
-	struct zstd *z;
-	const char *error;
-
-	if (method == COMPRESSION_NONE)
-		return "the file names no compression";
-	if (method == COMPRESSION_ZLIB)
-		return inflate_unpack(packed, limit, to);
-	z = zstd_new();
-	error = zstd_unpack(z, packed, limit, to);
-	zstd_free(z);
-	return error;
+	if (start.len)
+		memcpy(magic, start.data, size_min(start.len, sizeof magic));
+	for (size_t i = 0; i < COUNT_OF(codecs); i++)
+		if (codecs[i] && codecs[i]->has_magic(magic))
+			return (enum compression)i;
+	return COMPRESSION_NONE;
 }
 
 struct decompressor *decompressor_new(enum compression method, struct input *packed)
 {
-	struct decompressor *d = mem_zeroed(1, sizeof *d);
+	struct decompressor *d = mem_resize(NULL, 1, sizeof *d);
 
-	d->packed = packed;
-	d->zstd = method == COMPRESSION_ZSTD ? zstd_new() : NULL;
+	*d = (struct decompressor){ .codec = codecs[method], .state = codecs[method]->open(), .packed = packed };
 	return d;
+}
+
+/* Consumes at most `most` bytes of the content. */
+static struct span take_some(struct decompressor *d, size_t most)
+{
+	struct span some;
+
+	while (!d->unread.len && !d->ending)
+		d->ending = d->codec->step(d->state, d->packed, &d->unread);
+	some = (struct span){ d->unread.data, size_min(most, d->unread.len) };
+	d->unread = span_from(d->unread, some.len);
+	return some;
 }
 
 size_t decompressor_read(struct decompressor *d, void *to, size_t len)
 {
-	if (!d->unread.len && !d->error)
-		d->error = zstd_read(d->zstd, d->packed, &d->unread);
-	len = size_min(len, d->unread.len);
-	if (len)
-		memcpy(to, d->unread.data, len);
-	d->unread = span_from(d->unread, len);
-	return len;
+	struct span some = take_some(d, len);
+
+	if (some.len)
+		memcpy(to, some.data, some.len);
+	return some.len;
 }
 
 const char *decompressor_error(const struct decompressor *d)
 {
-	return d->error;
+	return d->unread.len || d->ending == codec_end ? NULL : d->ending;
 }
 
 void decompressor_free(struct decompressor *d)
 {
 	if (d)
-		zstd_free(d->zstd);
+		d->codec->close(d->state);
 	free(d);
+}
+
+const char *decompress(enum compression method, struct span packed, size_t limit, struct buffer *to)
+{
+	struct decompressor *d;
+	const char *error;
+	struct input in;
+
+	if (method == COMPRESSION_NONE)
+		return "the file names no compression";
+	input_from_memory(&in, packed.len ? packed : span_of(""), 0, NULL);
+	if (method == COMPRESSION_ZLIB)
+		return zlib_unpack(&in, limit, to);
+	d = decompressor_new(method, &in);
+	for (struct span some; (some = take_some(d, limit)).len; limit -= some.len)
+		buffer_add(to, some.data, some.len);
+	error = d->unread.len ? d->codec->too_large : decompressor_error(d);
+	decompressor_free(d);
+	return error;
 }

@@ -4,7 +4,7 @@
 
 #include "base/input.h"
 
-enum compression { COMPRESSION_NONE, COMPRESSION_ZLIB, COMPRESSION_ZSTD };
+enum compression { COMPRESSION_NONE, COMPRESSION_ZLIB, COMPRESSION_ZSTD, COMPRESSION_GZIP, COMPRESSION_XZ };
 
 /* How many bytes compression_of() may look at. */
 #define COMPRESSION_MAGIC_MAX 6

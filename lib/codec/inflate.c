@@ -1,6 +1,6 @@
 #include "codec/inflate.h"
 
-#include "base/cursor.h"
+#include "codec/codec.h"
 
 #define LONGEST_CODE 15
 #define LONGEST_MATCH 258
@@ -12,11 +12,9 @@
 #define TABLE_BITS 10
 /* What one round of the inner loop may write: a literal, a match, and the overrun of its last move. */
 #define ROUND_MAX (1 + LONGEST_MATCH + 16)
-
-static const char cut_short[] = "the zlib data is cut short";
-static const char bad_block[] = "damaged zlib block";
-static const char bad_header[] = "damaged zlib block header";
-static const char too_large[] = "the zlib data unpacks to more than its limit";
+#define STEP_OUTPUT (16 * KIB)
+/* More than the longest block header. Decoding waits for this much input, so only its true end is ever met. */
+#define LOOKAHEAD KIB
 
 enum { BLOCK_STORED, BLOCK_FIXED, BLOCK_DYNAMIC };
 enum meaning { INVALID, LITERAL, RANGE, END };
@@ -43,10 +41,11 @@ struct code {
 };
 
 struct inflate {
-	struct bits bits;
-	struct buffer *to;
-	size_t start, limit; /* the stream's content begins at to->data + start */
-	bool has_fixed_codes;
+	enum { BLOCK_HEADER, STORED_BYTES, CODED_BYTES } expected;
+	bool is_last_block, has_fixed_codes;
+	unsigned bits_used; /* of the next byte of input */
+	size_t stored_left;
+	size_t reach; /* how much of the output a match may refer to */
 	struct code literals, distances;
 };
 
@@ -80,13 +79,31 @@ static inline bool is_past_end(const struct bits *b)
 	return b->padding > b->count / 8;
 }
 
-/* The input from the next whole byte on. The caller sets b->pos to where it stops. */
-static struct cursor leave_bits(struct bits *b, bool big)
+static struct bits open_bits(const struct inflate *z, struct input *in)
 {
-	const uint8_t *next = is_past_end(b) ? b->end : b->pos - (b->count / 8 - b->padding);
+	struct bits b;
 
-	*b = (struct bits){ .pos = next, .end = b->end };
-	return cursor_over(next, (size_t)(b->end - next), big);
+	input_need(in, LOOKAHEAD);
+	b = (struct bits){ .pos = in->pos, .end = in->end };
+	refill(&b);
+	take(&b, z->bits_used);
+	return b;
+}
+
+/* Consumes what was taken of the input. False if that was more than it has. */
+static bool close_bits(struct inflate *z, struct input *in, struct bits b)
+{
+	size_t used = (size_t)(b.pos - in->pos) + b.padding - (b.count + 7) / 8;
+
+	input_consume(in, size_min(used, input_buffered(in)));
+	z->bits_used = -b.count % 8;
+	return !is_past_end(&b);
+}
+
+static void align_to_byte(struct inflate *z, struct input *in)
+{
+	input_consume(in, z->bits_used > 0);
+	z->bits_used = 0;
 }
 
 static struct symbol plain_symbol(unsigned number)
@@ -218,11 +235,10 @@ static bool read_lengths(struct bits *b, const struct code *code, uint8_t *lengt
 	return true;
 }
 
-static bool read_codes(struct inflate *z)
+static bool read_codes(struct inflate *z, struct bits *b)
 {
 	static const uint8_t order[] = { 16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15 };
 	uint8_t lengths[LITERAL_SYMBOLS + DISTANCE_SYMBOLS] = { 0 };
-	struct bits *b = &z->bits;
 	unsigned literals = 257 + take(b, 5), distances = 1 + take(b, 5), given = 4 + take(b, 4);
 
 	z->has_fixed_codes = false;
@@ -253,14 +269,13 @@ ALWAYS_INLINE char *copy_match(char *to, size_t distance, size_t length)
 	return end;
 }
 
-/* Decodes for as long as the buffer has room. Returns the meaning of the last symbol. */
-static enum meaning decode_some(struct inflate *z)
+/* Decodes up to about `most` bytes. Returns the meaning of the last symbol. */
+static enum meaning decode_symbols(const struct inflate *z, struct bits *bits, struct buffer *output, size_t most)
 {
-	char *to = buffer_room(z->to, 16 * KIB);
-	const char *start = z->to->data + z->start;
-	const char *stop = to + size_min(z->to->capacity - z->to->len - ROUND_MAX, 16 * KIB);
+	char *to = buffer_room(output, most + ROUND_MAX);
+	const char *start = to - z->reach, *stop = to + most;
 	enum meaning last = LITERAL;
-	struct bits b = z->bits;
+	struct bits b = *bits;
 
 	while (to < stop && !is_past_end(&b)) {
 		struct symbol symbol;
@@ -291,120 +306,94 @@ static enum meaning decode_some(struct inflate *z)
 		}
 		to = copy_match(to, distance, length);
 	}
-	z->bits = b;
-	buffer_commit(z->to, to);
+	*bits = b;
+	buffer_commit(output, to);
 	return last;
 }
 
-static bool is_over_limit(const struct inflate *z)
+static enum inflate_status end_block(struct inflate *z, struct input *in)
 {
-	return z->to->len - z->start > z->limit;
+	z->expected = BLOCK_HEADER;
+	if (z->is_last_block)
+		align_to_byte(z, in);
+	return z->is_last_block ? INFLATE_DONE : INFLATE_MORE;
 }
 
-static const char *read_coded_block(struct inflate *z)
+static enum inflate_status read_coded_bytes(struct inflate *z, struct input *in, struct buffer *to)
 {
-	enum meaning last;
+	struct bits b = open_bits(z, in);
+	/* No byte of output takes over two of input, so this stops short of the last that have arrived. */
+	size_t most = input_buffered(in) < LOOKAHEAD ? STEP_OUTPUT : size_min(input_buffered(in) / 2 - 16, STEP_OUTPUT);
+	enum meaning last = decode_symbols(z, &b, to, most);
 
-	do
-		last = decode_some(z);
-	while (last == LITERAL && !is_past_end(&z->bits) && !is_over_limit(z));
-	return last == INVALID ? bad_block : NULL;
+	if (!close_bits(z, in, b))
+		return INFLATE_CUT_SHORT;
+	return last == INVALID ? INFLATE_BAD_BLOCK : last == END ? end_block(z, in) : INFLATE_MORE;
 }
 
-static const char *read_stored_block(struct inflate *z)
+static enum inflate_status read_stored_bytes(struct inflate *z, struct input *in, struct buffer *to)
 {
-	struct cursor c = leave_bits(&z->bits, false);
-	unsigned size = cursor_u16(&c), complement = cursor_u16(&c);
-	struct span content;
+	struct span some = input_some(in, z->stored_left);
 
-	if (!c.failed && (size ^ complement) != 0xffff)
-		return bad_header;
-	content = cursor_bytes(&c, size);
-	buffer_add(z->to, content.data, content.len);
-	z->bits.pos = c.pos;
-	return c.failed ? cut_short : NULL;
+	buffer_add(to, some.data, some.len);
+	z->stored_left -= some.len;
+	return !z->stored_left ? end_block(z, in) : some.len ? INFLATE_MORE : INFLATE_CUT_SHORT;
 }
 
-static const char *read_block(struct inflate *z)
+static enum inflate_status read_stored_size(struct inflate *z, struct input *in)
 {
-	unsigned type = take(&z->bits, 2);
+	struct cursor c;
 
-	if (type == BLOCK_STORED)
-		return read_stored_block(z);
+	align_to_byte(z, in);
+	c = take_bytes(in, 4);
+	z->stored_left = cursor_u16(&c);
+	z->expected = STORED_BYTES;
+	return c.failed					     ? INFLATE_CUT_SHORT
+	       : (z->stored_left ^ cursor_u16(&c)) == 0xffff ? INFLATE_MORE
+							     : INFLATE_BAD_HEADER;
+}
+
+static enum inflate_status read_block_header(struct inflate *z, struct input *in)
+{
+	struct bits b = open_bits(z, in);
+	unsigned type;
+	bool is_sound;
+
+	z->is_last_block = take(&b, 1);
+	type = take(&b, 2);
 	if (type == BLOCK_FIXED)
 		use_fixed_codes(z);
-	else if (type != BLOCK_DYNAMIC || !read_codes(z))
-		return bad_header;
-	return read_coded_block(z);
+	is_sound = type < BLOCK_DYNAMIC || (type == BLOCK_DYNAMIC && read_codes(z, &b));
+	if (!close_bits(z, in, b))
+		return INFLATE_CUT_SHORT;
+	z->expected = CODED_BYTES;
+	return !is_sound ? INFLATE_BAD_HEADER : type == BLOCK_STORED ? read_stored_size(z, in) : INFLATE_MORE;
 }
 
-/* Sums are kept for each of 16 columns, which compilers turn into vector code, and are folded before they overflow. */
-static uint32_t adler32(const uint8_t *data, size_t size)
+enum inflate_status inflate_some(struct inflate *z, struct input *in, struct buffer *to)
 {
-	enum { MODULUS = 65521, COLUMNS = 16, MOST_ROWS = 4096 };
-	uint64_t low = 1, high = 0;
+	size_t start = to->len;
+	enum inflate_status status;
 
-	for (size_t rows; (rows = size_min(size / COLUMNS, MOST_ROWS)); size -= rows * COLUMNS) {
-		uint32_t sums[COLUMNS] = { 0 }, earlier[COLUMNS] = { 0 };
-
-		for (size_t row = 0; row < rows; row++, data += COLUMNS)
-			for (unsigned i = 0; i < COLUMNS; i++) {
-				earlier[i] += sums[i];
-				sums[i] += data[i];
-			}
-		high += low * rows * COLUMNS;
-		for (unsigned i = 0; i < COLUMNS; i++) {
-			high += (uint64_t)earlier[i] * COLUMNS + (uint64_t)sums[i] * (COLUMNS - i);
-			low += sums[i];
-		}
-		low %= MODULUS;
-		high %= MODULUS;
-	}
-	for (; size; size--)
-		high += low += *data++;
-	return (uint32_t)(high % MODULUS << 16 | low % MODULUS);
+	if (z->expected == BLOCK_HEADER)
+		return read_block_header(z, in);
+	status = z->expected == CODED_BYTES ? read_coded_bytes(z, in, to) : read_stored_bytes(z, in, to);
+	z->reach = size_min(z->reach + (to->len - start), INFLATE_WINDOW);
+	return status;
 }
 
-static const char *read_trailer(struct inflate *z)
+struct inflate *inflate_new(void)
 {
-	struct cursor c = leave_bits(&z->bits, true);
-	uint32_t checksum = cursor_u32(&c);
+	struct inflate *z = mem_resize(NULL, 1, sizeof *z);
 
-	if (c.failed)
-		return cut_short;
-	if (checksum != adler32((const uint8_t *)z->to->data + z->start, z->to->len - z->start))
-		return "wrong zlib checksum";
-	return c.left ? "other bytes follow the zlib data" : NULL;
+	z->has_fixed_codes = false;
+	inflate_reset(z);
+	return z;
 }
 
-const char *inflate_unpack(struct span packed, size_t limit, struct buffer *to)
+void inflate_reset(struct inflate *z)
 {
-	struct cursor c = cursor_over(packed.data, packed.len, true);
-	unsigned header = cursor_u16(&c);
-	const char *error = NULL;
-	struct inflate z;
-
-	if (c.failed)
-		return cut_short;
-	if ((header & 0x8f00) != 0x0800 || header % 31)
-		return "not a zlib stream";
-	if (header & 0x20)
-		return "the zlib stream needs a dictionary";
-	z.bits = (struct bits){ .pos = c.pos, .end = c.pos + c.left };
-	z.to = to;
-	z.start = to->len;
-	z.limit = limit;
-	z.has_fixed_codes = false;
-	for (bool is_last = false; !is_last && !error;) {
-		refill(&z.bits);
-		is_last = take(&z.bits, 1);
-		error = read_block(&z);
-		if (is_past_end(&z.bits))
-			error = cut_short;
-		if (is_over_limit(&z)) {
-			to->len = z.start + limit;
-			error = too_large;
-		}
-	}
-	return error ? error : read_trailer(&z);
+	z->expected = BLOCK_HEADER;
+	z->bits_used = 0;
+	z->reach = 0;
 }

@@ -1,11 +1,17 @@
 #include "codec/zstd.h"
 
+#include "codec/codec.h"
 #include "codec/xxhash.h"
 #include "codec/zstd_block.h"
 
 #define FRAME_MAGIC 0xfd2fb528
 #define SKIPPABLE_MAGIC 0x184d2a50 /* and the 15 after it */
 #define SIZE_UNKNOWN UINT64_MAX
+/* The most that the zstd program can write. Data seldom refers as far back as its window allows. */
+#define DECLARED_WINDOW_MAX BIT(31)
+
+static const char window_too_large[] =
+	"the zstd window is larger than the limit of " STRING_OF(WINDOW_LIMIT_MIB) " MiB";
 
 enum { HAS_CHECKSUM = 0x04, RESERVED = 0x08, SINGLE_SEGMENT = 0x20 };
 enum { BLOCK_RAW, BLOCK_RLE, BLOCK_COMPRESSED };
@@ -22,11 +28,7 @@ struct zstd {
 	uint64_t content_size, produced, to_skip;
 	size_t block_max;
 	struct xxhash checksum;
-
-	/* Blocks fill the ring from its start, and go back there when the next might not fit. */
-	uint8_t *ring;
-	size_t ring_size, ring_capacity;
-	struct zstd_history history;
+	struct window window;
 
 	struct zstd_tables tables;
 	uint8_t staged[BITSTREAM_MARGIN + ZSTD_BLOCK_MAX];
@@ -44,11 +46,6 @@ static bool is_magic(uint32_t magic)
 	return magic == FRAME_MAGIC || (magic & ~15U) == SKIPPABLE_MAGIC;
 }
 
-bool zstd_has_magic(struct span start)
-{
-	return start.len >= 4 && is_magic(load32(start.data, false));
-}
-
 struct zstd *zstd_new(void)
 {
 	struct zstd *z = mem_resize(NULL, 1, sizeof *z);
@@ -63,7 +60,7 @@ struct zstd *zstd_new(void)
 void zstd_free(struct zstd *z)
 {
 	if (z)
-		free(z->ring);
+		free(z->window.start);
 	free(z);
 }
 
@@ -90,16 +87,10 @@ static const char *start_frame(struct zstd *z, struct cursor c)
 	z->content_size = size_size ? cursor_uint(&c, size_size) + (size_size == 2 ? 256 : 0) : SIZE_UNKNOWN;
 	if (z->descriptor & SINGLE_SEGMENT)
 		window = z->content_size;
-	if (window > ZSTD_WINDOW_LIMIT_MIB * MIB)
-		return "the zstd window is larger than the limit of " STRING_OF(ZSTD_WINDOW_LIMIT_MIB) " MiB";
+	if (window > DECLARED_WINDOW_MAX)
+		return window_too_large;
 	z->block_max = size_min(window, ZSTD_BLOCK_MAX);
-	/* So large that a block and its overrun never reach bytes that are still within the window. */
-	z->ring_size = (size_t)window + z->block_max + 2 * ZSTD_OVERRUN;
-	if (z->ring_size > z->ring_capacity) {
-		free(z->ring);
-		z->ring = mem_resize(NULL, z->ring_capacity = z->ring_size, 1);
-	}
-	z->history = (struct zstd_history){ z->ring, z->ring, z->ring, 0 };
+	window_reset(&z->window, window);
 	z->produced = 0;
 	zstd_tables_reset(&z->tables);
 	xxhash_start(&z->checksum);
@@ -109,20 +100,19 @@ static const char *start_frame(struct zstd *z, struct cursor c)
 
 static const char *read_block(struct zstd *z, struct cursor c, struct span *plain)
 {
-	struct zstd_history *history = &z->history;
-	size_t size = z->block_header >> 3, used = (size_t)(history->pos - z->ring);
+	struct window *history = &z->window;
+	size_t size = z->block_header >> 3;
 	unsigned type = z->block_header >> 1 & 3;
 	uint8_t *start;
 
-	if (used + z->block_max + ZSTD_OVERRUN > z->ring_size)
-		*history = (struct zstd_history){ z->ring, z->ring, history->pos, used };
+	window_make_room(history, z->block_max);
 	start = history->pos;
 	if (type == BLOCK_RAW)
 		history->pos = (uint8_t *)memcpy(start, c.pos, size) + size;
 	else if (type == BLOCK_RLE)
 		history->pos = (uint8_t *)memset(start, cursor_u8(&c), size) + size;
 	else if (!zstd_decode_block(&z->tables, c, history, z->block_max))
-		return "damaged zstd block";
+		return window_has_lost_data(history) ? window_too_large : "damaged zstd block";
 	*plain = (struct span){ (const char *)start, (size_t)(history->pos - start) };
 	z->produced += plain->len;
 	if (z->descriptor & HAS_CHECKSUM)
@@ -211,31 +201,33 @@ bool zstd_is_inside_block(const struct zstd *z)
 	return z->gathered || (z->step != MAGIC && z->step != BLOCK_HEADER);
 }
 
-static const char *error_at_end(const struct zstd *z)
+static bool has_magic(const uint8_t *start)
 {
-	return z->error ? z->error : z->step != MAGIC || z->gathered ? "the zstd data is cut short" : NULL;
+	return is_magic(load32(start, false));
 }
 
-const char *zstd_read(struct zstd *z, struct input *in, struct span *plain)
+static void *open_zstd(void)
 {
-	*plain = span_of("");
-	while (!plain->len && !z->error && input_need(in, 1)) {
-		struct span packed = { (const char *)in->pos, input_buffered(in) };
-
-		zstd_next(z, &packed, plain);
-		input_consume(in, input_buffered(in) - packed.len);
-	}
-	return plain->len ? z->error : error_at_end(z);
+	return zstd_new();
 }
 
-const char *zstd_unpack(struct zstd *z, struct span packed, size_t limit, struct buffer *to)
+static void close_zstd(void *z)
 {
-	z->error = NULL;
-	expect(z, MAGIC, 4);
-	for (struct span plain; zstd_next(z, &packed, &plain); limit -= plain.len) {
-		if (plain.len > limit)
-			return "the zstd data unpacks to more than its limit";
-		buffer_add(to, plain.data, plain.len);
-	}
-	return error_at_end(z);
+	zstd_free(z);
 }
+
+static const char *step(void *state, struct input *in, struct span *plain)
+{
+	struct zstd *z = state;
+	struct span packed;
+
+	if (!input_need(in, 1))
+		return z->step != MAGIC || z->gathered ? "the zstd data is cut short" : codec_end;
+	packed = (struct span){ (const char *)in->pos, input_buffered(in) };
+	zstd_next(z, &packed, plain);
+	input_consume(in, input_buffered(in) - packed.len);
+	return z->error;
+}
+
+const struct codec zstd_codec = { "the zstd data unpacks to more than its limit", has_magic, open_zstd, step,
+				  close_zstd };

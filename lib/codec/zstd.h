@@ -2,14 +2,10 @@
 #ifndef CODEC_ZSTD_H
 #define CODEC_ZSTD_H
 
-#include "base/input.h"
-
-/* What level 22 asks for. */
-#define ZSTD_WINDOW_LIMIT_MIB 128
+#include "base/bytes.h"
 
 struct zstd;
 
-bool zstd_has_magic(struct span start);
 struct zstd *zstd_new(void);
 void zstd_free(struct zstd *z);
 
@@ -21,10 +17,5 @@ bool zstd_next(struct zstd *z, struct span *packed, struct span *plain);
 const char *zstd_error(const struct zstd *z);
 /* Whether the input so far stops inside a block or a header. perf never ends its frame, but does end its blocks. */
 bool zstd_is_inside_block(const struct zstd *z);
-
-/* The next block of a file of whole frames; empty at its end. Returns an error or NULL. */
-const char *zstd_read(struct zstd *z, struct input *in, struct span *plain);
-/* Starts afresh, and appends the content of whole frames to `to`, up to `limit` bytes. Returns an error or NULL. */
-const char *zstd_unpack(struct zstd *z, struct span packed, size_t limit, struct buffer *to);
 
 #endif

@@ -99,43 +99,6 @@ static size_t read_sequence_count(struct cursor *c)
 	return first < 128 ? first : first < 255 ? (first - 128) * 256 + cursor_u8(c) : cursor_u16(c) + (size_t)0x7f00;
 }
 
-/* The source ends at least 16 bytes before the target, or lies elsewhere. */
-static inline void copy_in_strides(uint8_t *to, const uint8_t *from, size_t len)
-{
-	size_t i = 0;
-
-	do {
-		memcpy(to + i, from + i, 16);
-		i += 16;
-	} while (i < len);
-}
-
-/* A match that overlaps itself closely, or reaches into the older part of the history. */
-static bool copy_awkward_match(const struct zstd_history *history, uint8_t *to, size_t offset, size_t len)
-{
-	size_t recent = (size_t)(to - history->start);
-
-	if (!offset || offset > recent + history->older)
-		return false;
-	if (offset > recent) {
-		size_t part = size_min(offset - recent, len);
-
-		memmove(to, history->older_end - (offset - recent), part);
-		to += part;
-		len -= part;
-	}
-	if (offset >= 8) {
-		for (size_t i = 0; i < len; i += 8)
-			memcpy(to + i, to + i - offset, 8);
-	} else if (offset == 1 && len) {
-		memset(to, to[-1], len);
-	} else {
-		for (size_t i = 0; i < len; i++)
-			to[i] = *(to + i - offset);
-	}
-	return true;
-}
-
 /* Values 1 to 3 name a recent offset, and mean the next one along if the sequence has no literals. */
 static inline size_t resolve_offset(size_t recent[3], size_t value, bool no_literals)
 {
@@ -160,7 +123,7 @@ static inline struct fse_state next_state(const struct fse_table *table, struct 
 
 /* Runs the sequences. `room` is how much the matches may add. Returns the literals used, or SIZE_MAX on damage. */
 static size_t run_sequences(struct zstd_tables *tables, struct bitstream bits, size_t count, size_t literal_count,
-			    struct zstd_history *history, size_t room)
+			    struct window *history, size_t room)
 {
 	const struct fse_table *codes = tables->codes;
 	struct fse_state literal = codes[LITERAL_LENGTH].states[bitstream_take(&bits, codes[LITERAL_LENGTH].log)];
@@ -168,7 +131,7 @@ static size_t run_sequences(struct zstd_tables *tables, struct bitstream bits, s
 	struct fse_state match = codes[MATCH_LENGTH].states[bitstream_take(&bits, codes[MATCH_LENGTH].log)];
 	size_t recent[3] = { tables->recent_offsets[0], tables->recent_offsets[1], tables->recent_offsets[2] },
 	       used = 0;
-	uint8_t *to = history->pos, *start = history->start;
+	uint8_t *to = history->pos;
 
 	while (count--) {
 		size_t distance, match_len, literal_len;
@@ -191,9 +154,7 @@ static size_t run_sequences(struct zstd_tables *tables, struct bitstream bits, s
 		copy_in_strides(to, tables->literals + used, literal_len);
 		used += literal_len;
 		to += literal_len;
-		if (distance >= 16 && distance <= (size_t)(to - start))
-			copy_in_strides(to, to - distance, match_len);
-		else if (!copy_awkward_match(history, to, distance, match_len))
+		if (!window_copy(history, to, distance, match_len))
 			return SIZE_MAX;
 		to += match_len;
 		room -= match_len;
@@ -203,7 +164,7 @@ static size_t run_sequences(struct zstd_tables *tables, struct bitstream bits, s
 	return bits.left ? SIZE_MAX : used;
 }
 
-bool zstd_decode_block(struct zstd_tables *tables, struct cursor block, struct zstd_history *history, size_t most)
+bool zstd_decode_block(struct zstd_tables *tables, struct cursor block, struct window *history, size_t most)
 {
 	size_t literal_count, sequence_count, used = 0;
 	struct bitstream bits;

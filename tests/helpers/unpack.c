@@ -1,53 +1,64 @@
 /*
  * Decodes standard input with our decoders.
- *   unpack zstd [PIECE]   fed PIECE bytes at a time
- *   unpack zlib [LIMIT]   to at most LIMIT bytes
+ *   unpack gzip|xz|zstd              as a stream
+ *   unpack gzip|xz|zstd|zlib LIMIT   as one buffer, to at most LIMIT bytes; zlib always goes this way
  */
 #include <unistd.h>
 
-#include "base/input.h"
-#include "codec/inflate.h"
-#include "codec/zstd.h"
+#include "codec/decompress.h"
 
-static const char *unpack_zstd(struct input *in, uint64_t piece, struct output *out)
+static const char *const names[] = {
+	[COMPRESSION_ZLIB] = "zlib",
+	[COMPRESSION_ZSTD] = "zstd",
+	[COMPRESSION_GZIP] = "gzip",
+	[COMPRESSION_XZ] = "xz",
+};
+
+static const char *unpack_stream(enum compression method, struct input *in, struct output *out)
 {
-	struct zstd *z = zstd_new();
+	static char plain[128 * KIB];
+	struct decompressor *d = decompressor_new(method, in);
 	const char *error;
 
-	for (struct span packed, plain; !zstd_error(z) && (packed = input_some(in, piece)).len;)
-		while (zstd_next(z, &packed, &plain))
-			write_fully(out->fd, out->name, plain.data, plain.len);
-	error = !zstd_error(z) && zstd_is_inside_block(z) ? "cut short" : zstd_error(z);
-	zstd_free(z);
+	for (size_t len; (len = decompressor_read(d, plain, sizeof plain));)
+		write_fully(out->fd, out->name, plain, len);
+	error = decompressor_error(d);
+	decompressor_free(d);
 	return error;
 }
 
-static const char *unpack_zlib(struct input *in, uint64_t limit, struct output *out)
+static const char *unpack_whole(enum compression method, struct input *in, uint64_t limit, struct output *out)
 {
 	struct buffer packed = { 0 };
 	const char *error;
 
 	for (struct span some; (some = input_some(in, UINT64_MAX)).len;)
 		buffer_add(&packed, some.data, some.len);
-	error = inflate_unpack(buffer_span(&packed), size_min(limit, SIZE_MAX), &out->buffer);
+	error = decompress(method, buffer_span(&packed), size_min(limit, SIZE_MAX), &out->buffer);
 	free(packed.data);
 	return error;
 }
 
 int main(int argc, char **argv)
 {
-	uint64_t size = argc > 2 ? strtoull(argv[2], NULL, 10) : UINT64_MAX;
+	enum compression method = COMPRESSION_NONE;
 	const char *error;
 	struct output out;
 	struct input in;
 	struct diag diag;
 
 	diag_init(&diag, "unpack");
-	if (argc < 2 || (strcmp(argv[1], "zstd") && strcmp(argv[1], "zlib")))
+	for (size_t i = 0; argc > 1 && i < COUNT_OF(names); i++)
+		if (names[i] && !strcmp(argv[1], names[i]))
+			method = (enum compression)i;
+	if (method == COMPRESSION_NONE)
 		diag_usage("which codec?");
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
 	output_init(&out, STDOUT_FILENO, "the output");
-	error = strcmp(argv[1], "zstd") ? unpack_zlib(&in, size, &out) : unpack_zstd(&in, size, &out);
+	if (argc > 2 || method == COMPRESSION_ZLIB)
+		error = unpack_whole(method, &in, argc > 2 ? strtoull(argv[2], NULL, 10) : UINT64_MAX, &out);
+	else
+		error = unpack_stream(method, &in, &out);
 	output_finish(&out);
 	if (error)
 		diag_damage(&diag, input_offset(&in), "%s", error);

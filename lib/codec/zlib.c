@@ -1,0 +1,77 @@
+#include "codec/zlib.h"
+
+#include "codec/codec.h"
+#include "codec/inflate.h"
+
+static const char *const errors[] = { INFLATE_ERRORS("zlib") };
+
+/* Sums are kept for each of 16 columns, which compilers turn into vector code, and are folded before they overflow. */
+static uint32_t adler32(const uint8_t *data, size_t size)
+{
+	enum { MODULUS = 65521, COLUMNS = 16, MOST_ROWS = 4096 };
+	uint64_t low = 1, high = 0;
+
+	for (size_t rows; (rows = size_min(size / COLUMNS, MOST_ROWS)); size -= rows * COLUMNS) {
+		uint32_t sums[COLUMNS] = { 0 }, earlier[COLUMNS] = { 0 };
+
+		for (size_t row = 0; row < rows; row++, data += COLUMNS)
+			for (unsigned i = 0; i < COLUMNS; i++) {
+				earlier[i] += sums[i];
+				sums[i] += data[i];
+			}
+		high += low * rows * COLUMNS;
+		for (unsigned i = 0; i < COLUMNS; i++) {
+			high += (uint64_t)earlier[i] * COLUMNS + (uint64_t)sums[i] * (COLUMNS - i);
+			low += sums[i];
+		}
+		low %= MODULUS;
+		high %= MODULUS;
+	}
+	for (; size; size--)
+		high += low += *data++;
+	return (uint32_t)(high % MODULUS << 16 | low % MODULUS);
+}
+
+static const char *read_header(struct input *in)
+{
+	struct cursor c = take_bytes(in, 2);
+	unsigned header = c.failed ? 0 : load16(c.pos, true);
+
+	if (c.failed)
+		return errors[INFLATE_CUT_SHORT];
+	if ((header & 0x8f00) != 0x0800 || header % 31)
+		return "not a zlib stream";
+	return header & 0x20 ? "the zlib stream needs a dictionary" : NULL;
+}
+
+static const char *read_trailer(struct input *in, struct span content)
+{
+	struct cursor c = take_bytes(in, 4);
+
+	if (c.failed)
+		return errors[INFLATE_CUT_SHORT];
+	if (load32(c.pos, true) != adler32((const uint8_t *)content.data, content.len))
+		return "wrong zlib checksum";
+	return input_buffered(in) ? "other bytes follow the zlib data" : NULL;
+}
+
+const char *zlib_unpack(struct input *in, size_t limit, struct buffer *to)
+{
+	const char *error = read_header(in);
+	enum inflate_status status;
+	size_t start = to->len;
+	struct inflate *z;
+
+	if (error)
+		return error;
+	z = inflate_new();
+	do
+		status = inflate_some(z, in, to);
+	while (status == INFLATE_MORE && to->len - start <= limit);
+	free(z);
+	if (to->len - start > limit) {
+		to->len = start + limit;
+		return "the zlib data unpacks to more than its limit";
+	}
+	return status == INFLATE_DONE ? read_trailer(in, span_from(buffer_span(to), start)) : errors[status];
+}
