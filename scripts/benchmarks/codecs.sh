@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# The decompressors beside the usual programs.
+
+input ftrace.zst 'zstd -c -3 --no-check ftrace.dat'
+input ftrace.gz 'gzip -n <ftrace.dat'
+input ftrace.zlib "python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(sys.stdin.buffer.read()))' <ftrace.dat"
+
+section 'Decompressing the trace.dat'
+row 'our zstd' 'unpack zstd <ftrace.zst'
+row 'zstd -dc' 'zstd -dc <ftrace.zst'
+row 'our inflate' 'unpack zlib <ftrace.zlib'
+row 'gzip -dc' 'gzip -dc <ftrace.gz'
