@@ -5,6 +5,25 @@ const struct interned *locations_name(struct locations *locations, struct span n
 	return name.len ? intern_add(&locations->names, name) : NULL;
 }
 
+const struct interned *locations_symbol(struct locations *locations, struct span name)
+{
+	struct interned *entry;
+
+	if (!looks_mangled(name))
+		return locations_name(locations, name);
+	entry = intern_add(&locations->names, name);
+	if (!locations->demangles) {
+		locations->has_mangled_names = true;
+		return entry;
+	}
+	if (!locations->demangler)
+		locations->demangler = demangler_new();
+	if (!entry->value)
+		entry->value =
+			intern_add(&locations->names, demangle(locations->demangler, entry->text, locations->form));
+	return entry->value;
+}
+
 static uint32_t number_of(const struct interned *name)
 {
 	return name ? (uint32_t)name->number + 1 : 0;
@@ -30,24 +49,10 @@ const struct location *locations_intern(struct locations *locations, struct loca
 	return entry->value;
 }
 
-const struct location *locations_find(struct locations *locations, const struct interned *dso,
-				      const struct interned *sym, enum mode mode)
-{
-	return locations_intern(locations, (struct location){ .dso = dso, .sym = sym, .mode = mode });
-}
-
 void locations_free(struct locations *locations)
 {
+	demangler_free(locations->demangler);
 	intern_free(&locations->names);
 	intern_free(&locations->set);
 	free(locations->list.items);
-}
-
-struct span base_name(struct span path)
-{
-	size_t start = path.len;
-
-	while (start && path.data[start - 1] != '/')
-		start--;
-	return start < path.len ? span_from(path, start) : path;
 }

@@ -4,7 +4,9 @@
 
 #include "base/intern.h"
 #include "base/mem.h"
+#include "demangle/demangle.h"
 #include "records/perf_kinds.h"
+#include "symbol/search.h"
 
 /* A function or a line of it, or all that has no name in one object. What is unknown or unwanted is NULL or 0. */
 struct location {
@@ -18,20 +20,23 @@ struct location {
 
 /* All zeros is an empty set. */
 struct locations {
-	struct intern names; /* of objects, symbols and threads */
+	/* The caller's to set. */
+	bool demangles;
+	enum demangle_form form;
+
+	bool has_mangled_names; /* that were left so because nobody asked */
+	struct demangler *demangler;
+	struct intern names; /* of objects, symbols, files and threads; a symbol's value is its demangled name */
 	struct intern set;
 	ARRAY(const struct location *) list;
 };
 
 /* NULL for an empty name. */
 const struct interned *locations_name(struct locations *locations, struct span name);
+/* The same for a symbol, demangled if that was asked for. */
+const struct interned *locations_symbol(struct locations *locations, struct span name);
 /* The one location that is like this, whose `number` is ignored. */
 const struct location *locations_intern(struct locations *locations, struct location wanted);
-const struct location *locations_find(struct locations *locations, const struct interned *dso,
-				      const struct interned *sym, enum mode mode);
 void locations_free(struct locations *locations);
-
-/* What follows the last slash. */
-struct span base_name(struct span path);
 
 #endif

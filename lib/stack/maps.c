@@ -6,41 +6,185 @@
 /* A log is searched backwards in aligned blocks of 32, 256, 2048... maps, each indexed when first needed. */
 #define SMALLEST_BLOCK 32
 #define BLOCK_GROWTH 8
+/* So many ancestors are merged into one space, and so many of those again, to keep a chain of forks short. */
+#define MERGED_ANCESTORS 16
 
 struct space {
-	uint64_t number, since;
+	uint64_t number;
+	size_t references; /* its life as a process, and the spaces that inherit from it */
 	struct view inherited;
-	struct space *earlier; /* that had the same pid */
 	ARRAY(struct map) log;
 	ARRAY(struct interval_index) blocks; /* by where they end: only the largest that ends there is ever used */
+	unsigned merges;		     /* that its maps have been through */
+
+	int64_t pid;
+	uint64_t since, until;	       /* its fork; its exit, or the last look at it after that */
+	struct space *earlier, *later; /* that had the same pid */
+	struct space *next_exited;
+	size_t other_threads;
+	bool has_lost_first_thread, has_exited, was_needed_again;
 };
+
+static struct view hold(struct view view)
+{
+	if (view.space)
+		view.space->references++;
+	return view;
+}
+
+static void release(struct space *space)
+{
+	while (space && !--space->references) {
+		struct space *parent = space->inherited.space;
+
+		for (size_t i = 0; i < space->blocks.count; i++)
+			interval_index_free(&space->blocks.items[i]);
+		free(space->blocks.items);
+		free(space->log.items);
+		free(space);
+		space = parent;
+	}
+}
+
+static struct space *new_space(struct maps *maps)
+{
+	struct space *space = mem_zeroed(1, sizeof *space);
+
+	space->number = ++maps->space_count;
+	space->references = 1;
+	return space;
+}
+
+static void queue_exited(struct maps *maps, struct space *space, uint64_t time)
+{
+	*(maps->exited_count++ ? &maps->last_exited->next_exited : &maps->first_exited) = space;
+	maps->last_exited = space;
+	space->has_exited = true;
+	space->until = time;
+}
 
 static struct space *add_space(struct maps *maps, int64_t pid)
 {
-	struct space *space = arena_alloc(&maps->arena, sizeof *space);
+	struct space *space = new_space(maps);
 
-	space->number = ++maps->space_count;
+	space->pid = pid;
 	space->earlier = table_get(&maps->by_pid, (uint64_t)pid);
+	if (space->earlier)
+		space->earlier->later = space;
 	table_put(&maps->by_pid, (uint64_t)pid, space);
 	return space;
 }
 
-void maps_fork(struct maps *maps, int64_t pid, uint64_t time, struct view inherited)
+static void drop_hidden_maps(struct space *space)
 {
+	bool *is_visible = mem_zeroed(space->log.count, sizeof *is_visible);
+	struct interval_index index;
+	size_t kept = 0;
+
+	interval_index_build(&index, space->log.items, space->log.count, sizeof(struct map));
+	for (size_t i = 0; i < index.count; i++)
+		if (index.owners[i] != NOT_COVERED)
+			is_visible[index.owners[i]] = true;
+	for (size_t i = 0; i < space->log.count; i++)
+		if (is_visible[i])
+			space->log.items[kept++] = space->log.items[i];
+	space->log.count = kept;
+	interval_index_free(&index);
+	free(is_visible);
+}
+
+/* Puts one space in the place of the nearest ancestors, if they are all as often merged. */
+static bool merge_ancestors(struct maps *maps, struct space *heir)
+{
+	struct view ancestors[MERGED_ANCESTORS], rest = heir->inherited;
+	struct space *merged;
+
+	for (size_t i = 0; i < MERGED_ANCESTORS; i++, rest = rest.space->inherited) {
+		if (!rest.space || rest.space->merges != heir->inherited.space->merges)
+			return false;
+		ancestors[i] = rest;
+	}
+	merged = new_space(maps);
+	merged->merges = heir->inherited.space->merges + 1;
+	merged->inherited = hold(rest);
+	for (size_t i = MERGED_ANCESTORS; i--;)
+		for (size_t j = 0; j < ancestors[i].count; j++)
+			*ARRAY_ADD(&merged->log) = ancestors[i].space->log.items[j];
+	drop_hidden_maps(merged);
+	release(heir->inherited.space);
+	heir->inherited = (struct view){ merged, merged->log.count };
+	return true;
+}
+
+void maps_fork(struct maps *maps, int64_t pid, int64_t parent, uint64_t time)
+{
+	struct view inherited = parent < 0 ? (struct view){ 0 } : maps_view(maps, parent, NO_TIME);
 	struct space *space = add_space(maps, pid);
 
 	space->since = time == NO_TIME ? 0 : time;
-	space->inherited = inherited;
+	space->inherited = hold(inherited);
+	if (space->earlier && !space->earlier->has_exited)
+		queue_exited(maps, space->earlier, space->since);
+	/* This is done for the parent, so that all its children gain by it. */
+	while (inherited.space && merge_ancestors(maps, inherited.space))
+		continue;
+}
+
+static struct space *current_space(struct maps *maps, int64_t pid)
+{
+	struct space *space = table_get(&maps->by_pid, (uint64_t)pid);
+
+	return space ? space : add_space(maps, pid);
+}
+
+void maps_add_thread(struct maps *maps, int64_t pid)
+{
+	current_space(maps, pid)->other_threads++;
+}
+
+void maps_exit(struct maps *maps, int64_t pid, int64_t tid, uint64_t time)
+{
+	struct space *space = table_get(&maps->by_pid, (uint64_t)pid);
+
+	if (!space || space->has_exited || time == NO_TIME)
+		return;
+	space->has_lost_first_thread |= tid == pid;
+	space->other_threads -= tid != pid && space->other_threads;
+	if (space->has_lost_first_thread && !space->other_threads)
+		queue_exited(maps, space, time);
+}
+
+int64_t maps_forget_one(struct maps *maps, uint64_t time)
+{
+	while (maps->exited_count > EXITED_KEPT && maps->first_exited->until < time) {
+		struct space *space = maps->first_exited;
+		int64_t pid = space->pid;
+
+		maps->first_exited = space->next_exited;
+		maps->exited_count--;
+		/* A thread whose FORK was lost may have outlived the others. */
+		if (space->was_needed_again && !space->later) {
+			space->was_needed_again = false;
+			queue_exited(maps, space, space->until);
+			continue;
+		}
+		if (space->later)
+			space->later->earlier = NULL;
+		else
+			table_remove(&maps->by_pid, (uint64_t)pid);
+		if (space->until > maps->forgotten_until)
+			maps->forgotten_until = space->until;
+		release(space);
+		return pid;
+	}
+	return -1;
 }
 
 void maps_add(struct maps *maps, int64_t pid, struct map map)
 {
-	struct space *space = table_get(&maps->by_pid, (uint64_t)pid);
-	uint64_t latest;
+	struct space *space = current_space(maps, pid);
+	uint64_t latest = space->log.count ? space->log.items[space->log.count - 1].since : 0;
 
-	if (!space)
-		space = add_space(maps, pid);
-	latest = space->log.count ? space->log.items[space->log.count - 1].since : 0;
 	if (map.since == NO_TIME || map.since < latest)
 		map.since = latest;
 	*ARRAY_ADD(&space->log) = map;
@@ -72,6 +216,10 @@ struct view maps_view(const struct maps *maps, int64_t pid, uint64_t time)
 		space = space->earlier;
 	if (!space)
 		return (struct view){ 0 };
+	if (UNLIKELY(space->has_exited) && time > space->until && time != NO_TIME) {
+		space->was_needed_again = true;
+		space->until = time;
+	}
 	count = count_until(space, time);
 	return count ? (struct view){ space, count } : space->inherited;
 }
@@ -124,13 +272,10 @@ const struct map *view_find(struct view view, uint64_t address)
 void maps_free(struct maps *maps)
 {
 	for (size_t i = 0; i < maps->by_pid.size; i++) {
-		for (struct space *space = maps->by_pid.slots[i].value; space; space = space->earlier) {
-			for (size_t block = 0; block < space->blocks.count; block++)
-				interval_index_free(&space->blocks.items[block]);
-			free(space->blocks.items);
-			free(space->log.items);
+		for (struct space *space = maps->by_pid.slots[i].value, *earlier; space; space = earlier) {
+			earlier = space->earlier;
+			release(space);
 		}
 	}
 	table_free(&maps->by_pid);
-	arena_free(&maps->arena);
 }

@@ -5,16 +5,18 @@
 #ifndef STACK_MAPS_H
 #define STACK_MAPS_H
 
-#include "base/arena.h"
 #include "base/interval_index.h"
 #include "base/table.h"
 
 #define KERNEL_PID (-1)
+/* So many exited processes are kept in any case, for samples that come late. */
+#define EXITED_KEPT 4096
 
 struct map {
 	struct extent extent;
 	uint64_t pgoff, since;
 	struct object *object; /* NULL where something was taken away */
+	int32_t pid;	       /* of the process that made it */
 	bool is_executable;
 };
 
@@ -27,20 +29,28 @@ struct view {
 /* All zeros is an empty set. */
 struct maps {
 	struct table by_pid;
-	struct arena arena;
 	uint64_t space_count;
+	struct space *first_exited, *last_exited;
+	size_t exited_count;
+	uint64_t forgotten_until; /* the last time at which a forgotten process was alive; 0 if there is none */
 };
 
 /* A time of NO_TIME means now. */
 void maps_add(struct maps *maps, int64_t pid, struct map map);
-/* Begins a new life of `pid`, with the maps of `inherited`. */
-void maps_fork(struct maps *maps, int64_t pid, uint64_t time, struct view inherited);
+/* Begins a new life of `pid`, with the maps that `parent` has now. */
+void maps_fork(struct maps *maps, int64_t pid, int64_t parent, uint64_t time);
+/* A process has exited when its first thread has, and all the others that were added. */
+void maps_add_thread(struct maps *maps, int64_t pid);
+void maps_exit(struct maps *maps, int64_t pid, int64_t tid, uint64_t time);
+/* Forgets a process that exited before `time`, if too many are kept, and returns its pid; else -1. */
+int64_t maps_forget_one(struct maps *maps, uint64_t time);
+/* Valid until the next change. */
 struct view maps_view(const struct maps *maps, int64_t pid, uint64_t time);
 void maps_free(struct maps *maps);
 
-/* Views with the same number, which is below 2^61, have the same maps. */
+/* Views with the same number have the same maps. */
 uint64_t view_number(struct view view);
-/* NULL if nothing is there. Valid until the next maps_add(). */
+/* NULL if nothing is there. Valid until the next change. */
 const struct map *view_find(struct view view, uint64_t address);
 
 #endif

@@ -3,28 +3,20 @@
 #include <sys/mman.h>
 
 #include "perf/wire.h"
-#include "symbol/simpleperf.h"
+#include "stack/unwind/tables.h"
 
 #define PROT_ANDROID_JIT 0x4000
+/* The first process that is seen to run a container's file may have exited already. */
+#define SEARCHES_MAX 16
 
-/* What the recording says of a path, whichever file was there. */
-struct path {
-	struct span text;
-	struct build_id id;
-	uint64_t inode, generation; /* as last mapped */
-	bool held_several_files;    /* so that `id` may be that of another one */
-	bool was_warned_of;
-	struct simpleperf_table embedded;
-};
-
-static struct path *path_named(struct objects *objects, struct span text)
+static struct recorded_path *path_named(struct objects *objects, struct span text)
 {
 	struct interned *entry = intern_add(&objects->paths, text);
 
 	if (!entry->value) {
-		struct path *path = arena_alloc(&objects->paths.arena, sizeof *path);
+		struct recorded_path *path = arena_alloc(&objects->paths.arena, sizeof *path);
 
-		*path = (struct path){ .text = entry->text };
+		path->text = entry->text;
 		entry->value = path;
 	}
 	return entry->value;
@@ -48,16 +40,23 @@ static void note_build_id(struct objects *objects, const struct record *r)
 	struct span path = record_span(r, BUILD_ID_PATH);
 	struct build_id id = build_id_of(record_span(r, BUILD_ID_ID));
 	uint64_t mode = record_number(r, BUILD_ID_MODE, MODE_USER);
-	struct path *known;
+	struct recorded_path *known;
 
 	if (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER)
 		return;
 	/* perf records the kernel under the path of its vmlinux, if it found one. */
 	if (span_starts(path, KERNEL_NAME) || (mode == MODE_KERNEL && span_starts(base_name(path), "vmlinu")))
-		objects->search.kernel_id = id;
+		objects->search.kernel.id = id;
 	known = path_named(objects, path);
-	known->held_several_files |= known->id.len && !build_id_equal(&known->id, &id);
-	known->id = id;
+	if (build_id_equal(&known->facts.id, &id))
+		return;
+	known->facts.held_several_files |= known->facts.id.len;
+	/* A second id is that of a second file, but a first one that comes late corrects what was assumed. */
+	if (!known->facts.id.len) {
+		known->id_changes++;
+		objects->generation++;
+	}
+	known->facts.id = id;
 }
 
 static void note_feature(struct objects *objects, const struct record *r)
@@ -75,8 +74,7 @@ static void note_kallsym(struct objects *objects, const struct record *r)
 	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), *(type.len ? type.data : "t"),
 				  record_span(r, KALLSYMS_SYM), record_span(r, KALLSYMS_MODULE) };
 
-	if (!objects->kernel.is_loaded)
-		kernel_add_symbol(&objects->kernel, &symbol);
+	kernel_note_symbol(&objects->kernel, &objects->search, &symbol);
 }
 
 void objects_note(struct objects *objects, const struct record *r)
@@ -92,10 +90,10 @@ void objects_note(struct objects *objects, const struct record *r)
 	else if (kind == KIND_DSO || kind == KIND_SYMBOL)
 		simpleperf_table_note(
 			&path_named(objects, record_span(r, kind == KIND_DSO ? DSO_PATH : SYMBOL_PATH))->embedded, r);
+	objects->generation += kind == KIND_KALLSYMS || kind == KIND_DSO || kind == KIND_SYMBOL;
 }
 
-/* As the kernel spells it: [snd_pcm] for snd-pcm.ko. */
-static const struct interned *shown_module(struct objects *objects, struct span name)
+const struct interned *objects_module_name(struct objects *objects, struct span name)
 {
 	char *text = mem_printf("[%.*s]", SPAN_ARGS(name));
 	const struct interned *shown;
@@ -112,10 +110,16 @@ static bool known_to_differ(uint64_t a, uint64_t b)
 	return a && b && a != b;
 }
 
-static void note_inode(struct path *path, const struct file_identity *identity)
+static void note_file(struct objects *objects, struct recorded_path *path, const struct file_identity *identity)
 {
-	path->held_several_files |= known_to_differ(path->inode, identity->inode) ||
-				    known_to_differ(path->generation, identity->generation);
+	struct interned *base = objects->search.symfs ? intern_add(&objects->base_names, base_name(path->text)) : NULL;
+
+	if (base && !base->value)
+		base->value = path;
+	else if (base && base->value != path)
+		path->facts.shares_base_name = ((struct recorded_path *)base->value)->facts.shares_base_name = true;
+	path->facts.held_several_files |= known_to_differ(path->inode, identity->inode) ||
+					  known_to_differ(path->generation, identity->generation);
 	path->inode = identity->inode;
 	path->generation = identity->generation;
 }
@@ -135,10 +139,10 @@ static struct object *object_of(struct objects *objects, enum object_kind kind, 
 		struct object *object = arena_alloc(&objects->set.arena, sizeof *object);
 
 		*object = (struct object){ .kind = kind, .path = path_named(objects, path), .identity = identity };
-		object->name = kind == OBJECT_MODULE ? shown_module(objects, module_name(path))
+		object->name = kind == OBJECT_MODULE ? objects_module_name(objects, module_name(path))
 						     : locations_name(objects->locations, path);
 		if (kind == OBJECT_FILE)
-			note_inode(object->path, &identity);
+			note_file(objects, object->path, &identity);
 		entry->value = object;
 	}
 	return entry->value;
@@ -155,51 +159,65 @@ static bool is_anonymous(struct span path)
 	return false;
 }
 
-static struct object *user_object(struct objects *objects, const struct record *r, struct file_identity identity)
+static struct object *user_object(struct objects *objects, const struct record *r, struct file_identity identity,
+				  struct map *map)
 {
 	struct span path = record_span(r, MMAP_PATH);
-	char jit_map[3 * PUT_MAX];
+	uint64_t prot = record_number(r, MMAP_PROT, 0);
 
-	if (record_number(r, MMAP_PROT, 0) & PROT_ANDROID_JIT)
+	map->is_executable = prot ? prot & PROT_EXEC : !record_number(r, MMAP_DATA, 0);
+	if (prot & PROT_ANDROID_JIT)
 		return object_of(objects, OBJECT_JIT_FILE, path, (struct file_identity){ 0 });
-	if (is_anonymous(path) && !record_number(r, MMAP_DATA, 0)) {
-		const char *end = PUT_LITERAL(put_signed(PUT_LITERAL(jit_map, "/tmp/perf-"), r->pid), ".map");
-
-		return object_of(objects, OBJECT_JIT, (struct span){ jit_map, (size_t)(end - jit_map) },
-				 (struct file_identity){ 0 });
-	}
+	if (is_anonymous(path) && !record_number(r, MMAP_DATA, 0))
+		return object_of(objects, OBJECT_JIT, span_of("//anon"), (struct file_identity){ 0 });
 	if (span_is(path, VDSO_NAME))
-		identity.is_32_bit = record_number(r, MMAP_ADDR, 0) <= UINT32_MAX;
+		identity.is_32_bit = map->extent.start <= UINT32_MAX;
 	else if (is_anonymous(path) || span_starts(path, "[") || !path.len)
 		return object_of(objects, OBJECT_PLAIN, path, (struct file_identity){ 0 });
+	/* perf makes up the generation of these, and gives the file's mode as the protection. */
+	if (identity.generation == 1 && is_injected_jit_file(path)) {
+		identity.generation = 0;
+		map->is_executable = true;
+	}
 	return object_of(objects, OBJECT_FILE, path, identity);
+}
+
+static void note_kernel_map(struct objects *objects, struct span path, const struct build_id *id, struct map *map)
+{
+	struct recorded_kernel *kernel = &objects->search.kernel;
+
+	kernel->is_mapped = true;
+	kernel->map = map->extent;
+	kernel->reference = span_from(path_named(objects, path)->text, strlen(KERNEL_NAME));
+	kernel->reference_address = map->pgoff;
+	if (id->len)
+		kernel->id = *id;
+	/* `perf inject --mmap2-buildids` drops both. */
+	if (id->len && !kernel->reference.len && !map->pgoff) {
+		kernel->reference = span_of("_text");
+		kernel->reference_address = map->extent.start;
+	}
+	/* Old versions of perf give a start far below the kernel. */
+	if (kernel->reference.len && extent_holds(map->extent, map->pgoff))
+		map->extent.start = map->pgoff;
+	objects->kernel.is_checked = false;
 }
 
 static struct object *kernel_object(struct objects *objects, struct span path, struct file_identity identity,
 				    struct map *map)
 {
-	struct kernel_symbols *kernel = &objects->kernel;
-
-	if (!span_starts(path, KERNEL_NAME)) {
-		/* A module's symbols are moved to its map, so each place where it is loaded is another object. */
-		identity.inode = map->extent.start;
-		return object_of(objects, module_name(path).len ? OBJECT_MODULE : OBJECT_PLAIN, path, identity);
+	if (span_starts(path, KERNEL_NAME)) {
+		note_kernel_map(objects, path, &identity.id, map);
+		return object_of(objects, OBJECT_KERNEL, span_of(KERNEL_NAME), identity);
 	}
-	kernel->is_mapped = true;
-	kernel->reference = span_from(path_named(objects, path)->text, strlen(KERNEL_NAME));
-	kernel->reference_address = map->pgoff;
-	kernel->map_end = map->extent.end;
-	if (identity.id.len)
-		objects->search.kernel_id = identity.id;
-	/* Old versions of perf give a start far below the kernel. */
-	if (kernel->reference.len && extent_holds(map->extent, map->pgoff))
-		map->extent.start = map->pgoff;
-	return object_of(objects, OBJECT_KERNEL, span_of(KERNEL_NAME), identity);
+	/* A module's symbols are relocated to its map, so each place where it is loaded is another object. */
+	identity.inode = map->extent.start;
+	return object_of(objects, module_name(path).len ? OBJECT_MODULE : OBJECT_PLAIN, path, identity);
 }
 
 struct map objects_map(struct objects *objects, const struct record *r)
 {
-	struct map map = { .since = r->time };
+	struct map map = { .since = r->time, .pid = (int32_t)r->pid, .is_executable = true };
 	struct file_identity identity = { 0 };
 
 	if (perf_kind_of(r) == KIND_KSYMBOL) {
@@ -210,14 +228,14 @@ struct map objects_map(struct objects *objects, const struct record *r)
 	}
 	map.extent = extent_of(record_number(r, MMAP_ADDR, 0), record_number(r, MMAP_LEN, 0));
 	map.pgoff = record_number(r, MMAP_PGOFF, 0);
-	map.is_executable = record_number(r, MMAP_PROT, 0) ? record_number(r, MMAP_PROT, 0) & PROT_EXEC
-							   : !record_number(r, MMAP_DATA, 0);
 	identity.inode = record_number(r, MMAP_INODE, 0);
 	identity.generation = record_number(r, MMAP_GENERATION, 0);
 	identity.id = build_id_of(record_span(r, MMAP_BUILD_ID));
 	map.object = record_number(r, MMAP_MODE, MODE_USER) == MODE_KERNEL
 			     ? kernel_object(objects, record_span(r, MMAP_PATH), identity, &map)
-			     : user_object(objects, r, identity);
+			     : user_object(objects, r, identity, &map);
+	if (map.object->kind == OBJECT_MODULE && !objects->newest_module.object)
+		objects->newest_module = map;
 	return map;
 }
 
@@ -226,99 +244,82 @@ uint64_t map_file_offset(const struct map *map, uint64_t address)
 	return map->object->kind == OBJECT_FILE ? address - map->extent.start + map->pgoff : NO_FILE_OFFSET;
 }
 
-static void warn(struct objects *objects, const struct object *object, const char *reason, const char *advice)
+/* A 64-bit perf records the build id of a 32-bit process's vdso under another name than its map has. */
+static const struct recorded_path *described_path(const struct objects *objects, const struct object *object)
 {
-	if (!object->path->was_warned_of)
-		diag_warn(objects->search.diag, "no symbols for %s: %s%s", object->name->text.data, reason, advice);
-	object->path->was_warned_of = true;
+	const struct interned *entry =
+		object->identity.is_32_bit ? intern_find(&objects->paths, span_of("[vdso32]")) : NULL;
+
+	return entry ? entry->value : object->path;
 }
 
-/* Where the path's id is in doubt the inode decides, but files under --symfs have other inodes. */
-static void load(struct objects *objects, struct object *object, struct extent mapped)
+static void search_for_file(struct objects *objects, struct object *object, int32_t pid)
 {
-	if (!object->identity.id.len && (!object->path->held_several_files || objects->search.symfs))
-		object->identity.id = object->path->id;
-	if (object->kind == OBJECT_FILE)
-		object->failure =
-			object_file_open(&object->file, &objects->search, object->path->text.data, &object->identity);
-	else if (object->kind == OBJECT_MODULE)
-		object->failure =
-			kernel_find_module(&objects->kernel, &objects->search,
-					   (struct span){ object->name->text.data + 1, object->name->text.len - 2 },
-					   &object->identity.id, mapped, &object->module);
-	object->is_loaded = true;
+	const struct recorded_path *path = described_path(objects, object);
+	const struct object_file *before = object->file;
+	struct found_file found;
+
+	free(object->failure);
+	object->failure = mapped_file_find(
+		&objects->search, &(struct mapped_file){ object->path->text.data, pid, object->identity, path->facts },
+		&found);
+	object->file = object->failure ? NULL
+				       : object_files_add(&objects->files, &objects->search, object->path->text.data,
+							  pid, &found);
+	objects->generation += object->searches++ && object->file != before;
+	object->searched_pid = pid;
+	object->id_changes = object->path->id_changes;
 }
 
 struct object_file *objects_file(struct objects *objects, const struct map *map)
 {
 	struct object *object = map->object;
 
-	if (object->kind == OBJECT_FILE && !object->is_loaded)
-		load(objects, object, map->extent);
-	return object->kind == OBJECT_FILE && !object->failure ? &object->file : NULL;
+	if (object->kind != OBJECT_FILE)
+		return NULL;
+	if (!object->searches || object->id_changes != object->path->id_changes ||
+	    (!object->file && object->searched_pid != map->pid && object->searches < SEARCHES_MAX))
+		search_for_file(objects, object, map->pid);
+	return object->file;
 }
 
-static struct span find_in(struct symtab *table, uint64_t address, uint64_t *off)
+struct unwind_tables *objects_unwind_tables(struct objects *objects, const struct object_file *file)
 {
-	struct symbol_match match = symtab_find(table, address);
-
-	*off = match.name.len ? address - match.extent.start : 0;
-	return match.name;
+	while (objects->unwind_tables.count <= file->number)
+		*ARRAY_ADD(&objects->unwind_tables) = NULL;
+	if (!objects->unwind_tables.items[file->number])
+		objects->unwind_tables.items[file->number] =
+			arena_alloc(&objects->set.arena, sizeof(struct unwind_tables));
+	return objects->unwind_tables.items[file->number];
 }
 
-static struct span find_in_jit_map(struct objects *objects, struct object *object, uint64_t address, uint64_t *off)
+struct object *objects_jit_map(struct objects *objects, int64_t pid)
 {
-	if (!find_in(&object->jit.symbols, address, off).len && !object->path->was_warned_of &&
-	    !jit_map_read(&object->jit, &objects->search, object->path->text.data))
-		warn(objects, object, "the runtime that made this code left no such file here",
-		     "; have it write one, or pass --symfs DIR with it under tmp/");
-	return find_in(&object->jit.symbols, address, off);
-}
+	struct object *object = table_get(&objects->jit_maps, (uint64_t)pid);
 
-static struct span find_in_file(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off)
-{
-	struct object_file *file = objects_file(objects, map);
-	const char *failure = file ? object_file_read_symbols(file) : map->object->failure;
+	if (!object) {
+		char *path = mem_printf("/tmp/perf-%" PRId64 ".map", pid);
 
-	if (failure)
-		warn(objects, map->object, failure, "");
-	if (!file || !elf_address_of(&file->binary.file, map_file_offset(map, address), &address))
-		return span_of("");
-	return find_in(&file->symbols, address, off);
-}
-
-struct span objects_find(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off)
-{
-	struct object *object = map->object;
-	struct simpleperf_table *embedded = &object->path->embedded;
-
-	if (embedded->symbols.symbols.count)
-		return find_in(&embedded->symbols,
-			       object->kind == OBJECT_JIT_FILE
-				       ? address
-				       : simpleperf_address(embedded, map->extent, map->pgoff, address),
-			       off);
-	switch (object->kind) {
-	case OBJECT_FILE:
-		return find_in_file(objects, map, address, off);
-	case OBJECT_JIT:
-		return find_in_jit_map(objects, object, address, off);
-	case OBJECT_KERNEL:
-		return kernel_find(&objects->kernel, &objects->search, address, off);
-	case OBJECT_MODULE:
-		if (!object->is_loaded)
-			load(objects, object, map->extent);
-		if (object->failure && *object->failure)
-			warn(objects, object, object->failure,
-			     "; pass --kallsyms FILE with /proc/kallsyms of the recorded boot");
-		return object->failure ? span_of("")
-				       : find_in(object->module.table, address - object->module.shift, off);
-	case OBJECT_KSYMBOL:
-		*off = address - map->extent.start;
-		return object->path->text;
-	default:
-		return span_of("");
+		object = object_of(objects, OBJECT_JIT_MAP, span_of(path), (struct file_identity){ 0 });
+		table_put(&objects->jit_maps, (uint64_t)pid, object);
+		free(path);
 	}
+	return object;
+}
+
+static void drop_jit_map(struct object *object)
+{
+	if (object && object->jit_map) {
+		jit_map_free(object->jit_map);
+		free(object->jit_map);
+		object->jit_map = NULL;
+		object->jit_version++;
+	}
+}
+
+void objects_forget_process(struct objects *objects, int64_t pid)
+{
+	drop_jit_map(table_get(&objects->jit_maps, (uint64_t)pid));
 }
 
 void objects_free(struct objects *objects)
@@ -327,18 +328,25 @@ void objects_free(struct objects *objects)
 		const struct interned *entry = objects->set.table.slots[i].value;
 
 		if (entry) {
-			symtab_free(&((struct object *)entry->value)->jit.symbols);
-			object_file_close(&((struct object *)entry->value)->file);
+			drop_jit_map(entry->value);
+			free(((struct object *)entry->value)->failure);
 		}
 	}
 	for (size_t i = 0; i < objects->paths.table.size; i++) {
 		const struct interned *entry = objects->paths.table.slots[i].value;
 
 		if (entry)
-			symtab_free(&((struct path *)entry->value)->embedded.symbols);
+			symtab_free(&((struct recorded_path *)entry->value)->embedded.symbols);
 	}
+	for (size_t i = 0; i < objects->unwind_tables.count; i++)
+		if (objects->unwind_tables.items[i])
+			unwind_tables_free(objects->unwind_tables.items[i]);
+	free(objects->unwind_tables.items);
+	object_files_free(&objects->files);
 	kernel_free(&objects->kernel);
+	table_free(&objects->jit_maps);
 	intern_free(&objects->set);
+	intern_free(&objects->base_names);
 	intern_free(&objects->paths);
 	free(objects->key.data);
 }

@@ -1,33 +1,49 @@
-/* The things that get mapped, and the symbols in them, each read when an address first falls there. */
+/* The things that get mapped, as the recording describes them, and the files behind them. */
 #ifndef STACK_OBJECTS_H
 #define STACK_OBJECTS_H
 
 #include "stack/maps.h"
 #include "stack/stack.h"
-#include "symbol/files.h"
 #include "symbol/jit_map.h"
 #include "symbol/kernel.h"
+#include "symbol/mapped_file.h"
+#include "symbol/object_file.h"
+#include "symbol/simpleperf.h"
 
 enum object_kind {
 	OBJECT_PLAIN, /* memory that has no symbols */
 	OBJECT_FILE,
-	OBJECT_JIT,
+	OBJECT_JIT,	 /* anonymous code, of any process */
+	OBJECT_JIT_MAP,	 /* that of one process; it is in no map */
 	OBJECT_JIT_FILE, /* simpleperf's name for code that Android compiled while it ran */
 	OBJECT_KERNEL,
 	OBJECT_MODULE,
 	OBJECT_KSYMBOL, /* one function that the kernel made, such as a BPF program */
 };
 
+struct recorded_path {
+	struct span text;
+	struct path_facts facts;
+	uint64_t inode, generation; /* as last mapped */
+	uint32_t id_changes;
+	struct simpleperf_table embedded;
+	unsigned warnings; /* a bit for each kind that it has had */
+};
+
 struct object {
 	enum object_kind kind;
 	const struct interned *name; /* as it is shown */
-	struct path *path;	     /* as it was recorded */
+	struct recorded_path *path;
 	struct file_identity identity;
-	bool is_loaded;
-	const char *failure; /* why it has no symbols */
-	struct object_file file;
+
+	struct object_file *file;
+	char *failure; /* why there is no file */
+	uint32_t searches, id_changes;
+	int32_t searched_pid;
+
 	struct module_symbols module;
-	struct jit_map jit;
+	struct jit_map *jit_map;
+	uint32_t jit_version; /* grows as that changes */
 };
 
 /* Set `locations` and the first fields of `search`; the rest begins as zeros. */
@@ -35,22 +51,31 @@ struct objects {
 	struct locations *locations;
 	struct symbol_search search;
 	struct kernel_symbols kernel;
-	struct intern paths, set;
+	struct intern paths, base_names, set;
+	struct table jit_maps; /* by pid */
+	struct object_files files;
+	ARRAY(struct unwind_tables *) unwind_tables; /* by the file's number */
+	struct map newest_module;		     /* perf lists it first */
 	struct buffer key;
-	uint32_t generation; /* raise it to make the resolver forget the names that it has cached */
+	uint32_t generation; /* grows when names that were given may no longer hold */
 };
 
 /* Takes any record, and notes those that tell of the machine, of build ids or of symbols. */
 void objects_note(struct objects *objects, const struct record *record);
 /* The map that an MMAP, MMAP2 or KSYMBOL record describes. */
 struct map objects_map(struct objects *objects, const struct record *record);
+/* Frees what only that process needed. */
+void objects_forget_process(struct objects *objects, int64_t pid);
+void objects_free(struct objects *objects);
 
 /* NO_FILE_OFFSET unless the map is of a user's file. */
 uint64_t map_file_offset(const struct map *map, uint64_t address);
 /* The very file that was mapped, opened on first use. NULL if the map is of no file, or that cannot be found. */
 struct object_file *objects_file(struct objects *objects, const struct map *map);
-/* The symbol's name, valid until the next call. Warns, once, if the object has no symbols. */
-struct span objects_find(struct objects *objects, const struct map *map, uint64_t address, uint64_t *off);
-void objects_free(struct objects *objects);
+struct unwind_tables *objects_unwind_tables(struct objects *objects, const struct object_file *file);
+/* The object that stands for a process's JIT map. */
+struct object *objects_jit_map(struct objects *objects, int64_t pid);
+/* As the kernel spells it: [snd_pcm] for snd-pcm. */
+const struct interned *objects_module_name(struct objects *objects, struct span name);
 
 #endif

@@ -2,13 +2,15 @@
 
 #define CACHE_BITS_FIRST 10
 #define CACHE_BITS_MAX 16
+#define OFF_CPU_EVENT "offcpu-time"
 
 /* What an address meant in one view and mode. A profile has few distinct addresses, and each comes very often. */
 struct cached {
-	uint64_t ip, scope;
-	uint64_t off, file_off;
-	const struct location *location;
-	uint32_t generation; /* one more than the objects' when it was filled; 0 in an unused entry */
+	uint64_t ip;
+	uint64_t scope;	     /* twice its number, plus one for a return address */
+	uint32_t generation; /* one more than the objects' when it was filled, so 0 in an unused entry */
+	bool is_plain;	     /* it has neither JIT code nor inlined functions */
+	struct named_address named;
 };
 
 /* Where the addresses of one mode are looked up. */
@@ -23,9 +25,26 @@ static void note_fork(struct resolver *resolver, const struct record *r)
 	int64_t parent = (int64_t)record_number(r, FORK_PPID, (uint64_t)r->pid);
 
 	/* A thread shares its process's maps, and for a task that was already running perf lists them all. */
-	if (r->pid >= 0 && r->pid == r->tid && r->pid != parent && !record_number(r, FORK_SYNTHETIC, 0))
-		maps_fork(&resolver->maps, r->pid, r->time,
-			  parent < 0 ? (struct view){ 0 } : maps_view(&resolver->maps, parent, NO_TIME));
+	if (r->pid >= 0 && r->pid != r->tid)
+		maps_add_thread(&resolver->maps, r->pid);
+	else if (r->pid >= 0 && r->pid != parent && !record_number(r, FORK_SYNTHETIC, 0))
+		maps_fork(&resolver->maps, r->pid, parent, r->time);
+}
+
+/* Once samples have moved on past a process's exit, none will need it. */
+static void note_sample(struct resolver *resolver, uint64_t time)
+{
+	if (resolver->maps.exited_count <= EXITED_KEPT || resolver->expects_late_samples || time == NO_TIME)
+		return;
+	for (int64_t pid; (pid = maps_forget_one(&resolver->maps, time)) >= 0;)
+		objects_forget_process(&resolver->objects, pid);
+}
+
+static void note_map(struct resolver *resolver, const struct record *r, uint64_t mode)
+{
+	if (mode == MODE_KERNEL || (mode != MODE_GUEST_KERNEL && mode != MODE_GUEST_USER && r->pid >= 0))
+		maps_add(&resolver->maps, mode == MODE_KERNEL ? KERNEL_PID : r->pid,
+			 objects_map(&resolver->objects, r));
 }
 
 /* An exec leaves the old maps until new ones cover them, as the stack of execve() itself still points there. */
@@ -33,17 +52,21 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
-	if (kind == KIND_MMAP || kind == KIND_MMAP2 || kind == KIND_KSYMBOL) {
-		uint64_t mode = kind == KIND_KSYMBOL ? MODE_KERNEL : record_number(r, MMAP_MODE, MODE_USER);
-
-		if (mode == MODE_KERNEL || (mode != MODE_GUEST_KERNEL && mode != MODE_GUEST_USER && r->pid >= 0))
-			maps_add(&resolver->maps, mode == MODE_KERNEL ? KERNEL_PID : r->pid,
-				 objects_map(&resolver->objects, r));
-	} else if (kind == KIND_FORK) {
+	if (kind == KIND_SAMPLE)
+		note_sample(resolver, r->time);
+	else if (kind == KIND_MMAP || kind == KIND_MMAP2)
+		note_map(resolver, r, record_number(r, MMAP_MODE, MODE_USER));
+	else if (kind == KIND_KSYMBOL)
+		note_map(resolver, r, MODE_KERNEL);
+	else if (kind == KIND_FORK)
 		note_fork(resolver, r);
-	} else {
+	else if (kind == KIND_EXIT && r->pid >= 0)
+		maps_exit(&resolver->maps, r->pid, r->tid, r->time);
+	else if (kind == KIND_AUXTRACE_INFO ||
+		 (kind == KIND_ATTR && span_starts(record_span(r, ATTR_EVENT), OFF_CPU_EVENT)))
+		resolver->expects_late_samples = true;
+	else
 		objects_note(&resolver->objects, r);
-	}
 }
 
 ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode mode, int64_t pid, uint64_t time)
@@ -73,28 +96,17 @@ static struct scope guess_scope(const struct resolver *resolver, const struct sa
 	return scope_of(resolver, sample->mode, sample->pid, time);
 }
 
-static void look_up(struct resolver *resolver, const struct scope *scope, uint64_t ip, struct cached *entry)
+static void warn_if_forgotten(struct resolver *resolver, int64_t pid, uint64_t time)
 {
-	struct objects *objects = &resolver->objects;
-	const struct map *map = view_find(scope->view, ip);
-	const struct interned *dso = NULL;
-	struct span sym = span_of("");
-
-	resolver->misses++;
-	*entry = (struct cached){
-		.ip = ip, .scope = scope->number, .file_off = NO_FILE_OFFSET, .generation = objects->generation + 1
-	};
-	if (map) {
-		dso = map->object->name;
-		entry->file_off = map_file_offset(map, ip);
-		if (!resolver->skips_symbols)
-			sym = objects_find(objects, map, ip, &entry->off);
-	} else if (scope->mode == MODE_KERNEL && !resolver->skips_symbols) {
-		/* The kernel's map leaves out the code that runs at boot, and raw SPE comes with no maps at all. */
-		sym = kernel_find(&objects->kernel, &objects->search, ip, &entry->off);
-		dso = sym.len ? locations_name(objects->locations, span_of(KERNEL_NAME)) : NULL;
-	}
-	entry->location = locations_find(objects->locations, dso, locations_name(objects->locations, sym), scope->mode);
+	if (resolver->has_warned_of_forgetting || !resolver->maps.forgotten_until || pid <= 0 ||
+	    maps_view(&resolver->maps, pid, time).space)
+		return;
+	diag_warn(resolver->objects.search.diag,
+		  "a sample of process %" PRId64
+		  " comes so long after later ones that its maps are forgotten: only the last " STRING_OF(
+			  EXITED_KEPT) " processes that exited are kept; put the lines in time order",
+		  pid);
+	resolver->has_warned_of_forgetting = true;
 }
 
 /* It begins small, as touching the pages of a large one would take most of a short run. */
@@ -105,43 +117,93 @@ static void grow_cache(struct resolver *resolver)
 	resolver->cache = mem_zeroed((size_t)1 << resolver->cache_bits, sizeof *resolver->cache);
 }
 
+NEVER_INLINE void fill(struct resolver *resolver, struct cached *entry, const struct address *address, uint64_t scope)
+{
+	resolver->naming.objects = &resolver->objects;
+	resolver->naming.maps = &resolver->maps;
+	resolver->naming.options.skips_symbols |= resolver->skips_symbols;
+	resolver->misses++;
+	entry->named = name_address(&resolver->naming, address);
+	entry->ip = address->ip;
+	entry->scope = scope;
+	entry->generation = resolver->objects.generation + 1;
+	entry->is_plain = !entry->named.jit_map && !entry->named.inlined;
+}
+
+/* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
+NEVER_INLINE struct frame *add_inlined(struct resolver *resolver, struct frame *real, struct span inlined, size_t left)
+{
+	const struct location *const *locations = (const void *)inlined.data;
+	size_t count = inlined.len / sizeof *locations, at = (size_t)(real - resolver->frames.items);
+	struct frame *frames = ARRAY_RESERVE(&resolver->frames, at + count + left) + at;
+
+	for (size_t i = 0; i < count; i++) {
+		frames[i + 1] = frames[i];
+		frames[i].location = locations[i];
+	}
+	return frames + count;
+}
+
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain)
 {
 	size_t count = (size_t)chain->number;
 	uint64_t marker = context;
+	bool is_return_address = false;
 	struct scope scope = { 0 };
 	struct frame *frame;
 
 	if (UNLIKELY(!resolver->cache ||
 		     (resolver->cache_bits < CACHE_BITS_MAX && resolver->misses >> resolver->cache_bits > 3)))
 		grow_cache(resolver);
+	if (UNLIKELY(time <= resolver->maps.forgotten_until))
+		warn_if_forgotten(resolver, sample->pid, time);
 	if (context)
 		scope = scope_of(resolver, context_mode(context, sample->mode), sample->pid, time);
 	frame = ARRAY_RESERVE(&resolver->frames, resolver->frames.count + count) + resolver->frames.count;
 	for (size_t i = 0; i < count; i++) {
-		uint64_t ip = value_item(chain, i);
+		uint64_t ip = value_item(chain, i), key;
+		const struct named_address *named;
 		struct cached *entry;
 
 		if (is_marker(ip)) {
 			context = context_of(ip);
 			marker = context ? context : ip;
 			scope = scope_of(resolver, context_mode(context, sample->mode), sample->pid, time);
+			is_return_address = false;
 			continue;
 		}
-		if (UNLIKELY(!marker))
+		if (UNLIKELY(!marker)) {
+			enum mode last_mode = scope.mode;
+
 			scope = guess_scope(resolver, sample, time, ip);
-		entry = &resolver->cache[(ip ^ scope.number) * GOLDEN_RATIO >> (64 - resolver->cache_bits)];
-		if (UNLIKELY(entry->ip != ip || entry->scope != scope.number ||
-			     entry->generation != resolver->objects.generation + 1))
-			look_up(resolver, &scope, ip, entry);
-		*frame++ = (struct frame){ ip, marker, entry->off, entry->file_off, NO_FILE_OFFSET, entry->location };
+			is_return_address &= scope.mode == last_mode;
+		}
+		key = 2 * scope.number + is_return_address;
+		entry = &resolver->cache[(ip ^ key) * GOLDEN_RATIO >> (64 - resolver->cache_bits)];
+		named = &entry->named;
+		if (UNLIKELY(entry->ip != ip || entry->scope != key ||
+			     entry->generation != resolver->objects.generation + 1 ||
+			     (!entry->is_plain && named->jit_map && !jit_name_holds(&resolver->naming, named, time))))
+			fill(resolver, entry, &(struct address){ ip, time, scope.view, scope.mode, is_return_address },
+			     key);
+		*frame = (struct frame){ ip, marker, named->off, named->file_off, named->vaddr, named->location };
+		if (UNLIKELY(!entry->is_plain) && named->inlined)
+			frame = add_inlined(resolver, frame, named->inlined->text, count - i);
+		frame++;
+		is_return_address = !named->is_entry_stub;
 	}
 	resolver->frames.count = (size_t)(frame - resolver->frames.items);
 }
 
+void resolver_finish(struct resolver *resolver)
+{
+	naming_finish(&resolver->naming);
+}
+
 void resolver_free(struct resolver *resolver)
 {
+	naming_free(&resolver->naming);
 	objects_free(&resolver->objects);
 	maps_free(&resolver->maps);
 	free(resolver->cache);

@@ -3,24 +3,29 @@
 #define STACK_RESOLVER_H
 
 #include "stack/marker.h"
-#include "stack/objects.h"
+#include "stack/naming/naming.h"
 
-/* Fill in `objects` as it asks; the rest begins as zeros. */
+/* Fill in `objects` as it asks, and naming.options; the rest begins as zeros. */
 struct resolver {
 	struct objects objects;
 	bool skips_symbols; /* nobody asked for them, so no file is read */
+	struct naming naming;
 	struct maps maps;
+	bool expects_late_samples; /* hardware trace and off-CPU samples come long after their time */
+	bool has_warned_of_forgetting;
 	struct cached *cache;
 	unsigned cache_bits;
 	uint64_t misses;
 	ARRAY(struct frame) frames;
 };
 
-/* Takes any record, and notes those that tell of maps, processes and symbols. */
+/* Takes any record, and notes those that tell of maps, processes and symbols, and the time of samples. */
 void resolver_note(struct resolver *resolver, const struct record *record);
 /* Appends to resolver->frames. `context` is that of the addresses before the chain's first marker. */
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain);
+/* Gives the warnings that sum up the run. */
+void resolver_finish(struct resolver *resolver);
 void resolver_free(struct resolver *resolver);
 
 #endif

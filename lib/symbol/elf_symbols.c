@@ -100,3 +100,21 @@ bool symtab_add_elf(struct symtab *table, struct elf *elf)
 		bound_exported_symbols(elf, table);
 	return true;
 }
+
+bool elf_symbol_address(struct elf *elf, struct span name, uint64_t *address)
+{
+	const struct elf_section *section = elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+	struct cursor names = elf_section_bytes(elf, section ? elf_section_at(elf, section->link) : NULL);
+
+	for (struct cursor symbols = elf_section_bytes(elf, section); symbols.left >= elf_symbol_size(elf);) {
+		struct elf_symbol symbol = elf_next_symbol(elf, &symbols);
+		struct cursor text = names;
+
+		cursor_skip(&text, symbol.name);
+		if (span_equal(span_to_nul(text.pos, size_min(text.left, name.len + 1)), name)) {
+			*address = symbol.value;
+			return true;
+		}
+	}
+	return false;
+}

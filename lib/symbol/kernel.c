@@ -1,50 +1,105 @@
 #include "symbol/kernel.h"
 
-#include <unistd.h>
+#include <errno.h>
 
 #include "base/file.h"
+#include "symbol/found_file.h"
 
-#define PAGE 4096 /* the smallest there is; kernels and modules move by whole ones */
+enum { TAG_ENTRY_STUB = 1 }; /* for one that is shown by an alias */
 
-static struct symtab *table_of(struct kernel_symbols *kernel, struct span module)
+/* How the names begin of the kernel's stubs for interrupts and exceptions. */
+static const char *const entry_stubs[] = {
+	/* x86, and before Linux 5.8 */
+	"asm_exc_",
+	"asm_sysvec_",
+	"asm_common_interrupt",
+	"asm_spurious_interrupt",
+	"asm_fred_entrypoint_kernel",
+	"ret_from_intr",
+	"apic_timer_interrupt",
+	"reschedule_interrupt",
+	"call_function_",
+	"page_fault",
+	"async_page_fault",
+	/* arm64, Arm, s390, RISC-V */
+	"el1h_64_",
+	"el1_irq",
+	"el1_sync",
+	"__irq_svc",
+	"__dabt_svc",
+	"ext_int_handler",
+	"io_int_handler",
+	"pgm_check_handler",
+	"handle_exception",
+	"ret_from_exception",
+};
+
+bool kernel_is_entry_stub(struct symbol_match symbol)
+{
+	for (size_t i = 0; i < COUNT_OF(entry_stubs) && symbol.name.len; i++)
+		if (*entry_stubs[i] == *symbol.name.data && span_starts(symbol.name, entry_stubs[i]))
+			return true;
+	return symbol.tag == TAG_ENTRY_STUB;
+}
+
+static struct symtab *table_of(struct kernel_symbols *kernel, struct span name)
 {
 	struct interned *entry;
 
-	if (!module.len)
+	if (!name.len)
 		return &kernel->core;
-	entry = intern_add(&kernel->modules, module);
-	if (!entry->value)
-		entry->value = arena_alloc(&kernel->modules.arena, sizeof(struct symtab));
-	return entry->value;
+	entry = intern_add(&kernel->modules_by_name, name);
+	if (!entry->value) {
+		struct kernel_module *module = arena_alloc(&kernel->modules_by_name.arena, sizeof *module);
+
+		module->name = entry->text;
+		*ARRAY_ADD(&kernel->modules) = entry->value = module;
+	}
+	return &((struct kernel_module *)entry->value)->symbols;
 }
 
-void kernel_add_symbol(struct kernel_symbols *kernel, const struct kallsym *from)
+static void add_symbol(struct kernel_symbols *kernel, const struct kallsym *from)
 {
 	struct symtab *table = table_of(kernel, from->module);
 	/* Data only shows where code ends, as do these two. */
-	bool is_code = from->type && strchr("TtWw", from->type) && !span_is(from->name, "_etext") &&
+	bool is_code = ((from->type | ' ') == 't' || (from->type | ' ') == 'w') && !span_is(from->name, "_etext") &&
 		       !span_is(from->name, "_einittext");
+	const struct symbol *last = table->symbols.count ? &table->symbols.items[table->symbols.count - 1] : NULL;
+	bool is_alias_of_stub = last && last->extent.start == from->address &&
+				kernel_is_entry_stub((struct symbol_match){ .name = span_of(symtab_name(table, last)),
+									    .tag = last->tag });
 
+	kernel->line_count++;
 	table->aliases = ALIAS_LAST;
 	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
 	if (from->address && !span_starts(from->name, "$") && table->names.len <= SYMBOL_FILE_LIMIT)
-		symtab_add(table, extent_of(from->address, 0), is_code ? from->name : span_of(""));
+		symtab_add(table, extent_of(from->address, 0), is_code ? from->name : span_of(""))->tag =
+			is_alias_of_stub ? TAG_ENTRY_STUB : 0;
 }
 
 void kernel_free(struct kernel_symbols *kernel)
 {
-	for (size_t i = 0; i < kernel->modules.table.size; i++) {
-		const struct interned *entry = kernel->modules.table.slots[i].value;
-
-		if (entry)
-			symtab_free(entry->value);
-	}
-	intern_free(&kernel->modules);
+	for (size_t i = 0; i < kernel->modules.count; i++)
+		symtab_free(&kernel->modules.items[i]->symbols);
+	free(kernel->modules.items);
+	intern_free(&kernel->modules_by_name);
 	symtab_free(&kernel->core);
+	*kernel = (struct kernel_symbols){ .has_searched = kernel->has_searched,
+					   .failure = kernel->failure,
+					   .path = kernel->path };
+}
+
+void kernel_note_symbol(struct kernel_symbols *kernel, const struct symbol_search *search, const struct kallsym *from)
+{
+	if (search->kallsyms || kernel->source != KALLSYMS_FROM_RECORDING)
+		return;
+	add_symbol(kernel, from);
+	if (!kernel->is_usable && (kernel->core.symbols.count == 1 || span_equal(from->name, search->kernel.reference)))
+		kernel->is_checked = false;
 }
 
 /* Returns whether a symbol lies where the kernel's map ended, had the kernel not moved. */
-static bool read_symbols(struct kernel_symbols *kernel, struct input *in)
+static bool read_symbols(struct kernel_symbols *kernel, const struct symbol_search *search, struct input *in)
 {
 	bool has_end = false;
 	struct kallsym symbol;
@@ -53,41 +108,45 @@ static bool read_symbols(struct kernel_symbols *kernel, struct input *in)
 	while (input_line(in, &line)) {
 		if (!kallsyms_parse_line(line, &symbol))
 			continue;
-		kernel_add_symbol(kernel, &symbol);
-		has_end |= symbol.address == kernel->map_end && span_starts(symbol.name, "_e");
+		add_symbol(kernel, &symbol);
+		has_end |= symbol.address == search->kernel.map.end && span_starts(symbol.name, "_e");
 	}
 	return has_end;
 }
 
-/* As read_symbols(). A file that cannot be opened leaves the table empty. */
-static bool read_path(struct kernel_symbols *kernel, const char *path, struct diag *diag)
+/* False, with errno set, if it cannot be opened. */
+static bool read_path(struct kernel_symbols *kernel, const struct symbol_search *search, const char *path,
+		      bool *has_end)
 {
 	int fd = file_open_regular(path, NULL);
 	struct input in;
-	bool has_end;
 
 	if (fd < 0)
 		return false;
-	input_from_fd(&in, fd, path, diag);
-	in.hides_progress = true;
-	has_end = read_symbols(kernel, &in);
+	input_from_fd(&in, fd, path, search->diag);
+	in.owns_fd = in.hides_progress = true;
+	*has_end = read_symbols(kernel, search, &in);
 	input_close(&in);
-	close(fd);
-	return has_end;
+	return true;
 }
 
-static const char *relocate(struct kernel_symbols *kernel)
+/* NULL if the symbols fit the recording. */
+static const char *relocate(struct kernel_symbols *kernel, const struct recorded_kernel *recorded)
 {
 	const struct symtab *core = &kernel->core;
 
+	if (!kernel->line_count)
+		return "the kallsyms has no lines of the form ADDRESS TYPE NAME";
 	if (!core->symbols.count)
 		return "its kallsyms holds no addresses, as when it is read without privilege";
-	if (!kernel->reference_address || !kernel->reference.len)
+	if (!recorded->reference_address || !recorded->reference.len)
 		return NULL;
 	for (size_t i = 0; i < core->symbols.count; i++) {
-		if (span_is(kernel->reference, symtab_name(core, &core->symbols.items[i]))) {
-			kernel->shift = kernel->reference_address - core->symbols.items[i].extent.start;
-			return kernel->shift % PAGE ? "the kallsyms is of another kernel" : NULL;
+		const char *name = symtab_name(core, &core->symbols.items[i]);
+
+		if (span_is(recorded->reference, name)) {
+			kernel->shift = recorded->reference_address - core->symbols.items[i].extent.start;
+			return kernel->shift % KERNEL_PAGE ? "the kallsyms is of another kernel" : NULL;
 		}
 	}
 	return "the kallsyms lacks the symbol, _text or _stext, by which it could be relocated";
@@ -95,90 +154,111 @@ static const char *relocate(struct kernel_symbols *kernel)
 
 static const char *read_live(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	const char *failure;
-	bool has_end;
+	const char *failure = search_kernel_doubt(search);
+	bool has_end = false;
 
-	if (!search_is_running_kernel(search))
-		return "the recording is not of the kernel that runs here";
-	kernel->source = SOURCE_LIVE;
-	has_end = read_path(kernel, "/proc/kallsyms", search->diag);
-	failure = relocate(kernel);
+	if (failure)
+		return failure;
+	kernel->path = KALLSYMS_PATH;
+	if (!read_path(kernel, search, KALLSYMS_PATH, &has_end))
+		return open_failure(errno);
+	kernel->source = KALLSYMS_FROM_PROC;
+	failure = relocate(kernel, &search->kernel);
 	/* A rebuilt kernel keeps its release, so without a build id it must not have moved or grown. */
-	if (!failure && !search->kernel_id.len && (kernel->shift || !has_end))
+	if (!failure && !search->kernel.id.len && (kernel->shift || !has_end))
 		return "the recording has no build id for it, and is of another boot";
 	return failure;
 }
 
-/* The cache comes first, as the kernel is slow to list its symbols. */
+/* Frees the path, which may be NULL. */
+static bool read_copy(struct kernel_symbols *kernel, const struct symbol_search *search, char *path)
+{
+	bool has_end, fits = path && read_path(kernel, search, path, &has_end) && !relocate(kernel, &search->kernel);
+
+	free(path);
+	if (!fits)
+		kernel_free(kernel);
+	return fits;
+}
+
+/* Copies come first, as the kernel is slow to list its symbols. */
 static const char *read_unasked(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	char *cached;
+	struct path_parts parts = { .found = search->recording, .id = &search->kernel.id };
 
-	if (!kernel->reference_address)
-		return "the recording does not say where the kernel lay";
-	cached = cache_path(&search->kernel_id, "kallsyms");
-	kernel->source = SOURCE_CACHE;
-	read_path(kernel, cached, search->diag);
-	free(cached);
-	if (!relocate(kernel))
+	kernel->has_searched = true;
+	/* `perf record --kcore` makes a directory. */
+	if (read_copy(kernel, search, search_path(search, "{found}/kcore_dir/kallsyms", &parts))) {
+		kernel->source = KALLSYMS_FROM_USER;
 		return NULL;
-	kernel_free(kernel);
-	return read_live(kernel, search);
+	}
+	if (!search->kernel.reference_address)
+		return "the recording does not say where the kernel lay";
+	if (!read_copy(kernel, search, search_path(search, "{cache}/kallsyms", &parts)))
+		return read_live(kernel, search);
+	kernel->source = KALLSYMS_FROM_CACHE;
+	return NULL;
 }
 
-static void load(struct kernel_symbols *kernel, const struct symbol_search *search)
+static void check(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	const char *failure = NULL;
+	bool is_searching = false;
+	const char *failure;
 
-	if (kernel->is_loaded)
-		return;
-	kernel->is_loaded = true;
-	if (search->kallsyms) {
-		kernel_free(kernel);
-		read_symbols(kernel, search->kallsyms);
+	if (search->kallsyms && kernel->source != KALLSYMS_FROM_USER) {
+		read_symbols(kernel, search, search->kallsyms);
+		kernel->source = KALLSYMS_FROM_USER;
+		kernel->path = search->kallsyms->name;
 	}
 	if (search->kallsyms || kernel->core.symbols.count)
-		failure = relocate(kernel);
-	else if (kernel->is_mapped)
+		failure = relocate(kernel, &search->kernel);
+	else if ((is_searching = search->kernel.is_mapped && !kernel->has_searched))
 		failure = read_unasked(kernel, search);
-	if (failure) {
+	else
+		return;
+	kernel->failure = failure;
+	if (failure && is_searching)
 		kernel_free(kernel);
-		diag_warn(search->diag,
-			  "no symbols for " KERNEL_NAME ": %s; pass --kallsyms FILE with root's copy of /proc/kallsyms "
-			  "from the recorded machine",
-			  failure);
-	}
+	kernel->is_usable = !failure;
 }
 
-struct span kernel_find(struct kernel_symbols *kernel, const struct symbol_search *search, uint64_t address,
-			uint64_t *off)
+bool kernel_load(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	struct symbol_match match;
+	if (!kernel->is_checked)
+		check(kernel, search);
+	kernel->is_checked = true;
+	return kernel->is_usable;
+}
 
-	load(kernel, search);
-	address -= kernel->shift;
-	match = symtab_find(&kernel->core, address);
-	/* The last symbol is given the rest of its page and one more. */
-	if (!match.name.len || (match.extent.end == UINT64_MAX && address / PAGE - match.extent.start / PAGE > 1))
-		return span_of("");
-	*off = address - match.extent.start;
-	return match.name;
+/* A function whose end is unknown is given the rest of its page and one more. */
+static bool is_near(struct symbol_match match, uint64_t address)
+{
+	return address / KERNEL_PAGE - match.extent.start / KERNEL_PAGE <= 1;
+}
+
+struct symbol_match kernel_find(struct kernel_symbols *kernel, uint64_t address)
+{
+	struct symbol_match match = symtab_find(&kernel->core, address - kernel->shift);
+
+	if (match.extent.end == UINT64_MAX && !is_near(match, address - kernel->shift))
+		match.name = span_of("");
+	return symbol_moved(match, kernel->shift);
 }
 
 /* The cache keeps the first kallsyms that perf saw of a kernel, and a module may have been rebuilt since. */
 static void prefer_live(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	struct kernel_symbols live = *kernel;
+	struct kernel_symbols live = { .is_checked = true, .has_searched = true, .is_usable = true };
 
-	live.core = (struct symtab){ 0 };
-	live.modules = (struct intern){ 0 };
+	if (kernel->source != KALLSYMS_FROM_CACHE)
+		return;
 	if (read_live(&live, search)) {
 		kernel_free(&live);
-		kernel->source = SOURCE_CACHE_ALONE;
-		return;
+		kernel->source = KALLSYMS_FROM_CACHE_ALONE;
+	} else {
+		kernel_free(kernel);
+		*kernel = live;
 	}
-	kernel_free(kernel);
-	*kernel = live;
 }
 
 static bool is_other_build(struct span name, const struct build_id *id)
@@ -195,7 +275,7 @@ static uint64_t first_function(const struct symtab *table)
 {
 	uint64_t first = UINT64_MAX;
 
-	for (size_t i = 0; table && i < table->symbols.count; i++)
+	for (size_t i = 0; i < table->symbols.count; i++)
 		if (*symtab_name(table, &table->symbols.items[i]) && table->symbols.items[i].extent.start < first)
 			first = table->symbols.items[i].extent.start;
 	return first;
@@ -204,27 +284,51 @@ static uint64_t first_function(const struct symtab *table)
 const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
 			       const struct build_id *id, struct extent mapped, struct module_symbols *found)
 {
-	const struct interned *entry;
+	struct symtab *table;
 	uint64_t first, shift;
 
-	load(kernel, search);
-	if (!kernel->core.symbols.count)
-		return "";
-	if (kernel->source == SOURCE_CACHE)
-		prefer_live(kernel, search);
-	entry = intern_find(&kernel->modules, name);
-	first = first_function(entry ? entry->value : NULL);
-	if (!entry || first == UINT64_MAX)
+	prefer_live(kernel, search);
+	table = table_of(kernel, name);
+	first = first_function(table);
+	if (first == UINT64_MAX)
 		return "the kallsyms does not list it";
-	if (kernel->source == SOURCE_LIVE && is_other_build(name, id))
+	if (kernel->source == KALLSYMS_FROM_PROC && is_other_build(name, id))
 		return "the module that is loaded now is another build";
 	/* A module's code begins where it is mapped, though not always with a symbol. */
 	shift = mapped.start - first;
-	if (shift % PAGE || kernel->source == SOURCE_CACHE_ALONE) {
+	if (shift % KERNEL_PAGE || kernel->source == KALLSYMS_FROM_CACHE_ALONE) {
 		if (kernel->shift || !extent_holds(mapped, first))
 			return "the kallsyms has it at another place";
 		shift = 0;
 	}
-	*found = (struct module_symbols){ entry->value, shift };
+	*found = (struct module_symbols){ table, shift };
 	return NULL;
+}
+
+const struct kernel_module *kernel_find_late_module(struct kernel_symbols *kernel, const struct symbol_search *search,
+						    uint64_t address, struct symbol_match *match)
+{
+	struct kernel_module *nearest = NULL;
+	struct symbol_match best = { .name = span_of("") };
+
+	prefer_live(kernel, search);
+	if (kernel->shift || kernel->source == KALLSYMS_FROM_CACHE_ALONE)
+		return NULL;
+	for (size_t i = 0; i < kernel->modules.count; i++) {
+		struct symbol_match found = symtab_find(&kernel->modules.items[i]->symbols, address);
+
+		if (found.extent.start > best.extent.start) {
+			nearest = kernel->modules.items[i];
+			best = found;
+		}
+	}
+	/* BPF programs and trampolines come and go, and their KSYMBOL records tell when. */
+	if (!nearest || !best.name.len || span_is(nearest->name, "bpf") || span_starts(nearest->name, "__builtin__"))
+		return NULL;
+	/* Past a module's last function may have lain another module, since unloaded. */
+	if (!is_near(best, address) &&
+	    (best.extent.end == UINT64_MAX || !symtab_find(&nearest->symbols, best.extent.end).name.len))
+		return NULL;
+	*match = best;
+	return nearest;
 }

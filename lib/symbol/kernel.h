@@ -8,35 +8,55 @@
 #include "symbol/symtab.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
+#define KERNEL_PAGE 4096 /* the smallest there is; kernels and modules move by whole ones */
+
+struct kernel_module {
+	struct span name; /* without brackets */
+	struct symtab symbols;
+};
 
 /* All zeros is a kernel of which nothing is known. */
 struct kernel_symbols {
-	bool is_mapped;
-	struct span reference;	    /* the symbol that the kernel's map names, such as _text */
-	uint64_t reference_address; /* where it was while recording; 0 if that was hidden */
-	uint64_t map_end;
-
 	struct symtab core;
-	struct intern modules; /* each value is a struct symtab */
-	uint64_t shift;	       /* from an address in `core` to the recorded one */
-	bool is_loaded;
-	enum { SOURCE_GIVEN, SOURCE_LIVE, SOURCE_CACHE, SOURCE_CACHE_ALONE } source;
+	struct intern modules_by_name;
+	ARRAY(struct kernel_module *) modules;
+	uint64_t shift; /* from an address in `core` to the recorded one */
+	enum {
+		KALLSYMS_FROM_RECORDING,
+		KALLSYMS_FROM_USER,
+		KALLSYMS_FROM_PROC,
+		KALLSYMS_FROM_CACHE,
+		KALLSYMS_FROM_CACHE_ALONE, /* /proc has been tried for the modules, and does not serve */
+	} source;
+	bool is_checked; /* clear it when the recording tells more of its kernel */
+	bool has_searched, is_usable;
+	const char *failure; /* why it is not usable; NULL if there was nothing to try */
+	const char *path;    /* of the file that it is about; or NULL */
+	size_t line_count;   /* of the form that a kallsyms has */
 };
 
 /* For symbols that the recording itself holds. */
-void kernel_add_symbol(struct kernel_symbols *kernel, const struct kallsym *from);
-/* The first look-up finds and reads the symbols, or warns. */
-struct span kernel_find(struct kernel_symbols *kernel, const struct symbol_search *search, uint64_t address,
-			uint64_t *off);
+void kernel_note_symbol(struct kernel_symbols *kernel, const struct symbol_search *search, const struct kallsym *from);
+/* Finds and reads the symbols, if that is still to be done. The look-ups below need it to have succeeded. */
+bool kernel_load(struct kernel_symbols *kernel, const struct symbol_search *search);
+void kernel_free(struct kernel_symbols *kernel);
+
+/* Addresses are those of the recording. */
+struct symbol_match kernel_find(struct kernel_symbols *kernel, uint64_t address);
+
+/* Whether it handles interrupts or exceptions, so that the next address of a chain is the interrupted one. */
+bool kernel_is_entry_stub(struct symbol_match symbol);
 
 struct module_symbols {
 	struct symtab *table;
 	uint64_t shift; /* from an address in it to the recorded one */
 };
 
-/* `name` has no brackets. Returns NULL, or why it has no symbols, or "" if the kernel has none either. */
+/* For a module that has a map. Returns NULL, or why it has no symbols. */
 const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
 			       const struct build_id *id, struct extent mapped, struct module_symbols *found);
-void kernel_free(struct kernel_symbols *kernel);
+/* For code outside the maps: the module that has a function there, if the kallsyms may be of the recorded boot. */
+const struct kernel_module *kernel_find_late_module(struct kernel_symbols *kernel, const struct symbol_search *search,
+						    uint64_t address, struct symbol_match *match);
 
 #endif

@@ -1,6 +1,13 @@
 #include "symbol/search.h"
 
+#include <limits.h>
 #include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "symbol/kallsyms.h"
+
+#define NOT_RUNNING "the recording is not of the kernel that runs here"
 
 bool search_is_other_host(const struct symbol_search *search)
 {
@@ -10,26 +17,151 @@ bool search_is_other_host(const struct symbol_search *search)
 	return search->hostname.len && !span_is(search->hostname, here.nodename);
 }
 
-bool search_is_running_kernel(const struct symbol_search *search)
+/* Whether the running kernel begins and ends exactly where the recorded map does. */
+static const char *doubt_by_map(const struct symbol_search *search)
+{
+	const struct recorded_kernel *kernel = &search->kernel;
+	bool has_start = false, has_end = false, has_addresses = false;
+	int fd = file_open_regular(KALLSYMS_PATH, NULL);
+	struct kallsym symbol;
+	struct span line;
+	struct input in;
+
+	if (fd < 0)
+		return "the recording does not name its kernel, and " KALLSYMS_PATH " cannot be read";
+	input_from_fd(&in, fd, KALLSYMS_PATH, search->diag);
+	in.owns_fd = in.hides_progress = true;
+	while (!has_end && input_line(&in, &line) && kallsyms_parse_line(line, &symbol)) {
+		has_addresses = symbol.address;
+		if (span_equal(symbol.name, kernel->reference) &&
+		    !(has_start = symbol.address == kernel->reference_address))
+			break;
+		has_end = symbol.address == kernel->map.end && span_starts(symbol.name, "_e");
+	}
+	input_close(&in);
+	if (!has_addresses)
+		return "the recording does not name its kernel, and " KALLSYMS_PATH " is read without privilege";
+	return has_start && has_end
+		       ? NULL
+		       : "the recording does not name its kernel, and its map is not of the kernel that runs here";
+}
+
+const char *search_kernel_doubt(const struct symbol_search *search)
 {
 	struct utsname here;
 
-	if (search->kernel_id.len) {
+	if (search->kernel.id.len) {
 		struct build_id running = build_id_in_sysfs("/sys/kernel/notes");
 
-		return build_id_equal(&running, &search->kernel_id);
+		return build_id_equal(&running, &search->kernel.id) ? NULL : NOT_RUNNING;
 	}
+	/* perf writes these last, so a recording that was killed has none. */
+	if (!search->hostname.len && !search->release.len && search->kernel.reference_address)
+		return doubt_by_map(search);
 	uname(&here);
-	return span_is(search->hostname, here.nodename) && span_is(search->release, here.release);
+	return span_is(search->hostname, here.nodename) && span_is(search->release, here.release) ? NULL : NOT_RUNNING;
 }
 
-char *cache_path(const struct build_id *id, const char *file)
+struct span base_name(struct span path)
 {
-	const char *given = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
-	struct build_id_text text = build_id_text(id);
+	size_t start = path.len;
 
-	if (!id->len || (!given && !home))
-		return mem_zeroed(1, 1);
-	return mem_printf("%s%s/.build-id/%.2s/%s/%s", given ? given : home, given ? "" : "/.debug", text.hex,
-			  text.hex + 2, file);
+	while (start && path.data[start - 1] != '/')
+		start--;
+	return start < path.len ? span_from(path, start) : path;
+}
+
+static char *below_variable(const char *variable, const char *rest)
+{
+	const char *value = getenv(variable);
+
+	return value && *value ? mem_printf("%s%s", value, rest) : NULL;
+}
+
+static char *perf_cache(void)
+{
+	char *given = below_variable("PERF_BUILDID_DIR", "");
+
+	return given ? given : below_variable("HOME", "/.debug");
+}
+
+/* In the order in which debuginfod's client chooses. */
+static char *debuginfod_cache(void)
+{
+	char *path = below_variable("DEBUGINFOD_CACHE_PATH", "");
+
+	if (path || ((path = below_variable("HOME", "/.debuginfod_client_cache")) && !access(path, F_OK)))
+		return path;
+	free(path);
+	path = below_variable("XDG_CACHE_HOME", "/debuginfod_client");
+	return path ? path : below_variable("HOME", "/.cache/debuginfod_client");
+}
+
+static char *id_part(struct span name, const struct build_id *id)
+{
+	struct build_id_text text = build_id_text(id);
+	char *cache = NULL, *part = NULL;
+
+	if (span_is(name, "id"))
+		part = mem_printf("%.2s/%s", text.hex, text.hex + 2);
+	else if (span_is(name, "cache") && (cache = perf_cache()))
+		part = mem_printf("%s/.build-id/%.2s/%s", cache, text.hex, text.hex + 2);
+	else if (span_is(name, "debuginfod") && (cache = debuginfod_cache()))
+		part = mem_printf("%s/%s", cache, text.hex);
+	free(cache);
+	return part;
+}
+
+/* To be freed. NULL if it is unknown. */
+static char *part_named(const struct symbol_search *search, struct span name, const struct path_parts *parts)
+{
+	const char *symfs = search->symfs && search->symfs[strspn(search->symfs, "/")] ? search->symfs : NULL;
+	const struct {
+		const char *name, *text;
+	} texts[] = { { "root", parts->root ? parts->root
+				: symfs	    ? symfs
+					    : "" },
+		      { "symfs", symfs },
+		      { "path", parts->path },
+		      { "found", parts->found },
+		      { "comp_dir", parts->comp_dir } };
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		if (span_is(name, texts[i].name))
+			return texts[i].text ? mem_printf("%s", texts[i].text) : NULL;
+	if (span_is(name, "link") || span_is(name, "release")) {
+		struct span text = span_is(name, "link") ? parts->link : search->release;
+
+		return text.len ? mem_printf("%.*s", (int)size_min(text.len, PATH_MAX), text.data) : NULL;
+	}
+	if (span_is(name, "pid"))
+		return parts->pid > 0 ? mem_printf("%" PRId64, parts->pid) : NULL;
+	return parts->id && parts->id->len ? id_part(name, parts->id) : NULL;
+}
+
+char *search_path(const struct symbol_search *search, const char *pattern, const struct path_parts *parts)
+{
+	struct buffer path = { 0 };
+
+	for (struct span rest = span_of(pattern); rest.len;) {
+		struct span literal = span_split(&rest, '{'), piece = span_split(&rest, '}');
+		struct span name = span_split(&piece, ':');
+		char *part = name.len ? part_named(search, name, parts) : mem_zeroed(1, 1), *slash;
+
+		if (!part) {
+			free(path.data);
+			return NULL;
+		}
+		slash = strrchr(part, '/');
+		buffer_add(&path, literal.data, literal.len);
+		if (span_is(piece, "dir"))
+			buffer_add(&path, slash ? part : ".", slash ? (size_t)(slash - part) : 1);
+		else if (span_is(piece, "base") && slash)
+			buffer_add(&path, slash + 1, strlen(slash + 1));
+		else
+			buffer_add(&path, part, strlen(part));
+		free(part);
+	}
+	buffer_add(&path, "", 1);
+	return path.data;
 }

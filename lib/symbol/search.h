@@ -3,27 +3,56 @@
 #define SYMBOL_SEARCH_H
 
 #include "base/input.h"
+#include "base/interval_index.h"
 #include "elf/build_id.h"
+
+#define KALLSYMS_PATH "/proc/kallsyms"
+/* For patterns: the files as a process sees them, in a container or not. */
+#define PROCESS_ROOT "/proc/{pid}/root"
+
+struct recorded_kernel {
+	struct build_id id;
+	bool is_mapped;
+	struct extent map;
+	struct span reference;	    /* the symbol that the map names, such as _text */
+	uint64_t reference_address; /* where it was while recording; 0 if that was hidden */
+};
 
 struct symbol_search {
 	struct diag *diag;
-	const char *symfs;	/* NULL if not given */
-	struct input *kallsyms; /* of --kallsyms, not yet read; NULL if not given */
+	/* From the command line. NULL if not given. */
+	const char *symfs, *vmlinux;
+	const char *recording;
+	struct input *kallsyms; /* not yet read */
 	/* What the recording says of its machine. Empty if it does not. */
 	struct span hostname, release;
-	struct build_id kernel_id;
+	struct recorded_kernel kernel;
 };
 
 /* Whether the recording names a host that is not this one. */
 bool search_is_other_host(const struct symbol_search *search);
-/* Whether the recording's kernel is the running one: by build id or, without one, by host and release. */
-bool search_is_running_kernel(const struct symbol_search *search);
-/* The path of a file in perf's build-id cache, to be freed; "" if there can be none. */
-char *cache_path(const struct build_id *id, const char *file);
+/* NULL if the recording's kernel is the running one; else why it may not be. */
+const char *search_kernel_doubt(const struct symbol_search *search);
 
-static inline const char *search_root(const struct symbol_search *search)
-{
-	return search->symfs ? search->symfs : "";
-}
+/* The parts of which paths are made. What is unknown is NULL or 0. */
+struct path_parts {
+	const char *root;     /* in place of --symfs */
+	const char *path;     /* as recorded */
+	const char *found;    /* where that file is here */
+	struct span link;     /* the name by which one file refers to another */
+	const char *comp_dir; /* where it was compiled */
+	const struct build_id *id;
+	int64_t pid;
+};
+
+/*
+ * The path that a pattern stands for, to be freed, or NULL if it needs a part that is unknown. Besides the parts:
+ * {symfs}, {release}, {id} as XX/REST, and the id's directories {cache} and {debuginfod}. {PART:dir} and {PART:base}
+ * are what precedes and follows its last slash. {root} is empty without --symfs.
+ */
+char *search_path(const struct symbol_search *search, const char *pattern, const struct path_parts *parts);
+
+/* What follows the last slash. */
+struct span base_name(struct span path);
 
 #endif

@@ -48,6 +48,12 @@ struct symbol_match symtab_find(struct symtab *table, uint64_t address);
 /* Leaves it empty, with the same rule. */
 void symtab_free(struct symtab *table);
 
+static inline struct symbol_match symbol_moved(struct symbol_match match, uint64_t by)
+{
+	match.extent = (struct extent){ match.extent.start + by, match.extent.end + by };
+	return match;
+}
+
 static inline const char *symtab_name(const struct symtab *table, const struct symbol *symbol)
 {
 	return table->names.data + symbol->name;

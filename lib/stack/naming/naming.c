@@ -1,0 +1,269 @@
+#include "stack/naming/lookup.h"
+
+#include "stack/unwind/tables.h"
+
+#define BARE_NAMES_SHOWN 5
+
+/* Code that is returned to at its first byte, though nothing called from before it. */
+static const char *const trampolines[] = {
+	"__restore_rt",
+	"__restore",
+	"__restore_sigreturn",
+	"__default_rt_sa_restorer",
+	"__default_sa_restorer",
+	"__kernel_rt_sigreturn",
+	"__kernel_sigreturn",
+	"__vdso_rt_sigreturn",
+	"__kernel_sigtramp_rt64",
+	"__start_context",
+	"__startcontext",
+	"ret_from_fork",
+	"ret_from_fork_asm",
+	"return_to_handler",
+	"arch_rethook_trampoline",
+	"kretprobe_trampoline",
+	"__kretprobe_trampoline",
+};
+
+static bool is_trampoline(struct span name)
+{
+	for (size_t i = 0; i < COUNT_OF(trampolines); i++)
+		if (span_is(name, trampolines[i]))
+			return true;
+	return false;
+}
+
+void warn_of_no_symbols(struct naming *naming, const struct object *object, const char *reason, const char *advice)
+{
+	if (is_first_warning(object->path, WARNING_SYMBOLS))
+		diag_warn(naming->objects->search.diag, "no symbols for %s: %s%s", object->name->text.data, reason,
+			  advice);
+}
+
+void note_lack_of_debug_info(struct naming *naming, const struct object *object)
+{
+	struct span name = base_name(object->name->text);
+
+	if (span_is(name, VDSO_NAME) || !is_first_warning(object->path, WARNING_DEBUG_INFO) ||
+	    ++naming->bare_count > BARE_NAMES_SHOWN)
+		return;
+	if (naming->bare_names.len)
+		buffer_add(&naming->bare_names, ", ", strlen(", "));
+	buffer_add(&naming->bare_names, name.data, name.len);
+}
+
+static void look_up_in_file(struct naming *naming, struct lookup *lookup)
+{
+	struct object *object = lookup->map->object;
+	struct object_file *file = objects_file(naming->objects, lookup->map);
+	uint64_t vaddr;
+
+	if (!file) {
+		warn_of_no_symbols(naming, object, object->failure, "");
+		return;
+	}
+	if (!elf_address_of(&file->binary.file, map_file_offset(lookup->map, lookup->address), &vaddr))
+		return;
+	/* A return address of 32-bit Arm has its lowest bit set in Thumb code, and so is still past the call. */
+	if (file->binary.file.machine == ELF_ARM && lookup->address != lookup->query->ip && lookup->query->ip % 2) {
+		lookup->address--;
+		vaddr--;
+	}
+	lookup->file = file;
+	lookup->file_shift = lookup->address - vaddr;
+	lookup->symbol = symbol_moved(object_file_symbol(file, vaddr), lookup->file_shift);
+	if (file->symbols_problem)
+		warn_of_no_symbols(naming, object, file->symbols_problem, "");
+	else if (!file->symbols.symbols.count)
+		warn_of_no_symbols(naming, object, "it is stripped",
+				   "; install its debug file, or pass --symfs DIR with one");
+}
+
+static struct lookup look_up(struct naming *naming, const struct address *query, const struct map *map,
+			     uint64_t address)
+{
+	struct lookup lookup = { .query = query, .address = address, .map = map };
+	struct object *object = map ? map->object : NULL;
+	struct simpleperf_table *embedded;
+
+	if (!object) {
+		if (query->mode == MODE_KERNEL && !naming->options.skips_symbols)
+			look_up_in_kernel(naming, &lookup);
+		return lookup;
+	}
+	lookup.is_jit = object->kind == OBJECT_JIT || object->kind == OBJECT_JIT_FILE ||
+			(object->kind == OBJECT_FILE && is_injected_jit_file(object->path->text));
+	if (object->kind == OBJECT_JIT)
+		object = objects_jit_map(naming->objects, map->pid);
+	lookup.dso = object->name;
+	embedded = &object->path->embedded;
+	if (naming->options.skips_symbols)
+		return lookup;
+	if (embedded->symbols.symbols.count) {
+		uint64_t in_table = object->kind == OBJECT_JIT_FILE
+					    ? address
+					    : simpleperf_address(embedded, map->extent, map->pgoff, address);
+
+		/* The file can add only the source, and Android's are seldom at hand. */
+		if (object->kind == OBJECT_FILE && wants_source(naming) && objects_file(naming->objects, map))
+			look_up_in_file(naming, &lookup);
+		lookup.symbol = symbol_moved(symtab_find(&embedded->symbols, in_table), address - in_table);
+	} else if (object->kind == OBJECT_FILE) {
+		look_up_in_file(naming, &lookup);
+	} else if (object->kind == OBJECT_JIT_MAP) {
+		look_up_in_jit_map(naming, &lookup, object);
+	} else if (object->kind == OBJECT_KERNEL) {
+		look_up_in_kernel(naming, &lookup);
+	} else if (object->kind == OBJECT_MODULE) {
+		look_up_in_module(naming, &lookup);
+	} else if (object->kind == OBJECT_KSYMBOL) {
+		lookup.symbol = (struct symbol_match){ .name = object->path->text, .extent = map->extent };
+	}
+	return lookup;
+}
+
+/* After a call that never returns comes another function, so a caller is looked up one byte earlier. */
+static struct lookup look_up_frame(struct naming *naming, const struct address *query)
+{
+	const struct map *map = view_find(query->view, query->ip);
+	struct lookup call, next;
+
+	if (!query->is_return_address || query->ip == (map ? map->extent.start : 0))
+		return look_up(naming, query, map, query->ip);
+	call = look_up(naming, query, map, query->ip - 1);
+	if (call.is_jit || (call.symbol.name.len && call.symbol.extent.end != query->ip))
+		return call;
+	next = look_up(naming, query, map, query->ip);
+	return next.symbol.extent.start == query->ip && is_trampoline(next.symbol.name) ? next : call;
+}
+
+/* Code without a symbol is named after its file and the function's address there: zstd+0x50ce0. */
+static void find_function(struct naming *naming, struct lookup *lookup)
+{
+	struct span file_name = base_name(lookup->dso->text);
+	struct extent function;
+
+	if (!unwind_tables_function(objects_unwind_tables(naming->objects, lookup->file), &lookup->file->binary,
+				    lookup->address - lookup->file_shift, &function))
+		return;
+	naming->made_name.len = 0;
+	buffer_add(&naming->made_name, file_name.data, file_name.len);
+	buffer_commit(&naming->made_name,
+		      put_hex(PUT_LITERAL(buffer_room(&naming->made_name, 2 * PUT_MAX), "+"), function.start));
+	lookup->symbol =
+		symbol_moved((struct symbol_match){ .name = buffer_span(&naming->made_name), .extent = function },
+			     lookup->file_shift);
+}
+
+static size_t find_source(struct naming *naming, const struct lookup *lookup, const struct dwarf_frame **chain)
+{
+	struct object_file *file = lookup->file;
+	size_t count = object_file_source(file, lookup->address - lookup->file_shift, naming->options.inlines,
+					  naming->options.source_lines, chain);
+	const struct object *object = lookup->map ? lookup->map->object : NULL;
+	const char *problem = file->dwarf ? dwarf_problem(file->dwarf) : NULL;
+
+	if (object && !file->dwarf)
+		note_lack_of_debug_info(naming, object);
+	if (object && problem && is_first_warning(object->path, WARNING_DEBUG_INFO))
+		diag_warn(naming->objects->search.diag, "debug information of %s: %s", object->name->text.data,
+			  problem);
+	if (!object_file_has_shrunk(file))
+		return count;
+	if (object && is_first_warning(object->path, WARNING_SHRUNK))
+		diag_warn(naming->objects->search.diag,
+			  "debug information of %s: the file was cut short while it was read", object->name->text.data);
+	return 0;
+}
+
+static void set_source_line(const struct naming *naming, struct location *location, const struct dwarf_frame *frame)
+{
+	if (naming->options.source_lines) {
+		location->file = locations_name(naming->objects->locations, frame->file);
+		location->line = frame->line;
+	}
+}
+
+/* All of the chain but its last, which is the real function. */
+static const struct interned *inlined_locations(struct naming *naming, struct location location,
+						const struct dwarf_frame *chain, size_t count)
+{
+	struct locations *locations = naming->objects->locations;
+
+	naming->chain.count = 0;
+	for (size_t i = 0; i + 1 < count; i++) {
+		location.sym = locations_symbol(locations, chain[i].function);
+		location.inline_depth = (uint32_t)(count - 1 - i);
+		set_source_line(naming, &location, &chain[i]);
+		*ARRAY_ADD(&naming->chain) = locations_intern(locations, location);
+	}
+	return intern_add(&naming->chains, (struct span){ (const char *)naming->chain.items,
+							  naming->chain.count * sizeof *naming->chain.items });
+}
+
+/* The file's, or else the one that was recorded. */
+static const struct interned *build_id_of_lookup(struct naming *naming, const struct lookup *lookup)
+{
+	const struct object *object = lookup->map ? lookup->map->object : NULL;
+	const struct build_id *id = lookup->file		    ? &lookup->file->binary.file.id
+				    : !object			    ? NULL
+				    : object->kind == OBJECT_KERNEL ? &naming->objects->search.kernel.id
+								    : &object->identity.id;
+
+	if (id && !id->len && !lookup->file && !object->path->facts.held_several_files)
+		id = &object->path->facts.id;
+	return id ? locations_name(naming->objects->locations, span_of(build_id_text(id).hex)) : NULL;
+}
+
+struct named_address name_address(struct naming *naming, const struct address *address)
+{
+	struct locations *locations = naming->objects->locations;
+	struct lookup lookup = look_up_frame(naming, address);
+	struct location location = { .dso = lookup.dso, .mode = address->mode, .is_jit = lookup.is_jit };
+	struct named_address named = {
+		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,
+		.vaddr = lookup.file ? address->ip - lookup.file_shift : NO_FILE_OFFSET,
+		.jit_map = lookup.jit_map,
+		.jit_version = lookup.jit_map ? lookup.jit_map->jit_version : 0,
+	};
+	const struct dwarf_frame *chain;
+	size_t count;
+
+	if (naming->options.finds_functions && lookup.file && !lookup.symbol.name.len)
+		find_function(naming, &lookup);
+	location.sym = locations_symbol(locations, lookup.symbol.name);
+	named.off = location.sym ? address->ip - lookup.symbol.extent.start : 0;
+	named.is_entry_stub = address->mode == MODE_KERNEL && kernel_is_entry_stub(lookup.symbol);
+	if (naming->options.build_ids)
+		location.build_id = build_id_of_lookup(naming, &lookup);
+	count = lookup.file && wants_source(naming) ? find_source(naming, &lookup, &chain) : 0;
+	if (count > 1)
+		named.inlined = inlined_locations(naming, location, chain, count);
+	if (count)
+		set_source_line(naming, &location, &chain[count - 1]);
+	named.location = locations_intern(locations, location);
+	return named;
+}
+
+void naming_finish(struct naming *naming)
+{
+	char *more = naming->bare_count > BARE_NAMES_SHOWN
+			     ? mem_printf(" and %zu more", naming->bare_count - BARE_NAMES_SHOWN)
+			     : NULL;
+
+	if (naming->bare_count)
+		diag_warn(
+			naming->objects->search.diag,
+			"no inlined functions or source lines for %.*s%s: no debug information was found; build with -g, "
+			"install debug files, or pass --symfs DIR or --vmlinux FILE",
+			SPAN_ARGS(buffer_span(&naming->bare_names)), more ? more : "");
+	free(more);
+}
+
+void naming_free(struct naming *naming)
+{
+	intern_free(&naming->chains);
+	free(naming->chain.items);
+	free(naming->made_name.data);
+	free(naming->bare_names.data);
+}

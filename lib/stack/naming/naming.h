@@ -1,0 +1,61 @@
+/* From an address to its locations: the symbol and, if asked for, the inlined functions and source lines. */
+#ifndef STACK_NAMING_NAMING_H
+#define STACK_NAMING_NAMING_H
+
+#include "stack/objects.h"
+
+#define STRAY_JIT_MAPS_MAX 64
+
+struct naming_options {
+	bool skips_symbols; /* nobody asked for anything that needs a file */
+	bool inlines, source_lines, finds_functions, build_ids;
+};
+
+/* Set the first three; the rest begins as zeros. */
+struct naming {
+	struct naming_options options;
+	struct objects *objects;
+	const struct maps *maps;
+
+	struct intern chains;
+	ARRAY(const struct location *) chain;
+	struct buffer made_name;
+	/* The objects that have no debug information. */
+	size_t bare_count;
+	struct buffer bare_names;
+
+	bool has_sought_vmlinux, has_warned_of_kernel;
+	struct object_file *vmlinux;
+	uint64_t vmlinux_shift;
+
+	/* The JIT maps under --symfs, one of which may be a container's. */
+	bool has_listed_jit_maps;
+	int64_t listed_pids[STRAY_JIT_MAPS_MAX];
+	size_t listed_count;
+};
+
+struct address {
+	uint64_t ip, time;
+	struct view view;
+	enum mode mode;
+	bool is_return_address; /* so the call lies before it */
+};
+
+/* It holds while the objects' generation stays and, for JIT code, while jit_name_holds(). */
+struct named_address {
+	const struct location *location; /* of the real function */
+	const struct interned *inlined;	 /* an array of locations, innermost first; NULL if there are none */
+	uint64_t off, file_off, vaddr;
+	bool is_entry_stub; /* of an interrupt, so the next address is no return address */
+	uint32_t jit_version;
+	struct object *jit_map; /* NULL unless that was asked */
+};
+
+/* Warns, once for each object, of what is missing. */
+struct named_address name_address(struct naming *naming, const struct address *address);
+bool jit_name_holds(struct naming *naming, const struct named_address *named, uint64_t time);
+/* Warns of the objects that lacked the debug information that was asked for. */
+void naming_finish(struct naming *naming);
+void naming_free(struct naming *naming);
+
+#endif

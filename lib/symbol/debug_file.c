@@ -1,0 +1,134 @@
+#include "symbol/debug_file.h"
+
+#include <unistd.h>
+
+#define DEBUG_ROOT "{root}/usr/lib/debug"
+#define BY_ID DEBUG_ROOT "/.build-id/{id}.debug", "{debuginfod}/debuginfo", "{symfs}/.debug/.build-id/{id}/debug"
+
+/* Each list ends in NULL. The cache may hold a stripped copy of a file that is whole in its place. */
+static const char *const debug_files[] = { "{cache}/debug",
+					   BY_ID,
+					   "{root}{path}",
+					   "{root}{path:dir}/{link}",
+					   "{root}{path:dir}/.debug/{link}",
+					   DEBUG_ROOT "{path:dir}/{link}",
+					   DEBUG_ROOT "{path}.debug",
+					   "{symfs}/{link}",
+					   "{symfs}/{path:base}.debug",
+					   "{symfs}/{path:base}",
+					   NULL };
+static const char *const kernels[] = { "{symfs}/vmlinux",
+				       "{cache}/debug",
+				       BY_ID,
+				       DEBUG_ROOT "/boot/vmlinux-{release}",
+				       DEBUG_ROOT "/lib/modules/{release}/vmlinux",
+				       "{root}/lib/modules/{release}/build/vmlinux",
+				       "{root}/boot/vmlinux-{release}",
+				       "{cache}/elf",
+				       NULL };
+static const char *const modules[] = { "{cache}/debug",		  BY_ID,	 DEBUG_ROOT "{path}",
+				       DEBUG_ROOT "{path}.debug", "{cache}/elf", "{root}{path}",
+				       "{symfs}/{path:base}",	  NULL };
+
+static const char *const supplements[] = { "{root}{link}", "{found:dir}/{link}", BY_ID, "{symfs}/{link:base}", NULL };
+static const char *const dwo_files[] = { "{root}{comp_dir}/{link}",
+					 "{root}{link}",
+					 "{root}{path:dir}/{link}",
+					 "{root}{path:dir}/{link:base}",
+					 "{found:dir}/{link:base}",
+					 "{symfs}/{link:base}",
+					 NULL };
+static const char *const dwp_files[] = { "{root}{path}.dwp", "{found}.dwp", DEBUG_ROOT "{path}.dwp",
+					 "{symfs}/{path:base}.dwp", NULL };
+
+/* NULL past the last. What lies under the root is also sought as the process sees it, if it still runs. */
+static char *nth_path(const struct symbol_search *search, const char *const *patterns, struct path_parts parts,
+		      size_t n)
+{
+	char *process_root = search_path(search, "{root}" PROCESS_ROOT, &parts), *path = NULL;
+	size_t roots = process_root && !access(process_root, F_OK) ? 2 : 1;
+
+	for (size_t root = 0; root < roots; root++, parts.root = process_root) {
+		for (const char *const *pattern = patterns; *pattern && !path; pattern++) {
+			path = root && !strstr(*pattern, "{root}") ? NULL : search_path(search, *pattern, &parts);
+			if (path && n--) {
+				free(path);
+				path = NULL;
+			}
+		}
+	}
+	free(process_root);
+	return path;
+}
+
+static uint32_t crc32_of(const struct elf *elf)
+{
+	uint32_t steps[256], crc = UINT32_MAX;
+
+	for (uint32_t i = 0; i < COUNT_OF(steps); i++) {
+		steps[i] = i;
+		for (int bit = 0; bit < 8; bit++)
+			steps[i] = steps[i] >> 1 ^ (steps[i] & 1 ? 0xedb88320 : 0);
+	}
+	for (size_t i = 0; i < elf->image.len; i++)
+		crc = crc >> 8 ^ steps[(crc ^ (uint8_t)elf->image.data[i]) & 0xff];
+	mapping_release(elf->mapping, elf->image);
+	return ~crc;
+}
+
+static bool has_symtab(const struct elf *elf)
+{
+	return elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+}
+
+static bool adds_to(const struct elf *binary, const struct elf *debug)
+{
+	return (has_symtab(debug) && !has_symtab(binary)) || (dwarf_is_in(debug) && !dwarf_is_in(binary)) ||
+	       (elf_section_named(debug, ".debug_frame") && !elf_section_named(binary, ".debug_frame"));
+}
+
+bool debug_file_find(const struct symbol_search *search, struct path_parts parts, struct elf *binary,
+		     struct found_file *found)
+{
+	struct cursor link = elf_section_bytes(binary, elf_section_named(binary, ".gnu_debuglink"));
+	uint32_t crc;
+	char *path;
+
+	parts.id = &binary->id;
+	parts.link = cursor_string(&link);
+	cursor_skip(&link, -(parts.link.len + 1) & 3);
+	crc = cursor_u32(&link);
+	for (size_t n = 0; (binary->id.len || !link.failed) && (path = nth_path(search, debug_files, parts, n)); n++)
+		if (found_file_open(found, path) &&
+		    found_file_keep_if(found, adds_to(binary, &found->elf) &&
+						      (binary->id.len ? build_id_equal(&binary->id, &found->elf.id)
+								      : crc32_of(&found->elf) == crc)))
+			return true;
+	return false;
+}
+
+bool debug_file_find_kernel(const struct symbol_search *search, const char *module_path, const struct build_id *id,
+			    struct found_file *found)
+{
+	struct path_parts parts = { .path = module_path, .id = id };
+	char *path;
+
+	for (size_t n = 0; id->len && (path = nth_path(search, module_path ? modules : kernels, parts, n)); n++)
+		if (found_file_open(found, path) &&
+		    found_file_keep_if(found, build_id_equal(id, &found->elf.id) && has_symtab(&found->elf)))
+			return true;
+	return false;
+}
+
+char *debug_file_link_path(const struct symbol_search *search, struct path_parts parts, const struct dwarf_link *link,
+			   size_t n)
+{
+	static const char *const *const lists[] = {
+		[DWARF_SUPPLEMENT] = supplements, [DWARF_DWO] = dwo_files, [DWARF_DWP] = dwp_files
+	};
+
+	parts.id = &link->id;
+	parts.link = span_of(link->name);
+	parts.comp_dir = link->directory;
+	return nth_path(search, lists[link->kind], parts, n);
+}

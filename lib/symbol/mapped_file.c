@@ -1,0 +1,187 @@
+#include "symbol/mapped_file.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define VDSO_MAX (64 * KIB)
+#define DELETED " (deleted)"
+#define ADVICE "; pass --symfs DIR with the recorded files"
+
+/* Without a build id, what shows that a file is the mapped one. */
+enum evidence {
+	NONE_SERVES,
+	SAME_INODE,
+	SAME_INODE_OR_HOST, /* or --symfs, by which the user vouches for it */
+	GIVEN,
+	GIVEN_BY_BASE_NAME,
+};
+
+static const struct place {
+	const char *pattern;
+	enum evidence evidence;
+} places[] = {
+	{ "{cache}/elf", NONE_SERVES },
+	{ "{symfs}" PROCESS_ROOT "{path}", GIVEN },
+	{ "{root}" PROCESS_ROOT "{path}", SAME_INODE },
+	{ "{root}{path}", SAME_INODE_OR_HOST },
+	{ "{symfs}/{path:base}", GIVEN_BY_BASE_NAME },
+	{ "{symfs}/.debug/.build-id/{id}/elf", NONE_SERVES },
+	{ "{debuginfod}/executable", NONE_SERVES },
+};
+
+/* An overlay file system may put its own bits at the top. */
+static bool has_inode(const struct stat *status, const struct file_identity *identity)
+{
+	return identity->inode && (uint32_t)status->st_ino == (uint32_t)identity->inode;
+}
+
+/* A rebuilt file often gets its old inode number again, but not the old generation. */
+static bool is_same_inode(const struct found_file *found, const struct file_identity *identity)
+{
+	return has_inode(&found->status, identity) &&
+	       (!identity->generation || !found->generation || found->generation == (uint32_t)identity->generation);
+}
+
+static bool is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+/*
+ * perf reads a path's build id when the recording ends, and from the host's file if the container is gone by then.
+ * So the id may be that of another file than the mapped one. perf's cached copy is a hard link where it can be.
+ */
+static bool is_path_id_right(const struct symbol_search *search, const struct mapped_file *wanted)
+{
+	char *cached_path = search_path(search, "{cache}/elf", &(struct path_parts){ .id = &wanted->facts.id });
+	struct stat cached, here;
+	bool is_cached = cached_path && !stat(cached_path, &cached), is_of_file_here = false;
+	struct found_file file;
+
+	free(cached_path);
+	if (wanted->identity.inode && !search_is_other_host(search) && !stat(wanted->path, &here)) {
+		if (is_cached && has_inode(&cached, &wanted->identity))
+			return true;
+		/* A file that was written after the copy is a rebuild, and shows nothing. */
+		if (!has_inode(&here, &wanted->identity) && !(is_cached && is_later(here.st_mtim, cached.st_ctim)) &&
+		    found_file_open(&file, mem_printf("%s", wanted->path))) {
+			is_of_file_here = build_id_equal(&file.elf.id, &wanted->facts.id);
+			found_file_keep_if(&file, false);
+		}
+	}
+	/* Among several files the inode decides, but those under --symfs have other inodes. */
+	return !is_of_file_here && (!wanted->facts.held_several_files || search->symfs);
+}
+
+/* NULL if the file is the mapped one. `wanted` has the build id to go by. */
+static const char *doubt_about(const struct symbol_search *search, const struct mapped_file *wanted,
+			       enum evidence evidence, const struct found_file *found)
+{
+	const struct file_identity *identity = &wanted->identity;
+
+	if (identity->id.len)
+		return build_id_equal(&identity->id, &found->elf.id)
+			       ? NULL
+			       : "the file's build id is not the recorded one" ADVICE;
+	if (evidence == GIVEN_BY_BASE_NAME && wanted->facts.shares_base_name)
+		return "no build id was recorded, and several files have this name; put it under its whole path";
+	if (evidence >= GIVEN || is_same_inode(found, identity) ||
+	    (evidence == SAME_INODE_OR_HOST && (search->symfs || (!identity->inode && !search_is_other_host(search)))))
+		return NULL;
+	if (wanted->facts.id.len)
+		return "the file here, whose build id was recorded, has another inode than the mapped one, as in a container" ADVICE
+		       ", or --symfs / to trust this one";
+	return "no build id was recorded, and the file here is not the one that was mapped" ADVICE
+	       ", or --symfs / to trust this one";
+}
+
+/* What was wrong at the recorded path explains a failure best, or else a file elsewhere that does not fit. */
+static bool try_place(const struct symbol_search *search, const struct mapped_file *wanted, const struct place *place,
+		      struct found_file *found, char **failure)
+{
+	struct path_parts parts = { .path = wanted->path, .id = &wanted->identity.id, .pid = wanted->pid };
+	char *path = search_path(search, place->pattern, &parts);
+	bool is_recorded_path = place->evidence == SAME_INODE_OR_HOST;
+	const char *cause = NULL, *advice = "";
+
+	if (path && found_file_open(found, mem_printf("%s", path))) {
+		cause = doubt_about(search, wanted, place->evidence, found);
+		found_file_keep_if(found, !cause);
+	} else if (path && is_recorded_path) {
+		advice = search->symfs || errno == EMFILE || errno == ENFILE ? "" : ADVICE;
+		cause = open_failure(errno);
+	}
+	if (cause && (is_recorded_path || place->evidence == GIVEN_BY_BASE_NAME)) {
+		free(*failure);
+		*failure = strcmp(path, wanted->path) ? mem_printf("%s%s (tried %s)", cause, advice, path)
+						      : mem_printf("%s%s", cause, advice);
+	}
+	free(path);
+	return elf_is_open(&found->elf);
+}
+
+static char *find_file(const struct symbol_search *search, struct mapped_file wanted, struct found_file *found)
+{
+	size_t len = strlen(wanted.path);
+	char *path = mem_printf("%s", wanted.path), *failure = NULL;
+
+	if (len > strlen(DELETED) && !strcmp(path + len - strlen(DELETED), DELETED) && wanted.identity.id.len)
+		path[len - strlen(DELETED)] = '\0';
+	wanted.path = path;
+	for (const struct place *place = places; place < places + COUNT_OF(places); place++) {
+		if (place->evidence == SAME_INODE && search_is_other_host(search))
+			continue;
+		if (try_place(search, &wanted, place, found, &failure)) {
+			free(failure);
+			failure = NULL;
+			break;
+		}
+	}
+	free(path);
+	return failure;
+}
+
+static bool keep_if_right_vdso(const struct symbol_search *search, const struct file_identity *identity,
+			       struct found_file *found)
+{
+	return found_file_keep_if(found, identity->is_32_bit == (found->elf.word == 4) &&
+						 (identity->id.len ? build_id_equal(&identity->id, &found->elf.id)
+								   : !search_kernel_doubt(search)));
+}
+
+static char *find_vdso(const struct symbol_search *search, const struct file_identity *identity,
+		       struct found_file *found)
+{
+	static const char *const copies[] = { "{cache}/vdso", "{symfs}/.debug/.build-id/{id}/vdso" };
+	struct buffer own = { 0 };
+	int fd;
+
+	for (size_t i = 0; i < COUNT_OF(copies); i++)
+		if (found_file_open(found,
+				    search_path(search, copies[i], &(struct path_parts){ .id = &identity->id })) &&
+		    keep_if_right_vdso(search, identity, found))
+			return NULL;
+	/* Our own is the running kernel's. Read as a file, its end needs no guessing. */
+	fd = file_open_regular("/proc/self/mem", NULL);
+	if (fd < 0)
+		return mem_printf("%s (tried /proc/self/mem)", open_failure(errno));
+	own.len = file_read_at(fd, getauxval(AT_SYSINFO_EHDR), buffer_room(&own, VDSO_MAX), VDSO_MAX);
+	close(fd);
+	if (elf_open_image(&found->elf, own) && keep_if_right_vdso(search, identity, found))
+		return NULL;
+	return mem_printf("it is another kernel's; unpack that machine's 'perf archive' into ~/.debug");
+}
+
+char *mapped_file_find(const struct symbol_search *search, const struct mapped_file *wanted, struct found_file *found)
+{
+	struct mapped_file with_id = *wanted;
+
+	*found = (struct found_file){ 0 };
+	if (!wanted->identity.id.len && wanted->facts.id.len && is_path_id_right(search, wanted))
+		with_id.identity.id = wanted->facts.id;
+	return strcmp(wanted->path, VDSO_NAME) ? find_file(search, with_id, found)
+					       : find_vdso(search, &with_id.identity, found);
+}

@@ -1,0 +1,139 @@
+#include "symbol/object_file.h"
+
+#include "elf/minidebug.h"
+#include "symbol/elf_symbols.h"
+
+#define DAMAGED "its symbol table is damaged, or larger than the limit of 1 GiB"
+
+static void find_debug_file(struct binary *binary)
+{
+	struct object_file *file = (struct object_file *)binary;
+	struct found_file found;
+
+	if (debug_file_find(file->search, (struct path_parts){ .path = file->recorded_path, .pid = file->pid },
+			    &binary->file, &found)) {
+		binary->debug = found.elf;
+		file->debug_path = found.path;
+	}
+}
+
+/* Copies in a thousand containers are one file. The size tells a stripped copy from a whole one. */
+static struct interned *entry_for(struct object_files *files, const struct found_file *found)
+{
+	const struct stat *status = &found->status;
+	uint64_t key[] = { found->elf.image.len, status->st_dev, status->st_ino, (uint64_t)status->st_mtim.tv_sec,
+			   (uint64_t)status->st_mtim.tv_nsec };
+
+	if (found->elf.id.len) {
+		memset(key + 1, 0, sizeof key - sizeof *key);
+		memcpy(key + 1, found->elf.id.bytes, BUILD_ID_MAX);
+	}
+	return intern_add(&files->by_contents, (struct span){ (const char *)key, sizeof key });
+}
+
+struct object_file *object_files_add(struct object_files *files, const struct symbol_search *search,
+				     const char *recorded_path, int64_t pid, struct found_file *found)
+{
+	struct interned *entry = entry_for(files, found);
+
+	if (found_file_keep_if(found, !entry->value)) {
+		struct object_file *file = arena_alloc(&files->by_contents.arena, sizeof *file);
+
+		*file = (struct object_file){ .binary = { .file = found->elf, .find_debug_file = find_debug_file },
+					      .number = files->list.count,
+					      .search = search,
+					      .recorded_path = recorded_path,
+					      .path = found->path,
+					      .pid = pid };
+		*ARRAY_ADD(&files->list) = entry->value = file;
+	}
+	return entry->value;
+}
+
+void object_files_free(struct object_files *files)
+{
+	for (size_t i = 0; i < files->list.count; i++) {
+		struct object_file *file = files->list.items[i];
+
+		if (file->dwarf)
+			dwarf_close(file->dwarf);
+		symtab_free(&file->symbols);
+		binary_close(&file->binary);
+		free(file->path);
+		free(file->debug_path);
+	}
+	free(files->list.items);
+	intern_free(&files->by_contents);
+}
+
+static bool has_symtab(const struct elf *elf)
+{
+	return elf && elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+}
+
+/* .gnu_debugdata has only what .dynsym lacks. */
+static const char *add_stripped_symbols(struct symtab *table, struct elf *elf)
+{
+	struct elf inner;
+	const char *error = elf_open_minidebug(elf, &inner);
+	bool is_sound = symtab_add_elf(table, elf) && (!elf_is_open(&inner) || symtab_add_elf(table, &inner));
+
+	elf_close(&inner);
+	return is_sound ? error : DAMAGED;
+}
+
+static void read_symbols(struct object_file *file)
+{
+	struct elf *elf = &file->binary.file, *whole = has_symtab(elf) ? elf : binary_debug_file(&file->binary);
+
+	file->has_read_symbols = true;
+	if (has_symtab(whole))
+		file->symbols_problem = symtab_add_elf(&file->symbols, whole) ? NULL : DAMAGED;
+	else
+		file->symbols_problem = add_stripped_symbols(&file->symbols, elf);
+	symtab_settle(&file->symbols);
+	symtab_add_plt(&file->symbols, elf);
+	if (object_file_has_shrunk(file)) {
+		file->symbols_problem = "the file was cut short while it was read";
+		symtab_free(&file->symbols);
+	}
+}
+
+struct symbol_match object_file_symbol(struct object_file *file, uint64_t address)
+{
+	if (!file->has_read_symbols)
+		read_symbols(file);
+	return symtab_find(&file->symbols, address);
+}
+
+static char *link_path(void *context, const struct dwarf_link *link, size_t n)
+{
+	const struct object_file *file = context;
+	const char *found = dwarf_is_in(&file->binary.file) ? file->path : file->debug_path;
+
+	return debug_file_link_path(
+		file->search, (struct path_parts){ .path = file->recorded_path, .pid = file->pid, .found = found },
+		link, n);
+}
+
+size_t object_file_source(struct object_file *file, uint64_t address, bool wants_functions, bool wants_lines,
+			  const struct dwarf_frame **chain)
+{
+	if (!file->has_sought_dwarf) {
+		struct elf *elf =
+			dwarf_is_in(&file->binary.file) ? &file->binary.file : binary_debug_file(&file->binary);
+
+		if (elf && dwarf_is_in(elf))
+			file->dwarf = dwarf_open(
+				elf, &(struct dwarf_options){ wants_functions, wants_lines, link_path, file });
+		file->has_sought_dwarf = true;
+	}
+	return file->dwarf ? dwarf_find(file->dwarf, address, chain) : 0;
+}
+
+bool object_file_has_shrunk(const struct object_file *file)
+{
+	const struct mapping *own = file->binary.file.mapping, *debug = file->binary.debug.mapping;
+
+	return (own && own->has_shrunk) || (debug && debug->has_shrunk);
+}

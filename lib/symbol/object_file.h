@@ -1,0 +1,43 @@
+/* A binary with its symbols and debug information, each read when first needed, and once however often it is mapped. */
+#ifndef SYMBOL_OBJECT_FILE_H
+#define SYMBOL_OBJECT_FILE_H
+
+#include "base/intern.h"
+#include "elf/binary.h"
+#include "symbol/debug_file.h"
+#include "symbol/symtab.h"
+
+struct object_file {
+	struct binary binary;
+	size_t number; /* in its set */
+	const struct symbol_search *search;
+	const char *recorded_path;
+	int64_t pid;		 /* of a process that mapped it */
+	char *path, *debug_path; /* as found; each may be NULL */
+
+	bool has_read_symbols, has_sought_dwarf;
+	struct symtab symbols;
+	const char *symbols_problem; /* why some or all are missing, for a warning */
+	struct dwarf *dwarf;	     /* NULL if there is none */
+};
+
+/* All zeros is an empty set. */
+struct object_files {
+	struct intern by_contents;
+	ARRAY(struct object_file *) list;
+};
+
+/* Takes over what was found. `recorded_path` must last, and may be NULL. */
+struct object_file *object_files_add(struct object_files *files, const struct symbol_search *search,
+				     const char *recorded_path, int64_t pid, struct found_file *found);
+void object_files_free(struct object_files *files);
+
+/* Addresses are the ELF file's own. */
+struct symbol_match object_file_symbol(struct object_file *file, uint64_t address);
+/* As dwarf_find(). The first call's wishes hold for all. */
+size_t object_file_source(struct object_file *file, uint64_t address, bool wants_functions, bool wants_lines,
+			  const struct dwarf_frame **chain);
+/* Whether it, or its debug file, was cut short while it was read, so that what came of it is not to be trusted. */
+bool object_file_has_shrunk(const struct object_file *file);
+
+#endif
