@@ -20,6 +20,11 @@ static struct value with_lbr_stack(struct callchains *c, const struct record *r,
 	return (struct value){ c->entries.count, c->entries.items };
 }
 
+void callchains_note(struct callchains *c, const struct record *r)
+{
+	unwinder_note(&c->unwinder, r);
+}
+
 struct value callchain_of(struct callchains *c, const struct sample *sample, const struct record *r)
 {
 	struct value chain = record_has(r, SAMPLE_CHAIN) ? r->values[SAMPLE_CHAIN] : (struct value){ 0 };

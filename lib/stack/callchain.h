@@ -3,21 +3,26 @@
 #define STACK_CALLCHAIN_H
 
 #include "stack/resolver.h"
+#include "stack/unwind/unwinder.h"
 
 /* The fields of SAMPLE that it reads. */
 #define CALLCHAIN_SAMPLE_FIELDS                                                                                        \
-	(BIT(SAMPLE_CHAIN) | BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_BRANCH_TO) | BIT(SAMPLE_USER_STACK))
+	(BIT(SAMPLE_CHAIN) | BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_BRANCH_TO) | UNWINDER_SAMPLE_FIELDS)
 
 /* Set the first two; the rest begins as zeros. */
 struct callchains {
 	struct diag *diag;
 	struct resolver *resolver;
-	ARRAY(uint64_t) entries;
+	chain_entries entries;
+	struct unwinder unwinder;
 	bool has_warned_of_unwinding;
 };
 
+/* Takes any record but a sample. */
+void callchains_note(struct callchains *callchains, const struct record *record);
 /* Markers and addresses, leaf first, for a SAMPLE record. Valid until the next call. */
 struct value callchain_of(struct callchains *callchains, const struct sample *sample, const struct record *record);
+/* Warns of the stacks that were cut short, and frees all. */
 void callchains_finish(struct callchains *callchains);
 
 #endif

@@ -1,0 +1,33 @@
+/* The user frames of samples that hold registers and a dump of the stack, as with `perf record --call-graph dwarf`. */
+#ifndef STACK_UNWIND_UNWINDER_H
+#define STACK_UNWIND_UNWINDER_H
+
+#include "stack/events.h"
+#include "stack/unwind/walk.h"
+
+/* The fields of SAMPLE that it reads. */
+#define UNWINDER_SAMPLE_FIELDS (BIT(SAMPLE_USER_ABI) | BIT(SAMPLE_USER_REGS) | BIT(SAMPLE_USER_STACK))
+
+/* Set rules.objects; the rest begins as zeros. */
+struct unwinder {
+	struct rules rules;
+	struct stack_ends ends;
+
+	/* Of the machine that recorded. */
+	char kernel[32]; /* `uname -m`; empty if not known */
+	bool big;
+	uint64_t user_address_bits;
+	const struct arch *arches[2]; /* of its 32-bit and 64-bit tasks; NULL until one is seen */
+};
+
+/* Takes any record, and notes those that tell of the machine. */
+void unwinder_note(struct unwinder *unwinder, const struct record *record);
+/* Whether the SAMPLE was recorded for unwinding. Its dump can still be empty. */
+bool sample_has_dump(const struct sampled_event *event, const struct record *sample);
+/* As walk_stack(), and counts how it ended. */
+void unwinder_add_frames(struct unwinder *unwinder, const struct sampled_event *event, const struct record *sample,
+			 struct view view, chain_entries *chain);
+/* Warns of the stacks that were cut short, and frees all. */
+void unwinder_finish(struct unwinder *unwinder, struct diag *diag);
+
+#endif
