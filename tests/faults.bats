@@ -97,10 +97,10 @@ while_blocked() {
 
 @test "running out of memory is status 2, with a DAMAGE line" {
 	needs_native
-	# A compressed record whose frame asks for a window of 128 MiB.
-	pack >hungry.data <<<'t:PERFILE2 8:16 81,0{ x:28b52ffd0088 }'
+	# A compressed record whose frame fills 50 MiB of its window with blanks, which read as unknown records.
+	pack >hungry.data <<<"t:PERFILE2 8:16 81,0{ x:28b52ffd0088$(printf '02001020%.0s' {1..400}) }"
 	for tool in "${TOOLS[@]}"; do
-		run -2 bash -c "ulimit -v 60000; $tool -a hungry.data"
+		run -2 bash -c "ulimit -v 40000; $tool -k DAMAGE hungry.data"
 		contains "$output" "$tool: out of memory"
 		contains "$output" 'DAMAGE - - - - message=out\x20of\x20memory'
 	done
@@ -142,9 +142,10 @@ while_blocked() {
 		done
 	done <<-'EOF'
 		|the input is empty
-		1f8b0800|gzip -dc
-		28b52ffd00|zstd -dc
-		fd377a585a0000|xz -dc
+		1f8b0800|gzip data is cut short
+		28b52ffd00|zstd data is cut short
+		fd377a585a0000|xz data is cut short
+		425a683931415926535900|bzip2 -dc
 		fffe 4200 4500 4700|UTF-16
 		0053 0041 004d 0050 004c 0045 0020 002d 0020 002d 0020 002d|UTF-16
 	EOF

@@ -73,11 +73,11 @@ load common
 	done
 }
 
-@test "--split needs a folder that it can use" {
+@test "--split needs a directory that it can use" {
 	run -2 perfsplit --split cpu "$FIXTURES/perf/clock.data"
 	touch taken
 	run -2 perfsplit --split cpu --out taken "$FIXTURES/perf/clock.data"
-	contains "$output" 'cannot use the folder taken'
+	contains "$output" 'cannot use the directory taken'
 }
 
 @test "an event's shard, or what --event kept, folds as that event" {
@@ -94,4 +94,37 @@ load common
 	ccname -q --report --event page-faults "$file" >expected
 	[ -s expected ]
 	perfsplit --event page-faults "$file" | ccname -q --report | cmp - expected
+}
+
+# Each generation forks the next and maps a page where its parent had one; every 50th also maps one of its own.
+fork_chain() {
+	awk -v n="$1" 'BEGIN {
+		print "COMM 0 0 10 10 comm=sh\nMMAP 0 0 10 10 mode=user addr=0x1000 len=4096 path=/none/first"
+		for (pid = 11; pid <= 10 + n; pid++) {
+			print "FORK", pid, 0, pid, pid, "ppid=" pid - 1, "ptid=" pid - 1
+			print "MMAP", pid, 0, pid, pid, "mode=user addr=0x2000 len=4096 path=/none/page" pid
+			if (pid % 50 == 0)
+				print "MMAP", pid, 0, pid, pid, "mode=user addr=0x" pid "000 len=4096 path=/none/own" pid
+			print "SAMPLE", pid, 0, pid, pid, "mode=user chain=0x1008,0x2008,0x50008,0x100008,0x300008"
+		}
+	}'
+}
+
+@test "a long line of ancestors leaves a shard only the maps that still show" {
+	fork_chain 400 >in
+	perfsplit --split pid --out out in
+	same "$(ccname -q -F dso out/pid-410.lines | xargs)" '/none/first /none/page410 /none/own50 /none/own100 /none/own300'
+	same "$(ccname -q -F dso out/pid-99.lines | xargs)" '/none/first /none/page99 /none/own50 - -'
+	for pid in $(seq 11 13 410); do
+		same "$(ccname -q -F ip,dso "out/pid-$pid.lines")" "$(ccname -q --pid "$pid" -F ip,dso in)"
+	done
+	same "$(perfsplit -k COMM -F comm out/pid-410.lines | sort -u)" sh
+	[ "$(grep -c . out/pid-410.lines)" -lt 80 ]
+}
+
+@test "a shard that lacks an event's samples is told which events have any" {
+	printf '%s\n' 'SAMPLE 1 0 5 5 event=a' 'SAMPLE 2 0 5 5 event=b' 'SAMPLE 3 1 5 5 event=b' |
+		perfsplit --split cpu --out out
+	same "$(perfsplit -k PICKED -F event,samples out/cpu-1.lines | xargs)" 'a 1 b 2'
+	same "$(perfsplit -a -F kind out/cpu-0.lines | xargs)" 'SAMPLE SAMPLE'
 }

@@ -200,3 +200,42 @@ counts_up_to() {
 	run -1 perfsplit --stats bomb.data
 	contains "$output" 'expand past the limit'
 }
+
+@test "an off-CPU sample is about the task that slept" {
+	same "$(perfsplit -F pid,tid,comm,period,ip,chain "$FIXTURES/perf/offcpu.data" | xargs -L1)" \
+		"100 100 sleeper 750000000 0x0000000000401234 0xfffffffffffffe00,0x0000000000401234,0x0000000000402000
+100 100 sleeper 250000000 0x0000000000403000 0xfffffffffffffe00,0x0000000000403000,0x0000000000402000"
+}
+
+@test "scheduler domains have names only from version 17" {
+	contains "$(perfsplit "$FIXTURES/perf/domain.data")" \
+		'CPU_DOMAIN_INFO size=304 number=1 version=15 counts=1,1 values=3,3 levels=0,0 cpus=0-1,0-1 ids=0,1'
+	run -0 perfsplit -k FEATURE -F names,values,cpus < <(
+		pack <<<'8:0x32454c4946524550 8:16 80,0{ 8:32 4:17 4:1 4:0 4:1 4:0 S:SMT S:3 S:0-1 }'
+	)
+	same "$output" $'SMT\t3\t0-1'
+}
+
+@test "a list of threads that overflowed its record is no damage, and says how many it lacks" {
+	# 16 + 24 * 2732 is 48 more than 65536, so perf writes one entry and a third.
+	run -0 perfsplit -k THREAD_MAP -F tids,omitted < <(pack <<<'8:0x32454c4946524550 8:16 73,0{ 8:2732 8:7 z:24 }')
+	same "$output" $'7\t2731'
+	run -1 perfsplit < <(pack <<<'8:0x32454c4946524550 8:16 73,0{ 8:2733 8:7 z:24 }')
+}
+
+# A thread is named and exits, and then that many others do, before it is sampled.
+late_sample() {
+	awk -v exits="$1" -v trace="${2:-}" 'BEGIN {
+		print "8:0x32454c4946524550 8:16 64,0{ 4:1 4:64 8:0 8:1 8:2 z:32 }", trace
+		print "3,0{ 4:5 4:5 x:6f6c640000000000 } 4,0{ 4:5 4:1 4:5 4:1 8:0 }"
+		for (tid = 10; tid < 10 + exits; tid++)
+			print "4,0{ 4:" tid " 4:1 4:" tid " 4:1 8:0 }"
+		print "9,2{ 4:5 4:5 }"
+	}' | pack | perfsplit -F comm
+}
+
+@test "a thread's name outlasts its exit by 16,384 others, and for good beside hardware trace" {
+	same "$(late_sample 16383)" old
+	same "$(late_sample 16384)" -
+	same "$(late_sample 16384 '70,0{ 4:4 4:0 }')" old
+}

@@ -11,6 +11,7 @@
 /* Large enough that system calls cost little, small enough that the bytes are still cached when decoded. */
 #define INPUT_SIZE (128 * KIB)
 #define JUMP_READ_SIZE (4 * KIB)
+#define SKIPPED_LINE_LIMIT (512 * MIB) /* past this, the input is taken to have no lines at all */
 
 static void set_capacity(struct input *in, size_t capacity)
 {
@@ -216,6 +217,7 @@ bool input_is_utf16(struct input *in)
 
 static void skip_long_line(struct input *in)
 {
+	uint64_t start = input_offset(in);
 	uint8_t *newline = NULL;
 
 	diag_damage(in->diag, input_offset(in), "line %" PRIu64 " is longer than the limit of %zu MiB%s",
@@ -226,6 +228,12 @@ static void skip_long_line(struct input *in)
 	while (!newline && input_need(in, 1)) {
 		newline = memchr(in->pos, '\n', input_buffered(in));
 		in->pos = newline ? newline + 1 : in->end;
+		if (!newline && input_offset(in) - start > SKIPPED_LINE_LIMIT) {
+			diag_damage(in->diag, input_offset(in),
+				    "that line goes on past %zu MiB, so the rest is not read",
+				    SKIPPED_LINE_LIMIT / MIB);
+			in->ended = true;
+		}
 	}
 }
 

@@ -98,7 +98,7 @@ enum format sniff(struct input *in)
 	struct span start = input_peek(in, LINE_PROOF);
 
 	if (!start.len) {
-		if (in->diag->status != STATUS_FAILED)
+		if (in->diag->status == STATUS_CLEAN)
 			diag_damage(in->diag, NO_OFFSET, "the input is empty");
 		return FORMAT_NONE;
 	}

@@ -45,8 +45,8 @@ static _Noreturn void reject_kind(const struct selection *selection, struct span
 
 	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++)
 		list_name(&list, word_span(&kind->name), "");
-	diag_usage("no kind '%.*s'%s; the kinds are:%.*s", SPAN_ARGS(name), hint_text(&list.hint, ""),
-		   (int)list.text.len, list.text.data);
+	diag_usage("no kind '%.*s'; the kinds are:%.*s%s", SPAN_ARGS(name), (int)list.text.len, list.text.data,
+		   hint_text(&list.hint, ""));
 }
 
 static _Noreturn void reject_field(const struct selection *selection, struct span name)
@@ -72,8 +72,8 @@ static _Noreturn void reject_field(const struct selection *selection, struct spa
 		list.hint.best = name;
 		prefix = "arg_";
 	}
-	diag_usage("no field '%.*s'%s; the fields are:%.*s", SPAN_ARGS(name), hint_text(&list.hint, prefix),
-		   (int)list.text.len, list.text.data);
+	diag_usage("no field '%.*s'; the fields are:%.*s%s", SPAN_ARGS(name), (int)list.text.len, list.text.data,
+		   hint_text(&list.hint, prefix));
 }
 
 /* Returns whether a sibling tool's kind was named, whose keys we cannot check. */
