@@ -6,6 +6,7 @@
 #include "stack/unwind/tables.h"
 
 #define PROT_ANDROID_JIT 0x4000
+#define LINUX_CLOCK_MONOTONIC 1
 /* The first process that is seen to run a container's file may have exited already. */
 #define SEARCHES_MAX 16
 
@@ -83,6 +84,9 @@ void objects_note(struct objects *objects, const struct record *r)
 
 	if (kind == KIND_BUILD_ID)
 		note_build_id(objects, r);
+	else if (kind == KIND_ATTR)
+		objects->has_monotonic_times |= (record_number(r, ATTR_FLAGS, 0) & FLAG_USE_CLOCKID) &&
+						record_number(r, ATTR_CLOCKID, 0) == LINUX_CLOCK_MONOTONIC;
 	else if (kind == KIND_FEATURE)
 		note_feature(objects, r);
 	else if (kind == KIND_KALLSYMS)
@@ -307,19 +311,36 @@ struct object *objects_jit_map(struct objects *objects, int64_t pid)
 	return object;
 }
 
-static void drop_jit_map(struct object *object)
+struct map objects_jitdump_entry(struct objects *objects, struct map map)
 {
-	if (object && object->jit_map) {
+	map.extent = extent_of(JITDUMP_ADDRESS, 1);
+	map.object = object_of(objects, OBJECT_JITDUMP, map.object->path->text, map.object->identity);
+	table_put(&objects->jitdumps, (uint64_t)map.pid, map.object);
+	return map;
+}
+
+/* They are read again if they are needed after all. */
+static void drop_jit_symbols(struct object *object)
+{
+	if (!object)
+		return;
+	if (object->jit_map)
 		jit_map_free(object->jit_map);
-		free(object->jit_map);
-		object->jit_map = NULL;
-		object->jit_version++;
+	if (object->jitdump) {
+		watched_file_free(&object->jitdump->file);
+		jitdump_free(&object->jitdump->dump);
 	}
+	free(object->jit_map);
+	free(object->jitdump);
+	object->jit_map = NULL;
+	object->jitdump = NULL;
+	object->jit_version++;
 }
 
 void objects_forget_process(struct objects *objects, int64_t pid)
 {
-	drop_jit_map(table_get(&objects->jit_maps, (uint64_t)pid));
+	drop_jit_symbols(table_get(&objects->jit_maps, (uint64_t)pid));
+	drop_jit_symbols(table_get(&objects->jitdumps, (uint64_t)pid));
 }
 
 void objects_free(struct objects *objects)
@@ -328,7 +349,7 @@ void objects_free(struct objects *objects)
 		const struct interned *entry = objects->set.table.slots[i].value;
 
 		if (entry) {
-			drop_jit_map(entry->value);
+			drop_jit_symbols(entry->value);
 			free(((struct object *)entry->value)->failure);
 		}
 	}
@@ -345,6 +366,7 @@ void objects_free(struct objects *objects)
 	object_files_free(&objects->files);
 	kernel_free(&objects->kernel);
 	table_free(&objects->jit_maps);
+	table_free(&objects->jitdumps);
 	intern_free(&objects->set);
 	intern_free(&objects->base_names);
 	intern_free(&objects->paths);

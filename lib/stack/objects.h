@@ -5,16 +5,24 @@
 #include "stack/maps.h"
 #include "stack/stack.h"
 #include "symbol/jit_map.h"
+#include "symbol/jitdump.h"
 #include "symbol/kernel.h"
 #include "symbol/mapped_file.h"
 #include "symbol/object_file.h"
 #include "symbol/simpleperf.h"
 
+/*
+ * A process's jitdump is entered among its maps here, where no frame can be. So it is inherited and forgotten as they
+ * are, and is found as of a time.
+ */
+#define JITDUMP_ADDRESS (UINT64_MAX - 1)
+
 enum object_kind {
 	OBJECT_PLAIN, /* memory that has no symbols */
 	OBJECT_FILE,
-	OBJECT_JIT,	 /* anonymous code, of any process */
-	OBJECT_JIT_MAP,	 /* that of one process; it is in no map */
+	OBJECT_JIT,	/* anonymous code, of any process */
+	OBJECT_JIT_MAP, /* that of one process; it is in no map */
+	OBJECT_JITDUMP,
 	OBJECT_JIT_FILE, /* simpleperf's name for code that Android compiled while it ran */
 	OBJECT_KERNEL,
 	OBJECT_MODULE,
@@ -30,6 +38,11 @@ struct recorded_path {
 	unsigned warnings; /* a bit for each kind that it has had */
 };
 
+struct watched_jitdump {
+	struct watched_file file;
+	struct jitdump dump;
+};
+
 struct object {
 	enum object_kind kind;
 	const struct interned *name; /* as it is shown */
@@ -43,7 +56,8 @@ struct object {
 
 	struct module_symbols module;
 	struct jit_map *jit_map;
-	uint32_t jit_version; /* grows as that changes */
+	struct watched_jitdump *jitdump;
+	uint32_t jit_version; /* grows as either changes */
 };
 
 /* Set `locations` and the first fields of `search`; the rest begins as zeros. */
@@ -52,7 +66,8 @@ struct objects {
 	struct symbol_search search;
 	struct kernel_symbols kernel;
 	struct intern paths, base_names, set;
-	struct table jit_maps; /* by pid */
+	struct table jit_maps, jitdumps; /* by pid */
+	bool has_monotonic_times;	 /* as a jitdump has */
 	struct object_files files;
 	ARRAY(struct unwind_tables *) unwind_tables; /* by the file's number */
 	struct map newest_module;		     /* perf lists it first */
@@ -64,6 +79,8 @@ struct objects {
 void objects_note(struct objects *objects, const struct record *record);
 /* The map that an MMAP, MMAP2 or KSYMBOL record describes. */
 struct map objects_map(struct objects *objects, const struct record *record);
+/* The entry at JITDUMP_ADDRESS, given the map of a jitdump. */
+struct map objects_jitdump_entry(struct objects *objects, struct map map);
 /* Frees what only that process needed. */
 void objects_forget_process(struct objects *objects, int64_t pid);
 void objects_free(struct objects *objects);

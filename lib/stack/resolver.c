@@ -1,15 +1,16 @@
 #include "stack/resolver.h"
 
+#include "records/threads.h"
+
 #define CACHE_BITS_FIRST 10
 #define CACHE_BITS_MAX 16
-#define OFF_CPU_EVENT "offcpu-time"
 
 /* What an address meant in one view and mode. A profile has few distinct addresses, and each comes very often. */
 struct cached {
 	uint64_t ip;
 	uint64_t scope;	     /* twice its number, plus one for a return address */
 	uint32_t generation; /* one more than the objects' when it was filled, so 0 in an unused entry */
-	bool is_plain;	     /* it has neither JIT code nor inlined functions */
+	bool is_jit;	     /* so it may be out of date */
 	struct named_address named;
 };
 
@@ -42,12 +43,26 @@ static void note_sample(struct resolver *resolver, uint64_t time)
 
 static void note_map(struct resolver *resolver, const struct record *r, uint64_t mode)
 {
-	if (mode == MODE_KERNEL || (mode != MODE_GUEST_KERNEL && mode != MODE_GUEST_USER && r->pid >= 0))
-		maps_add(&resolver->maps, mode == MODE_KERNEL ? KERNEL_PID : r->pid,
-			 objects_map(&resolver->objects, r));
+	int64_t pid = mode == MODE_KERNEL ? KERNEL_PID : r->pid;
+	struct map map;
+
+	if (mode != MODE_KERNEL && (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER || pid < 0))
+		return;
+	map = objects_map(&resolver->objects, r);
+	maps_add(&resolver->maps, pid, map);
+	if (map.object && map.object->kind == OBJECT_FILE && is_jitdump_path(map.object->path->text))
+		maps_add(&resolver->maps, pid, objects_jitdump_entry(&resolver->objects, map));
 }
 
 /* An exec leaves the old maps until new ones cover them, as the stack of execve() itself still points there. */
+static void note_exec(struct resolver *resolver, const struct record *r)
+{
+	if (resolver->objects.jitdumps.count && r->pid >= 0 &&
+	    view_find(maps_view(&resolver->maps, r->pid, NO_TIME), JITDUMP_ADDRESS))
+		maps_add(&resolver->maps, r->pid,
+			 (struct map){ .extent = extent_of(JITDUMP_ADDRESS, 1), .since = r->time });
+}
+
 void resolver_note(struct resolver *resolver, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
@@ -62,11 +77,11 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 		note_fork(resolver, r);
 	else if (kind == KIND_EXIT && r->pid >= 0)
 		maps_exit(&resolver->maps, r->pid, r->tid, r->time);
-	else if (kind == KIND_AUXTRACE_INFO ||
-		 (kind == KIND_ATTR && span_starts(record_span(r, ATTR_EVENT), OFF_CPU_EVENT)))
-		resolver->expects_late_samples = true;
+	else if (kind == KIND_COMM && record_number(r, COMM_EXEC, 0))
+		note_exec(resolver, r);
 	else
 		objects_note(&resolver->objects, r);
+	resolver->expects_late_samples |= kind != KIND_SAMPLE && foretells_late_data(r);
 }
 
 ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode mode, int64_t pid, uint64_t time)
@@ -127,7 +142,7 @@ NEVER_INLINE void fill(struct resolver *resolver, struct cached *entry, const st
 	entry->ip = address->ip;
 	entry->scope = scope;
 	entry->generation = resolver->objects.generation + 1;
-	entry->is_plain = !entry->named.jit_map && !entry->named.inlined;
+	entry->is_jit = entry->named.jit.map || entry->named.jit.dump;
 }
 
 /* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
@@ -184,11 +199,11 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		named = &entry->named;
 		if (UNLIKELY(entry->ip != ip || entry->scope != key ||
 			     entry->generation != resolver->objects.generation + 1 ||
-			     (!entry->is_plain && named->jit_map && !jit_name_holds(&resolver->naming, named, time))))
+			     (entry->is_jit && !jit_name_holds(&resolver->naming, &named->jit, time))))
 			fill(resolver, entry, &(struct address){ ip, time, scope.view, scope.mode, is_return_address },
 			     key);
 		*frame = (struct frame){ ip, marker, named->off, named->file_off, named->vaddr, named->location };
-		if (UNLIKELY(!entry->is_plain) && named->inlined)
+		if (UNLIKELY(named->inlined))
 			frame = add_inlined(resolver, frame, named->inlined->text, count - i);
 		frame++;
 		is_return_address = !named->is_entry_stub;

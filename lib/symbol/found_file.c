@@ -73,6 +73,8 @@ const char *open_failure(int error)
 		return "it is no regular file";
 	case ENOEXEC:
 		return "it is damaged or no ELF file";
+	case ESTALE:
+		return "the file here is not the one that was mapped";
 	case EMFILE:
 	case ENFILE:
 		return "too many open files: no descriptor is left";

@@ -7,6 +7,7 @@
 #include "base/intern.h"
 #include "base/parse.h"
 #include "base/put.h"
+#include "symbol/text_file.h"
 
 #define FINGERPRINT_SIZE 256
 #define PROC_FILE_LIMIT (64 * MIB)
@@ -89,6 +90,23 @@ static void take_line(struct jit_map *map, struct span line, bool was_cut)
 	}
 }
 
+static void read_lines(struct jit_map *map, struct input *in)
+{
+	struct text_file file = { .in = in };
+	struct span line;
+
+	while (text_file_line(&file, &line)) {
+		if (map->symbols.names.len > SYMBOL_FILE_LIMIT) {
+			map->problem = "has more names than the limit of 1 GiB";
+			return;
+		}
+		take_line(map, line, in->line_was_cut && !file.rest.len);
+		/* The rest of a line may still come. It is read again then, and hides its beginning. */
+		if (!in->line_was_cut && in->seekable)
+			map->read_to = input_offset(in);
+	}
+}
+
 static uint64_t fingerprint_of(int fd, uint64_t end)
 {
 	char bytes[2 * FINGERPRINT_SIZE];
@@ -101,7 +119,6 @@ static uint64_t fingerprint_of(int fd, uint64_t end)
 bool jit_map_update(struct jit_map *map, const struct symbol_search *search)
 {
 	int fd = watched_file_open_changed(&map->file, search->diag);
-	struct span line;
 	struct input in;
 
 	if (fd < 0)
@@ -112,13 +129,12 @@ bool jit_map_update(struct jit_map *map, const struct symbol_search *search)
 	}
 	input_from_fd(&in, fd, map->file.path, search->diag);
 	in.owns_fd = in.hides_progress = true;
-	input_seek(&in, map->read_to, UINT64_MAX);
-	while (map->symbols.names.len < SYMBOL_FILE_LIMIT && input_line(&in, &line)) {
-		take_line(map, line, in.line_was_cut);
-		/* The rest of a line may still come. It is read again then, and hides its beginning. */
-		if (!in.line_was_cut)
-			map->read_to = input_offset(&in);
-	}
+	if (map->read_to)
+		input_seek(&in, map->read_to, UINT64_MAX);
+	if (map->read_to || text_file_start(&in))
+		read_lines(map, &in);
+	else
+		map->problem = UTF16_ADVICE;
 	map->fingerprint = fingerprint_of(fd, map->read_to);
 	input_close(&in);
 	return true;

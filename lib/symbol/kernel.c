@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "symbol/found_file.h"
+#include "symbol/text_file.h"
 
 enum { TAG_ENTRY_STUB = 1 }; /* for one that is shown by an alias */
 
@@ -105,7 +106,8 @@ static bool read_symbols(struct kernel_symbols *kernel, const struct symbol_sear
 	struct kallsym symbol;
 	struct span line;
 
-	while (input_line(in, &line)) {
+	kernel->is_utf16 = !text_file_start(in);
+	for (struct text_file file = { .in = in }; !kernel->is_utf16 && text_file_line(&file, &line);) {
 		if (!kallsyms_parse_line(line, &symbol))
 			continue;
 		add_symbol(kernel, &symbol);
@@ -135,6 +137,8 @@ static const char *relocate(struct kernel_symbols *kernel, const struct recorded
 {
 	const struct symtab *core = &kernel->core;
 
+	if (kernel->is_utf16)
+		return "the kallsyms " UTF16_ADVICE;
 	if (!kernel->line_count)
 		return "the kallsyms has no lines of the form ADDRESS TYPE NAME";
 	if (!core->symbols.count)

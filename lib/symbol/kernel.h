@@ -29,7 +29,7 @@ struct kernel_symbols {
 		KALLSYMS_FROM_CACHE_ALONE, /* /proc has been tried for the modules, and does not serve */
 	} source;
 	bool is_checked; /* clear it when the recording tells more of its kernel */
-	bool has_searched, is_usable;
+	bool has_searched, is_usable, is_utf16;
 	const char *failure; /* why it is not usable; NULL if there was nothing to try */
 	const char *path;    /* of the file that it is about; or NULL */
 	size_t line_count;   /* of the form that a kallsyms has */

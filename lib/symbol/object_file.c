@@ -91,6 +91,8 @@ static void read_symbols(struct object_file *file)
 		file->symbols_problem = symtab_add_elf(&file->symbols, whole) ? NULL : DAMAGED;
 	else
 		file->symbols_problem = add_stripped_symbols(&file->symbols, elf);
+	if (!has_symtab(whole) && elf_is_go(elf) && !gopclntab_open(&file->go, elf))
+		file->symbols_problem = "its Go table is damaged or of an unknown version";
 	symtab_settle(&file->symbols);
 	symtab_add_plt(&file->symbols, elf);
 	if (object_file_has_shrunk(file)) {
@@ -101,9 +103,12 @@ static void read_symbols(struct object_file *file)
 
 struct symbol_match object_file_symbol(struct object_file *file, uint64_t address)
 {
+	struct symbol_match match;
+
 	if (!file->has_read_symbols)
 		read_symbols(file);
-	return symtab_find(&file->symbols, address);
+	match = symtab_find(&file->symbols, address);
+	return match.name.len || !file->go.function_count ? match : gopclntab_symbol(&file->go, address);
 }
 
 static char *link_path(void *context, const struct dwarf_link *link, size_t n)
@@ -119,6 +124,8 @@ static char *link_path(void *context, const struct dwarf_link *link, size_t n)
 size_t object_file_source(struct object_file *file, uint64_t address, bool wants_functions, bool wants_lines,
 			  const struct dwarf_frame **chain)
 {
+	struct go_line line;
+
 	if (!file->has_sought_dwarf) {
 		struct elf *elf =
 			dwarf_is_in(&file->binary.file) ? &file->binary.file : binary_debug_file(&file->binary);
@@ -126,9 +133,16 @@ size_t object_file_source(struct object_file *file, uint64_t address, bool wants
 		if (elf && dwarf_is_in(elf))
 			file->dwarf = dwarf_open(
 				elf, &(struct dwarf_options){ wants_functions, wants_lines, link_path, file });
+		else if (elf_is_go(&file->binary.file))
+			gopclntab_open(&file->go, &file->binary.file);
 		file->has_sought_dwarf = true;
 	}
-	return file->dwarf ? dwarf_find(file->dwarf, address, chain) : 0;
+	if (file->dwarf)
+		return dwarf_find(file->dwarf, address, chain);
+	line = gopclntab_line(&file->go, address);
+	file->go_frame = (struct dwarf_frame){ .file = line.file, .line = line.line };
+	*chain = &file->go_frame;
+	return line.file.len > 0;
 }
 
 bool object_file_has_shrunk(const struct object_file *file)

@@ -5,7 +5,7 @@
 #include "base/intern.h"
 #include "elf/binary.h"
 #include "symbol/debug_file.h"
-#include "symbol/symtab.h"
+#include "symbol/gopclntab.h"
 
 struct object_file {
 	struct binary binary;
@@ -18,7 +18,9 @@ struct object_file {
 	bool has_read_symbols, has_sought_dwarf;
 	struct symtab symbols;
 	const char *symbols_problem; /* why some or all are missing, for a warning */
-	struct dwarf *dwarf;	     /* NULL if there is none */
+	struct gopclntab go;	     /* all zeros unless it is a Go program that lacks symbols or DWARF */
+	struct dwarf_frame go_frame;
+	struct dwarf *dwarf; /* NULL if there is none */
 };
 
 /* All zeros is an empty set. */

@@ -26,6 +26,10 @@ int watched_file_open_changed(struct watched_file *file, const struct diag *diag
 			file->error = errno == ENOENT ? file->error : errno;
 			continue;
 		}
+		if (file->inode && (uint32_t)now.st_ino != (uint32_t)file->inode) {
+			file->error = ESTALE;
+			continue;
+		}
 		is_same_file = file->path && now.st_dev == old->st_dev && now.st_ino == old->st_ino;
 		/* When a container's file goes, one of the host's must not take its place. */
 		if (file->path && path != file->path && !is_same_file)

@@ -10,9 +10,10 @@
 /* All zeros has no paths. */
 struct watched_file {
 	ARRAY(char *) paths; /* where it may be, the best first */
+	uint64_t inode;	     /* that it must have; 0 for any */
 	const char *path;    /* where it was last seen; NULL if it never was */
 	struct stat status;
-	int error;	  /* why it was not seen */
+	int error;	  /* why it was not seen; ESTALE for another inode */
 	uint64_t seen_at; /* one more than the bytes of input that had been read at the last look */
 };
 

@@ -15,10 +15,10 @@ struct lookup {
 	bool is_jit;
 	struct object_file *file; /* that may know the source; or NULL */
 	uint64_t file_shift;	  /* from an address in it to the recorded one */
-	struct object *jit_map;
+	struct jit_sources jit;
 };
 
-enum warning { WARNING_SYMBOLS, WARNING_DEBUG_INFO, WARNING_SHRUNK, WARNING_BAD_LINES };
+enum warning { WARNING_SYMBOLS, WARNING_DEBUG_INFO, WARNING_SHRUNK, WARNING_BAD_LINES, WARNING_CLOCK };
 
 /* Whether the path has not had that warning before. */
 static inline bool is_first_warning(struct recorded_path *path, enum warning warning)
@@ -41,6 +41,8 @@ static inline bool wants_source(const struct naming *naming)
 /* Also for a kernel address outside the maps. */
 void look_up_in_kernel(struct naming *naming, struct lookup *lookup);
 void look_up_in_module(struct naming *naming, struct lookup *lookup);
-void look_up_in_jit_map(struct naming *naming, struct lookup *lookup, struct object *jit_map);
+/* In the process's JIT map, and in its jitdump if it has one. */
+void look_up_in_jit_code(struct naming *naming, struct lookup *lookup, struct object *jit_map);
+void look_up_in_jitdump(struct naming *naming, struct lookup *lookup);
 
 #endif

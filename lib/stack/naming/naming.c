@@ -74,7 +74,7 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 	lookup->symbol = symbol_moved(object_file_symbol(file, vaddr), lookup->file_shift);
 	if (file->symbols_problem)
 		warn_of_no_symbols(naming, object, file->symbols_problem, "");
-	else if (!file->symbols.symbols.count)
+	else if (!file->symbols.symbols.count && !file->go.function_count)
 		warn_of_no_symbols(naming, object, "it is stripped",
 				   "; install its debug file, or pass --symfs DIR with one");
 }
@@ -82,7 +82,7 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 static struct lookup look_up(struct naming *naming, const struct address *query, const struct map *map,
 			     uint64_t address)
 {
-	struct lookup lookup = { .query = query, .address = address, .map = map };
+	struct lookup lookup = { .query = query, .address = address, .map = map, .jit.times.end = UINT64_MAX };
 	struct object *object = map ? map->object : NULL;
 	struct simpleperf_table *embedded;
 
@@ -110,8 +110,11 @@ static struct lookup look_up(struct naming *naming, const struct address *query,
 		lookup.symbol = symbol_moved(symtab_find(&embedded->symbols, in_table), address - in_table);
 	} else if (object->kind == OBJECT_FILE) {
 		look_up_in_file(naming, &lookup);
+		/* V8 logs the built-in code that lies in its own binary too. */
+		if (!lookup.symbol.name.len)
+			look_up_in_jitdump(naming, &lookup);
 	} else if (object->kind == OBJECT_JIT_MAP) {
-		look_up_in_jit_map(naming, &lookup, object);
+		look_up_in_jit_code(naming, &lookup, object);
 	} else if (object->kind == OBJECT_KERNEL) {
 		look_up_in_kernel(naming, &lookup);
 	} else if (object->kind == OBJECT_MODULE) {
@@ -163,7 +166,7 @@ static size_t find_source(struct naming *naming, const struct lookup *lookup, co
 	const struct object *object = lookup->map ? lookup->map->object : NULL;
 	const char *problem = file->dwarf ? dwarf_problem(file->dwarf) : NULL;
 
-	if (object && !file->dwarf)
+	if (object && !file->dwarf && (naming->options.inlines || !file->go.function_count))
 		note_lack_of_debug_info(naming, object);
 	if (object && problem && is_first_warning(object->path, WARNING_DEBUG_INFO))
 		diag_warn(naming->objects->search.diag, "debug information of %s: %s", object->name->text.data,
@@ -223,8 +226,7 @@ struct named_address name_address(struct naming *naming, const struct address *a
 	struct named_address named = {
 		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,
 		.vaddr = lookup.file ? address->ip - lookup.file_shift : NO_FILE_OFFSET,
-		.jit_map = lookup.jit_map,
-		.jit_version = lookup.jit_map ? lookup.jit_map->jit_version : 0,
+		.jit = lookup.jit,
 	};
 	const struct dwarf_frame *chain;
 	size_t count;

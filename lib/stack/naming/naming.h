@@ -41,19 +41,25 @@ struct address {
 	bool is_return_address; /* so the call lies before it */
 };
 
+/* The files of a runtime that were asked for a name, and as they were then. */
+struct jit_sources {
+	struct object *map, *dump; /* each may be NULL */
+	uint32_t version;
+	struct extent times; /* in which the answer holds */
+};
+
 /* It holds while the objects' generation stays and, for JIT code, while jit_name_holds(). */
 struct named_address {
 	const struct location *location; /* of the real function */
 	const struct interned *inlined;	 /* an array of locations, innermost first; NULL if there are none */
 	uint64_t off, file_off, vaddr;
 	bool is_entry_stub; /* of an interrupt, so the next address is no return address */
-	uint32_t jit_version;
-	struct object *jit_map; /* NULL unless that was asked */
+	struct jit_sources jit;
 };
 
 /* Warns, once for each object, of what is missing. */
 struct named_address name_address(struct naming *naming, const struct address *address);
-bool jit_name_holds(struct naming *naming, const struct named_address *named, uint64_t time);
+bool jit_name_holds(struct naming *naming, const struct jit_sources *sources, uint64_t time);
 /* Warns of the objects that lacked the debug information that was asked for. */
 void naming_finish(struct naming *naming);
 void naming_free(struct naming *naming);
