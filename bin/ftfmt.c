@@ -31,7 +31,8 @@ static const struct tool_spec spec = {
 	.options = options,
 	.option_count = COUNT_OF(options),
 	.formats = "dat|perfetto|perf|lines|raw",
-	.kinds = { .own = { &event_kind, 1 }, .others = { PERF_KINDS, { &trace_kind, 1 } } },
+	.kinds = { .own = { &event_kind, 1 },
+		   .others = { PERF_KINDS, { ftrace_sideband_kinds, FTRACE_SIDEBAND_KIND_COUNT } } },
 	.takes_many_files = true,
 };
 
@@ -106,7 +107,7 @@ static void read_recording(struct tool *tool, const struct event_sink *sink)
 	if (tool->options.operand_count > 1)
 		format = tool_open_path(tool, files[tracefs_first_file(files, tool->options.operand_count)]);
 	else
-		format = source_open(tool);
+		format = tool_open(tool);
 	settings_symbols(&recording, tool_option(tool, KALLSYMS), &symbols);
 	if (format != FORMAT_NONE)
 		read_input(&recording, tool, format);

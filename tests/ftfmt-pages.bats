@@ -1,70 +1,7 @@
 #!/usr/bin/env bats
 # Ring-buffer pages and trace.dat files that no recording at hand has, built from the format.
 load common
-
-HEADER_PAGE=$'\tfield: u64 timestamp;\toffset:0;\tsize:8;\n\tfield: local_t commit;\toffset:8;\tsize:8;\n\tfield: char data;\toffset:16;\tsize:112;\n'
-FORMAT=$'name: e\nID: 1\nformat:\n\tfield:int n;\toffset:8;\tsize:4;\tsigned:1;\n\nprint fmt: "n=%d", REC->n\n'
-
-tracefs() {
-	mkdir -p t/events/s/e
-	echo "$HEADER_PAGE" >t/events/header_page
-	echo "$FORMAT" >t/events/s/e/format
-	echo '5 five' >t/saved_cmdlines
-}
-
-# entry TYPE DELTA
-entry() {
-	le 4 $(($1 | $2 << 5))
-}
-
-# event DELTA N [FLAGS [PREEMPT_COUNT [TID]]]
-event() {
-	entry 3 "$1" && le 2 1 && le 1 "${3:-0}" "${4:-0}" && le 4 "${5:-5}" "$2"
-}
-
-# page TIME HEX [COMMIT_BITS [HEX_AFTER]]: 128 bytes, in hex.
-page() {
-	local hex
-	hex=$(le 8 "$1" $((${#2} / 2 | ${3:-0})))$2${4:-}
-	printf '%s%0*d' "$hex" $((256 - ${#hex})) 0
-}
-
-hex() {
-	printf '%s' "$1" | od -An -v -tx1 | tr -d ' \n'
-}
-
-# blob SIZE TEXT
-blob() {
-	le "$1" ${#2} && hex "$2"
-}
-
-# option ID HEX
-option() {
-	le 2 "$1" && le 4 $((${#2} / 2)) && printf '%s' "$2"
-}
-
-# start VERSION
-start() {
-	echo "170844$(hex "tracing$1")00 00 08 $(le 4 128)"
-}
-
-# version_6 OPTIONS: the start of a file with one CPU, in hex.
-version_6() {
-	echo "$(start 6) $(hex header_page)00 $(blob 8 "$HEADER_PAGE") $(hex header_event)00 $(le 8 0) $(le 4 0 1) 7300 $(le 4 1)" \
-		"$(blob 8 "$FORMAT") $(le 4 0 0) $(le 8 0) $(le 4 1) $(hex 'options  ')00 $1 0000"
-}
-
-# flyrecord OPTIONS PAGE [AFTER_TABLE]
-flyrecord() {
-	bytes "$(version_6 "$1") $(hex flyrecord)00 $(le 8 1024 128) ${3:-}" >trace.dat
-	truncate -s 1024 trace.dat
-	bytes "$2" >>trace.dat
-}
-
-# section ID HEX [FLAGS]
-section() {
-	le 2 "$1" "${3:-0}" && le 4 0 && le 8 $((${#2} / 2)) && printf '%s' "$2"
-}
+load helpers/ftrace
 
 @test "time: deltas, extends, absolute times, and padding that does not count" {
 	tracefs
@@ -173,6 +110,17 @@ section() {
 	: >t/events/header_page
 	run -1 ftfmt --tracefs t cpu0
 	contains "$output" 'does not describe a page'
+}
+
+@test "each file of raw pages may be compressed, also an idle CPU's" {
+	tracefs
+	: | gzip >cpu0.gz
+	bytes "$(page 0 "$(event 0 1)")" | gzip >cpu1.gz
+	bytes "$(page 5 "$(event 0 2)")" | gzip >cpu2.gz
+	same "$(ftfmt --tracefs t -F cpu,arg_n cpu?.gz)" $'1\t1\n2\t2'
+	mkdir t/printk_formats
+	run -2 ftfmt --tracefs t cpu1.gz
+	contains "$output" 'cannot read t/printk_formats'
 }
 
 @test "the census of formats tells whole ones from the rest" {

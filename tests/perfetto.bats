@@ -37,6 +37,12 @@ story() {
 	done
 }
 
+@test "a process's whole name is on a PROCESS line" {
+	protobuf >trace <<<'1{2{1{1:100 3:"com.example.longname.app" 3:"-x"}}} 1{1{2{1:1 2:100 13{1:1 2:0}}}}'
+	same "$(fields comm)" com.example.lon
+	same "$(ftfmt --all trace | ftfmt -k PROCESS)" 'PROCESS - - 100 - name=com.example.longname.app'
+}
+
 @test "the text is systrace's" {
 	protobuf >trace <<<'1{1{1:3 2{1:12000345999 2:71 13{1:1 2:3}}}} 1{2{2{1:71 2:"Render Thread" 3:70}}}'
 	same "$(ftfmt trace | head -n 1)" "# tracer: nop"

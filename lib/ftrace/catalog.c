@@ -42,6 +42,7 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 	struct event_type *type = arena_alloc(&catalog->arena, sizeof *type);
 
 	type->id = id;
+	type->catalog = catalog;
 	type->kernel = &catalog->kernel;
 	type->system = arena_copy(&catalog->arena, system);
 	type->name = arena_copy(&catalog->arena, name);
@@ -77,12 +78,21 @@ static bool has_room(struct catalog *catalog, size_t len)
 	return false;
 }
 
+bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct span name)
+{
+	if (name.len > NAME_LIMIT_BYTES)
+		diag_damage(catalog->diag, NO_OFFSET, "the name of %s has %zu bytes, past the limit of %d", of_what,
+			    name.len, NAME_LIMIT_BYTES);
+	return name.len <= NAME_LIMIT_BYTES;
+}
+
 static void note_format(struct catalog *catalog, const struct record *r)
 {
 	struct span system = record_span(r, FORMAT_SYSTEM), name = record_span(r, FORMAT_EVENT);
 	struct span text = record_span(r, FORMAT_DESCRIPTION);
 
-	if (has_room(catalog, sizeof(struct event_type) + system.len + name.len + text.len))
+	if (catalog_allows_name(catalog, "an event", name) && catalog_allows_name(catalog, "a system", system) &&
+	    has_room(catalog, sizeof(struct event_type) + system.len + name.len + text.len))
 		catalog_add(catalog, record_number(r, FORMAT_ID, NO_TYPE_ID), system, name, text);
 }
 
@@ -140,7 +150,7 @@ static void note_task(struct catalog *catalog, const struct record *r)
 	bool is_known = table_get(&tasks->by_tid, (uint64_t)r->tid) && (!comm.len || intern_find(&tasks->names, comm));
 	struct thread_state *task;
 
-	if (!is_known && !has_room(catalog, sizeof *task + comm.len))
+	if (!catalog_allows_name(catalog, "a task", comm) || (!is_known && !has_room(catalog, sizeof *task + comm.len)))
 		return;
 	task = threads_get(tasks, (uint64_t)r->tid);
 	if (r->pid >= 0)
@@ -154,6 +164,9 @@ static void note_symbol(struct catalog *catalog, const struct record *r)
 	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), 0, record_span(r, KALLSYMS_SYM),
 				  record_span(r, KALLSYMS_MODULE) };
 
+	if (!catalog_allows_name(catalog, "a symbol", symbol.name) ||
+	    !catalog_allows_name(catalog, "a module", symbol.module))
+		return;
 	if (!traced_kernel_add_symbol(&catalog->kernel, &symbol))
 		diag_damage(catalog->diag, NO_OFFSET, "kernel symbols are past the limit of %zu MiB or %d modules",
 			    KERNEL_SYMBOLS_LIMIT / MIB, KERNEL_MODULES_MAX);

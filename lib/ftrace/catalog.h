@@ -31,6 +31,8 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name);
 /* Parses and compiles its format, unless that has been done. */
 void catalog_prepare(struct catalog *catalog, struct event_type *type);
+/* Reports a name that is past the limit. */
+bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct span name);
 void catalog_free(struct catalog *catalog);
 
 static inline struct event_type *catalog_type(const struct catalog *catalog, uint64_t id)

@@ -6,6 +6,7 @@
 #include "tracefmt/value.h"
 
 #define FLAG_LETTERS 5
+#define NAME_LIMIT_BYTES 1024 /* of tasks, events, instances and symbols, which any number of lines may repeat */
 #define UNKNOWN_COUNT UINT64_MAX
 
 struct event_type;

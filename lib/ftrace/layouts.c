@@ -105,6 +105,16 @@ static void return_probe_layout(const struct event_format *d, struct buffer *pri
 	free(half.data);
 }
 
+void layout_add_label(struct span system, struct span name, struct span text, struct buffer *label)
+{
+	if (span_is(system, "syscalls") && span_starts(name, "sys_enter_"))
+		add(label, "sys_", span_from(name, strlen("sys_enter_")));
+	else if (span_is(system, "syscalls") && span_starts(name, "sys_exit_"))
+		add(label, "sys_", span_from(name, strlen("sys_exit_")));
+	else
+		add(label, "", format_label(text));
+}
+
 unsigned layout_choose(struct span system, struct span name, struct event_format *d, struct buffer *print)
 {
 	struct span first_field = d->field_count ? d->fields[0].name : span_of("");

@@ -16,5 +16,7 @@ enum {
 
 /* Appends the print format to use, and returns the traits. */
 unsigned layout_choose(struct span system, struct span name, struct event_format *description, struct buffer *print);
+/* Appends what the text calls the event, if that is fixed and not its name. `text` is that of its format file. */
+void layout_add_label(struct span system, struct span name, struct span text, struct buffer *label);
 
 #endif

@@ -23,7 +23,7 @@ void recording_describe(struct ftrace_recording *recording, enum style style, ui
 {
 	struct record r;
 
-	record_start(&r, &trace_kind);
+	record_start(&r, &ftrace_sideband_kinds[KIND_TRACE]);
 	record_set(&r, TRACE_STYLE, style);
 	if (cpus)
 		record_set(&r, TRACE_CPUS, cpus);

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/parse.h"
+#include "codec/unpack_input.h"
 #include "tracefmt/metadata.h"
 
 void settings_trace_options(struct text_options *options, const char *list)
@@ -40,13 +41,28 @@ void settings_constants(struct traced_kernel *kernel, const char *list)
 static void load_symbols(void *context)
 {
 	struct symbol_file *file = context;
+	const struct symtab *table = &file->recording->catalog.kernel.symbols.table;
+	bool has_hidden_addresses = false;
+	struct kallsym symbol;
 	struct span line;
 
-	while (input_line(&file->in, &line))
-		tracing_emit_table(PART_KALLSYMS, line, &file->recording->metadata);
-	if (!file->recording->catalog.kernel.symbols.table.symbols.count)
-		diag_warn(file->in.diag, "%s has no symbol with an address; kptr_restrict may hide them",
+	input_unpack(&file->in);
+	if (input_is_utf16(&file->in)) {
+		diag_warn(file->in.diag, "%s is UTF-16 text; convert it with 'iconv -f UTF-16 -t UTF-8'",
 			  file->in.name);
+		return;
+	}
+	while (input_line(&file->in, &line)) {
+		tracing_emit_table(PART_KALLSYMS, line, &file->recording->metadata);
+		if (!table->symbols.count)
+			has_hidden_addresses |= kallsyms_parse_line(line, &symbol);
+	}
+	if (table->symbols.count)
+		return;
+	diag_warn(file->in.diag, "%s %s", file->in.name,
+		  has_hidden_addresses	 ? "has no symbol with an address; kptr_restrict may hide them"
+		  : file->in.line_number ? "has no line of the form of /proc/kallsyms"
+					 : "is empty");
 }
 
 void settings_symbols(struct ftrace_recording *recording, const char *path, struct symbol_file *file)

@@ -46,7 +46,8 @@ void type_prepare(struct event_type *type, struct arena *arena)
 	struct buffer print = { 0 };
 
 	format_parse(description, type->text, type->kernel->long_size, arena);
-	type->traits = layout_choose(type->system, type->name, description, &print);
+	/* Without its fields, an event cannot have the layout of its system. */
+	type->traits = layout_choose(type->is_formatless ? span_of("") : type->system, type->name, description, &print);
 	program_compile(&type->program, buffer_span(&print), description, type->kernel, arena);
 	if (!type->program.steps)
 		type->traits &= TRAIT_OWN_NEWLINE;

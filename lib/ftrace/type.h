@@ -8,12 +8,16 @@
 
 #define BODY_LIMIT (1 * MIB)
 
+/* Which events of a type --event keeps. */
+enum selection_rule { SELECT_NONE, SELECT_ALL, SELECT_BY_WRITER };
+
 /* What each event needs comes first. Most of it is set by type_prepare(). */
 struct event_type {
 	enum demand demand; /* the sink's answer */
 	unsigned traits;
 	struct traced_kernel *kernel;
-	bool is_selected; /* by --event */
+	struct catalog *catalog;
+	enum selection_rule selection;
 	bool is_ready;
 	bool is_namesake;   /* an earlier type has the same system and name */
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */

@@ -13,6 +13,10 @@ static const struct field trace_fields[] = {
 	[TRACE_STYLE] = FIELD_OF("style", NAME, styles),
 	[TRACE_CPUS] = FIELD("cpus", UNSIGNED),
 };
+static const struct field process_fields[] = { [PROCESS_NAME] = FIELD("name", TEXT) };
 
 const struct kind event_kind = { KIND("EVENT", event_fields), .role = ROLE_DATA, .extra_prefixes = ARGUMENT_PREFIX };
-const struct kind trace_kind = { KIND("TRACE", trace_fields) };
+const struct kind ftrace_sideband_kinds[] = {
+	[KIND_TRACE] = { KIND("TRACE", trace_fields) },
+	[KIND_PROCESS] = { KIND("PROCESS", process_fields) },
+};

@@ -23,6 +23,11 @@ enum {
 /* What the text needs to know of the recording as a whole. */
 enum { TRACE_STYLE, TRACE_CPUS };
 
-extern const struct kind event_kind, trace_kind;
+/* A process of a Perfetto trace, whose name may be longer than any `comm`. */
+enum { PROCESS_NAME };
+
+enum { KIND_TRACE, KIND_PROCESS, FTRACE_SIDEBAND_KIND_COUNT };
+
+extern const struct kind event_kind, ftrace_sideband_kinds[FTRACE_SIDEBAND_KIND_COUNT];
 
 #endif

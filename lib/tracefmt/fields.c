@@ -129,20 +129,31 @@ static struct span split_print(struct span *text)
 	return span_trim(print);
 }
 
+struct span format_label(struct span text)
+{
+	split_print(&text);
+	while (text.len) {
+		struct span line = span_trim(span_split(&text, '\n'));
+
+		if (span_starts(line, "label:"))
+			return span_trim(span_from(line, strlen("label:")));
+	}
+	return span_of("");
+}
+
 void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena)
 {
 	ARRAY(struct event_field) fields = { 0 };
 	struct event_field field;
 
-	*d = (struct event_format){ .print = split_print(&text) };
+	*d = (struct event_format){ .label = format_label(text) };
+	d->print = split_print(&text);
 	while (text.len) {
 		struct span line = span_trim(span_split(&text, '\n'));
 
-		if (span_starts(line, "label:"))
-			d->label = span_trim(span_from(line, strlen("label:")));
-		else if (!span_starts(line, "field"))
+		if (!span_starts(line, "field"))
 			continue;
-		else if (!parse_field(line, long_size, &field) || fields.count == EVENT_FIELDS_MAX)
+		if (!parse_field(line, long_size, &field) || fields.count == EVENT_FIELDS_MAX)
 			d->is_faulty = true;
 		else if (!span_starts(field.name, "common_") || field.offset >= PAYLOAD_HEADER_SIZE ||
 			 memmem(d->print.data, d->print.len, field.name.data, field.name.len))

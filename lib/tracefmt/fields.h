@@ -37,6 +37,8 @@ struct event_format {
 
 /* The result points into the text. */
 void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena);
+/* From a line "label: NAME", which only the formats that we define have. Empty if there is none. */
+struct span format_label(struct span text);
 /* Finds a line such as "\tfield:int commit;\toffset:8;\tsize:4;" by its name. */
 bool format_find_field_line(struct span text, const char *name, struct event_field *field);
 /* The field's index, or -1. */

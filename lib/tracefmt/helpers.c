@@ -137,7 +137,7 @@ static char *print_writer(char *to, const struct print_env *env, const struct va
 {
 	char *end = put_known_function(to, env, *arguments);
 
-	return end ? end : PUT_LITERAL(to, "tracing_mark_write");
+	return end ? end : PUT_LITERAL(to, MARKER_WRITER);
 }
 
 static char *print_stack(char *to, const struct print_env *env, const struct value *arguments)

@@ -4,6 +4,7 @@
 
 #include "tracefmt/printf.h"
 
+#define MARKER_WRITER "tracing_mark_write" /* the function behind trace_marker */
 #define HELPER_ARGUMENTS_MAX 7
 
 struct helper {

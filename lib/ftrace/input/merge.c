@@ -43,24 +43,33 @@ static void report_loss(struct merge *m, struct ring *ring)
 	ring->lost = 0;
 }
 
+/* The call's duration, if this payload is its exit. It is read here, as the sink may have no demand for exits. */
+static void find_exit(struct merge *m, struct span payload, struct ftrace_event *call)
+{
+	struct catalog *catalog = &m->recording->catalog;
+	struct event_type *type = catalog_type(catalog, load16(payload.data + COMMON_TYPE, catalog->kernel.big));
+
+	if (!type || !span_is(type->name, "funcgraph_exit") || payload_tid(payload, catalog->kernel.big) != call->tid)
+		return;
+	catalog_prepare(catalog, type);
+	call->is_leaf = payload_number(type, payload, "func") == event_number(call, "func", 0);
+	call->duration = payload_number(type, payload, "rettime") - payload_number(type, payload, "calltime");
+}
+
 /* A call is a leaf if its CPU's next event is its exit. So the ring moves on first; returns whether it could. */
 static bool take_call(struct merge *m, struct ring *ring, struct ftrace_event *call)
 {
-	uint64_t function = event_number(call, "func", 0), offset = ring_offset(ring);
-	bool big = ring->buffer->big, more;
-	const struct event_type *next_type;
-	struct ftrace_event next = { 0 };
+	const char *payload = ring->payload.data;
+	bool more;
 
 	m->held.len = 0;
-	buffer_add(&m->held, ring->payload.data, ring->payload.len);
+	buffer_add(&m->held, payload, ring->payload.len);
+	for (struct value *value = m->recording->values; value < call->values + call->type->format.field_count; value++)
+		if (value->data && !value_is_absent(*value))
+			value->data = m->held.data + ((const char *)value->data - payload);
 	more = ring_next(ring);
-	next_type = more ? catalog_type(&m->recording->catalog, load16(ring->payload.data + COMMON_TYPE, big)) : NULL;
-	if (next_type && span_is(next_type->name, "funcgraph_exit") && payload_tid(ring->payload, big) == call->tid &&
-	    payload_decode(m->recording, ring->payload, ring_offset(ring), &next) && next.values) {
-		call->is_leaf = event_number(&next, "func", 0) == function;
-		call->duration = event_number(&next, "rettime", 0) - event_number(&next, "calltime", 0);
-	}
-	payload_decode(m->recording, buffer_span(&m->held), offset, call);
+	if (more)
+		find_exit(m, ring->payload, call);
 	recording_put_event(m->recording, call);
 	return more;
 }

@@ -81,6 +81,15 @@ ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payloa
 	return is_whole;
 }
 
+uint64_t payload_number(const struct event_type *type, struct span payload, const char *name)
+{
+	int index = format_find_field(&type->format, span_of(name));
+	struct value value =
+		index < 0 ? value_absent() : read_field(&type->format.fields[index], payload, type->kernel->big);
+
+	return value.data ? 0 : value.number;
+}
+
 static struct event_type *define_unknown(struct ftrace_recording *recording, uint64_t id)
 {
 	static const char description[] = "format:\n\tfield:u8 hex[];\toffset:8;\tsize:0;\tsigned:0;\n";

@@ -19,5 +19,7 @@ static inline int32_t payload_tid(struct span payload, bool big)
  */
 bool payload_decode(struct ftrace_recording *recording, struct span payload, uint64_t offset,
 		    struct ftrace_event *event);
+/* One field of a prepared type, whatever the demand; 0 if it is no number. */
+uint64_t payload_number(const struct event_type *type, struct span payload, const char *name);
 
 #endif

@@ -60,7 +60,7 @@ static struct span take_page(struct ring *ring)
 		ring->page_offset = input_offset(ring->in);
 		ring->chunk_used = 0;
 		ring->chunks_left--;
-		if (!chunk_read(ring->in, buffer->compression, buffer->big, buffer->chunk_limit, &ring->chunk))
+		if (!chunk_read(buffer->coding, ring->in, buffer->chunk_limit, &ring->chunk))
 			ring->chunks_left = 0;
 	}
 	page = span_from(buffer_span(&ring->chunk), ring->chunk_used);

@@ -13,7 +13,7 @@ struct ring_buffer {
 	struct span instance, clock; /* as in struct ftrace_event */
 	size_t page_size, long_size;
 	bool big, is_compressed;
-	enum compression compression;
+	struct chunk_coding *coding;
 	size_t chunk_limit;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "codec/unpack_input.h"
 #include "ftrace/input/merge.h"
 #include "tracefmt/metadata.h"
 
@@ -28,6 +29,16 @@ static struct span load(struct buffer *text, const char *directory, const char *
 	free(path);
 	errno = error;
 	return buffer_span(text);
+}
+
+/* A copy of tracefs may lack the file, but one that is there must be read. */
+static struct span load_optional(struct tracefs *t, const char *name, size_t limit)
+{
+	struct span text = load(&t->text, t->directory, name, limit);
+
+	if (errno && errno != ENOENT)
+		diag_system(t->first->diag, "cannot read %s/%s", t->directory, name);
+	return text;
 }
 
 static int is_visible(const struct dirent *entry)
@@ -78,8 +89,8 @@ static void read_tasks(void *context)
 	struct span groups;
 	struct record r;
 
-	tracing_emit_table(PART_TASKS, load(&t->text, t->directory, "saved_cmdlines", TRACING_TABLE_LIMIT), metadata);
-	for (groups = load(&t->text, t->directory, "saved_tgids", TRACING_TABLE_LIMIT); groups.len;) {
+	tracing_emit_table(PART_TASKS, load_optional(t, "saved_cmdlines", TRACING_TABLE_LIMIT), metadata);
+	for (groups = load_optional(t, "saved_tgids", TRACING_TABLE_LIMIT); groups.len;) {
 		struct span line = span_split(&groups, '\n');
 
 		record_start(&r, &perf_kinds[KIND_TASK]);
@@ -126,9 +137,9 @@ static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 	record_set_span(&r, TRACING_HEADER_PAGE, header);
 	sink_put(&t->recording->metadata, &r);
 	tracefs_read_formats(t->directory, &t->recording->metadata);
-	tracing_emit_table(PART_PRINTK, load(&t->text, t->directory, "printk_formats", TRACING_TABLE_LIMIT),
+	tracing_emit_table(PART_PRINTK, load_optional(t, "printk_formats", TRACING_TABLE_LIMIT),
 			   &t->recording->metadata);
-	buffer->clock = ring_clock(load(&t->text, t->directory, "trace_clock", KIB));
+	buffer->clock = ring_clock(load_optional(t, "trace_clock", KIB));
 	read_tasks(t);
 	return true;
 }
@@ -136,11 +147,18 @@ static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 size_t tracefs_first_file(char *const *paths, size_t count)
 {
 	struct stat status;
+	off_t most = 0;
+	size_t largest = 0;
 
-	for (size_t i = 0; i < count; i++)
-		if (stat(paths[i], &status) || status.st_size || !S_ISREG(status.st_mode))
+	for (size_t i = 0; i < count; i++) {
+		if (stat(paths[i], &status))
+			continue;
+		if (!S_ISREG(status.st_mode))
 			return i;
-	return 0;
+		largest = status.st_size > most ? i : largest;
+		most = status.st_size > most ? status.st_size : most;
+	}
+	return largest;
 }
 
 /* From the last "cpuN" of a path such as per_cpu/cpu3/trace_pipe_raw or cpu3.raw. */
@@ -175,6 +193,8 @@ static size_t open_rings(struct input *opened, const struct raw_pages *pages, st
 			continue;
 		}
 		inputs[i].flush_first = opened->flush_first;
+		if (i != first)
+			input_unpack(&inputs[i]);
 		/* Until the first page is read, the time keeps files of one CPU in their order. */
 		rings[count++] = (struct ring){ .in = i == first ? opened : &inputs[i],
 						.cpu = cpu_of_path(path, pages->first_cpu + (int64_t)i),

@@ -1,17 +1,57 @@
 #include "ftrace/output/filter.h"
 
-#include "ftrace/type.h"
+#include "ftrace/catalog.h"
 
-static bool selects_type(struct event_filter *filter, const struct event_type *type)
+/* `label` is what the text calls the event, or empty. */
+static bool selects(struct event_filter *filter, const struct event_type *type, struct span label)
 {
-	char *with_colon = mem_printf("%s:%s", type->system.data, type->name.data);
-	char *with_slash = mem_printf("%s/%s", type->system.data, type->name.data);
-	const struct span names[] = { type->name, span_of(with_colon), span_of(with_slash) };
-	bool selects = name_filter_keeps_any(&filter->events, names, COUNT_OF(names));
+	size_t len = type->system.len + 1 + type->name.len;
+	char *with_colon = buffer_room(&filter->names, 2 * len), *with_slash = with_colon + len;
+	const struct span names[] = { type->name, { with_colon, len }, { with_slash, len }, label };
 
-	free(with_colon);
-	free(with_slash);
-	return selects;
+	put_bytes(PUT_LITERAL(put_bytes(with_colon, type->system.data, type->system.len), ":"), type->name.data,
+		  type->name.len);
+	memcpy(with_slash, with_colon, len);
+	with_slash[type->system.len] = '/';
+	return name_filter_keeps_any(&filter->events, names, COUNT_OF(names) - !label.len);
+}
+
+/* The text calls a message after the function that wrote it. That takes symbols, so other events' names are spared. */
+static bool selects_by_writer(const struct event_filter *filter, struct event_type *type)
+{
+	bool may_name_writer = false;
+
+	for (size_t i = 0; span_is(type->system, "ftrace") && i < filter->events.patterns.count; i++) {
+		const char *pattern = filter->events.patterns.items[i].text;
+
+		may_name_writer |=
+			!strcmp(pattern, MARKER_WRITER) ||
+			!(strpbrk(pattern, ":/") || catalog_find(type->catalog, span_of(""), span_of(pattern)));
+	}
+	if (may_name_writer)
+		catalog_prepare(type->catalog, type);
+	return may_name_writer && type->traits & TRAIT_MESSAGE;
+}
+
+static struct span writer_of(const struct ftrace_event *event)
+{
+	const struct traced_symbol *symbol =
+		traced_kernel_find_symbol(event->type->kernel, event_number(event, "ip", 0));
+
+	return symbol ? symbol->name : span_of(span_is(event->type->name, "print") ? MARKER_WRITER : "");
+}
+
+static enum selection_rule rule_for(struct event_filter *filter, struct event_type *type)
+{
+	struct buffer label = { 0 };
+	bool is_selected;
+
+	if (selects_by_writer(filter, type))
+		return SELECT_BY_WRITER;
+	layout_add_label(type->system, type->name, type->text, &label);
+	is_selected = selects(filter, type, buffer_span(&label));
+	free(label.data);
+	return is_selected ? SELECT_ALL : SELECT_NONE;
 }
 
 static bool looks_at_headers(const struct event_filter *filter)
@@ -23,12 +63,15 @@ static bool looks_at_headers(const struct event_filter *filter)
 static enum demand demand(void *context, struct event_type *type)
 {
 	struct event_filter *filter = context;
-	enum demand next;
+	enum demand next = DEMAND_NOTHING;
 
-	type->is_selected = selects_type(filter, type);
-	next = type->is_selected ? filter->next->demand(filter->next->context, type) : DEMAND_NOTHING;
-	type->is_selected = next != DEMAND_NOTHING;
-	return !type->is_selected && looks_at_headers(filter) ? DEMAND_HEADER : next;
+	type->selection = rule_for(filter, type);
+	if (type->selection != SELECT_NONE)
+		next = filter->next->demand(filter->next->context, type);
+	if (next != DEMAND_NOTHING)
+		return type->selection == SELECT_BY_WRITER ? DEMAND_FIELDS : next;
+	type->selection = SELECT_NONE;
+	return looks_at_headers(filter) ? DEMAND_HEADER : DEMAND_NOTHING;
 }
 
 static bool keeps_instance(struct event_filter *filter, struct span instance)
@@ -39,8 +82,10 @@ static bool keeps_instance(struct event_filter *filter, struct span instance)
 static void take_event(void *context, const struct ftrace_event *event)
 {
 	struct event_filter *filter = context;
-	bool keeps = event->type->is_selected;
+	bool keeps = event->type->selection == SELECT_ALL;
 
+	if (UNLIKELY(event->type->selection == SELECT_BY_WRITER))
+		keeps = selects(filter, event->type, writer_of(event));
 	if (filter->columns->active)
 		keeps &= filter_matches(filter->columns, ROLE_DATA, event->time, event->cpu, event->tgid, event->tid);
 	keeps &= keeps_instance(filter, event->instance);
@@ -76,4 +121,5 @@ void event_filter_finish(struct event_filter *filter, struct diag *diag)
 	name_filter_finish(&filter->events, diag);
 	name_filter_finish(&filter->instances, diag);
 	name_filter_finish(&filter->comms, diag);
+	free(filter->names.data);
 }

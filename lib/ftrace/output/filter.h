@@ -2,6 +2,7 @@
 #ifndef FTRACE_OUTPUT_FILTER_H
 #define FTRACE_OUTPUT_FILTER_H
 
+#include "base/buffer.h"
 #include "ftrace/sink.h"
 #include "line/filter.h"
 
@@ -13,6 +14,7 @@ struct event_filter {
 	struct name_filter events, instances, comms;
 	const struct event_sink *next;
 	struct event_sink sink;
+	struct buffer names;
 };
 
 /* Returns the sink to feed, which is `next` if no filter was given. The filter must not move afterwards. */

@@ -13,7 +13,7 @@ struct graph {
 	char name[TASK_NAME_MAX];
 	size_t name_len;
 	size_t open_calls;
-	bool has_leaf; /* the next event, if it is an exit, has been shown with its entry */
+	uint64_t leaf, leaf_depth; /* if the last event was a leaf: its exit has been shown with it */
 	uint64_t entered[DEPTH_MAX];
 };
 
@@ -142,6 +142,7 @@ bool graph_event(struct text_printer *text, const struct ftrace_event *event)
 	struct graph *graph = table_get(&text->graphs, key);
 	unsigned traits = event->type->traits;
 	bool is_call = traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT), was_shown;
+	uint64_t function, depth;
 
 	if (traits & TRAIT_STACK || (!graph && (!is_call || text->graphs.count == GRAPHS_MAX)))
 		return false;
@@ -151,8 +152,12 @@ bool graph_event(struct text_printer *text, const struct ftrace_event *event)
 		table_put(&text->graphs, key, graph);
 	}
 	text->env.kernel = event->type->kernel;
-	was_shown = graph->has_leaf && traits & TRAIT_GRAPH_EXIT;
-	graph->has_leaf = event->is_leaf;
+	function = event_number(event, "func", 0);
+	depth = event_number(event, "depth", 0);
+	/* A filter may have dropped the leaf's own exit. */
+	was_shown = traits & TRAIT_GRAPH_EXIT && function && graph->leaf == function && graph->leaf_depth == depth;
+	graph->leaf = event->is_leaf ? function : 0;
+	graph->leaf_depth = depth;
 	if (graph->tid != event->tid)
 		switch_task(text, graph, event);
 	if (!is_call)

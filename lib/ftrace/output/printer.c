@@ -79,7 +79,7 @@ static void take_record(void *context, const struct record *r)
 {
 	struct event_printer *printer = context;
 
-	if (r->kind == &trace_kind)
+	if (r->kind == &ftrace_sideband_kinds[KIND_TRACE])
 		note_trace(printer, r);
 	tool_emit(printer->tool, r);
 }

@@ -41,7 +41,7 @@ struct dat_file {
 	struct input *in;
 	struct ftrace_recording *recording;
 	struct tracing tracing;
-	enum compression compression;
+	struct chunk_coding coding;
 	bool has_sections, has_clocks;
 	uint32_t cpu_count;
 	struct span clock;
@@ -49,6 +49,7 @@ struct dat_file {
 	struct merge_options timing;
 	ARRAY(struct dat_instance *) instances;
 	ARRAY(struct dat_cpu) cpus;
+	uint64_t data_size; /* of the CPUs that have been opened */
 	struct arena arena;
 };
 

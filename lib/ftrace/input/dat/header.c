@@ -49,6 +49,8 @@ static struct dat_instance *add_instance(struct dat_file *file, uint64_t offset,
 		diag_damage(file->in->diag, offset, "more than %d instances", BUFFERS_MAX);
 		return NULL;
 	}
+	if (!catalog_allows_name(&file->recording->catalog, "an instance", name))
+		return NULL;
 	instance = arena_alloc(&file->arena, sizeof *instance);
 	instance->offset = offset;
 	instance->buffer.instance = arena_copy(&file->arena, name);
@@ -145,7 +147,7 @@ static bool read_compression(struct dat_file *file, uint64_t *options)
 	cursor_string(&c); /* the library's version */
 	*options = cursor_u64(&c);
 	for (size_t i = 0; i < COUNT_OF(names) && !c.failed; i++) {
-		file->compression = (enum compression)i;
+		file->coding = (struct chunk_coding){ .method = (enum compression)i, .big = file->tracing.big };
 		if (names[i] && span_is(name, names[i]))
 			return true;
 	}

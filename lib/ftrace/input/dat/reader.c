@@ -32,8 +32,7 @@ static void read_text(struct dat_file *file, const struct dat_instance *instance
 		return;
 	}
 	c = dat_take(file, file->in, CHUNK_COUNT_SIZE, "a count of chunks");
-	for (uint32_t left = cursor_u32(&c);
-	     left && chunk_read(file->in, file->compression, file->tracing.big, CHUNK_LIMIT, &plain); left--)
+	for (uint32_t left = cursor_u32(&c); left && chunk_read(&file->coding, file->in, CHUNK_LIMIT, &plain); left--)
 		sink->take_text(sink->context, buffer_span(&plain));
 	free(plain.data);
 }
@@ -44,7 +43,7 @@ static void prepare_instance(struct dat_file *file, struct dat_instance *instanc
 	struct ring_buffer *buffer = &instance->buffer;
 	uint64_t size;
 
-	buffer->compression = file->compression;
+	buffer->coding = &file->coding;
 	buffer->long_size = file->recording->catalog.kernel.long_size;
 	buffer->big = file->tracing.big;
 	buffer->chunk_limit = size_min(PAGES_TOTAL / (file->cpus.count + 1), CHUNK_LIMIT);
@@ -63,7 +62,8 @@ static void prepare_instance(struct dat_file *file, struct dat_instance *instanc
 	}
 }
 
-static void open_ring(struct dat_file *file, struct dat_cpu *data, struct ring *ring)
+/* False if its data cannot be its own. */
+static bool open_ring(struct dat_file *file, struct dat_cpu *data, struct ring *ring)
 {
 	const struct ring_buffer *buffer = &data->instance->buffer;
 	size_t capacity = size_min(WINDOWS_TOTAL / file->cpus.count, DAT_WINDOW_SIZE);
@@ -74,6 +74,12 @@ static void open_ring(struct dat_file *file, struct dat_cpu *data, struct ring *
 			    data->cpu);
 		data->size = data->offset < file->in->size ? file->in->size - data->offset : 0;
 	}
+	file->data_size += data->size;
+	if (file->data_size > file->in->size) {
+		diag_damage(file->in->diag, data->offset, "the data of CPU %" PRIu32 " overlaps that of another",
+			    data->cpu);
+		return false;
+	}
 	/* The size of compressed data leaves out its count of chunks. */
 	input_window(&data->window, file->in, data->offset, data->size + (buffer->is_compressed ? CHUNK_COUNT_SIZE : 0),
 		     capacity);
@@ -82,6 +88,7 @@ static void open_ring(struct dat_file *file, struct dat_cpu *data, struct ring *
 		c = dat_take(file, ring->in, CHUNK_COUNT_SIZE, "a count of chunks");
 		ring->chunks_left = cursor_u32(&c);
 	}
+	return true;
 }
 
 static void read_events(struct dat_file *file)
@@ -94,7 +101,7 @@ static void read_events(struct dat_file *file)
 		prepare_instance(file, file->instances.items[i]);
 	for (size_t i = 0; i < file->cpus.count; i++)
 		if (file->cpus.items[i].instance->buffer.page_size)
-			open_ring(file, &file->cpus.items[i], &rings[count++]);
+			count += open_ring(file, &file->cpus.items[i], &rings[count]);
 	merge_rings(file->recording, rings, count, &file->timing);
 	for (size_t i = 0; i < count; i++)
 		input_close(rings[i].in);

@@ -43,7 +43,7 @@ bool dat_section_open(struct dat_file *file, uint64_t offset, unsigned id, struc
 	input_window(&section->in, file->in, offset + DAT_SECTION_HEADER_SIZE, size, DAT_WINDOW_SIZE);
 	if (!is_compressed)
 		return true;
-	is_sound = chunk_read(&section->in, file->compression, file->tracing.big, TRACING_TABLE_LIMIT, &section->plain);
+	is_sound = chunk_read(&file->coding, &section->in, TRACING_TABLE_LIMIT, &section->plain);
 	input_close(&section->in);
 	input_from_memory(&section->in, buffer_span(&section->plain), offset, file->in->diag);
 	return is_sound;

@@ -1,5 +1,7 @@
 #include "ftrace/input/perfetto/bundle.h"
 
+#include "ftrace/event.h"
+
 enum {
 	CPU = 1,
 	LOST_EVENTS = 3,
@@ -55,6 +57,7 @@ static bool parse_compact(struct bundle *bundle, struct span bytes)
 		if (field.type != WIRE_BYTES || bundle->compact[field.number].len ||
 		    bundle->names.count > COMPACT_NAMES_MAX)
 			return false;
+		bundle->has_long_name |= field.number == COMPACT_NAME && field.bytes.len > NAME_LIMIT_BYTES;
 		if (field.number == COMPACT_NAME)
 			*ARRAY_ADD(&bundle->names) = field.bytes;
 		else
@@ -112,10 +115,10 @@ void bundle_parse(struct bundle *bundle, struct span bytes)
 		if (c.failed)
 			break;
 	}
-	if (c.failed) {
+	if (c.failed)
 		bundle->damage = start;
+	if (c.failed || bundle->has_long_name)
 		memset(bundle->compact, 0, sizeof bundle->compact);
-	}
 }
 
 void bundle_free(struct bundle *bundle)

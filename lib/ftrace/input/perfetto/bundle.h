@@ -26,7 +26,8 @@ enum compact_list { COMPACT_WAKINGS, COMPACT_SWITCHES };
 struct bundle {
 	uint32_t cpu;
 	bool follows_loss, tells_previous_end;
-	bool skips_some; /* the recorder could not read part of a kernel page */
+	bool skips_some;    /* the recorder could not read part of a kernel page */
+	bool has_long_name; /* past the limit, so the compact events are left out */
 	uint64_t previous_end;
 	uint64_t clock, to_boot; /* to_boot is what turns the clock's time into boot time */
 	const void *damage;	 /* the first byte that could not be read, or NULL */

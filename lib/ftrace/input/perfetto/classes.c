@@ -276,7 +276,7 @@ static struct event_type *define_type(struct classes *classes, const struct even
 		layout_translate(layout->text, schema, class->kernel, &classes->text);
 	definition.print = buffer_span(&classes->text);
 	if (layout->is_marker)
-		definition.label = span_of("tracing_mark_write");
+		definition.label = span_of(MARKER_WRITER);
 	return recording_define(classes->recording, &definition);
 }
 

@@ -242,6 +242,12 @@ static void load_bundle(struct loader *loader, const struct perfetto_packet *pac
 		batch.stream->last_time = batch.last_time;
 	if (bundle->skips_some)
 		set_owes_notice(&batch, true);
+	if (bundle->has_long_name) {
+		diag_damage(loader->diag, packet->offset,
+			    "skipped compact scheduler events with a name past the limit of %d bytes",
+			    NAME_LIMIT_BYTES);
+		batch.stream->owes_reset = true;
+	}
 	if (bundle->damage)
 		report_damage(&batch, bundle->damage, "bundle of events");
 }

@@ -69,18 +69,30 @@ static void take_part(struct perfetto_packet *packet, uint64_t number, struct sp
 
 static void read_packet(struct packet_walk *walk, struct span bytes, struct perfetto_packet packet);
 
+/* Returns what is wrong, or NULL. */
+static const char *unpack(struct packet_walk *walk, const struct proto_field *packed, uint64_t offset)
+{
+	enum compression method = packed->number == ZSTD_PACKETS ? COMPRESSION_ZSTD : COMPRESSION_ZLIB;
+	const char *error;
+
+	if (offset < walk->expansion_end) {
+		walk->unpacked.len = 0;
+		error = decompress(method, packed->bytes, PACKET_LIMIT, &walk->unpacked);
+		walk->unpacked_total += walk->unpacked.len;
+		if (walk->unpacked_total <= MIB + PACKET_EXPANSION_LIMIT * walk->in->size)
+			return error;
+		walk->expansion_end = offset;
+	}
+	return "the trace expands past the limit of " STRING_OF(PACKET_EXPANSION_LIMIT) " times its size";
+}
+
 static void read_compressed(struct packet_walk *walk, const struct proto_field *packed,
 			    const struct perfetto_packet *outer)
 {
+	const char *error = outer->start ? unpack(walk, packed, outer->offset) : "it is itself inside one";
 	struct proto_field field;
 	struct cursor trace;
-	const char *error = "it is itself inside one";
 
-	if (outer->start) {
-		walk->unpacked.len = 0;
-		error = decompress(packed->number == ZSTD_PACKETS ? COMPRESSION_ZSTD : COMPRESSION_ZLIB, packed->bytes,
-				   PACKET_LIMIT, &walk->unpacked);
-	}
 	trace = proto_message(error ? span_of("") : buffer_span(&walk->unpacked));
 	while (proto_next(&trace, &field))
 		if (field.number == TRACE_PACKET && field.type == WIRE_BYTES)

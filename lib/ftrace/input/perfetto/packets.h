@@ -6,6 +6,8 @@
 
 /* For a packet that is read, and for what a compressed one holds. Others are skipped whatever their size. */
 #define PACKET_LIMIT_MIB 64
+/* All compressed packets together may unpack to a MiB, and so many times the size of the trace. */
+#define PACKET_EXPANSION_LIMIT 200
 
 /* The data of a part that is not there is NULL. */
 struct perfetto_packet {
@@ -18,13 +20,15 @@ struct perfetto_packet {
 	const char *start; /* the byte at `offset`; NULL inside a compressed packet */
 };
 
-/* Begin with the first four and zeros. The input must be seekable, and ends at the size it had when it was opened. */
+/* Begin with the first five and zeros. The input must be seekable, and ends at the size it had when it was opened. */
 struct packet_walk {
 	struct input *in;
 	void (*take)(void *context, const struct perfetto_packet *packet);
 	void *context;
 	bool reports_damage;
+	uint64_t expansion_end; /* compressed packets from this offset on are past the limit; UINT64_MAX at first */
 
+	uint64_t unpacked_total;
 	struct buffer unpacked;
 };
 

@@ -60,7 +60,11 @@ static void wait_for_turn(struct reading *r, struct part_reader *reader)
 static void read_parts(struct reading *r, struct input *in)
 {
 	struct part_reader *readers = mem_zeroed(r->survey.parts.count, sizeof *readers);
-	struct packet_walk walk = { .in = in, .take = take_packet, .context = r, .reports_damage = true };
+	struct packet_walk walk = { .in = in,
+				    .take = take_packet,
+				    .context = r,
+				    .reports_damage = true,
+				    .expansion_end = r->survey.expansion_end };
 
 	for (size_t i = 0; i < r->survey.parts.count; i++) {
 		const struct trace_part *part = &r->survey.parts.items[i];
@@ -100,7 +104,7 @@ void perfetto_read(struct input *in, struct ftrace_recording *recording)
 	struct diag *diag = in->diag;
 	struct reading r = {
 		.classes = { .recording = recording },
-		.tasks = { .diag = diag },
+		.tasks = { .diag = diag, .processes = &recording->metadata },
 		.queue = { .diag = diag },
 		.loader = { .survey = &r.survey, .classes = &r.classes, .queue = &r.queue, .diag = diag },
 		.replay = { .classes = &r.classes, .tasks = &r.tasks, .diag = diag },

@@ -175,12 +175,13 @@ void survey_trace(struct survey *survey, struct input *in, uint64_t offset, stru
 		  struct tasks *tasks)
 {
 	struct pass pass = { survey, classes, tasks, in->diag, .earliest = UINT64_MAX, .step = offset };
-	struct packet_walk walk = { .in = in, .take = survey_packet, .context = &pass };
+	struct packet_walk walk = { .in = in, .take = survey_packet, .context = &pass, .expansion_end = UINT64_MAX };
 
 	start_part(&pass);
 	while (pass.step < in->size)
 		pass.step = walk_step(&walk, pass.step);
 	end_part(&pass, in->size);
+	survey->expansion_end = walk.expansion_end;
 	walk_free(&walk);
 	bundle_free(&pass.bundle);
 }

@@ -27,7 +27,8 @@ struct survey {
 	uint64_t shifts[CLOCKS_MAX];
 	uint64_t clocks_seen, first_to_boot;
 
-	uint64_t lost_count; /* by the kernel's own counters */
+	uint64_t expansion_end; /* as in struct packet_walk */
+	uint64_t lost_count;	/* by the kernel's own counters */
 	bool has_other_machines;
 };
 

@@ -1,6 +1,7 @@
 #include "ftrace/input/perfetto/tasks.h"
 
 #include "ftrace/input/perfetto/bundle.h"
+#include "records/event_kinds.h"
 
 #define COMM_MAX 15
 
@@ -58,13 +59,19 @@ static bool read_process(struct tasks *tasks, uint32_t machine, struct span mess
 	struct cursor words = proto_message(message);
 	struct span command;
 	struct thread_state *task;
+	struct record r;
 
 	if (!message_split(message, fields, COUNT_OF(fields)))
 		return false;
 	task = tasks_get(tasks, machine, (int32_t)fields[PROCESS_PID].value);
 	list_tgid(task, fields[PROCESS_PID].value);
-	if (next_part(&words, PROCESS_COMMAND_LINE, &command) && command.len)
+	if (next_part(&words, PROCESS_COMMAND_LINE, &command) && command.len) {
 		task_suggest_name(tasks, task, name_of_program(command), RANK_COMMAND_LINE);
+		record_start(&r, &ftrace_sideband_kinds[KIND_PROCESS]);
+		r.pid = (int32_t)fields[PROCESS_PID].value;
+		record_set_span(&r, PROCESS_NAME, command);
+		sink_put(tasks->processes, &r);
+	}
 	return true;
 }
 

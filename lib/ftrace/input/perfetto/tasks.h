@@ -12,9 +12,10 @@
 #define RANK_COMMAND_LINE (UINT64_MAX - 1)
 #define RANK_THREAD_LIST (UINT64_MAX - 2)
 
-/* Begin with all zeros and `diag`. */
+/* Begin with all zeros and the two pointers. */
 struct tasks {
 	struct diag *diag;
+	const struct sink *processes; /* takes a PROCESS record for each that a process tree names */
 	struct threads threads;
 	struct thread_state surplus; /* stands in for each thread past the limit */
 };

@@ -1,0 +1,19 @@
+# shellcheck shell=bash disable=SC2154 # corpus is bench's
+# What ftfmt's filters cost, and how soon it refuses small input that asks for much.
+
+# Compact wakings that share one name of 100,000 bytes.
+long_name() {
+	local ones
+	ones=$(printf '1 %.0s' {1..10000})
+	protobuf <<<"1{1{4{5:\"$(printf '%0100000d' 0)\" 7[$ones] 8[$ones] 9[$ones] 10[$ones] 11[${ones//1/0}]}}}"
+}
+export -f long_name
+
+input expands.pftrace "cat '$corpus/cases/expands.pftrace'"
+input long-name.pftrace long_name
+
+section 'ftfmt: filters and refusals'
+row 'ftfmt -e sched_switch <ftrace.dat'
+row 'ftfmt -e tracing_mark_write <perfetto.pftrace'
+row 'refusing a trace that expands too far' 'ftfmt <expands.pftrace 2>&1 | grep -q "past the limit"'
+row 'refusing a name of 100,000 bytes' 'ftfmt <long-name.pftrace 2>&1 | grep -q "past the limit"'
