@@ -171,7 +171,8 @@ assemble() {
 		.byte 2, 0x2e, 1, 0x03, 0x08, 0x11, 0x01, 0x12, 0x0b, 0, 0 /* a function: name, low_pc, high_pc */
 		.byte 3, 0x1d, 1, 0x31, 0x13, 0x11, 0x01, 0x12, 0x0b, 0, 0 /* a copy: origin, low_pc, high_pc */
 		.byte 4, 0x1d, 0, 0x55, 0x17, 0, 0                         /* a copy: ranges */
-		.byte 5, 0x34, 0, 0x03, 0x7f, 0, 0, 0                      /* a variable: a name of no known form */
+		.byte 5, 0x34, 0, 0x03, 0x7f, 0, 0                         /* a variable: a name of no known form */
+		.byte 6, 0x1d, 0, 0, 0, 0                                  /* a copy without attributes */
 		.section .debug_ranges
 		.rept 20000
 		.4byte 1, 2
@@ -216,4 +217,11 @@ assemble() {
 	run -1 --separate-stderr inline-chains crafted <<<0
 	same "$(cut -f 3 <<<"$output" | xargs)" 'f f'
 	contains "$stderr" '.debug_info, offset 0x24: an entry is cut short, or has an unknown abbreviation or form'
+}
+
+@test "a function has at most 4,194,304 inlined copies" {
+	needs_native
+	assemble <<<'.fill 4194304, 1, 6'
+	run -1 inline-chains crafted <<<0
+	contains "$output" 'past the limit of 4194304'
 }

@@ -7,6 +7,7 @@
 #include "dwarf/abbreviations.h"
 
 #define STEPS_PER_BYTE 8
+#define ITEMS_MAX 4194304
 #define RESIDENT_MAX (48 * MIB)
 #define FAULT_SIZE (64 * KIB) /* Linux maps this much around a page that is read */
 #define PROBLEM_MAX 1024
@@ -113,12 +114,19 @@ void dwarf_damage(struct dwarf_file *file, enum debug_section section, uint64_t 
 		       file->path ? " of " : "", file->path ? file->path : "", offset, what);
 }
 
+bool dwarf_has_room(struct dwarf_reader *reader, size_t count)
+{
+	if (count >= ITEMS_MAX)
+		dwarf_complain(reader, "a list of units, functions, ranges or files is past the limit of %d",
+			       ITEMS_MAX);
+	return count < ITEMS_MAX;
+}
+
 bool dwarf_spend(struct dwarf_reader *reader, uint64_t steps)
 {
 	if (steps > reader->allowance) {
 		reader->allowance = 0;
-		dwarf_complain(reader, "its tables overlap, and would be read more than " STRING_OF(
-					       STEPS_PER_BYTE) " times over");
+		dwarf_complain(reader, "its tables overlap, and would be read over %d times", STEPS_PER_BYTE);
 		return false;
 	}
 	reader->allowance -= steps;

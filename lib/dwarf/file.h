@@ -70,6 +70,9 @@ struct cursor dwarf_section(struct dwarf_file *file, enum debug_section section,
 void dwarf_complain(struct dwarf_reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 void dwarf_damage(struct dwarf_file *file, enum debug_section section, uint64_t offset, const char *what);
 
+/* Whether a list of `count` items may have another. If not, that is the complaint. */
+bool dwarf_has_room(struct dwarf_reader *reader, size_t count);
+
 /*
  * Lists and tables can be shared or can overlap, so a small file could ask for endless time and memory. Each byte of
  * a section allows a few steps of reading. False once they are used up.

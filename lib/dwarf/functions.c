@@ -42,6 +42,8 @@ static struct function_index *index_functions(const struct dwarf_unit *unit)
 		if (abbreviation->tag != TAG_SUBPROGRAM || !abbreviation->has_code) {
 			entry_skip(unit, &entries, abbreviation);
 		} else if (entry_read(unit, &entries, abbreviation, &entry)) {
+			if (!dwarf_has_room(reader, functions.count))
+				break;
 			ranges_add(unit, &entry, functions.count, &list);
 			*ARRAY_ADD(&functions) = (struct function){ offset, NULL };
 		}
@@ -128,7 +130,8 @@ static struct inline_tree *read_tree(const struct dwarf_unit *unit, uint64_t off
 	*ARRAY_ADD(&builder.scopes) = (struct scope){ .entry = offset };
 	do
 		add_entry(&builder);
-	while (builder.depth && builder.entries.left && dwarf_spend(reader, 1));
+	while (builder.depth && builder.entries.left && dwarf_spend(reader, 1) &&
+	       dwarf_has_room(reader, builder.scopes.count));
 	if (builder.entries.failed)
 		entry_damage(unit, &builder.entries);
 	tree->by_address = range_map_build(reader, &builder.list, LAST_WINS);

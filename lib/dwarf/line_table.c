@@ -69,7 +69,7 @@ static void read_list(struct line_table *table, struct path_list *list, struct c
 	list->columns = is_counted ? read_columns(c) : old_columns;
 	count = is_counted ? cursor_count(c, cursor_uleb(c), 1) : SIZE_MAX;
 	while (items.count < count && c->left && (is_counted || *c->pos) &&
-	       dwarf_spend(reader, list->columns.left + 1)) {
+	       dwarf_spend(reader, list->columns.left + 1) && dwarf_has_room(reader, items.count)) {
 		*ARRAY_ADD(&items) = (struct path_item){ (size_t)(c->pos - table->header.pos), NULL };
 		read_item(table, list, c, &directory);
 	}

@@ -1,15 +1,10 @@
 #include "dwarf/range_map.h"
 
-#define RANGES_MAX (16 * MIB)
-
 void range_list_add(struct dwarf_reader *reader, struct range_list *list, struct extent extent, uint64_t owner)
 {
-	if (extent.start >= extent.end || is_discarded(reader, extent.start))
-		return;
-	if (list->ranges.count < RANGES_MAX)
+	if (extent.start < extent.end && !is_discarded(reader, extent.start) &&
+	    dwarf_has_room(reader, list->ranges.count))
 		*ARRAY_ADD(&list->ranges) = (struct owned_range){ extent, owner };
-	else
-		dwarf_complain(reader, "a table has more than the limit of 16,777,216 address ranges");
 }
 
 struct range_map range_map_build(struct dwarf_reader *reader, struct range_list *list, enum overlap overlap)

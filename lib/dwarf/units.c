@@ -5,7 +5,7 @@
 
 enum { UNIT_COMPILE = 1, UNIT_TYPE, UNIT_PARTIAL, UNIT_SKELETON, UNIT_SPLIT_COMPILE, UNIT_SPLIT_TYPE };
 
-#define CUT_SHORT "a unit reaches past the end of the section"
+#define BAD_LENGTH "a unit is empty, or reaches past the end of the section"
 
 /* Returns what is wrong, or NULL. */
 static const char *read_header(struct dwarf_unit *unit)
@@ -17,8 +17,8 @@ static const char *read_header(struct dwarf_unit *unit)
 
 	unit->bytes = rest;
 	header = cursor_dwarf_unit(&rest, &offset_size);
-	if (header.failed)
-		return CUT_SHORT;
+	if (!header.left)
+		return BAD_LENGTH;
 	unit->bytes.left -= rest.left;
 	version = cursor_u16(&header);
 	if (version < 2 || version > 5)
@@ -87,6 +87,8 @@ struct dwarf_unit *unit_at(struct dwarf_file *file, uint64_t offset)
 	if (!unit) {
 		const char *damage;
 
+		if (!dwarf_has_room(file->reader, file->units.count))
+			return NULL;
 		unit = arena_alloc(&file->reader->arena, sizeof *unit);
 		unit->file = file;
 		unit->offset = offset;
@@ -108,9 +110,9 @@ static uint64_t unit_end(struct dwarf_file *file, uint64_t offset)
 	size_t offset_size;
 
 	dwarf_touch(file->reader, 0);
-	if (!cursor_dwarf_unit(&rest, &offset_size).failed)
+	if (cursor_dwarf_unit(&rest, &offset_size).left)
 		return file->sections[DEBUG_INFO].left - rest.left;
-	dwarf_damage(file, DEBUG_INFO, offset, CUT_SHORT);
+	dwarf_damage(file, DEBUG_INFO, offset, BAD_LENGTH);
 	return 0;
 }
 
@@ -127,7 +129,7 @@ struct dwarf_unit *unit_holding(struct dwarf_file *file, uint64_t offset)
 
 	for (uint64_t end = high ? file->unit_ends.items[high - 1] : 0; end <= offset; high++) {
 		end = unit_end(file, end);
-		if (!end)
+		if (!end || !dwarf_has_room(file->reader, high))
 			return NULL;
 		*ARRAY_ADD(&file->unit_ends) = end;
 	}
