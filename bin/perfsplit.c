@@ -101,10 +101,11 @@ static void choose_output(struct run *run, struct perf_options *reading)
 		if (tool_asks_for_records(tool))
 			tool_print_records(tool, &perf_kinds[KIND_STATS]);
 		run->next.take = count_record;
-		reading->unsorted |= !tool_option(tool, COMM);
+		/* Only names, and times from the start, depend on the order. */
+		reading->unsorted |= !tool_option(tool, COMM) && !tool->filter.active;
 	} else {
 		tool_print_records(tool, &perf_kinds[KIND_SAMPLE]);
-		reading->unused_fields = ~writer_wants(&tool->writer, &perf_kinds[KIND_SAMPLE]);
+		reading->unused_fields = ~tool_wants(tool, &perf_kinds[KIND_SAMPLE]);
 	}
 	if (tool_option(tool, SPLIT)) {
 		split_init(&run->splitter, (enum split_key)option_choice(&tool->options, SPLIT, 0),

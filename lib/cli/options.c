@@ -33,11 +33,11 @@ static void take(struct options *options, size_t index, char *value)
 	const char *argument = options->specs[index].argument, *earlier = options->values[index];
 
 	options->values[index] = argument && value ? value : "";
-	if (argument && value && earlier && strstr(argument, ",...")) {
-		size_t size = strlen(earlier) + strlen(value) + 2;
+	if (argument && value && earlier && (strstr(argument, ",...") || !strcmp(argument, EXPRESSION_ARGUMENT))) {
+		size_t size = strlen(earlier) + strlen(value) + sizeof "() && ()";
 		char *joined = arena_alloc(&options->arena, size);
 
-		snprintf(joined, size, "%s,%s", earlier, value);
+		snprintf(joined, size, strchr(argument, ',') ? "%s,%s" : "(%s) && (%s)", earlier, value);
 		options->values[index] = joined;
 	}
 	if (argument && strchr(argument, '|'))

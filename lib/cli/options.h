@@ -6,13 +6,14 @@
 #include "base/output.h"
 
 #define OPTIONS_MAX 64
+#define EXPRESSION_ARGUMENT "EXPR"
 
 struct option_spec {
 	const char *name; /* without the dashes */
 	char letter;	  /* or 0 */
 	/*
 	 * NULL for a switch. "a|b|c" allows only those words, and "[a|b|c]" also none, which stands for the first.
-	 * Repeats of one that ends in ",..." add up.
+	 * Repeats of one that ends in ",..." add up, and those of an expression must all hold.
 	 */
 	const char *argument;
 	const char *help;

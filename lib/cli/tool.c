@@ -8,7 +8,7 @@
 
 #include "codec/unpack_input.h"
 
-enum { FIELDS, HEADING, JSON, KINDS, ALL, CPU, PID, TID, TIME, INPUT, FROM, QUIET, KEYS, VERSION, HELP };
+enum { FIELDS, HEADING, JSON, KINDS, ALL, WHERE, CPU, PID, TID, TIME, INPUT, FROM, QUIET, KEYS, VERSION, HELP };
 
 static const struct option_spec common_options[] = {
 	[FIELDS] = { "fields", 'F', "KEY,...", NULL },
@@ -16,6 +16,7 @@ static const struct option_spec common_options[] = {
 	[JSON] = { "json", 0, NULL, NULL },
 	[KINDS] = { "kinds", 'k', "KIND,...", NULL },
 	[ALL] = { "all", 'a', NULL, NULL },
+	[WHERE] = { "where", 'w', EXPRESSION_ARGUMENT, NULL },
 	[CPU] = { "cpu", 0, "N,...", NULL },
 	[PID] = { "pid", 0, "N,...", NULL },
 	[TID] = { "tid", 0, "N,...", NULL },
@@ -33,7 +34,8 @@ static const char common_help[] =
 	"  -F, --fields KEY,...     only these fields (or all), tab-separated; -H, --heading names them\n"
 	"  -k, --kinds KIND,...     only these kinds; -a, --all passes other lines on too\n"
 	"  --json, --keys           write JSON Lines; list the kinds and their keys\n"
-	"  --cpu, --pid, --tid N,N-M; --time FROM,TO or +FROM,+TO   keep matching data lines\n"
+	"  -w, --where EXPR         keep data lines for which it holds: 'cpu == 2 && comm ~ kworker*'\n"
+	"  --cpu, --pid, --tid N,N-M; --time FROM,TO or +FROM,+TO   shorthands for it\n"
 	"  -i, --input FILE; --from %s; -q, --quiet; -h, --help; --version\n";
 
 static const char *common(const struct tool *tool, size_t index)
@@ -142,6 +144,7 @@ void tool_start(struct tool *tool, const struct tool_spec *spec, int argc, char 
 	if (common(tool, HEADING) && (!common(tool, FIELDS) || common(tool, JSON)))
 		diag_usage("-H goes with -F, and not with --json");
 	tool->diag.quiet = common(tool, QUIET);
+	filter_set_where(&tool->filter, common(tool, WHERE), &spec->kinds);
 	filter_set(&tool->filter, COLUMN_TIME, common(tool, TIME));
 	filter_set(&tool->filter, COLUMN_CPU, common(tool, CPU));
 	filter_set(&tool->filter, COLUMN_PID, common(tool, PID));
@@ -184,6 +187,16 @@ void tool_print_records(struct tool *tool, const struct kind *subject)
 	writer_init(&tool->writer, &tool->out, &tool->selection, common(tool, JSON));
 	tool->prints_records = true;
 	tool->is_framed = tool->selection.all && !fields && !kinds;
+}
+
+uint64_t tool_wants(struct tool *tool, const struct kind *kind)
+{
+	return (tool->prints_records ? writer_wants(&tool->writer, kind) : 0) | where_fields(&tool->filter.where, kind);
+}
+
+bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct span key)
+{
+	return selection_names_key(&tool->selection, key) || where_tests_extra(&tool->filter.where, kind, key);
 }
 
 void tool_print_text(struct tool *tool, const char *layout)

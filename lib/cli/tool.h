@@ -62,6 +62,11 @@ void tool_print_records(struct tool *tool, const struct kind *subject);
 /* The output is a layout that the tool writes to tool->out itself. Options that need records are a usage error. */
 void tool_print_text(struct tool *tool, const char *layout);
 
+/* The fields of this kind that will be written or tested. A decoder can spare itself the others. */
+uint64_t tool_wants(struct tool *tool, const struct kind *kind);
+/* Whether -F or --where names this extra. */
+bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct span key);
+
 /* Opens tool->in, writes BEGIN or the heading, and returns one of the tool's formats or FORMAT_NONE. */
 enum format tool_open(struct tool *tool);
 /* The same for any file, in place of the one that is open. --from applies to it only if it is an operand. */

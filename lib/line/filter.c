@@ -53,6 +53,20 @@ void filter_set(struct filter *filter, enum column column, const char *text)
 	} while (list.len);
 }
 
+void filter_set_where(struct filter *filter, const char *text, const struct kind_set *kinds)
+{
+	struct where_error error;
+
+	if (!text)
+		return;
+	filter->active = true;
+	error = where_compile(&filter->where, text, kinds);
+	if (error.at)
+		diag_usage("--where: %s%s, at character %td: %.*s HERE--> %s", error.message,
+			   hint_text(&filter->where.hint, ""), error.at - text + 1, (int)(error.at - text), text,
+			   error.at);
+}
+
 struct condition *filter_add(struct filter *filter, unsigned field, const char *option, const char *text)
 {
 	struct condition *condition;
@@ -158,6 +172,8 @@ bool filter_matches_record(struct filter *filter, const struct record *r)
 
 		matches &= holds(c, c->number ? *c->number : record_number(r, c->field, c->if_absent));
 	}
+	if (filter->where.text && !filter->defers_where)
+		matches &= where_holds(&filter->where, r, NULL);
 	return matches;
 }
 
@@ -189,4 +205,5 @@ void filter_finish(struct filter *filter, struct diag *diag)
 		free(c->ranges.items);
 	}
 	free(filter->fields.items);
+	where_finish(&filter->where, diag);
 }

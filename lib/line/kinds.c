@@ -84,6 +84,11 @@ int kind_find_field(const struct kind *kind, struct span key)
 	return -1;
 }
 
+bool kind_has_arguments(const struct kind *kind)
+{
+	return kind->is_foreign || (kind->extra_prefixes && strstr(kind->extra_prefixes, ARGUMENT_KEY_PREFIX));
+}
+
 bool kind_allows_key(const struct kind *kind, struct span key)
 {
 	struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");

@@ -47,6 +47,9 @@ size_t word_find(struct span name, const struct word *words, size_t count);
 enum column column_named(struct span name);
 /* The field's index, or -1. */
 int kind_find_field(const struct kind *kind, struct span key);
+/* Whether its extras include an event's own fields, whose prefix --where lets one leave out. */
+#define ARGUMENT_KEY_PREFIX "arg_"
+bool kind_has_arguments(const struct kind *kind);
 /* Whether lines of this kind can have the key, as a field or an extra. */
 bool kind_allows_key(const struct kind *kind, struct span key);
 

@@ -1,0 +1,40 @@
+/* where: prints the kind of each record line of standard input for which its first line, an expression, holds. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "cli/source.h"
+#include "line/reader.h"
+#include "line/where.h"
+#include "records/event_kinds.h"
+#include "records/spe_kinds.h"
+
+static void try_record(void *context, const struct record *r)
+{
+	if (where_holds(context, r, NULL))
+		printf("%.*s\n", SPAN_ARGS(word_span(&r->kind->name)));
+}
+
+int main(int argc, char **argv)
+{
+	const struct kind_set kinds = { PERF_KINDS, { SPE_KINDS, { &event_kind, 1 } } };
+	struct where where = { 0 };
+	struct arena arena = { 0 };
+	struct where_error error;
+	struct span line = span_of("");
+	struct diag diag;
+	struct input in;
+
+	(void)argc;
+	diag_init(&diag, argv[0]);
+	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
+	input_line(&in, &line);
+	error = where_compile(&where, arena_copy(&arena, line).data, &kinds);
+	if (error.at)
+		diag_damage(&diag, (uint64_t)(error.at - where.text), "%s", error.message);
+	else
+		lines_read(&in, &kinds, &(struct sink){ try_record, &where });
+	where_finish(&where, &diag);
+	arena_free(&arena);
+	input_close(&in);
+	return diag_finish(&diag);
+}
