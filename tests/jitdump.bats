@@ -84,7 +84,10 @@ stops_at() {
 	stops_at "$(num 4 0 8)$(num 8 1)" "a record is shorter than its header"
 	stops_at "$(jit_record 0 1 "$(num 8 0 0 0x100 16 0)66")" "a load has no whole name"
 	stops_at "$(jit_record 1 1 "$(num 8 0 0 0x100)")" "a move is too short"
-	stops_at "$(jit_load 1 0x100 $((1 << 40)) huge)" "its code is past the limit"
+	stops_at "$(jit_load 1 0x100 $((1 << 40)) huge)" "a function is past the limit"
+	bytes "$(jit_header && for n in {0..32}; do jit_load 1 $((n << 26)) $((1 << 26)) f; done)" >dump
+	run -1 look-up jitdump dump <<<100
+	contains "$output" "its code is past the limit"
 	bytes "$(jit_header 0 3)" >dump
 	run -1 look-up jitdump dump <<<100
 	contains "$output" "its version is unknown"

@@ -9,6 +9,7 @@ enum { RECORD_LOAD, RECORD_MOVE };
 
 /* Of a record, only this much is looked at: the machine code follows the name. */
 #define RECORD_START_LIMIT MIB
+#define CODE_SIZE_LIMIT (64 * MIB)
 #define PAGE_BITS 12
 #define PAGE_LIMIT (512 * KIB)
 #define EVENT_LIMIT (16 * MIB)
@@ -58,6 +59,10 @@ static void add_code(struct jitdump *dump, struct jitdump_code code, uint64_t ti
 
 	if (code.extent.start == code.extent.end)
 		return;
+	if (code.extent.end - code.extent.start > CODE_SIZE_LIMIT) {
+		dump->problem = "a function is past the limit of 64 MiB";
+		return;
+	}
 	if (last - first + dump->pages.count >= PAGE_LIMIT || last - first + dump->event_count >= EVENT_LIMIT) {
 		dump->problem = "its code is past the limit of 2 GiB, or of 16 million loads";
 		return;

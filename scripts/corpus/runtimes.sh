@@ -4,7 +4,6 @@
 mkdir -p "$work/runtimes"
 zstd -qdc "$corpus/unwind/symfs.tar.zst" | tar -xf - -C "$work/runtimes" symfs/opt/demo/{bin/go,jit}
 demo=$work/runtimes/symfs/opt/demo
-# Of both programs.
 load_address=0x400000
 
 # The outermost function and the innermost place. Only the symbol table marks assembly functions with .abi0.
@@ -21,15 +20,13 @@ go_places() {
 	identical "$work/ours" <(cut -f 2,3 "$work/expected") && echo "$(wc -l <"$work/expected") addresses"
 }
 
-# Node also maps its built-ins a second time, where the dump does not name them. The table does not tell which is meant.
+# The node binary is not in the corpus, so the names of user frames outside the vdso are the dump's.
 jit_names() {
-	local time depth dso offset
-	awk -F '\t' '$4 == "//anon" || $6 != "-"' "$(plain unwind/node.frames.tsv)" >"$work/expected"
-	while IFS=$'\t' read -r time _ depth dso offset _; do
-		[ "$dso" = //anon ] || ((offset += load_address))
-		printf '%x %s\n' $((offset - (depth > 0))) "$time"
-	done <"$work/expected" | look-up jitdump "$demo"/jit/jit-*.dump | cut -f 1 >"$work/ours"
-	identical "$work/ours" <(cut -f 6 "$work/expected") && echo "$(wc -l <"$work/expected") frames"
+	ccname -q --symfs "$work/runtimes/symfs" -F mode,time,tid,sym,dso <"$(plain unwind/node.data)" |
+		awk -F '\t' -v OFS='\t' '$1 == "user" && $5 != "[vdso]" { gsub(/\\x20/, " "); print $2, $3, $4 }' >"$work/ours"
+	awk -F '\t' -v OFS='\t' '{ print $1, $2, $6 }' "$(plain unwind/node.frames.tsv)" >"$work/expected"
+	identical <(grep -v $'\t-$' "$work/ours") <(grep -v $'\t-$' "$work/expected") &&
+		echo "$(grep -vc $'\t-$' "$work/ours") frames"
 }
 
 check "Go's table" go_places
