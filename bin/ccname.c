@@ -1,197 +1,294 @@
-/* ccname: names the frames of callchains, and folds, reports or dumps them. */
+/* ccname: names the frames of callchains, and folds, reports, compares or dumps them. */
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#include "cli/source.h"
-#include "profile/fold.h"
-#include "profile/report.h"
+#include "base/parse.h"
+#include "profile/view.h"
+#include "records/event_kinds.h"
 #include "records/spe_kinds.h"
-#include "stack/builder.h"
-#include "stack/dump.h"
-#include "stack/frame_line.h"
-#include "stack/script.h"
+#include "stack/layout/script.h"
+#include "stack/source.h"
 
-enum { FOLD, REPORT, SCRIPT, DUMP, WEIGHT, SORT, EVENT, COMM, SYMFS, KALLSYMS };
+/* clang-format off */
+enum {
+	FOLD, REPORT, CALLERS, CALLEES, SCRIPT, DUMP, BASE, WEIGHT, SORT, NO_CHILDREN, PERCENT_LIMIT, SAMPLES, ROOT,
+	REVERSE, ANNOTATE, SOURCE, DEMANGLE, INLINE, FIND_FUNCTIONS, SRCLINE, EVENT, COMM, SYMFS, KALLSYMS, VMLINUX
+};
+/* clang-format on */
 
 static const struct option_spec options[] = {
 	[FOLD] = { "fold", 0, NULL, "a line per distinct stack, for flame graphs" },
 	[REPORT] = { "report", 0, NULL, "children and self percentages, a table per event" },
+	[CALLERS] = { "callers", 0, "SYM", "who calls this function, by share of its weight" },
+	[CALLEES] = { "callees", 0, "SYM", "what it calls" },
 	[SCRIPT] = { "script", 0, NULL, "the layout of perf script" },
 	[DUMP] = { "dump", 0, NULL, "chains as recorded; also names the markers in perf report -D text" },
-	[WEIGHT] = { "weight", 0, "period|count", "what --fold adds up" },
-	[SORT] = { "sort", 0, "KEY,...", "the keys of --report: comm pid tid cpu dso level sym" },
+	[BASE] = { "base", 0, "FILE", "compare with an earlier run, in --report or --fold" },
+	[WEIGHT] = { "weight", 0, "KEY", "what to add up: period, count, off-cpu, or a key such as total_lat" },
+	[SORT] = { "sort", 0, "KEY,...", "comm pid tid cpu dso level sym srcline cacheline, or a key of the sample" },
+	[NO_CHILDREN] = { "no-children", 0, NULL, "rows by self alone" },
+	[PERCENT_LIMIT] = { "percent-limit", 0, "N", "no rows under N percent" },
+	[SAMPLES] = { "show-nr-samples", 'n', NULL, "a column of self samples" },
+	[ROOT] = { "root", 0, "comm|pid|tid|none", "the first frame of a folded stack" },
+	[REVERSE] = { "reverse", 0, NULL, "fold leaf first" },
+	[ANNOTATE] = { "annotate", 0, NULL, "mark folded kernel, JIT and inlined frames with _[k], _[j] and _[i]" },
+	[SOURCE] = { "source", 'S', NULL, "name frames as the source does: all of the next three" },
+	[DEMANGLE] = { "demangle", 'C', "[short|full]", "demangle C++ and Rust names" },
+	[INLINE] = { "inline", 0, NULL, "a frame for each inlined function" },
+	[FIND_FUNCTIONS] = { "find-functions", 0, NULL, "group stripped code by its unwind table's functions" },
+	[SRCLINE] = { "srcline", 0, NULL, "source files and lines" },
 	[EVENT] = { "event", 'e', "NAME,...", "keep samples of these events (shell patterns)" },
 	[COMM] = { "comm", 0, "NAME,...", "keep samples of threads with these names" },
 	[SYMFS] = { "symfs", 0, "DIR", "look for binaries under this directory" },
 	[KALLSYMS] = { "kallsyms", 0, "FILE", "the kernel's symbols" },
+	[VMLINUX] = { "vmlinux", 0, "FILE", "the kernel's symbols and debug information" },
 };
 
 static const struct tool_spec spec = {
 	.name = "ccname",
 	.summary = "Print a FRAME line, with mode and symbol, for each address in the callchains of a recording.",
 	.examples = "  perfsplit <perf.data | ccname -F depth,context,level,sym\n"
-		    "  perf record -g -o - -- ./app | ccname --fold | c++filt >app.folded\n"
-		    "  ccname --report --sort dso,sym <perf.data | head -n 30\n",
+		    "  perf record -g -o - -- ./app | ccname -S --fold >app.folded\n"
+		    "  ccname -S --report --no-children --percent-limit 1 <perf.data\n",
 	.options = options,
 	.option_count = COUNT_OF(options),
-	.formats = "perf|lines|text",
-	.kinds = { { stack_kinds, STACK_KIND_COUNT }, { PERF_KINDS, SPE_KINDS } },
+	.formats = "perf|lines|text|folded",
+	.kinds = { { stack_kinds, STACK_KIND_COUNT }, { PERF_KINDS, SPE_KINDS, { &event_kind, 1 } } },
+};
+
+#define LAYOUTS (BIT(FOLD) | BIT(REPORT) | BIT(CALLERS) | BIT(CALLEES) | BIT(SCRIPT) | BIT(DUMP))
+#define CALLS (BIT(CALLERS) | BIT(CALLEES))
+#define FRAME_LINES BIT(63) /* the layout that needs no option */
+
+/* The options that only some layouts take. */
+static const struct {
+	uint64_t options, layouts;
+	const char *names;
+} partners[] = {
+	{ BIT(BASE), BIT(FOLD) | BIT(REPORT), "--report or --fold" },
+	{ BIT(WEIGHT), ~(BIT(SCRIPT) | BIT(DUMP)), "--fold, --report, --callers or --callees" },
+	{ BIT(SORT), BIT(REPORT) | FRAME_LINES, "--report" },
+	{ BIT(NO_CHILDREN) | BIT(SAMPLES), BIT(REPORT), "--report" },
+	{ BIT(PERCENT_LIMIT), BIT(REPORT) | CALLS, "--report, --callers or --callees" },
+	{ BIT(ROOT) | BIT(REVERSE) | BIT(ANNOTATE), BIT(FOLD), "--fold" },
 };
 
 struct ccname {
 	struct tool tool;
-	struct input kallsyms;
-	struct stack_builder builder;
-	struct fold fold;
-	struct report report;
+	uint64_t layout;
+	struct stack_options stacks;
+	struct view_options view;
+	struct frame_lines frame_lines;
 	struct script script;
-	bool had_input;
+	struct stack_source sources[RUN_COUNT];
+	size_t source_count;
 };
 
-static void take_for_stacks(void *context, const struct record *r)
+static bool has(const struct ccname *c, size_t option)
 {
-	struct ccname *c = context;
-	bool was_used = stack_builder_take(&c->builder, r);
-
-	c->had_input |= was_used;
-	if (was_used)
-		return;
-	c->had_input |= r->kind == &stack_kinds[KIND_REPORT] && c->tool.prints_records;
-	tool_emit(&c->tool, r);
+	return tool_option(&c->tool, option);
 }
 
-/* FRAME lines that are to be FRAME lines again keep the keys that other programs have added. */
-static void take_for_frames(void *context, const struct record *r)
+static bool is_named(const struct ccname *c, const char *key)
 {
-	struct ccname *c = context;
-
-	if (r->kind != &stack_kinds[KIND_FRAME]) {
-		take_for_stacks(c, r);
-		return;
-	}
-	c->had_input = true;
-	if (stack_builder_keeps(&c->builder, r))
-		writer_put(&c->tool.writer, r);
+	return selection_names_key(&c->tool.selection, span_of(key));
 }
 
-static void take_for_dump(void *context, const struct record *r)
-{
-	struct ccname *c = context;
-	enum perf_kind kind = perf_kind_of(r);
-	struct record as_data;
-
-	if (kind == KIND_SAMPLE) {
-		c->had_input = true;
-		if (stack_builder_keeps(&c->builder, r))
-			dump_record(&c->tool.out, r);
-	} else if (kind == KIND_CALLCHAIN_DEFERRED) {
-		/* No later tool needs it, so it is filtered as a sample is. */
-		as_data = *r;
-		as_data.kind = &perf_kinds[KIND_SAMPLE];
-		if (filter_keeps(&c->tool.filter, &as_data))
-			dump_record(&c->tool.out, r);
-	}
-}
-
-static void start_builder(struct ccname *c)
+static void choose_layout(struct ccname *c)
 {
 	struct tool *tool = &c->tool;
-	struct symbol_search search = { .diag = &tool->diag, .symfs = tool_option(tool, SYMFS) };
-	const char *kallsyms = tool_option(tool, KALLSYMS);
+	size_t layout = 0;
+
+	options_exclusive(&tool->options, LAYOUTS);
+	while (layout <= DUMP && !has(c, layout))
+		layout++;
+	c->layout = layout <= DUMP ? BIT(layout) : FRAME_LINES;
+	for (size_t i = 0; i < COUNT_OF(partners); i++)
+		for (size_t option = 0; option < COUNT_OF(options); option++)
+			if (partners[i].options & BIT(option) && has(c, option) && !(partners[i].layouts & c->layout))
+				diag_usage("--%s goes with %s", options[option].name, partners[i].names);
+	if (c->layout == FRAME_LINES)
+		tool_print_records(tool, &stack_kinds[KIND_FRAME]);
+	else if (!(c->layout & (BIT(REPORT) | CALLS)))
+		tool_print_text(tool, has(c, FOLD) ? "--fold" : has(c, SCRIPT) ? "--script" : "--dump");
+	else if (tool_asks_for_records(tool))
+		tool_print_records(tool, &stack_kinds[has(c, REPORT) ? KIND_REPORT : KIND_CALL]);
+}
+
+/* FRAME lines have the keys that -F names, and those that a later --sort or --weight will need. */
+static void choose_frame_keys(struct ccname *c)
+{
+	struct sample_request *request = &c->stacks.request;
+	const struct selection *selection = &c->tool.selection;
+
+	if (has(c, SORT) && !request->keys.count && !c->view.keys.uses[BY_SRCLINE])
+		diag_usage("--sort goes with --report");
+	if (has(c, WEIGHT) && request->weight <= WEIGHT_COUNT)
+		diag_usage("--weight goes with --fold, --report, --callers or --callees");
+	if (request->weight == WEIGHT_KEY)
+		sample_keys_add(&request->keys, request->weight_key.name);
+	for (const struct span *key = selection->chosen.items; key < selection->chosen.items + selection->chosen.count;
+	     key++)
+		if (kind_find_field(&stack_kinds[KIND_FRAME], *key) < 0 && is_sample_key(*key))
+			sample_keys_add(&request->keys, *key);
+	c->stacks.naming.skips_symbols =
+		!c->stacks.naming.inlines &&
+		!(writer_wants(&c->tool.writer, &stack_kinds[KIND_FRAME]) & FRAME_SYMBOL_FIELDS);
+	c->frame_lines =
+		(struct frame_lines){ &c->tool.writer, &c->stacks.locations, &request->keys, is_named(c, "vaddr") };
+}
+
+static void choose_view_options(struct ccname *c)
+{
+	struct tool *tool = &c->tool;
+	struct span limit = span_of(has(c, PERCENT_LIMIT) ? tool_option(tool, PERCENT_LIMIT) : "0");
+	uint64_t millionths;
+
+	if (!parse_fixed(span_split(&limit, '%'), 6, &millionths) || limit.len || millionths > 100000000)
+		diag_usage("--percent-limit takes a number from 0 to 100, not '%s'", tool_option(tool, PERCENT_LIMIT));
+	if (has(c, WEIGHT))
+		weight_choose(&c->stacks.request, tool_option(tool, WEIGHT));
+	c->view = (struct view_options){
+		.locations = &c->stacks.locations,
+		.diag = &tool->diag,
+		.out = &tool->out,
+		.writer = tool->prints_records ? &tool->writer : NULL,
+		.weight_name = c->stacks.request.weight == WEIGHT_PERIOD ? NULL : tool_option(tool, WEIGHT),
+		.shows_source_lines = has(c, SRCLINE),
+		.root = (enum root)option_choice(&tool->options, ROOT, ROOT_COMM),
+		.is_leaf_first = has(c, REVERSE),
+		.annotates = has(c, ANNOTATE),
+		.keys.of_sample = &c->stacks.request.keys,
+		.percent_limit = (double)millionths / 1e6,
+		.hides_children = has(c, NO_CHILDREN),
+		.shows_samples = has(c, SAMPLES) || is_named(c, "samples"),
+		.function = span_of(c->layout & CALLS ? tool_option(tool, has(c, CALLEES) ? CALLEES : CALLERS) : ""),
+		.wants_callees = has(c, CALLEES),
+	};
+	if (has(c, SORT))
+		sort_keys_add(&c->view.keys, tool_option(tool, SORT));
+}
+
+static void choose_stack_options(struct ccname *c)
+{
+	struct stack_options *stacks = &c->stacks;
+	bool has_lines = c->layout == FRAME_LINES &&
+			 writer_wants(&c->tool.writer, &stack_kinds[KIND_FRAME]) & FRAME_SOURCE_FIELDS;
+
+	event_filter_init(&stacks->event_filter, tool_option(&c->tool, EVENT));
+	name_filter_init(&stacks->comm_filter, "comm", tool_option(&c->tool, COMM));
+	stacks->locations.demangles = has(c, DEMANGLE) || has(c, SOURCE);
+	stacks->locations.form = option_choice(&c->tool.options, DEMANGLE, 0) ? DEMANGLE_FULL : DEMANGLE_SHORT;
+	stacks->naming = (struct naming_options){
+		.inlines = has(c, INLINE) || has(c, SOURCE),
+		.finds_functions = has(c, FIND_FUNCTIONS) || has(c, SOURCE),
+		.source_lines = has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE] || has_lines,
+		.build_ids = is_named(c, "build_id"),
+	};
+}
+
+static void open_sources(struct ccname *c)
+{
+	struct tool *tool = &c->tool;
+	struct symbol_search search = { .diag = &tool->diag,
+					.symfs = tool_option(tool, SYMFS),
+					.vmlinux = tool_option(tool, VMLINUX) };
 	struct stat status;
 
 	if (search.symfs && (stat(search.symfs, &status) || !S_ISDIR(status.st_mode)))
 		diag_usage("--symfs takes a directory, which '%s' is not", search.symfs);
-	if (kallsyms && !input_open(search.kallsyms = &c->kallsyms, kallsyms, &tool->diag))
-		diag_fatal("cannot open %s: %s", kallsyms, strerror(errno));
-	c->kallsyms.hides_progress = true;
-	stack_builder_init(&c->builder, &search);
-	c->builder.filter = &tool->filter;
-	event_filter_init(&c->builder.event_filter, tool_option(tool, EVENT));
-	name_filter_init(&c->builder.comm_filter, "comm", tool_option(tool, COMM));
+	if (search.vmlinux && access(search.vmlinux, R_OK))
+		diag_fatal("cannot open %s: %s", search.vmlinux, strerror(errno));
+	c->source_count = has(c, BASE) ? RUN_COUNT : 1;
+	for (size_t run = 0; run < c->source_count; run++) {
+		struct stack_source *source = &c->sources[run];
+
+		*source = (struct stack_source){ tool, c->layout == FRAME_LINES ? &c->frame_lines : NULL, has(c, DUMP),
+						 .is_base = run == RUN_BASE };
+		stack_source_open(source, run == RUN_BASE ? tool_option(tool, BASE) : tool_file(tool), &c->stacks,
+				  search, tool_option(tool, KALLSYMS));
+		c->view.events[run] = &source->builder.samples.events;
+		c->view.keys.has_only_names |= source->format == FORMAT_FOLDED;
+	}
 }
 
-/* Returns what takes the input's records. */
-static struct sink choose_layout(struct ccname *c)
+/* Returns the view that sums the stacks, if the layout is one. */
+static const struct profile_view *start_layout(struct ccname *c)
 {
-	struct tool *tool = &c->tool;
-	struct stack_builder *builder = &c->builder;
+	const struct profile_view *view = has(c, FOLD)	      ? &fold_view
+					  : has(c, REPORT)    ? &report_view
+					  : c->layout & CALLS ? &calls_view
+							      : NULL;
+	struct sort_keys *keys = &c->view.keys;
 
-	if (tool_option(tool, DUMP)) {
-		tool_print_text(tool, "--dump");
-		return (struct sink){ take_for_dump, c };
-	}
-	if (tool_option(tool, FOLD)) {
-		tool_print_text(tool, "--fold");
-		c->fold = (struct fold){ .locations = &builder->locations,
-					 .events = &builder->samples.events,
-					 .event_filter = &builder->event_filter,
-					 .counts_samples = option_choice(&tool->options, WEIGHT, 0) };
-		builder->sink = (struct stack_sink){ fold_add, &c->fold };
-	} else if (tool_option(tool, SCRIPT)) {
-		tool_print_text(tool, "--script");
-		c->script = (struct script){ &tool->out, &builder->samples.events };
-		builder->sink = (struct stack_sink){ script_write, &c->script };
-	} else if (tool_option(tool, REPORT)) {
-		if (tool_asks_for_records(tool))
-			tool_print_records(tool, &stack_kinds[KIND_REPORT]);
-		report_init(&c->report, &builder->locations, tool_option(tool, SORT));
-		builder->sink = (struct stack_sink){ report_add, &c->report };
-	} else {
-		tool_print_records(tool, &stack_kinds[KIND_FRAME]);
-		builder->sink = (struct stack_sink){ frame_lines_write, &tool->writer };
-		builder->resolver.skips_symbols = !frame_lines_show_symbols(&tool->writer);
-		return (struct sink){ take_for_frames, c };
-	}
-	return (struct sink){ take_for_stacks, c };
+	/* A comparison leaves out the thread's name, as perf diff does. */
+	if (!keys->count)
+		sort_keys_add(keys, keys->has_only_names	      ? "sym"
+				    : has(c, REPORT) && !has(c, BASE) ? "comm,dso,sym"
+								      : "dso,sym");
+	if (has(c, SRCLINE))
+		sort_keys_add(keys, "srcline");
+	keys->has_only_names |= view == &calls_view;
+	c->script = (struct script){ &c->tool.out, c->view.events[RUN_NOW], has(c, SRCLINE) };
+	if (view)
+		c->stacks.sink = (struct stack_sink){ view->add, view->start(&c->view) };
+	else if (has(c, SCRIPT))
+		c->stacks.sink = (struct stack_sink){ script_write, &c->script };
+	else
+		c->stacks.sink = (struct stack_sink){ frame_lines_write, &c->frame_lines };
+	return view;
 }
 
-static void read_input(struct ccname *c, const struct sink *sink)
+/* Whether the options ask for more than the names that were read can give. */
+static bool lacks_addresses(const struct ccname *c)
 {
-	struct tool *tool = &c->tool;
-	enum format format = source_open(tool);
+	const struct locations *locations = &c->stacks.locations;
+	bool lacks_inlines = has(c, INLINE), lacks_lines = has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE];
 
-	if (format == FORMAT_NONE)
-		return;
-	if (format == FORMAT_TEXT && tool_option(tool, DUMP)) {
-		if (!dump_text(&tool->in, &tool->out))
-			diag_warn(&tool->diag, "the text holds no callchain as 'perf report -D' prints them");
-		return;
+	for (size_t i = 0; i < locations->list.count; i++) {
+		lacks_inlines &= !locations->list.items[i]->inline_depth;
+		lacks_lines &= !locations->list.items[i]->file;
 	}
-	if (format == FORMAT_TEXT)
-		diag_warn(&tool->diag, "the input does not begin with a record line; for the text of 'perf report -D' "
-				       "use --dump, and in place of that of 'perf script' give the recording itself");
-	source_read(tool, format == FORMAT_TEXT ? FORMAT_LINES : format,
-		    &(struct perf_options){ .unused_fields = ~STACK_BUILDER_SAMPLE_FIELDS }, sink);
-	if (!c->had_input && tool->diag.status == STATUS_CLEAN)
-		diag_warn(&tool->diag,
-			  tool_option(tool, DUMP)
-				  ? "the input holds no SAMPLE lines, which --dump needs"
-				  : "the input holds no samples; Arm SPE data must go through 'spedec --all' first");
+	return c->sources[RUN_NOW].builder.has_read_frames && (lacks_inlines || lacks_lines || has(c, FIND_FUNCTIONS));
+}
+
+static void finish(struct ccname *c)
+{
+	struct diag *diag = &c->tool.diag;
+	struct stack_options *stacks = &c->stacks;
+
+	if (stacks->locations.has_mangled_names && isatty(STDOUT_FILENO))
+		diag_warn(diag, "some names are mangled; -C demangles them, and -S also shows inlined functions");
+	if (lacks_addresses(c))
+		diag_warn(diag, "these frames were named already; give --inline, --srcline or --find-functions to the "
+				"ccname that reads the recording");
+	for (size_t i = 0; has(c, SORT) && i < stacks->request.keys.count; i++)
+		sample_key_finish(&stacks->request.keys.list[i], diag);
+	name_filter_finish(&stacks->event_filter, diag);
+	name_filter_finish(&stacks->comm_filter, diag);
+	for (size_t run = 0; run < c->source_count; run++)
+		stack_source_close(&c->sources[run]);
+	locations_free(&stacks->locations);
 }
 
 int main(int argc, char **argv)
 {
 	struct ccname c = { 0 };
-	struct tool *tool = &c.tool;
-	struct sink sink;
+	const struct profile_view *view;
 
-	tool_start(tool, &spec, argc, argv);
-	options_exclusive(&tool->options, BIT(FOLD) | BIT(REPORT) | BIT(SCRIPT) | BIT(DUMP));
-	if (tool_option(tool, WEIGHT) && !tool_option(tool, FOLD))
-		diag_usage("--weight goes with --fold");
-	if (tool_option(tool, SORT) && !tool_option(tool, REPORT))
-		diag_usage("--sort goes with --report");
-	start_builder(&c);
-	sink = choose_layout(&c);
-	read_input(&c, &sink);
-	stack_builder_flush(&c.builder);
-	if (tool_option(tool, FOLD))
-		fold_finish(&c.fold, &tool->out, &tool->diag);
-	if (tool_option(tool, REPORT))
-		report_finish(&c.report, &tool->out, tool->prints_records ? &tool->writer : NULL);
-	stack_builder_free(&c.builder);
-	if (tool_option(tool, KALLSYMS))
-		input_close(&c.kallsyms);
-	return tool_finish(tool);
+	tool_start(&c.tool, &spec, argc, argv);
+	choose_layout(&c);
+	choose_view_options(&c);
+	choose_stack_options(&c);
+	if (c.layout == FRAME_LINES)
+		choose_frame_keys(&c);
+	open_sources(&c);
+	view = start_layout(&c);
+	for (; c.view.run < c.source_count; c.view.run++)
+		stack_source_read(&c.sources[c.view.run]);
+	if (view)
+		view->finish(c.stacks.sink.context);
+	finish(&c);
+	return tool_finish(&c.tool);
 }

@@ -25,11 +25,12 @@ differences() {
 }
 
 # perf stretches a symbol without a size (_init) over the PLT's header, and takes a variable (buffer.0) for code.
-# On s390x it calls a module by its path.
+# It leaves the entries of .plt.got unnamed, and on s390x it calls a module by its path.
 @test "stacks have perf's frames, symbols and offsets" {
 	differences stack-frames.awk script --script >found
 	diff - found <<-'END'
 		clock: 2 [unknown] is _init for perf, in demo-child
+		clock: 2 __cxa_finalize@plt is [unknown] for perf, in demo
 		s390x-clock: 2 [unknown] is buffer.0 for perf, in demo
 		s390x-clock: 486 a frame in [ext4] is in /lib/modules/6.12.107+deb13-s390x/ext4.ko for perf
 		s390x-clock: 3 a frame in [loop] is in /lib/modules/6.12.107+deb13-s390x/loop.ko for perf
@@ -38,8 +39,8 @@ differences() {
 
 @test "--script has perf's layout" {
 	for name in clock group-read; do
-		diff <(named $name --script | grep -vE 'libc|ld-linux|1020 ') \
-			<(grep -vE 'libc|ld-linux|1020 ' "$(fixture stack/readings/$name.script.txt)")
+		diff <(named $name --script | grep -vE 'libc|ld-linux|1[01]20 ') \
+			<(grep -vE 'libc|ld-linux|1[01]20 ' "$(fixture stack/readings/$name.script.txt)")
 	done
 	diff <(named tracepoints --script | grep -v $'^\t') \
 		<(grep -v $'^\t' "$(fixture stack/readings/tracepoints.script.txt)" | sed -E 's/(: +[a-z0-9]+:[a-z0-9_]+: ).*/\1/')
@@ -50,8 +51,10 @@ differences() {
 @test "rows have perf's percentages and levels" {
 	differences stack-rows.awk children --report -F event,children,self,comm,dso,level,sym >found
 	diff - found <<-'END'
+		clock: 1 only perf has [unknown] in demo
 		clock: 1 only perf has _init in demo-child
 		clock: 1 only we have [unknown] in demo-child
+		clock: 1 only we have __cxa_finalize@plt in demo
 		s390x-clock: 1 only perf has buffer.0+0xdcc in demo
 	END
 }
@@ -134,12 +137,12 @@ app;a_ 6'
 @test "--sort picks the keys, and REPORT lines are read back" {
 	stacks '1 read/kernel main' '3 main' >lines
 	same "$(ccname --report --sort level -F children,self,level,sym lines)" $'100.00\t75.00\t.\t-\n25.00\t25.00\tk\t-'
-	same "$(ccname --report --sort TID,pid,cpu lines | tail -n 3)" '# Children      Self  Tid  Pid  CPU
-    75.00%    75.00%  2    1    0
-    25.00%    25.00%  1    1    0'
+	same "$(ccname --report --sort TID,pid,cpu lines | tail -n 3)" '# Children      Self  Tid  Command  Pid  CPU
+    75.00%    75.00%  2    app      1    0
+    25.00%    25.00%  1    app      1    0'
 	ccname --report --sort tid,symbol -k REPORT lines >rows
 	same "$(head -n 1 rows)" \
-		'REPORT - - - 2 children=75.00 self=75.00 level=. sym=main event=e children_period=3 self_period=3'
+		'REPORT - - - 2 children=75.00 self=75.00 comm=app level=. sym=main event=e children_period=3 self_period=3'
 	ccname --report -k REPORT rows | diff - rows
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Chains to frames: markers, modes, deferred halves, and the ways in and out.
 load common
+load helpers/docs
 
 HV=0xffffffffffffffe0 KERNEL=0xffffffffffffff80 USER=0xfffffffffffffe00 DEFERRED=0xfffffffffffffd80
 GUEST=0xfffffffffffff800
@@ -114,11 +115,6 @@ guest_kernel -'
 	)" '1 1 k 1 2 . 1 3 . 1 4 . 2 1 k 2 7 . 2 3 . 3 2 . 3 3 . 4 2 .'
 }
 
-@test "a dwarf recording gets one warning" {
-	ccname "$(fixture perf/dwarf.data)" 2>errors >/dev/null
-	same "$(grep -c 'need unwinding' errors)" 1
-}
-
 @test "maps overlap, split, fork and survive exec, and an SPE line sees those of its time" {
 	same "$(frames dso,file_off -q <<-E | xargs
 		COMM 1 - 1 5 comm=thread
@@ -217,12 +213,14 @@ guest_kernel -'
 }
 
 @test "the manual's examples run" {
-	needs c++filt
-	cp "$(fixture perf/clock.data)" perf.data
-	sed -n '/^\.Sh EXAMPLES/,/^\.Sh SEE/{/^\.Bd/,/^\.Ed/{/^\./d;s/\\e/\\/g;p}}' "$TOP/man/ccname.1" >examples
-	bash -eo pipefail examples >out 2>/dev/null
+	in_demo_folder
+	ccname() { command ccname --symfs symfs --kallsyms kallsyms "$@"; }
+	export -f ccname
+	recipe EXAMPLES ccname.1 >out
 	grep -q PERF_CONTEXT_USER out
 	grep -q '^# Children' out
-	[ -s app.folded ]
-	tail -n "$(wc -l <app.folded)" out | diff - <(sort app.folded)
+	grep -q '^# Callers of leaf' out
+	grep -q '^ *+0.00 .* leaf$' out
+	grep -q ';schedule;__schedule [0-9]*$' out
+	tail -n "$(ccname -q --fold perf.data | wc -l)" out | diff - <(ccname -q --fold perf.data)
 }

@@ -1,235 +1,218 @@
 /* The report's rows in order, as tables for people or as records. */
-#include "base/sort.h"
-#include "line/table_printer.h"
-#include "profile/rank.h"
 #include "profile/report.h"
+#include "profile/row_table.h"
+#include "profile/weight.h"
 #include "stack/kinds.h"
 
-#define COLUMN_WIDTH_MAX 60 /* a longer name pushes only its own row out of line */
-#define PERCENT_WIDTH 8
-
-static const char *const headings[SORT_KEY_COUNT] = {
-	[BY_COMM] = "Command",	    [BY_PID] = "Pid",	  [BY_TID] = "Tid",    [BY_CPU] = "CPU",
-	[BY_DSO] = "Shared Object", [BY_LEVEL] = "Level", [BY_SYM] = "Symbol",
+/* A row's figures, by the field that holds each, in the order of the table's columns. */
+static const struct figure {
+	unsigned field;
+	struct table_column column;
+} figures[] = {
+	{ REPORT_DELTA, { "Delta", 8, false } },	 { REPORT_CHILDREN, { "Children", 8, false } },
+	{ REPORT_SELF, { "Self", 8, false } },		 { REPORT_BASE_CHILDREN, { "Base Children", 13, false } },
+	{ REPORT_BASE_SELF, { "Base Self", 9, false } }, { REPORT_SAMPLES, { "Samples", 9, false } },
 };
 
-struct row {
-	const struct sample_group *group;
-	const struct location *label;
-	uint64_t address, children, self;
+struct shares {
+	double children, self, base_children, base_self;
 };
 
-static struct row row_at(const struct report *report, uint32_t entry)
+static struct shares shares_of(const struct report_run *run, const struct row *row)
 {
-	const uint64_t *counters = tally_counters(&report->rows, entry);
-	struct row_key key;
+	const struct event_total *total = &run->totals.items[row->group->key.event];
+	struct shares shares = { .children = percent_of(row->counters[ROW_CHILDREN], total->weight),
+				 .self = percent_of(row->counters[ROW_SELF], total->weight) };
 
-	memcpy(&key, tally_key(&report->rows, entry).data, sizeof key);
-	return (struct row){ report->groups.items[key.group], report->labels.list.items[key.label], key.address,
-			     counters[ROW_CHILDREN], counters[ROW_SELF] };
-}
-
-/* `room` has 2 * PUT_MAX bytes. */
-static struct span cell(const struct row *row, enum sort_key key, char *room)
-{
-	const struct sample_group *group = row->group;
-	int64_t id = key == BY_PID ? group->pid : key == BY_TID ? group->tid : group->cpu;
-
-	switch (key) {
-	case BY_COMM:
-		return group->comm->text;
-	case BY_DSO:
-		return row->label->dso ? row->label->dso->text : span_of("[unknown]");
-	case BY_LEVEL:
-		return row->label->mode ? word_span(&level_words[row->label->mode]) : span_of("?");
-	case BY_SYM:
-		return row->label->sym ? row->label->sym->text : span_between(room, put_address(room, row->address));
-	default:
-		return id < 0 ? span_of("-") : span_between(room, put_signed(room, id));
+	if (total->base) {
+		shares.base_children = percent_of(row->counters[ROW_BASE_CHILDREN], total->base->weight);
+		shares.base_self = percent_of(row->counters[ROW_BASE_SELF], total->base->weight);
 	}
+	return shares;
 }
 
-/* In hundredths, rounded as by printf(), which is slower than all the rest of a row. */
-static uint64_t percent(uint64_t part, uint64_t total)
+static double size_of_change(struct shares shares)
 {
-	double share = total && part <= total ? 100.0 * (double)part / (double)total : 0;
-	uint64_t scaled = (uint64_t)(share * 0x1p57), low = (scaled & UINT32_MAX) * 100;
-	uint64_t high = (scaled >> 32) * 100 + (low >> 32), hundredths = high >> 25, rest = high & (BIT(25) - 1);
-
-	return hundredths + (rest > BIT(24) || (rest == BIT(24) && ((low & UINT32_MAX) || (hundredths & 1))));
+	return shares.self > shares.base_self ? shares.self - shares.base_self : shares.base_self - shares.self;
 }
 
-/* By the names' numbers. */
-static uint32_t *rank_names(const struct intern *set)
+/* The fields of the figures that are shown. */
+static uint64_t figures_shown(const struct view_options *options)
 {
-	struct span *texts = mem_resize(NULL, set->table.count, sizeof *texts);
-	uint32_t *ranks;
+	uint64_t shown =
+		BIT(REPORT_CHILDREN) | BIT(REPORT_CHILDREN_PERIOD) | BIT(REPORT_SELF) | BIT(REPORT_SELF_PERIOD);
 
-	for (size_t i = 0; i < set->table.size; i++) {
-		const struct interned *name = set->table.slots[i].value;
-
-		if (name)
-			texts[name->number] = name->text;
-	}
-	ranks = rank_texts(texts, set->table.count);
-	free(texts);
-	return ranks;
+	if (options->shows_samples)
+		shown |= BIT(REPORT_SAMPLES);
+	if (options->events[RUN_BASE])
+		shown |= BIT(REPORT_DELTA) | BIT(REPORT_BASE_CHILDREN) | BIT(REPORT_BASE_SELF);
+	if (options->hides_children)
+		shown &= ~(BIT(REPORT_CHILDREN) | BIT(REPORT_CHILDREN_PERIOD) | BIT(REPORT_BASE_CHILDREN));
+	return shown;
 }
 
-enum { BY_EVENT = SORT_KEY_COUNT, BY_CHILDREN, BY_SELF, BY_ADDRESS };
-
-static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *ranks)
+/* Begins a record with them. */
+static void set_figures(struct record *r, const struct report_run *run, const struct row *row, uint64_t shown)
 {
-	const struct interned *name = by == BY_COMM  ? row->group->comm
-				      : by == BY_DSO ? row->label->dso
-						     : row->label->sym;
-	const uint64_t numbers[] = {
-		[BY_PID] = (uint64_t)row->group->pid,
-		[BY_TID] = (uint64_t)row->group->tid,
-		[BY_CPU] = (uint64_t)row->group->cpu,
-		[BY_LEVEL] = row->label->mode,
-		[BY_EVENT] = row->group->event->number,
-		[BY_CHILDREN] = ~row->children,
-		[BY_SELF] = row->self, /* a caller comes before the function that it spends its time in */
-		[BY_ADDRESS] = row->address,
-	};
+	struct shares shares = shares_of(run, row);
+	uint64_t change = hundredths_of(size_of_change(shares));
 
-	if (by == BY_COMM || by == BY_DSO || by == BY_SYM)
-		return name ? ranks[name->number] : UINT64_MAX;
-	return numbers[by];
+	record_start(r, &stack_kinds[KIND_REPORT]);
+	record_set(r, REPORT_CHILDREN, hundredths_of(shares.children));
+	record_set(r, REPORT_SELF, hundredths_of(shares.self));
+	record_set(r, REPORT_CHILDREN_PERIOD, row->counters[ROW_CHILDREN]);
+	record_set(r, REPORT_SELF_PERIOD, row->counters[ROW_SELF]);
+	record_set(r, REPORT_SAMPLES, row->counters[ROW_SAMPLES]);
+	record_set(r, REPORT_BASE_CHILDREN, hundredths_of(shares.base_children));
+	record_set(r, REPORT_BASE_SELF, hundredths_of(shares.base_self));
+	record_set(r, REPORT_DELTA, shares.self < shares.base_self ? -change : change);
+	r->present = shown;
 }
 
-/* The sort is stable, so the criteria are applied from the least to the most important. */
-static void sort_rows(const struct report *report, struct keyed *rows)
+static void set_name(struct record *r, unsigned field, const struct interned *name)
 {
-	unsigned criteria[SORT_KEY_COUNT + 6] = { BY_EVENT, BY_CHILDREN, BY_SELF };
-	uint32_t *ranks = rank_names(&report->locations->names);
-	size_t count = 3;
-
-	for (size_t i = 0; i < report->key_count; i++)
-		criteria[count++] = report->keys[i];
-	criteria[count++] = BY_ADDRESS;
-	criteria[count++] = BY_LEVEL;
-	criteria[count++] = BY_DSO;
-	while (count--) {
-		for (size_t i = 0; i < report->rows.count; i++) {
-			struct row row = row_at(report, rows[i].item);
-
-			rows[i].key = rank_of(&row, criteria[count], ranks);
-		}
-		sort_keyed(rows, report->rows.count);
-	}
-	free(ranks);
+	if (name)
+		record_set_span(r, field, name->text);
 }
 
-static void write_record(const struct report *report, const struct row *row, struct writer *writer)
+static void write_record(const struct report_run *run, const struct row *row, const struct view_options *options)
 {
-	const struct sampled_event *event = row->group->event;
-	uint64_t total = report->totals.items[event->number].period;
+	const struct sort_keys *keys = &options->keys;
+	const struct group_key *group = &row->group->key;
+	const struct sampled_event *event = run->totals.items[group->event].event;
+	struct extra extras[SAMPLE_KEYS_MAX];
 	char sym[2 * PUT_MAX];
 	struct record r;
 
-	record_start(&r, &stack_kinds[KIND_REPORT]);
-	r.cpu = report->uses[BY_CPU] ? row->group->cpu : NO_ID;
-	r.pid = report->uses[BY_PID] ? row->group->pid : NO_ID;
-	r.tid = report->uses[BY_TID] ? row->group->tid : NO_ID;
-	record_set(&r, REPORT_CHILDREN, percent(row->children, total));
-	record_set(&r, REPORT_SELF, percent(row->self, total));
-	if (row->group->comm)
-		record_set_span(&r, REPORT_COMM, row->group->comm->text);
-	if (row->label->dso)
-		record_set_span(&r, REPORT_DSO, row->label->dso->text);
+	set_figures(&r, run, row, figures_shown(options));
+	r.cpu = keys->uses[BY_CPU] ? group->cpu : NO_ID;
+	r.pid = keys->uses[BY_PID] ? group->pid : NO_ID;
+	r.tid = keys->uses[BY_TID] ? group->tid : NO_ID;
+	set_name(&r, REPORT_COMM, row_comm(row, keys));
+	set_name(&r, REPORT_DSO, row->label->dso);
+	set_name(&r, REPORT_FILE, row->label->file);
+	if (row->label->line)
+		record_set(&r, REPORT_LINE, row->label->line);
 	if (row->label->mode)
 		record_set(&r, REPORT_LEVEL, row->label->mode);
-	if (report->uses[BY_SYM])
-		record_set_span(&r, REPORT_SYM, cell(row, BY_SYM, sym));
+	if (keys->uses[BY_SYM])
+		record_set_span(&r, REPORT_SYM, row_symbol(row, sym));
 	if (event->name.len)
 		record_set_span(&r, REPORT_EVENT, event->name);
-	record_set(&r, REPORT_CHILDREN_PERIOD, row->children);
-	record_set(&r, REPORT_SELF_PERIOD, row->self);
 	if (event->attr != NO_ATTR)
 		record_set(&r, REPORT_ATTR, event->attr);
-	writer_put(writer, &r);
+	if (group->values)
+		sample_keys_attach(keys->of_sample, group->values->text, &r, extras);
+	writer_put(options->writer, &r);
 }
 
-/* Returns the characters that it took. A symbol follows its level. */
-static size_t print_key(struct table_printer *table, const struct row *row, enum sort_key key, struct buffer *text)
+static void write_totals(const struct event_total *total, const char *prefix, const struct view_options *options)
 {
-	char room[2 * PUT_MAX];
-	struct span name;
-
-	text->len = 0;
-	if (key == BY_SYM)
-		buffer_add(text, (char[]){ '[', cell(row, BY_LEVEL, room).data[0], ']', ' ' }, 4);
-	name = cell(row, key, room);
-	buffer_add(text, name.data, name.len);
-	return table_print_text(table, buffer_span(text));
+	if (options->keys.has_only_names && !total->event->name.len) {
+		output_printf(options->out, "# %sStacks: %" PRIu64 "\n# %sTotal: %" PRIu64 "\n", prefix, total->samples,
+			      prefix, total->weight);
+		return;
+	}
+	output_printf(options->out, "# %sSamples: %" PRIu64 " of event '", prefix, total->samples);
+	output_escaped(options->out, total->event->name, ESCAPE_PROSE);
+	output_printf(options->out, "'\n# %s%s", prefix, options->weight_name ? "Total " : "Event count");
+	output_escaped(options->out, span_of(options->weight_name ? options->weight_name : ""), ESCAPE_PROSE);
+	output_printf(options->out, ": %" PRIu64 "\n", total->weight);
 }
 
-static size_t width_of(const struct report *report, const struct keyed *rows, size_t count, enum sort_key key)
+static void print_figure(struct table_printer *printer, const struct record *r, unsigned field)
 {
-	struct output scratch = { .fd = -1 };
-	struct table_printer table = { .out = &scratch, .columns = &(struct table_column){ 0 }, .count = 1 };
-	struct buffer text = { 0 };
-	size_t widest = strlen(headings[key]);
+	uint64_t number = r->values[field].number;
+	char text[3 * PUT_MAX] = { (int64_t)number < 0 ? '-' : '+' };
 
-	for (size_t i = 0; i < count; i++, scratch.buffer.len = 0) {
-		struct row row = row_at(report, rows[i].item);
-		size_t width = print_key(&table, &row, key, &text);
-
-		widest = width > widest && width <= COLUMN_WIDTH_MAX ? width : widest;
-	}
-	output_finish(&scratch);
-	free(text.data);
-	return widest;
+	if (field == REPORT_SAMPLES)
+		table_print_number(printer, number);
+	else if (field == REPORT_DELTA)
+		table_print_text(printer,
+				 span_between(text, put_hundredths(text + 1, *text == '-' ? -number : number)));
+	else
+		table_print_percent(printer, number);
 }
 
-static void write_table(const struct report *report, const struct keyed *rows, size_t count, struct output *out)
+static void write_table(const struct report_run *run, const struct event_total *total, struct row_list list,
+			const struct view_options *options)
 {
-	const struct sampled_event *event = row_at(report, rows[0].item).group->event;
-	const struct event_total *total = &report->totals.items[event->number];
-	struct table_column columns[2 + SORT_KEY_COUNT] = { { "Children", PERCENT_WIDTH, false },
-							    { "Self", PERCENT_WIDTH, false } };
-	struct table_printer table = { out, columns, 2 + report->key_count, .indent = 2, .gap = 2 };
-	struct buffer text = { 0 };
+	uint64_t shown = figures_shown(options);
+	struct table_column columns[COUNT_OF(figures)];
+	size_t column_count = 0;
+	struct row_table table;
 
-	for (size_t i = 0; i < report->key_count; i++) {
-		size_t width = i + 1 < report->key_count ? width_of(report, rows, count, report->keys[i]) : 0;
+	if (total->base)
+		write_totals(total->base, "Base ", options);
+	write_totals(total, "", options);
+	output_printf(options->out, "#\n");
+	for (size_t i = 0; i < COUNT_OF(figures); i++)
+		if (shown & BIT(figures[i].field))
+			columns[column_count++] = figures[i].column;
+	row_table_begin(&table, options->out, list, columns, column_count);
+	for (size_t i = 0; i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+		struct record r;
 
-		columns[2 + i] = (struct table_column){ headings[report->keys[i]], width, true };
+		set_figures(&r, run, &row, shown);
+		for (size_t column = 0; column < COUNT_OF(figures); column++)
+			if (record_has(&r, figures[column].field))
+				print_figure(&table.printer, &r, figures[column].field);
+		row_table_print_keys(&table, &row);
 	}
-	output_printf(out, "# Samples: %" PRIu64 " of event '", total->samples);
-	output_escaped(out, event->name, ESCAPE_PROSE);
-	output_printf(out, "'\n# Event count: %" PRIu64 "\n#\n", total->period);
-	table_print_heading(&table, "# ");
-	for (size_t i = 0; i < count; i++) {
-		struct row row = row_at(report, rows[i].item);
-
-		table_print_percent(&table, percent(row.children, total->period));
-		table_print_percent(&table, percent(row.self, total->period));
-		for (size_t column = 0; column < report->key_count; column++)
-			print_key(&table, &row, report->keys[column], &text);
-	}
-	free(text.data);
+	row_table_end(&table);
 }
 
-void report_write(struct report *report, struct output *out, struct writer *writer)
+/* Without children, those counters hold self. */
+static struct row_list list_shown(struct report_run *run, const struct view_options *options)
 {
-	struct keyed *rows = tally_list(&report->rows);
-	size_t count = report->rows.count;
+	struct row_list list = { &run->rows, tally_list(&run->rows.tally), 0 };
 
-	sort_rows(report, rows);
-	for (size_t i = 0; writer && i < count; i++) {
-		struct row row = row_at(report, rows[i].item);
+	for (size_t i = 0; i < run->rows.tally.count; i++) {
+		struct row row = row_at(&run->rows, list.items[i].item);
+		struct shares shares = shares_of(run, &row);
 
-		write_record(report, &row, writer);
+		if ((shares.children >= options->percent_limit || shares.base_children >= options->percent_limit) &&
+		    (!options->events[RUN_BASE] || run->totals.items[row.group->key.event].base))
+			list.items[list.count++] = list.items[i];
 	}
-	/* The last key that they were sorted by is the event. */
-	for (size_t first = 0, end = 0; !writer && first < count; first = end) {
-		while (end < count && rows[end].key == rows[first].key)
+	return list;
+}
+
+/* Leaves each row's event as its key. */
+static void sort_rows(const struct report_run *run, struct row_list list, bool has_base)
+{
+	rows_sort_by_keys(list);
+	/* A caller comes before the function that it spends its time in. */
+	rows_sort_by_counter(list, ROW_SELF, false);
+	rows_sort_by_counter(list, ROW_CHILDREN, true);
+	for (size_t i = 0; has_base && i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+
+		list.items[i].key = ~(uint64_t)(size_of_change(shares_of(run, &row)) * 0x1p32);
+	}
+	sort_keyed(list.items, list.count);
+	for (size_t i = 0; i < list.count; i++)
+		list.items[i].key = row_at(list.rows, list.items[i].item).group->key.event;
+	sort_keyed(list.items, list.count);
+}
+
+void report_write(struct report_run *run, const struct view_options *options)
+{
+	struct row_list list = list_shown(run, options);
+
+	sort_rows(run, list, options->events[RUN_BASE]);
+	for (size_t i = 0; options->writer && i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+
+		write_record(run, &row, options);
+	}
+	for (size_t first = 0, end = 0; !options->writer && first < list.count; first = end) {
+		while (end < list.count && list.items[end].key == list.items[first].key)
 			end++;
-		output_bytes(out, "\n", first != 0);
-		write_table(report, rows + first, end - first, out);
+		output_bytes(options->out, "\n", first != 0);
+		write_table(run, &run->totals.items[list.items[first].key],
+			    (struct row_list){ list.rows, list.items + first, end - first }, options);
 	}
-	free(rows);
+	free(list.items);
 }

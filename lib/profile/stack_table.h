@@ -1,15 +1,17 @@
-/* Each distinct stack of locations, with its weight. All zeros is an empty table. */
+/* Each distinct stack of locations, with its weight. Set the first two fields; the rest begins as zeros. */
 #ifndef PROFILE_STACK_TABLE_H
 #define PROFILE_STACK_TABLE_H
 
 #include "profile/tally.h"
 #include "stack/stack.h"
 
-/* The counters of an entry. The second is for the table's reader, to keep its position in the key. */
+/* The counters of an entry. The second is where the unread part of its key begins. */
 enum { STACK_WEIGHT, STACK_POSITION, STACK_COUNTERS };
 
 struct stack_table {
-	struct tally tally; /* a key is the numbers of the locations, root first, in a byte or two each */
+	struct diag *diag;
+	bool is_leaf_first;
+	struct tally tally; /* a key is the stack's tag, then its locations' numbers, in a byte or two each */
 
 	/* The stacks that have not been counted yet. */
 	struct buffer keys;
@@ -17,14 +19,20 @@ struct stack_table {
 	uint64_t weights[TALLY_BATCH];
 };
 
-void stack_table_add(struct stack_table *table, const struct location *root, const struct stack *stack,
-		     uint64_t weight);
-/* Ends the counting, and returns the tally's entries, to be freed. */
-struct keyed *stack_table_list(struct stack_table *table);
+/* Stacks with different tags stay apart. `root` is NULL, or one more location outside the outermost. */
+void stack_table_add(struct stack_table *table, uint32_t tag, const struct location *root, const struct stack *stack);
+/* Ends the counting, and returns the entries that have one of the two tags, to be freed. */
+struct keyed *stack_table_list(struct stack_table *table, const uint32_t tags[2], size_t *count);
+/*
+ * Sorts such a list by the ranks of the stacks' locations: `ranks` has two for each, the second for when it is not the
+ * last. Leaves a key of 0 on each stack that ranks the same as the one before it.
+ */
+void stack_table_sort(const struct stack_table *table, struct keyed *stacks, size_t count, const uint32_t *ranks,
+		      size_t rank_count);
 void stack_table_free(struct stack_table *table);
 
-/* Takes a location's number from a key. */
-static inline size_t take_location(const char **from)
+/* Takes the tag, or a location's number, from a key. */
+static inline size_t take_number(const char **from)
 {
 	size_t number = 0;
 

@@ -11,7 +11,8 @@ struct waiting {
 	struct waiting *next_of_thread; /* a ring, in which the newest is followed by the oldest */
 	struct sample sample;
 	size_t count;
-	uint64_t chain[]; /* as recorded: the last two entries are the marker and the cookie */
+	uint64_t
+		chain[]; /* as recorded: the last two entries are the marker and the cookie; then the sample's values */
 };
 
 struct deferred {

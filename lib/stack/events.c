@@ -2,11 +2,56 @@
 
 #include "perf/wire.h"
 
+#define SOFTWARE_CONTEXT_SWITCHES 3
+
+/* Events are siblings if they have the same name on the same sort of PMU, but for the PMU itself. */
+static void find_family(struct sampled_events *events, struct sampled_event *event, const char *sort, struct span pmu,
+			struct span rest)
+{
+	/* An event that is given twice makes two families, so the entry for its PMU counts how often it was. */
+	char *own = mem_printf("%.*s/%.*s", SPAN_ARGS(pmu), SPAN_ARGS(rest)), *shared;
+	struct interned *entry = intern_add(&events->families, span_of(own));
+	size_t *repeats =
+		entry->value ? entry->value : (entry->value = arena_alloc(&events->families.arena, sizeof *repeats));
+
+	shared = mem_printf("%s %zu %.*s", sort, (*repeats)++, SPAN_ARGS(rest));
+	entry = intern_add(&events->families, span_of(shared));
+	if (!entry->value)
+		entry->value = event;
+	event->family = ((struct sampled_event *)entry->value)->number;
+	free(own);
+	free(shared);
+}
+
+/* The start of the PMU's name, if the event is of one that a CPU has for each type of core; else NULL. */
+static const char *core_pmu_of(struct span name)
+{
+	static const char *const prefixes[] = { "cpu_", "armv", "apple_", "arm_spe" };
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (span_starts(name, prefixes[i]) && memchr(name.data, '/', name.len))
+			return prefixes[i];
+	return NULL;
+}
+
+static bool names_switches(struct span name)
+{
+	struct span first = span_split(&name, ':');
+
+	first = span_is(first, "sched") ? span_split(&name, ':') : first;
+	first = span_split(&first, '/');
+	return span_is(first, "sched_switch") || span_is(first, "context-switches") || span_is(first, "cs");
+}
+
 static struct sampled_event *add(struct sampled_events *events, struct span name, uint64_t attr)
 {
 	struct sampled_event *event = arena_alloc(&events->by_name.arena, sizeof *event);
+	struct span rest = name, pmu = span_split(&rest, '/');
 
-	*event = (struct sampled_event){ .name = name, .attr = attr, .number = events->list.count };
+	*event = (struct sampled_event){ .name = name, .attr = attr, .is_switch = names_switches(name) };
+	event->family = event->number = events->list.count;
+	if (core_pmu_of(name))
+		find_family(events, event, core_pmu_of(name), pmu, rest);
 	*ARRAY_ADD(&events->list) = event;
 	if (name.len > events->longest_name)
 		events->longest_name = name.len;
@@ -31,11 +76,19 @@ static struct sampled_event *find(struct sampled_events *events, struct span nam
 	return event;
 }
 
-const struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr)
+struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr)
 {
 	if (!events->last || events->last->attr != attr || !span_equal(events->last->name, name))
 		events->last = find(events, name, attr);
 	return events->last;
+}
+
+const struct sampled_event *events_known(const struct sampled_events *events, struct span name, uint64_t attr)
+{
+	const struct interned *entry = intern_find(&events->by_name, name);
+	const struct sampled_event *event = attr != NO_ATTR ? events_at(events, attr) : entry ? entry->value : NULL;
+
+	return event && span_equal(event->name, name) ? event : NULL;
 }
 
 void events_declare(struct sampled_events *events, const struct record *r)
@@ -48,17 +101,22 @@ void events_declare(struct sampled_events *events, const struct record *r)
 		event = find(events, name, index);
 	table_put(&events->by_attr, index, event);
 	event->is_declared = true;
-	event->is_dummy = type == EVENT_SOFTWARE && record_number(r, ATTR_CONFIG, 0) == SOFTWARE_DUMMY;
+	event->config = record_number(r, ATTR_CONFIG, 0);
+	event->is_dummy = type == EVENT_SOFTWARE && event->config == SOFTWARE_DUMMY;
+	event->is_switch |= type == EVENT_SOFTWARE && event->config == SOFTWARE_CONTEXT_SWITCHES;
 	event->is_tracepoint = type == EVENT_TRACEPOINT;
 	event->has_chains = record_number(r, ATTR_SAMPLE_TYPE, 0) & HAS_CALLCHAIN;
 	event->has_lbr_stacks = record_number(r, ATTR_BRANCH_SAMPLE_TYPE, 0) & BRANCH_CALL_STACK;
 	event->user_regs_mask = record_number(r, ATTR_USER_REGS_MASK, 0);
 	event->user_stack_size = record_number(r, ATTR_USER_STACK_SIZE, 0);
-}
+	/* Whatever the PMU is called, or if the name leaves it out, a generic event has its type above the config. */
+	if ((type == EVENT_HARDWARE || type == EVENT_HW_CACHE) && event->config >> 32 && !core_pmu_of(name)) {
+		char pmu[PUT_MAX];
 
-void events_pick(struct sampled_events *events, struct span name)
-{
-	find(events, name, NO_ATTR)->is_picked = true;
+		if (memchr(name.data, '/', name.len))
+			span_split(&name, '/');
+		find_family(events, event, "generic", span_between(pmu, put_unsigned(pmu, event->config >> 32)), name);
+	}
 }
 
 void events_free(struct sampled_events *events)
@@ -66,4 +124,5 @@ void events_free(struct sampled_events *events)
 	free(events->list.items);
 	table_free(&events->by_attr);
 	intern_free(&events->by_name);
+	intern_free(&events->families);
 }

@@ -12,29 +12,34 @@ struct sampled_event {
 	struct span name; /* empty if the lines do not say */
 	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
 	size_t number;	  /* its index in the list */
-	bool is_declared; /* by an ATTR line, which gives the rest */
+	size_t family;	  /* the number of its first sibling: a hybrid CPU has one event for each type of core */
+	bool has_samples; /* that --event keeps, whatever the other filters do */
 	bool is_picked;	  /* by perfsplit, which took the samples of the others out */
+	bool is_switch;	  /* it is sampled as a thread leaves the CPU */
+
+	bool is_declared; /* by an ATTR line, which gives the rest */
 	bool is_dummy, is_tracepoint;
 	bool has_chains, has_lbr_stacks;
-	uint64_t user_regs_mask, user_stack_size;
+	uint64_t config, user_regs_mask, user_stack_size;
 };
 
 struct sampled_events {
 	ARRAY(struct sampled_event *) list; /* in the order of arrival */
-	struct intern by_name;
+	struct intern by_name, families;
 	struct table by_attr;
 	struct sampled_event *last;
 	size_t longest_name;
 };
 
 void events_declare(struct sampled_events *events, const struct record *attr);
-void events_pick(struct sampled_events *events, struct span name);
 /* Adds the event if it is new. `attr` may be NO_ATTR. */
-const struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr);
+struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr);
+/* The same, but NULL if it is new. */
+const struct sampled_event *events_known(const struct sampled_events *events, struct span name, uint64_t attr);
 void events_free(struct sampled_events *events);
 
 /* NULL if no ATTR had this index. */
-static inline const struct sampled_event *events_at(const struct sampled_events *events, uint64_t attr)
+static inline struct sampled_event *events_at(const struct sampled_events *events, uint64_t attr)
 {
 	return table_get(&events->by_attr, attr);
 }

@@ -1,7 +1,9 @@
 /* Lines of one sample follow each other, though a filter may have taken some out, and sort(1) shuffled the rest. */
 #include "stack/frame_reader.h"
 
-#include "stack/frame_line.h"
+#include "stack/kinds.h"
+#include "symbol/jitdump.h"
+#include "symbol/mapped_file.h"
 
 #define STACK_LIMIT (1024 * KIB) /* lines of one sample; no SAMPLE line can be that long */
 #define REORDER_LIMIT 4096	 /* how far a line may come after its place */
@@ -11,15 +13,21 @@ static void end_stack(struct frame_reader *reader)
 	struct stack stack = { &reader->sample, reader->frames.items, reader->frames.count,
 			       reader->self.location ? &reader->self : reader->frames.items };
 
-	if (stack.count)
+	if (stack.count && reader->has_weight)
 		reader->sink->take(reader->sink->context, &stack);
 	reader->frames.count = 0;
+}
+
+/* The order of a sample's lines: by depth, and then from the innermost inlined function. */
+static uint64_t position_of(const struct record *r)
+{
+	return record_number(r, FRAME_DEPTH, 0) << 16 | (uint16_t)~record_number(r, FRAME_INLINE, 0);
 }
 
 /* Where the line's frame goes among those gathered; SIZE_MAX if it cannot be of the same sample. */
 static size_t index_for(const struct frame_reader *reader, const struct record *r)
 {
-	uint64_t depth = record_number(r, FRAME_DEPTH, 0);
+	uint64_t position = position_of(r);
 	size_t count = reader->frames.count, at = count;
 
 	if (record_number(r, FRAME_SAMPLE, 0) != reader->sample.number || r->time != reader->sample.time ||
@@ -27,11 +35,37 @@ static size_t index_for(const struct frame_reader *reader, const struct record *
 		return SIZE_MAX;
 	if (!record_has(r, FRAME_DEPTH))
 		return record_has(r, FRAME_SAMPLE) ? at : SIZE_MAX;
-	while (at && count - at < REORDER_LIMIT && reader->depths.items[at - 1] > depth)
+	while (at && count - at < REORDER_LIMIT && reader->positions.items[at - 1] > position)
 		at--;
-	if ((at && reader->depths.items[at - 1] >= depth) || (at < count && !record_has(r, FRAME_SAMPLE)))
+	if ((at && reader->positions.items[at - 1] >= position) || (at < count && !record_has(r, FRAME_SAMPLE)))
 		return SIZE_MAX;
 	return at;
+}
+
+static bool is_jit_name(struct span dso)
+{
+	return span_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
+}
+
+static struct frame read_frame(struct locations *locations, const struct record *r, const struct frame_fields *fields)
+{
+	uint64_t mode = record_number(r, fields->mode, record_number(r, FRAME_LEVEL, MODE_UNKNOWN));
+	struct location location = { .dso = locations_name(locations, record_span(r, fields->dso)),
+				     .sym = locations_symbol(locations, record_span(r, fields->sym)),
+				     .file = locations_name(locations, record_span(r, fields->file)),
+				     .line = (uint32_t)record_number(r, fields->line, 0),
+				     .inline_depth =
+					     fields == &own_fields ? (uint32_t)record_number(r, FRAME_INLINE, 0) : 0,
+				     .mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN,
+				     .is_jit = is_jit_name(record_span(r, fields->dso)) };
+
+	return (struct frame){
+		.ip = record_number(r, fields->ip, 0),
+		.off = record_number(r, fields->off, 0),
+		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
+		.vaddr = NO_FILE_OFFSET,
+		.location = locations_intern(locations, location),
+	};
 }
 
 static void insert(struct frame_reader *reader, size_t at, const struct record *r)
@@ -39,14 +73,15 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 	struct locations *locations = reader->samples->locations;
 	size_t later = reader->frames.count++ - at;
 	struct frame *frame = ARRAY_RESERVE(&reader->frames, reader->frames.count) + at;
-	uint64_t *depth = ARRAY_RESERVE(&reader->depths, reader->frames.count) + at;
+	uint64_t *position = ARRAY_RESERVE(&reader->positions, reader->frames.count) + at;
 
 	memmove(frame + 1, frame, later * sizeof *frame);
-	memmove(depth + 1, depth, later * sizeof *depth);
-	*frame = frame_of_line(locations, r);
-	*depth = record_number(r, FRAME_DEPTH, 0);
+	memmove(position + 1, position, later * sizeof *position);
+	*frame = read_frame(locations, r, &own_fields);
+	*position = position_of(r);
 	if (!at)
-		reader->self = record_has(r, FRAME_SELF_IP) ? self_of_line(locations, r) : (struct frame){ 0 };
+		reader->self =
+			record_has(r, FRAME_SELF_IP) ? read_frame(locations, r, &self_fields) : (struct frame){ 0 };
 }
 
 void frame_reader_take(struct frame_reader *reader, const struct record *r)
@@ -57,10 +92,11 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 		end_stack(reader);
 		reader->sample = sample_read(reader->samples, r);
 		reader->sample.number = record_number(r, FRAME_SAMPLE, 0);
+		reader->has_weight = sample_weigh(reader->samples, &reader->sample, r, &reader->values);
 		at = 0;
 	}
 	reader->sample.has_chain |=
-		record_number(r, FRAME_DEPTH, 0) || reader->frames.count || record_has(r, FRAME_CONTEXT);
+		record_number(r, FRAME_DEPTH, 0) || (at && !record_has(r, FRAME_DEPTH)) || record_has(r, FRAME_CONTEXT);
 	if (reader->frames.count < STACK_LIMIT)
 		insert(reader, at, r);
 	else
@@ -71,6 +107,7 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 void frame_reader_finish(struct frame_reader *reader)
 {
 	end_stack(reader);
+	free(reader->values.data);
 	free(reader->frames.items);
-	free(reader->depths.items);
+	free(reader->positions.items);
 }

@@ -13,9 +13,11 @@ struct frame_reader {
 
 	/* The sample whose lines are being gathered. */
 	struct sample sample;
+	struct buffer values;
+	bool has_weight;
 	ARRAY(struct frame) frames;
-	ARRAY(uint64_t) depths; /* one for each of the frames */
-	struct frame self;	/* its location is NULL if the first frame is it */
+	ARRAY(uint64_t) positions; /* one for each of the frames */
+	struct frame self;	   /* its location is NULL if the first frame is it */
 };
 
 void frame_reader_take(struct frame_reader *reader, const struct record *line);

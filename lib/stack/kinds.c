@@ -1,6 +1,8 @@
 #include "stack/kinds.h"
 
 #include "line/value_text.h"
+#include "records/event_kinds.h"
+#include "records/spe_kinds.h"
 #include "stack/marker.h"
 
 const struct word level_words[MODE_COUNT] = {
@@ -29,6 +31,13 @@ static const struct field frame[] = {
 	[FRAME_SELF_OFF] = FIELD("self_off", HEX),
 	[FRAME_SELF_DSO] = FIELD("self_dso", TEXT),
 	[FRAME_SELF_FILE_OFF] = FIELD("self_file_off", HEX),
+	[FRAME_INLINE] = FIELD("inline", UNSIGNED),
+	[FRAME_FILE] = FIELD("file", TEXT),
+	[FRAME_LINE] = FIELD("line", UNSIGNED),
+	[FRAME_VADDR] = FIELD("vaddr", ADDRESS),
+	[FRAME_BUILD_ID] = FIELD("build_id", TEXT),
+	[FRAME_SELF_FILE] = FIELD("self_file", TEXT),
+	[FRAME_SELF_LINE] = FIELD("self_line", UNSIGNED),
 };
 
 static const struct field report[] = {
@@ -42,6 +51,18 @@ static const struct field report[] = {
 	[REPORT_CHILDREN_PERIOD] = FIELD("children_period", UNSIGNED),
 	[REPORT_SELF_PERIOD] = FIELD("self_period", UNSIGNED),
 	[REPORT_ATTR] = FIELD("attr", UNSIGNED),
+	[REPORT_SAMPLES] = FIELD("samples", UNSIGNED),
+	[REPORT_FILE] = FIELD("file", TEXT),
+	[REPORT_LINE] = FIELD("line", UNSIGNED),
+	[REPORT_BASE_SELF] = FIELD("base_self", HUNDREDTHS),
+	[REPORT_BASE_CHILDREN] = FIELD("base_children", HUNDREDTHS),
+	[REPORT_DELTA] = FIELD("delta", HUNDREDTHS),
+};
+
+static const struct field call[] = {
+	[CALL_SYM] = FIELD("sym", TEXT),	   [CALL_DSO] = FIELD("dso", TEXT),
+	[CALL_SHARE] = FIELD("share", HUNDREDTHS), [CALL_WEIGHT] = FIELD("weight", UNSIGNED),
+	[CALL_FILE] = FIELD("file", TEXT),	   [CALL_LINE] = FIELD("line", UNSIGNED),
 };
 
 static char *put_frame(char *to, const struct record *r)
@@ -49,7 +70,16 @@ static char *put_frame(char *to, const struct record *r)
 	return put_fields(to, frame, COUNT_OF(frame), r);
 }
 
+static const struct field derived[] = { FIELD("cacheline", ADDRESS) };
+static const struct kind derived_kind = { KIND("", derived) };
+
+const struct kind *const sample_key_kinds[] = { &derived_kind, &perf_kinds[KIND_SAMPLE], &spe_kinds[KIND_SPE],
+						&event_kind, NULL };
+
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
-	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .put_fields = put_frame },
-	[KIND_REPORT] = { KIND("REPORT", report) },
+	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = ~(BIT(FRAME_INLINE) - 1),
+			 .borrows = sample_key_kinds, .put_fields = put_frame },
+	[KIND_REPORT] = { KIND("REPORT", report), .on_request = ~(BIT(REPORT_SAMPLES) - 1),
+			  .borrows = sample_key_kinds },
+	[KIND_CALL] = { KIND("CALL", call), .on_request = BIT(CALL_FILE) | BIT(CALL_LINE) },
 };

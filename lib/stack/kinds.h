@@ -4,8 +4,10 @@
 
 #include "records/perf_kinds.h"
 
-enum { KIND_FRAME, KIND_REPORT, STACK_KIND_COUNT };
+enum { KIND_FRAME, KIND_REPORT, KIND_CALL, STACK_KIND_COUNT };
 extern const struct kind stack_kinds[STACK_KIND_COUNT];
+/* The kinds whose keys a sample can have, up to a NULL. The first has only those that ccname works out. */
+extern const struct kind *const sample_key_kinds[];
 
 /* The letter of each mode. An unknown mode has none. */
 extern const struct word level_words[MODE_COUNT];
@@ -32,6 +34,26 @@ enum {
 	FRAME_SELF_OFF,
 	FRAME_SELF_DSO,
 	FRAME_SELF_FILE_OFF,
+	/* Only on request. */
+	FRAME_INLINE,
+	FRAME_FILE,
+	FRAME_LINE,
+	FRAME_VADDR,
+	FRAME_BUILD_ID,
+	FRAME_SELF_FILE,
+	FRAME_SELF_LINE,
+};
+
+/* A FRAME line can hold two frames: its own, and the sample's address. */
+struct frame_fields {
+	unsigned ip, mode, sym, off, dso, file_off, file, line;
+};
+
+static const struct frame_fields own_fields = { FRAME_IP,  FRAME_MODE,	   FRAME_SYM,  FRAME_OFF,
+						FRAME_DSO, FRAME_FILE_OFF, FRAME_FILE, FRAME_LINE };
+static const struct frame_fields self_fields = {
+	FRAME_SELF_IP,	FRAME_SELF_MODE,     FRAME_SELF_SYM,  FRAME_SELF_OFF,
+	FRAME_SELF_DSO, FRAME_SELF_FILE_OFF, FRAME_SELF_FILE, FRAME_SELF_LINE
 };
 
 enum {
@@ -45,6 +67,15 @@ enum {
 	REPORT_CHILDREN_PERIOD,
 	REPORT_SELF_PERIOD,
 	REPORT_ATTR,
+	/* Only on request. */
+	REPORT_SAMPLES,
+	REPORT_FILE,
+	REPORT_LINE,
+	REPORT_BASE_SELF,
+	REPORT_BASE_CHILDREN,
+	REPORT_DELTA,
 };
+
+enum { CALL_SYM, CALL_DSO, CALL_SHARE, CALL_WEIGHT, CALL_FILE, CALL_LINE };
 
 #endif

@@ -12,7 +12,7 @@ static const struct {
 	enum mode mode;
 } contexts[CONTEXT_COUNT] = {
 	[CONTEXT_HV] = { (uint64_t)-32, MODE_HV },
-	[CONTEXT_KERNEL] = { (uint64_t)-128, MODE_KERNEL },
+	[CONTEXT_KERNEL] = { MARKER_KERNEL, MODE_KERNEL },
 	[CONTEXT_USER] = { MARKER_USER, MODE_USER },
 	[CONTEXT_USER_DEFERRED] = { MARKER_USER_DEFERRED, MODE_USER },
 	[CONTEXT_GUEST] = { (uint64_t)-2048, MODE_UNKNOWN },

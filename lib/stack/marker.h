@@ -4,6 +4,7 @@
 
 #include "records/perf_kinds.h"
 
+#define MARKER_KERNEL ((uint64_t)-128)
 #define MARKER_USER ((uint64_t)-512)
 #define MARKER_USER_DEFERRED ((uint64_t)-640)
 #define MARKER_LOWEST ((uint64_t)-4095)

@@ -1,5 +1,6 @@
 #include "stack/sample.h"
 
+#include "records/event_kinds.h"
 #include "records/spe_kinds.h"
 #include "stack/kinds.h"
 
@@ -13,20 +14,25 @@ static const struct sample_fields {
 	{ &perf_kinds[KIND_SAMPLE], SAMPLE_EVENT, SAMPLE_ATTR, SAMPLE_COMM, SAMPLE_MODE, SAMPLE_IP, SAMPLE_PERIOD },
 	{ &spe_kinds[KIND_SPE], SPE_EVENT, NO_FIELD, SPE_COMM, SPE_MODE, SPE_PC, SPE_PERIOD },
 	{ &stack_kinds[KIND_FRAME], FRAME_EVENT, FRAME_ATTR, FRAME_COMM, FRAME_MODE, FRAME_IP, FRAME_PERIOD },
+	{ &event_kind, EVENT_EVENT, NO_FIELD, EVENT_COMM, NO_FIELD, NO_FIELD, NO_FIELD },
 };
 
-static const struct sample_fields *fields_of(const struct record *r)
+static const struct sample_fields *fields_of(const struct kind *kind)
 {
-	const struct sample_fields *fields = sample_kinds;
+	for (size_t i = 0; i < COUNT_OF(sample_kinds); i++)
+		if (sample_kinds[i].kind == kind)
+			return &sample_kinds[i];
+	return NULL;
+}
 
-	while (fields->kind != r->kind)
-		fields++;
-	return fields;
+bool is_sample_kind(const struct kind *kind)
+{
+	return fields_of(kind);
 }
 
 struct sample sample_read(struct sample_reader *reader, const struct record *r)
 {
-	const struct sample_fields *fields = fields_of(r);
+	const struct sample_fields *fields = fields_of(r->kind);
 	uint64_t mode = record_number(r, fields->mode, MODE_UNKNOWN), attr = record_number(r, fields->attr, NO_ATTR);
 	struct span comm = record_span(r, fields->comm);
 
@@ -44,6 +50,23 @@ struct sample sample_read(struct sample_reader *reader, const struct record *r)
 		.has_ip = record_has(r, fields->ip),
 		.ip = record_number(r, fields->ip, 0),
 	};
+}
+
+bool sample_weigh(struct sample_reader *reader, struct sample *sample, const struct record *r, struct buffer *text)
+{
+	struct sample_request *request = reader->request;
+	struct key_source source = { r, sample->event, &reader->tracepoints };
+
+	if (request->weight == WEIGHT_OFF_CPU && sample->event->is_switch)
+		sample->period = reader->time_off_cpu;
+	sample->weight = request->weight == WEIGHT_COUNT ? 1 : sample->period;
+	if (request->weight == WEIGHT_KEY && !sample_key_number(&request->weight_key, &source, &sample->weight)) {
+		reader->unweighed_count++;
+		return false;
+	}
+	if (request->keys.count)
+		sample->values = sample_keys_read(&request->keys, &source, text);
+	return sample->event->has_samples = true;
 }
 
 struct span sample_comm(const struct sample *sample, char *room)

@@ -1,27 +1,54 @@
-/* What SAMPLE, SPE and FRAME records have in common. */
+/* What SAMPLE, SPE, EVENT and FRAME records have in common. */
 #ifndef STACK_SAMPLE_H
 #define STACK_SAMPLE_H
 
-#include "stack/events.h"
 #include "stack/location.h"
+#include "stack/sample_keys.h"
 
 struct sample {
-	uint64_t number, time, period, ip;
+	uint64_t number, time, period, weight, ip;
 	int64_t cpu, pid, tid;
-	const struct sampled_event *event;
+	struct sampled_event *event;
 	const struct interned *comm; /* NULL if unknown */
+	struct span values;	     /* of the sample keys */
 	enum mode mode;
 	bool has_ip, has_chain;
+	bool has_only_names; /* its frames have no addresses */
+	bool is_folded;	     /* so its thread, if known at all, is among its frames */
 };
 
-/* Set `locations`; the rest begins as zeros. */
+enum weight { WEIGHT_PERIOD, WEIGHT_COUNT, WEIGHT_KEY, WEIGHT_OFF_CPU };
+
+/* What the user wants of each sample. */
+struct sample_request {
+	enum weight weight;
+	struct sample_key weight_key;
+	struct sample_keys keys;
+};
+
+/* Whether samples are read for more than their stacks and periods. */
+static inline bool sample_request_has_keys(const struct sample_request *request)
+{
+	return request->keys.count || request->weight >= WEIGHT_KEY;
+}
+
+/* Set the first two; the rest begins as zeros. */
 struct sample_reader {
 	struct locations *locations;
+	struct sample_request *request;
 	struct sampled_events events;
+	struct tracepoints tracepoints;
 	const struct interned *last_comm;
+	uint64_t time_off_cpu; /* of the sample that is being read */
+	uint64_t unweighed_count;
 };
 
+/* Whether the kind is one of those four. */
+bool is_sample_kind(const struct kind *kind);
 struct sample sample_read(struct sample_reader *reader, const struct record *record);
+/* Sets the weight, and the values, which go in `text`. False if the sample has no such weight. */
+bool sample_weigh(struct sample_reader *reader, struct sample *sample, const struct record *record,
+		  struct buffer *text);
 /* The thread's name or, as in perf, ":TID". `room` has 2 * PUT_MAX bytes. */
 struct span sample_comm(const struct sample *sample, char *room);
 

@@ -1,6 +1,6 @@
 /* --dump: chains as they were recorded, in the layout of `perf report -D`, with the markers named. */
-#ifndef STACK_DUMP_H
-#define STACK_DUMP_H
+#ifndef STACK_LAYOUT_DUMP_H
+#define STACK_LAYOUT_DUMP_H
 
 #include "base/input.h"
 #include "line/record.h"

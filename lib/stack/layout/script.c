@@ -1,4 +1,4 @@
-#include "stack/script.h"
+#include "stack/layout/script.h"
 
 #define COMM_WIDTH 16
 #define EVENT_WIDTH_MAX 256
@@ -29,31 +29,41 @@ static void write_heading(const struct script *script, const struct sample *samp
 	output_commit(script->out, sample->has_chain ? PUT_LITERAL(to, ": \n") : PUT_LITERAL(to, ": "));
 }
 
-static void write_frame(struct output *out, char indent, uint64_t address, const struct frame *frame)
+/* As in perf, an inlined function says so in place of its object, or after its line. */
+static void write_frame(const struct script *script, char indent, uint64_t address, const struct frame *frame)
 {
 	const struct location *location = frame->location;
 	struct span sym = location->sym ? location->sym->text : span_of("[unknown]");
 	struct span dso = location->dso ? location->dso->text : span_of("[unknown]");
-	char *to = output_room(out, 4 * PUT_MAX + ESCAPED_MAX(sym.len + dso.len));
+	struct span file = script->shows_source_lines && location->file ? base_name(location->file->text) : span_of("");
+	char *to = output_room(script->out, 6 * PUT_MAX + ESCAPED_MAX(sym.len + dso.len + file.len));
 
 	*to++ = indent;
 	to = put_bare_hex(put_shortfall(to, hex_width(address), 16), address);
 	to = escape(PUT_LITERAL(to, " "), sym, ESCAPE_PROSE);
 	if (location->sym)
 		to = put_hex(PUT_LITERAL(to, "+"), frame->off);
-	output_commit(out, PUT_LITERAL(escape(PUT_LITERAL(to, " ("), dso, ESCAPE_PROSE), ")\n"));
+	if (!location->inline_depth)
+		to = PUT_LITERAL(escape(PUT_LITERAL(to, " ("), dso, ESCAPE_PROSE), ")");
+	if (file.len)
+		to = put_unsigned(PUT_LITERAL(escape(PUT_LITERAL(to, "\n  "), file, ESCAPE_PROSE), ":"),
+				  location->line);
+	output_commit(script->out, location->inline_depth ? PUT_LITERAL(to, " (inlined)\n") : PUT_LITERAL(to, "\n"));
 }
 
 void script_write(void *context, const struct stack *stack)
 {
 	const struct script *script = context;
+	struct sample sample = *stack->sample;
 
-	write_heading(script, stack->sample);
-	if (!stack->sample->has_chain && stack->count) {
-		write_frame(script->out, ' ', stack->frames->ip, stack->frames);
+	/* The inlined functions of a lone address need the lines of a chain. */
+	sample.has_chain |= stack->count > 1;
+	write_heading(script, &sample);
+	if (!sample.has_chain && stack->count) {
+		write_frame(script, ' ', stack->frames->ip, stack->frames);
 		return;
 	}
 	for (size_t i = 0; i < stack->count; i++)
-		write_frame(script->out, '\t', frame_address(&stack->frames[i]), &stack->frames[i]);
+		write_frame(script, '\t', frame_address(&stack->frames[i]), &stack->frames[i]);
 	output_bytes(script->out, "\n", 1);
 }

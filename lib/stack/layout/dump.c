@@ -1,4 +1,4 @@
-#include "stack/dump.h"
+#include "stack/layout/dump.h"
 
 #include "base/parse.h"
 #include "stack/marker.h"

@@ -1,6 +1,6 @@
 /* --script: the default layout of `perf script`, for the tools that import it. */
-#ifndef STACK_SCRIPT_H
-#define STACK_SCRIPT_H
+#ifndef STACK_LAYOUT_SCRIPT_H
+#define STACK_LAYOUT_SCRIPT_H
 
 #include "base/output.h"
 #include "stack/stack.h"
@@ -8,6 +8,7 @@
 struct script {
 	struct output *out;
 	const struct sampled_events *events;
+	bool shows_source_lines;
 };
 
 /* A stack_sink whose context is a struct script. */

@@ -1,0 +1,143 @@
+#include "profile/event_choice.h"
+#include "profile/names.h"
+#include "profile/row_table.h"
+#include "profile/view.h"
+#include "profile/weight.h"
+#include "stack/kinds.h"
+
+/* Of the event that is chosen so far. */
+struct call_totals {
+	size_t family;
+	uint64_t all, through, samples; /* the last two are of the stacks that hold the function */
+};
+
+struct calls {
+	const struct view_options *options;
+	struct event_choice choice;
+	struct call_totals totals;
+	struct rows rows;
+	ARRAY(bool) is_the_function; /* by location */
+};
+
+static void *calls_start(const struct view_options *options)
+{
+	struct calls *calls = mem_zeroed(1, sizeof *calls);
+
+	calls->options = options;
+	rows_init(&calls->rows, options->locations, &options->keys, false);
+	return calls;
+}
+
+static void calls_add(void *context, const struct stack *stack)
+{
+	struct calls *calls = context;
+	const struct view_options *options = calls->options;
+	struct locations *locations = options->locations;
+	const struct sample *sample = stack->sample;
+	struct call_totals *totals = &calls->totals;
+	uint64_t before, weight;
+	bool holds_it = false;
+
+	if (!event_choice_keeps(&calls->choice, sample->event))
+		return;
+	if (totals->family != sample->event->family)
+		*totals = (struct call_totals){ .family = sample->event->family };
+	before = totals->all;
+	weight_add(&totals->all, sample->weight, options->diag);
+	weight = totals->all - before;
+	for (size_t i = calls->is_the_function.count; i < locations->list.count; i++)
+		*ARRAY_ADD(&calls->is_the_function) =
+			span_equal(function_name(locations, locations->list.items[i])->text, options->function);
+	for (size_t i = 0; i < stack->count; i++) {
+		size_t neighbour = options->wants_callees ? i - 1 : i + 1;
+
+		if (!calls->is_the_function.items[stack->frames[i].location->number])
+			continue;
+		if (!holds_it)
+			rows_begin_stack(&calls->rows, sample, totals->family, weight);
+		holds_it = true;
+		if (neighbour < stack->count)
+			rows_credit(&calls->rows, &stack->frames[neighbour]);
+	}
+	totals->through += holds_it ? weight : 0;
+	totals->samples += holds_it;
+}
+
+static double share_of(const struct calls *calls, const struct row *row)
+{
+	return percent_of(row->counters[ROW_CHILDREN], calls->totals.through);
+}
+
+static void write_record(const struct calls *calls, const struct row *row)
+{
+	const struct location *label = row->label;
+	struct record r;
+
+	record_start(&r, &stack_kinds[KIND_CALL]);
+	record_set_span(&r, CALL_SYM, label->sym->text);
+	if (label->dso)
+		record_set_span(&r, CALL_DSO, label->dso->text);
+	record_set(&r, CALL_SHARE, hundredths_of(share_of(calls, row)));
+	record_set(&r, CALL_WEIGHT, row->counters[ROW_CHILDREN]);
+	if (label->file)
+		record_set_span(&r, CALL_FILE, label->file->text);
+	if (label->line)
+		record_set(&r, CALL_LINE, label->line);
+	writer_put(calls->options->writer, &r);
+}
+
+static void write_table(const struct calls *calls, struct row_list list)
+{
+	static const struct table_column columns[] = { { "Share", 8, false }, { "Weight", 14, false } };
+	const struct call_totals *totals = &calls->totals;
+	struct output *out = calls->options->out;
+	struct row_table table;
+
+	output_printf(out, "# %s of ", calls->options->wants_callees ? "Callees" : "Callers");
+	output_escaped(out, calls->options->function, ESCAPE_PROSE);
+	output_printf(out, "\n# Samples: %" PRIu64 ", with a weight of %" PRIu64 ", or %.2f%% of all\n#\n",
+		      totals->samples, totals->through, percent_of(totals->through, totals->all));
+	row_table_begin(&table, out, list, columns, COUNT_OF(columns));
+	for (size_t i = 0; i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+
+		table_print_percent(&table.printer, hundredths_of(share_of(calls, &row)));
+		table_print_number(&table.printer, row.counters[ROW_CHILDREN]);
+		row_table_print_keys(&table, &row);
+	}
+	row_table_end(&table);
+}
+
+static void calls_finish(void *context)
+{
+	struct calls *calls = context;
+	const struct view_options *options = calls->options;
+	size_t family = event_choice_finish(&calls->choice, options->events[RUN_NOW], "counted", options->diag);
+	struct row_list list = { &calls->rows, tally_list(&calls->rows.tally), 0 };
+
+	for (size_t i = 0; i < calls->rows.tally.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+
+		if (row.group->key.event == family && share_of(calls, &row) >= options->percent_limit)
+			list.items[list.count++] = list.items[i];
+	}
+	rows_sort_by_keys(list);
+	rows_sort_by_counter(list, ROW_CHILDREN, true);
+	if (calls->totals.family != family || !calls->totals.samples)
+		diag_warn(options->diag,
+			  "no stack holds %.*s; give the name as --report shows it, with the same -C or -S",
+			  SPAN_ARGS(options->function));
+	else if (!options->writer)
+		write_table(calls, list);
+	for (size_t i = 0; options->writer && i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+
+		write_record(calls, &row);
+	}
+	free(list.items);
+	free(calls->is_the_function.items);
+	rows_free(&calls->rows);
+	free(calls);
+}
+
+const struct profile_view calls_view = { calls_start, calls_add, calls_finish };

@@ -1,0 +1,76 @@
+#include "base/sort.h"
+#include "profile/event_choice.h"
+#include "profile/report.h"
+
+static struct event_total *first_sampled(const struct report_run *run)
+{
+	for (size_t i = 0; i < run->totals.count; i++)
+		if (run->totals.items[i].event)
+			return &run->totals.items[i];
+	return NULL;
+}
+
+static struct event_total *total_named_like(const struct report_run *run, const struct sampled_events *events,
+					    const struct sampled_event *like)
+{
+	const struct sampled_event *event = events_known(events, like->name, like->attr);
+
+	return event && event->number < run->totals.count && run->totals.items[event->number].event
+		       ? &run->totals.items[event->number]
+		       : NULL;
+}
+
+/* Returns the partner of each of the base's events, or NULL. They go by name or, if none matches, the first two pair.
+ */
+static struct event_total **pair_events(struct report_run *now, const struct report_run *base,
+					const struct view_options *options)
+{
+	struct event_total **partners = mem_zeroed(base->totals.count + 1, sizeof(struct event_total *));
+	bool has_pair = false;
+
+	for (size_t i = 0; i < base->totals.count; i++) {
+		if (base->totals.items[i].event)
+			partners[i] = total_named_like(now, options->events[RUN_NOW], base->totals.items[i].event);
+		has_pair |= partners[i] != NULL;
+	}
+	if (!has_pair && first_sampled(base) && first_sampled(now)) {
+		partners[first_sampled(base)->event->number] = first_sampled(now);
+		warn_if_unlike(first_sampled(base)->event, first_sampled(now)->event, options->diag);
+	}
+	for (size_t i = 0; i < base->totals.count; i++)
+		if (partners[i])
+			partners[i]->base = &base->totals.items[i];
+	return partners;
+}
+
+/* An event that one run lacks has no table: all its rows would seem to have changed. */
+static void warn_of_unpaired(const struct event_total *total, bool is_paired, const char *run, struct diag *diag)
+{
+	if (total->event && !is_paired)
+		diag_warn(diag, "%.*s is left out, as only the %s has samples of it", SPAN_ARGS(total->event->name),
+			  run);
+}
+
+void report_compare(struct report_run *now, struct report_run *base, const struct view_options *options)
+{
+	struct event_total **partners = pair_events(now, base, options);
+	struct keyed *list = tally_list(&base->rows.tally);
+
+	for (size_t i = 0; i < base->rows.tally.count; i++) {
+		struct row row = row_at(&base->rows, list[i].item);
+		const struct event_total *partner = partners[row.group->key.event];
+		uint64_t *counters;
+
+		if (!partner)
+			continue;
+		counters = rows_find_like(&now->rows, &row, partner->event->number);
+		counters[ROW_BASE_CHILDREN] = row.counters[ROW_CHILDREN];
+		counters[ROW_BASE_SELF] = row.counters[ROW_SELF];
+	}
+	for (size_t i = 0; i < base->totals.count; i++)
+		warn_of_unpaired(&base->totals.items[i], partners[i], "base", options->diag);
+	for (size_t i = 0; i < now->totals.count; i++)
+		warn_of_unpaired(&now->totals.items[i], now->totals.items[i].base, "new run", options->diag);
+	free(list);
+	free(partners);
+}

@@ -1,0 +1,188 @@
+#include "profile/row_table.h"
+
+#include "profile/names.h"
+#include "stack/kinds.h"
+
+#define COLUMN_WIDTH_MAX 60 /* a longer name pushes only its own row out of line */
+
+/* The parts of a row that are no sort key, or that one key has besides its first. */
+enum { BY_ADDRESS = SORT_KEYS_MAX, BY_LINE };
+
+/* By the names' numbers. */
+static uint32_t *rank_names(const struct intern *set)
+{
+	struct span *texts = mem_resize(NULL, set->table.count, sizeof *texts);
+	uint32_t *ranks;
+
+	for (size_t i = 0; i < set->table.size; i++) {
+		const struct interned *name = set->table.slots[i].value;
+
+		if (name)
+			texts[name->number] = name->text;
+	}
+	ranks = rank_texts(texts, set->table.count);
+	free(texts);
+	return ranks;
+}
+
+static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *ranks)
+{
+	const struct group_key *group = &row->group->key;
+	const struct interned *name;
+
+	/* clang-format off */
+	switch (by) {
+	case BY_PID:		return (uint64_t)group->pid;
+	case BY_TID:		return (uint64_t)group->tid;
+	case BY_CPU:		return (uint64_t)group->cpu;
+	case BY_LEVEL:		return row->label->mode;
+	case BY_LINE:		return row->label->line;
+	case BY_ADDRESS:	return row->address;
+	case BY_COMM:		name = group->comm; break;
+	case BY_DSO:		name = row->label->dso; break;
+	case BY_SYM:		name = row->label->sym; break;
+	case BY_SRCLINE:	name = row->label->file; break;
+	default:		name = group->values;
+	}
+	/* clang-format on */
+	return name ? ranks[name->number] : UINT64_MAX;
+}
+
+static void sort_by(struct row_list list, unsigned by, const uint32_t *ranks)
+{
+	for (size_t i = 0; i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
+
+		list.items[i].key = rank_of(&row, by, ranks);
+	}
+	sort_keyed(list.items, list.count);
+}
+
+void rows_sort_by_keys(struct row_list list)
+{
+	const struct sort_keys *keys = list.rows->keys;
+	uint32_t *ranks = rank_names(&list.rows->locations->names);
+
+	sort_by(list, BY_DSO, ranks);
+	sort_by(list, BY_LEVEL, ranks);
+	sort_by(list, BY_ADDRESS, ranks);
+	for (size_t i = keys->count; i--;) {
+		if (keys->order[i] == BY_SRCLINE)
+			sort_by(list, BY_LINE, ranks);
+		/* The keys of the sample are one text, which counts where the first of them stands. */
+		if (keys->order[i] <= BY_SAMPLE_KEY)
+			sort_by(list, keys->order[i], ranks);
+	}
+	free(ranks);
+}
+
+void rows_sort_by_counter(struct row_list list, unsigned counter, bool is_descending)
+{
+	for (size_t i = 0; i < list.count; i++) {
+		uint64_t count = tally_counters(&list.rows->tally, list.items[i].item)[counter];
+
+		list.items[i].key = is_descending ? ~count : count;
+	}
+	sort_keyed(list.items, list.count);
+}
+
+struct span row_symbol(const struct row *row, char *room)
+{
+	return row->label->sym ? row->label->sym->text : span_between(room, put_address(room, row->address));
+}
+
+const struct interned *row_comm(const struct row *row, const struct sort_keys *keys)
+{
+	return keys->uses[BY_TID] && !keys->uses[BY_COMM] ? row->group->last_comm : row->group->key.comm;
+}
+
+static struct span cell_of(struct row_table *table, const struct row *row, unsigned key, char *room)
+{
+	const struct group_key *group = &row->group->key;
+	const struct location *label = row->label;
+	struct span level = label->mode ? word_span(&level_words[label->mode]) : span_of("?"), text;
+	int64_t id = key == BY_PID ? group->pid : key == BY_TID ? group->tid : group->cpu;
+
+	table->cell.len = 0;
+	switch (key) {
+	case BY_PID:
+	case BY_TID:
+	case BY_CPU:
+		return id < 0 ? span_of("-") : span_between(room, put_signed(room, id));
+	case BY_COMM:
+		return row_comm(row, table->keys) ? row_comm(row, table->keys)->text : span_of("-");
+	case BY_DSO:
+		return label->dso ? label->dso->text : span_of("[unknown]");
+	case BY_LEVEL:
+		return level;
+	case BY_SYM:
+		if (!table->keys->has_only_names)
+			buffer_add(&table->cell, (char[]){ '[', level.data[0], ']', ' ' }, 4);
+		text = row_symbol(row, room);
+		buffer_add(&table->cell, text.data, text.len);
+		return buffer_span(&table->cell);
+	case BY_SRCLINE:
+		if (!label->file)
+			return span_of("[unknown]");
+		add_source_line(&table->cell, label);
+		return buffer_span(&table->cell);
+	default:
+		text = group->values ? sample_value(group->values->text, key - BY_SAMPLE_KEY) : span_of("");
+		return text.len ? text : span_of("-");
+	}
+}
+
+static size_t width_of(struct row_table *table, struct row_list list, unsigned key)
+{
+	struct output scratch = { .fd = -1 };
+	struct table_printer ruler = { .out = &scratch, .columns = &(struct table_column){ 0 }, .count = 1 };
+	size_t widest = sort_key_heading(table->keys, key).len;
+	char room[2 * PUT_MAX];
+
+	for (size_t i = 0; i < list.count; i++, scratch.buffer.len = 0) {
+		struct row row = row_at(list.rows, list.items[i].item);
+		size_t width = table_print_text(&ruler, cell_of(table, &row, key, room));
+
+		widest = width > widest && width <= COLUMN_WIDTH_MAX ? width : widest;
+	}
+	output_finish(&scratch);
+	return widest;
+}
+
+void row_table_begin(struct row_table *table, struct output *out, struct row_list list,
+		     const struct table_column *figures, size_t figure_count)
+{
+	const struct sort_keys *keys = list.rows->keys;
+
+	*table = (struct row_table){ .keys = keys };
+	for (size_t i = 0; i < keys->count; i++) {
+		table->column_keys[table->key_count++] = keys->order[i];
+		if (keys->order[i] == BY_TID && !keys->uses[BY_COMM])
+			table->column_keys[table->key_count++] = BY_COMM;
+	}
+	memcpy(table->columns, figures, figure_count * sizeof *figures);
+	for (size_t i = 0; i < table->key_count; i++) {
+		unsigned key = table->column_keys[i];
+
+		table->columns[figure_count + i] =
+			(struct table_column){ arena_copy(&table->headings, sort_key_heading(keys, key)).data,
+					       i + 1 < table->key_count ? width_of(table, list, key) : 0, true };
+	}
+	table->printer =
+		(struct table_printer){ out, table->columns, figure_count + table->key_count, .indent = 2, .gap = 2 };
+	table_print_heading(&table->printer, "# ");
+}
+
+void row_table_print_keys(struct row_table *table, const struct row *row)
+{
+	char room[2 * PUT_MAX];
+
+	for (size_t i = 0; i < table->key_count; i++)
+		table_print_text(&table->printer, cell_of(table, row, table->column_keys[i], room));
+}
+
+void row_table_end(struct row_table *table)
+{
+	arena_free(&table->headings);
+	free(table->cell.data);
+}

@@ -1,0 +1,116 @@
+#include "profile/rows.h"
+
+#include "profile/names.h"
+
+struct row_key {
+	uint32_t group, label;
+	uint64_t address;
+};
+
+void rows_init(struct rows *rows, struct locations *locations, const struct sort_keys *keys, bool has_base)
+{
+	*rows = (struct rows){ locations, keys, .tally.width = has_base ? ROW_COUNTERS : ROW_BASE_CHILDREN,
+			       .group_set.width = 1 };
+}
+
+static uint32_t find_group(struct rows *rows, const struct group_key *key)
+{
+	uint32_t entry = tally_find(&rows->group_set, (struct span){ (const char *)key, sizeof *key });
+	uint64_t *number = tally_counters(&rows->group_set, entry);
+
+	if (rows->group_set.count > rows->groups.count) {
+		*number = rows->groups.count;
+		*ARRAY_ADD(&rows->groups) = (struct group){ *key, NULL };
+	}
+	return (uint32_t)*number;
+}
+
+void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t event, uint64_t weight)
+{
+	const bool *uses = rows->keys->uses;
+	char unnamed[2 * PUT_MAX];
+	struct group_key key = { uses[BY_CPU] ? sample->cpu : 0, uses[BY_PID] ? sample->pid : 0,
+				 uses[BY_TID] ? sample->tid : 0, .event = event };
+
+	if (uses[BY_COMM])
+		key.comm = sample->comm ? sample->comm : locations_name(rows->locations, sample_comm(sample, unnamed));
+	if (sample->values.len)
+		key.values = locations_name(rows->locations, sample->values);
+	if (!rows->groups.count || memcmp(&key, &rows->groups.items[rows->group].key, sizeof key))
+		rows->group = find_group(rows, &key);
+	if (sample->comm)
+		rows->groups.items[rows->group].last_comm = sample->comm;
+	while (rows->caches.count < rows->locations->list.count)
+		*ARRAY_ADD(&rows->caches) = (struct row_cache){ 0 };
+	rows->stack_number++;
+	rows->weight = weight;
+}
+
+/* Locations that the keys cannot tell apart share a label. Bare offsets mean something only in their object. */
+static const struct location *label_of(struct rows *rows, const struct location *location)
+{
+	const bool *uses = rows->keys->uses;
+	bool has_only_names = rows->keys->has_only_names;
+	struct location label = { 0 };
+
+	if (uses[BY_SYM])
+		label.sym = has_only_names ? function_name(rows->locations, location) : location->sym;
+	if (uses[BY_LEVEL] || (uses[BY_SYM] && !has_only_names))
+		label.mode = location->mode;
+	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !label.sym)))
+		label.dso = span_starts(location->dso->text, "[")
+				    ? location->dso
+				    : locations_name(rows->locations, base_name(location->dso->text));
+	if (uses[BY_SRCLINE]) {
+		label.file = location->file;
+		label.line = location->line;
+	}
+	return locations_intern(&rows->labels, label);
+}
+
+static uint32_t find_row(struct rows *rows, struct row_key key)
+{
+	return tally_find(&rows->tally, (struct span){ (const char *)&key, sizeof key });
+}
+
+uint32_t rows_look_up(struct rows *rows, const struct frame *frame)
+{
+	struct row_cache *cache = &rows->caches.items[frame->location->number];
+	const struct location *label = cache->label ? cache->label : label_of(rows, frame->location);
+	bool is_by_address = !label->sym && rows->keys->uses[BY_SYM];
+	uint32_t row = find_row(
+		rows, (struct row_key){ rows->group, label->number, is_by_address ? frame_address(frame) : 0 });
+
+	*cache = (struct row_cache){ rows->group, is_by_address ? 0 : row, label };
+	return row;
+}
+
+uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event)
+{
+	struct group_key key = other->group->key;
+	uint32_t group, label = locations_intern(&rows->labels, *other->label)->number;
+
+	key.event = event;
+	group = find_group(rows, &key);
+	if (!rows->groups.items[group].last_comm)
+		rows->groups.items[group].last_comm = other->group->last_comm;
+	return tally_counters(&rows->tally, find_row(rows, (struct row_key){ group, label, other->address }));
+}
+
+struct row row_at(const struct rows *rows, uint32_t entry)
+{
+	struct row_key key;
+
+	memcpy(&key, tally_key(&rows->tally, entry).data, sizeof key);
+	return (struct row){ &rows->groups.items[key.group], rows->labels.list.items[key.label], key.address,
+			     tally_counters(&rows->tally, entry) };
+}
+
+void rows_free(struct rows *rows)
+{
+	tally_free(&rows->tally);
+	tally_free(&rows->group_set);
+	locations_free(&rows->labels);
+	free(rows->groups.items);
+	free(rows->caches.items);
+}

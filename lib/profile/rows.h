@@ -1,0 +1,75 @@
+/*
+ * Weights by the values of the sort keys. Frames are credited as their stacks pass: half the stacks of a profile can be
+ * distinct, so finding the equal ones first would cost more than it saved, and memory too.
+ */
+#ifndef PROFILE_ROWS_H
+#define PROFILE_ROWS_H
+
+#include "profile/sort_keys.h"
+#include "profile/tally.h"
+#include "stack/stack.h"
+
+/* The counters of a row. Those of the base exist only if the table was made with room for them. */
+enum { ROW_LAST_STACK, ROW_CHILDREN, ROW_SELF, ROW_SAMPLES, ROW_BASE_CHILDREN, ROW_BASE_SELF, ROW_COUNTERS };
+
+/* What the keys take from a sample. Those that were not chosen are 0 or NULL. */
+struct group_key {
+	int64_t cpu, pid, tid;
+	uint64_t event; /* a number of the layout's choice, by which the rows are sorted first */
+	const struct interned *comm, *values;
+};
+
+struct group {
+	struct group_key key;
+	const struct interned *last_comm; /* shown beside the tid */
+};
+
+/* The row that a location last had, and in which group. */
+struct row_cache {
+	uint32_t group, row;	      /* the row is 0 if it must be looked up */
+	const struct location *label; /* what the keys take from the location; NULL until it is seen */
+};
+
+struct rows {
+	struct locations *locations;
+	const struct sort_keys *keys;
+	struct tally tally;
+	struct tally group_set;
+	ARRAY(struct group) groups;
+	struct locations labels;
+	ARRAY(struct row_cache) caches; /* by location */
+
+	/* The stack that is being credited. */
+	uint64_t stack_number, weight;
+	uint32_t group;
+};
+
+struct row {
+	const struct group *group;
+	const struct location *label;
+	uint64_t address; /* of a frame that has no symbol */
+	uint64_t *counters;
+};
+
+void rows_init(struct rows *rows, struct locations *locations, const struct sort_keys *keys, bool has_base);
+/* Comes before the stack's frames are credited. The caller sees to it that the weights' total fits in 64 bits. */
+void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t event, uint64_t weight);
+uint32_t rows_look_up(struct rows *rows, const struct frame *frame);
+/* The counters of the row that is like one of another table, but for its event. It is added if it is new. */
+uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event);
+struct row row_at(const struct rows *rows, uint32_t entry);
+void rows_free(struct rows *rows);
+
+/* Adds the stack's weight to the children of the frame's row, once however often it occurs. Returns its counters. */
+static inline uint64_t *rows_credit(struct rows *rows, const struct frame *frame)
+{
+	const struct row_cache *cache = &rows->caches.items[frame->location->number];
+	uint64_t *row = tally_counters(
+		&rows->tally, cache->row && cache->group == rows->group ? cache->row : rows_look_up(rows, frame));
+
+	row[ROW_CHILDREN] += row[ROW_LAST_STACK] != rows->stack_number ? rows->weight : 0;
+	row[ROW_LAST_STACK] = rows->stack_number;
+	return row;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* What the layouts that sum stacks have in common. */
+#ifndef PROFILE_VIEW_H
+#define PROFILE_VIEW_H
+
+#include "line/writer.h"
+#include "profile/sort_keys.h"
+#include "stack/stack.h"
+
+/* With --base there are two runs, and the earlier is read first. */
+enum run_id { RUN_NOW, RUN_BASE, RUN_COUNT };
+
+enum root { ROOT_COMM, ROOT_PID, ROOT_TID, ROOT_NONE };
+
+struct view_options {
+	struct locations *locations;
+	const struct sampled_events *events[RUN_COUNT]; /* the base's are NULL if there is none */
+	enum run_id run;				/* that is being read */
+	struct diag *diag;
+	struct output *out;
+	struct writer *writer;	 /* NULL unless records were asked for */
+	const char *weight_name; /* NULL for the period */
+	bool shows_source_lines;
+
+	/* --fold */
+	enum root root;
+	bool is_leaf_first, annotates;
+
+	/* --report, --callers and --callees */
+	struct sort_keys keys;
+	double percent_limit;
+	bool hides_children, shows_samples;
+	struct span function;
+	bool wants_callees;
+};
+
+/* A layout is its three steps. `start` returns the context of the others; `finish` writes, and frees it. */
+struct profile_view {
+	void *(*start)(const struct view_options *options);
+	void (*add)(void *context, const struct stack *stack);
+	void (*finish)(void *context);
+};
+
+/* --fold: a line for each distinct stack of one event, as flame graph tools take them. */
+extern const struct profile_view fold_view;
+/* --report: for each event, what share of its weight lies in each function (self) and below it (children). */
+extern const struct profile_view report_view;
+/* --callers and --callees: how the weight of one function's stacks divides among its neighbours. */
+extern const struct profile_view calls_view;
+
+#endif

@@ -1,0 +1,25 @@
+/* Stacks that arrive as names, without addresses: folded lines, and the `stack` of an EVENT line. */
+#ifndef STACK_NAMED_STACK_H
+#define STACK_NAMED_STACK_H
+
+#include "base/input.h"
+#include "stack/stack.h"
+
+/* Set `locations`; the rest begins as zeros. */
+struct named_stack {
+	struct locations *locations;
+	ARRAY(struct frame) frames; /* leaf first */
+	struct buffer name;
+	uint64_t folded_count, two_weights_count;
+};
+
+/* Whether most of the first lines end in a weight. Consumes nothing. */
+bool looks_folded(struct input *in);
+/* Takes the frames and the weight of the next line; false at the end. Reports the lines that it passes over. */
+bool named_stack_read_folded(struct named_stack *stack, struct input *in, uint64_t *weight);
+/* Takes the frames from a list of the kernel's functions, leaf first, as a record line spells it. */
+void named_stack_from_list(struct named_stack *stack, struct span list);
+/* Warns if the lines were a comparison, and frees everything. */
+void named_stack_finish(struct named_stack *stack, struct diag *diag);
+
+#endif

@@ -1,0 +1,177 @@
+#include "stack/off_cpu.h"
+
+#include "stack/kinds.h"
+
+#define HELD_LINES_MAX 16384 /* of one sample */
+
+/* A copy of a record, followed by all that it points to. */
+struct held {
+	struct held *next;
+	struct record record;
+	struct extra extras[];
+};
+
+/* A thread that is off the CPU, or has exited. */
+struct sleeper {
+	struct held *first, *last; /* more than one only for FRAME lines */
+	uint64_t loss_count;	   /* when it left */
+	size_t count;
+};
+
+/* A dead thread's last switch has no end, and comes after its EXIT. */
+static struct sleeper exited;
+
+static size_t data_size(enum type type, const struct value *value)
+{
+	return type < TYPE_TEXT ? 0 : (size_t)value->number * (type >= TYPE_UNSIGNED_LIST ? sizeof(uint64_t) : 1);
+}
+
+static const void *append(char **to, const void *data, size_t size)
+{
+	*to = put_bytes(*to, data, size);
+	return *to - size;
+}
+
+static struct held *copy_of(const struct record *r)
+{
+	size_t size = sizeof(struct held) + r->extra_count * sizeof(struct extra);
+	struct held *held;
+	char *to;
+
+	for (unsigned i = 0; i < r->kind->field_count; i++)
+		size += record_has(r, i) ? data_size(r->kind->fields[i].type, &r->values[i]) : 0;
+	for (size_t i = 0; i < r->extra_count; i++)
+		size += r->extras[i].key.len + data_size(r->extras[i].type, &r->extras[i].value);
+	held = mem_resize(NULL, size, 1);
+	held->next = NULL;
+	held->record = *r;
+	held->record.extras = held->extras;
+	to = (char *)(held->extras + r->extra_count);
+	for (unsigned i = 0; i < r->kind->field_count; i++)
+		if (record_has(r, i))
+			held->record.values[i].data =
+				append(&to, r->values[i].data, data_size(r->kind->fields[i].type, &r->values[i]));
+	for (size_t i = 0; i < r->extra_count; i++) {
+		struct extra *extra = &held->extras[i];
+
+		*extra = r->extras[i];
+		extra->key.data = append(&to, extra->key.data, extra->key.len);
+		extra->value.data = append(&to, extra->value.data, data_size(extra->type, &extra->value));
+	}
+	return held;
+}
+
+/* `time` is NO_TIME if the switch-in was missed. Lost records may hide any number of switches. */
+static void wake(struct off_cpu *o, struct sleeper *sleeper, uint64_t time)
+{
+	uint64_t since = sleeper->first->record.time;
+	bool is_timed = time != NO_TIME && since <= time && sleeper->loss_count == o->loss_count;
+
+	o->timed_count += is_timed;
+	o->untimed_count += !is_timed;
+	o->samples->time_off_cpu = time - since;
+	for (struct held *held = sleeper->first, *next; held; held = next) {
+		next = held->next;
+		if (is_timed)
+			sink_put(&o->sink, &held->record);
+		free(held);
+	}
+	free(sleeper);
+}
+
+static void switch_in(struct off_cpu *o, uint64_t tid, uint64_t time)
+{
+	struct sleeper *sleeper = table_get(&o->threads, tid);
+
+	if (sleeper && sleeper != &exited) {
+		table_remove(&o->threads, tid);
+		wake(o, sleeper, time);
+	}
+}
+
+static void switch_out(struct off_cpu *o, const struct record *r)
+{
+	struct sleeper *sleeper = table_get(&o->threads, (uint64_t)r->tid);
+	struct held *held;
+
+	/* Thread 0 is the idle task of every CPU at once. */
+	if (sleeper == &exited || r->tid <= 0)
+		return;
+	held = copy_of(r);
+	if (sleeper && r->kind == &stack_kinds[KIND_FRAME] && r->time == sleeper->last->record.time &&
+	    sleeper->count++ < HELD_LINES_MAX) {
+		sleeper->last = sleeper->last->next = held;
+		return;
+	}
+	switch_in(o, (uint64_t)r->tid, NO_TIME);
+	sleeper = mem_resize(NULL, 1, sizeof *sleeper);
+	*sleeper = (struct sleeper){ held, held, o->loss_count, 1 };
+	table_put(&o->threads, (uint64_t)r->tid, sleeper);
+}
+
+static bool take_sample(struct off_cpu *o, const struct record *r)
+{
+	struct sample sample = sample_read(o->samples, r);
+	struct key_source source = { r, sample.event, &o->samples->tracepoints };
+	uint64_t prev, next;
+
+	if (span_is(sample.event->name, OFF_CPU_EVENT)) {
+		o->timed_count++;
+		return false;
+	}
+	if (!sample.event->is_switch)
+		return true;
+	/* In a pid namespace, the tracepoint's numbers are not those of the samples. */
+	if (sample_key_number(&o->prev_pid, &source, &prev) && (r->tid < 0 || prev == (uint64_t)r->tid) &&
+	    sample_key_number(&o->next_pid, &source, &next))
+		switch_in(o, next, r->time);
+	if (!o->event && name_filter_keeps(o->event_filter, sample.event->name))
+		o->event = sample.event;
+	if (sample.event == o->event) {
+		o->skips_switches |= sample.period > 1 && r->kind == &perf_kinds[KIND_SAMPLE];
+		switch_out(o, r);
+	}
+	return true;
+}
+
+bool off_cpu_take(struct off_cpu *o, const struct record *r)
+{
+	enum perf_kind kind = perf_kind_of(r);
+
+	o->prev_pid.name = span_of("arg_prev_pid");
+	o->next_pid.name = span_of("arg_next_pid");
+	if (is_sample_kind(r->kind))
+		return take_sample(o, r);
+	if (kind == KIND_SWITCH || kind == KIND_SWITCH_CPU_WIDE) {
+		if (record_number(r, SWITCH_DIRECTION, DIRECTION_OUT) == DIRECTION_IN)
+			switch_in(o, (uint64_t)r->tid, r->time);
+	} else if (kind == KIND_FORK || kind == KIND_EXIT) {
+		switch_in(o, (uint64_t)r->tid, NO_TIME);
+		table_remove(&o->threads, (uint64_t)r->tid);
+		if (kind == KIND_EXIT)
+			table_put(&o->threads, (uint64_t)r->tid, &exited);
+	}
+	o->loss_count += kind == KIND_LOST;
+	return false;
+}
+
+void off_cpu_finish(struct off_cpu *o, struct diag *diag)
+{
+	for (size_t i = 0; i < o->threads.size; i++)
+		if (o->threads.slots[i].value && o->threads.slots[i].value != &exited)
+			wake(o, o->threads.slots[i].value, NO_TIME);
+	table_free(&o->threads);
+	if (o->untimed_count)
+		diag_warn(diag,
+			  "%" PRIu64 " of %" PRIu64 " switch-outs are left out, as the input lacks the thread's next "
+			  "switch-in: it slept to the end, records were lost, or perf record had neither -a nor "
+			  "--switch-events",
+			  o->untimed_count, o->untimed_count + o->timed_count);
+	else if (!o->timed_count)
+		diag_warn(diag,
+			  "--weight off-cpu found no switch; record with 'perf record -g -e context-switches -c 1 "
+			  "--switch-events' or 'perf record -g -e sched:sched_switch -a'");
+	if (o->skips_switches)
+		diag_warn(diag,
+			  "only some switches were sampled, so the time off the CPU is too low; record with -c 1");
+}
