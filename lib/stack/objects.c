@@ -145,6 +145,9 @@ static struct object *object_of(struct objects *objects, enum object_kind kind, 
 		*object = (struct object){ .kind = kind, .path = path_named(objects, path), .identity = identity };
 		object->name = kind == OBJECT_MODULE ? objects_module_name(objects, module_name(path))
 						     : locations_name(objects->locations, path);
+		object->number = entry->number;
+		object->is_jit = kind == OBJECT_JIT || kind == OBJECT_JIT_FILE ||
+				 (kind == OBJECT_FILE && is_injected_jit_file(path));
 		if (kind == OBJECT_FILE)
 			note_file(objects, object->path, &identity);
 		entry->value = object;
@@ -241,11 +244,6 @@ struct map objects_map(struct objects *objects, const struct record *r)
 	if (map.object->kind == OBJECT_MODULE && !objects->newest_module.object)
 		objects->newest_module = map;
 	return map;
-}
-
-uint64_t map_file_offset(const struct map *map, uint64_t address)
-{
-	return map->object->kind == OBJECT_FILE ? address - map->extent.start + map->pgoff : NO_FILE_OFFSET;
 }
 
 /* A 64-bit perf records the build id of a 32-bit process's vdso under another name than its map has. */

@@ -48,6 +48,8 @@ struct object {
 	const struct interned *name; /* as it is shown */
 	struct recorded_path *path;
 	struct file_identity identity;
+	size_t number;
+	bool is_jit; /* a runtime made its code */
 
 	struct object_file *file;
 	char *failure; /* why there is no file */
@@ -86,7 +88,11 @@ void objects_forget_process(struct objects *objects, int64_t pid);
 void objects_free(struct objects *objects);
 
 /* NO_FILE_OFFSET unless the map is of a user's file. */
-uint64_t map_file_offset(const struct map *map, uint64_t address);
+static inline uint64_t map_file_offset(const struct map *map, uint64_t address)
+{
+	return map->object->kind == OBJECT_FILE ? address - map->extent.start + map->pgoff : NO_FILE_OFFSET;
+}
+
 /* The very file that was mapped, opened on first use. NULL if the map is of no file, or that cannot be found. */
 struct object_file *objects_file(struct objects *objects, const struct map *map);
 struct unwind_tables *objects_unwind_tables(struct objects *objects, const struct object_file *file);

@@ -5,12 +5,10 @@
 #define CACHE_BITS_FIRST 10
 #define CACHE_BITS_MAX 16
 
-/* What an address meant in one view and mode. A profile has few distinct addresses, and each comes very often. */
+/* A profile has few distinct addresses, and each comes very often. */
 struct cached {
-	uint64_t ip;
-	uint64_t scope;	     /* twice its number, plus one for a return address */
-	uint32_t generation; /* one more than the objects' when it was filled, so 0 in an unused entry */
-	bool is_jit;	     /* so it may be out of date */
+	uint64_t address;
+	uint64_t key; /* its scope or object, plus one for a return address; 0 in an unused entry */
 	struct named_address named;
 };
 
@@ -18,7 +16,7 @@ struct cached {
 struct scope {
 	enum mode mode;
 	struct view view;
-	uint64_t number;
+	uint64_t key;
 };
 
 static void note_fork(struct resolver *resolver, const struct record *r)
@@ -90,7 +88,7 @@ ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode m
 
 	if (mode == MODE_KERNEL || (mode == MODE_USER && pid >= 0))
 		scope.view = maps_view(&resolver->maps, mode == MODE_KERNEL ? KERNEL_PID : pid, time);
-	scope.number = view_number(scope.view) * MODE_COUNT + mode;
+	scope.key = 2 * (view_number(scope.view) * MODE_COUNT + mode + 1);
 	return scope;
 }
 
@@ -124,25 +122,64 @@ static void warn_if_forgotten(struct resolver *resolver, int64_t pid, uint64_t t
 	resolver->has_warned_of_forgetting = true;
 }
 
-/* It begins small, as touching the pages of a large one would take most of a short run. */
-static void grow_cache(struct resolver *resolver)
+/* They begin small, as touching the pages of large ones would take most of a short run. */
+static void grow_caches(struct resolver *resolver)
 {
-	resolver->cache_bits = resolver->cache ? resolver->cache_bits + 2 : CACHE_BITS_FIRST;
-	free(resolver->cache);
-	resolver->cache = mem_zeroed((size_t)1 << resolver->cache_bits, sizeof *resolver->cache);
-}
+	size_t size;
 
-NEVER_INLINE void fill(struct resolver *resolver, struct cached *entry, const struct address *address, uint64_t scope)
-{
+	resolver->cache_bits = resolver->by_ip ? resolver->cache_bits + 2 : CACHE_BITS_FIRST;
+	size = (size_t)1 << resolver->cache_bits;
+	free(resolver->by_ip);
+	free(resolver->jit_sources);
+	resolver->by_ip = mem_zeroed(2 * size, sizeof *resolver->by_ip);
+	resolver->by_file_offset = resolver->by_ip + size;
+	resolver->jit_sources = mem_resize(NULL, size, sizeof *resolver->jit_sources);
 	resolver->naming.objects = &resolver->objects;
 	resolver->naming.maps = &resolver->maps;
 	resolver->naming.options.skips_symbols |= resolver->skips_symbols;
+}
+
+ALWAYS_INLINE size_t slot_of(const struct resolver *resolver, uint64_t address, uint64_t key)
+{
+	return (size_t)((address ^ key) * GOLDEN_RATIO >> (64 - resolver->cache_bits));
+}
+
+ALWAYS_INLINE bool is_hit(const struct resolver *resolver, const struct cached *entry, uint64_t address, uint64_t key)
+{
+	return entry->address == address && entry->key == key &&
+	       entry->named.generation == resolver->objects.generation;
+}
+
+/* Most of what a new process runs, others have run before it, from the same files. */
+static bool is_same_in_any_process(const struct resolver *resolver, const struct address *address)
+{
+	const struct map *map = address->map;
+
+	return map && map->object->kind == OBJECT_FILE && map->object->file && address->ip != map->extent.start &&
+	       !map->object->path->embedded.symbols.symbols.count && !resolver->objects.jitdumps.count;
+}
+
+NEVER_INLINE void fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
+{
+	struct cached *entry = &resolver->by_ip[slot], *shared;
+	uint64_t offset;
+
 	resolver->misses++;
-	entry->named = name_address(&resolver->naming, address);
-	entry->ip = address->ip;
-	entry->scope = scope;
-	entry->generation = resolver->objects.generation + 1;
-	entry->is_jit = entry->named.jit.map || entry->named.jit.dump;
+	entry->address = address->ip;
+	entry->key = key;
+	address->map = view_find(address->view, address->ip);
+	if (!is_same_in_any_process(resolver, address)) {
+		name_address(&resolver->naming, address, &entry->named, &resolver->jit_sources[slot]);
+		return;
+	}
+	offset = map_file_offset(address->map, address->ip);
+	key = ((uint64_t)(address->map->object->number + 1) << 32) + address->is_return_address;
+	shared = &resolver->by_file_offset[slot_of(resolver, offset, key)];
+	if (!is_hit(resolver, shared, offset, key)) {
+		*shared = (struct cached){ .address = offset, .key = key };
+		name_address(&resolver->naming, address, &shared->named, NULL);
+	}
+	entry->named = shared->named;
 }
 
 /* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
@@ -168,9 +205,9 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 	struct scope scope = { 0 };
 	struct frame *frame;
 
-	if (UNLIKELY(!resolver->cache ||
+	if (UNLIKELY(!resolver->by_ip ||
 		     (resolver->cache_bits < CACHE_BITS_MAX && resolver->misses >> resolver->cache_bits > 3)))
-		grow_cache(resolver);
+		grow_caches(resolver);
 	if (UNLIKELY(time <= resolver->maps.forgotten_until))
 		warn_if_forgotten(resolver, sample->pid, time);
 	if (context)
@@ -179,7 +216,7 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 	for (size_t i = 0; i < count; i++) {
 		uint64_t ip = value_item(chain, i), key;
 		const struct named_address *named;
-		struct cached *entry;
+		size_t slot;
 
 		if (is_marker(ip)) {
 			context = context_of(ip);
@@ -194,14 +231,14 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 			scope = guess_scope(resolver, sample, time, ip);
 			is_return_address &= scope.mode == last_mode;
 		}
-		key = 2 * scope.number + is_return_address;
-		entry = &resolver->cache[(ip ^ key) * GOLDEN_RATIO >> (64 - resolver->cache_bits)];
-		named = &entry->named;
-		if (UNLIKELY(entry->ip != ip || entry->scope != key ||
-			     entry->generation != resolver->objects.generation + 1 ||
-			     (entry->is_jit && !jit_name_holds(&resolver->naming, &named->jit, time))))
-			fill(resolver, entry, &(struct address){ ip, time, scope.view, scope.mode, is_return_address },
-			     key);
+		key = scope.key + is_return_address;
+		slot = slot_of(resolver, ip, key);
+		named = &resolver->by_ip[slot].named;
+		if (UNLIKELY(!is_hit(resolver, &resolver->by_ip[slot], ip, key) ||
+			     (named->has_jit_sources &&
+			      !jit_name_holds(&resolver->naming, &resolver->jit_sources[slot], time))))
+			fill(resolver, slot,
+			     &(struct address){ ip, time, scope.view, NULL, scope.mode, is_return_address }, key);
 		*frame = (struct frame){ ip, marker, named->off, named->file_off, named->vaddr, named->location };
 		if (UNLIKELY(named->inlined))
 			frame = add_inlined(resolver, frame, named->inlined->text, count - i);
@@ -221,6 +258,7 @@ void resolver_free(struct resolver *resolver)
 	naming_free(&resolver->naming);
 	objects_free(&resolver->objects);
 	maps_free(&resolver->maps);
-	free(resolver->cache);
+	free(resolver->by_ip);
+	free(resolver->jit_sources);
 	free(resolver->frames.items);
 }

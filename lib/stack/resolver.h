@@ -13,7 +13,8 @@ struct resolver {
 	struct maps maps;
 	bool expects_late_samples; /* hardware trace and off-CPU samples come long after their time */
 	bool has_warned_of_forgetting;
-	struct cached *cache;
+	struct cached *by_ip, *by_file_offset;
+	struct jit_sources *jit_sources; /* one for each entry of by_ip */
 	unsigned cache_bits;
 	uint64_t misses;
 	ARRAY(struct frame) frames;

@@ -62,7 +62,10 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 		warn_of_no_symbols(naming, object, object->failure, "");
 		return;
 	}
-	if (!elf_address_of(&file->binary.file, map_file_offset(lookup->map, lookup->address), &vaddr))
+	vaddr = map_file_offset(lookup->map, lookup->address);
+	/* Older versions of `perf inject --jit` write no program headers, and put the code at its own offset. */
+	if (!elf_address_of(&file->binary.file, vaddr, &vaddr) &&
+	    !(object->is_jit && !file->binary.file.segments.count))
 		return;
 	/* A return address of 32-bit Arm has its lowest bit set in Thumb code, and so is still past the call. */
 	if (file->binary.file.machine == ELF_ARM && lookup->address != lookup->query->ip && lookup->query->ip % 2) {
@@ -79,26 +82,25 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 				   "; install its debug file, or pass --symfs DIR with one");
 }
 
-static struct lookup look_up(struct naming *naming, const struct address *query, const struct map *map,
-			     uint64_t address)
+static void look_up(struct naming *naming, const struct address *query, uint64_t address, struct lookup *lookup)
 {
-	struct lookup lookup = { .query = query, .address = address, .map = map, .jit.times.end = UINT64_MAX };
+	const struct map *map = query->map;
 	struct object *object = map ? map->object : NULL;
 	struct simpleperf_table *embedded;
 
+	*lookup = (struct lookup){ .query = query, .address = address, .map = map, .jit.times.end = UINT64_MAX };
 	if (!object) {
 		if (query->mode == MODE_KERNEL && !naming->options.skips_symbols)
-			look_up_in_kernel(naming, &lookup);
-		return lookup;
+			look_up_in_kernel(naming, lookup);
+		return;
 	}
-	lookup.is_jit = object->kind == OBJECT_JIT || object->kind == OBJECT_JIT_FILE ||
-			(object->kind == OBJECT_FILE && is_injected_jit_file(object->path->text));
+	lookup->is_jit = object->is_jit;
 	if (object->kind == OBJECT_JIT)
 		object = objects_jit_map(naming->objects, map->pid);
-	lookup.dso = object->name;
+	lookup->dso = object->name;
 	embedded = &object->path->embedded;
 	if (naming->options.skips_symbols)
-		return lookup;
+		return;
 	if (embedded->symbols.symbols.count) {
 		uint64_t in_table = object->kind == OBJECT_JIT_FILE
 					    ? address
@@ -106,38 +108,36 @@ static struct lookup look_up(struct naming *naming, const struct address *query,
 
 		/* The file can add only the source, and Android's are seldom at hand. */
 		if (object->kind == OBJECT_FILE && wants_source(naming) && objects_file(naming->objects, map))
-			look_up_in_file(naming, &lookup);
-		lookup.symbol = symbol_moved(symtab_find(&embedded->symbols, in_table), address - in_table);
+			look_up_in_file(naming, lookup);
+		lookup->symbol = symbol_moved(symtab_find(&embedded->symbols, in_table), address - in_table);
 	} else if (object->kind == OBJECT_FILE) {
-		look_up_in_file(naming, &lookup);
+		look_up_in_file(naming, lookup);
 		/* V8 logs the built-in code that lies in its own binary too. */
-		if (!lookup.symbol.name.len)
-			look_up_in_jitdump(naming, &lookup);
+		if (!lookup->symbol.name.len)
+			look_up_in_jitdump(naming, lookup);
 	} else if (object->kind == OBJECT_JIT_MAP) {
-		look_up_in_jit_code(naming, &lookup, object);
+		look_up_in_jit_code(naming, lookup, object);
 	} else if (object->kind == OBJECT_KERNEL) {
-		look_up_in_kernel(naming, &lookup);
+		look_up_in_kernel(naming, lookup);
 	} else if (object->kind == OBJECT_MODULE) {
-		look_up_in_module(naming, &lookup);
+		look_up_in_module(naming, lookup);
 	} else if (object->kind == OBJECT_KSYMBOL) {
-		lookup.symbol = (struct symbol_match){ .name = object->path->text, .extent = map->extent };
+		lookup->symbol = (struct symbol_match){ .name = object->path->text, .extent = map->extent };
 	}
-	return lookup;
 }
 
 /* After a call that never returns comes another function, so a caller is looked up one byte earlier. */
-static struct lookup look_up_frame(struct naming *naming, const struct address *query)
+static void look_up_frame(struct naming *naming, const struct address *query, struct lookup *lookup)
 {
-	const struct map *map = view_find(query->view, query->ip);
-	struct lookup call, next;
+	bool is_caller = query->is_return_address && query->ip != (query->map ? query->map->extent.start : 0);
+	struct lookup next;
 
-	if (!query->is_return_address || query->ip == (map ? map->extent.start : 0))
-		return look_up(naming, query, map, query->ip);
-	call = look_up(naming, query, map, query->ip - 1);
-	if (call.is_jit || (call.symbol.name.len && call.symbol.extent.end != query->ip))
-		return call;
-	next = look_up(naming, query, map, query->ip);
-	return next.symbol.extent.start == query->ip && is_trampoline(next.symbol.name) ? next : call;
+	look_up(naming, query, query->ip - is_caller, lookup);
+	if (!is_caller || lookup->is_jit || (lookup->symbol.name.len && lookup->symbol.extent.end != query->ip))
+		return;
+	look_up(naming, query, query->ip, &next);
+	if (next.symbol.extent.start == query->ip && is_trampoline(next.symbol.name))
+		*lookup = next;
 }
 
 /* Code without a symbol is named after its file and the function's address there: zstd+0x50ce0. */
@@ -218,33 +218,37 @@ static const struct interned *build_id_of_lookup(struct naming *naming, const st
 	return id ? locations_name(naming->objects->locations, span_of(build_id_text(id).hex)) : NULL;
 }
 
-struct named_address name_address(struct naming *naming, const struct address *address)
+void name_address(struct naming *naming, const struct address *address, struct named_address *named,
+		  struct jit_sources *sources)
 {
 	struct locations *locations = naming->objects->locations;
-	struct lookup lookup = look_up_frame(naming, address);
-	struct location location = { .dso = lookup.dso, .mode = address->mode, .is_jit = lookup.is_jit };
-	struct named_address named = {
-		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,
-		.vaddr = lookup.file ? address->ip - lookup.file_shift : NO_FILE_OFFSET,
-		.jit = lookup.jit,
-	};
 	const struct dwarf_frame *chain;
+	struct location location;
+	struct lookup lookup;
 	size_t count;
 
+	look_up_frame(naming, address, &lookup);
+	location = (struct location){ .dso = lookup.dso, .mode = address->mode, .is_jit = lookup.is_jit };
+	count = lookup.file && wants_source(naming) ? find_source(naming, &lookup, &chain) : 0;
 	if (naming->options.finds_functions && lookup.file && !lookup.symbol.name.len)
 		find_function(naming, &lookup);
-	location.sym = locations_symbol(locations, lookup.symbol.name);
-	named.off = location.sym ? address->ip - lookup.symbol.extent.start : 0;
-	named.is_entry_stub = address->mode == MODE_KERNEL && kernel_is_entry_stub(lookup.symbol);
 	if (naming->options.build_ids)
 		location.build_id = build_id_of_lookup(naming, &lookup);
-	count = lookup.file && wants_source(naming) ? find_source(naming, &lookup, &chain) : 0;
-	if (count > 1)
-		named.inlined = inlined_locations(naming, location, chain, count);
+	location.sym = locations_symbol(locations, lookup.symbol.name);
 	if (count)
 		set_source_line(naming, &location, &chain[count - 1]);
-	named.location = locations_intern(locations, location);
-	return named;
+	*named = (struct named_address){
+		.location = locations_intern(locations, location),
+		.inlined = count > 1 ? inlined_locations(naming, location, chain, count) : NULL,
+		.off = location.sym ? address->ip - lookup.symbol.extent.start : 0,
+		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,
+		.vaddr = lookup.file ? address->ip - lookup.file_shift : NO_FILE_OFFSET,
+		.generation = naming->objects->generation,
+		.is_entry_stub = address->mode == MODE_KERNEL && kernel_is_entry_stub(lookup.symbol),
+		.has_jit_sources = lookup.jit.map || lookup.jit.dump,
+	};
+	if (named->has_jit_sources)
+		*sources = lookup.jit;
 }
 
 void naming_finish(struct naming *naming)

@@ -37,6 +37,7 @@ struct naming {
 struct address {
 	uint64_t ip, time;
 	struct view view;
+	const struct map *map; /* that holds it in that view; or NULL */
 	enum mode mode;
 	bool is_return_address; /* so the call lies before it */
 };
@@ -48,17 +49,18 @@ struct jit_sources {
 	struct extent times; /* in which the answer holds */
 };
 
-/* It holds while the objects' generation stays and, for JIT code, while jit_name_holds(). */
 struct named_address {
 	const struct location *location; /* of the real function */
 	const struct interned *inlined;	 /* an array of locations, innermost first; NULL if there are none */
 	uint64_t off, file_off, vaddr;
-	bool is_entry_stub; /* of an interrupt, so the next address is no return address */
-	struct jit_sources jit;
+	uint32_t generation;  /* of the objects; it holds while that stays */
+	bool is_entry_stub;   /* of an interrupt, so the next address is no return address */
+	bool has_jit_sources; /* so it holds only while jit_name_holds() */
 };
 
-/* Warns, once for each object, of what is missing. */
-struct named_address name_address(struct naming *naming, const struct address *address);
+/* Sets `sources` if it has any. Warns, once for each object, of what is missing. */
+void name_address(struct naming *naming, const struct address *address, struct named_address *named,
+		  struct jit_sources *sources);
 bool jit_name_holds(struct naming *naming, const struct jit_sources *sources, uint64_t time);
 /* Warns of the objects that lacked the debug information that was asked for. */
 void naming_finish(struct naming *naming);
