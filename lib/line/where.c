@@ -164,7 +164,7 @@ static enum truth evaluate(struct where *where, const struct where_node *node, c
 	enum truth truth = IS_UNKNOWN, decisive = node->op == WHERE_AND ? IS_FALSE : IS_TRUE;
 
 	if (node->op < WHERE_NOT) {
-		for (size_t i = 0; i < 2 && records[i] && truth == IS_UNKNOWN; i++)
+		for (size_t i = 0; i < (records[1] ? 2U : 1U) && truth == IS_UNKNOWN; i++)
 			truth = try_test(where, node, &where->last_plans[i]->bindings[node->index], records[i]);
 		return truth == IS_UNKNOWN && records[0]->kind->role != ROLE_STREAM ? IS_FALSE : truth;
 	}
@@ -184,7 +184,7 @@ bool where_holds(struct where *where, const struct record *record, const struct 
 	const struct record *const records[2] = { record, beside };
 	bool holds;
 
-	for (size_t i = 0; i < 2 && records[i]; i++)
+	for (size_t i = 0; i < (beside ? 2U : 1U); i++)
 		if (UNLIKELY(!where->last_plans[i] || where->last_plans[i]->kind != records[i]->kind))
 			where->last_plans[i] = plan_for(where, records[i]->kind);
 	holds = evaluate(where, where->tree.root, records) != IS_FALSE;

@@ -32,12 +32,12 @@ struct history {
 	ARRAY(uint64_t) trail;
 };
 
-/* Adds the record's line for its owner, a pid or a cpu. With NO_ID it is only for the shard that needs everyone's. */
-void history_add(struct history *history, int64_t owner, const struct record *record, uint64_t common_before);
+/* Adds the record's line for its owner, whose id is a pid or a cpu. With NO_ID it is only for the shard that needs everyone's. */
+void history_add(struct history *history, int64_t id, const struct record *record, uint64_t common_before);
 /* The process of this FORK record begins anew, from its parent's lines. Add the record next. */
 void history_inherit(struct history *history, const struct record *fork, uint64_t common_before);
 /* Fills `trail`, newest first, with the owner's links after the given one; everyone's for NO_ID. */
-void history_trace(struct history *history, int64_t owner, uint64_t after);
+void history_trace(struct history *history, int64_t id, uint64_t after);
 struct link history_link(const struct history *history, uint64_t at);
 void history_free(struct history *history);
 
