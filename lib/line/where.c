@@ -84,7 +84,8 @@ static struct where_error check_test(struct where *where, const struct where_nod
 		if (binding.problem)
 			error = (struct where_error){ test->value_at, binding.problem };
 		else if (binding.source != SOURCE_EXTRA ||
-			 (error.at == test->key.data && (binding.may_be_argument || kind_allows_key(kind, test->key))))
+			 (error.at == test->key.data &&
+			  ((binding.may_be_argument && i < kinds->own.count) || kind_allows_key(kind, test->key))))
 			return (struct where_error){ 0 };
 	}
 	if (error.at == test->key.data)
