@@ -1,7 +1,8 @@
 /* pttdec: HiSilicon PTT traces and PCIe error logs to one line for each TLP. */
 #include "cli/source.h"
 #include "hwtrace/ptt/dump.h"
-#include "hwtrace/ptt/log.h"
+#include "hwtrace/ptt/log/reader.h"
+#include "hwtrace/ptt/log/stamp.h"
 #include "hwtrace/ptt/match.h"
 #include "hwtrace/ptt/summary.h"
 #include "hwtrace/source.h"
@@ -50,8 +51,8 @@ static void take_tlp(void *context, struct record *r)
 		matcher_note(&run->matcher, r);
 	if (!run->summarizes)
 		tool_emit(&run->tool, r);
-	else if (filter_keeps(&run->tool.filter, r))
-		ptt_summary_add(&run->summary, r);
+	else if (filter_keeps(&run->tool.filter, r) && !ptt_summary_add(&run->summary, r))
+		diag_damage(&run->tool.diag, NO_OFFSET, "a TLP is left out, as the sum of lengths would overflow");
 }
 
 static void take_entry(void *context, const struct ptt_entry *entry)
@@ -154,7 +155,11 @@ int main(int argc, char **argv)
 	tool_start(tool, &spec, argc, argv);
 	read_options(run);
 	choose_output(run);
-	format = source_open(tool);
+	format = tool_open(tool);
+	/* A hole that is too long to keep is also too long for raw entries to be recognised. */
+	if (format == FORMAT_RAW && !tool_format_is_forced(tool) && !run->reader.forced_size &&
+	    is_log_after_hole(&tool->in, SNIFF_MAX))
+		format = FORMAT_TEXT;
 	if (format == FORMAT_TEXT && !tool_option(tool, DUMP))
 		ptt_log_read(&tool->in, take_tlp, run);
 	else

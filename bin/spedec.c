@@ -146,7 +146,7 @@ int main(int argc, char **argv)
 	tool_start(tool, &spec, argc, argv);
 	read_options(run);
 	choose_output(run);
-	hwtrace_read(tool, source_open(tool), false, &run->trace, &(struct sink){ take_other, run });
+	hwtrace_read(tool, tool_open(tool), false, &run->trace, &(struct sink){ take_other, run });
 	if (tool_option(tool, PACKETS) ? !run->trace.had_bytes : !run->had_records)
 		hwtrace_warn_empty(&run->trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
 	if (tool->prints_records)

@@ -182,6 +182,19 @@ pttdec: offset 0x60: 8DW entry needs 32 bytes, 5 left"
 	contains "$output" "of another kind"
 }
 
+@test "a sum of bytes that would overflow is reported" {
+	printf 'TLP - - - - tlp=MWr fmt=2 length=%s\n' 2305843009213693952{,} >lines
+	run -1 --separate-stderr pttdec --summary -F count,bytes lines
+	same "${lines[0]}" $'1\t9223372036854775808'
+	contains "$stderr" "would overflow"
+}
+
+@test "no filter changes a value" {
+	file=$(fixture ptt/synthetic-4dw-pattern1.data)
+	pttdec --match -F tlp,index,request,final "$file" | grep ^CplD$'\t' >expected
+	pttdec --match --tlp CplD -F tlp,index,request,final "$file" | cmp - expected
+}
+
 @test "the manual is complete, and its examples work" {
 	manual_is_complete pttdec
 	cp "$FIXTURES/ptt/synthetic-8dw.data" perf.data

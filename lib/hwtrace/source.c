@@ -2,7 +2,6 @@
 
 #include "cli/source.h"
 
-#define SNIFF_MAX (16 * KIB)
 #define PIECE_MAX (16 * KIB)
 
 struct router {

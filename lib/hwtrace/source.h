@@ -5,6 +5,9 @@
 #include "cli/tool.h"
 #include "hwtrace/streams.h"
 
+/* Bare bytes are judged by this many at most. */
+#define SNIFF_MAX (16 * KIB)
+
 /*
  * Reads FORMAT_PERF, FORMAT_LINES or FORMAT_RAW to the end and finishes the trace. Records that are no part of it go
  * to `others`. Bare bytes must look like the trace unless `is_trusted`.

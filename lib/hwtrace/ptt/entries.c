@@ -53,29 +53,12 @@ void ptt_entry_describe(const struct ptt_entry *entry, struct tlp_store *store, 
 	}
 }
 
-/* Whether it keeps the rules of PCIe that small integers, text and random bytes tend to break. */
-static bool is_plausible(const struct tlp_header *header)
-{
-	unsigned first_byte = tlp_first_byte(header), length = tlp_raw_length(header);
-	struct tlp_form form = tlp_forms[first_byte];
-	uint32_t first_be = header->words[1] & 15, last_be = header->words[1] >> 4 & 15;
-	uint32_t first_dw = header->words[form.shape == SHAPE_MEMORY64 ? 3 : 2] >> 2 & 0x3ff;
-
-	if (form.shape == SHAPE_IO || form.shape == SHAPE_CONFIG)
-		return length == 1;
-	if (form.shape == SHAPE_COMPLETION || form.shape == SHAPE_MESSAGE)
-		return tlp_has_length(first_byte) || !length;
-	if (form.shape == SHAPE_UNKNOWN || first_dw + (length ? length : 1024) > 1024)
-		return false;
-	return form.group != GROUP_MRD || (length == 1 ? !last_be : first_be && last_be);
-}
-
 /* A run of 0xff bytes has the marker too. */
 static enum confidence recognize_8dw(const uint8_t *entry)
 {
 	struct tlp_header header = header_of(entry, ENTRY_8DW, false);
 
-	return !entry_word(entry, WORD_RESERVED) || is_plausible(&header) ? CONFIDENCE_SURE : CONFIDENCE_NONE;
+	return !entry_word(entry, WORD_RESERVED) || tlp_is_plausible(&header) ? CONFIDENCE_SURE : CONFIDENCE_NONE;
 }
 
 static enum confidence recognize(const uint8_t *bytes, size_t len)
@@ -90,8 +73,8 @@ static enum confidence recognize(const uint8_t *bytes, size_t len)
 		if (has_marker(bytes + at) && !plausible && !others && at % ENTRY_8DW == 0)
 			return len - at < ENTRY_8DW ? CONFIDENCE_FAIR : recognize_8dw(bytes + at);
 		/* 8DW entries out of step must not be read as 4DW. */
-		others += has_marker(bytes + at) ? 2 : !is_plausible(&header);
-		plausible += is_plausible(&header);
+		others += has_marker(bytes + at) ? 2 : !tlp_is_plausible(&header);
+		plausible += tlp_is_plausible(&header);
 		if (plausible == ENTRIES_FOR_CERTAINTY && !others)
 			return CONFIDENCE_SURE;
 	}

@@ -19,6 +19,16 @@ const struct word tlp_group_words[TLP_GROUP_COUNT] = {
 	[GROUP_ATOM] = W("ATOM"), [GROUP_IO] = W("IO"), [GROUP_CFG] = W("CFG"), [GROUP_CPL] = W("CPL"),
 	[GROUP_DMWR] = W("DMWR"),
 };
+const struct word tlp_error_words[TLP_ERROR_COUNT] = {
+	[4] = W("DLP"), W("SDES"),
+	[12] = W("TLP"), W("FCP"), W("CmpltTO"), W("CmpltAbrt"), W("UnxCmplt"), W("RxOF"), W("MalfTLP"), W("ECRC"),
+	[20] = W("UnsupReq"), W("ACSViol"), W("UncorrIntErr"), W("BlockedTLP"), W("AtomicOpBlocked"), W("TLPBlockedErr"),
+	[26] = W("PoisonTLPBlocked"), W("DMWrReqBlocked"), W("IDECheck"), W("MisIDETLP"), W("PCRC_CHECK"),
+	[31] = W("TLPXlatBlocked"),
+	[ERROR_RP_PIO] = W("CfgURCpl"), W("CfgCACpl"), W("CfgCTO"),
+	[ERROR_RP_PIO + 8] = W("IOURCpl"), W("IOCACpl"), W("IOCTO"),
+	[ERROR_RP_PIO + 16] = W("MemURCpl"), W("MemCACpl"), W("MemCTO"),
+};
 static const struct word classes[TLP_CLASS_COUNT] = {
 	[CLASS_POSTED] = W("P"), [CLASS_NON_POSTED] = W("NP"), [CLASS_COMPLETION] = W("CPL"),
 };
@@ -45,6 +55,7 @@ static const struct field tlp[TLP_FIELD_COUNT] = {
 	[TLP_PREFIX] = FIELD("prefix", HEX), [TLP_PASID] = FIELD("pasid", HEX), [TLP_TICKS] = FIELD("ticks", UNSIGNED),
 	[TLP_REQUEST] = FIELD("request", UNSIGNED), [TLP_FINAL] = FIELD("final", UNSIGNED),
 	[TLP_EXTRA] = FIELD("extra", WORDS), [TLP_WORDS] = FIELD("words", WORDS),
+	[TLP_PREFIXES] = FIELD("prefixes", HEX_LIST), [TLP_ERROR] = FIELD_OF("error", FLAGS, tlp_error_words),
 };
 static const struct field summary[] = {
 	[TLP_SUMMARY_REQUESTER] = FIELD("requester", TEXT), [TLP_SUMMARY_NAME] = FIELD("tlp", TEXT),

@@ -52,6 +52,8 @@ enum {
 	TLP_FINAL,
 	TLP_EXTRA,
 	TLP_WORDS,
+	TLP_PREFIXES,
+	TLP_ERROR,
 	TLP_FIELD_COUNT
 };
 
@@ -96,10 +98,14 @@ enum tlp_group {
 };
 extern const struct word tlp_group_words[TLP_GROUP_COUNT];
 
+/* The bits of `error`: AER's Uncorrectable Error Status, and above it DPC's RP PIO Status. */
+enum { ERROR_RP_PIO = 32, TLP_ERROR_COUNT = ERROR_RP_PIO + 19 };
+extern const struct word tlp_error_words[TLP_ERROR_COUNT];
+
 /* Flow-control classes. */
 enum { CLASS_POSTED, CLASS_NON_POSTED, CLASS_COMPLETION, TLP_CLASS_COUNT };
 enum { STATUS_SUCCESSFUL };
 enum { ROUTING_BY_ID = 2 };
-enum { FMT_LONG_HEADER = 1, FMT_PAYLOAD = 2 };
+enum { FMT_LONG_HEADER = 1, FMT_PAYLOAD = 2, FMT_PREFIX = 4 };
 
 #endif

@@ -10,12 +10,15 @@ static void add(struct traffic *sum, struct traffic more)
 	sum->requested += more.requested;
 }
 
-void ptt_summary_add(struct ptt_summary *summary, const struct record *r)
+bool ptt_summary_add(struct ptt_summary *summary, const struct record *r)
 {
 	uint64_t name = record_number(r, TLP_NAME, NAME_UNKNOWN), size = 4 * record_number(r, TLP_LENGTH, 0);
 	bool has_payload = record_number(r, TLP_FMT, 0) & FMT_PAYLOAD;
 	struct traffic one = { 1, has_payload ? size : 0, has_payload ? 0 : size }, **row;
 
+	if (record_number(r, TLP_LENGTH, 0) > UINT64_MAX / 4 - summary->words)
+		return false;
+	summary->words += size / 4;
 	if (!summary->by_requester)
 		summary->by_requester = mem_zeroed(REQUESTER_COUNT + 1, sizeof *summary->by_requester);
 	row = &summary->by_requester[size_min(record_number(r, TLP_REQUESTER, REQUESTER_COUNT), REQUESTER_COUNT)];
@@ -24,6 +27,7 @@ void ptt_summary_add(struct ptt_summary *summary, const struct record *r)
 	name = name < TLP_NAME_COUNT ? name : NAME_UNKNOWN;
 	add(&(*row)[name], one);
 	add(&summary->all[name], one);
+	return true;
 }
 
 static struct traffic total_of(const struct traffic *types)

@@ -184,3 +184,19 @@ void tlp_describe_prefix(uint32_t prefix, struct record *r)
 	if (prefix && (prefix >> 24 == PREFIX_PASID || !(prefix >> 24)))
 		set_bits(r, TLP_PASID, prefix, 19, 0);
 }
+
+bool tlp_is_plausible(const struct tlp_header *header)
+{
+	unsigned first_byte = tlp_first_byte(header), length = tlp_raw_length(header);
+	struct tlp_form form = tlp_forms[first_byte];
+	uint32_t first_be = header->words[1] & 15, last_be = header->words[1] >> 4 & 15;
+	uint32_t first_dw = header->words[form.shape == SHAPE_MEMORY64 ? 3 : 2] >> 2 & 0x3ff;
+
+	if (form.shape == SHAPE_IO || form.shape == SHAPE_CONFIG)
+		return length == 1;
+	if (form.shape == SHAPE_COMPLETION || form.shape == SHAPE_MESSAGE)
+		return tlp_has_length(first_byte) || !length;
+	if (form.shape == SHAPE_UNKNOWN || first_dw + (length ? length : 1024) > 1024)
+		return false;
+	return form.group != GROUP_MRD || (length == 1 ? !last_be : first_be && last_be);
+}

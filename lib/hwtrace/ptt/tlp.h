@@ -31,5 +31,7 @@ static inline unsigned tlp_raw_length(const struct tlp_header *header)
 
 void tlp_describe(const struct tlp_header *header, struct tlp_store *store, struct record *record);
 void tlp_describe_prefix(uint32_t prefix, struct record *record);
+/* Whether it keeps the rules of PCIe that small integers, text and random bytes tend to break. */
+bool tlp_is_plausible(const struct tlp_header *header);
 
 #endif

@@ -1,0 +1,124 @@
+#include "hwtrace/ptt/log/context.h"
+
+#include <ctype.h>
+
+#include "hwtrace/ptt/log/stamp.h"
+#include "hwtrace/ptt/log/text.h"
+
+static void start_report(struct error_report *report, struct span device)
+{
+	*report = (struct error_report){ 0 };
+	for (size_t i = 0; device.len < DEVICE_MAX && i < device.len; i++)
+		report->device[i] = (char)tolower((unsigned char)device.data[i]);
+}
+
+static bool is_device(struct span text, const char *device)
+{
+	return text.len == strlen(device) && !strncasecmp(text.data, device, text.len);
+}
+
+bool is_about_device(struct span line, const char *device)
+{
+	return is_device(find_device(line), device);
+}
+
+static struct error_report *kernel_report(struct log_context *context, struct span device)
+{
+	struct error_report *report;
+
+	if (!device.len)
+		return &context->no_device;
+	for (report = context->kernel; report < context->kernel + REPORTS_MAX; report++)
+		if (is_device(device, report->device))
+			return report;
+	report = &context->kernel[context->next_kernel++ % REPORTS_MAX];
+	start_report(report, device);
+	return report;
+}
+
+static bool is_from_firmware(struct span line)
+{
+	return mentions(line, "[hardware error]");
+}
+
+static void note_firmware(struct error_report *report, struct span line)
+{
+	if (mentions(line, "section_type:") || mentions(line, "hardware error from"))
+		start_report(report, span_of(""));
+	else if (take_through(&line, "device_id:") && find_device(line).len)
+		start_report(report, find_device(line));
+	else
+		note_errors(&report->errors, line);
+}
+
+/*
+ * Whether the line is a heading such as "00:1c.4 PCI bridge:". A path of lspci -PP ends with the whole address,
+ * which lacks only the domain. One of lspci -P lacks the bus, so it is the only name there is.
+ */
+static bool start_lspci_device(struct error_report *report, struct span line)
+{
+	struct span path = span_word(&line), rest = path, first = span_split(&rest, '/'), last = find_device(path);
+	size_t domain = first.len - strlen("00:00.0");
+	uint64_t id;
+
+	if (!line.len || first.len < strlen("00:00.0") || !parse_device(first, &id))
+		return false;
+	start_report(report, path);
+	if (rest.len && last.data + last.len == path.data + path.len && path.len < DEVICE_MAX)
+		memmove(report->device + domain, report->device + (last.data - path.data), last.len + 1);
+	return true;
+}
+
+/* What mail, diffs and Markdown put before a line. */
+static struct span unquoted(struct span line)
+{
+	while (line.len && *line.data && strchr(">|+-`", *line.data))
+		line = span_from(line, span_starts(line, "> ") ? 2 : 1);
+	return line;
+}
+
+/* A device's lines are indented, unless a paste lost that. Prose or a command ends them; a mark of omission does not.
+ */
+void context_note_lspci(struct log_context *context, struct span line)
+{
+	struct span text = skip_any(line, ".[]<>()|+-`");
+
+	line = unquoted(line);
+	if (start_lspci_device(&context->lspci, line)) {
+		context->is_lspci_indented = false;
+	} else if (*context->lspci.device && text.len && !take_literal(&text, "snip")) {
+		bool is_indented = is_blank(*line.data);
+		bool is_field = memchr(text.data, ':', text.len - 1) ||
+				strchr("+-", span_trim(text).data[span_trim(text).len - 1]);
+
+		if (mentions(line, "lspci") || (!is_indented && (context->is_lspci_indented || !is_field)))
+			start_report(&context->lspci, span_of(""));
+		context->is_lspci_indented |= is_indented;
+		note_first_error_pointer(&context->lspci.errors, text);
+	}
+}
+
+void context_note_report(struct log_context *context, struct span line)
+{
+	if (is_from_firmware(line))
+		note_firmware(&context->firmware, line);
+	else
+		note_errors(&kernel_report(context, find_device(line))->errors, line);
+}
+
+struct error_report context_take(struct log_context *context, struct span before, struct span label)
+{
+	struct span device = find_device(before);
+	struct error_report *report = kernel_report(context, device), taken;
+
+	if (!device.len && is_from_firmware(before))
+		report = &context->firmware;
+	else if (!device.len && take_literal(&label, "header"))
+		report = &context->lspci;
+	note_errors(&report->errors, before);
+	taken = *report;
+	if (!taken.errors.first && errors_spelt_out(before))
+		taken.errors.all = errors_spelt_out(before);
+	start_report(report, device);
+	return taken;
+}

@@ -1,0 +1,32 @@
+/* What the lines before a header say of it: which device logged it, and for what error. */
+#ifndef HWTRACE_PTT_LOG_CONTEXT_H
+#define HWTRACE_PTT_LOG_CONTEXT_H
+
+#include "hwtrace/ptt/log/errors.h"
+
+/* Enough for lspci -PP's path through eight bridges. */
+#define DEVICE_MAX 96
+/* Of devices whose reports are interleaved in a kernel log. */
+#define REPORTS_MAX 16
+
+struct error_report {
+	char device[DEVICE_MAX]; /* empty if unknown */
+	struct reported_errors errors;
+};
+
+/* All zeros to begin with. */
+struct log_context {
+	struct error_report kernel[REPORTS_MAX], no_device, firmware, lspci;
+	size_t next_kernel;
+	bool is_lspci_indented;
+};
+
+/* These take each line that has no header. The second needs only those with "error", "status:" or "[20]". */
+void context_note_lspci(struct log_context *context, struct span line);
+void context_note_report(struct log_context *context, struct span line);
+/* Ends the report that a header belongs to, given its label and what precedes that on its line. */
+struct error_report context_take(struct log_context *context, struct span before, struct span label);
+/* Whether the line is one of the kernel's about this device, or both have none. */
+bool is_about_device(struct span line, const char *device);
+
+#endif

@@ -1,0 +1,317 @@
+#include "hwtrace/ptt/log/reader.h"
+
+#include <ctype.h>
+
+#include "hwtrace/ptt/log/context.h"
+#include "hwtrace/ptt/log/stamp.h"
+#include "hwtrace/ptt/log/text.h"
+#include "hwtrace/ptt/log/words.h"
+
+#define DATE_MAX 64
+/* Lines of other drivers that may come between DPC's header and its prefixes. */
+#define INTERLEAVED_MAX 8
+#define WRAPPED_MAX KIB
+
+/* Only a header that later lines may change is held back, so that a live log is not delayed. */
+enum waiting { FOR_NOTHING, FOR_WRAPPED_WORDS, FOR_PREFIX_LINES, FOR_NO_MORE_WORDS };
+
+struct logged_header {
+	struct logged_words words;
+	struct error_report report;
+	uint64_t time, offset, line_number;
+	char date[DATE_MAX];
+	bool is_promised; /* by its label, so that too few words are damage */
+};
+
+struct log {
+	struct log_lines lines;
+	struct log_context context;
+	void (*take)(void *context, struct record *record);
+	void *take_context;
+
+	struct logged_header held;
+	enum waiting waiting;
+	unsigned lines_waited;
+	struct buffer wrapped; /* what followed the held header's label */
+	bool may_have_prefix_lines;
+	struct buffer unfinished; /* the last line, if it ended near a label */
+
+	bool is_log, follows_bare_words;
+	uint64_t next_index, unlabelled_lines, stray_prefix_lines;
+	struct tlp_store store;
+};
+
+static void emit(struct log *log, const struct logged_header *h)
+{
+	const struct logged_words *words = &h->words;
+	uint64_t errors = h->report.errors.first ? h->report.errors.first : h->report.errors.all;
+	struct record r;
+
+	record_start(&r, &ptt_kinds[KIND_TLP]);
+	r.time = h->time;
+	record_set(&r, TLP_INDEX, log->next_index++);
+	tlp_describe(&words->header, &log->store, &r);
+	if (*h->report.device)
+		record_set_span(&r, TLP_DEVICE, span_of(h->report.device));
+	if (*h->date)
+		record_set_span(&r, TLP_DATE, span_of(h->date));
+	for (size_t i = 0; i < words->prefix_count && !record_has(&r, TLP_PASID); i++)
+		tlp_describe_prefix((uint32_t)words->prefixes[i], &r);
+	if (words->prefix_count)
+		record_set_data(&r, TLP_PREFIXES, words->prefixes, words->prefix_count);
+	if (errors)
+		record_set(&r, TLP_ERROR, errors);
+	log->take(log->take_context, &r);
+}
+
+static void release(struct log *log)
+{
+	const struct logged_header *h = &log->held;
+	const struct tlp_header *header = &h->words.header;
+	unsigned needed = tlp_first_byte(header) >> 5 & FMT_LONG_HEADER ? 4 : 3;
+	struct diag *diag = log->lines.in->diag;
+
+	log->waiting = FOR_NOTHING;
+	/* Zeros mean that nothing was logged. */
+	if (header->word_count >= needed &&
+	    !(header->words[0] | header->words[1] | header->words[2] | header->words[3]))
+		return;
+	if (h->words.is_flit)
+		diag_damage(diag, h->offset, "line %" PRIu64 ": flit-mode headers are unsupported", h->line_number);
+	else if (header->word_count >= needed)
+		emit(log, h);
+	else if (h->is_promised || header->word_count)
+		diag_damage(diag, h->offset, "line %" PRIu64 ": TLP header needs %u words of 8 hex digits, %u given",
+			    h->line_number, needed, header->word_count);
+	if (h->words.lists_prefixes && h->words.is_open)
+		diag_damage(diag, h->offset, "line %" PRIu64 ": the TLP prefixes are cut short", h->line_number);
+}
+
+/* Holds the header back, or lets it go, now that its words are those of the latest line. */
+static void settle(struct log *log)
+{
+	const struct logged_words *words = &log->held.words;
+
+	log->lines_waited = 0;
+	if (words->is_open && skip_any(words->rest, ",=0xX").len == 0)
+		log->waiting = FOR_WRAPPED_WORDS;
+	else if (log->may_have_prefix_lines && words->has_0x && !words->lists_prefixes)
+		log->waiting = FOR_PREFIX_LINES;
+	else
+		release(log);
+}
+
+static void start_header(struct log *log, struct logged_words words)
+{
+	if (log->waiting)
+		release(log);
+	log->held = (struct logged_header){
+		.words = words, .time = NO_TIME, .offset = log->lines.offset, .line_number = log->lines.in->line_number
+	};
+}
+
+/* Returns the text that follows the words. */
+static struct span take_labelled(struct log *log, struct span before, struct span label, struct span after)
+{
+	struct logged_words words = parse_labelled_words(after);
+	struct span date = find_date(before), rest = words.rest, next = span_word(&rest);
+	struct logged_header *h = &log->held;
+
+	start_header(log, words);
+	h->report = context_take(&log->context, before, label);
+	h->time = find_seconds(before);
+	memcpy(h->date, date.data, size_min(date.len, DATE_MAX - 1));
+	/* Not by "TLP Header=Not available", or by a sentence that ends so. */
+	h->is_promised = words.seen > 1 ||
+			 ((*h->report.device || h->time != NO_TIME || date.len) && !take_literal(&next, "not"));
+	log->is_log |= words.seen > 0;
+	log->may_have_prefix_lines = *h->report.device && !mentions(before, "aer:") && !mentions(before, "aer_event");
+	log->wrapped.len = 0;
+	buffer_add(&log->wrapped, after.data, size_min(after.len, WRAPPED_MAX));
+	settle(log);
+	return words.rest;
+}
+
+static size_t count_alphanumeric(const char *from, size_t most, ptrdiff_t step)
+{
+	size_t count = 0;
+
+	while (count < most && isalnum((unsigned char)from[step * (ptrdiff_t)count]))
+		count++;
+	return count;
+}
+
+/* Mail wraps a line between words, and a terminal anywhere. Returns whether the line held more of the header. */
+static bool join_wrapped(struct log *log, struct span line)
+{
+	struct buffer *text = &log->wrapped;
+	struct logged_words words;
+	size_t tail, head;
+
+	while (text->len > 1 && (is_blank(text->data[text->len - 1]) || text->data[text->len - 1] == '='))
+		text->len--;
+	tail = count_alphanumeric(text->data + text->len - 1, text->len, -1);
+	head = count_alphanumeric(line.data, line.len, 1);
+	if (text->len + line.len >= WRAPPED_MAX)
+		return false;
+	if (tail + head != strlen("00000000") && tail + head != strlen("0x00000000") &&
+	    !memchr(text->data, '{', text->len))
+		buffer_add(text, " ", 1);
+	buffer_add(text, line.data, line.len);
+	words = parse_labelled_words(buffer_span(text));
+	if (skip_any(words.rest, ",=`").len || !(words.header.word_count || words.is_open))
+		return false;
+	log->held.words = words;
+	settle(log);
+	return true;
+}
+
+/* Before Linux 6.14, DPC gave each prefix a line: "TLP Prefix Header: dw0, 0x91000123". */
+static bool take_prefix_line(struct log *log, struct span line)
+{
+	struct span rest = line;
+	struct logged_words words;
+
+	if (!take_through(&rest, "tlp prefix header:") || !take_through(&rest, ","))
+		return false;
+	words = parse_labelled_words(rest);
+	if (log->waiting == FOR_PREFIX_LINES && words.header.word_count &&
+	    is_about_device(line, log->held.report.device))
+		add_prefix(&log->held.words, words.header.words[0]);
+	else
+		log->stray_prefix_lines += words.header.words[0] || !words.header.word_count;
+	return true;
+}
+
+/* Returns whether that is all there is to do with the line. */
+static bool continue_held(struct log *log, struct span line, bool is_bare)
+{
+	struct span text = skip_any(line, ">|`");
+
+	if (log->waiting == FOR_WRAPPED_WORDS && (!text.len || join_wrapped(log, text)))
+		return true;
+	if (log->waiting == FOR_PREFIX_LINES &&
+	    (is_about_device(line, log->held.report.device) ? mentions(line, "impspec log")
+							    : log->lines_waited++ < INTERLEAVED_MAX))
+		return false;
+	if (log->waiting == FOR_NO_MORE_WORDS && is_bare) {
+		log->unlabelled_lines++;
+		log->waiting = FOR_NOTHING;
+	}
+	if (log->waiting)
+		release(log);
+	return false;
+}
+
+/* Logs have hex dumps. A line of words there is a header only if it stands alone, has 0x and keeps PCIe's rules. */
+static void take_bare(struct log *log, struct logged_words words)
+{
+	if (log->is_log && (log->follows_bare_words || !words.has_0x || !tlp_is_plausible(&words.header))) {
+		log->unlabelled_lines++;
+		return;
+	}
+	start_header(log, words);
+	if (log->is_log)
+		log->waiting = FOR_NO_MORE_WORDS;
+	else
+		release(log);
+}
+
+static bool begins_with_stamp(struct span line)
+{
+	line = skip_any(line, ">|");
+	return is_kernel_stamp(line) || find_date(line).data == skip_any(line, "[").data;
+}
+
+/* Most lines of a log are of other things. This is one quick pass for what labels and reports cannot lack. */
+static bool has_keyword(struct span line)
+{
+	enum { LOWER_CASE = 0x20202020 };
+
+	for (size_t i = 0; i + 4 <= line.len; i++) {
+		uint32_t four = load32(line.data + i, false) | LOWER_CASE;
+
+		if (four == load32("head", false) || four == load32("erro", false) || four == load32("tus:", false) ||
+		    (line.data[i] == '[' && line.data[i + 3] == ']'))
+			return true;
+	}
+	return false;
+}
+
+static void take_line(struct log *log, struct span line)
+{
+	struct span before, label, after, rest = line;
+	struct logged_words words;
+	bool is_bare = parse_bare_words(skip_any(line, ">"), &words), is_of_interest = has_keyword(line);
+
+	if ((is_of_interest && take_prefix_line(log, line)) || (log->waiting && continue_held(log, line, is_bare)))
+		return;
+	if (is_bare)
+		take_bare(log, words);
+	log->follows_bare_words = is_bare;
+	log->is_log = log->is_log || begins_with_stamp(line);
+	while (is_of_interest && find_label(rest, &before, &label, &after))
+		rest = take_labelled(log, before, label, after);
+	if (rest.data != line.data)
+		return;
+	context_note_lspci(&log->context, line);
+	if (is_of_interest)
+		context_note_report(&log->context, line);
+}
+
+/* The line, after the one before it if that was wrapped just before its label or inside it. */
+static struct span rejoin(struct log *log, struct span line)
+{
+	size_t first_len = log->unfinished.len;
+	struct span joined, before, label, after, rest = skip_any(line, ">|");
+
+	if (first_len) {
+		buffer_add(&log->unfinished, rest.data, rest.len);
+		joined = buffer_span(&log->unfinished);
+		log->unfinished.len = 0;
+		if (find_label(joined, &before, &label, &after) && before.len <= first_len)
+			return joined;
+	}
+	if (ends_near_label(line) && !find_label(line, &before, &label, &after))
+		buffer_add(&log->unfinished, line.data, line.len);
+	return line;
+}
+
+void ptt_log_read(struct input *in, void (*take)(void *context, struct record *record), void *context)
+{
+	struct log log = { .lines.in = in, .take = take, .take_context = context, .store.wanted = UINT64_MAX };
+
+	for (struct span line; log_next_line(&log.lines, &line);)
+		take_line(&log, rejoin(&log, line));
+	if (log.waiting)
+		release(&log);
+	if (log.unlabelled_lines)
+		diag_warn(in->diag,
+			  "in a log, hex words without 'TLP Header:' are not decoded; lines skipped: %" PRIu64,
+			  log.unlabelled_lines);
+	if (log.stray_prefix_lines)
+		diag_warn(in->diag, "TLP prefixes that follow no header of their device are left out; lines: %" PRIu64,
+			  log.stray_prefix_lines);
+	free(log.wrapped.data);
+	free(log.unfinished.data);
+}
+
+bool is_log_after_hole(struct input *in, size_t keep)
+{
+	/* Entries have a control byte or 0xff in nearly every word. */
+	enum { TEXT_MIN = 24, TEXT_ENOUGH = 64 };
+	size_t zeros = 0;
+	struct span text;
+
+	while (input_need(in, zeros + 1) && !in->pos[zeros])
+		if (zeros < keep)
+			zeros++;
+		else
+			input_consume(in, 1);
+	text = span_from(input_peek(in, zeros + TEXT_ENOUGH), zeros);
+	for (size_t i = 0; i < text.len; i++)
+		if (text.data[i] == '\xff' || (iscntrl((unsigned char)text.data[i]) &&
+					       !isspace((unsigned char)text.data[i]) && text.data[i] != '\033'))
+			return false;
+	return zeros && text.len >= TEXT_MIN;
+}

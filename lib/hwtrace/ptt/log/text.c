@@ -1,0 +1,130 @@
+#include "hwtrace/ptt/log/text.h"
+
+#include <ctype.h>
+
+#include "hwtrace/ptt/log/stamp.h"
+
+struct span skip_any(struct span text, const char *characters)
+{
+	while (text.len && (is_blank(*text.data) || (*text.data && strchr(characters, *text.data))))
+		text = span_from(text, 1);
+	return text;
+}
+
+static bool is_same_letter(char a, char b)
+{
+	return a == b || ((a ^ b) == 0x20 && isalpha((unsigned char)a));
+}
+
+bool take_literal(struct span *text, const char *literal)
+{
+	struct span rest = *text;
+
+	for (; *literal; literal++) {
+		if (*literal == ' ')
+			rest = skip_any(rest, "_");
+		else if (rest.len && is_same_letter(*rest.data, *literal))
+			rest = span_from(rest, 1);
+		else
+			return false;
+	}
+	*text = rest;
+	return true;
+}
+
+bool take_through(struct span *text, const char *literal)
+{
+	for (struct span rest = *text; rest.len; rest = span_from(rest, 1))
+		if ((*rest.data | 0x20) == (*literal | 0x20) && take_literal(&rest, literal)) {
+			*text = rest;
+			return true;
+		}
+	return false;
+}
+
+/* The length of a terminal's control sequence or a character without width at the start, or 0. */
+static size_t invisible_length(struct span text)
+{
+	size_t len = strlen("\033[");
+
+	if (!span_starts(text, "\033["))
+		return span_starts(text, "\u200b") || span_starts(text, BYTE_ORDER_MARK) ? strlen("\u200b") : 0;
+	while (len < text.len && !isalpha((unsigned char)text.data[len]))
+		len++;
+	return size_min(len + 1, text.len);
+}
+
+/* The length of a space other than ASCII's at the start, or 0. */
+static size_t space_length(struct span text, bool follows_ascii)
+{
+	/* No-break spaces in UTF-8, HTML and quoted-printable; other widths; and a tab as syslog escapes it. */
+	static const char *const spaces[] = { "\u00a0", "&nbsp;", "=C2=A0", "\u2002", "\u2003",
+					      "\u2007", "\u2009", "\u202f", "\u3000", "#011" };
+
+	for (size_t i = 0; i < COUNT_OF(spaces); i++)
+		if (*text.data == *spaces[i] && span_starts(text, spaces[i]))
+			return strlen(spaces[i]);
+	return follows_ascii && *text.data == '\xa0'; /* Latin-1's */
+}
+
+/* How many bytes at the start cannot begin any of those. */
+static size_t plain_length(struct span text)
+{
+	static const bool is_odd[256] = {
+		['\033'] = true, ['#'] = true, ['&'] = true, ['='] = true, [0x80 ... 0xff] = true
+	};
+	size_t len = 0;
+
+	while (len < text.len && !is_odd[(uint8_t)text.data[len]])
+		len++;
+	return len;
+}
+
+static struct span tidy(struct span line)
+{
+	char *start = (char *)line.data, *to = start;
+
+	for (;;) {
+		size_t plain = plain_length(line), invisible, space;
+
+		to = (char *)memmove(to, line.data, plain) + plain;
+		line = span_from(line, plain);
+		if (!line.len)
+			return span_between(start, to);
+		invisible = invisible_length(line);
+		space = space_length(line, to == start || !(to[-1] & 0x80));
+		if (!invisible)
+			*to++ = (char)(space ? ' ' : *line.data);
+		line = span_from(line, invisible + space ? invisible + space : 1);
+	}
+}
+
+/* A log that is truncated under its writer, or cut by a crash, has a hole of NULs that may be longer than any line. */
+static bool read_line(struct log_lines *lines)
+{
+	while (input_need(lines->in, 1) && !*lines->in->pos)
+		input_consume(lines->in, 1);
+	lines->offset = input_offset(lines->in);
+	if (!input_line(lines->in, &lines->rest))
+		return false;
+	lines->rest = tidy(lines->rest);
+	return true;
+}
+
+bool log_next_line(struct log_lines *lines, struct span *line)
+{
+	unsigned stamps = 0;
+	size_t len = 0;
+
+	if (!lines->rest.len && !read_line(lines))
+		return false;
+	for (; len < lines->rest.len; len++) {
+		char c = lines->rest.data[len];
+
+		if (!c || c == '\r' || (c == '[' && is_kernel_stamp(span_from(lines->rest, len)) && stamps++))
+			break;
+	}
+	*line = (struct span){ lines->rest.data, len };
+	lines->rest = span_from(lines->rest, len + (len < lines->rest.len && stamps < 2));
+	return true;
+}

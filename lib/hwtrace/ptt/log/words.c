@@ -1,0 +1,180 @@
+#include "hwtrace/ptt/log/words.h"
+
+#include <ctype.h>
+
+#include "hwtrace/ptt/log/stamp.h"
+#include "hwtrace/ptt/log/text.h"
+
+#define WORD_DIGITS 8
+/* The aer_event tracepoint prints this many since it came to hold flit-mode headers. */
+#define WORDS_MAX 14
+
+struct hex_word {
+	uint32_t value;
+	size_t digits;
+	bool has_0x, has_leading_zero;
+};
+
+static bool take_word(struct span *text, struct hex_word *word)
+{
+	struct span rest = skip_any(*text, ",");
+
+	*word = (struct hex_word){ .has_0x = take_literal(&rest, "0x") };
+	for (; word->digits < rest.len && hex_digit(rest.data[word->digits]) < 16; word->digits++)
+		word->value = word->value << 4 | hex_digit(rest.data[word->digits]);
+	word->has_leading_zero = word->digits > 1 && *rest.data == '0';
+	rest = span_from(rest, word->digits);
+	if (!word->digits || word->digits > WORD_DIGITS ||
+	    (rest.len && (isalnum((unsigned char)*rest.data) || *rest.data == '-')))
+		return false;
+	*text = rest;
+	return true;
+}
+
+static size_t take_words(struct span *text, struct hex_word *words, size_t most)
+{
+	size_t count = 0;
+
+	while (count < most && take_word(text, &words[count]))
+		count++;
+	return count;
+}
+
+static size_t count_full_words(const struct hex_word *words, size_t count)
+{
+	size_t full = 0;
+
+	while (full < count && words[full].digits == WORD_DIGITS)
+		full++;
+	return full;
+}
+
+/* A short word was cut, unless the words were written without leading zeros: none has one, and an earlier is short. */
+static size_t count_trusted_words(const struct hex_word *words, size_t count)
+{
+	size_t full = count_full_words(words, count);
+
+	for (size_t i = 0; i < count; i++)
+		if (words[i].has_leading_zero)
+			return full;
+	return full + 1 < count && (count == HEADER_WORDS || words[0].digits >= WORD_DIGITS - 1) ? count : full;
+}
+
+static void set_header(struct logged_words *logged, const struct hex_word *words, size_t count)
+{
+	logged->header.word_count = (unsigned)size_min(count, HEADER_WORDS);
+	for (size_t i = 0; i < logged->header.word_count; i++)
+		logged->header.words[i] = words[i].value;
+	logged->has_0x = count && words[0].has_0x;
+}
+
+void add_prefix(struct logged_words *words, uint32_t prefix)
+{
+	if (prefix && words->prefix_count < PREFIXES_MAX)
+		words->prefixes[words->prefix_count++] = prefix;
+}
+
+/* The tracepoint's "{0x60000001,0x100000f,...}". Only words that are no prefixes show that it is of flit mode. */
+static void take_array(struct logged_words *logged)
+{
+	struct hex_word words[WORDS_MAX];
+	size_t count = logged->seen = take_words(&logged->rest, words, WORDS_MAX);
+
+	if (count && !span_trim(logged->rest).len && words[count - 1].digits < WORD_DIGITS)
+		count--;
+	logged->is_open = !take_literal(&logged->rest, " }");
+	set_header(logged, words, count);
+	for (size_t i = HEADER_WORDS; i < count; i++) {
+		logged->is_flit |= words[i].value && (i >= HEADER_WORDS + PREFIXES_MAX || !is_prefix(words[i].value));
+		add_prefix(logged, words[i].value);
+	}
+}
+
+static void take_prefix_list(struct logged_words *logged)
+{
+	struct hex_word words[PREFIXES_MAX];
+	size_t count;
+
+	logged->lists_prefixes = true;
+	take_literal(&logged->rest, " prefixes :");
+	count = take_words(&logged->rest, words, PREFIXES_MAX);
+	for (size_t i = 0; i < count_full_words(words, count); i++)
+		add_prefix(logged, words[i].value);
+	logged->seen += count;
+	logged->is_open = !count || count_full_words(words, count) < count;
+}
+
+struct logged_words parse_labelled_words(struct span text)
+{
+	struct logged_words logged = { .rest = skip_any(text, ":=*`") };
+	struct hex_word words[HEADER_WORDS];
+
+	logged.is_flit = take_literal(&logged.rest, "(flit)");
+	logged.rest = skip_any(logged.rest, ":=*`");
+	if (take_literal(&logged.rest, "{")) {
+		take_array(&logged);
+		return logged;
+	}
+	logged.seen = take_words(&logged.rest, words, HEADER_WORDS);
+	set_header(&logged, words, count_trusted_words(words, logged.seen));
+	logged.is_open = logged.header.word_count < HEADER_WORDS;
+	if (take_literal(&logged.rest, " e-e"))
+		take_prefix_list(&logged);
+	return logged;
+}
+
+bool parse_bare_words(struct span line, struct logged_words *logged)
+{
+	struct hex_word words[HEADER_WORDS];
+	size_t count = take_words(&line, words, HEADER_WORDS);
+
+	if (count < HEADER_WORDS - 1 || skip_any(line, ",").len)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (words[i].digits < WORD_DIGITS && !words[i].has_0x)
+			return false;
+	*logged = (struct logged_words){ .seen = count };
+	set_header(logged, words, count);
+	return true;
+}
+
+/* So that "Header Log Overflow" and talk of a TLP header are none. */
+static bool is_end_of_label(struct span after)
+{
+	struct hex_word word;
+
+	after = skip_any(after, "*");
+	return take_literal(&after, ":") || take_literal(&after, "=") || take_literal(&after, "(flit)") ||
+	       take_literal(&after, "{") || (take_word(&after, &word) && word.digits == WORD_DIGITS);
+}
+
+bool find_label(struct span text, struct span *before, struct span *label, struct span *after)
+{
+	for (size_t i = 0; i < text.len; i++) {
+		struct span rest = span_from(text, i);
+
+		if ((*rest.data | 0x20) != 't' && (*rest.data | 0x20) != 'h')
+			continue;
+		if ((take_literal(&rest, "tlp header log") || take_literal(&rest, "tlp header") ||
+		     take_literal(&rest, "header log")) &&
+		    is_end_of_label(rest)) {
+			*before = (struct span){ text.data, i };
+			*label = span_between(text.data + i, rest.data);
+			*after = rest;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool ends_near_label(struct span line)
+{
+	static const char label[] = " tlp header";
+
+	line = span_trim(line);
+	for (size_t len = strlen(" t"); len < sizeof label && len <= line.len; len++)
+		if (is_blank(line.data[line.len - len]) &&
+		    !strncasecmp(line.data + line.len - len + 1, label + 1, len - 1))
+			return true;
+	return line.len && line.data[line.len - 1] == ':' && find_device(line).len;
+}

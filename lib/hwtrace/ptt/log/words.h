@@ -1,0 +1,37 @@
+/* The hex words of a logged header, and the TLP prefixes after them. */
+#ifndef HWTRACE_PTT_LOG_WORDS_H
+#define HWTRACE_PTT_LOG_WORDS_H
+
+#include "hwtrace/ptt/tlp.h"
+
+#define PREFIXES_MAX 4
+
+struct logged_words {
+	struct tlp_header header; /* of the words that can be trusted */
+	uint64_t prefixes[PREFIXES_MAX];
+	size_t prefix_count;
+	size_t seen;  /* words of any length */
+	bool has_0x;  /* the first word has */
+	bool is_flit; /* which is another encoding */
+	bool is_open; /* more must follow, if the line was not cut */
+	bool lists_prefixes;
+	struct span rest; /* of the text */
+};
+
+/* Splits the text at the next label, such as "TLP Header:" or "HeaderLog:", that has a colon or words after it. */
+bool find_label(struct span text, struct span *before, struct span *label, struct span *after);
+/* Whether a label may begin or go on in the next line, if this one was wrapped. */
+bool ends_near_label(struct span line);
+/* Reads what follows a label. */
+struct logged_words parse_labelled_words(struct span text);
+/* Whether the line is three or four words and nothing else. */
+bool parse_bare_words(struct span line, struct logged_words *words);
+/* A zero is no prefix. */
+void add_prefix(struct logged_words *words, uint32_t prefix);
+
+static inline bool is_prefix(uint32_t word)
+{
+	return word >> 29 == FMT_PREFIX;
+}
+
+#endif
