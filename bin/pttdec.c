@@ -127,7 +127,7 @@ static void choose_output(struct run *run)
 	};
 	reader->trace = &run->trace;
 	if (tool_option(tool, DUMP)) {
-		tool_print_text(tool, "--dump");
+		hwtrace_print_dump(tool, "--dump");
 		run->trace.filter = &tool->filter;
 		reader->context = &tool->out;
 		reader->begin = ptt_dump_heading;
@@ -137,9 +137,8 @@ static void choose_output(struct run *run)
 	}
 	if (!run->summarizes || tool_asks_for_records(tool))
 		tool_print_records(tool, &ptt_kinds[run->summarizes ? KIND_TLP_SUMMARY : KIND_TLP]);
-	if (!run->summarizes)
-		run->store.wanted =
-			writer_wants(&tool->writer, &ptt_kinds[KIND_TLP]) | (run->matches ? BIT(TLP_EXTRA) : 0);
+	if (!run->summarizes || tool->filter.where.text)
+		run->store.wanted = tool_wants(tool, &ptt_kinds[KIND_TLP]) | (run->matches ? BIT(TLP_EXTRA) : 0);
 	reader->context = run;
 	reader->take = take_entry;
 	reader->interrupt = forget_requests;

@@ -118,7 +118,7 @@ static void choose_output(struct run *run)
 
 	run->session.diag = &tool->diag;
 	if (tool_option(tool, PACKETS)) {
-		tool_print_text(tool, "--packets");
+		hwtrace_print_dump(tool, "--packets");
 		run->dump.out = &tool->out;
 		run->dump.session = &run->session;
 		run->trace = (struct hwtrace){ .decoder = &spe_packet_dumper,

@@ -195,6 +195,15 @@ pttdec: offset 0x60: 8DW entry needs 32 bytes, 5 left"
 	pttdec --match --tlp CplD -F tlp,index,request,final "$file" | cmp - expected
 }
 
+@test "--where tests fields that are not printed, under --summary too" {
+	file=$(fixture ptt/synthetic-4dw-pattern1.data)
+	count=$(pttdec -F extra "$file" | grep -c tv=0x1)
+	same "$(pttdec -w 'extra == "tv=0x1"' -F index "$file" | wc -l)" "$count"
+	same "$(pttdec -w 'extra == "tv=0x1"' --summary -F count "$file" | sed -n 1p)" "$count"
+	run -2 pttdec --dump -w 'length > 1' "$file"
+	contains "$output" "--where does not apply"
+}
+
 @test "the manual is complete, and its examples work" {
 	manual_is_complete pttdec
 	cp "$FIXTURES/ptt/synthetic-8dw.data" perf.data

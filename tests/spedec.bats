@@ -198,6 +198,14 @@ unknown all 1 0.93% - - - - - - - - -"
 	run -2 spedec --packets --json /dev/null
 }
 
+@test "--where applies before --summary, and not to --packets" {
+	file=$FIXTURES/spe/v2-context.data
+	count=$(spedec -F total_lat,events "$file" | awk '$1 > 100 && $2 ~ /REFILL/' | grep -c .)
+	same "$(spedec -w 'total_lat > 100 && events ~ *REFILL' --summary -F count "$file" | sed -n 1p)" "$count"
+	run -2 spedec --packets -w 'el == 0' "$file"
+	contains "$output" "--where does not apply"
+}
+
 @test "the manual is complete, and its examples work" {
 	manual_is_complete spedec
 	cp "$FIXTURES/spe/v2-context.data" perf.data

@@ -44,6 +44,13 @@ void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct
 	hwtrace_finish(trace);
 }
 
+void hwtrace_print_dump(struct tool *tool, const char *layout)
+{
+	tool_print_text(tool, layout);
+	if (tool->filter.where.text)
+		diag_usage("%s prints whole buffers: --where does not apply", layout);
+}
+
 void hwtrace_warn_empty(const struct hwtrace *trace, const char *what)
 {
 	const char *hint = trace->identity != TRACE_FOREIGN	   ? ""

@@ -15,6 +15,9 @@
 void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct hwtrace *trace,
 		  const struct sink *others);
 
+/* tool_print_text() for a layout that has no records to test. */
+void hwtrace_print_dump(struct tool *tool, const char *layout);
+
 /* Warns that the input held none of `what`, unless an error has already said why. */
 void hwtrace_warn_empty(const struct hwtrace *trace, const char *what);
 
