@@ -26,9 +26,10 @@ static const char *const kernels[] = { "{symfs}/vmlinux",
 				       "{root}/boot/vmlinux-{release}",
 				       "{cache}/elf",
 				       NULL };
-static const char *const modules[] = { "{cache}/debug",		  BY_ID,	 DEBUG_ROOT "{path}",
-				       DEBUG_ROOT "{path}.debug", "{cache}/elf", "{root}{path}",
-				       "{symfs}/{path:base}",	  NULL };
+/* {link} is the path less any .xz, .zst or .gz. */
+static const char *const modules[] = { "{cache}/debug",		  BY_ID,	 DEBUG_ROOT "{link}",
+				       DEBUG_ROOT "{link}.debug", "{cache}/elf", "{root}{link}",
+				       "{symfs}/{link:base}",	  NULL };
 
 static const char *const supplements[] = { "{root}{link}", "{found:dir}/{link}", BY_ID, "{symfs}/{link:base}", NULL };
 static const char *const dwo_files[] = { "{root}{comp_dir}/{link}",
@@ -107,17 +108,35 @@ bool debug_file_find(const struct symbol_search *search, struct path_parts parts
 	return false;
 }
 
-bool debug_file_find_kernel(const struct symbol_search *search, const char *module_path, const struct build_id *id,
-			    struct found_file *found)
+static bool find_by_id(const struct symbol_search *search, const char *const *patterns, struct path_parts parts,
+		       bool (*has_enough)(const struct elf *), struct found_file *found)
 {
-	struct path_parts parts = { .path = module_path, .id = id };
 	char *path;
 
-	for (size_t n = 0; id->len && (path = nth_path(search, module_path ? modules : kernels, parts, n)); n++)
+	for (size_t n = 0; parts.id->len && (path = nth_path(search, patterns, parts, n)); n++)
 		if (found_file_open(found, path) &&
-		    found_file_keep_if(found, build_id_equal(id, &found->elf.id) && has_symtab(&found->elf)))
+		    found_file_keep_if(found, build_id_equal(parts.id, &found->elf.id) && has_enough(&found->elf)))
 			return true;
 	return false;
+}
+
+bool debug_file_find_kernel(const struct symbol_search *search, const struct build_id *id, struct found_file *found)
+{
+	struct path_parts parts = { .id = id };
+
+	return find_by_id(search, kernels, parts, dwarf_is_in, found) ||
+	       find_by_id(search, kernels, parts, has_symtab, found);
+}
+
+bool debug_file_find_module(const struct symbol_search *search, const char *path, const struct build_id *id,
+			    struct found_file *found)
+{
+	struct path_parts parts = { .link = span_of(path), .id = id };
+	const char *suffix = strrchr(path, '.');
+
+	if (suffix && strcmp(suffix, ".ko"))
+		parts.link.len -= strlen(suffix);
+	return find_by_id(search, modules, parts, dwarf_is_in, found);
 }
 
 char *debug_file_link_path(const struct symbol_search *search, struct path_parts parts, const struct dwarf_link *link,

@@ -4,13 +4,29 @@
 #include "stack/naming/lookup.h"
 #include "symbol/elf_symbols.h"
 
+#define BANNER "Linux version "
+#define WITNESSES 32
+
+/* A recording made through a pipe has no build ids, but the running kernel tells its own. `module` may be empty. */
+static struct build_id id_of(const struct objects *objects, const struct build_id *recorded, struct span module)
+{
+	struct build_id id = *recorded;
+	char *path;
+
+	if (id.len || objects->kernel.source != KALLSYMS_FROM_PROC || !objects->kernel.is_usable)
+		return id;
+	path = module.len ? mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", SPAN_ARGS(module))
+			  : mem_printf("/sys/kernel/notes");
+	id = build_id_in_sysfs(path);
+	free(path);
+	return id;
+}
+
 /* NULL if it fits the recording. */
 static const char *relocate_vmlinux(struct elf *elf, const struct recorded_kernel *kernel, uint64_t *shift)
 {
 	uint64_t linked;
 
-	if (kernel->id.len && !build_id_equal(&kernel->id, &elf->id))
-		return "its build id is not the recorded one";
 	if (!kernel->is_mapped)
 		return NULL;
 	if (!kernel->reference_address)
@@ -21,18 +37,77 @@ static const char *relocate_vmlinux(struct elf *elf, const struct recorded_kerne
 	return *shift % KERNEL_PAGE ? "it is of another kernel" : NULL;
 }
 
+/*
+ * Without a build id, a kallsyms tells whether the file is of the same build: functions all through the kernel must lie
+ * at the same distances. If the recording has no map of the kernel, they also tell how far it moved.
+ */
+static const char *compare_with_kallsyms(struct elf *elf, const struct objects *objects, uint64_t *shift)
+{
+	const struct symtab *core = &objects->kernel.core;
+	size_t step = core->symbols.count / WITNESSES + 1, asked = 0, agreeing = 0;
+	bool is_placed = objects->search.kernel.is_mapped;
+
+	for (size_t i = 0; i < core->symbols.count; i += step) {
+		struct span name = span_of(symtab_name(core, &core->symbols.items[i]));
+		uint64_t recorded = core->symbols.items[i].extent.start + objects->kernel.shift, linked;
+
+		if (!name.len)
+			continue;
+		asked++;
+		if (!elf_symbol_address(elf, name, &linked))
+			continue;
+		if (!is_placed && !((recorded - linked) % KERNEL_PAGE)) {
+			*shift = recorded - linked;
+			is_placed = true;
+		}
+		agreeing += recorded - linked == *shift;
+	}
+	/* A few may be static functions whose name another file uses too. */
+	return agreeing + asked / 8 >= asked ? NULL : "its functions are not where the kallsyms has them";
+}
+
+static bool is_other_release(struct elf *elf, struct span release)
+{
+	struct cursor banner;
+	uint64_t address;
+
+	if (!release.len || !elf_symbol_address(elf, span_of("linux_banner"), &address))
+		return false;
+	banner = elf_bytes_at(elf, address);
+	/* A file of debug information alone lacks the bytes. */
+	return span_is(cursor_bytes(&banner, strlen(BANNER)), BANNER) &&
+	       !(span_equal(cursor_bytes(&banner, release.len), release) && cursor_u8(&banner) == ' ');
+}
+
+static const char *check_vmlinux(struct naming *naming, struct elf *elf, const struct build_id *id)
+{
+	const struct objects *objects = naming->objects;
+	const char *failure;
+
+	if (id->len && !build_id_equal(id, &elf->id))
+		return "its build id is not the recorded one";
+	if (!id->len && is_other_release(elf, objects->search.release))
+		return "its release is not the recorded one";
+	failure = relocate_vmlinux(elf, &objects->search.kernel, &naming->vmlinux_shift);
+	if (failure || !objects->kernel.is_usable || (id->len && objects->search.kernel.is_mapped))
+		return failure;
+	return compare_with_kallsyms(elf, objects, &naming->vmlinux_shift);
+}
+
 static struct object_file *vmlinux_of(struct naming *naming)
 {
 	const struct symbol_search *search = &naming->objects->search;
-	const char *failure = NULL;
+	const char *failure;
 	struct found_file found;
+	struct build_id id;
 
 	if (naming->has_sought_vmlinux)
 		return naming->vmlinux;
 	naming->has_sought_vmlinux = true;
+	id = id_of(naming->objects, &search->kernel.id, span_of(""));
 	if (search->vmlinux ? found_file_open(&found, mem_printf("%s", search->vmlinux))
-			    : debug_file_find_kernel(search, NULL, &search->kernel.id, &found)) {
-		failure = relocate_vmlinux(&found.elf, &search->kernel, &naming->vmlinux_shift);
+			    : debug_file_find_kernel(search, &id, &found)) {
+		failure = check_vmlinux(naming, &found.elf, &id);
 		if (found_file_keep_if(&found, !failure))
 			naming->vmlinux = object_files_add(&naming->objects->files, search, NULL, 0, &found);
 	} else {
@@ -60,28 +135,24 @@ static bool load_kallsyms(struct naming *naming)
 	return false;
 }
 
-/* Gives the source only if the file has a symbol where the kallsyms has, in case it is laid out otherwise. */
-static void use_file_if_alike(struct lookup *lookup, struct object_file *file, uint64_t shift)
+/* Without its brackets. */
+static struct span module_name_of(const struct object *object)
 {
-	struct symbol_match own = object_file_symbol(file, lookup->address - shift);
+	return (struct span){ object->name->text.data + 1, object->name->text.len - 2 };
+}
 
-	if (own.name.len && lookup->symbol.name.len && own.extent.start + shift == lookup->symbol.extent.start) {
-		lookup->file = file;
-		lookup->file_shift = shift;
-	}
+static const struct build_id *recorded_id_of(const struct object *object)
+{
+	return object->identity.id.len ? &object->identity.id : &object->path->facts.id;
 }
 
 static const char *find_module(struct objects *objects, const struct map *map)
 {
 	struct object *object = map->object;
-	struct span shown = object->name->text;
 
-	if (!object->identity.id.len)
-		object->identity.id = object->path->facts.id;
 	return object->module.table ? NULL
-				    : kernel_find_module(&objects->kernel, &objects->search,
-							 (struct span){ shown.data + 1, shown.len - 2 },
-							 &object->identity.id, map->extent, &object->module);
+				    : kernel_find_module(&objects->kernel, &objects->search, module_name_of(object),
+							 recorded_id_of(object), map->extent, &object->module);
 }
 
 /* No record tells of a module that is loaded while recording, so only the recorded boot's kallsyms can. */
@@ -117,14 +188,55 @@ void look_up_in_kernel(struct naming *naming, struct lookup *lookup)
 		return;
 	}
 	lookup->dso = locations_name(naming->objects->locations, span_of(KERNEL_NAME));
-	if (vmlinux && search->kernel.id.len) {
+	if (vmlinux) {
 		lookup->file = vmlinux;
 		lookup->file_shift = shift;
-	} else if (vmlinux) {
-		use_file_if_alike(lookup, vmlinux, shift);
 	} else if (wants_source(naming) && lookup->map) {
 		note_lack_of_debug_info(naming, lookup->map->object);
 	}
+}
+
+static struct object_file *module_file_of(struct objects *objects, struct object *object)
+{
+	const char *path = object->path->text.data;
+	struct found_file found;
+
+	if (!object->searches) {
+		struct build_id id = id_of(objects, recorded_id_of(object), module_name_of(object));
+
+		object->searches++;
+		if (debug_file_find_module(&objects->search, path, &id, &found))
+			object->file = object_files_add(&objects->files, &objects->search, path, 0, &found);
+	}
+	return object->file;
+}
+
+/*
+ * Most code lies as far into the map as into the laid-out file. But some loaders put stubs between the sections, and
+ * the code that runs at loading lies elsewhere; then the function is found by its name.
+ */
+static void place_in_module_file(struct lookup *lookup, struct object_file *file)
+{
+	uint64_t start = lookup->symbol.extent.start, in_file = start - lookup->map->extent.start;
+	struct symbol_match own = object_file_symbol(file, in_file);
+
+	if ((own.extent.start == in_file && span_equal(own.name, lookup->symbol.name)) ||
+	    elf_symbol_address(&file->binary.file, lookup->symbol.name, &in_file)) {
+		lookup->file = file;
+		lookup->file_shift = start - in_file;
+	}
+}
+
+/* Without a kallsyms only the layout can tell, and only x86's loader is known to put nothing between the sections. */
+static bool look_up_by_layout(struct lookup *lookup, struct object_file *file)
+{
+	if (!file || (file->binary.file.machine != ELF_X86_64 && file->binary.file.machine != ELF_386))
+		return false;
+	lookup->file = file;
+	lookup->file_shift = lookup->map->extent.start;
+	lookup->symbol =
+		symbol_moved(object_file_symbol(file, lookup->address - lookup->file_shift), lookup->file_shift);
+	return true;
 }
 
 void look_up_in_module(struct naming *naming, struct lookup *lookup)
@@ -132,24 +244,20 @@ void look_up_in_module(struct naming *naming, struct lookup *lookup)
 	struct objects *objects = naming->objects;
 	struct object *object = lookup->map->object;
 	const char *failure = load_kallsyms(naming) ? find_module(objects, lookup->map) : objects->kernel.failure;
-	struct found_file found;
 
 	if (!object->module.table) {
-		if (failure && !naming->has_warned_of_kernel)
+		if (!look_up_by_layout(lookup, module_file_of(objects, object)) && failure &&
+		    !naming->has_warned_of_kernel)
 			warn_of_no_symbols(naming, object, failure,
 					   "; pass --kallsyms FILE with /proc/kallsyms of the recorded boot");
 		return;
 	}
 	lookup->symbol = symbol_moved(symtab_find(object->module.table, lookup->address - object->module.shift),
 				      object->module.shift);
-	if (!wants_source(naming))
+	if (!wants_source(naming) || !lookup->symbol.name.len)
 		return;
-	if (!object->searches &&
-	    debug_file_find_kernel(&objects->search, object->path->text.data, &object->identity.id, &found))
-		object->file = object_files_add(&objects->files, &objects->search, object->path->text.data, 0, &found);
-	object->searches = 1;
-	if (object->file)
-		use_file_if_alike(lookup, object->file, lookup->map->extent.start);
+	if (module_file_of(objects, object))
+		place_in_module_file(lookup, object->file);
 	else
 		note_lack_of_debug_info(naming, object);
 }
