@@ -90,9 +90,20 @@ static bool has(const struct ccname *c, size_t option)
 	return tool_option(&c->tool, option);
 }
 
-static bool is_named(const struct ccname *c, const char *key)
+/* Whether -F or --where asks for any of these fields. */
+static bool wants(struct ccname *c, size_t kind, uint64_t fields)
 {
-	return selection_names_key(&c->tool.selection, span_of(key));
+	struct tool *tool = &c->tool;
+
+	return (tool->selection.subject == &stack_kinds[kind] ? tool_wants(tool, &stack_kinds[kind])
+							      : where_fields(&tool->filter.where, &stack_kinds[kind])) &
+	       fields;
+}
+
+static void request_key(struct ccname *c, struct span key)
+{
+	if (kind_find_field(&stack_kinds[KIND_FRAME], key) < 0 && is_sample_key(key))
+		sample_keys_add(&c->stacks.request.keys, key);
 }
 
 static void choose_layout(struct ccname *c)
@@ -122,21 +133,17 @@ static void choose_frame_keys(struct ccname *c)
 	struct sample_request *request = &c->stacks.request;
 	const struct selection *selection = &c->tool.selection;
 
-	if (has(c, SORT) && !request->keys.count && !c->view.keys.uses[BY_SRCLINE])
+	if (has(c, SORT) && !c->view.keys.sample_key_count && !c->view.keys.uses[BY_SRCLINE])
 		diag_usage("--sort goes with --report");
 	if (has(c, WEIGHT) && request->weight <= WEIGHT_COUNT)
 		diag_usage("--weight goes with --fold, --report, --callers or --callees");
 	if (request->weight == WEIGHT_KEY)
 		sample_keys_add(&request->keys, request->weight_key.name);
-	for (const struct span *key = selection->chosen.items; key < selection->chosen.items + selection->chosen.count;
-	     key++)
-		if (kind_find_field(&stack_kinds[KIND_FRAME], *key) < 0 && is_sample_key(*key))
-			sample_keys_add(&request->keys, *key);
-	c->stacks.naming.skips_symbols =
-		!c->stacks.naming.inlines &&
-		!(writer_wants(&c->tool.writer, &stack_kinds[KIND_FRAME]) & FRAME_SYMBOL_FIELDS);
-	c->frame_lines =
-		(struct frame_lines){ &c->tool.writer, &c->stacks.locations, &request->keys, is_named(c, "vaddr") };
+	for (size_t i = 0; i < selection->chosen.count; i++)
+		request_key(c, selection->chosen.items[i]);
+	c->stacks.naming.skips_symbols = !c->stacks.naming.inlines && !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS);
+	c->frame_lines = (struct frame_lines){ &c->tool.writer, &c->stacks.locations, &request->keys,
+					       wants(c, KIND_FRAME, BIT(FRAME_VADDR)) };
 }
 
 static void choose_view_options(struct ccname *c)
@@ -162,7 +169,7 @@ static void choose_view_options(struct ccname *c)
 		.keys.of_sample = &c->stacks.request.keys,
 		.percent_limit = (double)millionths / 1e6,
 		.hides_children = has(c, NO_CHILDREN),
-		.shows_samples = has(c, SAMPLES) || is_named(c, "samples"),
+		.shows_samples = has(c, SAMPLES) || wants(c, KIND_REPORT, BIT(REPORT_SAMPLES)),
 		.function = span_of(c->layout & CALLS ? tool_option(tool, has(c, CALLEES) ? CALLEES : CALLERS) : ""),
 		.wants_callees = has(c, CALLEES),
 	};
@@ -173,9 +180,10 @@ static void choose_view_options(struct ccname *c)
 static void choose_stack_options(struct ccname *c)
 {
 	struct stack_options *stacks = &c->stacks;
-	bool has_lines = c->layout == FRAME_LINES &&
-			 writer_wants(&c->tool.writer, &stack_kinds[KIND_FRAME]) & FRAME_SOURCE_FIELDS;
+	const struct where_tree *where = &c->tool.filter.where.tree;
 
+	for (size_t i = 0; i < where->tests.count; i++)
+		request_key(c, where->tests.items[i]->key);
 	event_filter_init(&stacks->event_filter, tool_option(&c->tool, EVENT));
 	name_filter_init(&stacks->comm_filter, "comm", tool_option(&c->tool, COMM));
 	stacks->locations.demangles = has(c, DEMANGLE) || has(c, SOURCE);
@@ -183,8 +191,9 @@ static void choose_stack_options(struct ccname *c)
 	stacks->naming = (struct naming_options){
 		.inlines = has(c, INLINE) || has(c, SOURCE),
 		.finds_functions = has(c, FIND_FUNCTIONS) || has(c, SOURCE),
-		.source_lines = has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE] || has_lines,
-		.build_ids = is_named(c, "build_id"),
+		.source_lines =
+			has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE] || wants(c, KIND_FRAME, FRAME_SOURCE_FIELDS),
+		.build_ids = wants(c, KIND_FRAME, BIT(FRAME_BUILD_ID)),
 	};
 }
 
@@ -263,7 +272,7 @@ static void finish(struct ccname *c)
 	if (lacks_addresses(c))
 		diag_warn(diag, "these frames were named already; give --inline, --srcline or --find-functions to the "
 				"ccname that reads the recording");
-	for (size_t i = 0; has(c, SORT) && i < stacks->request.keys.count; i++)
+	for (size_t i = 0; i < c->view.keys.sample_key_count; i++)
 		sample_key_finish(&stacks->request.keys.list[i], diag);
 	name_filter_finish(&stacks->event_filter, diag);
 	name_filter_finish(&stacks->comm_filter, diag);

@@ -34,8 +34,9 @@ void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t eve
 
 	if (uses[BY_COMM])
 		key.comm = sample->comm ? sample->comm : locations_name(rows->locations, sample_comm(sample, unnamed));
-	if (sample->values.len)
-		key.values = locations_name(rows->locations, sample->values);
+	if (rows->keys->sample_key_count)
+		key.values = locations_name(rows->locations,
+					    sample_values_first(sample->values, rows->keys->sample_key_count));
 	if (!rows->groups.count || memcmp(&key, &rows->groups.items[rows->group].key, sizeof key))
 		rows->group = find_group(rows, &key);
 	if (sample->comm)

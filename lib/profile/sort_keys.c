@@ -77,6 +77,7 @@ void sort_keys_add(struct sort_keys *keys, const char *list)
 
 		if (!keys->uses[key])
 			keys->order[keys->count++] = key;
+		keys->sample_key_count += key >= BY_SAMPLE_KEY && !keys->uses[key];
 		keys->uses[key] = true;
 	} while (rest.len);
 }

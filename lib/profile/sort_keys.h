@@ -14,6 +14,7 @@ struct sort_keys {
 	struct sample_keys *of_sample;
 	unsigned order[SORT_KEYS_MAX];
 	size_t count;
+	size_t sample_key_count; /* they come first in their list, before those of --where */
 	bool uses[SORT_KEYS_MAX];
 	bool has_only_names; /* as in folded stacks: `sym` has no level, and stands for all of an object that has no
 				name */

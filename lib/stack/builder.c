@@ -2,7 +2,7 @@
 
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
-#include "stack/kinds.h"
+#include "stack/layout/frame_lines.h"
 
 static bool keeps_event(struct stack_builder *s, const struct sampled_event *event)
 {
@@ -34,16 +34,28 @@ bool stack_builder_keeps(struct stack_builder *s, const struct record *r)
 	return keeps_event(s, sample.event) && is_kept;
 }
 
+static bool where_keeps(struct stack_builder *s, const struct stack *stack)
+{
+	return frame_lines_match(&s->filter->where, &s->options->request.keys, stack);
+}
+
 /* Numbers and weighs the sample, and returns whether it is to have a stack. */
 static inline bool admit(struct stack_builder *s, struct sample *sample, const struct record *r, bool is_kept)
 {
 	sample->number = ++s->sample_count;
 	is_kept &= keeps_comm(s, sample);
-	return keeps_event(s, sample->event) && sample_weigh(&s->samples, sample, r, &s->values) && is_kept;
+	if (!keeps_event(s, sample->event) || !sample_weigh(&s->samples, sample, r, &s->values) || !is_kept)
+		return false;
+	/* What --where can tell already is spared its unwinding and its names. */
+	return !s->where_needs_no_frames || where_keeps(s, &(struct stack){ .sample = sample });
 }
 
-static void put_stack(struct stack_builder *s, const struct stack *stack)
+static void put_stack(void *builder, const struct stack *stack)
 {
+	struct stack_builder *s = builder;
+
+	if (UNLIKELY(s->filter->where.text) && !where_keeps(s, stack))
+		return;
 	s->empty_count += !stack->count;
 	s->options->sink.take(s->options->sink.context, stack);
 }
@@ -248,8 +260,11 @@ void stack_builder_init(struct stack_builder *s, struct stack_options *options, 
 		.resolver = { .objects = { .locations = &options->locations, .search = *search },
 			      .naming.options = options->naming },
 		.off_cpu = { &s->samples, &options->event_filter, .sink = { take_woken, s } },
-		.frame_reader = { search->diag, &s->samples, .sink = &options->sink },
+		.frame_reader = { search->diag, &s->samples, .sink = { put_stack, s } },
 		.named.locations = &options->locations,
+		.where_needs_no_frames =
+			filter->where.text &&
+			!(where_fields(&filter->where, &stack_kinds[KIND_FRAME]) & ~FRAME_SAMPLE_FIELDS),
 		.stack_key.name = span_of("stack"),
 	};
 }

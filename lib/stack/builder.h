@@ -40,6 +40,7 @@ struct stack_builder {
 	struct sample_key stack_key;
 	struct buffer values, names;
 	uint64_t sample_count, unmerged_count, empty_count;
+	bool where_needs_no_frames;
 	bool has_read_frames; /* which were named already */
 };
 
@@ -50,7 +51,7 @@ void stack_builder_init(struct stack_builder *builder, struct stack_options *opt
 bool stack_builder_take(struct stack_builder *builder, const struct record *record);
 /* Reads folded stacks to the end of the input. */
 void stack_builder_read_folded(struct stack_builder *builder, struct input *in);
-/* Whether a SAMPLE or FRAME line passes the filters. */
+/* Whether a SAMPLE or FRAME line passes the filters, --where aside if it is deferred. */
 bool stack_builder_keeps(struct stack_builder *builder, const struct record *record);
 /* Hands on what is still held, and warns of what was incomplete. */
 void stack_builder_flush(struct stack_builder *builder);

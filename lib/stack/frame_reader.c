@@ -13,8 +13,10 @@ static void end_stack(struct frame_reader *reader)
 	struct stack stack = { &reader->sample, reader->frames.items, reader->frames.count,
 			       reader->self.location ? &reader->self : reader->frames.items };
 
+	reader->sample.lines = reader->lines.first;
 	if (stack.count && reader->has_weight)
-		reader->sink->take(reader->sink->context, &stack);
+		reader->sink.take(reader->sink.context, &stack);
+	held_clear(&reader->lines);
 	reader->frames.count = 0;
 }
 
@@ -54,16 +56,19 @@ static struct frame read_frame(struct locations *locations, const struct record 
 				     .sym = locations_symbol(locations, record_span(r, fields->sym)),
 				     .file = locations_name(locations, record_span(r, fields->file)),
 				     .line = (uint32_t)record_number(r, fields->line, 0),
-				     .inline_depth =
-					     fields == &own_fields ? (uint32_t)record_number(r, FRAME_INLINE, 0) : 0,
 				     .mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN,
 				     .is_jit = is_jit_name(record_span(r, fields->dso)) };
 
+	if (fields == &own_fields) {
+		location.inline_depth = (uint32_t)record_number(r, FRAME_INLINE, 0);
+		location.build_id = locations_name(locations, record_span(r, FRAME_BUILD_ID));
+	}
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
+		.context = record_number(r, FRAME_CONTEXT, 0),
 		.off = record_number(r, fields->off, 0),
 		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
-		.vaddr = NO_FILE_OFFSET,
+		.vaddr = record_number(r, FRAME_VADDR, NO_FILE_OFFSET),
 		.location = locations_intern(locations, location),
 	};
 }
@@ -86,7 +91,7 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 
 void frame_reader_take(struct frame_reader *reader, const struct record *r)
 {
-	size_t at = index_for(reader, r);
+	size_t at = index_for(reader, r), limit = reader->keeps_lines ? HELD_LINES_MAX : STACK_LIMIT;
 
 	if (at == SIZE_MAX || !reader->frames.count) {
 		end_stack(reader);
@@ -97,11 +102,14 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 	}
 	reader->sample.has_chain |=
 		record_number(r, FRAME_DEPTH, 0) || (at && !record_has(r, FRAME_DEPTH)) || record_has(r, FRAME_CONTEXT);
-	if (reader->frames.count < STACK_LIMIT)
-		insert(reader, at, r);
-	else
+	if (reader->frames.count == limit) {
 		diag_damage(reader->diag, NO_OFFSET, "sample %" PRIu64 " has more frames than the limit of %zu",
-			    reader->sample.number, STACK_LIMIT);
+			    reader->sample.number, limit);
+		return;
+	}
+	insert(reader, at, r);
+	if (reader->keeps_lines)
+		held_add(&reader->lines, r);
 }
 
 void frame_reader_finish(struct frame_reader *reader)

@@ -5,15 +5,17 @@
 #include "base/diag.h"
 #include "stack/stack.h"
 
-/* Set the first three; the rest begins as zeros. */
+/* Set the first four; the rest begins as zeros. */
 struct frame_reader {
 	struct diag *diag;
 	struct sample_reader *samples;
-	const struct stack_sink *sink;
+	struct stack_sink sink;
+	bool keeps_lines;
 
 	/* The sample whose lines are being gathered. */
 	struct sample sample;
 	struct buffer values;
+	struct held_list lines;
 	bool has_weight;
 	ARRAY(struct frame) frames;
 	ARRAY(uint64_t) positions; /* one for each of the frames */

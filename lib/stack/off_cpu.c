@@ -2,80 +2,27 @@
 
 #include "stack/kinds.h"
 
-#define HELD_LINES_MAX 16384 /* of one sample */
-
-/* A copy of a record, followed by all that it points to. */
-struct held {
-	struct held *next;
-	struct record record;
-	struct extra extras[];
-};
-
-/* A thread that is off the CPU, or has exited. */
+/* A thread that is off the CPU. */
 struct sleeper {
-	struct held *first, *last; /* more than one only for FRAME lines */
-	uint64_t loss_count;	   /* when it left */
-	size_t count;
+	struct held_list sample; /* of several records only if they are FRAME lines */
+	uint64_t loss_count;	 /* when it left */
 };
 
 /* A dead thread's last switch has no end, and comes after its EXIT. */
 static struct sleeper exited;
 
-static size_t data_size(enum type type, const struct value *value)
-{
-	return type < TYPE_TEXT ? 0 : (size_t)value->number * (type >= TYPE_UNSIGNED_LIST ? sizeof(uint64_t) : 1);
-}
-
-static const void *append(char **to, const void *data, size_t size)
-{
-	*to = put_bytes(*to, data, size);
-	return *to - size;
-}
-
-static struct held *copy_of(const struct record *r)
-{
-	size_t size = sizeof(struct held) + r->extra_count * sizeof(struct extra);
-	struct held *held;
-	char *to;
-
-	for (unsigned i = 0; i < r->kind->field_count; i++)
-		size += record_has(r, i) ? data_size(r->kind->fields[i].type, &r->values[i]) : 0;
-	for (size_t i = 0; i < r->extra_count; i++)
-		size += r->extras[i].key.len + data_size(r->extras[i].type, &r->extras[i].value);
-	held = mem_resize(NULL, size, 1);
-	held->next = NULL;
-	held->record = *r;
-	held->record.extras = held->extras;
-	to = (char *)(held->extras + r->extra_count);
-	for (unsigned i = 0; i < r->kind->field_count; i++)
-		if (record_has(r, i))
-			held->record.values[i].data =
-				append(&to, r->values[i].data, data_size(r->kind->fields[i].type, &r->values[i]));
-	for (size_t i = 0; i < r->extra_count; i++) {
-		struct extra *extra = &held->extras[i];
-
-		*extra = r->extras[i];
-		extra->key.data = append(&to, extra->key.data, extra->key.len);
-		extra->value.data = append(&to, extra->value.data, data_size(extra->type, &extra->value));
-	}
-	return held;
-}
-
 /* `time` is NO_TIME if the switch-in was missed. Lost records may hide any number of switches. */
 static void wake(struct off_cpu *o, struct sleeper *sleeper, uint64_t time)
 {
-	uint64_t since = sleeper->first->record.time;
+	uint64_t since = sleeper->sample.first->record.time;
 	bool is_timed = time != NO_TIME && since <= time && sleeper->loss_count == o->loss_count;
 
 	o->timed_count += is_timed;
 	o->untimed_count += !is_timed;
 	o->samples->time_off_cpu = time - since;
-	for (struct held *held = sleeper->first, *next; held; held = next) {
-		next = held->next;
-		if (is_timed)
-			sink_put(&o->sink, &held->record);
-		free(held);
-	}
+	for (const struct held *held = sleeper->sample.first; held && is_timed; held = held->next)
+		sink_put(&o->sink, &held->record);
+	held_clear(&sleeper->sample);
 	free(sleeper);
 }
 
@@ -92,21 +39,18 @@ static void switch_in(struct off_cpu *o, uint64_t tid, uint64_t time)
 static void switch_out(struct off_cpu *o, const struct record *r)
 {
 	struct sleeper *sleeper = table_get(&o->threads, (uint64_t)r->tid);
-	struct held *held;
 
 	/* Thread 0 is the idle task of every CPU at once. */
 	if (sleeper == &exited || r->tid <= 0)
 		return;
-	held = copy_of(r);
-	if (sleeper && r->kind == &stack_kinds[KIND_FRAME] && r->time == sleeper->last->record.time &&
-	    sleeper->count++ < HELD_LINES_MAX) {
-		sleeper->last = sleeper->last->next = held;
-		return;
+	if (!sleeper || r->kind != &stack_kinds[KIND_FRAME] || r->time != sleeper->sample.last->record.time ||
+	    sleeper->sample.count == HELD_LINES_MAX) {
+		switch_in(o, (uint64_t)r->tid, NO_TIME);
+		sleeper = mem_zeroed(1, sizeof *sleeper);
+		sleeper->loss_count = o->loss_count;
+		table_put(&o->threads, (uint64_t)r->tid, sleeper);
 	}
-	switch_in(o, (uint64_t)r->tid, NO_TIME);
-	sleeper = mem_resize(NULL, 1, sizeof *sleeper);
-	*sleeper = (struct sleeper){ held, held, o->loss_count, 1 };
-	table_put(&o->threads, (uint64_t)r->tid, sleeper);
+	held_add(&sleeper->sample, r);
 }
 
 static bool take_sample(struct off_cpu *o, const struct record *r)

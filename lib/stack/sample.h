@@ -2,6 +2,7 @@
 #ifndef STACK_SAMPLE_H
 #define STACK_SAMPLE_H
 
+#include "stack/held.h"
 #include "stack/location.h"
 #include "stack/sample_keys.h"
 
@@ -11,6 +12,7 @@ struct sample {
 	struct sampled_event *event;
 	const struct interned *comm; /* NULL if unknown */
 	struct span values;	     /* of the sample keys */
+	const struct held *lines;    /* the FRAME lines that it was read from, if they were kept */
 	enum mode mode;
 	bool has_ip, has_chain;
 	bool has_only_names; /* its frames have no addresses */

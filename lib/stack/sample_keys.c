@@ -170,6 +170,15 @@ struct span sample_value(struct span values, size_t index)
 	return value.len ? (struct span){ value.data, value.len - 1 } : (struct span){ 0 };
 }
 
+struct span sample_values_first(struct span values, size_t count)
+{
+	struct span rest = values;
+
+	while (count--)
+		span_split(&rest, '\n');
+	return (struct span){ values.data, values.len - rest.len };
+}
+
 void sample_keys_attach(const struct sample_keys *keys, struct span values, struct record *r, struct extra *extras)
 {
 	r->extras = extras;

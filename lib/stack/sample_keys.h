@@ -48,6 +48,8 @@ size_t sample_keys_add(struct sample_keys *keys, struct span name);
 struct span sample_keys_read(struct sample_keys *keys, const struct key_source *source, struct buffer *text);
 /* One of those values. Its data is NULL if the sample lacked the key. */
 struct span sample_value(struct span values, size_t index);
+/* The first so many of those values. */
+struct span sample_values_first(struct span values, size_t count);
 /* Gives the record the values that are no fields of its kind. `extras` has room for SAMPLE_KEYS_MAX. */
 void sample_keys_attach(const struct sample_keys *keys, struct span values, struct record *record,
 			struct extra *extras);

@@ -8,6 +8,7 @@ void stack_source_open(struct stack_source *s, const char *path, struct stack_op
 		       struct symbol_search search, const char *kallsyms)
 {
 	struct tool *tool = s->tool;
+	struct filter *filter = s->is_base ? &s->base_filter : &tool->filter;
 
 	if (kallsyms && !input_open(search.kallsyms = &s->kallsyms, kallsyms, &tool->diag))
 		diag_fatal("cannot open %s: %s", kallsyms, strerror(errno));
@@ -15,8 +16,12 @@ void stack_source_open(struct stack_source *s, const char *path, struct stack_op
 	search.recording = path;
 	/* A relative --time counts from each input's own start. */
 	for (enum column column = COLUMN_TIME; s->is_base && column < COLUMN_COUNT; column++)
-		filter_set(&s->base_filter, column, tool->filter.columns[column].text);
-	stack_builder_init(&s->builder, options, s->is_base ? &s->base_filter : &tool->filter, &search);
+		filter_set(filter, column, tool->filter.columns[column].text);
+	if (s->is_base)
+		filter_set_where(filter, tool->filter.where.text, &tool->spec->kinds);
+	filter->defers_where = !s->dumps;
+	stack_builder_init(&s->builder, options, filter, &search);
+	s->builder.frame_reader.keeps_lines = s->frame_lines;
 
 	tool->diag.file = s->is_base ? path : NULL;
 	s->format = tool_open_path(tool, path);
@@ -44,7 +49,9 @@ static void take_for_frame_lines(void *context, const struct record *r)
 {
 	struct stack_source *s = context;
 
-	if (r->kind != &stack_kinds[KIND_FRAME] || s->builder.options->request.weight == WEIGHT_OFF_CPU) {
+	/* A line goes straight through, unless its fate depends on others. */
+	if (r->kind != &stack_kinds[KIND_FRAME] || s->builder.options->request.weight == WEIGHT_OFF_CPU ||
+	    s->tool->filter.where.text) {
 		take_for_stacks(s, r);
 		return;
 	}
@@ -76,7 +83,7 @@ static void read_records(struct stack_source *s)
 {
 	struct tool *tool = s->tool;
 	struct sink sink = { s->dumps ? take_for_dump : s->frame_lines ? take_for_frame_lines : take_for_stacks, s };
-	bool needs_all = sample_request_has_keys(&s->builder.options->request);
+	bool needs_all = sample_request_has_keys(&s->builder.options->request) || tool->filter.where.text;
 
 	if (s->format == FORMAT_TEXT)
 		diag_warn(&tool->diag, "the input does not begin with a record line or a folded stack; for the text of "

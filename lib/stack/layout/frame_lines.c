@@ -20,8 +20,13 @@ ALWAYS_INLINE void set_frame(struct record *r, const struct frame_fields *fields
 		record_set(r, fields->line, location->line);
 }
 
-static void set_sample(struct record *r, const struct sample *sample)
+/* Begins the record of the first frame. Returns the fields that the later frames have too. */
+static uint64_t start_lines(struct record *r, const struct stack *stack, const struct sample_keys *keys,
+			    struct extra *extras)
 {
+	const struct sample *sample = stack->sample;
+	uint64_t shared;
+
 	record_start(r, &stack_kinds[KIND_FRAME]);
 	r->time = sample->time;
 	r->cpu = sample->cpu;
@@ -35,40 +40,67 @@ static void set_sample(struct record *r, const struct sample *sample)
 		record_set_span(r, FRAME_EVENT, sample->event->name);
 	if (sample->event->attr != NO_ATTR)
 		record_set(r, FRAME_ATTR, sample->event->attr);
+	sample_keys_attach(keys, sample->values, r, extras);
+	record_set(r, FRAME_DEPTH, 0);
+	shared = r->present;
+	if (stack->count && stack->self != stack->frames)
+		set_frame(r, &self_fields, stack->self);
+	return shared;
+}
+
+ALWAYS_INLINE void set_line(struct record *r, const struct stack *stack, size_t index, bool shows_vaddr)
+{
+	const struct frame *frame = &stack->frames[index];
+	const struct location *location = frame->location;
+
+	r->values[FRAME_DEPTH].number += index && !frame[-1].location->inline_depth;
+	if (frame->context)
+		record_set(r, FRAME_CONTEXT, frame->context);
+	if (location->mode != MODE_UNKNOWN)
+		record_set(r, FRAME_LEVEL, location->mode);
+	set_frame(r, &own_fields, frame);
+	if (location->inline_depth)
+		record_set(r, FRAME_INLINE, location->inline_depth);
+	if (shows_vaddr && frame->vaddr != NO_FILE_OFFSET)
+		record_set(r, FRAME_VADDR, frame->vaddr);
+	if (location->build_id)
+		record_set_span(r, FRAME_BUILD_ID, location->build_id->text);
+	if (stack->sample->has_only_names)
+		r->present &= ~(BIT(FRAME_IP) | BIT(FRAME_OFF));
+}
+
+bool frame_lines_match(struct where *where, const struct sample_keys *keys, const struct stack *stack)
+{
+	struct extra extras[SAMPLE_KEYS_MAX];
+	struct record r;
+	uint64_t shared = start_lines(&r, stack, keys, extras);
+
+	for (size_t i = 0; i < stack->count; i++, r.present = shared) {
+		set_line(&r, stack, i, true);
+		if (where_holds(where, &r, NULL))
+			return true;
+	}
+	r.present &= ~BIT(FRAME_DEPTH);
+	return !stack->count && where_holds(where, &r, NULL);
 }
 
 void frame_lines_write(void *context, const struct stack *stack)
 {
 	const struct frame_lines *lines = context;
-	uint64_t shared, known = stack->sample->has_only_names ? ~(BIT(FRAME_IP) | BIT(FRAME_OFF)) : UINT64_MAX;
 	struct extra extras[SAMPLE_KEYS_MAX];
 	struct record r;
+	uint64_t shared = start_lines(&r, stack, lines->keys, extras);
 
-	set_sample(&r, stack->sample);
-	sample_keys_attach(lines->keys, stack->sample->values, &r, extras);
-	shared = r.present;
-	if (stack->count && stack->self != stack->frames)
-		set_frame(&r, &self_fields, stack->self);
-	for (size_t i = 0, depth = 0; i < stack->count; i++, r.present = shared) {
-		const struct frame *frame = &stack->frames[i];
-		const struct location *location = frame->location;
-
-		record_set(&r, FRAME_DEPTH, depth);
-		if (frame->context)
-			record_set(&r, FRAME_CONTEXT, frame->context);
-		if (location->mode != MODE_UNKNOWN)
-			record_set(&r, FRAME_LEVEL, location->mode);
-		set_frame(&r, &own_fields, frame);
-		if (location->inline_depth)
-			record_set(&r, FRAME_INLINE, location->inline_depth);
-		else
-			depth++;
-		if (lines->shows_vaddr && frame->vaddr != NO_FILE_OFFSET)
-			record_set(&r, FRAME_VADDR, frame->vaddr);
-		if (location->build_id)
-			record_set_span(&r, FRAME_BUILD_ID, location->build_id->text);
-		r.present &= known;
+	for (size_t i = 0; !stack->sample->lines && i < stack->count; i++, r.present = shared) {
+		set_line(&r, stack, i, lines->shows_vaddr);
 		writer_put(lines->writer, &r);
+	}
+	for (const struct held *held = stack->sample->lines; held; held = held->next) {
+		r = held->record;
+		/* It may have become the time off the CPU. */
+		if (stack->sample->period != record_number(&r, FRAME_PERIOD, 1))
+			record_set(&r, FRAME_PERIOD, stack->sample->period);
+		frame_lines_copy(lines, &r);
 	}
 }
 

@@ -2,6 +2,7 @@
 #ifndef STACK_LAYOUT_FRAME_LINES_H
 #define STACK_LAYOUT_FRAME_LINES_H
 
+#include "line/where.h"
 #include "line/writer.h"
 #include "stack/kinds.h"
 #include "stack/stack.h"
@@ -11,6 +12,9 @@
 	(BIT(FRAME_SYM) | BIT(FRAME_OFF) | BIT(FRAME_DSO) | BIT(FRAME_SELF_SYM) | BIT(FRAME_SELF_OFF) |                \
 	 BIT(FRAME_SELF_DSO) | ~(BIT(FRAME_INLINE) - 1))
 #define FRAME_SOURCE_FIELDS (BIT(FRAME_FILE) | BIT(FRAME_LINE) | BIT(FRAME_SELF_FILE) | BIT(FRAME_SELF_LINE))
+/* The fields that all lines of a sample share. */
+#define FRAME_SAMPLE_FIELDS                                                                                            \
+	(BIT(FRAME_SAMPLE) | BIT(FRAME_COMM) | BIT(FRAME_EVENT) | BIT(FRAME_PERIOD) | BIT(FRAME_ATTR))
 
 struct frame_lines {
 	struct writer *writer;
@@ -23,5 +27,7 @@ struct frame_lines {
 void frame_lines_write(void *context, const struct stack *stack);
 /* For a FRAME line that was read. It keeps the keys that other programs have added. */
 void frame_lines_copy(const struct frame_lines *lines, const struct record *line);
+/* Whether the expression holds for one of the lines that the stack would have or, without frames, for its sample. */
+bool frame_lines_match(struct where *where, const struct sample_keys *keys, const struct stack *stack);
 
 #endif

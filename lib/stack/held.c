@@ -1,0 +1,54 @@
+#include "stack/held.h"
+
+#include "base/mem.h"
+
+static size_t data_size(enum type type, const struct value *value)
+{
+	return type < TYPE_TEXT ? 0 : (size_t)value->number * (type >= TYPE_UNSIGNED_LIST ? sizeof(uint64_t) : 1);
+}
+
+static const void *append(char **to, const void *data, size_t size)
+{
+	*to = put_bytes(*to, data, size);
+	return *to - size;
+}
+
+void held_add(struct held_list *list, const struct record *r)
+{
+	size_t size = sizeof(struct held) + r->extra_count * sizeof(struct extra);
+	struct held *held;
+	char *to;
+
+	for (unsigned i = 0; i < r->kind->field_count; i++)
+		size += record_has(r, i) ? data_size(r->kind->fields[i].type, &r->values[i]) : 0;
+	for (size_t i = 0; i < r->extra_count; i++)
+		size += r->extras[i].key.len + data_size(r->extras[i].type, &r->extras[i].value);
+	held = mem_resize(NULL, size, 1);
+	held->next = NULL;
+	held->record = *r;
+	held->record.extras = held->extras;
+	to = (char *)(held->extras + r->extra_count);
+	for (unsigned i = 0; i < r->kind->field_count; i++)
+		if (record_has(r, i))
+			held->record.values[i].data =
+				append(&to, r->values[i].data, data_size(r->kind->fields[i].type, &r->values[i]));
+	for (size_t i = 0; i < r->extra_count; i++) {
+		struct extra *extra = &held->extras[i];
+
+		*extra = r->extras[i];
+		extra->key.data = append(&to, extra->key.data, extra->key.len);
+		extra->value.data = append(&to, extra->value.data, data_size(extra->type, &extra->value));
+	}
+	*(list->last ? &list->last->next : &list->first) = held;
+	list->last = held;
+	list->count++;
+}
+
+void held_clear(struct held_list *list)
+{
+	for (struct held *held = list->first, *next; held; held = next) {
+		next = held->next;
+		free(held);
+	}
+	*list = (struct held_list){ 0 };
+}

@@ -1,0 +1,24 @@
+/* Copies of records, for samples that must wait. All zeros is none. */
+#ifndef STACK_HELD_H
+#define STACK_HELD_H
+
+#include "line/record.h"
+
+#define HELD_LINES_MAX 16384 /* of one sample */
+
+/* It is followed by all that the record points to. */
+struct held {
+	struct held *next;
+	struct record record;
+	struct extra extras[];
+};
+
+struct held_list {
+	struct held *first, *last;
+	size_t count;
+};
+
+void held_add(struct held_list *list, const struct record *record);
+void held_clear(struct held_list *list);
+
+#endif
