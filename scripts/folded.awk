@@ -4,6 +4,8 @@
 
 # An assignment among the operands takes effect between files, even if one is empty or is given twice.
 BEGIN {
+	EXACT_LIMIT = 9007199254740992
+	NUL = sprintf("%c", 0)
 	sign = 1
 	if (diff && ARGC < 3) {
 		complain("a difference needs two files")
@@ -22,26 +24,44 @@ function complain(message) {
 	failed = 1
 }
 
-FNR == 1 { sub(/^\357\273\277/, "") }
-{ sub(/[ \t\r]+$/, "") }
-$0 == "" { next }
+function is_exact(number) {
+	return number < EXACT_LIMIT && number > -EXACT_LIMIT
+}
 
-{
-	if (match($0, /[ \t]-?[0-9]+$/))
-		weight[substr($0, 1, RSTART - 1)] += sign * substr($0, RSTART + 1)
-	else
+function add(line,    stack, amount) {
+	sub(/[ \t]+$/, "", line)
+	if (line == "")
+		return
+	if (!match(line, /[ \t]-?[0-9]+$/)) {
 		complain(FILENAME ": line " FNR " does not end in a whole number")
+		return
+	}
+	stack = substr(line, 1, RSTART - 1)
+	amount = substr(line, RSTART + 1) + 0
+	weight[stack] += sign * amount
+	if (!(is_exact(amount) && is_exact(weight[stack])) && !has_rounded++)
+		complain("a weight is past 2^53, where awk starts to round; ccname --fold adds up to 2^64")
+}
+
+FNR == 1 {
+	sub(/^\357\273\277/, "")
+	is_utf16 = index($0, "\377\376") == 1 || index($0, "\376\377") == 1 || (NUL != "" && index($0, NUL))
+	if (is_utf16)
+		complain(FILENAME " is UTF-16 text; pipe it through 'iconv -f UTF-16 -t UTF-8' first")
+}
+
+# A carriage return ends a line too, with or without a newline after it.
+!is_utf16 {
+	count = split($0, lines, "\r")
+	for (i = 1; i <= count; i++)
+		add(lines[i])
 }
 
 END {
 	SORT = "LC_ALL=C sort"
-	EXACT_LIMIT = 9007199254740992
-	for (stack in weight) {
-		if (weight[stack] >= EXACT_LIMIT || weight[stack] <= -EXACT_LIMIT)
-			complain("a weight is past 2^53, where awk starts to round")
+	for (stack in weight)
 		if (weight[stack] || !diff)
 			printf "%s %.0f\n", stack, weight[stack] | SORT
-	}
 	printf "" | SORT
 	if (close(SORT))
 		complain("cannot write the output")

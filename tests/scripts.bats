@@ -79,6 +79,27 @@ frames_of() {
 	run -1 awk -v diff=1 -f "$TOP/scripts/folded.awk" before
 }
 
+@test "folded files with bare carriage returns add up, and UTF-16 is called by its name" {
+	printf 'a;b 1\rc 2\ra;b 4\r' >in
+	each_awk $'a;b 5\nc 2' folded.awk in
+	needs iconv
+	for encoding in UTF-16 UTF-16LE UTF-16BE; do
+		printf 'a;b 1\n' | iconv -t $encoding >in
+		LC_ALL=C run -1 awk -f "$TOP/scripts/folded.awk" in
+		contains "$output" 'in is UTF-16 text'
+	done
+}
+
+@test "a weight that awk would round fails, even if the difference is small" {
+	echo 'a 9007199254740992' >before
+	echo 'a 9007199254740993' >after
+	run -1 awk -v diff=1 -f "$TOP/scripts/folded.awk" before after
+	contains "$output" 'past 2^53'
+	printf 'a 4503599627370496\na 4503599627370495\n' >in
+	each_awk 'a 9007199254740991' folded.awk in
+	run -1 awk -f "$TOP/scripts/folded.awk" in in
+}
+
 with_rules() {
 	MAKEFLAGS='' make -s -f "$TOP/scripts/traceline.mk" CCNAME_FLAGS=-q "$@"
 }
@@ -96,6 +117,35 @@ with_rules() {
 	spedec -q b.data | cmp - b.spe
 	pttdec -q c.data | cmp - c.tlp
 	contains "$(cat d.svg)" '>d</text>'
+}
+
+@test "each rule has flags of its own, and the graph has the source's names" {
+	echo 'FRAME - - 1 1 sym=_ZN3app4workEi mode=user comm=c period=3' >a.lines
+	with_rules a.{svg,folded,report} REPORT_FLAGS='--sort sym' FOLD_FLAGS='--root pid'
+	same "$(cat a.folded)" '1;_ZN3app4workEi 3'
+	same "$(tail -n 1 a.report)" '   100.00%   100.00%  [.] _ZN3app4workEi'
+	contains "$(cat a.svg)" '>app::work'
+	echo 'only;folded 1' >b.folded
+	with_rules b.svg
+	contains "$(cat b.svg)" '>only'
+}
+
+@test "a build fails if a function grows by more than the limit" {
+	printf 'main;parse 50\nmain;print 50\n' >old.folded
+	printf 'main;parse 106\nmain;print 94\n' >new.folded
+	with_rules new.diff BASE=old.folded
+	contains "$(cat new.diff)" '+3.00    53.00%     50.00%  parse'
+	with_rules new.check BASE=old.folded GROWTH_LIMIT=3
+	run -2 with_rules new.check BASE=old.folded GROWTH_LIMIT=2.99
+	contains "$output" 'over the limit of 2.99 points:     +3.00    53.00%     50.00%  parse'
+	with_rules new.check BASE=new.folded GROWTH_LIMIT=0
+	run -2 with_rules new.check
+	contains "$output" 'needs BASE=FILE'
+	run -2 with_rules new.check BASE=old.folded GROWTH_LIMIT=5,5
+	run -2 with_rules new.check BASE=old.folded GROWTH_LIMIT=9 DIFF_FLAGS='--comm none'
+	contains "$output" 'nothing was compared'
+	with_rules new.diff.svg BASE=old.folded
+	contains "$(cat new.diff.svg)" '>new.diff</text>'
 }
 
 @test "a damaged input fails its target and leaves no file" {
