@@ -6,14 +6,6 @@ load helpers/stack
 ABSENT='libc|ld-linux|ld64' # the objects that perf had, and the fixtures lack
 KERNEL=0xffffffffffffff80
 
-# stacks 'PERIOD LEAF ... ROOT'...: FRAME lines. A frame is SYM, or SYM/MODE.
-stacks() {
-	printf '%s\n' "$@" | awk '{
-		for (i = 2; i <= NF; i++)
-			printf "FRAME %d 0 1 %d sample=%d depth=%d sym=%s mode=%s dso=/bin/app comm=app event=e period=%d\n",
-				NR, NR, NR, i - 2, (split($i, part, "/") ? part[1] : ""), part[2] ? part[2] : "user", $1 }'
-}
-
 # differences COMPARISON READING OPTION...: counts each way in which ccname differs from perf on each recording.
 differences() {
 	local name

@@ -16,3 +16,11 @@ named() {
 	[ -d $machine ] || demo_files $machine
 	ccname -q --symfs $machine --kallsyms $machine/kallsyms "${@:2}" <"$(fixture "perf/$1.data")"
 }
+
+# stacks 'PERIOD LEAF ... ROOT'...: FRAME lines. A frame is SYM, or SYM/MODE.
+stacks() {
+	printf '%s\n' "$@" | awk '{
+		for (i = 2; i <= NF; i++)
+			printf "FRAME %d 0 1 %d sample=%d depth=%d sym=%s mode=%s dso=/bin/app comm=app event=e period=%d\n",
+				NR, NR, NR, i - 2, (split($i, part, "/") ? part[1] : ""), part[2] ? part[2] : "user", $1 }'
+}
