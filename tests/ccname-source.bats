@@ -43,8 +43,8 @@ program_chains() {
 
 # program_reads_as TABLE
 program_reads_as() {
-	program_chains "$1" >chains
-	same "$(cat chains)" "$(expected "$1")"
+	program_chains "$1" >got
+	same "$(cat got)" "$(expected "$1")"
 	same "$(cat warnings)" ''
 }
 
@@ -100,7 +100,7 @@ found_in_each() {
 	install_as dwz root/opt/bin/app
 	found_in_each gcc-5 dwz.alt root/{opt/bin,.}/dwz.alt "root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug" \
 		".cache/debuginfod_client/$id/debuginfo"
-	program_chains gcc-5 >chains
+	program_chains gcc-5 >got
 	warned 'debug information of /opt/bin/app: dwz.alt, which holds part of it, was not found'
 }
 
@@ -120,8 +120,8 @@ found_in_each() {
 	install_as zlib root/opt/bin/app
 	start=$(readelf -SW root/opt/bin/app | sed -n 's/.* .debug_info  *PROGBITS  *[0-9a-f]* \([0-9a-f]*\) .*/\1/p')
 	bytes ffffffffffffffff | dd of=root/opt/bin/app bs=1 seek=$((16#$start + 200)) conv=notrunc status=none
-	program_chains gcc-5 >chains
-	same "$(sort -u chains)" '- - 0'
+	program_chains gcc-5 >got
+	same "$(sort -u got)" '- - 0'
 	warned 'debug information of /opt/bin/app: .debug_info cannot be read: '
 	printf '%s\n' 'MMAP2 1 - 1 1 mode=user addr=0x0 len=4096 pgoff=0x0 path=/opt/bin/app' \
 		"SAMPLE 2 - 1 1 mode=user ip=$(awk '$3 == "entry" { at = $1 } END { print at }' "$(fixture dwarf/gcc-5.tsv)")" >lines
@@ -149,8 +149,8 @@ kernel_records() {
 
 # kernel_reads_right OPTION...: on the file `lines`.
 kernel_reads_right() {
-	chains "$@" lines >chains
-	same "$(cat chains)" "$(expected gcc-5)"
+	chains "$@" lines >got
+	same "$(cat got)" "$(expected gcc-5)"
 	same "$(cat warnings)" ''
 }
 
@@ -162,7 +162,7 @@ kernel_reads_right() {
 		kernel_reads_right --vmlinux vmlinux --kallsyms other-boot
 		same "$(ccname --vmlinux vmlinux -F sym lines | sort -u | grep -c '^entry$\|^_Z6secondj$')" 2
 		ccname --vmlinux vmlinux --inline --srcline -F file,line lines | tr '\t' ' ' | grep -v '^-' >without-kallsyms
-		same "$(sort -u without-kallsyms)" "$(cut -d ' ' -f 2,3 chains | sort -u)"
+		same "$(sort -u without-kallsyms)" "$(cut -d ' ' -f 2,3 got | sort -u)"
 	done
 }
 
@@ -178,7 +178,7 @@ kernel_reads_right() {
 	kallsyms_of gcc-5 $SHIFT >kallsyms
 	{ kernel_records "$id" && samples gcc-5 kernel $SHIFT; } >lines
 	install_as stripped root/vmlinux
-	chains --symfs root --kallsyms kallsyms lines >chains
+	chains --symfs root --kallsyms kallsyms lines >got
 	warned 'no inlined functions or source lines for [kernel.kallsyms]'
 	install_as gcc-5 "root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug"
 	kernel_reads_right --symfs root --kallsyms kallsyms
@@ -217,11 +217,11 @@ module_records() {
 	for stubs in 0 0x40; do
 		module_records $stubs
 		for place in root/usr/lib/debug/lib/modules/6.1/kernel/demo.ko{,.debug} root/demo.ko; do
-			install_as x86_64.ko $place
-			chains --symfs root --kallsyms kallsyms lines >chains
-			same "$(cat chains)" "$(expected x86_64.ko)"
+			install_as x86_64.ko "$place"
+			chains --symfs root --kallsyms kallsyms lines >got
+			same "$(cat got)" "$(expected x86_64.ko)"
 			same "$(cat warnings)" ''
-			rm $place
+			rm "$place"
 		done
 	done
 	install_as aarch64.ko root/demo.ko
@@ -232,8 +232,8 @@ module_records() {
 @test "without a kallsyms, an x86 module's debug file gives its names too" {
 	module_records 0
 	install_as x86_64.ko root/demo.ko
-	chains --symfs root lines >chains
-	same "$(cat chains)" "$(expected x86_64.ko)"
+	chains --symfs root lines >got
+	same "$(cat got)" "$(expected x86_64.ko)"
 	same "$(ccname -q --symfs root -F sym lines | sort -u)" "$(cut -d ' ' -f 2 "$(fixture dwarf/x86_64.ko.symbols)" | sort)"
 }
 
