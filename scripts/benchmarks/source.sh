@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2016 # the recipes are expanded when they run
+# Inlined functions, source lines and demangled names.
+
+# record_cpu_clock PERF_ARGUMENT...
+record_cpu_clock() {
+	perf record -q -N -e cpu-clock -F 4999 -o recorded "$@" >/dev/null
+	cat recorded
+	rm recorded
+}
+export -f record_cpu_clock
+
+# 400 MB, of a small C++ program in which half of all frames are inlined.
+input cxx-demo 'zstd -dc "$corpus/unwind/symfs.tar.zst" | tar -xO symfs/opt/demo/bin/cxx-gcc'
+input cxx.data 'chmod +x cxx-demo; record_cpu_clock --call-graph dwarf -m 1024 ./cxx-demo 137 10'
+
+# Needs Debian's python3.11-dbg and llvm. The peer has no recording to read, and is given each distinct address once.
+input python.data 'record_cpu_clock -g python3.11-dbg -m pydoc -k json'
+input python.addresses 'ccname -q -F dso,vaddr python.data | grep "^/.*0x" | tr "\t" " " | sort -u'
+
+section 'Source names'
+race 'ccname -S --fold' 25 25 'perfsplit -q -F time cxx.data' 'ccname -S --fold <cxx.data' \
+	'perf script --inline -i cxx.data'
+race 'ccname -S --srcline' 1 1 'cat python.addresses' 'ccname -S --srcline <python.data' \
+	'llvm-symbolizer <python.addresses'
