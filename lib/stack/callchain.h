@@ -15,7 +15,6 @@ struct callchains {
 	struct resolver *resolver;
 	chain_entries entries;
 	struct unwinder unwinder;
-	bool has_warned_of_unwinding;
 };
 
 /* Takes any record but a sample. */

@@ -103,15 +103,31 @@ static void restore_registers(struct walk *walk, const struct step *step, uint64
 	frame->has_read_past_dump = callee->has_read_past_dump;
 }
 
-static bool is_sound_frame_record(const struct walk *walk, const struct step *step, uint64_t cfa)
+static bool is_sound_frame_record(const struct walk *walk, uint64_t record)
 {
 	const struct frame_state *frame = &walk->frame;
-	uint64_t record = cfa - 2 * frame->word;
 
-	/* A record that the code ahead is still to push lies below the stack pointer. */
-	return step->rule->cfa.base == walk->scope.arch->sp ||
-	       (!(record % frame->word) && record >= frame->registers[walk->scope.arch->sp] &&
-		is_on_dumped_stack(frame, record));
+	return !(record % frame->word) && record >= frame->registers[walk->scope.arch->sp] &&
+	       is_on_dumped_stack(frame, record);
+}
+
+/*
+ * Without its code, nothing shows whether a leaf has pushed a frame record. But until it makes a call its link register
+ * points outside, at its caller; and if the record does not have the same address, it is the caller's own.
+ */
+static bool is_frameless_leaf(struct walk *walk, const struct step *step, uint64_t cfa, uint64_t *pc)
+{
+	const struct map *map, *callers;
+	uint64_t saved;
+
+	if (step->arrival != ARRIVAL_EXACT || !frame_register(&walk->frame, walk->scope.arch->link, pc))
+		return false;
+	*pc &= walk->address_mask;
+	map = view_find(walk->scope.view, walk->pc);
+	callers = view_find(walk->scope.view, *pc);
+	return callers && callers->is_executable && callers->object != map->object &&
+	       !(frame_read(&walk->frame, cfa - walk->frame.word, walk->frame.word, &saved) &&
+		 (saved & walk->address_mask) == *pc);
 }
 
 /* Turns the frame into its caller's, with `pc` still to be checked. */
@@ -122,9 +138,15 @@ static bool step_out(struct walk *walk, const struct step *step, uint64_t *pc)
 	struct frame_state *frame = &walk->frame;
 	uint64_t sp = frame->registers[arch->sp], cfa;
 
-	if (!find_cfa(walk, step, &cfa) ||
-	    (rule->method == METHOD_FRAME_POINTER && !is_sound_frame_record(walk, step, cfa)))
+	if (!find_cfa(walk, step, &cfa))
 		return false;
+	/* A record that the code ahead is still to push needs no check. */
+	if (UNLIKELY(rule->method == METHOD_FRAME_POINTER) && rule->cfa.base != arch->sp) {
+		if (arch->frame_record_floats && is_frameless_leaf(walk, step, cfa, pc))
+			return true;
+		if (!is_sound_frame_record(walk, cfa - 2 * frame->word))
+			return false;
+	}
 	restore_registers(walk, step, cfa);
 	if (!frame_register(frame, rule->return_column, pc) || !(frame->known & BIT(arch->sp)))
 		return false;

@@ -3,8 +3,7 @@
 
 enum { THUMB_FP = 7, ARM_FP = 11, SP = 13, LR, PC };
 
-#define ALWAYS 0xe	/* the condition of most A32 instructions */
-#define SAMPLE_WORDS 24 /* that tell the two instruction sets apart */
+#define ALWAYS 0xe /* the condition of most A32 instructions */
 
 #define IS(mask, value) ((word & (mask)) == (value))
 #define FIELD_AT(hi, lo) ((unsigned)bits_of(word, hi, lo))
@@ -208,21 +207,32 @@ static enum flow decode_thumb_narrow(struct emulator *e, uint32_t word)
 	}
 }
 
-/*
- * A sample has no status register. But half of all A32 words are unconditional arithmetic, loads, stores and
- * branches, whose top bytes are rare in Thumb.
- */
+/* bx lr, or a pop of the pc with r4. */
+static bool is_a32_return(uint32_t word)
+{
+	return IS(0x0fffffff, 0x012fff1e) || IS(0xfffff010, 0xe8bd8010) || word == 0xe49df004;
+}
+
+/* The same, by its first two halfwords. */
+static bool is_thumb_return(uint32_t word)
+{
+	return IS(0xffff0000, 0x47700000) || IS(0xff000000, 0xbd000000) || IS(0xffff8010, 0xe8bd8010);
+}
+
+/* A sample has no status register, so the next return tells the instruction set. Without one, the usual is taken. */
 static bool looks_like_thumb(struct cursor code)
 {
-	unsigned count = 0, typical = 0;
+	for (size_t i = 0; i < LOOKAHEAD_LIMIT && code.left >= 6; i++) {
+		uint32_t word = cursor_u32(&code), low = word & 0xffff, high = word >> 16;
 
-	for (size_t i = 0; i < SAMPLE_WORDS && code.left >= 4; i++) {
-		unsigned top = cursor_u32(&code) >> 24;
-
-		count += top && top != 0xff; /* or else it is most likely a constant */
-		typical += top >> 4 == ALWAYS && (top < 0xe8 || top == 0xea);
+		if (is_a32_return(word))
+			return false;
+		/* The low half of an A32 word can be anything. */
+		if ((word >> 28 != ALWAYS && is_thumb_return(low << 16 | high)) ||
+		    is_thumb_return(high << 16 | load16(code.pos, false)))
+			break;
 	}
-	return 4 * typical < count;
+	return true;
 }
 
 enum flow decode_arm(struct emulator *e, struct cursor *code)
