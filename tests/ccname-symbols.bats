@@ -1,42 +1,8 @@
 #!/usr/bin/env bats
-# Where names come from, and when a source is refused.
+# The symbols of programs and libraries: where they come from, and when a file is refused.
 load common
 load helpers/stack
-
-ID=3d81dfb7502855a7efe5e18afaa5a94a7ec97fef # of x86_64.so and stripped.so, by readelf
-CACHE=.debug/.build-id/${ID:0:2}/${ID:2}
-HELPER=0x1030 EXPORTED=0x104f SIZELESS=0x1070
-
-# install_as NAME PATH
-install_as() {
-	mkdir -p "$(dirname "$2")"
-	cp "$(fixture "stack/elf/$1")" "$2"
-}
-
-# samples MODE ADDRESS...
-samples() {
-	printf "SAMPLE 9 - 1 1 mode=$1 ip=%s\n" "${@:2}"
-}
-
-# mapped 'MMAP2 KEYS' OFFSET...: lines with a file mapped at address 0.
-mapped() {
-	echo "MMAP2 1 - 1 1 mode=user addr=0x0 len=65536 pgoff=0x0 $1"
-	samples user "${@:2}"
-}
-
-# names OPTION...: on one line. Warnings go to the file `warnings`.
-names() {
-	ccname -F sym "$@" 2>warnings | xargs -d '\n'
-}
-
-warned() {
-	same "$(wc -l <warnings)" 1
-	contains "$(cat warnings)" "$1"
-}
-
-kernel_map() {
-	echo "MMAP - - - - mode=kernel addr=$1 len=4096 pgoff=$1 path=[kernel.kallsyms]_text"
-}
+load helpers/symbols
 
 @test "functions and PLT entries are where objdump has them, in 32 and 64 bits and both byte orders" {
 	while read -r file offset name; do
@@ -133,89 +99,6 @@ kernel_map() {
 	warned "no symbols for [vdso]"
 }
 
-@test "JIT code is named by its perf-PID.map, where later lines win" {
-	mkdir tmp
-	printf '100 100 old code\r\n0x140 0X10 Lcom/App;::run (tier 2)\r\nnonsense\n' >tmp/perf-1.map
-	same "$(mapped path=//anon 0x100 0x145 0x150 0x200 | names --symfs .)" \
-		'old\x20code Lcom/App;::run\x20(tier\x202) old\x20code -'
-	same "$(mapped 'path=//anon data=1' 0x100 | names --symfs .)" -
-	rm tmp/perf-1.map
-	same "$(mapped path=//anon 0x100 0x101 | names --symfs .)" '- -'
-	warned 'no symbols for /tmp/perf-1.map'
-}
-
-@test "a JIT map that grows during a live recording is read again" {
-	mkdir tmp
-	echo '100 10 early' >tmp/perf-1.map
-	# shellcheck disable=SC2094
-	{
-		mapped path=//anon 0x100
-		eventually test -s out
-		echo '200 10 late' >>tmp/perf-1.map
-		samples user 0x200
-	} | ccname --symfs . -F sym >out
-	same "$(xargs <out)" 'early late'
-}
-
-@test "a kallsyms of another boot is relocated, modules too" {
-	named tracepoints >expected
-	grep -q 'sym=ext4_sync_file .* dso=\[ext4\]' expected
-	sed -i 's/^ffffffff8f/ffffffff1f/; s/^ffffffff9/ffffffff2/; s/^ffffffffc0/ffffffffd7/; s/$/\r/' x86_64/kallsyms
-	named tracepoints | cmp - expected
-}
-
-@test "a kallsyms that cannot fit is refused" {
-	{ kernel_map 0x9000 && samples kernel 0x9010 0x9020; } >lines
-	same "$(names --kallsyms <(printf '1000 T _text\n1010 t one\n1020 D data\n') lines)" 'one -'
-	for case in '0 T _text:without privilege' '1000 T other:lacks the symbol' '1008 T _text:another kernel'; do
-		same "$(names --kallsyms <(echo "${case%:*}") lines)" '- -'
-		warned "${case#*:}"
-	done
-}
-
-@test "this machine's kallsyms is not used for another kernel or boot, but the cache's is" {
-	{ kernel_map 0x9000 && samples kernel 0x9010; } >lines
-	same "$(names lines)" -
-	warned 'not of the kernel that runs here; pass --kallsyms'
-	printf 'FEATURE - - - - name=%s value=%s\n' HOSTNAME "$(uname -n)" OSRELEASE "$(uname -r)" >same-host
-	same "$(cat same-host lines | names)" -
-	warned 'no symbols for [kernel.kallsyms]'
-	echo "BUILD_ID - - - - mode=kernel build_id=$ID path=[kernel.kallsyms]" >>same-host
-	same "$(cat same-host lines | names)" -
-	warned 'not of the kernel that runs here'
-	mkdir -p "$CACHE"
-	printf '1000 T _text\n1010 t cached\n' >"$CACHE/kallsyms"
-	same "$(cat same-host lines | names)" cached
-	printf '5000 t stale\t[m]\n' >>"$CACHE/kallsyms"
-	{ echo 'MMAP - - - - mode=kernel addr=0x15000 len=4096 path=/m.ko' && samples kernel 0x15000; } >>lines
-	same "$(cat same-host lines | names)" 'cached -'
-	warned 'no symbols for [m]'
-}
-
-@test "a module is named only where its symbols fit" {
-	printf '1000 T _text\n5000 t play\t[snd_pcm]\n6010 t late\t[odd]\n7010 t moved\t[far]\n' >symbols
-	same "$(names --kallsyms symbols <<-E
-		MMAP - - - - mode=kernel addr=0x15000 len=4096 path=/lib/modules/snd-pcm.ko.xz
-		MMAP - - - - mode=kernel addr=0x6000 len=4096 path=[odd]
-		MMAP - - - - mode=kernel addr=0x17000 len=4096 path=[far]
-		MMAP - - - - mode=kernel addr=0x18000 len=4096 path=[absent]
-		$(samples kernel 0x15001 0x6011 0x17011 0x18000)
-	E
-	)" 'play late - -'
-	same "$(cut -d : -f 3,4 warnings | cut -d ';' -f 1)" ' no symbols for [far]: the kallsyms has it at another place
- no symbols for [absent]: the kallsyms does not list it'
-}
-
-@test "KSYMBOL names a program from its load to its unload" {
-	same "$(names <<-E
-		KSYMBOL 2 - - - addr=0x100 len=16 sym=bpf_prog_one
-		KSYMBOL 4 - - - addr=0x100 len=16 flags=unregister sym=bpf_prog_one
-		KSYMBOL 6 - - - addr=0x100 len=16 sym=bpf_prog_two
-		$(printf 'SPE %s - 1 1 mode=kernel pc=0x108\n' 1 3 5 7)
-	E
-	)" '- bpf_prog_one - bpf_prog_two'
-}
-
 @test "simpleperf's own tables are used" {
 	same "$(names <<-E
 		KALLSYMS - - - - addr=0xf000 type=T sym=in_kernel
@@ -237,4 +120,149 @@ kernel_map() {
 		$(samples user 0x1011 0x1014 0x2011 0x3011 0x4011 && samples kernel 0xf001 0xe111)
 	E
 	)" 'new - old interpreted compiled in_kernel in_module'
+}
+
+@test "a SYMBOL or BUILD_ID line is used though its file was looked up before" {
+	same "$(names <<-E
+		$(mapped path=/gone.so 0x10)
+		SYMBOL - - - - path=/gone.so addr=0x10 len=4 sym=late
+		$(samples user 0x10 0x20)
+		SYMBOL - - - - path=/gone.so addr=0x20 len=4 sym=later
+		$(samples user 0x20)
+	E
+	)" '- late - later'
+	install_as x86_64.so "$CACHE/elf"
+	same "$(names <<-E
+		$(mapped path=/gone.so $HELPER)
+		BUILD_ID - - - - mode=user build_id=$ID path=/gone.so
+		$(samples user $HELPER)
+	E
+	)" '- hidden_helper'
+}
+
+# hidden_helper ends where exported begins.
+@test "a caller is named by the byte before its address, which the offsets still describe" {
+	install_as x86_64.so lib.so
+	{ mapped path=/lib.so $EXPORTED | grep ^MMAP2 && chain user $EXPORTED $EXPORTED 0xfffffffffffffe00 $EXPORTED; } >lines
+	same "$(ccname --symfs . -F sym,off,file_off lines | xargs)" \
+		'exported 0x0 0x104f hidden_helper 0x1f 0x104f exported 0x0 0x104f'
+}
+
+@test "but a signal handler returns to the first byte of its stub" {
+	same "$(names <<-E
+		SYMBOL - - - - path=/libc.so addr=0x10 len=16 sym=sigaction
+		SYMBOL - - - - path=/libc.so addr=0x20 len=8 sym=__restore_rt
+		MMAP2 1 - 1 1 mode=user addr=0x0 len=4096 path=/libc.so
+		$(chain user 0x11 0x20 0x28)
+	E
+	)" 'sigaction __restore_rt __restore_rt'
+}
+
+@test "the host's build id does not vouch for a container's file at the same path" {
+	install_as x86_64.so lib.so
+	install_as x86_64.so "$CACHE/elf"
+	install_as x86_64-ibt.so "container/$PWD/lib.so"
+	{
+		echo "BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so"
+		mapped "path=$PWD/lib.so inode=$(stat -c %i "container/$PWD/lib.so")" $HELPER
+	} >lines
+	same "$(names lines)" -
+	warned 'has another inode than the mapped one, as in a container'
+	same "$(names --symfs container lines)" imported_second@plt
+	same "$(cat <(echo "FEATURE - - - - name=HOSTNAME value=not-$(uname -n)") lines | names)" hidden_helper
+}
+
+@test "but it does for a file that was rebuilt alike after the recording" {
+	install_as x86_64.so lib.so
+	{
+		echo "BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so"
+		mapped "path=$PWD/lib.so inode=$(stat -c %i lib.so)" $HELPER
+	} >lines
+	mkdir -p "$CACHE"
+	mv lib.so "$CACHE/elf"
+	install_as x86_64.so lib.so
+	same "$(names lines)" hidden_helper
+	mv "$CACHE/elf" old
+	cp old "$CACHE/elf"
+	touch -t 203701010000 lib.so
+	same "$(names lines)" hidden_helper
+}
+
+@test "a running container's files and JIT map are found through /proc" {
+	unshare -rpfm mount -t tmpfs none /tmp || skip 'needs user namespaces'
+	install_as x86_64.so lib.so
+	mkfifo release
+	# shellcheck disable=SC2016
+	unshare -rpfm sh -ec 'exec 3<>release 4>ready 5<lib.so
+		mount -t tmpfs none /tmp
+		cat <&5 >/tmp/contained.so
+		read -r pid _ </proc/self/stat
+		code=$(grep -m 1 r-xp /proc/$pid/maps | cut -d - -f 1)
+		echo "$code 10 contained" >/tmp/perf-1.map
+		echo "$pid $code $(stat -c %i /tmp/contained.so)" >&4
+		read -r _ <&3' 3>&- &
+	eventually test -s ready
+	read -r pid code inode <ready
+	found=$(names <<-E
+		MMAP2 1 - $pid $pid mode=user addr=0x$code len=4096 path=//anon
+		MMAP2 1 - $pid $pid mode=user addr=0x0 len=65536 path=/tmp/contained.so inode=$inode
+		SAMPLE 2 - $pid $pid mode=user ip=0x$code
+		SAMPLE 2 - $pid $pid mode=user ip=$HELPER
+	E
+	)
+	echo >release
+	same "$found" 'contained hidden_helper'
+}
+
+@test "under --symfs a file may also lie as /proc shows it, or flat, or in a cache" {
+	for place in proc/1/root/opt/lib.so lib.so "$CACHE/elf"; do
+		rm -rf root
+		install_as x86_64.so "root/$place"
+		same "$(mapped "path=/opt/lib.so build_id=$ID" $HELPER | names --symfs root)" hidden_helper
+		install_as x86_64-ibt.so "root/$place"
+		same "$(mapped "path=/opt/lib.so build_id=$ID" $HELPER | names --symfs root)" -
+	done
+	install_as x86_64.so ".cache/debuginfod_client/$ID/executable"
+	same "$(mapped "path=/opt/lib.so build_id=$ID" $HELPER | XDG_CACHE_HOME='' DEBUGINFOD_CACHE_PATH='' names)" hidden_helper
+}
+
+@test "without a build id, a flat file serves only if no other path has its name" {
+	install_as x86_64.so lib.so
+	mapped path=/opt/lib.so $HELPER >lines
+	same "$(names --symfs . lines)" hidden_helper
+	same "$(cat <(echo 'MMAP2 1 - 2 2 mode=user addr=0x0 len=1 path=/usr/lib.so') lines | names --symfs .)" -
+	warned 'several files have this name'
+}
+
+@test "a deleted file is found by its build id" {
+	install_as x86_64.so opt/lib.so
+	same "$(mapped "path=/opt/lib.so\\x20(deleted) build_id=$ID" $HELPER | names --symfs .)" hidden_helper
+}
+
+@test "the files of perf inject --jit have a generation that is made up" {
+	install_as x86_64.so jitted-1-1.so
+	same "$(mapped "path=$PWD/jitted-1-1.so inode=$(stat -c %i jitted-1-1.so) generation=1 prot=exec,0x8000" $HELPER |
+		names)" hidden_helper
+}
+
+@test "a warning names the true cause and the path that was tried" {
+	mkdir root
+	mapped path=/opt/lib.so $HELPER >lines
+	same "$(names --symfs root lines)" -
+	same "$(cat warnings)" 'ccname: warning: no symbols for /opt/lib.so: there is no such file (tried root/opt/lib.so)'
+	needs_native
+	install_as x86_64.so root/opt/lib.so
+	same "$(bash -c 'exec 3<&- && ulimit -n 4 && exec ccname --symfs root -F sym lines' 2>warnings)" -
+	warned 'no descriptor is left (tried root/opt/lib.so)'
+}
+
+@test "a file that is cut short between two look-ups keeps its names" {
+	install_as x86_64.so lib.so
+	head -c 65536 /dev/zero >>lib.so
+	# shellcheck disable=SC2094 # the input waits for the output
+	{
+		mapped path=/lib.so $HELPER && printed 1
+		: >lib.so && samples user $EXPORTED 0x1000
+	} | ccname -q -S --symfs . -F sym >out
+	same "$(xargs <out)" 'hidden_helper exported -'
 }

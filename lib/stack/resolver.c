@@ -136,7 +136,6 @@ static void grow_caches(struct resolver *resolver)
 	resolver->jit_sources = mem_resize(NULL, size, sizeof *resolver->jit_sources);
 	resolver->naming.objects = &resolver->objects;
 	resolver->naming.maps = &resolver->maps;
-	resolver->naming.options.skips_symbols |= resolver->skips_symbols;
 }
 
 ALWAYS_INLINE size_t slot_of(const struct resolver *resolver, uint64_t address, uint64_t key)
@@ -159,7 +158,7 @@ static bool is_same_in_any_process(const struct resolver *resolver, const struct
 	       !map->object->path->embedded.symbols.symbols.count && !resolver->objects.jitdumps.count;
 }
 
-NEVER_INLINE void fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
+static void fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
 {
 	struct cached *entry = &resolver->by_ip[slot], *shared;
 	uint64_t offset;
@@ -180,6 +179,25 @@ NEVER_INLINE void fill(struct resolver *resolver, size_t slot, struct address *a
 		name_address(&resolver->naming, address, &shared->named, NULL);
 	}
 	entry->named = shared->named;
+}
+
+ALWAYS_INLINE bool is_current(struct resolver *resolver, size_t slot, uint64_t ip, uint64_t key, uint64_t time)
+{
+	const struct cached *entry = &resolver->by_ip[slot];
+
+	return is_hit(resolver, entry, ip, key) &&
+	       (!entry->named.has_jit_sources || jit_name_holds(&resolver->naming, &resolver->jit_sources[slot], time));
+}
+
+/* An address may also be in the slot beside its own, so that two hot ones do not keep driving each other out. */
+NEVER_INLINE size_t find_or_fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
+{
+	if (is_current(resolver, slot ^ 1, address->ip, key, address->time))
+		return slot ^ 1;
+	if (resolver->by_ip[slot].key && (!resolver->by_ip[slot ^ 1].key || resolver->misses % 2))
+		slot ^= 1;
+	fill(resolver, slot, address, key);
+	return slot;
 }
 
 /* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
@@ -233,12 +251,11 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		}
 		key = scope.key + is_return_address;
 		slot = slot_of(resolver, ip, key);
+		if (UNLIKELY(!is_current(resolver, slot, ip, key, time)))
+			slot = find_or_fill(
+				resolver, slot,
+				&(struct address){ ip, time, scope.view, NULL, scope.mode, is_return_address }, key);
 		named = &resolver->by_ip[slot].named;
-		if (UNLIKELY(!is_hit(resolver, &resolver->by_ip[slot], ip, key) ||
-			     (named->has_jit_sources &&
-			      !jit_name_holds(&resolver->naming, &resolver->jit_sources[slot], time))))
-			fill(resolver, slot,
-			     &(struct address){ ip, time, scope.view, NULL, scope.mode, is_return_address }, key);
 		*frame = (struct frame){ ip, marker, named->off, named->file_off, named->vaddr, named->location };
 		if (UNLIKELY(named->inlined))
 			frame = add_inlined(resolver, frame, named->inlined->text, count - i);

@@ -8,7 +8,6 @@
 /* Fill in `objects` as it asks, and naming.options; the rest begins as zeros. */
 struct resolver {
 	struct objects objects;
-	bool skips_symbols; /* nobody asked for them, so no file is read */
 	struct naming naming;
 	struct maps maps;
 	bool expects_late_samples; /* hardware trace and off-CPU samples come long after their time */
