@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The symbols of programs and libraries: where they come from, and when a file is refused.
 load common
+load helpers/docs
 load helpers/stack
 load helpers/symbols
 
@@ -15,9 +16,9 @@ load helpers/symbols
 
 @test "a stripped file names what it exports, and nothing beyond" {
 	install_as stripped.so lib.so
-	same "$(mapped path=/lib.so $HELPER $EXPORTED 0x1078 0x1000 0xf000 | names --symfs .)" '- exported sizeless - -'
+	same "$(mapped path=/lib.so "$HELPER" "$EXPORTED" 0x1078 0x1000 0xf000 | names --symfs .)" '- exported sizeless - -'
 	install_as no-index.so lib.so
-	same "$(mapped path=/lib.so $SIZELESS 0x1078 | names --symfs .)" 'sizeless -'
+	same "$(mapped path=/lib.so "$SIZELESS" 0x1078 | names --symfs .)" 'sizeless -'
 }
 
 @test "a debug file is found by build id, by debug link and in perf's cache" {
@@ -25,24 +26,24 @@ load helpers/symbols
 	for place in "usr/lib/debug/.build-id/${ID:0:2}/${ID:2}.debug" {opt,opt/.debug,usr/lib/debug/opt}/stripped.debug \
 		"$CACHE/debug"; do
 		install_as stripped.debug "$place"
-		same "$(mapped path=/opt/lib.so $HELPER 0x1010 | names --symfs .)" 'hidden_helper imported_second@plt'
+		same "$(mapped path=/opt/lib.so "$HELPER" 0x1010 | names --symfs .)" 'hidden_helper imported_second@plt'
 		install_as no-id.debug "$place"
-		same "$(mapped path=/opt/lib.so $HELPER | names --symfs .)" -
+		same "$(mapped path=/opt/lib.so "$HELPER" | names --symfs .)" -
 	done
 }
 
 @test "without a build id, a debug link's checksum must match" {
 	install_as no-id.so lib.so
 	install_as no-id.debug no-id.debug
-	same "$(mapped path=/lib.so $HELPER | names --symfs .)" hidden_helper
+	same "$(mapped path=/lib.so "$HELPER" | names --symfs .)" hidden_helper
 	echo >>no-id.debug
-	same "$(mapped path=/lib.so $HELPER | names --symfs .)" -
+	same "$(mapped path=/lib.so "$HELPER" | names --symfs .)" -
 }
 
 @test "a binary with another build id is not used, but the cache's copy is" {
 	install_as x86_64-ibt.so lib.so
-	mapped "path=/lib.so build_id=$ID" $HELPER $EXPORTED >in-map
-	{ echo "BUILD_ID - - - - mode=user build_id=$ID path=/lib.so" && mapped path=/lib.so $HELPER $EXPORTED; } >in-header
+	mapped "path=/lib.so build_id=$ID" "$HELPER" "$EXPORTED" >in-map
+	{ echo "BUILD_ID - - - - mode=user build_id=$ID path=/lib.so" && mapped path=/lib.so "$HELPER" "$EXPORTED"; } >in-header
 	for lines in in-map in-header; do
 		same "$(names --symfs . $lines)" '- -'
 		warned "no symbols for /lib.so: the file's build id is not the recorded one; pass --symfs"
@@ -56,11 +57,11 @@ load helpers/symbols
 @test "without a build id, the inode or the host must be the recorded one" {
 	install_as x86_64.so lib.so
 	inode=$(stat -c %i lib.so)
-	same "$(mapped "path=$PWD/lib.so inode=$inode" $HELPER | names)" hidden_helper
-	same "$(mapped "path=$PWD/lib.so inode=$((inode + 1))" $HELPER | names)" -
+	same "$(mapped "path=$PWD/lib.so inode=$inode" "$HELPER" | names)" hidden_helper
+	same "$(mapped "path=$PWD/lib.so inode=$((inode + 1))" "$HELPER" | names)" -
 	warned '--symfs / to trust this one'
-	same "$(mapped "path=$PWD/lib.so inode=$((inode + 1))" $HELPER | names --symfs /)" hidden_helper
-	mapped "path=$PWD/lib.so" $HELPER >lines
+	same "$(mapped "path=$PWD/lib.so inode=$((inode + 1))" "$HELPER" | names --symfs /)" hidden_helper
+	mapped "path=$PWD/lib.so" "$HELPER" >lines
 	same "$(cat <(echo "FEATURE - - - - name=HOSTNAME value=$(uname -n)") lines | names)" hidden_helper
 	same "$(cat <(echo "FEATURE - - - - name=HOSTNAME value=not-$(uname -n)") lines | names)" -
 }
@@ -70,8 +71,8 @@ load helpers/symbols
 	inode=$(stat -c %i lib.so)
 	same "$(names <<-E
 		BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so
-		$(mapped "path=$PWD/lib.so inode=$inode" $HELPER)
-		$(mapped "path=$PWD/lib.so inode=$((inode + 1))" $HELPER)
+		$(mapped "path=$PWD/lib.so inode=$inode" "$HELPER")
+		$(mapped "path=$PWD/lib.so inode=$((inode + 1))" "$HELPER")
 	E
 	)" 'hidden_helper -'
 }
@@ -82,7 +83,7 @@ load helpers/symbols
 	printf '%100s' text >text
 	head -c 2000 "$(fixture stack/elf/x86_64.so)" >short
 	for case in 'fifo:no regular file' 'folder:no regular file' 'text:no ELF file' 'short:damaged' 'gone:no such file'; do
-		same "$(mapped "path=/${case%:*}" $HELPER $EXPORTED | names --symfs .)" '- -'
+		same "$(mapped "path=/${case%:*}" "$HELPER" "$EXPORTED" | names --symfs .)" '- -'
 		warned "${case#*:}"
 	done
 }
@@ -133,9 +134,9 @@ load helpers/symbols
 	)" '- late - later'
 	install_as x86_64.so "$CACHE/elf"
 	same "$(names <<-E
-		$(mapped path=/gone.so $HELPER)
+		$(mapped path=/gone.so "$HELPER")
 		BUILD_ID - - - - mode=user build_id=$ID path=/gone.so
-		$(samples user $HELPER)
+		$(samples user "$HELPER")
 	E
 	)" '- hidden_helper'
 }
@@ -143,7 +144,7 @@ load helpers/symbols
 # hidden_helper ends where exported begins.
 @test "a caller is named by the byte before its address, which the offsets still describe" {
 	install_as x86_64.so lib.so
-	{ mapped path=/lib.so $EXPORTED | grep ^MMAP2 && chain user $EXPORTED $EXPORTED 0xfffffffffffffe00 $EXPORTED; } >lines
+	{ mapped path=/lib.so "$EXPORTED" | grep ^MMAP2 && chain user "$EXPORTED" "$EXPORTED" 0xfffffffffffffe00 "$EXPORTED"; } >lines
 	same "$(ccname --symfs . -F sym,off,file_off lines | xargs)" \
 		'exported 0x0 0x104f hidden_helper 0x1f 0x104f exported 0x0 0x104f'
 }
@@ -164,7 +165,7 @@ load helpers/symbols
 	install_as x86_64-ibt.so "container/$PWD/lib.so"
 	{
 		echo "BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so"
-		mapped "path=$PWD/lib.so inode=$(stat -c %i "container/$PWD/lib.so")" $HELPER
+		mapped "path=$PWD/lib.so inode=$(stat -c %i "container/$PWD/lib.so")" "$HELPER"
 	} >lines
 	same "$(names lines)" -
 	warned 'has another inode than the mapped one, as in a container'
@@ -176,7 +177,7 @@ load helpers/symbols
 	install_as x86_64.so lib.so
 	{
 		echo "BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so"
-		mapped "path=$PWD/lib.so inode=$(stat -c %i lib.so)" $HELPER
+		mapped "path=$PWD/lib.so inode=$(stat -c %i lib.so)" "$HELPER"
 	} >lines
 	mkdir -p "$CACHE"
 	mv lib.so "$CACHE/elf"
@@ -218,17 +219,17 @@ load helpers/symbols
 	for place in proc/1/root/opt/lib.so lib.so "$CACHE/elf"; do
 		rm -rf root
 		install_as x86_64.so "root/$place"
-		same "$(mapped "path=/opt/lib.so build_id=$ID" $HELPER | names --symfs root)" hidden_helper
+		same "$(mapped "path=/opt/lib.so build_id=$ID" "$HELPER" | names --symfs root)" hidden_helper
 		install_as x86_64-ibt.so "root/$place"
-		same "$(mapped "path=/opt/lib.so build_id=$ID" $HELPER | names --symfs root)" -
+		same "$(mapped "path=/opt/lib.so build_id=$ID" "$HELPER" | names --symfs root)" -
 	done
 	install_as x86_64.so ".cache/debuginfod_client/$ID/executable"
-	same "$(mapped "path=/opt/lib.so build_id=$ID" $HELPER | XDG_CACHE_HOME='' DEBUGINFOD_CACHE_PATH='' names)" hidden_helper
+	same "$(mapped "path=/opt/lib.so build_id=$ID" "$HELPER" | XDG_CACHE_HOME='' DEBUGINFOD_CACHE_PATH='' names)" hidden_helper
 }
 
 @test "without a build id, a flat file serves only if no other path has its name" {
 	install_as x86_64.so lib.so
-	mapped path=/opt/lib.so $HELPER >lines
+	mapped path=/opt/lib.so "$HELPER" >lines
 	same "$(names --symfs . lines)" hidden_helper
 	same "$(cat <(echo 'MMAP2 1 - 2 2 mode=user addr=0x0 len=1 path=/usr/lib.so') lines | names --symfs .)" -
 	warned 'several files have this name'
@@ -236,18 +237,18 @@ load helpers/symbols
 
 @test "a deleted file is found by its build id" {
 	install_as x86_64.so opt/lib.so
-	same "$(mapped "path=/opt/lib.so\\x20(deleted) build_id=$ID" $HELPER | names --symfs .)" hidden_helper
+	same "$(mapped "path=/opt/lib.so\\x20(deleted) build_id=$ID" "$HELPER" | names --symfs .)" hidden_helper
 }
 
 @test "the files of perf inject --jit have a generation that is made up" {
 	install_as x86_64.so jitted-1-1.so
-	same "$(mapped "path=$PWD/jitted-1-1.so inode=$(stat -c %i jitted-1-1.so) generation=1 prot=exec,0x8000" $HELPER |
+	same "$(mapped "path=$PWD/jitted-1-1.so inode=$(stat -c %i jitted-1-1.so) generation=1 prot=exec,0x8000" "$HELPER" |
 		names)" hidden_helper
 }
 
 @test "a warning names the true cause and the path that was tried" {
 	mkdir root
-	mapped path=/opt/lib.so $HELPER >lines
+	mapped path=/opt/lib.so "$HELPER" >lines
 	same "$(names --symfs root lines)" -
 	same "$(cat warnings)" 'ccname: warning: no symbols for /opt/lib.so: there is no such file (tried root/opt/lib.so)'
 	needs_native
@@ -261,8 +262,15 @@ load helpers/symbols
 	head -c 65536 /dev/zero >>lib.so
 	# shellcheck disable=SC2094 # the input waits for the output
 	{
-		mapped path=/lib.so $HELPER && printed 1
-		: >lib.so && samples user $EXPORTED 0x1000
+		mapped path=/lib.so "$HELPER" && printed 1
+		: >lib.so && samples user "$EXPORTED" 0x1000
 	} | ccname -q -S --symfs . -F sym >out
 	same "$(xargs <out)" 'hidden_helper exported -'
+}
+
+@test "the manual's examples list what has no names, and name from a flat directory" {
+	in_demo_folder
+	recipe EXAMPLES traceline-symbols.7 >unnamed
+	grep -qE '^[0-9a-f]{40} /usr/bin/demo$' unnamed
+	grep -q ';main;.*;shared_spin ' app.folded
 }

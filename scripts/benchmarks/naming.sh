@@ -55,5 +55,5 @@ for count in 100 1000; do
 done
 for count in 30000 300000; do
 	row "ccname --fold and awk, a JIT map growing to $count lines" \
-		"bash -c 'growing_jit_map $count | ccname -q --symfs jit --fold'"
+		"mkdir -p jit && bash -c 'growing_jit_map $count | ccname -q --symfs jit --fold'"
 done
