@@ -30,15 +30,11 @@ naming_lines() {
 			}
 		}'
 }
+export -f naming_lines
 
-# growing_jit_map COUNT: passes the samples on, each after a line more of the map.
-growing_jit_map() {
-	mkdir -p jit/tmp
-	naming_lines jit "$1" | awk -v map=jit/tmp/perf-1.map '
-		{ printf "%x 40 Lcom/example/C%d;::method\n", 268435456 + 64 * (NR - 1), NR >map; print }
-		NR % 50 == 0 { fflush(map); fflush() }'
-}
-export -f naming_lines growing_jit_map
+# Passes the samples on, each after a line more of the map.
+grow='{ printf "%x 40 Lcom/example/C%d;::method\n", 268435456 + 64 * (NR - 1), NR >map; print }
+	NR % 50 == 0 { fflush(map); fflush() }'
 
 section 'Processes, containers and JIT maps'
 for count in 50000 500000; do
@@ -54,6 +50,7 @@ for count in 100 1000; do
 	row "ccname --fold, one library in $count containers" 'ccname --symfs / --fold <large'
 done
 for count in 30000 300000; do
+	transient large "naming_lines jit $count"
 	row "ccname --fold and awk, a JIT map growing to $count lines" \
-		"mkdir -p jit && bash -c 'growing_jit_map $count | ccname -q --symfs jit --fold'"
+		"mkdir -p jit/tmp && awk -v map=jit/tmp/perf-1.map '$grow' large | ccname -q --symfs jit --fold"
 done

@@ -209,7 +209,7 @@ ALWAYS_INLINE const uint8_t *past_padding(const uint8_t *at)
 #define PASS_MAX 256
 
 /*
- * The hot loop, for the packets that fill nearly every record; it returns at any other. It accesses_of them in the
+ * The hot loop, for the packets that fill nearly every record; it returns at any other. It tries them in the
  * order in which Arm's cores write them, so each test nearly always goes the same way and a record takes one pass.
  * Another order only takes more passes. A switch is slower, as the CPU often guesses its target wrong.
  */
