@@ -64,7 +64,7 @@ clean:
 # Installing
 
 ROOT = $(DESTDIR)$(PREFIX)
-PAGES := $(notdir $(wildcard man/*))
+PAGES := $(notdir $(wildcard man/*.[157]))
 SHARED := $(notdir $(wildcard scripts/*.awk scripts/*.mk))
 COMPLETIONS = share/bash-completion/completions
 page_path = share/man/man$(subst .,,$(suffix $(1)))/$(1)
@@ -92,6 +92,9 @@ dist:
 
 test: all helpers
 	@TRACELINE_PATH='$(BUILT_PATH)' scripts/run-tests $(or $(TESTS),tests)
+
+check-browser:
+	@scripts/run-tests tests/browser
 
 CORPUS ?= ../shared/data
 check-corpus: all helpers
@@ -123,16 +126,20 @@ fuzz-run-%: fuzz-build
 	@$(WITH_TOOLS) scripts/fuzz $* $(FUZZ_SECONDS) $(BUILD)/fuzz
 fuzz-build: all helpers
 	@$(MAKE) $(call VARIANT,fuzz) CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
-fuzzers: $(addprefix $(BUILD)/fuzz-,$(sort $(shell sed -n 's/^command=.\([a-z-]*\).*/\1/p' tests/fuzz/targets/*)))
-LINK_FUZZER = $(COMPILE) -Dmain=program_main -Wno-missing-prototypes -fsanitize=fuzzer -o $@ $^
-$(BUILD)/fuzz-%: bin/%.c tests/fuzz/harness.c $(LIBRARY)
+fuzzers: $(addprefix $(BUILD)/fuzz-,$(sort $(shell sed -n 's/^command=.\([a-z0-9-]*\).*/\1/p' tests/fuzz/targets/*)))
+HARNESS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
+# The harness's own branches and comparisons would only mislead the fuzzer.
+$(HARNESS): private COMPILE += -fno-sanitize=all
+LINK_FUZZER = $(COMPILE) -Dmain=program_main -Wno-missing-prototypes -fsanitize=fuzzer \
+	-Wl,--wrap=realloc,--wrap=calloc,--wrap=free -o $@ $^
+$(BUILD)/fuzz-%: bin/%.c $(HARNESS) $(LIBRARY)
 	$(LINK_FUZZER)
-$(BUILD)/fuzz-%: tests/helpers/%.c tests/fuzz/harness.c $(LIBRARY)
+$(BUILD)/fuzz-%: tests/helpers/%.c $(HARNESS) $(LIBRARY)
 	$(LINK_FUZZER)
 
 # Linting
 
-C_FILES := $(SOURCES) $(shell find lib tests/helpers -name '*.h') tests/fuzz/harness.c
+C_FILES := $(SOURCES) $(shell find lib tests -name '*.h') $(wildcard tests/fuzz/*.c)
 SHELL_FILES = $(shell grep -rlE '^.!.*(/sh|bash|bats)$$|^. shellcheck shell=' .ci scripts tests)
 
 lint: lint-layers lint-format lint-shell lint-man lint-tidy
@@ -143,7 +150,7 @@ lint-format:
 lint-shell:
 	shellcheck -x $(SHELL_FILES)
 lint-man:
-	mandoc -Tlint -Wwarning man/*
+	mandoc -Tlint -Wwarning $(PAGES:%=man/%)
 lint-tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 
 # The object stands for the headers that the source includes.
@@ -154,7 +161,8 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 format:
 	clang-format -i $(C_FILES)
 
-.PHONY: all helpers static demo clean install uninstall dist test check-corpus check-tests bench check-sanitizers \
-	coverage check-ports fuzz fuzz-build fuzzers lint lint-layers lint-format lint-shell lint-man lint-tidy format FORCE
+.PHONY: all helpers static demo clean install uninstall dist test check-browser check-corpus check-tests bench \
+	check-sanitizers coverage check-ports fuzz fuzz-build fuzzers \
+	lint lint-layers lint-format lint-shell lint-man lint-tidy format FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
