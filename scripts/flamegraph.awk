@@ -1,118 +1,440 @@
 #!/usr/bin/awk -f
-# Draws folded stacks ("root;...;leaf weight") as a flame graph in SVG. In a browser, a click zooms.
-# Usage: awk -f flamegraph.awk [-v title=TEXT] [-v width=PIXELS] [FILE]... >graph.svg
+# Draws folded stacks ("root;...;leaf weight", or "root;...;leaf before after") as a flame graph in SVG.
+# Usage: awk -f flamegraph.awk [-v NAME=VALUE]... [FILE]... >graph.svg
+# The names are title, width, unit, icicle, minwidth, diff and normalize; traceline(7) describes them.
+#
+# The lines go through sort(1) to a temporary file. A frame's stacks are then adjacent and the total is known, so only
+# the open frames and those wide enough to be drawn are ever in memory.
 
 BEGIN {
 	if (title == "")
 		title = "Flame graph"
-	if (width + 0 < 100)
-		width = 1200
+	width = width + 0 < 100 ? 1200 : int(width)
+	if (minwidth == "")
+		minwidth = 0.1
+	if (diff != "")
+		weights = diff ? 2 : 1
+	RS = "\r\n?|\n"
+	NUMBER = "^[0-9]+([.][0-9]+)?([eE][-+]?[0-9]+)?$"
+	UNDECIDED_MAX = 1000
+	NAME_MAX = 8192
+	# BusyBox may lack the power operator.
+	TWO_TO_53 = 9007199254740992
+	TWO_TO_64 = TWO_TO_53 * 2048
+	# In pixels.
 	ROW = 17
-	LETTER = 7.2
-	name[0] = "all"
-	depth[0] = nodes = 0
+	BAR = 48
+	LETTER = 7.25
+	PAPER = "#fffdf6"
+	# The lowest red, green and blue of a kind of frame, and how far each may vary.
+	add_kind("", "", "228 120 50 26 100 40")
+	add_kind("k", "kernel", "135 170 232 30 30 22")
+	add_kind("j", "JIT", "110 195 100 50 35 30")
+	add_kind("i", "inlined", "110 205 200 40 25 20")
 	for (i = 32; i < 127; i++)
 		code[sprintf("%c", i)] = i
 	# Some awks count bytes and some count characters; the patterns have to match what this one counts.
 	if (length("\303\251") == 2) {
 		MORE = "[\200-\277]"
+		CHARACTER = "^." MORE "*"
 		PRINTABLE = "^([ -~]|\302[\240-\277]|[\303-\337]" MORE "|\340[\240-\277]" MORE "|[\341-\354\356]" MORE MORE \
 			"|\355[\200-\237]" MORE "|\357[\200-\276]" MORE "|\360[\220-\277]" MORE MORE ")+"
 	} else {
+		CHARACTER = "^."
 		# To these a stray byte matches as U+FFFD.
 		PRINTABLE = sprintf("^[ -~%c-%c%c-%c]+", 160, 65532, 65536, 262143)
 	}
 }
 
-function complain(message) {
-	print "flamegraph.awk: " message | "cat >&2"
-	failed = 1
+function add_kind(suffix, name, palette) {
+	kind_name[suffix] = name
+	kind_palette[suffix] = palette
 }
 
-function xml(text,    safe, part) {
+function fail(message) {
+	print "flamegraph.awk: " message | "cat >&2"
+	failed = 1
+	exit 1
+}
+
+# Reading
+
+function refuse_line(line, number,    nul) {
+	nul = sprintf("%c", 0)
+	if (index(line, "\037\213") == 1 || index(line, "(\265/\375") == 1 || index(line, "\3757zXZ") == 1)
+		fail("the input is compressed; unpack it first")
+	if (index(line, "PERFILE2") == 1)
+		fail("the input is a perf.data file; pipe it through 'ccname --fold' first")
+	if (index(line, "\377\376") == 1 || index(line, "\376\377") == 1 || (nul != "" && index(line, nul)))
+		fail("the input is binary or UTF-16; for UTF-16, pipe it through 'iconv -f UTF-16 -t UTF-8' first")
+	if (line ~ /[ \t]-[0-9.]+$/)
+		fail("line " number " does not end in a weight of 0 or more; 'ccname --base OLD --fold' compares runs")
+	fail("line " number " does not end in " (weights == 2 ? "two weights" : "a weight") " of 0 or more")
+}
+
+function start_sorting(    quoted) {
+	if (("mktemp" | getline sorted_file) <= 0)
+		fail("cannot make a temporary file; set TMPDIR")
+	quoted = sorted_file
+	gsub(/'/, "'\"'\"'", quoted)
+	sorter = "LC_ALL=C sort >'" quoted "'"
+	# Its input ends when we do, however that comes about.
+	cleaner = "trap '' HUP INT TERM; cat; rm -f '" quoted "'"
+	printf "" | cleaner
+}
+
+# Every frame gets a semicolon after it, or "main.cold" would sort between "main" and "main;work".
+function add_stack(line, number,    count, word, before) {
+	count = split(line, word)
+	if (count < weights + (line !~ /^[ \t]/) || word[count] !~ NUMBER || word[count - weights + 1] !~ NUMBER)
+		refuse_line(line, number)
+	before = weights == 2 ? word[count - 1] : 0
+	total_before += before
+	total += word[count]
+	if (total_before >= TWO_TO_64 || total >= TWO_TO_64)
+		fail("line " number ": the sum of the weights overflows 64 bits")
+	if (weights == 2)
+		sub(/[ \t]+[^ \t]+$/, "", line)
+	sub(/[ \t]+[^ \t]+$/, "", line)
+	sub(/^[ \t]+/, "", line)
+	if (!stacks++)
+		start_sorting()
+	print (line == "" ? "" : line ";") before ";" word[count] | sorter
+}
+
+# A name may end in a number too, so lines have two weights only if all of the first thousand seem to.
+function decide(count,    i) {
+	weights = count
+	for (i = 1; i <= undecided; i++)
+		add_stack(undecided_line[i], undecided_number[i])
+}
+
+{ sub(/^\357\273\277/, "") }
+/[ \t]$/ { sub(/[ \t]+$/, "") }
+
+$0 == "" { next }
+
+weights {
+	add_stack($0, FNR)
+	next
+}
+
+{
+	undecided_line[++undecided] = $0
+	undecided_number[undecided] = FNR
+	if (NF < 3 || $(NF - 1) !~ NUMBER)
+		decide(1)
+	else if (undecided == UNDECIDED_MAX)
+		decide(2)
+}
+
+# Merging stacks into frames. Those that are open are indexed by depth, and those that are kept by number.
+# Where no frame is open, open_left is where the next will begin.
+
+# With two weights a frame is as wide as both together, so that one that has gone is seen too.
+function close_frame(depth,    size) {
+	size = open_before[depth] * scale + open_weight[depth]
+	if (size > 0 && (size >= narrowest || !depth)) {
+		frame_name[++frames] = open_name[depth]
+		frame_depth[frames] = depth
+		frame_left[frames] = open_left[depth]
+		frame_size[frames] = size
+		frame_before[frames] = open_before[depth]
+		frame_weight[frames] = open_weight[depth]
+		deepest = max(deepest, depth)
+		largest_change = max(largest_change, magnitude(change(frames)))
+	}
+	open_before[depth - 1] += open_before[depth]
+	open_weight[depth - 1] += open_weight[depth]
+	open_left[depth] += size
+}
+
+# A stack's parts are its frames and then two weights. Frames that are its own and too narrow need not be opened.
+function merge_stack(part, count, next_part, next_count,    shared, reach) {
+	# Names are compared as text even if they look like numbers.
+	for (shared = 0; shared < count && shared < next_count && part[shared + 1] "" == next_part[shared + 1] "";)
+		shared++
+	reach = part[count + 1] * scale + part[count + 2] >= narrowest ? count : shared
+	while (open_depth < reach) {
+		open_depth++
+		open_name[open_depth] = part[open_depth]
+		open_before[open_depth] = open_weight[open_depth] = 0
+		open_left[open_depth + 1] = open_left[open_depth]
+	}
+	open_before[open_depth] += part[count + 1]
+	open_weight[open_depth] += part[count + 2]
+	while (open_depth > shared)
+		close_frame(open_depth--)
+}
+
+# Returns how many frames it has, or -1 at the end.
+function read_sorted(part,    line) {
+	if ((getline line <sorted_file) <= 0)
+		return -1
+	stacks_read++
+	return split(line, part, ";") - 2
+}
+
+# awk cannot swap arrays, so two take turns.
+function merge(    odd, odd_count, even, even_count) {
+	open_name[open_depth = 0] = "all"
+	for (odd_count = read_sorted(odd); odd_count >= 0;) {
+		even_count = read_sorted(even)
+		merge_stack(odd, odd_count, even, even_count)
+		odd_count = read_sorted(odd)
+		if (even_count >= 0)
+			merge_stack(even, even_count, odd, odd_count)
+	}
+	close_frame(0)
+	if (stacks_read != stacks)
+		fail("sort failed; is there room in TMPDIR?")
+}
+
+# Text and colours
+
+function max(a, b) {
+	return a > b ? a : b
+}
+
+function magnitude(amount) {
+	return amount < 0 ? -amount : amount
+}
+
+function change(frame) {
+	return frame_weight[frame] - frame_before[frame] * scale
+}
+
+function printable(text,    safe, part) {
 	for (safe = ""; text != ""; text = substr(text, length(part) + 1)) {
 		part = substr(text, 1, match(text, PRINTABLE) ? RLENGTH : 1)
 		safe = safe (RSTART ? part : "?")
 	}
-	gsub(/&/, "\\&amp;", safe)
-	gsub(/</, "\\&lt;", safe)
-	gsub(/>/, "\\&gt;", safe)
 	return safe
 }
 
-# A warm colour that depends only on the name, so that a function looks the same in every graph.
-function colour(text,    hash, i) {
-	gsub(/[^!-~]/, "", text)
-	for (i = 1; i <= length(text) && i <= 40; i++)
-		hash = (hash * 31 + code[substr(text, i, 1)]) % 65521
-	return sprintf("rgb(%d,%d,%d)", 225 + hash % 30, 110 + hash % 113, 40 + hash % 41)
+function xml(text) {
+	gsub(/&/, "\\&amp;", text)
+	gsub(/</, "\\&lt;", text)
+	gsub(/>/, "\\&gt;", text)
+	return text
 }
 
-FNR == 1 { sub(/^\357\273\277/, "") }
-{ sub(/[ \t\r]+$/, "") }
-$0 == "" { next }
+# Undoes the escapes that folding needs; the backslash last, or it could begin another.
+function unescape(text,    part, count, i) {
+	gsub(/\\x3b/, ";", text)
+	gsub(/\\x20/, " ", text)
+	count = split(text, part, /\\x5c/)
+	for (i = 1; i <= count; i++)
+		text = i == 1 ? part[1] : text "\\" part[i]
+	return text
+}
 
-{
-	if (!match($0, /[ \t]+[0-9]+(\.[0-9]+)?$/)) {
-		complain("line " FNR " does not end in a weight of 0 or more")
-		next
+# As much as fits, with dots if that is not all. The script's label() does the same.
+function label(text, pixels,    room, rest, count, kept) {
+	room = int((pixels - 4) / LETTER)
+	for (rest = text; count < room && match(rest, CHARACTER); rest = substr(rest, RLENGTH + 1))
+		if (count++ == room - 2)
+			kept = length(text) - length(rest)
+	return rest == "" ? text : room < 3 ? "" : substr(text, 1, kept) ".."
+}
+
+# It depends only on the name and the kind, so that a function looks the same in every graph.
+function colour(name, kind,    hash, i, p) {
+	gsub(/[^!-~]/, "", name)
+	for (i = 1; i <= length(name) && i <= 40; i++)
+		hash = (hash * 31 + code[substr(name, i, 1)]) % 65521
+	split(kind_palette[kind], p)
+	return sprintf("rgb(%d,%d,%d)", p[1] + hash % (p[4] + 1), p[2] + hash % (p[5] + 1), p[3] + hash % (p[6] + 1))
+}
+
+# Red for growth and blue for a fall, deepest for the largest.
+function change_colour(amount,    share, pale) {
+	if (!amount)
+		return "rgb(228,228,228)"
+	share = magnitude(amount) / largest_change
+	pale = 225 - 115 * share * (2 - share)
+	return amount > 0 ? sprintf("rgb(255,%d,%d)", pale, pale) : sprintf("rgb(%d,%d,255)", pale, 100 + pale * 0.58)
+}
+
+# Past 53 bits, awk's last digits would be wrong.
+function amount_text(amount,    text) {
+	text = sprintf(amount >= TWO_TO_53 || amount < 1 ? "%.6g" : "%.2f", amount)
+	sub(/[.]00$/, "", text)
+	return text (unit == "" ? "" : " " unit)
+}
+
+function share_text(part, whole) {
+	return amount_text(part) sprintf(", %.2f%%", whole ? 100 * part / whole : 0)
+}
+
+function figures(frame,    text, amount) {
+	text = share_text(frame_weight[frame], total)
+	if (weights == 1)
+		return text
+	amount = change(frame)
+	return text "; before " share_text(frame_before[frame], total_before) "; " \
+		(amount < 0 ? "-" : "+") amount_text(magnitude(amount))
+}
+
+# Drawing
+
+# Each frame is a viewport of its own, which clips a label whose letters are wider than we reckon.
+function draw_frame(frame,    name, kind, share, fill) {
+	name = frame_name[frame]
+	for (kind = ""; name ~ /._\[[kji]\]$/; name = substr(name, 1, length(name) - 4))
+		kind = substr(name, length(name) - 1, 1)
+	has_kind[kind] = 1
+	name = printable(unescape(length(name) > NAME_MAX ? substr(name, 1, NAME_MAX) ".." : name))
+	share = frame_size[frame] / whole
+	fill = weights == 2 ? change_colour(change(frame)) : colour(name, kind)
+	printf "<svg x=\"%.4f%%\" y=\"%d\" data-left=\"%.17g\" data-size=\"%.17g\" width=\"%.4f%%\" height=\"%d\">",
+		100 * frame_left[frame] / whole, BAR + ROW * (icicle ? frame_depth[frame] : deepest - frame_depth[frame]),
+		frame_left[frame], frame_size[frame], 100 * share, ROW - 1
+	print "<title>" xml(name " (" figures(frame) (kind == "" ? "" : ", " kind_name[kind]) ")") "</title>" \
+		"<rect width=\"100%\" height=\"100%\" fill=\"" fill "\"/>" \
+		"<text x=\"3\" y=\"12\">" xml(label(name, share * width)) "</text></svg>"
+}
+
+function draw_key(name, fill) {
+	legend_x -= (length(name) + 4) * LETTER
+	printf "<rect x=\"%d\" y=\"32\" width=\"10\" height=\"10\" fill=\"%s\"/>", legend_x, fill
+	printf "<text x=\"%d\" y=\"41\">%s</text>\n", legend_x + 14, name
+}
+
+function draw_bar(    i, kind) {
+	printf "<g id=\"bar\"><rect width=\"%d\" height=\"%d\" fill=\"%s\"/>\n", width, BAR - 1, PAPER
+	print "<text x=\"50%\" y=\"20\" text-anchor=\"middle\" font-size=\"16\">" xml(printable(title)) "</text>"
+	print "<text id=\"reset\" x=\"6\" y=\"20\" fill=\"#0645ad\" cursor=\"pointer\" display=\"none\">Reset</text>"
+	print "<text id=\"matched\" x=\"60\" y=\"20\"/>"
+	print "<g id=\"legend\">"
+	legend_x = width
+	if (weights == 2) {
+		draw_key("less", change_colour(-largest_change))
+		draw_key("more", change_colour(largest_change))
 	}
-	amount = substr($0, RSTART) + 0
-	count = split(substr($0, 1, RSTART - 1), frames, ";")
-	weight[node = 0] += amount
-	for (i = 1; i <= count; i++) {
-		if (!((node, frames[i]) in child)) {
-			child[node, frames[i]] = ++nodes
-			parent[nodes] = node
-			name[nodes] = frames[i]
-			depth[nodes] = i
-		}
-		weight[node = child[node, frames[i]]] += amount
-	}
+	for (i = 1; weights == 1 && i <= 3; i++)
+		if ((kind = substr("ijk", i, 1)) in has_kind)
+			draw_key(kind_name[kind], colour("", kind))
+	print "</g><text id=\"details\" x=\"6\" y=\"41\"/></g>"
+}
+
+function draw_script() {
+	print "<script><![CDATA["
+	print "const WIDTH = " width ", LETTER = " LETTER ";"
+	print "const SVG = 'http://www.w3.org/2000/svg', HTML = 'http://www.w3.org/1999/xhtml';"
+	print "const byId = id => document.getElementById(id);"
+	print "const frames = [...byId('frames').children].map(box => ({"
+	print "  box, left: +box.dataset.left, size: +box.dataset.size, y: +box.getAttribute('y'),"
+	print "  name: /^(.*) \\(\\d/s.exec(box.firstChild.textContent)[1]}));"
+	print "const root = frames[0], depth = frame => Math.abs(frame.y - root.y);"
+	print "const input = create(HTML, 'input', {type: 'search', placeholder: 'Search'});"
+	print "let zoomed = root;"
+	print "function create(space, tag, attributes) {"
+	print "  const element = document.createElementNS(space, tag);"
+	print "  Object.entries(attributes).forEach(pair => element.setAttribute(...pair));"
+	print "  return element;"
+	print "}"
+	print "function label(text, pixels) {"
+	print "  const room = Math.trunc((pixels - 4) / LETTER), letters = [...text];"
+	print "  return letters.length <= room ? text : room < 3 ? '' : letters.slice(0, room - 2).join('') + '..';"
+	print "}"
+	print "function offerReset() {"
+	print "  byId('reset').setAttribute('display', zoomed == root && !input.value ? 'none' : 'inline');"
+	print "}"
+	print "function zoom(chosen) {"
+	print "  zoomed = chosen;"
+	print "  for (const frame of frames) {"
+	print "    const from = Math.max(0, (frame.left - chosen.left) / chosen.size);"
+	print "    const share = Math.min(1, (frame.left + frame.size - chosen.left) / chosen.size) - from;"
+	print "    frame.box.setAttribute('display', share > 1e-9 ? 'inline' : 'none');"
+	print "    if (share <= 1e-9) continue;"
+	print "    frame.box.setAttribute('x', 100 * from + '%');"
+	print "    frame.box.setAttribute('width', 100 * share + '%');"
+	print "    frame.box.classList.toggle('caller', depth(frame) < depth(chosen));"
+	print "    frame.box.lastChild.textContent = label(frame.name, share * WIDTH);"
+	print "  }"
+	print "  offerReset();"
+	print "}"
+	print "function search(text) {"
+	print "  let pattern = null, matched = 0, end = 0;"
+	print "  try { pattern = new RegExp(text, /[A-Z]/.test(text) ? '' : 'i'); } catch { /* then it is plain text */ }"
+	print "  const hits = frames.filter(frame => frame.box.classList.toggle('hit',"
+	print "    !!text && frame != root && (frame.name.includes(text) || !!pattern?.test(frame.name))));"
+	print "  // A match within another counts once."
+	print "  for (const {left, size} of hits.sort((a, b) => a.left - b.left)) {"
+	print "    matched += Math.max(0, left + size - Math.max(left, end));"
+	print "    end = Math.max(end, left + size);"
+	print "  }"
+	print "  input.value = text;"
+	print "  byId('matched').textContent = text && `Matched: ${(100 * matched / root.size).toFixed(2)}%`;"
+	print "  offerReset();"
+	print "}"
+	print "function describe(text) {"
+	print "  const [, name, figures] = /^(.*)( \\(\\d.*)$/s.exec(text) ?? ['', '', ''];"
+	print "  byId('details').textContent = label(name, WIDTH - 6 - figures.length * LETTER) + figures;"
+	print "  byId('legend').setAttribute('display', text ? 'none' : 'inline');"
+	print "}"
+	print "for (const frame of frames) {"
+	print "  frame.box.onclick = () => zoom(frame);"
+	print "  frame.box.onmouseover = () => describe(frame.box.firstChild.textContent);"
+	print "}"
+	print "byId('frames').onmouseout = () => describe('');"
+	print "byId('reset').onclick = () => { search(''); zoom(root); };"
+	print "onkeydown = event => {"
+	print "  if (event.key == 'Escape') byId('reset').onclick();"
+	print "  if (event.key == '/' ? event.target != input : event.key == 'f' && (event.ctrlKey || event.metaKey)) {"
+	print "    event.preventDefault();"
+	print "    input.focus();"
+	print "  }"
+	print "};"
+	print "input.oninput = () => search(input.value);"
+	print "byId('bar').appendChild(create(SVG, 'foreignObject', {x: WIDTH - 186, y: 3, width: 184, height: 26})).append(input);"
+	print "search(new URLSearchParams(location.search).get('s') ?? '');"
+	print "// A graph that is taller than the window scrolls under the bar, and begins at its root."
+	print "const page = document.documentElement;"
+	print "if (window == top && page.height.baseVal.value > innerHeight) {"
+	print "  const pane = create(HTML, 'div', {id: 'pane', tabindex: 0}), graph = pane.appendChild(page.cloneNode());"
+	print "  page.insertBefore(create(SVG, 'foreignObject', {width: '100%', height: '100%'}), byId('bar')).append(pane);"
+	print "  graph.append(byId('frames'));"
+	print "  page.setAttribute('width', WIDTH + 16);"
+	print "  page.setAttribute('height', '100%');"
+	print "  pane.scrollTop = root.y > " BAR " ? root.y : 0;"
+	print "  pane.focus({preventScroll: true});"
+	print "}"
+	print "]]></script>"
+}
+
+function draw(    frame) {
+	printf "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\"", width, BAR + (deepest + 1) * ROW + 4
+	print " font-family=\"monospace\" font-size=\"12\">"
+	print "<style>#frames { cursor: pointer } #frames rect { stroke: " PAPER " } #frames text { pointer-events: none }"
+	print "#frames svg:hover rect { stroke: black } .hit rect { fill: #e95ce9 } .caller { opacity: 0.55 }"
+	print "input { box-sizing: border-box; width: 100% }"
+	print "#pane { height: 100%; overflow: hidden auto; outline: none } #pane > svg { display: block }</style>"
+	print "<rect width=\"100%\" height=\"100%\" fill=\"" PAPER "\"/>"
+	print "<g id=\"frames\">"
+	# The root was closed last.
+	for (frame = frames; frame; frame--)
+		draw_frame(frame)
+	print "</g>"
+	draw_bar()
+	draw_script()
+	print "</svg>"
 }
 
 END {
-	if (!weight[0]) {
-		complain("there are no stacks to draw")
+	if (failed)
 		exit 1
-	}
-	# A parent is numbered before its children, so one pass places them all.
-	for (node = 0; node <= nodes; node++) {
-		if (node) {
-			left[node] = left[parent[node]] + taken[parent[node]]
-			taken[parent[node]] += weight[node]
-		}
-		shown[node] = weight[node] / weight[0] * width >= 0.1
-		if (shown[node] && depth[node] > deepest)
-			deepest = depth[node]
-	}
-	height = (deepest + 3) * ROW + 4
-	printf "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\"", width, height
-	print " font-family=\"monospace\" font-size=\"12\">"
-	print "<rect width=\"100%\" height=\"100%\" fill=\"#fffdf6\"/>"
-	print "<text x=\"50%\" y=\"20\" text-anchor=\"middle\" font-size=\"16\">" xml(title) "</text>"
-	# Each frame is a viewport of its own, which clips its label without cutting a character in two.
-	for (node = 0; node <= nodes; node++) {
-		if (!shown[node])
-			continue
-		share = 100 * weight[node] / weight[0]
-		label = xml(name[node])
-		printf "<svg x=\"%.4f%%\" y=\"%d\" width=\"%.4f%%\" height=\"%d\">", 100 * left[node] / weight[0],
-			height - (depth[node] + 1) * ROW, share, ROW - 1
-		printf "<title>%s (%s)</title>", label, sprintf("%.0f, %.2f%%", weight[node], share)
-		printf "<rect width=\"100%%\" height=\"100%%\" fill=\"%s\" stroke=\"#fffdf6\"/>", colour(name[node])
-		print "<text x=\"3\" y=\"12\"" (share * width / 100 < 3 * LETTER ? " opacity=\"0\"" : "") ">" label "</text></svg>"
-	}
-	print "<script><![CDATA["
-	print "const frames = [...document.querySelectorAll('svg svg')].map(box => ({box,"
-	print "  x: parseFloat(box.getAttribute('x')), w: parseFloat(box.getAttribute('width'))}));"
-	print "for (const chosen of frames) chosen.box.onclick = () => frames.forEach(({box, x, w}) => {"
-	print "  const from = Math.max(0, (x - chosen.x) / chosen.w), to = Math.min(1, (x + w - chosen.x) / chosen.w);"
-	print "  box.setAttribute('x', 100 * from + '%');"
-	print "  box.setAttribute('width', 100 * Math.max(0, to - from) + '%');"
-	print "  box.lastChild.setAttribute('opacity', (to - from) * " int(width) " < " int(3 * LETTER) " ? 0 : 1);"
-	print "});"
-	print "]]></script>"
-	print "</svg>"
-	exit failed
+	if (!weights)
+		decide(2)
+	scale = normalize && total_before && total ? total / total_before : 1
+	whole = total_before * scale + total
+	if (!whole)
+		fail("there are no stacks to draw")
+	narrowest = whole * minwidth / width
+	unit = printable(unit)
+	close(sorter)
+	merge()
+	close(cleaner)
+	draw()
 }

@@ -67,7 +67,8 @@ histogram_total() {
 	contains "$(cat perf.svg)" '<title>all (793793793, 100.00%)'
 	cp perf.data after.data
 	perfsplit --comm 'demo*' perf.data >before.data
-	same "$(recipe 'What changed' | cut -d';' -f1 | uniq | paste -sd,)" 'worker one,worker-2'
+	contains "$(recipe 'What changed')" '# Samples: 793 '
+	grep -q '<title>worker one (.*; before 0, 0.00%' change.svg
 	rm perf.svg
 	recipe 'Under make'
 	[ -s perf.svg ]

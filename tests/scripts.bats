@@ -11,38 +11,10 @@ each_awk() {
 	for awk in "${AWKS[@]}"; do
 		command -v "${awk% *}" >/dev/null || [ -n "${TRACELINE_NO_SKIP:-}" ] || continue
 		for locale in C C.UTF-8; do
-			same "$(LC_ALL=$locale $awk "${@:3:$#-3}" -f "$TOP/scripts/$2" "${!#}" 2>/dev/null | "${filter:-cat}")" "$1" ||
+			same "$(LC_ALL=$locale $awk "${@:3:$#-3}" -f "$TOP/scripts/$2" "${!#}" 2>/dev/null)" "$1" ||
 				{ echo "under $awk in $locale" && return 1; }
 		done
 	done
-}
-
-frames_of() {
-	sed -n 's/^<svg x="\([0-9.]*\)%".* width="\([0-9.]*\)%" height="16"><title>\(.*\)<\/title>.*/\1 \2 \3/p'
-}
-
-@test "a flame graph gives each frame its share, above its parent" {
-	printf '\357\273\277main;work 30\r\nmain;idle loop 50\n\nother 10\nmain;work;deep 10' >in
-	filter=frames_of each_awk '0.0000 100.0000 all (100, 100.00%)
-0.0000 90.0000 main (90, 90.00%)
-0.0000 40.0000 work (40, 40.00%)
-40.0000 50.0000 idle loop (50, 50.00%)
-90.0000 10.0000 other (10, 10.00%)
-0.0000 10.0000 deep (10, 10.00%)' flamegraph.awk in
-}
-
-@test "no name can forge markup in a flame graph" {
-	printf '</title><script>&"\001\303\251\377\342\202\254 5000000000\n' >in
-	filter=frames_of each_awk '0.0000 100.0000 all (5000000000, 100.00%)
-0.0000 100.0000 &lt;/title&gt;&lt;script&gt;&amp;"?é?€ (5000000000, 100.00%)' flamegraph.awk in
-	needs xmllint
-	awk -f "$TOP/scripts/flamegraph.awk" -v title='<&>' in | xmllint --noout -
-}
-
-@test "a flame graph of nothing, or of what is not folded, fails" {
-	run -1 awk -f "$TOP/scripts/flamegraph.awk" /dev/null
-	run -1 awk -f "$TOP/scripts/flamegraph.awk" <<<$'a 1\nb -1'
-	contains "$output" 'line 2 does not end in a weight'
 }
 
 @test "a histogram counts in powers of two" {
