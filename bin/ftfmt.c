@@ -7,7 +7,7 @@
 #include "ftrace/output/printer.h"
 #include "ftrace/settings.h"
 
-enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, TRACEFS, FIRST_CPU };
+enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, BTF, TRACEFS, FIRST_CPU };
 
 static const struct option_spec options[] = {
 	[RECORDS] = { "records", 'r', NULL, "EVENT lines, with each field as arg_NAME" },
@@ -16,9 +16,11 @@ static const struct option_spec options[] = {
 	[INSTANCE] = { "instance", 0, "NAME,...", "keep these buffers; the top one is `" MAIN_INSTANCE "`" },
 	[STYLE] = { "style", 0, "kernel|systrace", "the prefix; the default is systrace for Perfetto traces" },
 	[VERBATIM] = { "verbatim", 0, NULL, "leave control bytes in the text, as the kernel does" },
-	[OPTIONS] = { "options", 'O', "NAME,...", "record-tgid, sym-offset, funcgraph-abstime, as in tracefs" },
+	[OPTIONS] = { "options", 'O', "NAME,...",
+		      "as in tracefs: record-tgid, sym-offset, funcgraph-retval and others" },
 	[DEFINE] = { "define", 'D', "NAME=N,...", "values that formats name but lack, such as HZ=250" },
 	[KALLSYMS] = { "kallsyms", 0, "FILE", "take the kernel's symbols from here" },
+	[BTF] = { "btf", 0, "FILE", "take enumerations and the arguments of functions from this BTF" },
 	[TRACEFS] = { "tracefs", 0, "DIR", "the formats for raw pages, which come as a file per CPU" },
 	[FIRST_CPU] = { "first-cpu", 0, "N", "the CPU of raw pages whose file name has no cpuN" },
 };
@@ -55,6 +57,7 @@ static void start_printer(struct event_printer *printer, struct tool *tool)
 	const char *instances = tool_option(tool, INSTANCE);
 	struct text_options text = { .style = (enum style)option_choice(&tool->options, STYLE, STYLE_OF_INPUT),
 				     .verbatim = tool_option(tool, VERBATIM),
+				     .follows_tracer = !tool_option(tool, EVENT),
 				     .names_instances = !instances || strpbrk(instances, ",*?[") };
 
 	settings_trace_options(&text, tool_option(tool, OPTIONS));
@@ -97,7 +100,7 @@ static void read_recording(struct tool *tool, const struct event_sink *sink)
 {
 	char **files = tool->options.operands;
 	struct ftrace_recording recording;
-	struct symbol_file symbols;
+	struct symbol_file symbols, btf;
 	enum format format;
 
 	recording_init(&recording, sink, &tool->diag);
@@ -109,11 +112,13 @@ static void read_recording(struct tool *tool, const struct event_sink *sink)
 	else
 		format = tool_open(tool);
 	settings_symbols(&recording, tool_option(tool, KALLSYMS), &symbols);
+	settings_btf(&recording, tool_option(tool, BTF), &btf);
 	if (format != FORMAT_NONE)
 		read_input(&recording, tool, format);
 	if (!recording.has_events && tool->diag.status == STATUS_CLEAN)
 		diag_warn(&tool->diag, "the input holds no ftrace events");
 	input_close(&symbols.in);
+	input_close(&btf.in);
 	catalog_free(&recording.catalog);
 }
 

@@ -1,23 +1,7 @@
 #!/usr/bin/env bats
 # ftfmt on real recordings, against the text that the kernel printed from the same buffer.
 load common
-
-events() {
-	grep -av '^#' "$@"
-}
-
-# like_kernel NAME [OPTION...]: every line is the kernel's.
-like_kernel() {
-	ftfmt --verbatim "${@:2}" "$(fixture "ftrace/$1.dat")" | events >ours
-	events "$(fixture "ftrace/$1.txt")" | diff - ours
-}
-
-# starts_like_kernel TEXT [OPTION...]: for recordings that go on past their text.
-starts_like_kernel() {
-	events "$(fixture "ftrace/$1")" >theirs
-	ftfmt --verbatim "${@:2}" | events >ours
-	head -n "$(wc -l <theirs)" ours | diff theirs -
-}
+load helpers/ftrace
 
 raw_pages() {
 	mkdir -p tracefs

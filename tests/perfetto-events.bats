@@ -16,7 +16,7 @@ check_cases() {
 	bodies trace | diff <(cut -f 5 "$1") -
 }
 
-@test "each of the 212 core events prints as the formats of Linux 3.10, 4.4, 5.10 and 6.12 have it" {
+@test "each of the 212 core events prints as the formats of Linux 3.10, 4.4, 5.10, 6.12 and 7.2 have it" {
 	# With sched_waking and three vendors' markers.
 	same "$(cut -f 3 "$FIXTURES/perfetto/core-events.tsv" | sort -u | wc -l)" 216
 	check_cases "$FIXTURES/perfetto/core-events.tsv"
@@ -27,7 +27,7 @@ check_cases() {
 }
 
 @test "a trace that names no kernel gets the newest layouts" {
-	grep ^6.12 "$FIXTURES/perfetto/core-events.tsv" >cases
+	grep ^7.2 "$FIXTURES/perfetto/core-events.tsv" >cases
 	awk -F '\t' '{ print "1{1{2{1:1 2:1 " $4 "}}}" }' cases | protobuf | bodies | diff <(cut -f 5 cases) -
 }
 

@@ -7,11 +7,6 @@ struct watch {
 	uint64_t lost_records, lost_samples, truncations;
 };
 
-enum format source_open(struct tool *tool)
-{
-	return tool_open(tool);
-}
-
 static void watch_for_loss(void *context, const struct record *r)
 {
 	struct watch *watch = context;

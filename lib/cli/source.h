@@ -10,9 +10,6 @@
 #define PERF_KINDS { perf_kinds, PERF_KIND_COUNT }
 /* clang-format on */
 
-/* tool_open(), which also takes the name of a `perf record --threads` directory. */
-enum format source_open(struct tool *tool);
-
 /* Reads FORMAT_PERF or FORMAT_LINES to the end, and warns once if the kernel lost data. `options` may be NULL. */
 void source_read(struct tool *tool, enum format format, const struct perf_options *options, const struct sink *sink);
 

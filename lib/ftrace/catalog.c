@@ -1,6 +1,7 @@
 #include "ftrace/catalog.h"
 
-#include "records/perf_kinds.h"
+#include "perf/wire.h"
+#include "records/event_kinds.h"
 
 #define KEY_PART_MAX 256
 
@@ -67,12 +68,13 @@ void catalog_prepare(struct catalog *catalog, struct event_type *type)
 			    SPAN_ARGS(type->name), EVENT_FIELDS_MAX);
 }
 
-static bool has_room(struct catalog *catalog, size_t len)
+bool catalog_has_room(struct catalog *catalog, size_t len)
 {
 	if (len <= CATALOG_LIMIT - catalog->bytes) {
 		catalog->bytes += len;
 		return true;
 	}
+	catalog->is_full = true;
 	diag_damage(catalog->diag, NO_OFFSET, "formats, strings and task names are past the limit of %zu MiB",
 		    CATALOG_LIMIT / MIB);
 	return false;
@@ -91,8 +93,9 @@ static void note_format(struct catalog *catalog, const struct record *r)
 	struct span system = record_span(r, FORMAT_SYSTEM), name = record_span(r, FORMAT_EVENT);
 	struct span text = record_span(r, FORMAT_DESCRIPTION);
 
+	version_note_format(&catalog->kernel.version, system, name, text);
 	if (catalog_allows_name(catalog, "an event", name) && catalog_allows_name(catalog, "a system", system) &&
-	    has_room(catalog, sizeof(struct event_type) + system.len + name.len + text.len))
+	    catalog_has_room(catalog, sizeof(struct event_type) + system.len + name.len + text.len))
 		catalog_add(catalog, record_number(r, FORMAT_ID, NO_TYPE_ID), system, name, text);
 }
 
@@ -103,6 +106,13 @@ static void forget_recording(struct catalog *catalog)
 	threads_free(&catalog->tasks);
 	table_free(&catalog->kernel.strings);
 	intern_free(&catalog->by_name);
+	intern_free(&catalog->kernel.enumerators);
+	table_free(&catalog->by_prototype);
+	for (size_t i = 0; i < catalog->relocations.size; i++)
+		if (catalog->relocations.slots[i].value)
+			free(((struct relocations *)catalog->relocations.slots[i].value)->sorted.items);
+	table_free(&catalog->relocations);
+	catalog->kernel.relocations = NULL;
 	if (!catalog->keeps_symbols)
 		traced_kernel_forget_symbols(&catalog->kernel);
 }
@@ -121,6 +131,7 @@ static void note_headers(struct catalog *catalog, const struct record *r)
 	catalog->kernel.big = record_number(r, TRACING_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
 	catalog->kernel.long_size = long_size == 4 ? 4 : 8;
 	catalog->has_headers = true;
+	version_note_header(&catalog->kernel.version, record_span(r, TRACING_HEADER_EVENT));
 }
 
 /* printk_formats escapes three characters, and the backslash is not among them. */
@@ -129,7 +140,7 @@ static void note_string(struct catalog *catalog, uint64_t address, struct span t
 	struct span *string;
 	char *to;
 
-	if (!has_room(catalog, sizeof *string + text.len))
+	if (!catalog_has_room(catalog, sizeof *string + text.len))
 		return;
 	string = arena_alloc(&catalog->arena, sizeof *string + text.len);
 	string->data = to = (char *)(string + 1);
@@ -150,7 +161,8 @@ static void note_task(struct catalog *catalog, const struct record *r)
 	bool is_known = table_get(&tasks->by_tid, (uint64_t)r->tid) && (!comm.len || intern_find(&tasks->names, comm));
 	struct thread_state *task;
 
-	if (!catalog_allows_name(catalog, "a task", comm) || (!is_known && !has_room(catalog, sizeof *task + comm.len)))
+	if (!catalog_allows_name(catalog, "a task", comm) ||
+	    (!is_known && !catalog_has_room(catalog, sizeof *task + comm.len)))
 		return;
 	task = threads_get(tasks, (uint64_t)r->tid);
 	if (r->pid >= 0)
@@ -172,6 +184,42 @@ static void note_symbol(struct catalog *catalog, const struct record *r)
 			    KERNEL_SYMBOLS_LIMIT / MIB, KERNEL_MODULES_MAX);
 }
 
+static void note_constant(struct catalog *catalog, const struct record *r)
+{
+	struct span name = record_span(r, CONSTANT_NAME);
+	uint64_t *value;
+
+	if (!record_has(r, CONSTANT_VALUE) || !catalog_has_room(catalog, sizeof(struct interned) + name.len))
+		return;
+	value = arena_alloc(&catalog->arena, sizeof *value);
+	*value = record_number(r, CONSTANT_VALUE, 0);
+	intern_add(&catalog->kernel.enumerators, name)->value = value;
+}
+
+static void note_relocation(struct catalog *catalog, const struct record *r)
+{
+	struct relocation relocation = { record_number(r, RELOCATION_FROM, 0), record_number(r, RELOCATION_TO, 0) };
+	uint64_t key = hash_bytes(record_span(r, RELOCATION_INSTANCE));
+	struct relocations *relocations = table_get(&catalog->relocations, key);
+
+	if (!catalog_has_room(catalog, sizeof *relocations + sizeof relocation))
+		return;
+	if (!relocations)
+		table_put(&catalog->relocations, key, relocations = arena_alloc(&catalog->arena, sizeof *relocations));
+	if (!relocations_add(relocations, relocation))
+		diag_damage(catalog->diag, NO_OFFSET, "an earlier boot has more than %d modules", RELOCATIONS_MAX);
+}
+
+static void note_own_record(struct catalog *catalog, const struct record *r)
+{
+	if (r->kind == &ftrace_sideband_kinds[KIND_TRACE])
+		version_note_release(&catalog->kernel.version, record_span(r, TRACE_RELEASE));
+	else if (r->kind == &ftrace_sideband_kinds[KIND_CONSTANT])
+		note_constant(catalog, r);
+	else if (r->kind == &ftrace_sideband_kinds[KIND_RELOCATION])
+		note_relocation(catalog, r);
+}
+
 void catalog_note(struct catalog *catalog, const struct record *record)
 {
 	switch (perf_kind_of(record)) {
@@ -190,9 +238,35 @@ void catalog_note(struct catalog *catalog, const struct record *record)
 	case KIND_TASK:
 		note_task(catalog, record);
 		break;
-	default:
+	case KIND_FEATURE:
+		if (record_number(record, FEATURE_NAME, 0) == FEAT_OSRELEASE)
+			version_note_release(&catalog->kernel.version, record_span(record, FEATURE_VALUE));
 		break;
+	default:
+		note_own_record(catalog, record);
 	}
+}
+
+void catalog_read_btf(struct catalog *catalog, struct input *in, const char *name)
+{
+	struct buffer *bytes = &catalog->btf_bytes;
+	const char *fault;
+
+	for (struct span some; bytes->len <= BTF_LIMIT && (some = input_some(in, UINT64_MAX)).len;)
+		buffer_add(bytes, some.data, some.len);
+	fault = btf_open(&catalog->btf, buffer_span(bytes));
+	if (fault)
+		diag_damage(catalog->diag, NO_OFFSET, "cannot read %s as BTF: %s", name, fault);
+}
+
+struct btf *catalog_btf(struct catalog *catalog)
+{
+	void (*load)(void *) = catalog->load_btf;
+
+	catalog->load_btf = NULL;
+	if (load)
+		load(catalog->btf_context);
+	return catalog->btf.offsets.count ? &catalog->btf : NULL;
 }
 
 void catalog_free(struct catalog *catalog)
@@ -200,5 +274,7 @@ void catalog_free(struct catalog *catalog)
 	catalog->keeps_symbols = false;
 	forget_recording(catalog);
 	intern_free(&catalog->kernel.constants);
+	btf_close(&catalog->btf);
+	free(catalog->btf_bytes.data);
 	arena_free(&catalog->arena);
 }

@@ -2,7 +2,8 @@
 #ifndef FTRACE_CATALOG_H
 #define FTRACE_CATALOG_H
 
-#include "base/diag.h"
+#include "base/input.h"
+#include "btf/btf.h"
 #include "ftrace/type.h"
 
 #define CATALOG_LIMIT (256 * MIB) /* of descriptions, strings and task names together */
@@ -14,16 +15,23 @@ struct catalog {
 	bool has_headers;
 	bool keeps_symbols; /* they are the user's, and outlast a recording */
 	struct threads tasks;
-	struct table by_id;
+	struct table by_id, by_prototype;
 	struct intern by_name;
+	struct table relocations; /* by the hash of an instance's name */
+	struct btf btf;
+	struct buffer btf_bytes;
+	/* If set, runs once when BTF is first needed, and calls catalog_read_btf(). */
+	void (*load_btf)(void *context);
+	void *btf_context;
 	struct arena arena;
 	size_t bytes;
+	bool is_full;
 	struct diag *diag;
 	struct event_type *by_small_id[SMALL_IDS]; /* which by_id leaves out */
 };
 
 void catalog_init(struct catalog *catalog, struct diag *diag);
-/* Takes in TRACING, FORMAT, KALLSYMS, PRINTK and TASK records. A second TRACING begins a new recording. */
+/* Takes any record, and keeps what the sideband ones say. A second TRACING begins a new recording. */
 void catalog_note(struct catalog *catalog, const struct record *record);
 struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
 			       struct span text);
@@ -31,6 +39,12 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name);
 /* Parses and compiles its format, unless that has been done. */
 void catalog_prepare(struct catalog *catalog, struct event_type *type);
+/* Counts bytes against the limit, and reports going past it. */
+bool catalog_has_room(struct catalog *catalog, size_t len);
+/* Reads the input to its end. */
+void catalog_read_btf(struct catalog *catalog, struct input *in, const char *name);
+/* NULL if there is none. */
+struct btf *catalog_btf(struct catalog *catalog);
 /* Reports a name that is past the limit. */
 bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct span name);
 void catalog_free(struct catalog *catalog);

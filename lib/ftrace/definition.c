@@ -1,25 +1,31 @@
 #include "ftrace/definition.h"
 
-#include "base/put.h"
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "tracefmt/fields.h"
 #include "tracefmt/lexer.h"
 
-static void add_text(struct buffer *to, const char *text)
+void text_append(struct buffer *text, const char *format, ...)
 {
-	buffer_add(to, text, strlen(text));
+	va_list arguments, again;
+	size_t len;
+
+	va_start(arguments, format);
+	va_copy(again, arguments);
+	len = (size_t)vsnprintf(NULL, 0, format, arguments);
+	vsnprintf(buffer_room(text, len + 1), len + 1, format, again);
+	text->len += len;
+	va_end(again);
+	va_end(arguments);
 }
 
-static void add_number(struct buffer *to, const char *before, uint64_t number)
+void text_append_name(struct buffer *text, struct span name)
 {
-	add_text(to, before);
-	buffer_commit(to, put_unsigned(buffer_room(to, PUT_MAX), number));
-}
-
-static void add_name(struct buffer *to, const char *before, struct span name)
-{
-	add_text(to, before);
 	for (size_t i = 0; i < name.len; i++)
-		buffer_add(to, is_name_byte(name.data[i]) ? &name.data[i] : "_", 1);
-	add_text(to, name.len ? "" : "_");
+		buffer_add(text, is_name_byte(name.data[i]) ? &name.data[i] : "_", 1);
+	buffer_add(text, "_", !name.len);
 }
 
 void definition_describe(const struct event_definition *definition, uint64_t id, struct buffer *to)
@@ -38,24 +44,26 @@ void definition_describe(const struct event_definition *definition, uint64_t id,
 		[FORM_BYTES] = { "\tfield:__data_loc u8[] ", 4, false },
 		[FORM_U64_ARRAY] = { "\tfield:__data_loc u64[] ", 4, false },
 	};
-	size_t offset = 8;
+	size_t offset = PAYLOAD_HEADER_SIZE;
 
-	add_name(to, "name: ", definition->name);
-	add_number(to, "\nID: ", id);
-	if (definition->label.len)
-		add_name(to, "\nlabel: ", definition->label);
-	add_text(to, "\nformat:\n");
+	text_append(to, "name: ");
+	text_append_name(to, definition->name);
+	text_append(to, "\nID: %" PRIu64, id);
+	if (definition->label.len) {
+		text_append(to, "\nlabel: ");
+		text_append_name(to, definition->label);
+	}
+	text_append(to, "\nformat:\n");
 	for (size_t i = 0; i < definition->field_count; i++) {
 		enum field_form form = definition->fields[i].form;
 
-		add_name(to, forms[form].start, definition->fields[i].name);
-		add_number(to, ";\toffset:", offset);
-		add_number(to, ";\tsize:", forms[form].size);
-		add_number(to, ";\tsigned:", forms[form].is_signed);
-		add_text(to, ";\n");
+		text_append(to, "%s", forms[form].start);
+		text_append_name(to, definition->fields[i].name);
+		text_append(to, ";\toffset:%zu;\tsize:%d;\tsigned:%d;\n", offset, forms[form].size,
+			    forms[form].is_signed);
 		offset += forms[form].size;
 	}
-	add_text(to, "\nprint fmt: ");
+	text_append(to, "\nprint fmt: ");
 	buffer_add(to, definition->print.data, definition->print.len);
-	add_text(to, "\n");
+	text_append(to, "\n");
 }

@@ -32,4 +32,12 @@ struct event_definition {
 
 void definition_describe(const struct event_definition *definition, uint64_t id, struct buffer *to);
 
+/* The two arguments of "%.*s", uncut. */
+#define WHOLE_SPAN(s) (int)(s).len, (s).data
+
+/* For putting the text of a format together. */
+void text_append(struct buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Bytes that C does not allow in a name become '_', and so does an empty name. */
+void text_append_name(struct buffer *text, struct span name);
+
 #endif

@@ -22,7 +22,9 @@ struct ftrace_event {
 	struct span instance;	    /* empty for the main buffer */
 	struct span clock;	    /* empty if it counts nanoseconds */
 	bool is_leaf;		    /* a function_graph entry that its own exit follows at once, */
-	uint64_t duration;	    /* after this long */
+	uint64_t duration;	    /* after this long, */
+	uint64_t retval;	    /* and with this value, */
+	bool has_retval;	    /* if the kernel records one */
 	const struct extra *extras; /* keys of a record line that are none of the above */
 	size_t extra_count;
 	const struct record *line; /* the EVENT line that it was read from, if no format describes it */
@@ -38,7 +40,7 @@ struct event_loss {
 };
 
 /* From common_flags and common_preempt_count. */
-void event_set_flags(struct ftrace_event *event, unsigned flags, unsigned preempt_count);
+void event_set_flags(struct ftrace_event *event, unsigned flags, unsigned preempt_count, bool has_lazy_preemption);
 
 /* As in a struct ftrace_event. `task` may be NULL. */
 static inline struct span task_name(const struct thread_state *task)

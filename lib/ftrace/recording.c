@@ -1,5 +1,6 @@
 #include "ftrace/recording.h"
 
+#include "ftrace/arguments.h"
 #include "records/perf_kinds.h"
 
 /* Above those of ring buffers, which have 16 bits. */
@@ -13,20 +14,44 @@ static void take_metadata(void *context, const struct record *r)
 	sink_put(&recording->sink->records, r);
 }
 
+/* It goes by as a record, so that the lines can do without the BTF. */
+static void seek_enumerator(void *context, struct span name)
+{
+	struct ftrace_recording *recording = context;
+	struct btf *btf = catalog_btf(&recording->catalog);
+	struct record r;
+	uint64_t value;
+
+	if (!btf || !btf_find_enumerator(btf, name, &value))
+		return;
+	record_start(&r, &ftrace_sideband_kinds[KIND_CONSTANT]);
+	record_set_span(&r, CONSTANT_NAME, name);
+	record_set(&r, CONSTANT_VALUE, value);
+	take_metadata(recording, &r);
+}
+
 void recording_init(struct ftrace_recording *recording, const struct event_sink *sink, struct diag *diag)
 {
 	*recording = (struct ftrace_recording){ .sink = sink, .metadata = { take_metadata, recording } };
 	catalog_init(&recording->catalog, diag);
+	recording->catalog.kernel.seek_enumerator = seek_enumerator;
+	recording->catalog.kernel.context = recording;
 }
 
 void recording_describe(struct ftrace_recording *recording, enum style style, uint64_t cpus)
 {
+	struct kernel_version *version = &recording->catalog.kernel.version;
 	struct record r;
 
 	record_start(&r, &ftrace_sideband_kinds[KIND_TRACE]);
 	record_set(&r, TRACE_STYLE, style);
 	if (cpus)
 		record_set(&r, TRACE_CPUS, cpus);
+	version_note_release(version, recording->release);
+	if (version_needs_release(version))
+		record_set_span(&r, TRACE_RELEASE, recording->release);
+	if (recording->awaits_graph)
+		record_set_span(&r, TRACE_TRACER, span_of(GRAPH_TRACER));
 	take_metadata(recording, &r);
 }
 
@@ -42,6 +67,21 @@ void recording_offer_symbols(struct ftrace_recording *recording, void (*load)(vo
 	}
 	symbols->load = load;
 	symbols->context = context;
+}
+
+void recording_offer_btf(struct ftrace_recording *recording, void (*load)(void *context), void *context)
+{
+	if (recording->catalog.btf_context)
+		return;
+	recording->catalog.load_btf = load;
+	recording->catalog.btf_context = context;
+}
+
+uint64_t recording_new_id(struct ftrace_recording *recording)
+{
+	while (catalog_type(&recording->catalog, FIRST_DEFINED_ID + recording->defined_count))
+		recording->defined_count++;
+	return FIRST_DEFINED_ID + recording->defined_count;
 }
 
 struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct span system,
@@ -60,7 +100,7 @@ struct event_type *recording_add_type(struct ftrace_recording *recording, uint64
 
 struct event_type *recording_define(struct ftrace_recording *recording, const struct event_definition *definition)
 {
-	uint64_t id = FIRST_DEFINED_ID + recording->defined_count++;
+	uint64_t id = recording_new_id(recording);
 	struct buffer text = { 0 };
 	struct event_type *type;
 
@@ -77,4 +117,15 @@ enum demand recording_ask_sink(struct ftrace_recording *recording, struct event_
 	if (type->demand == DEMAND_FIELDS)
 		catalog_prepare(&recording->catalog, type);
 	return type->demand;
+}
+
+void recording_put_unusual(struct ftrace_recording *recording, struct ftrace_event event)
+{
+	struct catalog *catalog = &recording->catalog;
+
+	if (catalog->relocations.count)
+		catalog->kernel.relocations = table_get(&catalog->relocations, hash_bytes(event.instance));
+	if (event.type->traits & TRAIT_ARGUMENT_WORDS && event.type->demand == DEMAND_FIELDS)
+		arguments_name(recording, &event);
+	recording->sink->take_event(recording->sink->context, &event);
 }

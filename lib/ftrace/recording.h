@@ -13,21 +13,28 @@ struct ftrace_recording {
 	struct sink metadata;	    /* notes each record in the catalog, and passes it on */
 	bool loads_symbols_at_once; /* set it if the sink needs every KALLSYMS record */
 	bool has_events;
+	struct span release; /* of the kernel, if the reader knows it */
+	bool awaits_graph;   /* the top buffer is a call graph, though its first event is no call */
 	uint64_t defined_count;
 	struct value values[EVENT_FIELDS_MAX]; /* for the reader to fill */
 };
 
 /* It must not move afterwards. Its types last until catalog_free(). */
 void recording_init(struct ftrace_recording *recording, const struct event_sink *sink, struct diag *diag);
-/* What the input suggests for the text. `cpus` is 0 if unknown. */
+/* What the input suggests for the text, once its formats are known. `cpus` is 0 if unknown. */
 void recording_describe(struct ftrace_recording *recording, enum style style, uint64_t cpus);
 /* `load` will hand KALLSYMS records to recording->metadata: now, at the first look-up, or never. */
 void recording_offer_symbols(struct ftrace_recording *recording, void (*load)(void *context), void *context);
+/* `load` will call catalog_read_btf() if BTF is needed. The first offer stands. */
+void recording_offer_btf(struct ftrace_recording *recording, void (*load)(void *context), void *context);
+/* One that no type has. */
+uint64_t recording_new_id(struct ftrace_recording *recording);
 /* Adds a type that the metadata lacks, from the text of a format file. Several may share a name. */
 struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct span system,
 				      struct span name, struct span text);
 struct event_type *recording_define(struct ftrace_recording *recording, const struct event_definition *definition);
 enum demand recording_ask_sink(struct ftrace_recording *recording, struct event_type *type);
+void recording_put_unusual(struct ftrace_recording *recording, struct ftrace_event event);
 
 /* The type is prepared if this is DEMAND_FIELDS. */
 static inline enum demand recording_demand(struct ftrace_recording *recording, struct event_type *type)
@@ -38,7 +45,10 @@ static inline enum demand recording_demand(struct ftrace_recording *recording, s
 /* Only if there is a demand for its type. */
 static inline void recording_put_event(struct ftrace_recording *recording, const struct ftrace_event *event)
 {
-	recording->sink->take_event(recording->sink->context, event);
+	if (UNLIKELY(event->type->traits & TRAIT_ARGUMENT_WORDS || recording->catalog.relocations.count))
+		recording_put_unusual(recording, *event);
+	else
+		recording->sink->take_event(recording->sink->context, event);
 }
 
 static inline void recording_put_loss(struct ftrace_recording *recording, struct event_loss loss)

@@ -8,18 +8,30 @@
 
 void settings_trace_options(struct text_options *options, const char *list)
 {
+	const struct {
+		const char *name;
+		bool *flag;
+	} known[] = {
+		{ "record-tgid", &options->shows_tgid },
+		{ "sym-offset", &options->shows_offsets },
+		{ "funcgraph-abstime", &options->shows_graph_time },
+		{ "funcgraph-tail", &options->shows_tail },
+		{ "funcgraph-retaddr", &options->shows_retaddr },
+		{ "funcgraph-retval", &options->shows_retval },
+		{ "funcgraph-retval-hex", &options->shows_hex_retval },
+	};
+
 	for (struct span rest = span_of(list ? list : ""); rest.len;) {
 		struct span name = span_trim(span_split(&rest, ','));
+		size_t i = 0;
 
-		if (span_is(name, "record-tgid"))
-			options->shows_tgid = true;
-		else if (span_is(name, "sym-offset"))
-			options->shows_offsets = true;
-		else if (span_is(name, "funcgraph-abstime"))
-			options->shows_graph_time = true;
-		else
-			diag_usage("--options takes record-tgid, sym-offset and funcgraph-abstime, not '%.*s'",
+		while (i < COUNT_OF(known) && !span_is(name, known[i].name))
+			i++;
+		if (i == COUNT_OF(known))
+			diag_usage("--options takes record-tgid, sym-offset, and funcgraph-abstime, -tail, -retaddr, "
+				   "-retval and -retval-hex, not '%.*s'",
 				   SPAN_ARGS(name));
+		*known[i].flag = true;
 	}
 }
 
@@ -65,13 +77,32 @@ static void load_symbols(void *context)
 					 : "is empty");
 }
 
-void settings_symbols(struct ftrace_recording *recording, const char *path, struct symbol_file *file)
+static void load_btf(void *context)
+{
+	struct symbol_file *file = context;
+
+	input_unpack(&file->in);
+	catalog_read_btf(&file->recording->catalog, &file->in, file->in.name);
+}
+
+static bool open_file(struct ftrace_recording *recording, const char *path, struct symbol_file *file)
 {
 	*file = (struct symbol_file){ .in.fd = -1, .recording = recording };
-	if (!path)
-		return;
-	if (!input_open(&file->in, path, recording->catalog.diag))
+	if (path && !input_open(&file->in, path, recording->catalog.diag))
 		diag_fatal("cannot open %s: %s", path, strerror(errno));
+	return path;
+}
+
+void settings_symbols(struct ftrace_recording *recording, const char *path, struct symbol_file *file)
+{
+	if (!open_file(recording, path, file))
+		return;
 	recording_offer_symbols(recording, load_symbols, file);
 	recording->catalog.keeps_symbols = true;
+}
+
+void settings_btf(struct ftrace_recording *recording, const char *path, struct symbol_file *file)
+{
+	if (open_file(recording, path, file))
+		recording_offer_btf(recording, load_btf, file);
 }

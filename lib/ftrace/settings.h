@@ -15,7 +15,8 @@ struct symbol_file {
 	struct ftrace_recording *recording;
 };
 
-/* Its symbols replace the recording's. Close file->in after the last event. */
+/* Its symbols, or its BTF, replace the recording's. Close file->in after the last event. */
 void settings_symbols(struct ftrace_recording *recording, const char *path, struct symbol_file *file);
+void settings_btf(struct ftrace_recording *recording, const char *path, struct symbol_file *file);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/escape.h"
+#include "ftrace/layouts/layouts.h"
 #include "records/event_kinds.h"
 
 static struct span make_head(struct span name, struct arena *arena)
@@ -40,23 +41,6 @@ static const struct extra *make_keys(const struct event_format *format, struct a
 	return keys;
 }
 
-void type_prepare(struct event_type *type, struct arena *arena)
-{
-	struct event_format *description = &type->format;
-	struct buffer print = { 0 };
-
-	format_parse(description, type->text, type->kernel->long_size, arena);
-	/* Without its fields, an event cannot have the layout of its system. */
-	type->traits = layout_choose(type->is_formatless ? span_of("") : type->system, type->name, description, &print);
-	program_compile(&type->program, buffer_span(&print), description, type->kernel, arena);
-	if (!type->program.steps)
-		type->traits &= TRAIT_OWN_NEWLINE;
-	type->head = make_head(description->label.len ? description->label : type->name, arena);
-	type->keys = make_keys(description, arena);
-	type->is_ready = true;
-	free(print.data);
-}
-
 static char *put_number(char *to, uint64_t number, struct ctype type)
 {
 	number = fit(number, type.size, type.is_signed);
@@ -80,7 +64,7 @@ static char *put_field(char *to, const struct print_env *env, const struct event
 	return to;
 }
 
-char *type_put_fields(char *to, const struct print_env *env, const struct ftrace_event *event)
+static char *put_fields(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
 	const struct event_format *description = &event->type->format;
 	const char *start = to;
@@ -94,9 +78,35 @@ char *type_put_fields(char *to, const struct print_env *env, const struct ftrace
 	return to;
 }
 
+void type_prepare(struct event_type *type, struct arena *arena)
+{
+	struct event_format *format = &type->format;
+	struct buffer print = { 0 };
+
+	format_parse(format, type->text, type->kernel->long_size, arena);
+	layout_choose(type, &print);
+	if (!program_compile(&type->program, buffer_span(&print), format, type->kernel, arena)) {
+		type->traits &= TRAIT_OWN_NEWLINE;
+		type->put_body = put_fields;
+	}
+	if (format->arguments.len && type->traits & TRAIT_GRAPH_ENTRY)
+		program_compile(&type->arguments, format->arguments, format, type->kernel, arena);
+	type->head = make_head(format->label.len ? format->label : type->name, arena);
+	type->keys = make_keys(format, arena);
+	type->is_ready = true;
+	free(print.data);
+}
+
 uint64_t event_number(const struct ftrace_event *event, const char *name, uint64_t otherwise)
 {
 	int index = format_find_field(&event->type->format, span_of(name));
 
 	return index < 0 || event->values[index].data ? otherwise : event->values[index].number;
+}
+
+struct span event_bytes(const struct ftrace_event *event, const char *name)
+{
+	int index = format_find_field(&event->type->format, span_of(name));
+
+	return index < 0 || !event->values[index].data ? span_of("") : value_span(&event->values[index]);
 }

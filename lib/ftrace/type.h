@@ -2,11 +2,25 @@
 #ifndef FTRACE_TYPE_H
 #define FTRACE_TYPE_H
 
-#include "ftrace/layouts.h"
 #include "ftrace/sink.h"
 #include "tracefmt/program.h"
 
 #define BODY_LIMIT (1 * MIB)
+#define ARGUMENT_WORDS_FIELD "args"
+
+enum {
+	TRAIT_UNNAMED = 1,     /* no "name: " before the body */
+	TRAIT_OWN_NEWLINE = 2, /* a newline at the end of the body is the end of the line */
+	TRAIT_MESSAGE = 4,     /* the body is "writer: message" */
+	TRAIT_STACK = 8,       /* a line for each caller */
+	TRAIT_GRAPH_ENTRY = 16,
+	TRAIT_GRAPH_EXIT = 32,
+	TRAIT_ARGUMENT_WORDS = 64, /* that field may hold a function's arguments, still without names */
+	TRAIT_PROBE = 128,	   /* a string without even its NUL could not be read */
+};
+
+/* Returns the end of the text, which is past env->end if it was cut. */
+typedef char *put_body_function(char *to, const struct print_env *env, const struct ftrace_event *event);
 
 /* Which events of a type --event keeps. */
 enum selection_rule { SELECT_NONE, SELECT_ALL, SELECT_BY_WRITER };
@@ -23,7 +37,9 @@ struct event_type {
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
 	const struct payload_plan *payload_plan; /* made when first needed */
 	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
+	put_body_function *put_body;		 /* NULL if the program writes the body */
 	struct print_program program;		 /* without steps, the body is name=value */
+	struct print_program arguments;		 /* of a function; without steps if the format has none */
 	struct event_format format;
 	const struct extra *keys; /* how a record line spells each field */
 	uint64_t id;
@@ -31,17 +47,18 @@ struct event_type {
 };
 
 void type_prepare(struct event_type *type, struct arena *arena);
-char *type_put_fields(char *to, const struct print_env *env, const struct ftrace_event *event);
 
-/* Returns the end of the text, which is past env->end if it was cut. */
 static inline char *type_put_body(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
-	const struct print_program *program = &event->type->program;
+	const struct event_type *type = event->type;
 
-	return program->steps ? program_run(program, event->values, to, env) : type_put_fields(to, env, event);
+	return UNLIKELY(type->put_body) ? type->put_body(to, env, event)
+					: program_run(&type->program, event->values, to, env);
 }
 
 /* The named field of an event, if it is a number. */
 uint64_t event_number(const struct ftrace_event *event, const char *name, uint64_t otherwise);
+/* The same for bytes; empty if it has none. */
+struct span event_bytes(const struct ftrace_event *event, const char *name);
 
 #endif

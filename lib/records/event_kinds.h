@@ -5,6 +5,7 @@
 #include "line/kinds.h"
 
 #define ARGUMENT_PREFIX "arg_"
+#define GRAPH_TRACER "function_graph"
 
 enum style { STYLE_KERNEL, STYLE_SYSTRACE, STYLE_OF_INPUT };
 
@@ -18,15 +19,22 @@ enum {
 	EVENT_CLOCK,
 	EVENT_DURATION,
 	EVENT_TEXT,
+	EVENT_RETVAL,
 };
 
 /* What the text needs to know of the recording as a whole. */
-enum { TRACE_STYLE, TRACE_CPUS };
+enum { TRACE_STYLE, TRACE_CPUS, TRACE_RELEASE, TRACE_TRACER };
 
 /* A process of a Perfetto trace, whose name may be longer than any `comm`. */
 enum { PROCESS_NAME };
 
-enum { KIND_TRACE, KIND_PROCESS, FTRACE_SIDEBAND_KIND_COUNT };
+/* A member of an enumeration that a format names, from BTF. */
+enum { CONSTANT_NAME, CONSTANT_VALUE };
+
+/* Where the kernel or a module lay when an instance was traced, and where the symbols have it. */
+enum { RELOCATION_INSTANCE, RELOCATION_FROM, RELOCATION_TO };
+
+enum { KIND_TRACE, KIND_PROCESS, KIND_CONSTANT, KIND_RELOCATION, FTRACE_SIDEBAND_KIND_COUNT };
 
 extern const struct kind event_kind, ftrace_sideband_kinds[FTRACE_SIDEBAND_KIND_COUNT];
 

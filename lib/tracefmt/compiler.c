@@ -141,6 +141,7 @@ static void compile_names(struct compiler *c, const struct expr *call, enum step
 	struct name_table *table = arena_alloc(c->arena, sizeof *table + call->item_count * sizeof *table->entries);
 	struct step step = { .code = (uint8_t)code, .type = ctype_unsigned(size), .names = table };
 
+	table->hides_unnamed = span_is(call->text, "__print_if_named");
 	if (code == STEP_FLAGS && node_item(call, 1)->kind == EXPR_STRING)
 		table->separator = arena_copy(c->arena, call->items[1]->text);
 	for (size_t i = code == STEP_FLAGS ? 2 : 1; i < call->item_count && spend(c); i++) {
@@ -279,7 +280,7 @@ static void compile_call(struct compiler *c, const struct expr *call)
 
 	if (helper)
 		compile_helper(c, call, helper);
-	else if (span_is(name, "__print_symbolic"))
+	else if (span_is(name, "__print_symbolic") || span_is(name, "__print_if_named"))
 		compile_names(c, call, STEP_SYMBOLIC, size);
 	else if (span_is(name, "__print_flags"))
 		compile_names(c, call, STEP_FLAGS, size);
@@ -318,7 +319,7 @@ static void compile_text(struct compiler *c, const struct expr *node)
 }
 
 bool program_compile(struct print_program *program, struct span text, struct event_format *description,
-		     const struct traced_kernel *kernel, struct arena *arena)
+		     struct traced_kernel *kernel, struct arena *arena)
 {
 	struct compiler c = { .scope = { .kernel = kernel, .description = description },
 			      .arena = arena,

@@ -113,8 +113,7 @@ static bool parse_field(struct span line, unsigned long_size, struct event_field
 	return true;
 }
 
-/* Takes the print format off the end of the text. It may hold newlines. */
-static struct span split_print(struct span *text)
+struct span format_split_print(struct span *text)
 {
 	static const char key[] = "\nprint fmt:";
 	const char *at = text->len ? memmem(text->data, text->len, key, strlen(key)) : NULL;
@@ -129,16 +128,22 @@ static struct span split_print(struct span *text)
 	return span_trim(print);
 }
 
-struct span format_label(struct span text)
+struct span format_line(struct span text, const char *key)
 {
-	split_print(&text);
+	format_split_print(&text);
 	while (text.len) {
 		struct span line = span_trim(span_split(&text, '\n'));
 
-		if (span_starts(line, "label:"))
-			return span_trim(span_from(line, strlen("label:")));
+		if (span_starts(line, key))
+			return span_trim(span_from(line, strlen(key)));
 	}
 	return span_of("");
+}
+
+static bool names_common_field(struct span print, struct span name)
+{
+	return memmem(print.data, print.len, name.data, name.len) ||
+	       (span_is(name, "common_pid") && text_mentions(print, "->ent.pid"));
 }
 
 void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena)
@@ -146,8 +151,9 @@ void format_parse(struct event_format *d, struct span text, unsigned long_size, 
 	ARRAY(struct event_field) fields = { 0 };
 	struct event_field field;
 
-	*d = (struct event_format){ .label = format_label(text) };
-	d->print = split_print(&text);
+	*d = (struct event_format){ .label = format_line(text, "label:"),
+				    .arguments = format_line(text, "arguments:") };
+	d->print = format_split_print(&text);
 	while (text.len) {
 		struct span line = span_trim(span_split(&text, '\n'));
 
@@ -156,7 +162,7 @@ void format_parse(struct event_format *d, struct span text, unsigned long_size, 
 		if (!parse_field(line, long_size, &field) || fields.count == EVENT_FIELDS_MAX)
 			d->is_faulty = true;
 		else if (!span_starts(field.name, "common_") || field.offset >= PAYLOAD_HEADER_SIZE ||
-			 memmem(d->print.data, d->print.len, field.name.data, field.name.len))
+			 names_common_field(d->print, field.name))
 			*ARRAY_ADD(&fields) = field;
 	}
 	d->field_count = fields.count;

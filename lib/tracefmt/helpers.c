@@ -15,7 +15,7 @@ char *put_symbolic(char *to, const struct print_env *env, const struct name_tabl
 			return put_clipped(to, env, table->entries[i].name);
 		break;
 	}
-	return put_hex(to, number);
+	return table->hides_unnamed ? to : put_hex(to, number);
 }
 
 char *put_flag_names(char *to, const struct print_env *env, const struct name_table *table, uint64_t flags)
@@ -114,96 +114,6 @@ static char *print_hex_dump(char *to, const struct print_env *env, const struct 
 	return to;
 }
 
-static char *put_known_function(char *to, const struct print_env *env, struct value address)
-{
-	if (address.data)
-		return put_string(to, env, address);
-	return put_symbol(to, env, address.number, env->shows_offsets ? SYMBOL_OFFSET | SYMBOL_MODULE : 0);
-}
-
-/* A code address, as the tracer's own events show it. */
-static char *print_function(char *to, const struct print_env *env, const struct value *arguments)
-{
-	uint64_t address = arguments->number;
-	char *end = put_known_function(to, env, *arguments);
-
-	if (end || !address)
-		return end ? end : PUT_LITERAL(to, "0");
-	return put_hex_digits(PUT_LITERAL(to, "0x"), address, hex_width(address | BIT(31)));
-}
-
-/* Readers know markers by this name, so it stands in where there are no symbols. */
-static char *print_writer(char *to, const struct print_env *env, const struct value *arguments)
-{
-	char *end = put_known_function(to, env, *arguments);
-
-	return end ? end : PUT_LITERAL(to, MARKER_WRITER);
-}
-
-static char *print_stack(char *to, const struct print_env *env, const struct value *arguments)
-{
-	struct cursor callers = cursor_over(arguments[0].data, (size_t)arguments[0].number, env->kernel->big);
-	unsigned size = env->kernel->long_size;
-	bool is_user = arguments[2].number;
-
-	for (uint64_t i = 0; i < arguments[1].number && callers.left >= size && to <= env->end; i++) {
-		struct value caller = value_of_number(cursor_uint(&callers, size));
-
-		if (caller.number == fit(UINT64_MAX, size, false) || (is_user && !caller.number))
-			break;
-		to = PUT_LITERAL(to, "\n => ");
-		if (is_user)
-			to = PUT_LITERAL(put_hex_digits(PUT_LITERAL(to, " <"), caller.number, 2 * size), ">");
-		else
-			to = print_function(to, env, &caller);
-	}
-	return to;
-}
-
-/* Each is aligned to its size, or to 4 if that is less. */
-static struct value take_packed(struct cursor *packed, const char *start, size_t size)
-{
-	uint64_t number;
-
-	cursor_skip(packed, -(size_t)((const char *)packed->pos - start) % size_min(size, 4));
-	number = cursor_uint(packed, size);
-	return packed->failed ? value_absent() : value_of_number(number);
-}
-
-/* trace_printk's format, and the arguments that it packed. */
-static char *print_packed(char *to, const struct print_env *env, const struct value *arguments)
-{
-	const struct span *known = arguments[0].data ? NULL : table_get(&env->kernel->strings, arguments[0].number);
-	struct span format = known ? *known : value_span(arguments);
-	const char *start = arguments[1].data;
-	struct cursor packed = cursor_over(start, (size_t)arguments[1].number, env->kernel->big);
-	struct conversion c = { .letter = '%' };
-
-	if (!format.data) {
-		to = PUT_LITERAL(put_hex(PUT_LITERAL(to, "fmt="), arguments[0].number), " buf=");
-		return put_hex_list(to, env, value_span(&arguments[1]), 0);
-	}
-	while (c.letter && to <= env->end) {
-		to = put_clipped(to, env, next_conversion(&format, env->kernel->long_size, &c));
-		if (c.width == FROM_ARGUMENT)
-			conversion_set_width(&c, take_packed(&packed, start, 4).number);
-		if (c.precision == FROM_ARGUMENT)
-			conversion_set_precision(&c, take_packed(&packed, start, 4).number);
-		if (c.letter == '%') {
-			*to++ = '%';
-		} else if (c.letter == 's' || conversion_reads_memory(&c)) {
-			struct value text = value_of_bytes(cursor_string(&packed));
-
-			/* Pointers to memory were turned into text when they were packed. */
-			c.width = c.letter == 's' ? c.width : NOT_GIVEN;
-			to = justify(to, put_string(to, env, packed.failed ? value_absent() : text), &c);
-		} else if (c.letter) {
-			to = put_conversion(to, env, &c, take_packed(&packed, start, c.letter == 'c' ? 1 : c.size));
-		}
-	}
-	return to;
-}
-
 /* The common commands that move blocks, and those without operands. The others have layouts that we lack. */
 static char *print_scsi_command(char *to, const struct print_env *env, const struct value *arguments)
 {
@@ -239,14 +149,10 @@ const struct helper *helper_find(struct span name)
 		{ "__get_rel_bitmask", "b", get_bitmask },
 		{ "__get_rel_cpumask", "b", get_bitmask },
 		{ "scsi_trace_parse_cdb", "-b", print_scsi_command },
-		{ "__symbol", "a", print_function },
-		{ "__writer", "a", print_writer },
-		{ "__stack", "lnn", print_stack },
-		{ "__packed", "sb", print_packed },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(helpers); i++)
 		if (span_is(name, helpers[i].name))
 			return &helpers[i];
-	return NULL;
+	return tracer_helper_find(name);
 }

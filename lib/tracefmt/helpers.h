@@ -20,6 +20,9 @@ struct helper {
 /* NULL if there is none. */
 const struct helper *helper_find(struct span name);
 
+/* The same among ours alone, which tracer_helpers.c has. */
+const struct helper *tracer_helper_find(struct span name);
+
 struct named_value {
 	uint64_t value;
 	struct span name;
@@ -27,6 +30,7 @@ struct named_value {
 
 struct name_table {
 	struct span separator;
+	bool hides_unnamed; /* a value without a name gives no text */
 	size_t count;
 	struct named_value entries[];
 };

@@ -1,5 +1,7 @@
 #include "tracefmt/kernel.h"
 
+#include "tracefmt/names.h"
+
 #define CACHE_SIZE 2048
 /* A longer gap lies between sections, and what falls in it is no part of the symbol before. */
 #define SYMBOL_SIZE_MAX (16 * MIB)
@@ -31,6 +33,8 @@ bool traced_kernel_add_symbol(struct traced_kernel *kernel, const struct kallsym
 	/* kptr_restrict shows every address as 0. */
 	if (!symbol->address || is_label(symbol->name))
 		return true;
+	if (span_is(symbol->name, "_text") && !symbol->module.len)
+		symbols->text_start = symbol->address;
 	table->aliases = ALIAS_FIRST;
 	symtab_add(table, extent_of(symbol->address, 0), symbol->name)->tag =
 		symbol->module.len ? module_tag(symbols, symbol->module) : 0;
@@ -53,15 +57,61 @@ static struct traced_symbol search(struct traced_symbols *symbols, uint64_t addr
 	return found;
 }
 
-const struct traced_symbol *traced_kernel_find_symbol(struct traced_kernel *kernel, uint64_t address)
+/* The index of the first that starts above the address. */
+static size_t relocation_above(const struct relocations *relocations, uint64_t address)
 {
-	struct traced_symbols *symbols = &kernel->symbols;
+	size_t low = 0;
+
+	for (size_t high = relocations->sorted.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (relocations->sorted.items[middle].from <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+bool relocations_add(struct relocations *relocations, struct relocation relocation)
+{
+	size_t count = relocations->sorted.count, at = relocation_above(relocations, relocation.from);
+	struct relocation *items;
+
+	if (count == RELOCATIONS_MAX)
+		return false;
+	items = ARRAY_ADD(&relocations->sorted) - count;
+	memmove(items + at + 1, items + at, (count - at) * sizeof *items);
+	items[at] = relocation;
+	return true;
+}
+
+static uint64_t relocate(const struct traced_kernel *kernel, uint64_t address)
+{
+	size_t above = UNLIKELY(kernel->relocations) ? relocation_above(kernel->relocations, address) : 0;
+	const struct relocation *relocation = above ? &kernel->relocations->sorted.items[above - 1] : NULL;
+
+	if (!relocation)
+		return address;
+	return relocation->to ? address - relocation->from + relocation->to : 0;
+}
+
+static void load_symbols(struct traced_symbols *symbols)
+{
 	void (*load)(void *) = symbols->load;
-	struct traced_symbol *cached;
 
 	symbols->load = NULL;
 	if (UNLIKELY(load))
 		load(symbols->context);
+}
+
+const struct traced_symbol *traced_kernel_find_symbol(struct traced_kernel *kernel, uint64_t address)
+{
+	struct traced_symbols *symbols = &kernel->symbols;
+	struct traced_symbol *cached;
+
+	load_symbols(symbols);
+	address = relocate(kernel, address);
 	if (UNLIKELY(!symbols->cache))
 		symbols->cache = mem_zeroed(CACHE_SIZE, sizeof *symbols->cache);
 	cached = &symbols->cache[hash_u64(address) % CACHE_SIZE];
@@ -77,4 +127,29 @@ void traced_kernel_forget_symbols(struct traced_kernel *kernel)
 	intern_free(&kernel->symbols.module_names);
 	free(kernel->symbols.cache);
 	kernel->symbols = (struct traced_symbols){ 0 };
+}
+
+uint64_t traced_kernel_text_start(struct traced_kernel *kernel)
+{
+	load_symbols(&kernel->symbols);
+	return kernel->symbols.text_start;
+}
+
+const struct span *traced_kernel_find_string(const struct traced_kernel *kernel, uint64_t address)
+{
+	return table_get(&kernel->strings, relocate(kernel, address));
+}
+
+bool traced_kernel_find_constant(struct traced_kernel *kernel, struct span name, struct span print, uint64_t *value)
+{
+	const struct interned *entry = intern_find(&kernel->constants, name);
+
+	if (!entry && kernel->seek_enumerator && may_be_enumerator(name) && !intern_find(&kernel->enumerators, name))
+		kernel->seek_enumerator(kernel->context, name);
+	if (!entry)
+		entry = intern_find(&kernel->enumerators, name);
+	if (!entry)
+		return known_constant(name, &kernel->version, print, value);
+	*value = *(const uint64_t *)entry->value;
+	return true;
 }

@@ -35,6 +35,11 @@ static inline size_t name_length(struct span text)
 	return len;
 }
 
+static inline bool text_mentions(struct span text, const char *word)
+{
+	return text.len && memmem(text.data, text.len, word, strlen(word));
+}
+
 static inline bool token_is(const struct token *token, const char *text)
 {
 	return (token->kind == TOKEN_MARK || token->kind == TOKEN_NAME) && token->text.data[0] == text[0] &&

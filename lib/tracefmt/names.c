@@ -1,6 +1,7 @@
 #include "tracefmt/names.h"
 
 #include "base/parse.h"
+#include "tracefmt/lexer.h"
 
 #define LONG_SIZED 0xff
 
@@ -87,58 +88,77 @@ struct ctype type_words_result(const struct type_words *words, unsigned long_siz
 }
 
 /*
- * Enumerations that kernels leave as names, and whose values have stayed the same for as long as that is so.
+ * Enumerations that kernels leave as names, and whose values have stayed the same for as long as that is so,
+ * unless the row has a condition. The first row that fits is used.
  * Values count up from 0, or from one given after '='; among `bits` they are bit numbers.
  */
 static const struct {
 	const char *prefix;
-	bool bits;
 	const char *names;
+	bool bits;
+	enum kernel_behaviour needs;
+	const char *if_named; /* a member that was put among the others: the print format must name it */
 } enumerations[] = {
-	{ "", false, "false true NULL=0" },
-	{ "IOPRIO_CLASS_", false, "NONE RT BE IDLE INVALID=7" },
-	{ "HRTIMER_MODE_", false,
-	  "ABS REL ABS_PINNED REL_PINNED ABS_SOFT REL_SOFT ABS_PINNED_SOFT REL_PINNED_SOFT ABS_HARD REL_HARD "
-	  "ABS_PINNED_HARD REL_PINNED_HARD" },
-	{ "TCP_", false,
-	  "ESTABLISHED=1 SYN_SENT SYN_RECV FIN_WAIT1 FIN_WAIT2 TIME_WAIT CLOSE CLOSE_WAIT LAST_ACK LISTEN CLOSING "
-	  "NEW_SYN_RECV" },
-	{ "IPPROTO_", false, "TCP=6 UDP=17 DCCP=33 SCTP=132 MPTCP=262" },
-	{ "", false,
-	  "HI_SOFTIRQ TIMER_SOFTIRQ NET_TX_SOFTIRQ NET_RX_SOFTIRQ BLOCK_SOFTIRQ BLOCK_IOPOLL_SOFTIRQ TASKLET_SOFTIRQ "
-	  "SCHED_SOFTIRQ HRTIMER_SOFTIRQ RCU_SOFTIRQ" },
-	{ "PM_QOS_", false, "ADD_REQ UPDATE_REQ REMOVE_REQ CPU_DMA_LATENCY=1 NETWORK_LATENCY NETWORK_THROUGHPUT" },
-	{ "DEV_PM_QOS_", false, "RESUME_LATENCY=1" },
-	{ "VMSCAN_THROTTLE_", false, "WRITEBACK ISOLATED NOPROGRESS CONGESTED" },
-	{ "MIGRATE_", false, "ASYNC SYNC_LIGHT SYNC" },
-	{ "MR_", false, "COMPACTION MEMORY_FAILURE MEMORY_HOTPLUG SYSCALL MEMPOLICY_MBIND" },
-	{ "WB_REASON_", false,
-	  "BACKGROUND TRY_TO_FREE_PAGES SYNC PERIODIC LAPTOP_TIMER FREE_MORE_MEM FS_FREE_SPACE FORKER_THREAD" },
-	{ "FAULT_FLAG_", true,
-	  "WRITE MKWRITE ALLOW_RETRY RETRY_NOWAIT KILLABLE TRIED USER REMOTE INSTRUCTION INTERRUPTIBLE VMA_LOCK=12" },
-	{ "VM_FAULT_", true,
-	  "OOM SIGBUS MAJOR HWPOISON=4 HWPOISON_LARGE SIGSEGV NOPAGE=8 LOCKED RETRY FALLBACK DONE_COW NEEDDSYNC "
-	  "COMPLETED" },
-	{ "BH_", false, "Mapped=5 New Boundary=10 Unwritten=12" },
-	{ "ES_", false, "WRITTEN_B UNWRITTEN_B DELAYED_B HOLE_B" },
-	{ "EXT4_FC_REASON_", false,
-	  "XATTR CROSS_RENAME JOURNAL_FLAG_CHANGE NOMEM SWAP_BOOT RESIZE RENAME_DIR FALLOC_RANGE INODE_JOURNAL_DATA" },
-	{ "CP_", false,
-	  "NO_NEEDED NON_REGULAR COMPRESSED HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP FASTBOOT_MODE "
-	  "SPEC_LOG_NUM RECOVER_DIR XATTR_DIR" },
-	{ "COMPRESS_", false, "LZO LZ4 ZSTD LZORLE" },
-	{ "CURSEG_", false, "HOT_DATA WARM_DATA COLD_DATA HOT_NODE WARM_NODE COLD_NODE" },
-	{ "", false, "BG_GC FG_GC LFS=0 SSR AT_SSR GC_CB=0 GC_GREEDY GC_AT" },
-	{ "SCSI_PROT_", false, "NORMAL READ_INSERT WRITE_STRIP READ_STRIP WRITE_INSERT READ_PASS WRITE_PASS" },
-	{ "DID_", false,
-	  "OK NO_CONNECT BUS_BUSY TIME_OUT BAD_TARGET ABORT PARITY ERROR RESET BAD_INTR PASSTHROUGH SOFT_ERROR "
-	  "IMM_RETRY REQUEUE TRANSPORT_DISRUPTED TRANSPORT_FAILFAST" },
-	{ "SAM_STAT_", false,
-	  "GOOD CHECK_CONDITION=2 CONDITION_MET=4 BUSY=8 INTERMEDIATE=0x10 INTERMEDIATE_CONDITION_MET=0x14 "
-	  "RESERVATION_CONFLICT=0x18 COMMAND_TERMINATED=0x22 TASK_SET_FULL=0x28 ACA_ACTIVE=0x30 TASK_ABORTED=0x40" },
-	{ "DMA_", false, "BIDIRECTIONAL TO_DEVICE FROM_DEVICE NONE" },
-	{ "NL80211_BAND_", false, "2GHZ 5GHZ 60GHZ 6GHZ S1GHZ LC" },
-	{ "DUMP_PREFIX_", false, "NONE ADDRESS OFFSET" },
+	{ "", .names = "false true NULL=0" },
+	{ "IOPRIO_CLASS_", .names = "NONE RT BE IDLE INVALID=7" },
+	{ "HRTIMER_MODE_",
+	  .names = "ABS REL ABS_PINNED REL_PINNED ABS_SOFT REL_SOFT ABS_PINNED_SOFT REL_PINNED_SOFT ABS_HARD REL_HARD "
+		   "ABS_PINNED_HARD REL_PINNED_HARD" },
+	{ "TCP_",
+	  .names =
+		  "ESTABLISHED=1 SYN_SENT SYN_RECV FIN_WAIT1 FIN_WAIT2 TIME_WAIT CLOSE CLOSE_WAIT LAST_ACK LISTEN CLOSING "
+		  "NEW_SYN_RECV" },
+	{ "IPPROTO_", .names = "TCP=6 UDP=17 DCCP=33 SCTP=132 MPTCP=262" },
+	{ "",
+	  .names =
+		  "HI_SOFTIRQ TIMER_SOFTIRQ NET_TX_SOFTIRQ NET_RX_SOFTIRQ BLOCK_SOFTIRQ BLOCK_IOPOLL_SOFTIRQ TASKLET_SOFTIRQ "
+		  "SCHED_SOFTIRQ HRTIMER_SOFTIRQ RCU_SOFTIRQ" },
+	{ "PM_QOS_", .names = "ADD_REQ UPDATE_REQ REMOVE_REQ CPU_DMA_LATENCY=1 NETWORK_LATENCY NETWORK_THROUGHPUT" },
+	{ "DEV_PM_QOS_", .names = "RESUME_LATENCY=1" },
+	{ "VMSCAN_THROTTLE_", .names = "WRITEBACK ISOLATED NOPROGRESS CONGESTED" },
+	{ "MIGRATE_", .names = "ASYNC SYNC_LIGHT SYNC" },
+	{ "MR_", .names = "COMPACTION MEMORY_FAILURE MEMORY_HOTPLUG SYSCALL MEMPOLICY_MBIND" },
+	{ "WB_REASON_",
+	  .names =
+		  "BACKGROUND TRY_TO_FREE_PAGES SYNC PERIODIC LAPTOP_TIMER FREE_MORE_MEM FS_FREE_SPACE FORKER_THREAD" },
+	{ "FAULT_FLAG_", .bits = true,
+	  .names =
+		  "WRITE MKWRITE ALLOW_RETRY RETRY_NOWAIT KILLABLE TRIED USER REMOTE INSTRUCTION INTERRUPTIBLE VMA_LOCK=12" },
+	{ "VM_FAULT_", .bits = true,
+	  .names =
+		  "OOM SIGBUS MAJOR HWPOISON=4 HWPOISON_LARGE SIGSEGV NOPAGE=8 LOCKED RETRY FALLBACK DONE_COW NEEDDSYNC "
+		  "COMPLETED" },
+	{ "BH_", .names = "Mapped=5 New Boundary=10 Unwritten=12" },
+	{ "ES_", .names = "WRITTEN_B UNWRITTEN_B DELAYED_B HOLE_B" },
+	{ "EXT4_FC_REASON_",
+	  .names =
+		  "XATTR CROSS_RENAME JOURNAL_FLAG_CHANGE NOMEM SWAP_BOOT RESIZE RENAME_DIR FALLOC_RANGE INODE_JOURNAL_DATA" },
+	{ "CP_", .if_named = "CP_COMPRESSED",
+	  .names =
+		  "NO_NEEDED NON_REGULAR COMPRESSED HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP FASTBOOT_MODE "
+		  "SPEC_LOG_NUM RECOVER_DIR XATTR_DIR" },
+	{ "CP_", .names = "NO_NEEDED NON_REGULAR HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP FASTBOOT_MODE "
+			  "SPEC_LOG_NUM RECOVER_DIR" },
+	{ "I_", .bits = true, .needs = BEHAVIOUR_INODE_STATES_OF_7_2,
+	  .names =
+		  "NEW SYNC LRU_ISOLATING DIRTY_SYNC=4 DIRTY_DATASYNC DIRTY_PAGES WILL_FREE FREEING CLEAR "
+		  "REFERENCED LINKABLE DIRTY_TIME WB_SWITCH OVL_INUSE CREATING DONTCACHE SYNC_QUEUED PINNING_NETFS_WB" },
+	{ "SCSI_MLQUEUE_", .names = "HOST_BUSY=0x1055 DEVICE_BUSY EH_RETRY TARGET_BUSY" },
+	{ "COMPRESS_", .names = "LZO LZ4 ZSTD LZORLE" },
+	{ "CURSEG_", .names = "HOT_DATA WARM_DATA COLD_DATA HOT_NODE WARM_NODE COLD_NODE" },
+	{ "", .names = "BG_GC FG_GC LFS=0 SSR AT_SSR GC_CB=0 GC_GREEDY GC_AT" },
+	{ "SCSI_PROT_", .names = "NORMAL READ_INSERT WRITE_STRIP READ_STRIP WRITE_INSERT READ_PASS WRITE_PASS" },
+	{ "DID_",
+	  .names =
+		  "OK NO_CONNECT BUS_BUSY TIME_OUT BAD_TARGET ABORT PARITY ERROR RESET BAD_INTR PASSTHROUGH SOFT_ERROR "
+		  "IMM_RETRY REQUEUE TRANSPORT_DISRUPTED TRANSPORT_FAILFAST" },
+	{ "SAM_STAT_",
+	  .names =
+		  "GOOD CHECK_CONDITION=2 CONDITION_MET=4 BUSY=8 INTERMEDIATE=0x10 INTERMEDIATE_CONDITION_MET=0x14 "
+		  "RESERVATION_CONFLICT=0x18 COMMAND_TERMINATED=0x22 TASK_SET_FULL=0x28 ACA_ACTIVE=0x30 TASK_ABORTED=0x40" },
+	{ "DMA_", .names = "BIDIRECTIONAL TO_DEVICE FROM_DEVICE NONE" },
+	{ "NL80211_BAND_", .names = "2GHZ 5GHZ 60GHZ 6GHZ S1GHZ LC" },
+	{ "DUMP_PREFIX_", .names = "NONE ADDRESS OFFSET" },
 };
 
 static bool find_member(struct span names, struct span name, uint64_t *value)
@@ -154,12 +174,20 @@ static bool find_member(struct span names, struct span name, uint64_t *value)
 	return false;
 }
 
-bool known_constant(struct span name, uint64_t *value)
+bool may_be_enumerator(struct span name)
+{
+	return !is_among("false true NULL REC p HZ jiffies vmemmap vmemmap_base mem_map memstart_addr page_offset_base "
+			 "phys_base",
+			 name);
+}
+
+bool known_constant(struct span name, const struct kernel_version *version, struct span print, uint64_t *value)
 {
 	for (size_t i = 0; i < COUNT_OF(enumerations); i++) {
-		const char *prefix = enumerations[i].prefix;
+		const char *prefix = enumerations[i].prefix, *if_named = enumerations[i].if_named;
 
-		if (span_starts(name, prefix) &&
+		if (span_starts(name, prefix) && version_has(version, enumerations[i].needs) &&
+		    (!if_named || text_mentions(print, if_named)) &&
 		    find_member(span_of(enumerations[i].names), span_from(name, strlen(prefix)), value)) {
 			*value = enumerations[i].bits ? BIT(*value) : *value;
 			return true;
@@ -182,6 +210,7 @@ const char *known_function(struct span name)
 		{ "__le16_to_cpup", "((u8 *)x)[0] | ((u8 *)x)[1] << 8" },
 		{ "__get_str __get_rel_str", "(char *)x" },
 		{ "__get_dynamic_array __get_rel_dynamic_array __get_sockaddr __get_rel_sockaddr", "(void *)x" },
+		{ "__get_probe_str", "__has(x) ? __format(\"\\\"%s\\\"\", (char *)x) : \"(fault)\"" },
 		{ "__print_ns_to_secs", "(u64)x / 1000000000" },
 		{ "__print_ns_without_secs", "(u32)((u64)x % 1000000000)" },
 		{ "jiffies_to_msecs", "(u32)(((u64)x * 1000 + HZ - 1) / HZ)" },

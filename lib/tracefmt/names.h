@@ -3,6 +3,7 @@
 #define TRACEFMT_NAMES_H
 
 #include "tracefmt/ctype.h"
+#include "tracefmt/version.h"
 
 /* The words of a type so far. All zeros is none. */
 struct type_words {
@@ -15,7 +16,10 @@ struct type_words {
 bool type_words_add(struct type_words *words, struct span word, unsigned long_size);
 struct ctype type_words_result(const struct type_words *words, unsigned long_size);
 
-bool known_constant(struct span name, uint64_t *value);
+/* False for the kernel's variables and macros that formats are known to name. */
+bool may_be_enumerator(struct span name);
+/* Only if its value is known to hold for that kernel, and for the print format that names it. */
+bool known_constant(struct span name, const struct kernel_version *version, struct span print, uint64_t *value);
 /* The function as an expression in its first argument, `x`; NULL if it is not known. */
 const char *known_function(struct span name);
 

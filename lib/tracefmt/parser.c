@@ -168,11 +168,18 @@ static const struct expr *parse_call(struct parser *p, struct span name)
 	struct parser inside = take_group(p);
 	struct expr_scope *s = p->scope;
 	const char *expression = known_function(name);
-	const struct expr *call = parse_items(inside, EXPR_CALL, name), *first = node_item(call, 0), *expanded;
+	struct local field = { .outer = p->locals, .count = p->locals ? p->locals->count : 0 };
+	const struct expr *call, *first, *expanded;
 
 	/* These name their field without REC. */
-	if (span_starts(name, "__get_") && sees_kind(&inside, TOKEN_NAME) && inside.at + 1 == inside.end && call->items)
-		first = call->items[0] = tree_field(s, inside.at->text);
+	if ((span_starts(name, "__get_") || span_is(name, "__print_dynamic_array")) && sees_kind(&inside, TOKEN_NAME) &&
+	    (inside.at + 1 == inside.end || token_is(inside.at + 1, ","))) {
+		field.name = inside.at->text;
+		field.node = tree_field(s, field.name);
+		inside.locals = &field;
+	}
+	call = parse_items(inside, EXPR_CALL, name);
+	first = node_item(call, 0);
 	if (span_is(name, "__get_dynamic_array_len") || span_is(name, "__get_rel_dynamic_array_len"))
 		return tree_property(s, EXPR_LENGTH, first);
 	if (span_is(name, "__has"))
@@ -190,15 +197,14 @@ static const struct expr *parse_call(struct parser *p, struct span name)
 static const struct expr *parse_name(struct parser *p)
 {
 	struct span name = p->at++->text;
-	const struct interned *defined = intern_find(&p->scope->kernel->constants, name);
-	uint64_t number = defined ? *(const uint64_t *)defined->value : 0;
+	uint64_t number;
 
 	if (sees(p, "("))
 		return parse_call(p, name);
 	for (const struct local *local = p->locals; local; local = local->outer)
 		if (span_equal(local->name, name))
 			return local->node;
-	if (!defined && !known_constant(name, &number))
+	if (!traced_kernel_find_constant(p->scope->kernel, name, p->scope->description->print, &number))
 		return &unknown_node;
 	/* Some architectures name the array of struct page itself. */
 	if (span_is(name, "vmemmap"))
@@ -206,7 +212,7 @@ static const struct expr *parse_name(struct parser *p)
 	return tree_number(p->scope, number, number == fit(number, 4, true) ? CTYPE_INT : ctype_unsigned(8));
 }
 
-/* REC->name, or (REC)->name. */
+/* REC->name, or (REC)->name. REC->ent.pid is the common field. */
 static const struct expr *parse_field(struct parser *p)
 {
 	const struct token *arrow = token_after(p->at);
@@ -215,6 +221,10 @@ static const struct expr *parse_field(struct parser *p)
 	if (!is_rec || arrow + 1 >= p->end || !token_is(arrow, "->"))
 		return NULL;
 	p->at = arrow + 2;
+	if (token_is(arrow + 1, "ent") && sees(p, ".") && p->at + 1 < p->end && token_is(p->at + 1, "pid")) {
+		p->at += 2;
+		return tree_field(p->scope, span_of("common_pid"));
+	}
 	return tree_field(p->scope, arrow[1].text);
 }
 

@@ -23,6 +23,15 @@ char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsign
 	return to;
 }
 
+char *put_code_address(char *to, const struct print_env *env, uint64_t address, unsigned parts)
+{
+	char *end = put_symbol(to, env, address, parts);
+
+	if (end || !address)
+		return end ? end : PUT_LITERAL(to, "0");
+	return put_hex_digits(PUT_LITERAL(to, "0x"), address, hex_width(address | BIT(31)));
+}
+
 char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator)
 {
 	for (size_t i = 0; i < bytes.len && to <= env->end; i++) {

@@ -2,7 +2,6 @@
 
 #include "tracefmt/ctype.h"
 
-#define ERRNO_MAX 4095
 #define COUNT_MAX 1000000 /* further digits of a width or a precision add nothing */
 
 static bool accept(struct span *format, char c)
@@ -176,7 +175,7 @@ char *put_string(char *to, const struct print_env *env, struct value value)
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	if (value.data)
 		return put_clipped(to, env, span_to_nul(value.data, (size_t)value.number));
-	known = table_get(&env->kernel->strings, value.number);
+	known = traced_kernel_find_string(env->kernel, value.number);
 	if (known)
 		return put_clipped(to, env, *known);
 	return value.number ? put_hex(to, value.number) : PUT_LITERAL(to, "(null)");

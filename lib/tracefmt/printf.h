@@ -10,6 +10,7 @@
 
 #define WIDTH_MAX 1024
 #define TEXT_SLACK (4 * KIB)
+#define ERRNO_MAX 4095
 #define UNKNOWN_TEXT "?"
 
 enum { NOT_GIVEN = -1, FROM_ARGUMENT = -2 };
@@ -28,6 +29,7 @@ struct print_env {
 	char *end; /* TEXT_SLACK bytes follow */
 	struct traced_kernel *kernel;
 	bool shows_offsets; /* the sym-offset option */
+	bool marks_breaks;  /* the lines of a stack are separated by NULs, which no text from the input can hold */
 };
 
 /* Takes the text before the next conversion, and that conversion. "%%" is one, with the letter '%'. */
@@ -59,6 +61,8 @@ char *put_conversion(char *to, const struct print_env *env, const struct convers
 enum { SYMBOL_OFFSET = 1, SYMBOL_MODULE = 2 };
 /* NULL if the address has no symbol. */
 char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsigned parts);
+/* The same as the tracers show it: in hex if it has no symbol. */
+char *put_code_address(char *to, const struct print_env *env, uint64_t address, unsigned parts);
 char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct span bytes);
 char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator);
 /* Words of 32 bits, highest first. */

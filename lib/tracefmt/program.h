@@ -73,7 +73,7 @@ struct print_program {
 
 /* Notes in the description how each field is used. False if the text is no print format, or is past a limit. */
 bool program_compile(struct print_program *program, struct span text, struct event_format *description,
-		     const struct traced_kernel *kernel, struct arena *arena);
+		     struct traced_kernel *kernel, struct arena *arena);
 /* Returns the end of the text, which is past env->end if it was cut. */
 char *program_run(const struct print_program *program, const struct value *values, char *to,
 		  const struct print_env *env);

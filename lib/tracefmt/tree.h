@@ -39,7 +39,7 @@ struct expr {
 /* What building a tree needs. */
 struct expr_scope {
 	struct arena arena;
-	const struct traced_kernel *kernel;
+	struct traced_kernel *kernel;
 	struct event_format *description;
 };
 

@@ -11,9 +11,15 @@ export -f long_name
 
 input expands.pftrace "cat '$corpus/cases/expands.pftrace'"
 input long-name.pftrace long_name
+input no-btf.dat "zstd -dc '$corpus/ftrace/linux-7.2.tar.zst' | tar xO --wildcards '*hwlat/v7.dat'"
+input btf.dat "zstd -dc '$corpus/ftrace/linux-7.2.tar.zst' | tar xO --wildcards '*func-args/v7.dat'"
 
 section 'ftfmt: filters and refusals'
 row 'ftfmt -e sched_switch <ftrace.dat'
 row 'ftfmt -e tracing_mark_write <perfetto.pftrace'
 row 'refusing a trace that expands too far' 'ftfmt <expands.pftrace 2>&1 | grep -q "past the limit"'
 row 'refusing a name of 100,000 bytes' 'ftfmt <long-name.pftrace 2>&1 | grep -q "past the limit"'
+
+section 'ftfmt: opening a small recording of Linux 7.2'
+row 'its BTF is not needed' 'ftfmt <no-btf.dat'
+row 'its BTF is needed' 'ftfmt <btf.dat'

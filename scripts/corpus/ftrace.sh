@@ -27,10 +27,6 @@ ftrace_same_every_way() {
 	done
 }
 
-ftrace_untar() {
-	mkdir -p "$work/$2" && zstd -qdc "$1" | tar x -C "$work/$2"
-}
-
 ftrace_compiles() {
 	ftrace-formats "$1" | awk '
 		$3 == "fallback" { print $1 ":" $2 " does not compile" }
@@ -84,17 +80,21 @@ done <<-END
 END
 
 for name in raw raw-16k-overrun; do
-	ftrace_untar "$corpus/ftrace/$name/tracefs.tar.zst" "$name"
-	pages=(--tracefs "$work/$name" --kallsyms "$corpus/ftrace/$name/kallsyms" "$(plain "ftrace/$name/cpu0.raw")"
-		"$(plain "ftrace/$name/cpu1.raw")")
+	pages=(--tracefs "$(untarred "ftrace/$name/tracefs")" --kallsyms "$corpus/ftrace/$name/kallsyms"
+		"$(plain "ftrace/$name/cpu0.raw")" "$(plain "ftrace/$name/cpu1.raw")")
 	check "ftfmt $name" ftrace_compare "$(plain "ftrace/$name/kernel.txt")" '' "${pages[@]}"
 	check "ftfmt -O record-tgid $name" ftrace_compare "$(plain "ftrace/$name/kernel-tgid.txt")" '' -O record-tgid "${pages[@]}"
 done
 
-for file in "$corpus"/ftrace/formats-*.tar.zst "$corpus"/perfetto/formats-*.tar.zst; do
-	name=$(basename "$file" .tar.zst)
-	ftrace_untar "$file" "$name"
-	check "ftfmt $name" ftrace_compiles "$(dirname "$(find "$work/$name" -maxdepth 2 -name events)")"
+for file in "$(untarred ftrace/linux-7.2)"/*/v7.dat; do
+	name=7.2/$(basename "$(dirname "$file")")
+	check "ftfmt $name" ftrace_compare "${file%/*}/kernel.txt" '' "$file"
+	check "ftfmt $name, every way in" ftrace_same_every_way "$file"
+done
+
+for file in "$corpus"/{ftrace,perfetto}/formats-*.tar.zst "$corpus/ftrace/linux-7.2.tar.zst"; do
+	name=${file#"$corpus"/} name=${name%.tar.zst}
+	check "ftfmt ${name#*/}" ftrace_compiles "$(dirname "$(find "$(untarred "$name")" -maxdepth 2 -name events)")"
 done
 
 for file in "$corpus"/tracedat/*.dat.zst; do

@@ -102,15 +102,16 @@ perfetto_traceconv() {
 # perfetto_cases ARCHIVE RELEASE MACHINE: prints ROUND, RELEASE, MACHINE, EVENT, its message, and the line that the
 # kernel's own format makes of those values, less the ones that never reach a trace.
 perfetto_cases() {
-	local folder=$work/formats/$2
-	mkdir -p "$folder" && tar -xf "$(plain "$1")" -C "$folder" || return
+	local folder
+	folder=$(untarred "$1")
 	{
 		cat "$corpus/perfetto/core-events.txt"
 		printf '%s\n' sched_waking zero {dpu,g2d}_tracing_mark_write
 	} | awk -f "$scripts/corpus/perfetto-cases.awk" -v events="$(find "$folder" -maxdepth 2 -name events)" -v lines="$work/lines" \
 		- "$corpus/perfetto/schema.tsv" >"$work/messages"
-	ftfmt --style kernel "$work/lines" | sed -E -e '/^#/d; s/^[^:]*: //' \
+	{ echo "TRACE - - - - release=$2" && cat "$work/lines"; } | ftfmt --style kernel | sed -E -e '/^#/d; s/^[^:]*: //' \
 		-e '/^block_rq_/s/ \?,\?,\? \[/ [/; /^f2fs_/s/ type: \?, mode = 0\?,//; s/ reserve_blocks \?/ /' \
+		-e 's/ (seq \?|group_dead=\?|pid=\? memcg_id=\? \?)$//; s/ nr_pages = \?,//' \
 		-e 's/^(\?|0): /tracing_mark_write: /' >"$work/rendered"
 	paste "$work/messages" "$work/rendered" | awk -F '\t' -v OFS='\t' -v kernel="$2\t$3" '{ $1 = $1 OFS kernel } 1'
 }
@@ -126,7 +127,7 @@ perfetto_formats() {
 # The test suite's cases are the ones above. With FIXTURES_TO=FOLDER they are written there first.
 perfetto_fixtures() {
 	local kept=$scripts/../tests/fixtures/perfetto
-	cat "$work"/cases.{6.12,5.10,4.4,3.10}* >"$work/cases"
+	cat "$work"/cases.{6.12,5.10,4.4,3.10,7.2}* >"$work/cases"
 	awk -F '\t' '$1 == 1 && !seen[$5, $6]++' "$work/cases" | cut -f 2- >"$work/core-events.tsv"
 	awk -F '\t' '$1 > 1 && !seen[$5, $6]++' "$work/cases" | cut -f 2- >"$work/more-values.tsv"
 	if [ -n "${FIXTURES_TO:-}" ]; then
@@ -179,10 +180,11 @@ check "perfetto/linux6.12-plain against the kernel's text" perfetto_kernel_text 
 for trace in android11-three-sources android13-app-startup; do
 	check "perfetto/$trace against traceconv" perfetto_traceconv "$trace"
 done
-check "layouts against Linux 6.12" perfetto_formats ftrace/formats-6.12.tar 6.12.0 x86_64
-check "layouts against Android's 5.10" perfetto_formats perfetto/formats-android-5.10-raven.tar 5.10.43-android12 aarch64
-check "layouts against Android's 4.4" perfetto_formats perfetto/formats-android-4.4-walleye.tar 4.4.88 aarch64
-check "layouts against Android's 3.10" perfetto_formats perfetto/formats-android-3.10-flounder.tar 3.10.40 aarch64
+check "layouts against Linux 7.2" perfetto_formats ftrace/linux-7.2 7.2.13 x86_64
+check "layouts against Linux 6.12" perfetto_formats ftrace/formats-6.12 6.12.0 x86_64
+check "layouts against Android's 5.10" perfetto_formats perfetto/formats-android-5.10-raven 5.10.43-android12 aarch64
+check "layouts against Android's 4.4" perfetto_formats perfetto/formats-android-4.4-walleye 4.4.88 aarch64
+check "layouts against Android's 3.10" perfetto_formats perfetto/formats-android-3.10-flounder 3.10.40 aarch64
 check "the tests have those cases, and all 212 events" perfetto_fixtures
 check "the table of events against schema.tsv" perfetto_schema
 check "ten times the benchmark in 32 MiB" perfetto_memory

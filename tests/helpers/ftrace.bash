@@ -1,5 +1,22 @@
 # shellcheck shell=bash
-# Ring-buffer pages, tracefs directories and trace.dat files, spelt out in hex.
+# Comparing with the kernel's text; and ring-buffer pages, tracefs directories and trace.dat files, spelt out in hex.
+
+events() {
+	grep -av '^#' "$@"
+}
+
+# like_kernel NAME [OPTION...]: every line is the kernel's.
+like_kernel() {
+	ftfmt --verbatim "${@:2}" "$(fixture "ftrace/$1.dat")" | events >ours
+	events "$(fixture "ftrace/$1.txt")" | diff - ours
+}
+
+# starts_like_kernel TEXT [OPTION...]: for recordings that go on past their text.
+starts_like_kernel() {
+	events "$(fixture "ftrace/$1")" >theirs
+	ftfmt --verbatim "${@:2}" | events >ours
+	head -n "$(wc -l <theirs)" ours | diff theirs -
+}
 
 HEADER_PAGE=$'\tfield: u64 timestamp;\toffset:0;\tsize:8;\n\tfield: local_t commit;\toffset:8;\tsize:8;\n\tfield: char data;\toffset:16;\tsize:112;\n'
 FORMAT=$'name: e\nID: 1\nformat:\n\tfield:int n;\toffset:8;\tsize:4;\tsigned:1;\n\nprint fmt: "n=%d", REC->n\n'

@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "ftrace/input/payload.h"
+#include "tracefmt/lexer.h"
 
 struct merge {
 	struct ftrace_recording *recording;
@@ -54,6 +55,8 @@ static void find_exit(struct merge *m, struct span payload, struct ftrace_event 
 	catalog_prepare(catalog, type);
 	call->is_leaf = payload_number(type, payload, "func") == event_number(call, "func", 0);
 	call->duration = payload_number(type, payload, "rettime") - payload_number(type, payload, "calltime");
+	call->has_retval = call->is_leaf && format_find_field(&type->format, span_of("retval")) >= 0;
+	call->retval = call->has_retval ? payload_number(type, payload, "retval") : 0;
 }
 
 /* A call is a leaf if its CPU's next event is its exit. So the ring moves on first; returns whether it could. */
@@ -95,11 +98,30 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct ftrace_
 	event->tgid = task ? task->pid : NO_ID;
 	event->instance = ring->buffer->instance;
 	event->clock = ring->buffer->clock;
-	event->is_leaf = false;
+	event->is_leaf = event->has_retval = false;
 	if (UNLIKELY(event->type->traits & TRAIT_GRAPH_ENTRY) && event->values)
 		return take_call(m, ring, event);
 	recording_put_event(m->recording, event);
 	return ring_next(ring);
+}
+
+/* The kernel shows every event of a call graph as a part of it, also those before the first call. */
+static bool awaits_graph(struct catalog *catalog, const struct heap *rings)
+{
+	const struct event_type *exit = catalog_find(catalog, span_of("ftrace"), span_of("funcgraph_exit"));
+	const struct ring *first = rings->count ? rings->items[0].stream : NULL;
+	const struct event_type *type =
+		first ? catalog_type(catalog, load16(first->payload.data, first->buffer->big)) : NULL;
+
+	if (!exit || !type || (span_is(type->system, "ftrace") && text_mentions(type->name, "graph_")))
+		return false;
+	for (size_t i = 0; i < rings->count; i++) {
+		const struct ring *ring = rings->items[i].stream;
+
+		if (!ring->buffer->instance.len && ring_has_ahead(ring, exit->id))
+			return true;
+	}
+	return false;
 }
 
 void merge_rings(struct ftrace_recording *recording, struct ring *rings, size_t count,
@@ -112,6 +134,8 @@ void merge_rings(struct ftrace_recording *recording, struct ring *rings, size_t 
 	for (size_t i = 0; i < count; i++)
 		if (ring_next(&rings[i]))
 			heap_push(&heap, (struct heap_item){ rings[i].time, i, &rings[i] });
+	recording->awaits_graph = awaits_graph(&recording->catalog, &heap);
+	recording_describe(recording, STYLE_KERNEL, options->cpu_count);
 	while (heap.count) {
 		struct ring *ring = heap.items[0].stream;
 

@@ -11,6 +11,7 @@
 struct merge_options {
 	uint32_t multiplier, shift; /* from the clock's ticks to nanoseconds */
 	uint64_t offset;
+	uint64_t cpu_count; /* of the traced machine */
 	/* Runs when a thread is first seen and has no name, at most once a page. */
 	void (*find_tasks)(void *context);
 	void *context;

@@ -1,5 +1,7 @@
 #include "ftrace/input/payload.h"
 
+#include "ftrace/layouts/layouts.h"
+
 /* A number is read without a branch, from the 8 bytes that end where it does. */
 struct number_access {
 	uint64_t mask;
@@ -101,6 +103,28 @@ static struct event_type *define_unknown(struct ftrace_recording *recording, uin
 	return recording_add_type(recording, id, span_of("unknown"), spelt, span_of(description));
 }
 
+/* The blk tracer's number has moved, but always follows that of user_stack. */
+static struct event_type *define_formatless(struct ftrace_recording *recording, uint64_t id, struct span payload)
+{
+	const struct event_type *before = catalog_find(&recording->catalog, span_of("ftrace"), span_of("user_stack"));
+	struct buffer text = { 0 };
+	struct event_type *type;
+
+	if (!before || before->id + 1 != id)
+		return define_unknown(recording, id);
+	blk_describe(before->kernel, payload, &text);
+	type = recording_add_type(recording, id, before->system, span_of(BLK_EVENT_NAME), buffer_span(&text));
+	free(text.data);
+	return type;
+}
+
+static void drop_faulted_strings(const struct event_format *format, struct value *values)
+{
+	for (size_t i = 0; i < format->field_count; i++)
+		if (format->fields[i].placement == PLACE_DATA_LOC && !values[i].number)
+			values[i] = value_absent();
+}
+
 bool payload_decode(struct ftrace_recording *recording, struct span payload, uint64_t offset,
 		    struct ftrace_event *event)
 {
@@ -111,13 +135,14 @@ bool payload_decode(struct ftrace_recording *recording, struct span payload, uin
 	enum demand demand;
 
 	if (UNLIKELY(!type))
-		type = define_unknown(recording, id);
+		type = define_formatless(recording, id, payload);
 	demand = recording_demand(recording, type);
 	if (demand == DEMAND_NOTHING)
 		return false;
 	event->type = type;
 	event->values = NULL;
-	event_set_flags(event, (uint8_t)payload.data[COMMON_FLAGS], (uint8_t)payload.data[COMMON_PREEMPT_COUNT]);
+	event_set_flags(event, (uint8_t)payload.data[COMMON_FLAGS], (uint8_t)payload.data[COMMON_PREEMPT_COUNT],
+			version_has(&catalog->kernel.version, BEHAVIOUR_LAZY_PREEMPTION));
 	if (demand == DEMAND_HEADER)
 		return true;
 	if (UNLIKELY(!type->payload_plan))
@@ -127,5 +152,7 @@ bool payload_decode(struct ftrace_recording *recording, struct span payload, uin
 		  : read_fields(type, payload, false, recording->values)))
 		diag_damage(catalog->diag, offset, "event %.*s of %zu bytes has a field that lies outside it",
 			    SPAN_ARGS(type->name), payload.len);
+	if (UNLIKELY(type->traits & TRAIT_PROBE))
+		drop_faulted_strings(&type->format, recording->values);
 	return true;
 }

@@ -176,6 +176,8 @@ static void take_line(struct record_reader *reader, const struct record *r)
 	event.clock = record_span(r, EVENT_CLOCK);
 	event.is_leaf = record_has(r, EVENT_DURATION);
 	event.duration = record_number(r, EVENT_DURATION, 0);
+	event.has_retval = record_has(r, EVENT_RETVAL);
+	event.retval = record_number(r, EVENT_RETVAL, 0);
 	if (event.type->is_formatless) {
 		event.line = r;
 		recording->values[0] = join_arguments(&reader->parsed, r);

@@ -176,3 +176,18 @@ bool ring_next(struct ring *ring)
 		}
 	}
 }
+
+bool ring_has_ahead(const struct ring *ring, uint64_t id)
+{
+	struct diag silent = { .is_silent = true };
+	struct ring ahead = *ring;
+	struct input nothing;
+
+	input_from_memory(&nothing, span_of(""), 0, &silent);
+	ahead.in = &nothing;
+	ahead.chunks_left = 0;
+	while (load16(ahead.payload.data, ring->buffer->big) != id)
+		if (!ring_next(&ahead))
+			return false;
+	return true;
+}

@@ -40,6 +40,8 @@ struct ring {
 
 /* False at the end. Damage is reported, and costs the rest of its page. */
 bool ring_next(struct ring *ring);
+/* Whether an event of that type is at hand, or in the rest of the page or chunk. Nothing is read or reported. */
+bool ring_has_ahead(const struct ring *ring, uint64_t id);
 /* Of the event at hand, for messages. */
 uint64_t ring_offset(const struct ring *ring);
 /* The bytes of entries that a page's header claims. */

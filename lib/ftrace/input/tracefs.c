@@ -215,7 +215,7 @@ void tracefs_read_pages(struct input *first, struct ftrace_recording *recording,
 
 	for (size_t i = 0; i < count; i++)
 		rings[i].buffer = &buffer;
-	recording_describe(recording, STYLE_KERNEL, count ? (uint64_t)rings[count - 1].cpu + 1 : 0);
+	options.cpu_count = count ? (uint64_t)rings[count - 1].cpu + 1 : 0;
 	merge_rings(recording, rings, count, &options);
 	for (size_t i = 0; i < pages->count; i++)
 		input_close(&inputs[i]);

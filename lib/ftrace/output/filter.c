@@ -1,6 +1,7 @@
 #include "ftrace/output/filter.h"
 
 #include "ftrace/catalog.h"
+#include "ftrace/layouts/layouts.h"
 
 /* `label` is what the text calls the event, or empty. */
 static bool selects(struct event_filter *filter, const struct event_type *type, struct span label)
@@ -48,7 +49,7 @@ static enum selection_rule rule_for(struct event_filter *filter, struct event_ty
 
 	if (selects_by_writer(filter, type))
 		return SELECT_BY_WRITER;
-	layout_add_label(type->system, type->name, type->text, &label);
+	layout_add_label(type, &label);
 	is_selected = selects(filter, type, buffer_span(&label));
 	free(label.data);
 	return is_selected ? SELECT_ALL : SELECT_NONE;

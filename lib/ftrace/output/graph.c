@@ -91,32 +91,76 @@ static char *start_line(struct text_printer *text, const struct ftrace_event *ev
 	return put_blanks(PUT_LITERAL(to, "|  "), 2 * depth);
 }
 
-static struct span function_name(struct text_printer *text, uint64_t address)
+static char *put_name(char *to, const struct print_env *env, uint64_t address)
 {
-	char *end = put_symbol(text->body, &text->env, address, SYMBOL_MODULE);
+	char *end = put_symbol(to, env, address, SYMBOL_MODULE);
 
-	return (struct span){ text->body, (size_t)((end ? end : put_hex(text->body, address)) - text->body) };
+	return end ? end : put_hex(to, address);
 }
 
-static void write_call(struct text_printer *text, struct graph *graph, const struct ftrace_event *event)
+/* An error is shown in decimal, also one that came back in the low half of a register. */
+static char *put_retval(char *to, const struct text_printer *text, bool is_known, uint64_t value)
 {
-	uint64_t address = event_number(event, "func", 0), duration = event->duration;
-	size_t depth = size_min(event_number(event, "depth", 0), DEPTH_MAX - 1);
-	struct span name = function_name(text, address);
-	bool is_exit = event->type->traits & TRAIT_GRAPH_EXIT, opens = !is_exit && !event->is_leaf;
-	char *to;
+	const struct traced_kernel *kernel = text->env.kernel;
+	int64_t error = sign_extend(value, value >> 32 ? 64 : 32);
 
-	if (is_exit)
-		duration = event_number(event, "rettime", 0) - event_number(event, "calltime", 0);
-	to = start_line(text, event, opens ? NULL : &duration, depth, name);
-	if (!is_exit)
-		to = put_bytes(text_put(text, to, name), opens ? "() {" : "();", opens ? 4 : 3);
-	else if (graph->entered[depth] == address)
-		to = PUT_LITERAL(to, "}");
-	else
-		to = PUT_LITERAL(text_put(text, PUT_LITERAL(to, "} /* "), name), " */");
-	output_commit(text->out, PUT_LITERAL(to, "\n"));
-	graph->entered[depth] = opens ? address : 0;
+	to = stpcpy(to, version_has(&kernel->version, BEHAVIOUR_RETURN_VALUE_LABEL) ? " ret=" : " = ");
+	if (!is_known)
+		return PUT_LITERAL(to, UNKNOWN_TEXT);
+	return error < 0 && error >= -ERRNO_MAX && !text->options.shows_hex_retval ? put_signed(to, error)
+										   : put_hex(to, value);
+}
+
+static char *put_entry(char *to, const struct text_printer *text, const struct ftrace_event *event, uint64_t function)
+{
+	const struct event_type *type = event->type;
+	const struct print_env *env = &text->env;
+	bool shows_retaddr = text->options.shows_retaddr && format_find_field(&type->format, span_of("retaddr")) >= 0;
+	bool shows_retval = text->options.shows_retval && event->is_leaf;
+
+	to = PUT_LITERAL(put_name(to, env, function), "(");
+	if (type->arguments.steps)
+		to = program_run(&type->arguments, event->values, to, env);
+	to = stpcpy(to < env->end ? to : env->end, event->is_leaf ? ");" : ") {");
+	if (!shows_retaddr && !shows_retval)
+		return to;
+	to = PUT_LITERAL(to, " /*");
+	if (shows_retaddr)
+		to = put_code_address(PUT_LITERAL(to, " <-"), env, event_number(event, "retaddr", 0),
+				      SYMBOL_OFFSET | SYMBOL_MODULE);
+	if (shows_retval)
+		to = put_retval(to, text, event->has_retval, event->retval);
+	return PUT_LITERAL(to, " */");
+}
+
+/* It names its function if the entry was not seen. */
+static char *put_exit(char *to, const struct text_printer *text, const struct ftrace_event *event, uint64_t function,
+		      bool was_entered)
+{
+	const struct text_options *options = &text->options;
+
+	if (was_entered && !options->shows_tail && !options->shows_retval)
+		return PUT_LITERAL(to, "}");
+	to = put_name(PUT_LITERAL(to, "} /* "), &text->env, function);
+	if (options->shows_retval)
+		to = put_retval(to, text, format_find_field(&event->type->format, span_of("retval")) >= 0,
+				event_number(event, "retval", 0));
+	return PUT_LITERAL(to, " */");
+}
+
+static void write_call(struct text_printer *text, struct graph *graph, const struct ftrace_event *event,
+		       uint64_t function, size_t depth)
+{
+	bool is_exit = event->type->traits & TRAIT_GRAPH_EXIT, opens = !is_exit && !event->is_leaf;
+	uint64_t duration =
+		is_exit ? event_number(event, "rettime", 0) - event_number(event, "calltime", 0) : event->duration;
+	struct span call = span_between(
+		text->body, is_exit ? put_exit(text->body, text, event, function, graph->entered[depth] == function)
+				    : put_entry(text->body, text, event, function));
+	char *to = start_line(text, event, opens ? NULL : &duration, depth, call);
+
+	output_commit(text->out, PUT_LITERAL(text_put(text, to, call), "\n"));
+	graph->entered[depth] = opens ? function : 0;
 	graph->open_calls = depth + opens;
 }
 
@@ -136,19 +180,26 @@ static void write_comment(struct text_printer *text, const struct graph *graph, 
 	output_commit(text->out, PUT_LITERAL(text_put(text, to, body), " */\n"));
 }
 
+void graph_begin(struct text_printer *text, struct span instance)
+{
+	table_put(&text->graph_buffers, hash_bytes(instance), text);
+}
+
 bool graph_event(struct text_printer *text, const struct ftrace_event *event)
 {
-	uint64_t key = hash_bytes(event->instance) + (uint64_t)event->cpu;
+	uint64_t buffer = hash_bytes(event->instance), key = buffer + (uint64_t)event->cpu;
 	struct graph *graph = table_get(&text->graphs, key);
 	unsigned traits = event->type->traits;
 	bool is_call = traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT), was_shown;
 	uint64_t function, depth;
 
-	if (traits & TRAIT_STACK || (!graph && (!is_call || text->graphs.count == GRAPHS_MAX)))
+	if (traits & TRAIT_STACK ||
+	    (!graph && (text->graphs.count == GRAPHS_MAX || (!is_call && !table_get(&text->graph_buffers, buffer)))))
 		return false;
 	if (!graph) {
 		graph = mem_zeroed(1, sizeof *graph);
 		set_task(graph, event);
+		graph_begin(text, event->instance);
 		table_put(&text->graphs, key, graph);
 	}
 	text->env.kernel = event->type->kernel;
@@ -163,6 +214,6 @@ bool graph_event(struct text_printer *text, const struct ftrace_event *event)
 	if (!is_call)
 		write_comment(text, graph, event);
 	else if (!was_shown)
-		write_call(text, graph, event);
+		write_call(text, graph, event, function, size_min(depth, DEPTH_MAX - 1));
 	return true;
 }

@@ -1,5 +1,6 @@
 #include "ftrace/output/printer.h"
 
+#include "ftrace/output/graph.h"
 #include "records/perf_kinds.h"
 
 static enum demand demand(void *context, struct event_type *type)
@@ -28,6 +29,8 @@ static void write_record(void *context, const struct ftrace_event *event)
 		return;
 	}
 	record_of_event(&printer->records, event, &r);
+	if (event->has_retval && printer->wants_retval)
+		record_set(&r, EVENT_RETVAL, event->retval);
 	/* The arguments of trace_printk are no use while they are packed. */
 	if (printer->wants_text || (event->type->traits & TRAIT_MESSAGE && span_is(event->type->name, "bprint")))
 		record_set_span(&r, EVENT_TEXT, text_body(&printer->text, event));
@@ -73,6 +76,8 @@ static void note_trace(struct event_printer *printer, const struct record *r)
 		printer->text.options.style =
 			record_number(r, TRACE_STYLE, 0) == STYLE_SYSTRACE ? STYLE_SYSTRACE : STYLE_KERNEL;
 	printer->text.cpu_digits = (unsigned)(put_unsigned(digits, cpus - !!cpus) - digits);
+	if (printer->text.options.follows_tracer && span_is(record_span(r, TRACE_TRACER), GRAPH_TRACER))
+		graph_begin(&printer->text, span_of(""));
 }
 
 static void take_record(void *context, const struct record *r)
@@ -94,8 +99,8 @@ void printer_init(struct event_printer *printer, struct tool *tool, struct text_
 	if (tool->prints_records)
 		printer->sink.take_event = write_record;
 	text_init(&printer->text, options, &tool->out, &tool->diag);
-	/* Only -F asks for it, as it says again what the arguments do. */
-	printer->wants_text = wanted != UINT64_MAX && wanted & BIT(EVENT_TEXT);
+	printer->wants_text = wanted & BIT(EVENT_TEXT);
+	printer->wants_retval = wanted & BIT(EVENT_RETVAL) || options.shows_retval;
 }
 
 void printer_finish(struct event_printer *printer)

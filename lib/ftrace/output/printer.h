@@ -11,7 +11,7 @@ struct event_printer {
 	struct tool *tool;
 	struct text_printer text;
 	struct record_maker records;
-	bool wants_text, style_is_fixed;
+	bool wants_text, wants_retval, style_is_fixed;
 	uint64_t losses, lost_events;
 };
 

@@ -16,7 +16,7 @@ static void set_argument(struct extra *extra, const struct event_field *field, s
 			 const struct traced_kernel *kernel, char **store)
 {
 	const struct span *string =
-		!value.data && field_may_hold_string(field) ? table_get(&kernel->strings, value.number) : NULL;
+		!value.data && field_may_hold_string(field) ? traced_kernel_find_string(kernel, value.number) : NULL;
 
 	if (string)
 		value = value_of_bytes(*string);

@@ -1,5 +1,6 @@
 #include "ftrace/output/text.h"
 
+#include "ftrace/layouts/layouts.h"
 #include "ftrace/output/graph.h"
 
 /* All that a line has besides the texts from the input. */
@@ -18,7 +19,7 @@ void text_init(struct text_printer *text, struct text_options options, struct ou
 	text->env.shows_offsets = options.shows_offsets;
 }
 
-static void write_legend(struct text_printer *text)
+static void write_legend(struct text_printer *text, const char *body)
 {
 	static const char *const columns[] = { " _-----=> irqs-off/BH-disabled", "/ _----=> need-resched",
 					       "| / _---=> hardirq/softirq",	 "|| / _--=> preempt-depth",
@@ -28,9 +29,30 @@ static void write_legend(struct text_printer *text)
 	for (size_t i = 0; i < COUNT_OF(columns); i++)
 		output_printf(text->out, "#%*s%s\n", (i < 2 ? 31 : 30) + (tgid ? 10 : 0), "", columns[i]);
 	output_printf(text->out,
-		      "#           TASK-PID     %sCPU#  |||||  TIMESTAMP  FUNCTION\n"
+		      "#           TASK-PID     %sCPU#  |||||  TIMESTAMP  %s\n"
 		      "#              | |       %s  |   |||||     |         |\n",
-		      tgid ? "  TGID    " : "", tgid ? "    |     " : "");
+		      tgid ? "  TGID    " : "", body, tgid ? "    |     " : "");
+}
+
+/* A trace.dat does not name its tracer, but the first event mostly does. */
+static void write_tracer(struct text_printer *text, struct span first_event)
+{
+	static const struct {
+		const char *event, *tracer, *body;
+	} tracers[] = {
+		{ "function", "function", "FUNCTION" },
+		{ BLK_EVENT_NAME, "blk", "DEVICE ACTION RWBS SECTORS [TASK]" },
+		{ "hwlat", "hwlat", "FUNCTION" },
+		{ "timerlat", "timerlat", "ID     CONTEXT              LATENCY" },
+		{ "osnoise", "osnoise", "RUNTIME    NOISE  % OF CPU     MAX     HW    NMI    IRQ   SIRQ THREAD" },
+		{ NULL, "nop", "FUNCTION" },
+	};
+	size_t i = 0;
+
+	while (tracers[i].event && !span_is(first_event, tracers[i].event))
+		i++;
+	output_printf(text->out, "# tracer: %s\n#\n", tracers[i].tracer);
+	write_legend(text, tracers[i].body);
 }
 
 void text_heading(struct text_printer *text, unsigned traits, struct span first_event)
@@ -44,15 +66,14 @@ void text_heading(struct text_printer *text, unsigned traits, struct span first_
 		output_printf(text->out, "# tracer: nop\n#\n"
 					 "#           TASK-PID    TGID   CPU#  ||||    TIMESTAMP  FUNCTION\n"
 					 "#              | |        |      |   ||||       |         |\n");
-	} else if (traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT)) {
+	} else if (traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT) || text->graph_buffers.count) {
 		output_printf(text->out,
 			      "# tracer: function_graph\n#\n"
 			      "#%s CPU  DURATION                  FUNCTION CALLS\n"
 			      "#%s |     |   |                     |   |   |   |\n",
 			      timed ? "     TIME       " : "", timed ? "      |         " : "");
 	} else {
-		output_printf(text->out, "# tracer: %s\n#\n", span_is(first_event, "function") ? "function" : "nop");
-		write_legend(text);
+		write_tracer(text, first_event);
 	}
 }
 
@@ -82,11 +103,12 @@ void text_copy(struct text_printer *text, struct span lines)
 	}
 }
 
-ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct ftrace_event *event)
+ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct ftrace_event *event, bool marks_breaks)
 {
 	struct span body = { text->body, 0 };
 
 	text->env.kernel = event->type->kernel;
+	text->env.marks_breaks = marks_breaks;
 	body.len = (size_t)(type_put_body(text->body, &text->env, event) - text->body);
 	if (UNLIKELY(body.len > BODY_LIMIT)) {
 		diag_damage(text->diag, NO_OFFSET, "the text of event %.*s is cut at the limit of %zu MiB",
@@ -101,7 +123,7 @@ ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct ft
 
 struct span text_body(struct text_printer *text, const struct ftrace_event *event)
 {
-	return render_body(text, event);
+	return render_body(text, event, false);
 }
 
 ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace,
@@ -174,15 +196,12 @@ ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct
 	return PUT_LITERAL(put_time_of(text, to, event, is_systrace, !is_systrace), ": ");
 }
 
-/* Only the newlines between callers are kept. */
+/* Only the breaks between callers become newlines. */
 static char *put_stack(const struct text_printer *text, char *to, struct span body)
 {
-	while (body.len) {
-		to = text_put(text, to, span_split(&body, '\n'));
-		if (body.len)
-			to = span_starts(body, " => ") ? PUT_LITERAL(to, "\n") : text_put(text, to, span_of("\n"));
-	}
-	return to;
+	while (memchr(body.data, 0, body.len))
+		to = PUT_LITERAL(text_put(text, to, span_split(&body, 0)), "\n");
+	return text_put(text, to, body);
 }
 
 ALWAYS_INLINE char *put_head(char *to, struct span head)
@@ -203,10 +222,10 @@ void text_event(struct text_printer *text, const struct ftrace_event *event)
 
 	if (UNLIKELY(!text->has_heading))
 		text_heading(text, traits, type->name);
-	if (UNLIKELY(traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT) || text->graphs.count) && !is_systrace &&
+	if (UNLIKELY(traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT) || text->graph_buffers.count) && !is_systrace &&
 	    graph_event(text, event))
 		return;
-	body = render_body(text, event);
+	body = render_body(text, event, traits & TRAIT_STACK && !is_systrace);
 	to = output_room(text->out,
 			 PREFIX_MAX + type->head.len + ESCAPED_MAX(event->instance.len + event->comm.len + body.len));
 	if (is_systrace) {
@@ -227,5 +246,6 @@ void text_free(struct text_printer *text)
 	for (size_t i = 0; i < text->graphs.size; i++)
 		free(text->graphs.slots[i].value);
 	table_free(&text->graphs);
+	table_free(&text->graph_buffers);
 	free(text->body);
 }

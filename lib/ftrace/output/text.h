@@ -9,7 +9,9 @@
 
 struct text_options {
 	enum style style;
-	bool verbatim, shows_tgid, shows_offsets, shows_graph_time, names_instances;
+	bool verbatim, shows_tgid, shows_offsets, names_instances;
+	bool shows_graph_time, shows_tail, shows_retaddr, shows_retval, shows_hex_retval;
+	bool follows_tracer; /* every type of event is kept, so a call graph that the trace announces will come */
 };
 
 struct text_printer {
@@ -20,9 +22,10 @@ struct text_printer {
 	struct print_env env;
 	bool has_heading;
 	unsigned cpu_digits;
-	struct table graphs; /* by buffer and CPU; not empty once there has been a function_graph event */
-	uint64_t second;     /* of the last line, */
-	struct word seconds; /* and as the prefix has it */
+	struct table graphs;	    /* by buffer and CPU */
+	struct table graph_buffers; /* those whose events are all part of a call graph */
+	uint64_t second;	    /* of the last line, */
+	struct word seconds;	    /* and as the prefix has it */
 };
 
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);

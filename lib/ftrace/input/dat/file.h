@@ -16,12 +16,16 @@ enum dat_option {
 	DAT_OPTION_DATE = 1,
 	DAT_OPTION_BUFFER = 3,
 	DAT_OPTION_CLOCK = 4,
+	DAT_OPTION_UNAME = 5,
 	DAT_OPTION_OFFSET = 7,
 	DAT_OPTION_CPU_COUNT = 8,
 	DAT_OPTION_TIME_SHIFT = 12,
 	DAT_OPTION_TSC_SCALE = 14,
 	DAT_OPTION_FIRST_PART = 16,
 	DAT_OPTION_TEXT_BUFFER = 22,
+	DAT_OPTION_BTF = 23,
+	DAT_OPTION_LAST_BOOT = 24,
+	DAT_OPTION_MODULES = 25,
 };
 
 struct dat_instance {
@@ -46,6 +50,8 @@ struct dat_file {
 	uint32_t cpu_count;
 	struct span clock;
 	uint64_t parts[PART_COUNT]; /* their offsets; 0 if absent */
+	uint64_t btf_offset, modules_offset;
+	ARRAY(struct span) last_boots;
 	struct merge_options timing;
 	ARRAY(struct dat_instance *) instances;
 	ARRAY(struct dat_cpu) cpus;
@@ -68,5 +74,7 @@ bool dat_section_open(struct dat_file *file, uint64_t offset, unsigned id, struc
 void dat_section_close(struct dat_section *section);
 /* Reads all but the events, and hands the metadata to the recording. False if this is no trace.dat. */
 bool dat_read_header(struct dat_file *file);
+/* After that, tells the recording where the kernel and its modules lay in an earlier boot. */
+void dat_relocate(struct dat_file *file);
 
 #endif

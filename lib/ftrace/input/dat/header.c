@@ -7,6 +7,7 @@
 #define OPTION_SECTIONS_MAX 4096
 #define BUFFERS_MAX 1024
 #define COMPRESSION_HEADER_MAX 256
+#define RELEASE_MAX 64
 #define CLOCK_NAMES_MAX KIB
 #define CPU_EXTENT_SIZE 16 /* an offset and a size */
 #define CPU_ENTRY_SIZE (4 + CPU_EXTENT_SIZE)
@@ -38,6 +39,28 @@ static void read_part(struct dat_file *file, enum tracing_part part)
 static void load_symbols(void *context)
 {
 	read_part(context, PART_KALLSYMS);
+}
+
+static void load_btf(void *context)
+{
+	struct dat_file *file = context;
+	struct dat_section section;
+
+	if (dat_section_open(file, file->btf_offset, DAT_OPTION_BTF, &section))
+		catalog_read_btf(&file->recording->catalog, &section.in, "section 23");
+	dat_section_close(&section);
+}
+
+/* "Linux HOST RELEASE MACHINE" */
+static void read_uname(struct dat_file *file, struct span text)
+{
+	struct span release;
+
+	span_split(&text, ' ');
+	span_split(&text, ' ');
+	release = span_split(&text, ' ');
+	release.len = size_min(release.len, RELEASE_MAX);
+	file->recording->release = arena_copy(&file->recording->catalog.arena, release);
 }
 
 /* NULL past the limit. */
@@ -104,6 +127,15 @@ static void read_option(struct dat_file *file, unsigned id, struct cursor *c)
 		file->timing.shift = (uint32_t)size_min(cursor_u32(c), 32);
 	} else if (id == DAT_OPTION_TIME_SHIFT) {
 		diag_warn(file->in->diag, "this is a guest's trace; its times are its own, not shifted to the host's");
+	} else if (id == DAT_OPTION_UNAME && !file->recording->release.len) {
+		read_uname(file, text);
+	} else if (id == DAT_OPTION_BTF && file->has_sections) {
+		file->btf_offset = cursor_u64(c);
+		recording_offer_btf(file->recording, load_btf, file);
+	} else if (id == DAT_OPTION_LAST_BOOT && file->last_boots.count < BUFFERS_MAX) {
+		*ARRAY_ADD(&file->last_boots) = arena_copy(&file->arena, text);
+	} else if (id == DAT_OPTION_MODULES && file->has_sections) {
+		file->modules_offset = cursor_u64(c);
 	} else if (id >= DAT_OPTION_FIRST_PART && id < DAT_OPTION_FIRST_PART + PART_COUNT && file->has_sections) {
 		file->parts[id - DAT_OPTION_FIRST_PART] = cursor_u64(c);
 	}

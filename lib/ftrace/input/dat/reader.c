@@ -96,7 +96,8 @@ static void read_events(struct dat_file *file)
 	struct ring *rings = mem_zeroed(file->cpus.count + 1, sizeof *rings);
 	size_t count = 0;
 
-	recording_describe(file->recording, STYLE_KERNEL, file->cpu_count);
+	dat_relocate(file);
+	file->timing.cpu_count = file->cpu_count;
 	for (size_t i = 0; i < file->instances.count; i++)
 		prepare_instance(file, file->instances.items[i]);
 	for (size_t i = 0; i < file->cpus.count; i++)
@@ -117,5 +118,6 @@ void dat_read(struct input *in, struct ftrace_recording *recording)
 		read_events(&file);
 	free(file.instances.items);
 	free(file.cpus.items);
+	free(file.last_boots.items);
 	arena_free(&file.arena);
 }

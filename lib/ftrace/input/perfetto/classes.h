@@ -22,7 +22,7 @@ struct event_class {
 
 	struct naming namings[2];
 	size_t naming_count;
-	bool is_switch, is_new_task;
+	bool is_switch, is_new_task, has_lazy_preemption;
 
 	struct event_layout layouts[LAYOUTS_PER_EVENT];
 	size_t layout_count;

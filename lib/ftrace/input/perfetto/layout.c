@@ -1,9 +1,8 @@
 #include "ftrace/input/perfetto/layout.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <stdarg.h>
-#include <stdio.h>
+
+#include "tracefmt/version.h"
 
 #define MISSING_FIELD 63 /* the bit of a field that the schema lacks, and that no event can have */
 
@@ -36,14 +35,6 @@ struct translation {
 	struct buffer format, arguments;
 };
 
-static unsigned long version_of(const char *release)
-{
-	char *end;
-	unsigned long major = strtoul(release, &end, 10);
-
-	return major && *end == '.' ? major * 1000 + strtoul(end + 1, NULL, 10) : ULONG_MAX;
-}
-
 /* Whether the row is about NAME or SYSTEM/NAME, and its conditions hold. */
 static bool row_fits(const char *text, struct span system, struct span name, struct span kernel, struct row *row)
 {
@@ -56,7 +47,7 @@ static bool row_fits(const char *text, struct span system, struct span name, str
 	for (struct span word; (word = span_word(&head)).len;) {
 		struct span operand = span_from(word, 1), first = span_split(&word, '/');
 
-		if (first.data[0] == '<' && version_of(kernel.data) >= version_of(operand.data))
+		if (first.data[0] == '<' && linux_version_of(kernel) >= linux_version_of(operand))
 			return false;
 		if (first.data[0] == '@' && !memmem(kernel.data, kernel.len, operand.data, operand.len))
 			return false;
@@ -157,26 +148,15 @@ static struct row find_names(struct span table, struct span kernel)
 	return (struct row){ span_of(""), 0 };
 }
 
-/* Every piece is a few words of our own tables. */
-PRINTF_LIKE(2, 3) static void add(struct buffer *to, const char *format, ...)
-{
-	enum { PIECE_MAX = 1024 };
-	va_list arguments;
-
-	va_start(arguments, format);
-	to->len += (size_t)vsnprintf(buffer_room(to, PIECE_MAX), PIECE_MAX, format, arguments);
-	va_end(arguments);
-}
-
 static void add_value(struct buffer *to, const struct item *item, uint64_t mask)
 {
 	if (item->guard.len)
-		add(to, "REC->%.*s ? ", SPAN_ARGS(item->guard));
-	add(to, "%sREC->%.*s", item->is_power ? "1UL << " : "", SPAN_ARGS(item->field));
+		text_append(to, "REC->%.*s ? ", SPAN_ARGS(item->guard));
+	text_append(to, "%sREC->%.*s", item->is_power ? "1UL << " : "", SPAN_ARGS(item->field));
 	if (mask)
-		add(to, " & %#" PRIx64, mask);
+		text_append(to, " & %#" PRIx64, mask);
 	if (item->guard.len)
-		add(to, " : 0");
+		text_append(to, " : 0");
 }
 
 /* A name without a value has the next one: the next bit for flags, else the next number. */
@@ -188,14 +168,14 @@ static void add_names(struct buffer *to, const struct item *item, struct row tab
 	if (is_flags && take_prefix(&table.body, "0=")) {
 		struct span none = span_split(&table.body, ',');
 
-		add(to, "!(");
+		text_append(to, "!(");
 		add_value(to, item, table.mask);
-		add(to, ") ? \"%.*s\" : ", SPAN_ARGS(none));
+		text_append(to, ") ? \"%.*s\" : ", SPAN_ARGS(none));
 	}
-	add(to, is_flags ? "__print_flags(" : "__print_symbolic(");
+	text_append(to, is_flags ? "__print_flags(" : "__print_symbolic(");
 	add_value(to, item, table.mask);
 	if (is_flags)
-		add(to, ", \"%s\"", item->style == '|' ? "|" : "");
+		text_append(to, ", \"%s\"", item->style == '|' ? "|" : "");
 	for (; table.body.len; next = is_flags ? 2 * next : next + 1) {
 		struct span name = span_split(&table.body, ',');
 
@@ -204,9 +184,9 @@ static void add_names(struct buffer *to, const struct item *item, struct row tab
 			for (struct span sum = span_split(&name, '='); sum.len;)
 				next += strtoull(span_split(&sum, '+').data, NULL, 0);
 		}
-		add(to, ", { %#" PRIx64 ", \"%.*s\" }", next, SPAN_ARGS(name));
+		text_append(to, ", { %#" PRIx64 ", \"%.*s\" }", next, SPAN_ARGS(name));
 	}
-	add(to, ")");
+	text_append(to, ")");
 }
 
 static void add_item(struct translation *t, struct item item)
@@ -215,23 +195,23 @@ static void add_item(struct translation *t, struct item item)
 	enum coding coding = item.is_power || index == NO_FIELD ? CODING_U64 : t->schema->fields[index].coding;
 	struct buffer *to = &t->arguments;
 
-	add(&t->format, "%%%.*s%s", (int)item.conversion.len, item.conversion.len ? item.conversion.data : "",
-	    item.style		  ? "s"
-	    : item.conversion.len ? ""
-				  : codings[coding].conversion);
-	add(to, ", ");
+	text_append(&t->format, "%%%.*s%s", (int)item.conversion.len, item.conversion.len ? item.conversion.data : "",
+		    item.style		  ? "s"
+		    : item.conversion.len ? ""
+					  : codings[coding].conversion);
+	text_append(to, ", ");
 	if (item.style == '?') {
 		struct span yes = span_split(&item.after_style, ':');
 
-		add(to, "REC->%.*s ? \"%.*s\" : \"%.*s\"", SPAN_ARGS(item.field), SPAN_ARGS(yes),
-		    SPAN_ARGS(item.after_style));
+		text_append(to, "REC->%.*s ? \"%.*s\" : \"%.*s\"", SPAN_ARGS(item.field), SPAN_ARGS(yes),
+			    SPAN_ARGS(item.after_style));
 	} else if (item.style) {
 		add_names(to, &item, find_names(item.after_style, t->kernel));
 	} else if (coding == CODING_DEVICE) {
-		add(to, "REC->%.*s >> 20, REC->%.*s & 0xfffff", SPAN_ARGS(item.field), SPAN_ARGS(item.field));
+		text_append(to, "REC->%.*s >> 20, REC->%.*s & 0xfffff", SPAN_ARGS(item.field), SPAN_ARGS(item.field));
 	} else if (coding == CODING_BYTES) {
-		add(to, "__get_dynamic_array_len(%.*s), __get_dynamic_array(%.*s)", SPAN_ARGS(item.field),
-		    SPAN_ARGS(item.field));
+		text_append(to, "__get_dynamic_array_len(%.*s), __get_dynamic_array(%.*s)", SPAN_ARGS(item.field),
+			    SPAN_ARGS(item.field));
 	} else {
 		add_value(to, &item, 0);
 	}
@@ -241,15 +221,15 @@ static void add_option(struct translation *t, struct span text)
 {
 	const char *joint = ", ";
 
-	add(&t->format, "%%s");
+	text_append(&t->format, "%%s");
 	for (struct span rest = text; take_until(&rest, "{"), take_prefix(&rest, "{"); joint = " && ") {
 		struct item item = take_item(&rest);
 
-		add(&t->arguments, "%s__has(REC->%.*s)", joint, SPAN_ARGS(item.field));
+		text_append(&t->arguments, "%s__has(REC->%.*s)", joint, SPAN_ARGS(item.field));
 	}
-	add(&t->arguments, " ? __format(");
+	text_append(&t->arguments, " ? __format(");
 	layout_translate(text, t->schema, t->kernel, &t->arguments);
-	add(&t->arguments, ") : \"\"");
+	text_append(&t->arguments, ") : \"\"");
 }
 
 void layout_translate(struct span text, const struct schema *schema, struct span kernel, struct buffer *to)
@@ -266,9 +246,9 @@ void layout_translate(struct span text, const struct schema *schema, struct span
 			text = span_from(text, 1);
 		}
 	}
-	add(to, "\"");
+	text_append(to, "\"");
 	buffer_add(to, t.format.data, t.format.len);
-	add(to, "\"");
+	text_append(to, "\"");
 	buffer_add(to, t.arguments.data, t.arguments.len);
 	free(t.format.data);
 	free(t.arguments.data);

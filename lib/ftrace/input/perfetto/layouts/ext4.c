@@ -32,7 +32,8 @@ const char *const ext4_file_layouts[] = {
 	"ext4_journal_start: " DEV " blocks, {blocks} rsv_blocks, {rsv_blocks} caller {ip:pS}",
 	"ext4_journal_start: " DEV " nblocks {nblocks} caller {ip:pS}",
 	"ext4_journal_start_reserved: " DEV " blocks, {blocks} caller {ip:pS}",
-	"ext4_load_inode: " DEV " ino {ino:ld}",
+	"ext4_load_inode <7.1: " DEV " ino {ino:ld}",
+	"ext4_load_inode: " DEV " ino {ino}",
 	"ext4_mark_inode_dirty: " INODE " caller {ip:pS}",
 	"ext4_other_inode_update_time: " DEV " orig_ino {orig_ino} ino {ino}" MODE " uid {uid} gid {gid}",
 	"ext4_readpage ext4_releasepage ext4_writepage: " INODE " page_index {index}",
@@ -142,24 +143,30 @@ const char *const ext4_extent_layouts[] = {
 	NULL
 };
 
-#define HINTS "HINT_MERGE,HINT_RESV,HINT_MDATA,HINT_FIRST,HINT_BEST,HINT_DATA,HINT_NOPREALLOC,HINT_GRP_ALLOC," \
-	"HINT_GOAL_ONLY,HINT_TRY_GOAL,DELALLOC_RESV,STREAM_ALLOC,USE_ROOT_BLKS,USE_RESV"
-#define LOOKUP "CREATE,UNWRIT,DELALLOC,PRE_IO,CONVERT,METADATA_NOFAIL,NO_NORMALIZE,"
+#define LATER_HINTS "0x20=HINT_DATA,HINT_NOPREALLOC,HINT_GRP_ALLOC,HINT_GOAL_ONLY,HINT_TRY_GOAL,DELALLOC_RESV," \
+	"STREAM_ALLOC,USE_ROOT_BLKS,USE_RESV"
+#define HINTS "HINT_MERGE,HINT_RESV,HINT_MDATA,HINT_FIRST,HINT_BEST," LATER_HINTS
+#define LOOKUP_WITH(fourth) "CREATE,UNWRIT,DELALLOC," fourth ",CONVERT,METADATA_NOFAIL,NO_NORMALIZE,"
+#define LOOKUP LOOKUP_WITH("PRE_IO")
+#define LATER_LOOKUP "0x100=CONVERT_UNWRITTEN,ZERO,IO_SUBMIT,0x40000000=EX_NOCACHE"
 
 const char *const ext4_names[] = {
 	"allocation <5.8: " HINTS,
-	"allocation: " HINTS ",STRICT_CHECK",
+	"allocation <6.17: " HINTS ",STRICT_CHECK",
+	"allocation: HINT_MERGE,8=HINT_FIRST," LATER_HINTS ",STRICT_CHECK",
 	"criterion: CR_POWER2_ALIGNED,CR_GOAL_LEN_FAST,CR_BEST_AVAIL_LEN,CR_GOAL_LEN_SLOW,CR_ANY_FREE",
 	"extent <3.19: 8=W,4=U,2=D,1=H",
 	"extent <5.5: W,U,D,H",
 	"extent: W,U,D,H,R",
 	"fallocate <6.12: KEEP_SIZE,PUNCH_HOLE,NO_HIDE_STALE,COLLAPSE_RANGE,ZERO_RANGE",
-	"fallocate: KEEP_SIZE,PUNCH_HOLE,8=COLLAPSE_RANGE,ZERO_RANGE",
+	"fallocate <6.17: KEEP_SIZE,PUNCH_HOLE,8=COLLAPSE_RANGE,ZERO_RANGE",
+	"fallocate: KEEP_SIZE,PUNCH_HOLE,8=COLLAPSE_RANGE,ZERO_RANGE,0x80=WRITE_ZEROES",
 	"freeing: METADATA,FORGET,VALIDATED,NO_QUOTA,1ST_CLUSTER,LAST_CLUSTER",
 	"lookup <3.19: " LOOKUP "KEEP_SIZE,NO_LOCK,NO_PUT_HOLE",
 	"lookup <4.5: " LOOKUP "KEEP_SIZE,NO_LOCK",
 	"lookup <5.8: " LOOKUP "KEEP_SIZE,0x200=ZERO",
-	"lookup: " LOOKUP "0x100=CONVERT_UNWRITTEN,ZERO,IO_SUBMIT,0x40000000=EX_NOCACHE",
+	"lookup <6.19: " LOOKUP LATER_LOOKUP,
+	"lookup: " LOOKUP_WITH("SPLIT_NOMERGE") LATER_LOOKUP,
 	"mapping <5.7: 0x40=N,0x20=M,0x1000=U,0x400=B",
 	"mapping: 0x20=N,0x10=M,0x800=U,0x200=B",
 	NULL

@@ -1,0 +1,202 @@
+#include "btf/btf.h"
+
+#include "base/intern.h"
+
+#define BTF_MAGIC 0xeb9f
+#define INT_IS_SIGNED BIT(24)
+#define MODIFIERS_MAX 64
+
+/* What follows a type's head: once, and for each of its items. */
+static const struct {
+	uint8_t fixed, item;
+} tails[BTF_KIND_COUNT] = {
+	[BTF_INT] = { 4, 0 },	   [BTF_ARRAY] = { 12, 0 },	[BTF_STRUCT] = { 0, 12 }, [BTF_UNION] = { 0, 12 },
+	[BTF_ENUM] = { 0, 8 },	   [BTF_FUNC_PROTO] = { 0, 8 }, [BTF_VAR] = { 4, 0 },	  [BTF_DATASEC] = { 0, 12 },
+	[BTF_DECL_TAG] = { 4, 0 }, [BTF_ENUM64] = { 0, 12 },
+};
+
+struct btf_enumerator {
+	struct btf_item item;
+	bool is_ambiguous;
+};
+
+/* The kind may be one that is not known, and the cursor then stays after the head. */
+ALWAYS_INLINE struct btf_type take_type(struct cursor *c)
+{
+	struct btf_type type = { .name = cursor_u32(c) };
+	uint32_t info = cursor_u32(c);
+
+	type.kind = (enum btf_kind)bits_of(info, 30, 24);
+	type.is_signed = bits_of(info, 31, 31);
+	type.size = cursor_u32(c);
+	if (type.kind < BTF_KIND_COUNT)
+		type.items = cursor_part(c, tails[type.kind].fixed + tails[type.kind].item * bits_of(info, 23, 0));
+	if (type.kind == BTF_INT)
+		type.is_signed = cursor_u32(&type.items) & INT_IS_SIGNED;
+	return type;
+}
+
+static struct span take_section(struct cursor *header, struct span body)
+{
+	struct cursor c = cursor_over(body.data, body.len, false);
+	struct span section;
+
+	cursor_skip(&c, cursor_u32(header));
+	section = cursor_bytes(&c, cursor_u32(header));
+	header->failed |= c.failed;
+	return section;
+}
+
+static const char *index_types(struct btf *btf)
+{
+	struct cursor c = cursor_over(btf->types.data, btf->types.len, btf->big);
+
+	while (c.left) {
+		size_t offset = btf->types.len - c.left;
+		struct btf_type type = take_type(&c);
+
+		if (c.failed)
+			return "its last type is cut short";
+		if (type.kind >= BTF_KIND_COUNT)
+			return "it has a kind of type that is not known";
+		*ARRAY_ADD(&btf->offsets) = (uint32_t)offset;
+	}
+	return NULL;
+}
+
+const char *btf_open(struct btf *btf, struct span bytes)
+{
+	bool big = bytes.len >= sizeof(uint16_t) && load16(bytes.data, true) == BTF_MAGIC;
+	struct cursor header = cursor_over(bytes.data, bytes.len, big);
+	struct span body;
+
+	*btf = (struct btf){ .big = big };
+	if (cursor_u16(&header) != BTF_MAGIC)
+		return span_starts(bytes, "\177ELF") ? "it is an ELF file; objcopy --dump-section takes .BTF out of one"
+						     : "it lacks the magic number";
+	if (bytes.len > BTF_LIMIT)
+		return "it is past the limit of 128 MiB";
+	cursor_u16(&header); /* the version, and flags */
+	body = span_from(bytes, size_min(cursor_u32(&header), bytes.len));
+	btf->types = take_section(&header, body);
+	btf->strings = take_section(&header, body);
+	if (header.failed)
+		return "it is cut short";
+	/* The strings of a module's go on from those of vmlinux, which begin with the empty one. */
+	if (!btf->strings.len || btf->strings.data[0])
+		return "it is that of a module, not of vmlinux";
+	return index_types(btf);
+}
+
+void btf_close(struct btf *btf)
+{
+	free(btf->offsets.items);
+	arena_free(&btf->arena);
+	table_free(&btf->enumerators);
+	table_free(&btf->functions);
+}
+
+static struct span name_at(const struct btf *btf, uint32_t offset)
+{
+	struct span rest = span_from(btf->strings, size_min(offset, btf->strings.len));
+	struct span name = span_to_nul(rest.data, size_min(rest.len, BTF_NAME_MAX + 1));
+
+	return name.len > BTF_NAME_MAX ? span_of("") : name;
+}
+
+ALWAYS_INLINE struct btf_type type_at(const struct btf *btf, uint32_t offset)
+{
+	struct cursor c = cursor_over(btf->types.data + offset, btf->types.len - offset, btf->big);
+
+	return take_type(&c);
+}
+
+struct btf_type btf_resolve(const struct btf *btf, uint32_t id)
+{
+	const uint64_t modifiers =
+		BIT(BTF_TYPEDEF) | BIT(BTF_VOLATILE) | BIT(BTF_CONST) | BIT(BTF_RESTRICT) | BIT(BTF_TYPE_TAG);
+
+	for (size_t i = 0; i < MODIFIERS_MAX && id && id <= btf->offsets.count; i++) {
+		struct btf_type type = type_at(btf, btf->offsets.items[id - 1]);
+
+		if (!(modifiers & BIT(type.kind)))
+			return type;
+		id = type.target;
+	}
+	return (struct btf_type){ .kind = BTF_VOID };
+}
+
+bool btf_next_item(const struct btf *btf, struct btf_type *type, struct btf_item *item)
+{
+	if (!type->items.left || (type->kind != BTF_ENUM && type->kind != BTF_ENUM64 && type->kind != BTF_FUNC_PROTO))
+		return false;
+	item->name = name_at(btf, cursor_u32(&type->items));
+	item->value = cursor_u32(&type->items);
+	if (type->kind == BTF_ENUM64)
+		item->value |= (uint64_t)cursor_u32(&type->items) << 32;
+	else if (type->kind == BTF_ENUM && type->is_signed)
+		item->value = (uint64_t)sign_extend(item->value, 32);
+	return true;
+}
+
+static void index_enumerators(struct btf *btf)
+{
+	btf->has_enumerators = true;
+	for (size_t i = 0; i < btf->offsets.count; i++) {
+		struct btf_type type = type_at(btf, btf->offsets.items[i]);
+		struct btf_item item;
+
+		while (type.kind != BTF_FUNC_PROTO && btf_next_item(btf, &type, &item)) {
+			uint64_t key = hash_bytes(item.name);
+			struct btf_enumerator *entry = table_get(&btf->enumerators, key);
+
+			if (!entry) {
+				entry = arena_alloc(&btf->arena, sizeof *entry);
+				entry->item = item;
+				table_put(&btf->enumerators, key, entry);
+			}
+			entry->is_ambiguous |= entry->item.value != item.value;
+		}
+	}
+}
+
+bool btf_find_enumerator(struct btf *btf, struct span name, uint64_t *value)
+{
+	const struct btf_enumerator *entry;
+
+	if (!btf->has_enumerators)
+		index_enumerators(btf);
+	entry = table_get(&btf->enumerators, hash_bytes(name));
+	if (!entry || entry->is_ambiguous || !span_equal(entry->item.name, name))
+		return false;
+	*value = entry->item.value;
+	return true;
+}
+
+/* Backwards, so that of several functions with one name the first is found, as in the kernel. */
+static void index_functions(struct btf *btf)
+{
+	btf->has_functions = true;
+	for (size_t i = btf->offsets.count; i--;) {
+		struct btf_type type = type_at(btf, btf->offsets.items[i]);
+
+		if (type.kind == BTF_FUNC)
+			table_put(&btf->functions, hash_bytes(name_at(btf, type.name)), &btf->offsets.items[i]);
+	}
+}
+
+uint32_t btf_find_prototype(struct btf *btf, struct span name)
+{
+	const uint32_t *offset;
+	struct btf_type function;
+
+	if (!btf->has_functions)
+		index_functions(btf);
+	offset = table_get(&btf->functions, hash_bytes(name));
+	if (!offset)
+		return 0;
+	function = type_at(btf, *offset);
+	if (!span_equal(name_at(btf, function.name), name) || btf_resolve(btf, function.target).kind != BTF_FUNC_PROTO)
+		return 0;
+	return function.target;
+}
