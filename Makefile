@@ -159,7 +159,7 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	@mv $@.log $@
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 .PHONY: all helpers static demo clean install uninstall dist test check-browser check-corpus check-tests bench \
 	check-sanitizers coverage check-ports fuzz fuzz-build fuzzers \
