@@ -54,7 +54,7 @@ static const struct tool_spec spec = {
 	.options = options,
 	.option_count = COUNT_OF(options),
 	.formats = "perf|lines|text|folded",
-	.kinds = { { stack_kinds, STACK_KIND_COUNT }, { PERF_KINDS, SPE_KINDS, { &event_kind, 1 } } },
+	.kinds = { { stack_kinds, STACK_KIND_COUNT }, { PERF_KINDS, SPE_KINDS, { &ftrace_kinds[KIND_EVENT], 1 } } },
 };
 
 #define LAYOUTS (BIT(FOLD) | BIT(REPORT) | BIT(CALLERS) | BIT(CALLEES) | BIT(SCRIPT) | BIT(DUMP))

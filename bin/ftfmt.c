@@ -1,21 +1,44 @@
 #include "cli/source.h"
-#include "ftrace/input/dat/reader.h"
-#include "ftrace/input/perfetto/reader.h"
-#include "ftrace/input/records.h"
-#include "ftrace/input/tracefs.h"
-#include "ftrace/output/filter.h"
+#include "ftrace/input/source.h"
+#include "ftrace/output/list.h"
 #include "ftrace/output/printer.h"
+#include "ftrace/output/stacks.h"
 #include "ftrace/settings.h"
+#include "ftrace/spans/pairing.h"
+#include "ftrace/spans/summary.h"
 
-enum { RECORDS, EVENT, COMM, INSTANCE, STYLE, VERBATIM, OPTIONS, DEFINE, KALLSYMS, BTF, TRACEFS, FIRST_CPU };
+enum {
+	RECORDS,
+	STACKS,
+	SPANS,
+	SUMMARY,
+	LIST,
+	EVENT,
+	COMM,
+	INSTANCE,
+	STYLE,
+	VERBATIM,
+	NS,
+	OPTIONS,
+	DEFINE,
+	KALLSYMS,
+	BTF,
+	TRACEFS,
+	FIRST_CPU
+};
 
 static const struct option_spec options[] = {
 	[RECORDS] = { "records", 'r', NULL, "EVENT lines, with each field as arg_NAME" },
+	[STACKS] = { "stacks", 0, NULL, "EVENT lines, each with the stack that follows it, for ccname" },
+	[SPANS] = { "spans", 0, "TYPE,...", "SPAN lines: wait, sleep, syscall, irq, softirq, block, call, slice, all" },
+	[SUMMARY] = { "summary", 0, NULL, "the count, total and percentiles of those spans, by name" },
+	[LIST] = { "list", 0, NULL, "the events that occur, with their counts and fields" },
 	[EVENT] = { "event", 'e', "NAME,...", "keep these events: NAME or SYSTEM:NAME, with * and ?" },
 	[COMM] = { "comm", 0, "NAME,...", "keep the events of these tasks" },
 	[INSTANCE] = { "instance", 0, "NAME,...", "keep these buffers; the top one is `" MAIN_INSTANCE "`" },
 	[STYLE] = { "style", 0, "kernel|systrace", "the prefix; the default is systrace for Perfetto traces" },
 	[VERBATIM] = { "verbatim", 0, NULL, "leave control bytes in the text, as the kernel does" },
+	[NS] = { "ns", 0, NULL, "times with nine decimals" },
 	[OPTIONS] = { "options", 'O', "NAME,...",
 		      "as in tracefs: record-tgid, sym-offset, funcgraph-retval and others" },
 	[DEFINE] = { "define", 'D', "NAME=N,...", "values that formats name but lack, such as HZ=250" },
@@ -27,112 +50,136 @@ static const struct option_spec options[] = {
 
 static const struct tool_spec spec = {
 	.name = "ftfmt",
-	.summary = "Print ftrace events as the kernel does, from trace.dat, Perfetto, perf.data or raw pages.",
+	.summary = "Print ftrace events as the kernel does, from trace.dat, Perfetto, perf.data, pages or text.",
 	.examples = "  ftfmt <trace.dat | grep ext4_sync_file\n"
-		    "  ftfmt --event sched_switch -F time,cpu,arg_next_comm <trace.pftrace\n",
+		    "  ftfmt --event sched_switch -F time,cpu,arg_next_comm <trace.pftrace\n"
+		    "  ftfmt --spans wait --summary <trace.txt\n",
 	.options = options,
 	.option_count = COUNT_OF(options),
-	.formats = "dat|perfetto|perf|lines|raw",
-	.kinds = { .own = { &event_kind, 1 },
+	.formats = "dat|perfetto|perf|text|lines|raw",
+	.kinds = { .own = { ftrace_kinds, FTRACE_KIND_COUNT },
 		   .others = { PERF_KINDS, { ftrace_sideband_kinds, FTRACE_SIDEBAND_KIND_COUNT } } },
 	.takes_many_files = true,
 };
 
-static void check_options(struct tool *tool)
+/* The sinks, from the last. Events go through the joiner and then the filter, or else to the pairing. */
+struct run {
+	struct tool tool;
+	struct event_printer printer;
+	struct event_list list;
+	struct span_summary summary;
+	struct event_filter filter;
+	struct span_pairing pairing;
+	struct stack_joiner joiner;
+	bool pairs, has_table, joins_stacks;
+};
+
+static void check_options(struct run *run)
 {
-	if (tool->options.operand_count > 1 && !tool_option(tool, TRACEFS))
-		diag_usage("one file at a time, except for raw pages, but '%s' is a second", tool->options.operands[1]);
-	if (tool_option(tool, FIRST_CPU) && !tool_option(tool, TRACEFS))
+	struct tool *tool = &run->tool;
+	const char *const *given = tool->options.values;
+	size_t subject = given[SUMMARY] ? KIND_SPAN_SUMMARY
+			 : given[SPANS] ? KIND_SPAN
+			 : given[LIST]	? KIND_EVENT_SUMMARY
+					: KIND_EVENT;
+
+	if (given[FIRST_CPU] && !given[TRACEFS])
 		diag_usage("--first-cpu goes with --tracefs");
 	if (option_number(&tool->options, FIRST_CPU, 0) > INT32_MAX)
-		diag_usage("--first-cpu %s is too large", tool_option(tool, FIRST_CPU));
-	if (tool_option(tool, RECORDS) || tool_asks_for_records(tool))
-		tool_print_records(tool, &event_kind);
-	if (tool->prints_records && (tool_option(tool, STYLE) || tool_option(tool, VERBATIM)))
+		diag_usage("--first-cpu %s is too large", given[FIRST_CPU]);
+	options_exclusive(&tool->options, BIT(STACKS) | BIT(SPANS) | BIT(LIST));
+	options_exclusive(&tool->options, BIT(STACKS) | BIT(SUMMARY) | BIT(LIST));
+	run->pairs = given[SPANS] || given[SUMMARY];
+	if (given[RECORDS] || given[STACKS] || subject == KIND_SPAN || tool_asks_for_records(tool))
+		tool_print_records(tool, &ftrace_kinds[subject]);
+	run->has_table = subject != KIND_EVENT && !tool->prints_records;
+	if ((tool->prints_records || run->has_table) && (given[STYLE] || given[VERBATIM]))
 		diag_usage("--style and --verbatim are for text, not for records");
+	run->joins_stacks =
+		given[STACKS] || (!run->pairs && tool_wants(tool, &ftrace_kinds[KIND_EVENT]) & BIT(EVENT_STACK));
 }
 
-static void start_printer(struct event_printer *printer, struct tool *tool)
+static void start_printer(struct run *run)
 {
+	struct tool *tool = &run->tool;
 	const char *instances = tool_option(tool, INSTANCE);
 	struct text_options text = { .style = (enum style)option_choice(&tool->options, STYLE, STYLE_OF_INPUT),
 				     .verbatim = tool_option(tool, VERBATIM),
+				     .shows_ns = tool_option(tool, NS),
 				     .follows_tracer = !tool_option(tool, EVENT),
 				     .names_instances = !instances || strpbrk(instances, ",*?[") };
 
 	settings_trace_options(&text, tool_option(tool, OPTIONS));
-	printer_init(printer, tool, text);
+	printer_init(&run->printer, tool, text, !tool->prints_records && !run->has_table);
 }
 
-static const struct event_sink *start_filter(struct event_filter *filter, struct tool *tool,
-					     const struct event_sink *next)
+static void write_record(void *context, const struct record *r)
 {
-	*filter = (struct event_filter){ .columns = &tool->filter };
-	event_filter_init(&filter->events, tool_option(tool, EVENT));
-	name_filter_init(&filter->instances, "instance", tool_option(tool, INSTANCE));
-	name_filter_init(&filter->comms, "comm", tool_option(tool, COMM));
-	return event_filter_start(filter, next);
+	writer_put(context, r);
 }
 
-static void read_input(struct ftrace_recording *recording, struct tool *tool, enum format format)
+/* Returns the first. */
+static const struct event_sink *start_sinks(struct run *run)
 {
-	const struct raw_pages pages = { tool_option(tool, TRACEFS), tool->options.operands,
-					 tool->options.operand_count,
-					 (int64_t)option_number(&tool->options, FIRST_CPU, 0) };
-	struct record_reader records = { .recording = recording };
+	struct tool *tool = &run->tool;
+	const struct event_sink *sink = &run->printer.sink;
 
-	if (pages.directory && (format == FORMAT_PERF || format == FORMAT_TRACE_DAT || format == FORMAT_LINES))
-		diag_damage(&tool->diag, NO_OFFSET, "--tracefs is for raw pages, and this input is not such");
-	else if (pages.directory)
-		tracefs_read_pages(&tool->in, recording, &pages);
-	else if (format == FORMAT_TRACE_DAT)
-		dat_read(&tool->in, recording);
-	else if (format == FORMAT_PERFETTO)
-		perfetto_read(&tool->in, recording);
-	else if (format == FORMAT_PERF || format == FORMAT_LINES)
-		source_read(tool, format, NULL, &(struct sink){ record_reader_take, &records });
-	else
-		tool_reject_input(tool);
-	record_reader_free(&records);
+	start_printer(run);
+	run->filter = (struct event_filter){ &tool->filter, .text = &run->printer.text,
+					     .stacks_follow = run->printer.prints_text };
+	event_filter_init(&run->filter.events, tool_option(tool, EVENT));
+	name_filter_init(&run->filter.instances, "instance", tool_option(tool, INSTANCE));
+	name_filter_init(&run->filter.comms, "comm", tool_option(tool, COMM));
+	if (run->pairs) {
+		run->summary.sorted.diag = &tool->diag;
+		run->pairing.types = span_types_of(tool_option(tool, SPANS) ? tool_option(tool, SPANS) : "all");
+		run->pairing.filter = &run->filter;
+		run->pairing.spans = tool_option(tool, SUMMARY) ? (struct sink){ span_summary_take, &run->summary }
+								: (struct sink){ write_record, &tool->writer };
+		return span_pairing_start(&run->pairing, sink, &tool->diag);
+	}
+	if (tool_option(tool, LIST))
+		sink = event_list_start(&run->list, sink);
+	sink = event_filter_start(&run->filter, sink);
+	run->joiner = (struct stack_joiner){ &run->printer.text, .absorbs = tool_option(tool, STACKS) };
+	return run->joins_stacks ? stack_joiner_start(&run->joiner, sink) : sink;
 }
 
-static void read_recording(struct tool *tool, const struct event_sink *sink)
+static void finish_sinks(struct run *run)
 {
-	char **files = tool->options.operands;
-	struct ftrace_recording recording;
-	struct symbol_file symbols, btf;
-	enum format format;
+	struct tool *tool = &run->tool;
+	const struct sink writer = { write_record, &tool->writer }, *rows = run->has_table ? NULL : &writer;
 
-	recording_init(&recording, sink, &tool->diag);
-	recording.loads_symbols_at_once =
-		tool->prints_records && writer_wants(&tool->writer, &perf_kinds[KIND_KALLSYMS]);
-	settings_constants(&recording.catalog.kernel, tool_option(tool, DEFINE));
-	if (tool->options.operand_count > 1)
-		format = tool_open_path(tool, files[tracefs_first_file(files, tool->options.operand_count)]);
-	else
-		format = tool_open(tool);
-	settings_symbols(&recording, tool_option(tool, KALLSYMS), &symbols);
-	settings_btf(&recording, tool_option(tool, BTF), &btf);
-	if (format != FORMAT_NONE)
-		read_input(&recording, tool, format);
-	if (!recording.has_events && tool->diag.status == STATUS_CLEAN)
-		diag_warn(&tool->diag, "the input holds no ftrace events");
-	input_close(&symbols.in);
-	input_close(&btf.in);
-	catalog_free(&recording.catalog);
+	if (run->joins_stacks)
+		stack_joiner_finish(&run->joiner, &tool->diag);
+	if (run->pairs)
+		span_pairing_finish(&run->pairing);
+	span_summary_finish(&run->summary, rows, &tool->out);
+	event_list_finish(&run->list, rows, &tool->out);
+	printer_finish(&run->printer);
+	event_filter_finish(&run->filter, &tool->diag);
 }
 
 int main(int argc, char **argv)
 {
-	struct tool tool;
-	struct event_printer printer;
-	struct event_filter filter;
+	struct run run = { 0 };
+	struct tool *tool = &run.tool;
+	struct ftrace_source source;
 
-	tool_start(&tool, &spec, argc, argv);
-	check_options(&tool);
-	start_printer(&printer, &tool);
-	read_recording(&tool, start_filter(&filter, &tool, &printer.sink));
-	printer_finish(&printer);
-	event_filter_finish(&filter, &tool.diag);
-	return tool_finish(&tool);
+	tool_start(tool, &spec, argc, argv);
+	check_options(&run);
+	source = (struct ftrace_source){
+		tool,
+		tool_option(tool, DEFINE),
+		tool_option(tool, KALLSYMS),
+		tool_option(tool, BTF),
+		{ tool_option(tool, TRACEFS), tool->options.operands, tool->options.operand_count,
+		  (int64_t)option_number(&tool->options, FIRST_CPU, 0) },
+		.loads_symbols_at_once = run.joins_stacks || (tool->prints_records &&
+							      writer_wants(&tool->writer, &perf_kinds[KIND_KALLSYMS])),
+	};
+	ftrace_source_read(&source, start_sinks(&run));
+	finish_sinks(&run);
+	ftrace_source_close(&source);
+	return tool_finish(tool);
 }

@@ -67,6 +67,13 @@ static inline bool span_starts(struct span s, const char *prefix)
 	return s.len >= len && (!len || !memcmp(s.data, prefix, len));
 }
 
+static inline bool span_ends(struct span s, const char *suffix)
+{
+	size_t len = strlen(suffix);
+
+	return s.len >= len && (!len || !memcmp(s.data + s.len - len, suffix, len));
+}
+
 static inline struct span span_from(struct span s, size_t start)
 {
 	return start ? (struct span){ s.data + start, s.len - start } : s;
@@ -85,6 +92,11 @@ static inline struct span span_split(struct span *rest, char separator)
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline bool is_digit(char c)
+{
+	return (uint8_t)c - (unsigned)'0' < 10;
 }
 
 /* Logs hold a few control characters, and any byte of UTF-8. */

@@ -29,14 +29,14 @@ static inline bool simd_unhex(const char *from, uint64_t *bytes)
 	__m128i v = _mm_loadu_si128((const void *)from);
 	__m128i digit = _mm_sub_epi8(v, _mm_set1_epi8('0'));
 	__m128i letter = _mm_sub_epi8(_mm_or_si128(v, _mm_set1_epi8(0x20)), _mm_set1_epi8('a'));
-	__m128i is_digit = _mm_cmpeq_epi8(_mm_min_epu8(digit, _mm_set1_epi8(9)), digit);
-	__m128i is_letter = _mm_cmpeq_epi8(_mm_min_epu8(letter, _mm_set1_epi8(5)), letter);
+	__m128i are_digits = _mm_cmpeq_epi8(_mm_min_epu8(digit, _mm_set1_epi8(9)), digit);
+	__m128i are_letters = _mm_cmpeq_epi8(_mm_min_epu8(letter, _mm_set1_epi8(5)), letter);
 	__m128i nibbles = _mm_min_epu8(digit, _mm_add_epi8(letter, _mm_set1_epi8(10)));
 	__m128i pairs = _mm_or_si128(_mm_slli_epi16(nibbles, 4), _mm_srli_epi16(nibbles, 8));
 
 	pairs = _mm_and_si128(pairs, _mm_set1_epi16(0xff));
 	*bytes = (uint64_t)_mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs));
-	return _mm_movemask_epi8(_mm_or_si128(is_digit, is_letter)) == 0xffff;
+	return _mm_movemask_epi8(_mm_or_si128(are_digits, are_letters)) == 0xffff;
 }
 
 static inline size_t simd_find_low(const char *from)

@@ -37,8 +37,8 @@ static bool claim_name(struct catalog *catalog, struct span system, struct event
 	return entry->value == type;
 }
 
-struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
-			       struct span text)
+struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct span system, struct span name,
+				    struct span text)
 {
 	struct event_type *type = arena_alloc(&catalog->arena, sizeof *type);
 
@@ -48,6 +48,18 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 	type->system = arena_copy(&catalog->arena, system);
 	type->name = arena_copy(&catalog->arena, name);
 	type->text = arena_copy(&catalog->arena, text);
+	if (span_is(system, "ftrace"))
+		type->stack_kind = span_is(name, "kernel_stack") ? STACK_OF_KERNEL
+				   : span_is(name, "user_stack") ? STACK_OF_USER
+								 : STACK_NONE;
+	return type;
+}
+
+struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
+			       struct span text)
+{
+	struct event_type *type = catalog_new_type(catalog, id, system, name, text);
+
 	type->is_namesake = !claim_name(catalog, system, type);
 	claim_name(catalog, span_of(""), type);
 	if (id < SMALL_IDS)
@@ -274,6 +286,7 @@ void catalog_free(struct catalog *catalog)
 	catalog->keeps_symbols = false;
 	forget_recording(catalog);
 	intern_free(&catalog->kernel.constants);
+	intern_free(&catalog->text_types);
 	btf_close(&catalog->btf);
 	free(catalog->btf_bytes.data);
 	arena_free(&catalog->arena);

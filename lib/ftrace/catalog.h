@@ -16,7 +16,7 @@ struct catalog {
 	bool keeps_symbols; /* they are the user's, and outlast a recording */
 	struct threads tasks;
 	struct table by_id, by_prototype;
-	struct intern by_name;
+	struct intern by_name, text_types;
 	struct table relocations; /* by the hash of an instance's name */
 	struct btf btf;
 	struct buffer btf_bytes;
@@ -33,6 +33,9 @@ struct catalog {
 void catalog_init(struct catalog *catalog, struct diag *diag);
 /* Takes any record, and keeps what the sideband ones say. A second TRACING begins a new recording. */
 void catalog_note(struct catalog *catalog, const struct record *record);
+/* A type that no look-up finds. */
+struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct span system, struct span name,
+				    struct span text);
 struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
 			       struct span text);
 /* The first of that name; `system` may be empty. NULL if there is none. */

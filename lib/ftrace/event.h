@@ -25,6 +25,7 @@ struct ftrace_event {
 	uint64_t duration;	    /* after this long, */
 	uint64_t retval;	    /* and with this value, */
 	bool has_retval;	    /* if the kernel records one */
+	struct span stack;	    /* names, leaf first, each followed by a NUL; data is NULL if it has none */
 	const struct extra *extras; /* keys of a record line that are none of the above */
 	size_t extra_count;
 	const struct record *line; /* the EVENT line that it was read from, if no format describes it */

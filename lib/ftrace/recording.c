@@ -10,8 +10,9 @@ static void take_metadata(void *context, const struct record *r)
 {
 	struct ftrace_recording *recording = context;
 
-	catalog_note(&recording->catalog, r);
+	/* The sink comes first, as the events that it holds back may need what the catalog is about to forget. */
 	sink_put(&recording->sink->records, r);
+	catalog_note(&recording->catalog, r);
 }
 
 /* It goes by as a record, so that the lines can do without the BTF. */

@@ -85,12 +85,12 @@ void type_prepare(struct event_type *type, struct arena *arena)
 
 	format_parse(format, type->text, type->kernel->long_size, arena);
 	layout_choose(type, &print);
-	if (!program_compile(&type->program, buffer_span(&print), format, type->kernel, arena)) {
+	if (!program_compile(&type->program, buffer_span(&print), ALL_FIELDS, format, type->kernel, arena)) {
 		type->traits &= TRAIT_OWN_NEWLINE;
 		type->put_body = put_fields;
 	}
 	if (format->arguments.len && type->traits & TRAIT_GRAPH_ENTRY)
-		program_compile(&type->arguments, format->arguments, format, type->kernel, arena);
+		program_compile(&type->arguments, format->arguments, ALL_FIELDS, format, type->kernel, arena);
 	type->head = make_head(format->label.len ? format->label : type->name, arena);
 	type->keys = make_keys(format, arena);
 	type->is_ready = true;

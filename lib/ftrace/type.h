@@ -23,7 +23,10 @@ enum {
 typedef char *put_body_function(char *to, const struct print_env *env, const struct ftrace_event *event);
 
 /* Which events of a type --event keeps. */
-enum selection_rule { SELECT_NONE, SELECT_ALL, SELECT_BY_WRITER };
+enum selection_rule { SELECT_NONE, SELECT_ALL, SELECT_BY_WRITER, SELECT_WITH_OWNER };
+
+/* The kernel writes a stack as an event of its own, after the one that it belongs to. */
+enum stack_kind { STACK_NONE, STACK_OF_KERNEL, STACK_OF_USER };
 
 /* What each event needs comes first. Most of it is set by type_prepare(). */
 struct event_type {
@@ -32,9 +35,12 @@ struct event_type {
 	struct traced_kernel *kernel;
 	struct catalog *catalog;
 	enum selection_rule selection;
+	enum stack_kind stack_kind;
 	bool is_ready;
 	bool is_namesake;   /* an earlier type has the same system and name */
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
+	bool is_text;	    /* formatless too: its events were read as text, and their one value is the body */
+	const struct text_form *text_form;	 /* of a formatless type, if its body may be other than name=value */
 	const struct payload_plan *payload_plan; /* made when first needed */
 	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
 	put_body_function *put_body;		 /* NULL if the program writes the body */

@@ -145,16 +145,22 @@ static void count_from(uint64_t start, uint64_t *bound, bool *is_relative)
 	*is_relative = false;
 }
 
+void filter_set_start(struct filter *filter, uint64_t time)
+{
+	struct range *range = filter->columns[COLUMN_TIME].ranges.items;
+
+	count_from(time, &range->first, &filter->is_from_relative);
+	count_from(time, &range->last, &filter->is_to_relative);
+}
+
 /* Every condition is tried, so that a warning blames only one that matches nothing by itself. */
 bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid)
 {
 	struct condition *times = &filter->columns[COLUMN_TIME];
 	bool has_time = time != NO_TIME && role != ROLE_STREAM, matches;
 
-	if (UNLIKELY(filter->is_from_relative || filter->is_to_relative) && has_time) {
-		count_from(time, &times->ranges.items->first, &filter->is_from_relative);
-		count_from(time, &times->ranges.items->last, &filter->is_to_relative);
-	}
+	if (UNLIKELY(filter_awaits_start(filter)) && has_time)
+		filter_set_start(filter, time);
 	filter->saw_tid |= tid >= 0;
 	matches = column_matches(times, role, has_time, time);
 	matches &= column_matches(&filter->columns[COLUMN_CPU], role, cpu >= 0, (uint64_t)cpu);

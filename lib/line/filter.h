@@ -50,6 +50,14 @@ bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, i
 bool filter_matches_record(struct filter *filter, const struct record *r);
 void filter_finish(struct filter *filter, struct diag *diag);
 
+/* Whether --time counts from the start of the data, and none has come yet. */
+static inline bool filter_awaits_start(const struct filter *filter)
+{
+	return filter->is_from_relative || filter->is_to_relative;
+}
+
+void filter_set_start(struct filter *filter, uint64_t time);
+
 static inline bool filter_keeps(struct filter *filter, const struct record *r)
 {
 	return !filter->active || r->kind->role == ROLE_SIDEBAND || filter_matches_record(filter, r);

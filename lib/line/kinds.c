@@ -40,7 +40,7 @@ const struct kind *kind_set_find(const struct kind_set *set, struct span name)
 
 bool is_data_kind_name(struct span name)
 {
-	static const char *const names[] = { "SAMPLE", "AUXDATA", "FRAME", "SPE", "TLP", "EVENT" };
+	static const char *const names[] = { "SAMPLE", "AUXDATA", "FRAME", "SPE", "TLP", "EVENT", "SPAN" };
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)
 		if (span_is(name, names[i]))

@@ -91,17 +91,22 @@ static const struct name_pattern *verdict_of(struct name_filter *filter, struct 
 	return verdict->value;
 }
 
-bool name_filter_keeps_any(struct name_filter *filter, const struct span *names, size_t count)
+enum name_verdict name_filter_judge(struct name_filter *filter, const struct span *names, size_t count)
 {
-	bool is_wanted = !filter->text || filter->keeps_others, is_left_out = false;
+	enum name_verdict verdict = NAME_UNMATCHED;
 
 	for (size_t i = 0; filter->text && i < count; i++) {
-		const struct name_pattern *verdict = verdict_of(filter, names[i]);
+		const struct name_pattern *pattern = verdict_of(filter, names[i]);
 
-		is_wanted |= verdict != NULL;
-		is_left_out |= verdict && verdict->leaves_out;
+		if (pattern && verdict != NAME_LEFT_OUT)
+			verdict = pattern->leaves_out ? NAME_LEFT_OUT : NAME_WANTED;
 	}
-	return is_wanted && !is_left_out;
+	return verdict;
+}
+
+bool name_filter_keeps_any(struct name_filter *filter, const struct span *names, size_t count)
+{
+	return name_filter_heeds(filter, name_filter_judge(filter, names, count));
 }
 
 bool name_filter_matches(struct name_filter *filter, struct span name)

@@ -8,6 +8,42 @@ static const struct field event_fields[] = {
 	[EVENT_FORMAT] = FIELD("format", UNSIGNED), [EVENT_INSTANCE] = FIELD("instance", TEXT),
 	[EVENT_CLOCK] = FIELD("clock", TEXT),	    [EVENT_DURATION] = FIELD("duration", UNSIGNED),
 	[EVENT_TEXT] = FIELD("text", TEXT),	    [EVENT_RETVAL] = FIELD("retval", HEX),
+	[EVENT_STACK] = FIELD("stack", TEXT_LIST),
+};
+
+const struct word span_type_words[] = {
+	[SPAN_WAIT] = WORD("wait"), [SPAN_SLEEP] = WORD("sleep"),     [SPAN_SYSCALL] = WORD("syscall"),
+	[SPAN_IRQ] = WORD("irq"),   [SPAN_SOFTIRQ] = WORD("softirq"), [SPAN_BLOCK] = WORD("block"),
+	[SPAN_CALL] = WORD("call"), [SPAN_SLICE] = WORD("slice"),
+};
+
+static const struct field span_fields[] = {
+	[SPAN_TYPE] = FIELD_OF("type", NAME, span_type_words),
+	[SPAN_NAME] = FIELD("name", TEXT),
+	[SPAN_COMM] = FIELD("comm", TEXT),
+	[SPAN_DURATION] = FIELD("duration", UNSIGNED),
+	[SPAN_SELF] = FIELD("self", UNSIGNED),
+	[SPAN_DEPTH] = FIELD("depth", UNSIGNED),
+	[SPAN_PATH] = FIELD("path", TEXT_LIST),
+	[SPAN_INSTANCE] = FIELD("instance", TEXT),
+	[SPAN_CLOCK] = FIELD("clock", TEXT),
+};
+
+static const struct field span_summary_fields[] = {
+	[SPAN_SUMMARY_TYPE] = FIELD_OF("type", NAME, span_type_words),
+	[SPAN_SUMMARY_NAME] = FIELD("name", TEXT),
+	[SPAN_SUMMARY_COUNT] = FIELD("count", UNSIGNED),
+	[SPAN_SUMMARY_TOTAL] = FIELD("total", UNSIGNED),
+	[SPAN_SUMMARY_P50] = FIELD("p50", UNSIGNED),
+	[SPAN_SUMMARY_P99] = FIELD("p99", UNSIGNED),
+	[SPAN_SUMMARY_MAX] = FIELD("max", UNSIGNED),
+};
+
+static const struct field event_summary_fields[] = {
+	[EVENT_SUMMARY_EVENT] = FIELD("event", TEXT),
+	[EVENT_SUMMARY_SYSTEM] = FIELD("system", TEXT),
+	[EVENT_SUMMARY_COUNT] = FIELD("count", UNSIGNED),
+	[EVENT_SUMMARY_FIELDS] = FIELD("fields", TEXT_LIST),
 };
 static const struct field trace_fields[] = {
 	[TRACE_STYLE] = FIELD_OF("style", NAME, styles),
@@ -26,11 +62,21 @@ static const struct field relocation_fields[] = {
 	[RELOCATION_TO] = FIELD("to", ADDRESS),
 };
 
-const struct kind event_kind = { KIND("EVENT", event_fields), .role = ROLE_DATA,
-				 .on_request = BIT(EVENT_TEXT) | BIT(EVENT_RETVAL), .extra_prefixes = ARGUMENT_PREFIX };
+static const struct field recording_fields[] = { [RECORDING_NAME] = FIELD("name", TEXT) };
+
+const struct kind ftrace_kinds[] = {
+	[KIND_EVENT] = { KIND("EVENT", event_fields), .role = ROLE_DATA,
+			 .on_request = BIT(EVENT_TEXT) | BIT(EVENT_RETVAL) | BIT(EVENT_STACK),
+			 .extra_prefixes = ARGUMENT_PREFIX "," SHOWN_PREFIX },
+	[KIND_SPAN] = { KIND("SPAN", span_fields), .role = ROLE_DATA },
+	[KIND_SPAN_SUMMARY] = { KIND("SPAN_SUMMARY", span_summary_fields) },
+	[KIND_EVENT_SUMMARY] = { KIND("EVENT_SUMMARY", event_summary_fields) },
+};
+
 const struct kind ftrace_sideband_kinds[] = {
 	[KIND_TRACE] = { KIND("TRACE", trace_fields) },
 	[KIND_PROCESS] = { KIND("PROCESS", process_fields) },
 	[KIND_CONSTANT] = { KIND("CONSTANT", constant_fields) },
 	[KIND_RELOCATION] = { KIND("RELOCATION", relocation_fields) },
+	[KIND_RECORDING] = { KIND("RECORDING", recording_fields) },
 };

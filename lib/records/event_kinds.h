@@ -5,6 +5,7 @@
 #include "line/kinds.h"
 
 #define ARGUMENT_PREFIX "arg_"
+#define SHOWN_PREFIX "text_"
 #define GRAPH_TRACER "function_graph"
 
 enum style { STYLE_KERNEL, STYLE_SYSTRACE, STYLE_OF_INPUT };
@@ -20,7 +21,34 @@ enum {
 	EVENT_DURATION,
 	EVENT_TEXT,
 	EVENT_RETVAL,
+	EVENT_STACK,
 };
+
+enum span_type {
+	SPAN_WAIT,
+	SPAN_SLEEP,
+	SPAN_SYSCALL,
+	SPAN_IRQ,
+	SPAN_SOFTIRQ,
+	SPAN_BLOCK,
+	SPAN_CALL,
+	SPAN_SLICE,
+	SPAN_TYPE_COUNT
+};
+
+enum { SPAN_TYPE, SPAN_NAME, SPAN_COMM, SPAN_DURATION, SPAN_SELF, SPAN_DEPTH, SPAN_PATH, SPAN_INSTANCE, SPAN_CLOCK };
+enum {
+	SPAN_SUMMARY_TYPE,
+	SPAN_SUMMARY_NAME,
+	SPAN_SUMMARY_COUNT,
+	SPAN_SUMMARY_TOTAL,
+	SPAN_SUMMARY_P50,
+	SPAN_SUMMARY_P99,
+	SPAN_SUMMARY_MAX,
+};
+enum { EVENT_SUMMARY_EVENT, EVENT_SUMMARY_SYSTEM, EVENT_SUMMARY_COUNT, EVENT_SUMMARY_FIELDS };
+
+enum { KIND_EVENT, KIND_SPAN, KIND_SPAN_SUMMARY, KIND_EVENT_SUMMARY, FTRACE_KIND_COUNT };
 
 /* What the text needs to know of the recording as a whole. */
 enum { TRACE_STYLE, TRACE_CPUS, TRACE_RELEASE, TRACE_TRACER };
@@ -34,8 +62,12 @@ enum { CONSTANT_NAME, CONSTANT_VALUE };
 /* Where the kernel or a module lay when an instance was traced, and where the symbols have it. */
 enum { RELOCATION_INSTANCE, RELOCATION_FROM, RELOCATION_TO };
 
-enum { KIND_TRACE, KIND_PROCESS, KIND_CONSTANT, KIND_RELOCATION, FTRACE_SIDEBAND_KIND_COUNT };
+/* One of several files. The metadata that follows is its own, as are the events of the instance of that name. */
+enum { RECORDING_NAME };
 
-extern const struct kind event_kind, ftrace_sideband_kinds[FTRACE_SIDEBAND_KIND_COUNT];
+enum { KIND_TRACE, KIND_PROCESS, KIND_CONSTANT, KIND_RELOCATION, KIND_RECORDING, FTRACE_SIDEBAND_KIND_COUNT };
+
+extern const struct kind ftrace_kinds[FTRACE_KIND_COUNT], ftrace_sideband_kinds[FTRACE_SIDEBAND_KIND_COUNT];
+extern const struct word span_type_words[SPAN_TYPE_COUNT];
 
 #endif

@@ -212,7 +212,7 @@ static bool take(struct stack_builder *s, const struct record *r)
 			frame_reader_take(&s->frame_reader, r);
 	} else if (r->kind == &spe_kinds[KIND_SPE]) {
 		take_spe(s, r);
-	} else if (r->kind == &event_kind) {
+	} else if (r->kind == &ftrace_kinds[KIND_EVENT]) {
 		return take_event(s, r);
 	} else {
 		note_sideband(s, r);

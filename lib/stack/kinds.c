@@ -74,7 +74,7 @@ static const struct field derived[] = { FIELD("cacheline", ADDRESS) };
 static const struct kind derived_kind = { KIND("", derived) };
 
 const struct kind *const sample_key_kinds[] = { &derived_kind, &perf_kinds[KIND_SAMPLE], &spe_kinds[KIND_SPE],
-						&event_kind, NULL };
+						&ftrace_kinds[KIND_EVENT], NULL };
 
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
 	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = ~(BIT(FRAME_INLINE) - 1),

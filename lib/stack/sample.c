@@ -14,7 +14,7 @@ static const struct sample_fields {
 	{ &perf_kinds[KIND_SAMPLE], SAMPLE_EVENT, SAMPLE_ATTR, SAMPLE_COMM, SAMPLE_MODE, SAMPLE_IP, SAMPLE_PERIOD },
 	{ &spe_kinds[KIND_SPE], SPE_EVENT, NO_FIELD, SPE_COMM, SPE_MODE, SPE_PC, SPE_PERIOD },
 	{ &stack_kinds[KIND_FRAME], FRAME_EVENT, FRAME_ATTR, FRAME_COMM, FRAME_MODE, FRAME_IP, FRAME_PERIOD },
-	{ &event_kind, EVENT_EVENT, NO_FIELD, EVENT_COMM, NO_FIELD, NO_FIELD, NO_FIELD },
+	{ &ftrace_kinds[KIND_EVENT], EVENT_EVENT, NO_FIELD, EVENT_COMM, NO_FIELD, NO_FIELD, NO_FIELD },
 };
 
 static const struct sample_fields *fields_of(const struct kind *kind)

@@ -1,4 +1,5 @@
 /* Trees to programs. */
+#include "tracefmt/field_part.h"
 #include "tracefmt/parser.h"
 #include "tracefmt/program.h"
 
@@ -318,13 +319,14 @@ static void compile_text(struct compiler *c, const struct expr *node)
 		compile_conversion(c, (struct step){ .conversion = &plain_string }, node);
 }
 
-bool program_compile(struct print_program *program, struct span text, struct event_format *description,
+bool program_compile(struct print_program *program, struct span text, int field, struct event_format *description,
 		     struct traced_kernel *kernel, struct arena *arena)
 {
 	struct compiler c = { .scope = { .kernel = kernel, .description = description },
 			      .arena = arena,
 			      .work_left = size_min(WORK_PER_BYTE * (text.len + 64), STEPS_MAX) };
-	const struct expr *list = parse_print(&c.scope, text);
+	const struct expr *whole = parse_print(&c.scope, text);
+	const struct expr *list = field == ALL_FIELDS ? whole : field_part(&c.scope, whole, (size_t)field);
 	bool compiled = node_item(list, 0)->kind == EXPR_STRING;
 
 	add_slot(&c, value_of_number(0));

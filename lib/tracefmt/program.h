@@ -71,8 +71,13 @@ struct print_program {
 	bool has_gaps; /* some argument needs what no recording holds */
 };
 
-/* Notes in the description how each field is used. False if the text is no print format, or is past a limit. */
-bool program_compile(struct print_program *program, struct span text, struct event_format *description,
+#define ALL_FIELDS (-1)
+
+/*
+ * Compiles the whole text, or the part that shows one field. Notes in the description how each field is used. False if
+ * the text is no print format, is past a limit, or does not show the field.
+ */
+bool program_compile(struct print_program *program, struct span text, int field, struct event_format *description,
 		     struct traced_kernel *kernel, struct arena *arena);
 /* Returns the end of the text, which is past env->end if it was cut. */
 char *program_run(const struct print_program *program, const struct value *values, char *to,

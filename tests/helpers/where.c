@@ -16,7 +16,7 @@ static void try_record(void *context, const struct record *r)
 
 int main(int argc, char **argv)
 {
-	const struct kind_set kinds = { PERF_KINDS, { SPE_KINDS, { &event_kind, 1 } } };
+	const struct kind_set kinds = { PERF_KINDS, { SPE_KINDS, { &ftrace_kinds[KIND_EVENT], 1 } } };
 	struct where where = { 0 };
 	struct arena arena = { 0 };
 	struct where_error error;

@@ -2,6 +2,7 @@
 
 #include "base/parse.h"
 #include "ftrace/input/payload.h"
+#include "ftrace/text/types.h"
 #include "line/value_parse.h"
 #include "records/perf_kinds.h"
 
@@ -82,9 +83,9 @@ static size_t find_key(const struct extra *keys, size_t count, size_t start, str
 	return count;
 }
 
-static void parse_arguments(struct record_reader *reader, const struct record *r, const struct event_type *type)
+static void parse_arguments(struct record_reader *reader, const struct record *r, const struct event_type *type,
+			    struct value *values)
 {
-	struct value *values = reader->recording->values;
 	const struct event_format *d = &type->format;
 	const struct extra *keys = type->keys;
 	size_t room = 0, next = 0;
@@ -141,32 +142,56 @@ static struct value join_arguments(struct buffer *body, const struct record *r)
 	return value_of_bytes(buffer_span(body));
 }
 
-/* The description of a type for which no FORMAT line came. */
-static const char formatless[] = "format:\n\tfield:__data_loc char[] _;\toffset:8;\tsize:4;\nprint fmt: \"%s\", REC->_";
-
+/* NULL past the catalog's limits. */
 static struct event_type *type_of_line(struct catalog *catalog, const struct record *r)
 {
 	struct span system = record_span(r, EVENT_SYSTEM), name = record_span(r, EVENT_EVENT);
 	struct event_type *type = catalog_type(catalog, record_number(r, EVENT_FORMAT, NO_TYPE_ID));
 
+	if (!type && !record_has(r, EVENT_SYSTEM) && record_has(r, EVENT_TEXT))
+		return text_type(catalog, name, record_span(r, EVENT_TEXT));
 	if (!type)
 		type = catalog_find(catalog, system, name);
 	if (!type) {
-		type = catalog_add(catalog, NO_TYPE_ID, system, name, span_of(formatless));
+		type = catalog_add(catalog, NO_TYPE_ID, system, name, span_of(FORMATLESS_DESCRIPTION));
 		type->is_formatless = true;
+		type->stack_kind = STACK_NONE;
 	}
 	return type;
 }
 
+/* An instance has the name of its file, and may add a colon and that of a buffer. */
+static struct ftrace_recording *recording_of(const struct record_reader *reader, struct span instance)
+{
+	const struct interned *found = intern_find(&reader->recordings, instance);
+	const char *colon = instance.len ? memrchr(instance.data, ':', instance.len) : NULL;
+
+	if (!found && colon)
+		found = intern_find(&reader->recordings, span_between(instance.data, colon));
+	return found ? found->value : reader->recording;
+}
+
+static void begin_recording(struct record_reader *reader, const struct record *r)
+{
+	struct ftrace_recording *added;
+
+	sink_put(&reader->recording->sink->records, r);
+	added = reader->add_recording(reader->context, reader->recording->sink);
+	if (added)
+		intern_add(&reader->recordings, record_span(r, RECORDING_NAME))->value = reader->recording = added;
+}
+
 static void take_line(struct record_reader *reader, const struct record *r)
 {
-	struct ftrace_recording *recording = reader->recording;
+	struct ftrace_recording *recording = UNLIKELY(reader->recordings.table.count)
+						     ? recording_of(reader, record_span(r, EVENT_INSTANCE))
+						     : reader->recording;
 	struct ftrace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
 	enum demand demand;
 
 	event.type = type_of_line(&recording->catalog, r);
 	event.values = recording->values;
-	demand = recording_demand(recording, event.type);
+	demand = event.type ? recording_demand(recording, event.type) : DEMAND_NOTHING;
 	if (demand == DEMAND_NOTHING)
 		return;
 	if (record_has(r, EVENT_COMM))
@@ -178,11 +203,13 @@ static void take_line(struct record_reader *reader, const struct record *r)
 	event.duration = record_number(r, EVENT_DURATION, 0);
 	event.has_retval = record_has(r, EVENT_RETVAL);
 	event.retval = record_number(r, EVENT_RETVAL, 0);
+	if (record_has(r, EVENT_STACK))
+		event.stack = record_span(r, EVENT_STACK);
 	if (event.type->is_formatless) {
 		event.line = r;
-		recording->values[0] = join_arguments(&reader->parsed, r);
+		recording->values[0] = event.type->is_text ? r->values[EVENT_TEXT] : join_arguments(&reader->parsed, r);
 	} else if (demand == DEMAND_FIELDS) {
-		parse_arguments(reader, r, event.type);
+		parse_arguments(reader, r, event.type, recording->values);
 		event.extras = reader->unknown_keys.items;
 		event.extra_count = reader->unknown_keys.count;
 	}
@@ -197,10 +224,13 @@ void record_reader_take(void *context, const struct record *r)
 
 	if (kind == KIND_ATTR && record_number(r, ATTR_TYPE, ATTR_TYPE_TRACEPOINT) != ATTR_TYPE_TRACEPOINT)
 		intern_add(&reader->other_events, record_span(r, ATTR_EVENT));
+	recording->has_events |= r->kind == &ftrace_kinds[KIND_SPAN];
 	if (kind == KIND_SAMPLE)
 		take_sample(reader, r);
-	else if (r->kind == &event_kind)
+	else if (r->kind == &ftrace_kinds[KIND_EVENT])
 		take_line(reader, r);
+	else if (r->kind == &ftrace_sideband_kinds[KIND_RECORDING])
+		begin_recording(reader, r);
 	else if (kind == KIND_LOST)
 		recording_put_loss(
 			recording,
@@ -212,6 +242,7 @@ void record_reader_take(void *context, const struct record *r)
 void record_reader_free(struct record_reader *reader)
 {
 	intern_free(&reader->other_events);
+	intern_free(&reader->recordings);
 	free(reader->unknown_keys.items);
 	free(reader->parsed.data);
 }

@@ -4,9 +4,13 @@
 
 #include "ftrace/recording.h"
 
-/* Begin with all zeros and `recording`. */
+/* Set the first three and leave the rest zero. */
 struct record_reader {
-	struct ftrace_recording *recording;
+	struct ftrace_recording *recording; /* that takes the metadata */
+	/* For lines that were merged from several files. It may return NULL, and then reports why. */
+	struct ftrace_recording *(*add_recording)(void *context, const struct event_sink *sink);
+	void *context;
+	struct intern recordings;   /* by the names of those files */
 	struct intern other_events; /* the names of those that are no tracepoints, whose raw data is something else */
 	ARRAY(struct extra) unknown_keys;
 	struct buffer parsed;

@@ -1,5 +1,6 @@
 #include "ftrace/layouts/layouts.h"
 
+#include "ftrace/text/types.h"
 #include "tracefmt/lexer.h"
 
 /* Their formats index arrays that stay in the kernel. The numbers are those of binder's ioctl interface. */
@@ -89,6 +90,8 @@ void layout_add_label(const struct event_type *type, struct buffer *label)
 
 	if (call.len)
 		text_append(label, "sys_%.*s", WHOLE_SPAN(call));
+	else if (type->is_text)
+		text_add_label(type, label);
 	else
 		buffer_add(label, own.data, own.len);
 }
@@ -103,7 +106,10 @@ void layout_choose(struct event_type *type, struct buffer *print)
 	const struct event_format *format = &type->format;
 	struct span first_field = format->field_count ? format->fields[0].name : span_of("");
 
-	if (format->label.len || !format->print.len || type->is_formatless) {
+	if (type->is_text) {
+		buffer_add(print, format->print.data, format->print.len);
+		text_layout(type);
+	} else if (format->label.len || !format->print.len || type->is_formatless) {
 		buffer_add(print, format->print.data, format->print.len);
 		type->traits = format->label.len ? TRAIT_OWN_NEWLINE : 0;
 	} else if (span_is(type->system, "ftrace")) {

@@ -2,9 +2,13 @@
 
 #include "ftrace/catalog.h"
 #include "ftrace/layouts/layouts.h"
+#include "ftrace/text/types.h"
+
+/* The note of a stack's owner. */
+enum { OWNER_DROPPED = 1, OWNER_KEPT };
 
 /* `label` is what the text calls the event, or empty. */
-static bool selects(struct event_filter *filter, const struct event_type *type, struct span label)
+static enum name_verdict judge(struct event_filter *filter, const struct event_type *type, struct span label)
 {
 	size_t len = type->system.len + 1 + type->name.len;
 	char *with_colon = buffer_room(&filter->names, 2 * len), *with_slash = with_colon + len;
@@ -14,7 +18,7 @@ static bool selects(struct event_filter *filter, const struct event_type *type, 
 		  type->name.len);
 	memcpy(with_slash, with_colon, len);
 	with_slash[type->system.len] = '/';
-	return name_filter_keeps_any(&filter->events, names, COUNT_OF(names) - !label.len);
+	return name_filter_judge(&filter->events, names, COUNT_OF(names) - !label.len);
 }
 
 /* The text calls a message after the function that wrote it. That takes symbols, so other events' names are spared. */
@@ -36,28 +40,71 @@ static bool selects_by_writer(const struct event_filter *filter, struct event_ty
 
 static struct span writer_of(const struct ftrace_event *event)
 {
-	const struct traced_symbol *symbol =
-		traced_kernel_find_symbol(event->type->kernel, event_number(event, "ip", 0));
+	const struct traced_symbol *symbol;
+	struct span body;
 
+	if (event->type->is_text) {
+		body = formatless_body(event);
+		body = span_split(&body, ':');
+		return span_split(&body, '+');
+	}
+	symbol = traced_kernel_find_symbol(event->type->kernel, event_number(event, "ip", 0));
 	return symbol ? symbol->name : span_of(span_is(event->type->name, "print") ? MARKER_WRITER : "");
+}
+
+static enum name_verdict judge_type(struct event_filter *filter, const struct event_type *type)
+{
+	struct buffer label = { 0 };
+	enum name_verdict verdict;
+
+	layout_add_label(type, &label);
+	verdict = judge(filter, type, buffer_span(&label));
+	free(label.data);
+	return verdict;
 }
 
 static enum selection_rule rule_for(struct event_filter *filter, struct event_type *type)
 {
-	struct buffer label = { 0 };
-	bool is_selected;
+	enum name_verdict verdict;
 
 	if (selects_by_writer(filter, type))
 		return SELECT_BY_WRITER;
-	layout_add_label(type, &label);
-	is_selected = selects(filter, type, buffer_span(&label));
-	free(label.data);
-	return is_selected ? SELECT_ALL : SELECT_NONE;
+	verdict = judge_type(filter, type);
+	if (type->stack_kind && filter->stacks_follow && verdict == NAME_UNMATCHED)
+		return SELECT_WITH_OWNER;
+	return name_filter_heeds(&filter->events, verdict) ? SELECT_ALL : SELECT_NONE;
+}
+
+bool event_filter_selects(struct event_filter *filter, const struct event_type *type)
+{
+	return name_filter_heeds(&filter->events, span_is(type->name, "print")
+							  ? judge(filter, type, span_of(MARKER_WRITER))
+							  : judge_type(filter, type));
 }
 
 static bool looks_at_headers(const struct event_filter *filter)
 {
 	return filter->columns->active || filter->instances.text || filter->comms.text;
+}
+
+/* Before the first stack, nothing tells whether any will come. */
+static bool may_own_stacks(const struct event_filter *filter, const struct event_type *type)
+{
+	return filter->stacks_follow &&
+	       (type->is_text || catalog_find(type->catalog, span_of("ftrace"), span_of("kernel_stack")) ||
+		catalog_find(type->catalog, span_of("ftrace"), span_of("user_stack")));
+}
+
+static void note_shadowed(struct event_filter *filter, const struct event_type *type)
+{
+	const struct where_tree *tree = &filter->columns->where.tree;
+
+	for (size_t i = 0; i < tree->tests.count; i++) {
+		struct span key = tree->tests.items[i]->key;
+
+		if (is_own_event_key(key) && format_find_field(&type->format, key) >= 0)
+			filter->shadowed = key;
+	}
 }
 
 /* The other filters also see the events that --event drops: a warning blames only one that by itself matches none. */
@@ -69,30 +116,80 @@ static enum demand demand(void *context, struct event_type *type)
 	type->selection = rule_for(filter, type);
 	if (type->selection != SELECT_NONE)
 		next = filter->next->demand(filter->next->context, type);
-	if (next != DEMAND_NOTHING)
-		return type->selection == SELECT_BY_WRITER ? DEMAND_FIELDS : next;
-	type->selection = SELECT_NONE;
-	return looks_at_headers(filter) ? DEMAND_HEADER : DEMAND_NOTHING;
+	if (next == DEMAND_NOTHING) {
+		type->selection = SELECT_NONE;
+		return looks_at_headers(filter) || may_own_stacks(filter, type) ? DEMAND_HEADER : DEMAND_NOTHING;
+	}
+	if (filter->columns->where.text) {
+		next = record_maker_needs_fields(&filter->tested, type) ? DEMAND_FIELDS : next;
+		note_shadowed(filter, type);
+	}
+	return type->selection == SELECT_BY_WRITER ? DEMAND_FIELDS : next;
 }
 
+/* The buffer of one of several files goes by the name of that file, by its own, and by both. */
 static bool keeps_instance(struct event_filter *filter, struct span instance)
 {
-	return name_filter_keeps(&filter->instances, instance.len ? instance : span_of(MAIN_INSTANCE));
+	const char *colon = filter->instances.text && instance.len ? memrchr(instance.data, ':', instance.len) : NULL;
+	struct span names[3] = { instance.len ? instance : span_of(MAIN_INSTANCE) };
+
+	if (colon) {
+		names[1] = span_between(instance.data, colon);
+		names[2] = span_from(instance, names[1].len + 1);
+	}
+	return !filter->instances.text || name_filter_keeps_any(&filter->instances, names, colon ? COUNT_OF(names) : 1);
+}
+
+static bool passes_others(struct event_filter *filter, const struct ftrace_event *event, bool is_selected)
+{
+	bool keeps = is_selected;
+	struct record r;
+
+	if (filter->columns->has_columns)
+		keeps &= filter_matches(filter->columns, ROLE_DATA, event->time, event->cpu, event->tgid, event->tid);
+	keeps &= keeps_instance(filter, event->instance);
+	keeps &= name_filter_keeps(&filter->comms, event_task_name(event));
+	if (!is_selected || !filter->columns->where.text)
+		return keeps;
+	record_of_event(&filter->tested, event, &r);
+	return where_holds(&filter->columns->where, &r, NULL) && keeps;
+}
+
+static bool keeps_event(struct event_filter *filter, const struct ftrace_event *event)
+{
+	enum selection_rule rule = event->type->selection;
+	bool is_selected = rule == SELECT_ALL;
+
+	if (UNLIKELY(rule == SELECT_WITH_OWNER)) {
+		uint64_t owner = stack_owners_find(&filter->owners, event);
+
+		if (owner)
+			return owner == OWNER_KEPT;
+		is_selected = name_filter_heeds(&filter->events, NAME_UNMATCHED);
+	} else if (UNLIKELY(rule == SELECT_BY_WRITER)) {
+		is_selected = name_filter_heeds(&filter->events, judge(filter, event->type, writer_of(event)));
+	}
+	return looks_at_headers(filter) ? passes_others(filter, event, is_selected) : is_selected;
 }
 
 static void take_event(void *context, const struct ftrace_event *event)
 {
 	struct event_filter *filter = context;
-	bool keeps = event->type->selection == SELECT_ALL;
+	bool keeps = keeps_event(filter, event);
 
-	if (UNLIKELY(event->type->selection == SELECT_BY_WRITER))
-		keeps = selects(filter, event->type, writer_of(event));
-	if (filter->columns->active)
-		keeps &= filter_matches(filter->columns, ROLE_DATA, event->time, event->cpu, event->tgid, event->tid);
-	keeps &= keeps_instance(filter, event->instance);
-	keeps &= name_filter_keeps(&filter->comms, event_task_name(event));
+	if (filter->stacks_follow && !event->type->stack_kind)
+		stack_owners_note(&filter->owners, event, keeps ? OWNER_KEPT : OWNER_DROPPED);
 	if (keeps)
 		filter->next->take_event(filter->next->context, event);
+}
+
+bool event_filter_keeps_span(struct event_filter *filter, const struct record *span)
+{
+	bool keeps = filter_keeps(filter->columns, span);
+
+	keeps &= keeps_instance(filter, record_span(span, SPAN_INSTANCE));
+	keeps &= name_filter_keeps(&filter->comms, record_span(span, SPAN_COMM));
+	return keeps;
 }
 
 static void take_loss(void *context, const struct event_loss *loss)
@@ -103,17 +200,25 @@ static void take_loss(void *context, const struct event_loss *loss)
 		filter->next->take_loss(filter->next->context, loss);
 }
 
-static bool take_text(void *context, struct span text)
+static void take_text(void *context, struct span text)
 {
 	const struct event_filter *filter = context;
 
-	return filter->next->take_text(filter->next->context, text);
+	filter->next->take_text(filter->next->context, text);
 }
 
 const struct event_sink *event_filter_start(struct event_filter *filter, const struct event_sink *next)
 {
+	const struct where_tree *tree = &filter->columns->where.tree;
+
+	filter->tested = (struct record_maker){ filter->text, .wanted = where_fields(&filter->columns->where,
+										     &ftrace_kinds[KIND_EVENT]) };
+	for (size_t i = 0; i < tree->tests.count; i++)
+		record_maker_name_key(&filter->tested, tree->tests.items[i]->key);
 	filter->next = next;
-	filter->sink = (struct event_sink){ filter, demand, take_event, take_loss, take_text, next->records };
+	filter->sink =
+		(struct event_sink){ filter,	   demand, take_event, take_loss, next->take_text ? take_text : NULL,
+				     next->records };
 	return filter->events.text || looks_at_headers(filter) ? &filter->sink : next;
 }
 
@@ -122,5 +227,10 @@ void event_filter_finish(struct event_filter *filter, struct diag *diag)
 	name_filter_finish(&filter->events, diag);
 	name_filter_finish(&filter->instances, diag);
 	name_filter_finish(&filter->comms, diag);
+	if (filter->shadowed.len && !filter->columns->where.matched)
+		diag_warn(diag, "--where: %.*s is that of the line; the event's field is arg_%.*s",
+			  SPAN_ARGS(filter->shadowed), SPAN_ARGS(filter->shadowed));
+	record_maker_free(&filter->tested);
+	stack_owners_free(&filter->owners);
 	free(filter->names.data);
 }

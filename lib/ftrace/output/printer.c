@@ -5,10 +5,10 @@
 
 static enum demand demand(void *context, struct event_type *type)
 {
-	struct tool *tool = ((struct event_printer *)context)->tool;
+	struct event_printer *printer = context;
 
-	if (type->is_formatless && !tool->prints_records)
-		diag_warn(&tool->diag,
+	if (type->is_formatless && !type->is_text && printer->prints_text)
+		diag_warn(&printer->tool->diag,
 			  "no FORMAT line describes %.*s, so it is shown as name=value; ftfmt --all writes them",
 			  SPAN_ARGS(type->name));
 	return DEMAND_FIELDS;
@@ -24,16 +24,7 @@ static void write_record(void *context, const struct ftrace_event *event)
 	struct event_printer *printer = context;
 	struct record r;
 
-	if (UNLIKELY(event->line)) {
-		writer_put(&printer->tool->writer, event->line);
-		return;
-	}
 	record_of_event(&printer->records, event, &r);
-	if (event->has_retval && printer->wants_retval)
-		record_set(&r, EVENT_RETVAL, event->retval);
-	/* The arguments of trace_printk are no use while they are packed. */
-	if (printer->wants_text || (event->type->traits & TRAIT_MESSAGE && span_is(event->type->name, "bprint")))
-		record_set_span(&r, EVENT_TEXT, text_body(&printer->text, event));
 	writer_put(&printer->tool->writer, &r);
 }
 
@@ -52,19 +43,15 @@ static void take_loss(void *context, const struct event_loss *loss)
 		printer->losses++;
 		printer->lost_events += record_number(&r, LOST_LOST, 0);
 	}
-	if (printer->tool->prints_records)
-		tool_emit(printer->tool, loss->line ? loss->line : &r);
-	else
+	if (printer->prints_text)
 		text_lost(&printer->text, loss);
+	else
+		tool_emit(printer->tool, loss->line ? loss->line : &r);
 }
 
-static bool take_text(void *context, struct span text)
+static void take_text(void *context, struct span text)
 {
-	struct event_printer *printer = context;
-
-	if (!printer->tool->prints_records)
-		text_copy(&printer->text, text);
-	return !printer->tool->prints_records;
+	text_copy(&((struct event_printer *)context)->text, text);
 }
 
 static void note_trace(struct event_printer *printer, const struct record *r)
@@ -77,7 +64,17 @@ static void note_trace(struct event_printer *printer, const struct record *r)
 			record_number(r, TRACE_STYLE, 0) == STYLE_SYSTRACE ? STYLE_SYSTRACE : STYLE_KERNEL;
 	printer->text.cpu_digits = (unsigned)(put_unsigned(digits, cpus - !!cpus) - digits);
 	if (printer->text.options.follows_tracer && span_is(record_span(r, TRACE_TRACER), GRAPH_TRACER))
-		graph_begin(&printer->text, span_of(""));
+		graph_begin(&printer->text, buffer_span(&printer->recording));
+}
+
+/* Only the kernel's style shows which file a line is from. */
+static void note_recording(struct event_printer *printer, struct span name)
+{
+	if (!printer->style_is_fixed)
+		printer->text.options.style = STYLE_KERNEL;
+	printer->style_is_fixed = true;
+	printer->recording.len = 0;
+	buffer_add(&printer->recording, name.data, name.len);
 }
 
 static void take_record(void *context, const struct record *r)
@@ -86,21 +83,30 @@ static void take_record(void *context, const struct record *r)
 
 	if (r->kind == &ftrace_sideband_kinds[KIND_TRACE])
 		note_trace(printer, r);
+	else if (r->kind == &ftrace_sideband_kinds[KIND_RECORDING])
+		note_recording(printer, record_span(r, RECORDING_NAME));
 	tool_emit(printer->tool, r);
 }
 
-void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options)
+void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options, bool prints_text)
 {
-	uint64_t wanted = tool->prints_records ? writer_wants(&tool->writer, &event_kind) : 0;
-
-	*printer = (struct event_printer){ .tool = tool, .style_is_fixed = options.style != STYLE_OF_INPUT };
-	printer->sink =
-		(struct event_sink){ printer, demand, write_text, take_loss, take_text, { take_record, printer } };
+	*printer = (struct event_printer){ .tool = tool,
+					   .prints_text = prints_text,
+					   .style_is_fixed = options.style != STYLE_OF_INPUT };
+	printer->sink = (struct event_sink){
+		printer, demand, write_text, take_loss, prints_text ? take_text : NULL, { take_record, printer }
+	};
 	if (tool->prints_records)
 		printer->sink.take_event = write_record;
 	text_init(&printer->text, options, &tool->out, &tool->diag);
-	printer->wants_text = wanted & BIT(EVENT_TEXT);
-	printer->wants_retval = wanted & BIT(EVENT_RETVAL) || options.shows_retval;
+	printer->records = (struct record_maker){
+		&printer->text,
+		(tool->prints_records ? writer_wants(&tool->writer, &ftrace_kinds[KIND_EVENT]) : 0) |
+			(options.shows_retval ? BIT(EVENT_RETVAL) : 0),
+		.wants_all_arguments = !tool->selection.chosen.count,
+	};
+	for (size_t i = 0; i < tool->selection.chosen.count; i++)
+		record_maker_name_key(&printer->records, tool->selection.chosen.items[i]);
 }
 
 void printer_finish(struct event_printer *printer)
@@ -108,7 +114,7 @@ void printer_finish(struct event_printer *printer)
 	struct diag *diag = &printer->tool->diag;
 	const char *places = printer->losses > 1 ? "places" : "place";
 
-	if (!printer->tool->prints_records && diag->status == STATUS_CLEAN)
+	if (printer->prints_text && diag->status == STATUS_CLEAN)
 		text_heading(&printer->text, 0, span_of(""));
 	if (printer->lost_events)
 		diag_warn(diag, "events were lost in %" PRIu64 " %s: at least %" PRIu64, printer->losses, places,
@@ -117,4 +123,5 @@ void printer_finish(struct event_printer *printer)
 		diag_warn(diag, "events were lost in %" PRIu64 " %s", printer->losses, places);
 	record_maker_free(&printer->records);
 	text_free(&printer->text);
+	free(printer->recording.data);
 }

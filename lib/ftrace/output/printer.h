@@ -11,12 +11,14 @@ struct event_printer {
 	struct tool *tool;
 	struct text_printer text;
 	struct record_maker records;
-	bool wants_text, wants_retval, style_is_fixed;
+	bool prints_text; /* or else records, or nothing while a table is made */
+	bool style_is_fixed;
+	struct buffer recording; /* the name of the file whose metadata goes by, if there are several */
 	uint64_t losses, lost_events;
 };
 
 /* The tool has been told whether it prints records. The printer must not move afterwards. */
-void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options);
+void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options, bool prints_text);
 /* Warns once of all the losses. */
 void printer_finish(struct event_printer *printer);
 

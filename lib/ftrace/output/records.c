@@ -1,5 +1,84 @@
 #include "ftrace/output/records.h"
 
+#include "ftrace/output/shown.h"
+#include "ftrace/text/types.h"
+
+struct shown_key {
+	struct span key;
+	struct shown_field field;
+};
+
+/* What is worked out once for each type. */
+struct record_plan {
+	uint16_t *fields;
+	size_t field_count;
+	struct shown_key *shown;
+	size_t shown_count;
+	bool has_lists, wants_pairs, wants_text;
+};
+
+bool is_own_event_key(struct span key)
+{
+	return column_named(key) != COLUMN_COUNT || kind_find_field(&ftrace_kinds[KIND_EVENT], key) >= 0;
+}
+
+void record_maker_name_key(struct record_maker *maker, struct span key)
+{
+	if (!is_own_event_key(key))
+		*ARRAY_ADD(&maker->keys) = key;
+}
+
+static bool names_argument(const struct record_maker *maker, struct span name)
+{
+	for (const struct span *key = maker->keys.items; key < maker->keys.items + maker->keys.count; key++)
+		if (span_equal(span_from(*key, span_starts(*key, ARGUMENT_PREFIX) ? strlen(ARGUMENT_PREFIX) : 0), name))
+			return true;
+	return false;
+}
+
+static const struct record_plan *make_plan(struct record_maker *maker, const struct event_type *type)
+{
+	struct record_plan *plan = arena_alloc(&maker->arena, sizeof *plan);
+
+	plan->fields = arena_alloc(&maker->arena, type->format.field_count * sizeof *plan->fields);
+	plan->shown = arena_alloc(&maker->arena, maker->keys.count * sizeof *plan->shown);
+	for (size_t i = 0; !type->is_formatless && i < type->format.field_count; i++) {
+		if (!maker->wants_all_arguments && !names_argument(maker, type->format.fields[i].name))
+			continue;
+		plan->fields[plan->field_count++] = (uint16_t)i;
+		plan->has_lists |= type->keys[i].type >= TYPE_UNSIGNED_LIST;
+	}
+	for (const struct span *key = maker->keys.items; key < maker->keys.items + maker->keys.count; key++)
+		if (span_starts(*key, SHOWN_PREFIX) && key->len > strlen(SHOWN_PREFIX))
+			plan->shown[plan->shown_count++] =
+				(struct shown_key){ *key, shown_field_of(type, span_from(*key, strlen(SHOWN_PREFIX))) };
+	plan->wants_pairs = type->is_text && (maker->wants_all_arguments || maker->keys.count);
+	/* The arguments of trace_printk are no use while they are packed. */
+	plan->wants_text =
+		maker->wanted & BIT(EVENT_TEXT) ||
+		(maker->wants_all_arguments && type->traits & TRAIT_MESSAGE && span_is(type->name, "bprint"));
+	table_put(&maker->plans, (uintptr_t)type, plan);
+	return plan;
+}
+
+static inline const struct record_plan *plan_for(struct record_maker *maker, const struct event_type *type)
+{
+	const struct record_plan *plan = table_get(&maker->plans, (uintptr_t)type);
+
+	return UNLIKELY(!plan) ? make_plan(maker, type) : plan;
+}
+
+bool record_maker_needs_fields(struct record_maker *maker, struct event_type *type)
+{
+	const struct record_plan *plan;
+
+	catalog_prepare(type->catalog, type);
+	plan = plan_for(maker, type);
+	/* The arguments of a function, and a call's duration, come with the fields. */
+	return plan->field_count || plan->shown_count || plan->wants_text || type->is_formatless ||
+	       type->traits & (TRAIT_ARGUMENT_WORDS | TRAIT_GRAPH_ENTRY);
+}
+
 static struct value widen_list(struct value list, struct ctype item, bool big, char **store)
 {
 	struct value wide = { (size_t)list.number / item.size, *store };
@@ -31,39 +110,97 @@ static void set_argument(struct extra *extra, const struct event_field *field, s
 	extra->value = value;
 }
 
-static void set_arguments(struct record_maker *maker, const struct ftrace_event *event, struct record *r)
+static struct extra *add_fields(struct record_maker *maker, const struct record_plan *plan,
+				const struct ftrace_event *event, struct extra *extra)
 {
-	const struct event_format *d = &event->type->format;
-	const struct extra *keys = event->type->keys;
+	const struct event_type *type = event->type;
+	const uint16_t *end = plan->fields + plan->field_count;
 	size_t list_bytes = 0;
-	struct extra *extra;
 	char *store;
 
-	for (size_t i = 0; i < d->field_count; i++)
-		if (keys[i].type >= TYPE_UNSIGNED_LIST && event->values[i].data)
-			list_bytes += 4 * (size_t)event->values[i].number;
-	store = buffer_room(&maker->lists, list_bytes);
-	r->extras = extra = ARRAY_RESERVE(&maker->extras, d->field_count + event->extra_count);
-	for (size_t i = 0; i < d->field_count; i++) {
-		if (value_is_absent(event->values[i]))
+	for (const uint16_t *i = plan->fields; plan->has_lists && i < end; i++)
+		if (type->keys[*i].type >= TYPE_UNSIGNED_LIST && event->values[*i].data)
+			list_bytes += 4 * (size_t)event->values[*i].number;
+	store = buffer_room(&maker->store, list_bytes);
+	for (const uint16_t *i = plan->fields; i < end; i++) {
+		if (value_is_absent(event->values[*i]))
 			continue;
-		*extra = keys[i];
-		set_argument(extra++, &d->fields[i], event->values[i], event->type->kernel, &store);
+		*extra = type->keys[*i];
+		set_argument(extra++, &type->format.fields[*i], event->values[*i], type->kernel, &store);
 	}
-	for (size_t i = 0; i < event->extra_count; i++)
-		*extra++ = event->extras[i];
+	return extra;
+}
+
+/* They have no type, as if they had been read from a line, unless a line would have to escape them. */
+static struct extra *add_pairs(struct record_maker *maker, const struct ftrace_event *event, struct extra *extra)
+{
+	char *key = buffer_room(&maker->store, formatless_body(event).len + PAIRS_MAX * PUT_MAX);
+	struct pairs pairs;
+
+	formatless_pairs(event, &pairs);
+	for (const struct pair *pair = pairs.items; pair < pairs.items + pairs.count; pair++, extra++) {
+		struct span value = pair->value;
+		bool is_bare = value.len && (is_digit(*value.data) || *value.data == '-');
+
+		for (size_t i = 1; is_bare && i < value.len; i++)
+			is_bare = is_digit(value.data[i]);
+		extra->key.data = key;
+		key = put_bytes(PUT_LITERAL(key, ARGUMENT_PREFIX), pair->key.data, pair->key.len);
+		extra->key.len = (size_t)(key - extra->key.data);
+		extra->type = is_bare ? TYPE_FOREIGN : TYPE_TEXT;
+		extra->value = value_of_bytes(value);
+	}
+	return extra;
+}
+
+static struct extra *add_shown(struct record_maker *maker, const struct record_plan *plan,
+			       const struct ftrace_event *event, struct extra *extra)
+{
+	struct extra *first = extra;
+	const char *texts;
+
+	maker->shown.len = 0;
+	for (const struct shown_key *shown = plan->shown; shown < plan->shown + plan->shown_count; shown++) {
+		struct span text = shown_field_text(&shown->field, maker->text, event);
+
+		buffer_add(&maker->shown, text.data, text.len);
+		if (text.data)
+			*extra++ = (struct extra){ shown->key, TYPE_TEXT, { text.len, NULL } };
+	}
+	for (texts = maker->shown.data; first < extra; texts += first++->value.number)
+		first->value.data = texts;
+	return extra;
+}
+
+static void set_extras(struct record_maker *maker, const struct record_plan *plan, const struct ftrace_event *event,
+		       struct record *r)
+{
+	const struct extra *given = event->line ? event->line->extras : event->extras;
+	size_t given_count = event->line ? event->line->extra_count : event->extra_count;
+	struct extra *extra =
+		ARRAY_RESERVE(&maker->extras, plan->field_count + PAIRS_MAX + given_count + plan->shown_count);
+
+	r->extras = extra;
+	if (UNLIKELY(plan->wants_pairs) && !event->line && !given_count)
+		extra = add_pairs(maker, event, extra);
+	else
+		extra = add_fields(maker, plan, event, extra);
+	for (size_t i = 0; i < given_count; i++)
+		*extra++ = given[i];
+	if (UNLIKELY(plan->shown_count))
+		extra = add_shown(maker, plan, event, extra);
 	r->extra_count = (size_t)(extra - r->extras);
 }
 
-void record_of_event(struct record_maker *maker, const struct ftrace_event *event, struct record *r)
+static void set_header(const struct ftrace_event *event, struct record *r)
 {
-	record_start(r, &event_kind);
+	record_start(r, &ftrace_kinds[KIND_EVENT]);
 	r->time = event->time;
 	r->cpu = event->cpu;
 	r->pid = event->tgid;
 	r->tid = event->tid;
 	record_set_span(r, EVENT_EVENT, event->type->name);
-	if (event->type->system.len)
+	if (event->type->system.len && !event->type->is_text)
 		record_set_span(r, EVENT_SYSTEM, event->type->system);
 	if (!event->tid || event->comm.data)
 		record_set_span(r, EVENT_COMM, event->tid ? event->comm : span_of("<idle>"));
@@ -77,11 +214,33 @@ void record_of_event(struct record_maker *maker, const struct ftrace_event *even
 		record_set_span(r, EVENT_CLOCK, event->clock);
 	if (event->is_leaf)
 		record_set(r, EVENT_DURATION, event->duration);
-	set_arguments(maker, event, r);
+}
+
+void record_of_event(struct record_maker *maker, const struct ftrace_event *event, struct record *r)
+{
+	const struct record_plan *plan = plan_for(maker, event->type);
+
+	if (UNLIKELY(event->line))
+		*r = *event->line;
+	else
+		set_header(event, r);
+	set_extras(maker, plan, event, r);
+	if (UNLIKELY(event->has_retval) && maker->wanted & BIT(EVENT_RETVAL))
+		record_set(r, EVENT_RETVAL, event->retval);
+	if (UNLIKELY(event->stack.data))
+		record_set_span(r, EVENT_STACK, event->stack);
+	if (UNLIKELY(event->type->is_text))
+		record_set_span(r, EVENT_TEXT, formatless_body(event));
+	else if (UNLIKELY(plan->wants_text) && !event->type->is_formatless)
+		record_set_span(r, EVENT_TEXT, text_body(maker->text, event));
 }
 
 void record_maker_free(struct record_maker *maker)
 {
 	free(maker->extras.items);
-	free(maker->lists.data);
+	free(maker->keys.items);
+	free(maker->store.data);
+	free(maker->shown.data);
+	table_free(&maker->plans);
+	arena_free(&maker->arena);
 }

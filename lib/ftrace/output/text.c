@@ -126,6 +126,19 @@ struct span text_body(struct text_printer *text, const struct ftrace_event *even
 	return render_body(text, event, false);
 }
 
+struct span text_of_program(struct text_printer *text, const struct print_program *program,
+			    const struct ftrace_event *event)
+{
+	struct span part = { text->body, 0 };
+
+	text->env.kernel = event->type->kernel;
+	text->env.marks_breaks = false;
+	part.len = size_min((size_t)(program_run(program, event->values, text->body, &text->env) - text->body),
+			    BODY_LIMIT);
+	part.len -= span_ends(part, "\n");
+	return part;
+}
+
 ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace,
 				bool rounds)
 {
@@ -133,6 +146,9 @@ ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struc
 
 	if (UNLIKELY(event->clock.len) && !is_systrace)
 		return put_right_aligned(to, time, COUNTER_WIDTH, ' ');
+	if (UNLIKELY(text->options.shows_ns))
+		return put_fraction(put_right_aligned(to, time / NS_PER_SECOND, is_systrace ? 0 : SECONDS_WIDTH, ' '),
+				    (uint32_t)(time % NS_PER_SECOND));
 	if (UNLIKELY(us / US_PER_SECOND != text->second)) {
 		char digits[2 * PUT_MAX], *end = PUT_LITERAL(put_right_aligned(digits, us / US_PER_SECOND,
 									       is_systrace ? 0 : SECONDS_WIDTH, ' '),

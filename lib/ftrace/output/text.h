@@ -9,7 +9,7 @@
 
 struct text_options {
 	enum style style;
-	bool verbatim, shows_tgid, shows_offsets, names_instances;
+	bool verbatim, shows_tgid, shows_offsets, shows_ns, names_instances;
 	bool shows_graph_time, shows_tail, shows_retaddr, shows_retval, shows_hex_retval;
 	bool follows_tracer; /* every type of event is kept, so a call graph that the trace announces will come */
 };
@@ -31,6 +31,9 @@ struct text_printer {
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);
 /* Not escaped, and without the newline that ends a message. It lasts until the next call. */
 struct span text_body(struct text_printer *text, const struct ftrace_event *event);
+/* The same for a part of the body. */
+struct span text_of_program(struct text_printer *text, const struct print_program *program,
+			    const struct ftrace_event *event);
 void text_event(struct text_printer *text, const struct ftrace_event *event);
 void text_lost(struct text_printer *text, const struct event_loss *loss);
 /* Text that the kernel wrote, with a heading of its own. */

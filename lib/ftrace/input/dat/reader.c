@@ -17,7 +17,7 @@ static void read_text(struct dat_file *file, const struct dat_instance *instance
 	bool is_compressed = false;
 	struct cursor c;
 
-	if (!sink->take_text(sink->context, span_of(""))) {
+	if (!sink->take_text) {
 		diag_damage(file->in->diag, instance->offset, "a latency trace is saved as text, and has no records");
 		return;
 	}
@@ -25,6 +25,7 @@ static void read_text(struct dat_file *file, const struct dat_instance *instance
 	    !dat_section_header(file, instance->offset, DAT_OPTION_TEXT_BUFFER, &is_compressed, &size))
 		return;
 	file->recording->has_events = true;
+	sink->take_text(sink->context, span_of(""));
 	input_seek(file->in, start, is_compressed || size > UINT64_MAX - start ? UINT64_MAX : start + size);
 	if (!is_compressed) {
 		for (struct span some; (some = input_some(file->in, UINT64_MAX)).len;)

@@ -43,9 +43,24 @@ void schema_parse(struct schema *schema, struct span system, struct span text, s
 		schema->fields[i] = parse_field(span_word(&text), i ? schema->fields[i - 1].number + 1 : 1);
 }
 
+static const struct schema_row *const tables[] = { kernel_schema, storage_schema, drivers_schema };
+
+struct span schema_system_of(struct span event)
+{
+	const char *system = "";
+
+	for (size_t i = 0; i < COUNT_OF(tables); i++)
+		for (const struct schema_row *row = tables[i]; row->text; row++) {
+			if (!row->number)
+				system = row->text;
+			else if (span_equal((struct span){ row->text, strcspn(row->text, " ") }, event))
+				return span_of(system);
+		}
+	return span_of("");
+}
+
 bool schema_find(struct schema *schema, uint64_t number, struct arena *arena)
 {
-	static const struct schema_row *const tables[] = { kernel_schema, storage_schema, drivers_schema };
 	const char *system = "";
 
 	for (size_t i = 0; i < COUNT_OF(tables); i++)

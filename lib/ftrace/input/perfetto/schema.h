@@ -71,6 +71,8 @@ struct schema {
 	size_t field_count;
 };
 
+/* Of the first event of that name; empty if there is none. */
+struct span schema_system_of(struct span event);
 /* False if the tables lack the number. */
 bool schema_find(struct schema *schema, uint64_t number, struct arena *arena);
 /* The schema points into `text`, which must be followed by a NUL. */

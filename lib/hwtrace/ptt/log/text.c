@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/pasted.h"
 #include "hwtrace/ptt/log/stamp.h"
 
 struct span skip_any(struct span text, const char *characters)
@@ -42,63 +43,6 @@ bool take_through(struct span *text, const char *literal)
 	return false;
 }
 
-/* The length of a terminal's control sequence or a character without width at the start, or 0. */
-static size_t invisible_length(struct span text)
-{
-	size_t len = strlen("\033[");
-
-	if (!span_starts(text, "\033["))
-		return span_starts(text, "\u200b") || span_starts(text, BYTE_ORDER_MARK) ? strlen("\u200b") : 0;
-	while (len < text.len && !isalpha((unsigned char)text.data[len]))
-		len++;
-	return size_min(len + 1, text.len);
-}
-
-/* The length of a space other than ASCII's at the start, or 0. */
-static size_t space_length(struct span text, bool follows_ascii)
-{
-	/* No-break spaces in UTF-8, HTML and quoted-printable; other widths; and a tab as syslog escapes it. */
-	static const char *const spaces[] = { "\u00a0", "&nbsp;", "=C2=A0", "\u2002", "\u2003",
-					      "\u2007", "\u2009", "\u202f", "\u3000", "#011" };
-
-	for (size_t i = 0; i < COUNT_OF(spaces); i++)
-		if (*text.data == *spaces[i] && span_starts(text, spaces[i]))
-			return strlen(spaces[i]);
-	return follows_ascii && *text.data == '\xa0'; /* Latin-1's */
-}
-
-/* How many bytes at the start cannot begin any of those. */
-static size_t plain_length(struct span text)
-{
-	static const bool is_odd[256] = {
-		['\033'] = true, ['#'] = true, ['&'] = true, ['='] = true, [0x80 ... 0xff] = true
-	};
-	size_t len = 0;
-
-	while (len < text.len && !is_odd[(uint8_t)text.data[len]])
-		len++;
-	return len;
-}
-
-static struct span tidy(struct span line)
-{
-	char *start = (char *)line.data, *to = start;
-
-	for (;;) {
-		size_t plain = plain_length(line), invisible, space;
-
-		to = (char *)memmove(to, line.data, plain) + plain;
-		line = span_from(line, plain);
-		if (!line.len)
-			return span_between(start, to);
-		invisible = invisible_length(line);
-		space = space_length(line, to == start || !(to[-1] & 0x80));
-		if (!invisible)
-			*to++ = (char)(space ? ' ' : *line.data);
-		line = span_from(line, invisible + space ? invisible + space : 1);
-	}
-}
-
 /* A log that is truncated under its writer, or cut by a crash, has a hole of NULs that may be longer than any line. */
 static bool read_line(struct log_lines *lines)
 {
@@ -107,7 +51,7 @@ static bool read_line(struct log_lines *lines)
 	lines->offset = input_offset(lines->in);
 	if (!input_line(lines->in, &lines->rest))
 		return false;
-	lines->rest = tidy(lines->rest);
+	lines->rest = pasted_tidy(lines->rest);
 	return true;
 }
 

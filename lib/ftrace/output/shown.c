@@ -1,0 +1,54 @@
+#include "ftrace/output/shown.h"
+
+#include "ftrace/layouts/layouts.h"
+#include "ftrace/text/types.h"
+
+struct shown_field shown_field_of(const struct event_type *type, struct span name)
+{
+	struct shown_field field = { .name = name };
+	int index = format_find_field(&type->format, name);
+	struct event_type copy = *type;
+	struct buffer print = { 0 };
+
+	if (index < 0 || type->put_body || type->is_formatless)
+		return field;
+	layout_choose(&copy, &print);
+	program_compile(&field.program, buffer_span(&print), index, &copy.format, type->kernel, &type->catalog->arena);
+	free(print.data);
+	return field;
+}
+
+/* As in "dev 8,1 ino 13" or "fd: 3, count: 1". */
+static struct span word_after(struct span body, struct span name)
+{
+	while (body.len) {
+		struct span word = span_split(&body, ' '), value;
+
+		if (memchr(word.data, '(', word.len))
+			span_split(&word, '(');
+		word.len -= span_ends(word, ":");
+		if (!span_equal(word, name) || !(value = span_word(&body)).len)
+			continue;
+		value.len -= span_ends(value, ",") || span_ends(value, ":") || span_ends(value, ")");
+		return value;
+	}
+	return (struct span){ 0 };
+}
+
+struct span shown_field_text(const struct shown_field *field, struct text_printer *text,
+			     const struct ftrace_event *event)
+{
+	struct pairs pairs;
+	struct span found;
+
+	if (field->program.steps)
+		return span_trim(text_of_program(text, &field->program, event));
+	if (event->type->is_formatless)
+		formatless_pairs(event, &pairs);
+	else
+		pairs_split(&pairs, text_body(text, event));
+	found = pairs_find(&pairs, field->name);
+	return found.data || !event->type->is_text || event->type->traits & TRAIT_MESSAGE
+		       ? found
+		       : word_after(formatless_body(event), field->name);
+}

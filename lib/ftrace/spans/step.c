@@ -1,0 +1,88 @@
+#include "ftrace/spans/step.h"
+
+#include "base/parse.h"
+#include "ftrace/text/types.h"
+
+static const struct word field_names[SPAN_FIELD_COUNT] = {
+	[FIELD_PREV_COMM] = WORD("prev_comm"),
+	[FIELD_PREV_PID] = WORD("prev_pid"),
+	[FIELD_PREV_STATE] = WORD("prev_state"),
+	[FIELD_NEXT_COMM] = WORD("next_comm"),
+	[FIELD_NEXT_PID] = WORD("next_pid"),
+	[FIELD_PID] = WORD("pid"),
+	[FIELD_CHILD_PID] = WORD("child_pid"),
+	[FIELD_ID] = WORD("id"),
+	[FIELD_IRQ] = WORD("irq"),
+	[FIELD_NAME] = WORD("name"),
+	[FIELD_VEC] = WORD("vec"),
+	[FIELD_DEV] = WORD("dev"),
+	[FIELD_RWBS] = WORD("rwbs"),
+	[FIELD_SECTOR] = WORD("sector"),
+	[FIELD_NR_SECTOR] = WORD("nr_sector"),
+	[FIELD_FUNC] = WORD("func"),
+	[FIELD_DEPTH] = WORD("depth"),
+	[FIELD_CALLTIME] = WORD("calltime"),
+	[FIELD_RETTIME] = WORD("rettime"),
+	[FIELD_BUF] = WORD("buf"),
+	[FIELD_VALUE] = WORD("value"),
+};
+
+void span_role_find_fields(struct span_role *role, const struct event_type *type)
+{
+	for (size_t i = 0; i < SPAN_FIELD_COUNT; i++)
+		role->fields[i] = (int16_t)format_find_field(&type->format, word_span(&field_names[i]));
+}
+
+void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role)
+{
+	step->event = step->tracks->event = event;
+	step->role = role;
+	step->tracks->is_selected = role->is_selected;
+	if (event->type->is_formatless && !(event->type->traits & TRAIT_MESSAGE))
+		formatless_pairs(event, &step->pairs);
+}
+
+bool step_number(const struct span_step *step, enum span_field field, uint64_t *number)
+{
+	int index = step->role->fields[field];
+	struct span text;
+	int64_t negative;
+
+	if (index >= 0) {
+		*number = step->event->values[index].number;
+		return !step->event->values[index].data;
+	}
+	if (!step->event->type->is_formatless)
+		return false;
+	text = pairs_find(&step->pairs, word_span(&field_names[field]));
+	if (parse_unsigned(text, number))
+		return true;
+	if (!parse_signed(text, &negative))
+		return false;
+	*number = (uint64_t)negative;
+	return true;
+}
+
+struct span step_text(struct span_step *step, enum span_field field)
+{
+	const struct event_type *type = step->event->type;
+	int index = step->role->fields[field];
+	struct value value = index >= 0 ? step->event->values[index] : value_absent();
+	struct span text;
+	char *room;
+
+	if (!type->is_formatless)
+		return value.data && !value_is_absent(value) ? span_to_nul(value.data, (size_t)value.number)
+							     : (struct span){ 0 };
+	text = pairs_find(&step->pairs, word_span(&field_names[field]));
+	if (type->is_text || !text.data)
+		return text;
+	room = buffer_room(&step->unescaped, text.len);
+	return span_between(room, unescape(room, text));
+}
+
+struct span step_shown(struct span_step *step)
+{
+	return step->event->type->is_formatless ? pairs_find(&step->pairs, step->role->shown.name)
+						: shown_field_text(&step->role->shown, step->text, step->event);
+}

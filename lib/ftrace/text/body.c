@@ -1,0 +1,84 @@
+#include "ftrace/text/body.h"
+
+#include "ftrace/layouts/layouts.h"
+#include "ftrace/text/pairs.h"
+#include "tracefmt/lexer.h"
+
+#define REPORT_NAME_WIDTH 21 /* trace-cmd pads the name and its colon to this, and adds a blank */
+#define CALL_NAME_MAX 128
+
+/* The compiler's copies of a function have dots in their names. */
+static size_t symbol_length(struct span text)
+{
+	size_t len = 0;
+
+	while (len < text.len && (is_name_byte(text.data[len]) || (len && text.data[len] == '.')))
+		len++;
+	return len;
+}
+
+struct span body_take_name(struct span *body)
+{
+	struct span name = { body->data, symbol_length(*body) }, rest;
+	size_t blanks = 0, padding = name.len < REPORT_NAME_WIDTH ? REPORT_NAME_WIDTH - name.len : 1;
+
+	if (!name.len || name.len == body->len || body->data[name.len] != ':' || span_is(name, MARKER_WRITER))
+		return span_of("");
+	rest = span_from(*body, name.len + 1);
+	while (blanks < padding && blanks < rest.len && rest.data[blanks] == ' ')
+		blanks++;
+	*body = span_from(rest, blanks == padding || blanks == rest.len ? blanks : blanks != 0);
+	/* traceconv's word for what is no name in protobuf. */
+	return span_is(name, "zero") ? span_of("0") : name;
+}
+
+static struct span tracer_event_name(struct span body)
+{
+	static const struct {
+		const char *pattern, *name;
+	} layouts[] = {
+		{ "<stack trace{}", "kernel_stack" },
+		{ "<user stack trace>{}", "user_stack" },
+		{ "# {} buf:{}", "raw_data" },
+		{ "#{#} {}inner/outer{}", "hwlat" },
+		{ "#{#} {}timer_latency{}", "timerlat" },
+		{ "{#},{#} {}", BLK_EVENT_NAME },
+		{ "{#} {}{#}.{#} {}", "osnoise" },
+	};
+	struct pairs pairs;
+
+	for (size_t i = 0; i < COUNT_OF(layouts); i++)
+		if (pairs_match(&pairs, layouts[i].pattern, span_trim(body)))
+			return span_of(layouts[i].name);
+	return span_of(UNKNOWN_EVENT);
+}
+
+static struct span syscall_event_name(const char *prefix, struct span symbol, char *room)
+{
+	symbol = span_from(symbol, strlen("sys_"));
+	return span_between(room, put_bytes(stpcpy(room, prefix), symbol.data, symbol.len));
+}
+
+struct span body_event_name(struct span body, char *room)
+{
+	struct span symbol = { body.data, symbol_length(body) }, rest = span_from(body, symbol.len);
+	bool may_be_syscall = span_starts(symbol, "sys_") && symbol.len < CALL_NAME_MAX;
+
+	if (!symbol.len || (is_digit(*symbol.data) && !span_starts(symbol, "0x")))
+		return tracer_event_name(body);
+	if (span_is(symbol, MARKER_WRITER) && memchr(rest.data, ':', rest.len) && !span_starts(rest, " <-"))
+		return span_of("print");
+	if (may_be_syscall && span_starts(rest, " -> "))
+		return syscall_event_name("sys_exit_", symbol, room);
+	if (span_ends(rest, ")") && text_mentions(rest, " (repeats: "))
+		return span_of("func_repeats");
+	if (may_be_syscall && span_starts(rest, "(") && (span_ends(rest, ")") || !text_mentions(rest, ") <-")))
+		return syscall_event_name("sys_enter_", symbol, room);
+	return span_of(!rest.len || text_mentions(rest, " <-") ? "function" : UNKNOWN_EVENT);
+}
+
+bool body_is_atrace(struct span message)
+{
+	return message.len && message.data[0] >= 'A' && message.data[0] <= 'Z' &&
+	       (message.len > 1 ? message.data[1] == '|' : message.data[0] == 'E');
+}

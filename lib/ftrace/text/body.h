@@ -1,0 +1,16 @@
+/* Which event a body is of, where the kernel's text does not begin it with the event's name. */
+#ifndef FTRACE_TEXT_BODY_H
+#define FTRACE_TEXT_BODY_H
+
+#include "base/bytes.h"
+
+#define UNKNOWN_EVENT "unknown"
+
+/* Takes "name:" and the blanks that belong to it from the start of the body. Empty if it has none. */
+struct span body_take_name(struct span *body);
+/* For a body that has none. It is UNKNOWN_EVENT if no layout fits. `room` has NAME_LIMIT_BYTES. */
+struct span body_event_name(struct span body, char *room);
+/* Whether it is a marker of atrace, such as "B|12|draw", after its writer's name. */
+bool body_is_atrace(struct span message);
+
+#endif

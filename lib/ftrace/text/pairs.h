@@ -1,0 +1,26 @@
+/* The fields of an event of which only the text is known. They point into that text. */
+#ifndef FTRACE_TEXT_PAIRS_H
+#define FTRACE_TEXT_PAIRS_H
+
+#include "base/bytes.h"
+
+#define PAIRS_MAX 256
+
+struct pair {
+	struct span key, value;
+};
+
+/* No two have the same key. */
+struct pairs {
+	size_t count;
+	struct pair items[PAIRS_MAX];
+};
+
+/* Finds each key=value. */
+void pairs_split(struct pairs *pairs, struct span body);
+/* In the pattern, {key} stands for any text, {#key} for a number, and {} for text to pass over. */
+bool pairs_match(struct pairs *pairs, const char *pattern, struct span body);
+/* Its data is NULL if there is no such key. */
+struct span pairs_find(const struct pairs *pairs, struct span key);
+
+#endif

@@ -1,0 +1,213 @@
+#include "ftrace/text/prefix.h"
+
+#include "base/put.h"
+
+#define TASK_WIDTH 16
+#define LATENCY_TASK_WIDTH 8
+#define TASK_COLUMN_MAX 1024 /* where the name may end, after an instance's or a log's prefix */
+#define SYSLOG_PREFIX_MAX 128
+#define ID_DIGITS_MAX 10
+
+struct scan {
+	const char *at, *end;
+};
+
+ALWAYS_INLINE char next_of(const struct scan *s)
+{
+	return (char)(s->at < s->end ? *s->at : '\n');
+}
+
+ALWAYS_INLINE bool take(struct scan *s, char c)
+{
+	bool is_next = next_of(s) == c;
+
+	s->at += is_next;
+	return is_next;
+}
+
+ALWAYS_INLINE bool take_blanks(struct scan *s)
+{
+	const char *start = s->at;
+
+	while (next_of(s) == ' ' || next_of(s) == '\t')
+		s->at++;
+	return s->at > start;
+}
+
+/* Returns how many digits it had; 0 if more than `most`. */
+ALWAYS_INLINE size_t take_digits(struct scan *s, size_t most, uint64_t *number)
+{
+	const char *start = s->at;
+
+	for (*number = 0; is_digit(next_of(s)); s->at++)
+		*number = *number * 10 + (uint64_t)(*s->at - '0');
+	return (size_t)(s->at - start) <= most ? (size_t)(s->at - start) : 0;
+}
+
+/* Dashes stand for one that is unknown. */
+ALWAYS_INLINE bool take_id(struct scan *s, int64_t *id)
+{
+	uint64_t number;
+
+	*id = NO_ID;
+	if (take(s, '-')) {
+		while (take(s, '-'))
+			continue;
+		return true;
+	}
+	if (!take_digits(s, ID_DIGITS_MAX, &number))
+		return false;
+	*id = (int64_t)number;
+	return true;
+}
+
+/* Older kernels have no fifth letter. Some with real-time patches have more, in other places; those are not kept. */
+ALWAYS_INLINE bool take_flags(struct scan *s, struct prefix *p)
+{
+	const char *start = s->at;
+	size_t len;
+
+	while (next_of(s) > ' ' && next_of(s) < 0x7f)
+		s->at++;
+	len = (size_t)(s->at - start);
+	if (len == FLAG_LETTERS - 1 || len == FLAG_LETTERS) {
+		memcpy(p->event.flags, start, FLAG_LETTERS - 1);
+		p->event.flags[FLAG_LETTERS - 1] = (char)(len == FLAG_LETTERS ? start[len - 1] : '.');
+	}
+	p->is_systrace &= len == FLAG_LETTERS - 1;
+	return len >= 3 && len <= 8 && take_blanks(s);
+}
+
+/* Seconds; microseconds and a mark for the delay that follows; or the count of a clock. Then the colon. */
+ALWAYS_INLINE bool take_time(struct scan *s, struct ftrace_event *event)
+{
+	static const uint32_t scales[] = { 0, 100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1 };
+	uint64_t whole, fraction;
+	size_t digits = take_digits(s, 19, &whole), decimals;
+
+	event->time = whole;
+	if (take(s, '.')) {
+		decimals = take_digits(s, 9, &fraction);
+		if (!decimals || whole >= UINT64_MAX / NS_PER_SECOND)
+			return false;
+		event->time = whole * NS_PER_SECOND + fraction * scales[decimals];
+	} else if (take(s, 'u')) {
+		if (!take(s, 's') || whole >= UINT64_MAX / 1000)
+			return false;
+		s->at += next_of(s) && strchr(" +!#*@$", next_of(s));
+		event->time = whole * 1000;
+	} else {
+		event->clock = span_of("counter");
+	}
+	return digits && take(s, ':') && (take(s, ' ') || s->at == s->end);
+}
+
+/* What follows the dash after the task's name. Returns the width of that name's column, or 0. */
+static size_t parse_columns(struct scan s, struct prefix *p)
+{
+	struct ftrace_event *event = &p->event;
+	uint64_t number;
+	bool is_latency;
+
+	if (!take_digits(&s, ID_DIGITS_MAX, &number) || !take_blanks(&s))
+		return 0;
+	event->tid = (int64_t)number;
+	event->tgid = NO_ID;
+	event->clock = span_of("");
+	memset(event->flags, 0, sizeof event->flags);
+	p->is_systrace = take(&s, '(');
+	if (p->is_systrace && (take_blanks(&s), !take_id(&s, &event->tgid) || !take(&s, ')') || !take_blanks(&s)))
+		return 0;
+	is_latency = !take(&s, '[');
+	if (!take_id(&s, &event->cpu) || (!is_latency && !take(&s, ']')))
+		return 0;
+	if (!is_latency)
+		take_blanks(&s);
+	if (((is_latency || !is_digit(next_of(&s))) && !take_flags(&s, p)) || !take_time(&s, event))
+		return 0;
+	p->body = span_between(s.at, s.end);
+	return is_latency ? LATENCY_TASK_WIDTH : TASK_WIDTH;
+}
+
+/* "[  372.909268]", "[ T116]", "[Tue Dec 29 10:00:00 2026]" or "<4>". Returns its length, or 0. */
+static size_t stamp_length(struct span text)
+{
+	const char *closer = span_starts(text, "[") ? memchr(text.data, ']', size_min(text.len, 64)) : NULL;
+
+	if (closer)
+		return is_digit(closer[-1]) ? (size_t)(closer - text.data) + 1 : 0;
+	return text.len > 2 && text.data[0] == '<' && is_digit(text.data[1]) && text.data[2] == '>' ? 3 : 0;
+}
+
+struct span line_without_lead(struct span line)
+{
+	const char *syslog =
+		line.len ? memmem(line.data, size_min(line.len, SYSLOG_PREFIX_MAX), " kernel: ", strlen(" kernel: "))
+			 : NULL;
+
+	if (syslog)
+		line = span_from(line, (size_t)(syslog - line.data) + strlen(" kernel: "));
+	for (;;) {
+		struct span rest = line;
+		size_t len;
+
+		while (rest.len && is_blank(*rest.data))
+			rest = span_from(rest, 1);
+		len = span_starts(rest, ">") ? 1 : stamp_length(rest);
+		if (!len)
+			return line;
+		rest = span_from(rest, len);
+		line = span_from(rest, span_starts(rest, " "));
+	}
+}
+
+/* `head` is all before the dash. The name is right-aligned, so where the blanks were kept it tells what else is there.
+ */
+static void parse_head(struct span head, size_t width, struct ftrace_event *event)
+{
+	struct span lead;
+
+	event->instance = span_of("");
+	if (UNLIKELY(head.len != width || (*head.data != ' ' && (*head.data == '>' || *head.data == '[')))) {
+		head = line_without_lead(head);
+		lead = span_trim((struct span){ head.data, head.len - size_min(head.len, width) });
+		if (span_ends(lead, ":") || (lead.len && width == LATENCY_TASK_WIDTH))
+			head = span_from(head, head.len - width);
+		/* Not the line's number, as grep -n writes it. */
+		if (span_ends(lead, ":") && strspn(lead.data, "0123456789") + 1 < lead.len)
+			event->instance = (struct span){ lead.data, lead.len - 1 };
+	}
+	while (head.len && is_blank(*head.data))
+		head = span_from(head, 1);
+	event->comm = head;
+	if (!span_starts(head, "<"))
+		return;
+	if (span_is(head, "<unknown>") && !event->tid)
+		event->tid = NO_ID;
+	if (span_is(head, "<...>") || span_is(head, "<unknown>") || !event->tid)
+		event->comm = (struct span){ 0 };
+}
+
+bool prefix_parse(struct span line, struct prefix *prefix)
+{
+	const char *end = line.data + line.len, *last = line.data + size_min(line.len, TASK_COLUMN_MAX), *found = NULL;
+	size_t width = 0;
+
+	if (line.len > TASK_WIDTH && line.data[TASK_WIDTH] == '-' &&
+	    (width = parse_columns((struct scan){ line.data + TASK_WIDTH + 1, end }, prefix)) == TASK_WIDTH) {
+		parse_head((struct span){ line.data, TASK_WIDTH }, width, &prefix->event);
+		return true;
+	}
+	/* A name may look like the columns, but it is too short to hide the real ones, which then come soon after. */
+	for (const char *dash = line.data; dash < last && (dash = memchr(dash, '-', (size_t)(last - dash))); dash++) {
+		if (!parse_columns((struct scan){ dash + 1, end }, prefix))
+			continue;
+		last = found ? last : dash + size_min((size_t)(last - dash), TASK_WIDTH);
+		found = dash;
+	}
+	if (!found)
+		return false;
+	width = parse_columns((struct scan){ found + 1, end }, prefix);
+	parse_head(span_between(line.data, found), width, &prefix->event);
+	return true;
+}

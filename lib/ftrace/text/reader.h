@@ -1,0 +1,11 @@
+/* Traces that were saved as text: by the kernel, trace-cmd report or systrace, or in a kernel log. */
+#ifndef FTRACE_TEXT_READER_H
+#define FTRACE_TEXT_READER_H
+
+#include "ftrace/recording.h"
+
+/* False if record lines come first, or if the text ends with neither. Nothing is consumed. */
+bool text_trace_is_ahead(struct input *in);
+void text_trace_read(struct input *in, struct ftrace_recording *recording);
+
+#endif

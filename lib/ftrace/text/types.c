@@ -1,0 +1,189 @@
+#include "ftrace/text/types.h"
+
+#include "ftrace/input/perfetto/schema.h"
+#include "ftrace/text/body.h"
+#include "tracefmt/lexer.h"
+
+#define TYPE_COST (2 * KIB) /* with its program */
+
+/* Bodies whose fields are not name=value, and that spans need. */
+struct text_form {
+	const char *event, *pattern;
+	const char *kernel_form; /* NULL if the pattern is the kernel's, not that of a plugin of trace-cmd */
+};
+
+#define WAKEUP                                                                                                         \
+	"{comm}:{#pid} [{#prio}]{} CPU:{#target_cpu}", "comm={comm} pid={pid} prio={prio} target_cpu={target_cpu}"
+#define REQUEST_END "{dev} {rwbs} ({cmd}) {#sector} + {#nr_sector} {}", NULL
+
+static const struct text_form forms[] = {
+	{ "sched_switch",
+	  "{prev_comm}:{#prev_pid} [{#prev_prio}] {prev_state} ==> {next_comm}:{#next_pid} [{#next_prio}]",
+	  "prev_comm={prev_comm} prev_pid={prev_pid} prev_prio={prev_prio} prev_state={prev_state} ==> "
+	  "next_comm={next_comm} next_pid={next_pid} next_prio={next_prio}" },
+	{ "sched_wakeup", WAKEUP },
+	{ "sched_wakeup_new", WAKEUP },
+	{ "block_rq_issue", "{dev} {rwbs} {#bytes} ({cmd}) {#sector} + {#nr_sector} {}", NULL },
+	{ "block_rq_requeue", REQUEST_END },
+	{ "block_rq_complete", REQUEST_END },
+	{ "sys_enter", "NR {#id} ({}", NULL },
+	{ "sys_exit", "NR {#id} = {#ret}", NULL },
+};
+
+/* What a name's entry in the catalog leads to. */
+struct namesakes {
+	bool may_be_unnamed;
+	struct event_type *named, *unnamed; /* as the line shows the name before the body, or not */
+};
+
+static bool is_among(struct span name, const char *names)
+{
+	for (struct span rest = span_of(names); rest.len;)
+		if (span_equal(span_split(&rest, ' '), name))
+			return true;
+	return false;
+}
+
+/* The text does not tell, so it serves --event alone and is never written. */
+static struct span likely_system(struct span name)
+{
+	struct span system;
+
+	if (is_among(name,
+		     "print bprint bputs raw_data function func_repeats funcgraph_entry funcgraph_exit kernel_stack "
+		     "user_stack hwlat osnoise timerlat blktrace"))
+		return span_of("ftrace");
+	if (span_starts(name, "sys_enter") || span_starts(name, "sys_exit"))
+		return span_of(is_among(name, "sys_enter sys_exit") ? "raw_syscalls" : "syscalls");
+	system = schema_system_of(name);
+	return system.len ? system : span_split(&name, '_');
+}
+
+static struct event_type *add_type(struct catalog *catalog, struct span name, bool is_unnamed)
+{
+	struct event_type *type =
+		catalog_new_type(catalog, NO_TYPE_ID, likely_system(name), name, span_of(FORMATLESS_DESCRIPTION));
+
+	type->is_formatless = type->is_text = true;
+	type->traits = TRAIT_OWN_NEWLINE | (is_unnamed ? TRAIT_UNNAMED : 0) | (type->stack_kind ? TRAIT_STACK : 0);
+	if (is_among(name, "print bprint bputs"))
+		type->traits |= TRAIT_MESSAGE | TRAIT_UNNAMED;
+	for (size_t i = 0; i < COUNT_OF(forms); i++)
+		if (span_is(name, forms[i].event))
+			type->text_form = &forms[i];
+	return type;
+}
+
+struct event_type *text_type(struct catalog *catalog, struct span name, struct span body)
+{
+	struct interned *entry = intern_find(&catalog->text_types, name);
+	char room[NAME_LIMIT_BYTES];
+	struct namesakes *both;
+	struct event_type **type;
+
+	if (UNLIKELY(!entry)) {
+		if (!catalog_allows_name(catalog, "an event", name) ||
+		    !catalog_has_room(catalog, TYPE_COST + 4 * name.len))
+			return NULL;
+		entry = intern_add(&catalog->text_types, name);
+		entry->value = both = arena_alloc(&catalog->arena, sizeof *both);
+		both->may_be_unnamed = is_among(likely_system(name), "ftrace syscalls " UNKNOWN_EVENT);
+	}
+	both = entry->value;
+	type = both->may_be_unnamed && span_equal(body_event_name(body, room), name) ? &both->unnamed : &both->named;
+	if (UNLIKELY(!*type))
+		*type = add_type(catalog, name, type == &both->unnamed);
+	return *type;
+}
+
+/* traceconv and the kernel write name=value where a pattern has that of trace-cmd, and the other way round. */
+static bool match_form(const struct ftrace_event *event, struct pairs *pairs)
+{
+	const struct text_form *form = event->type->text_form;
+	struct span body = formatless_body(event), key = { body.data, name_length(body) };
+
+	if (!form || (key.len < body.len && body.data[key.len] == '=' && is_among(key, "prev_comm comm dev id")))
+		return false;
+	return pairs_match(pairs, form->pattern, body);
+}
+
+void formatless_pairs(const struct ftrace_event *event, struct pairs *pairs)
+{
+	if (!match_form(event, pairs))
+		pairs_split(pairs, formatless_body(event));
+}
+
+static char *put_filled(char *to, const struct print_env *env, const char *pattern, const struct pairs *pairs)
+{
+	for (struct span rest = span_of(pattern); rest.len;) {
+		to = put_clipped(to, env, span_split(&rest, '{'));
+		if (rest.len)
+			to = put_clipped(to, env, pairs_find(pairs, span_split(&rest, '}')));
+	}
+	return to;
+}
+
+static char *put_as_read(char *to, const struct print_env *env, const struct ftrace_event *event)
+{
+	return put_clipped(to, env, formatless_body(event));
+}
+
+static char *put_kernel_form(char *to, const struct print_env *env, const struct ftrace_event *event)
+{
+	struct pairs pairs;
+
+	return match_form(event, &pairs) ? put_filled(to, env, event->type->text_form->kernel_form, &pairs)
+					 : put_as_read(to, env, event);
+}
+
+/* traceconv gives the fields of this marker, with a bit for its letter. */
+static char *put_marker(char *to, const struct print_env *env, const struct ftrace_event *event)
+{
+	struct pairs pairs;
+	struct span flag;
+
+	if (!pairs_match(&pairs, "name={name} pid={#pid} value={#value} flag={#flag}", formatless_body(event)))
+		return put_as_read(to, env, event);
+	flag = pairs_find(&pairs, span_of("flag"));
+	to = stpcpy(to, span_is(flag, "1") ? "B" : span_is(flag, "2") ? "E" : span_is(flag, "4") ? "C" : UNKNOWN_TEXT);
+	return put_filled(to, env, "|{pid}|{name}|{value}", &pairs);
+}
+
+/* traceconv forgets the blank after the colon of a driver's marker. */
+static char *put_message(char *to, const struct print_env *env, const struct ftrace_event *event)
+{
+	struct span body = formatless_body(event);
+
+	if (!span_starts(body, MARKER_WRITER ":") || span_starts(body, MARKER_WRITER ": "))
+		return put_as_read(to, env, event);
+	return put_clipped(PUT_LITERAL(to, MARKER_WRITER ": "), env, span_from(body, strlen(MARKER_WRITER ":")));
+}
+
+static char *put_callers(char *to, const struct print_env *env, const struct ftrace_event *event)
+{
+	char *end = put_as_read(to, env, event);
+
+	for (; env->marks_breaks && (to = memchr(to, '\n', (size_t)(end - to))); to++)
+		*to = '\0';
+	return end;
+}
+
+void text_layout(struct event_type *type)
+{
+	if (type->text_form && type->text_form->kernel_form)
+		type->put_body = put_kernel_form;
+	else if (type->traits & TRAIT_STACK)
+		type->put_body = put_callers;
+	else if (type->traits & TRAIT_MESSAGE)
+		type->put_body = put_message;
+	else
+		type->put_body = span_is(type->name, "0") ? put_marker : put_as_read;
+	if (type->put_body == put_marker)
+		type->format.label = span_of(MARKER_WRITER);
+}
+
+void text_add_label(const struct event_type *type, struct buffer *label)
+{
+	if (span_is(type->name, "0"))
+		buffer_add(label, MARKER_WRITER, strlen(MARKER_WRITER));
+}
