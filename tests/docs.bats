@@ -82,9 +82,8 @@ histogram_total() {
 	same "$(recipe 'The latency of loads' | histogram_total)" \
 		"$(grep -c ' instructions:.*OP LOAD' "$(fixture spe/v2-context.samples.expected)")"
 	same "$(recipe 'Block I/O latency' | histogram_total)" 10
-	wakeups=$(recipe 'Wake-up latency' | histogram_total)
-	[ "$wakeups" -gt 100 ]
-	[ "$wakeups" -le 148 ]
+	ftfmt -q events.data | awk -f "$TOP/tests/helpers/spans.awk" | grep -c ^wait >waits
+	same "$(recipe 'Wake-up latency' | grep -v ^wait | sed 1d | histogram_total)" "$(cat waits)"
 }
 
 @test "recipes: one timeline, and other programs" {

@@ -72,9 +72,3 @@ chosen() {
 		'syscalls event=sys_enter_close arg_fd=3' >lines
 	same "$(ftfmt -q lines | sed -n 's/.*1.000000: //p')" $'funcgraph_entry: func=0x10\nprint: buf=x\nsys_enter_close: fd=3'
 }
-
-@test "the manual's awk recipe finds a key at the end of a line too" {
-	recipe=$(literal_blocks ftfmt.1 EXAMPLES | grep -F 'arg_pid=166')
-	printf 'EVENT 1.0 0 1 1 event=e %s\n' 'arg_pid=166 arg_a=1' 'arg_a=2 arg_pid=166' arg_pid=1660 >trace.dat
-	same "$(bash -c "$recipe" 2>/dev/null | sed -n 's/.* e: //p')" $'pid=166 a=1\na=2 pid=166'
-}

@@ -14,6 +14,7 @@ struct catalog {
 	struct traced_kernel kernel;
 	bool has_headers;
 	bool keeps_symbols; /* they are the user's, and outlast a recording */
+	bool tells_skipped; /* its reader sets follows_skipped in events */
 	struct threads tasks;
 	struct table by_id, by_prototype;
 	struct intern by_name, text_types;

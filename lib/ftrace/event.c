@@ -1,10 +1,5 @@
 #include "ftrace/event.h"
 
-/* One bit has had two meanings. */
-enum { IRQS_UNTRACED = 2, LAZY_RESCHED = 2 };
-enum { IRQS_OFF = 1, NEED_RESCHED = 4, HARD_IRQ = 8, SOFT_IRQ = 16, PREEMPT_RESCHED = 32 };
-enum { IN_NMI = 64, BOTTOM_HALVES_OFF = 128 };
-
 static size_t index_of(unsigned flags, unsigned first, unsigned second, unsigned third)
 {
 	return (flags & first ? 1U : 0) + (flags & second ? 2U : 0) + (flags & third ? 4U : 0);

@@ -25,6 +25,7 @@ struct ftrace_event {
 	uint64_t duration;	    /* after this long, */
 	uint64_t retval;	    /* and with this value, */
 	bool has_retval;	    /* if the kernel records one */
+	bool follows_skipped;	    /* in its context on its CPU, an event for which there was no demand */
 	struct span stack;	    /* names, leaf first, each followed by a NUL; data is NULL if it has none */
 	const struct extra *extras; /* keys of a record line that are none of the above */
 	size_t extra_count;
@@ -39,6 +40,17 @@ struct event_loss {
 	struct span instance;	   /* data is NULL if the source has no instances */
 	const struct record *line; /* the LOST record that it was read from, or NULL */
 };
+
+/* The bits of common_flags. One has had two meanings. */
+enum { IRQS_UNTRACED = 2, LAZY_RESCHED = 2 };
+enum { IRQS_OFF = 1, NEED_RESCHED = 4, HARD_IRQ = 8, SOFT_IRQ = 16, PREEMPT_RESCHED = 32 };
+enum { IN_NMI = 64, BOTTOM_HALVES_OFF = 128 };
+
+/* Another bit for each nesting of interrupts. */
+static inline unsigned context_bit(unsigned flags)
+{
+	return 1U << (flags & (HARD_IRQ | SOFT_IRQ | IN_NMI)) / HARD_IRQ;
+}
 
 /* From common_flags and common_preempt_count. */
 void event_set_flags(struct ftrace_event *event, unsigned flags, unsigned preempt_count, bool has_lazy_preemption);

@@ -23,3 +23,14 @@ row 'refusing a name of 100,000 bytes' 'ftfmt <long-name.pftrace 2>&1 | grep -q 
 section 'ftfmt: opening a small recording of Linux 7.2'
 row 'its BTF is not needed' 'ftfmt <no-btf.dat'
 row 'its BTF is needed' 'ftfmt <btf.dat'
+
+transient ftrace.txt 'ftfmt ftrace.dat'
+
+section 'ftfmt: questions'
+events='ftfmt -q -F time ftrace.dat'
+race 'ftfmt --where, keeping 1%' 7 7 "$events" 'ftfmt -w "event == sched_switch && next_pid >= 250 && next_pid < 264" <ftrace.dat' \
+	'trace-cmd report -i ftrace.dat -F "sched_switch: next_pid >= 250 && next_pid < 264"'
+race '--spans all, beside text' 0.5 1 "$events" 'ftfmt --spans all <ftrace.dat' 'ftfmt <ftrace.dat'
+row 'ftfmt --summary <ftrace.dat'
+row 'reading 143 MB of text' 'ftfmt <ftrace.txt'
+row 'the same, to records' 'ftfmt -r <ftrace.txt'

@@ -81,3 +81,29 @@ flyrecord() {
 section() {
 	le 2 "$1" "${3:-0}" && le 4 0 && le 8 $((${#2} / 2)) && printf '%s' "$2"
 }
+
+# rounded_spans OPTION...: sorted, and as spans.awk prints them from text that is rounded to microseconds.
+rounded_spans() {
+	ftfmt -q --spans wait,sleep,syscall,irq,softirq,block,slice -F type,tid,time,duration,name "$@" | awk -F '\t' '
+		function rounded(ns) { ns = int((ns + 500) / 1000); return sprintf("%d.%06d", int(ns / 1e6), ns % 1e6) }
+		{ sub(/\./, "", $3); gsub(/\\x20/, " ", $5); print $1, $2, rounded($3 + 0), rounded($3 + $4), $5 }' | sort
+}
+
+# graph_durations FILE: from the kernel's text of a call graph, the function and duration of each call whose entry it shows.
+graph_durations() {
+	awk -F '|' '
+		function task_of(cpu, name) { return name ~ /-0$/ ? name cpu : name }
+		NR == FNR { if (/^ *[0-9]+\) .* => / && split($0, words, " ") && !(words[1] in task)) task[words[1]] = task_of(words[1], words[2]); next }
+		/^ *[0-9]+\) .* => / { count = split($0, words, " "); task[words[1]] = task_of(words[1], words[count]); next }
+		NF < 2 || $2 ~ /^ *\/\*/ { next }
+		{ count = split($1, words, " "); call = task[words[1]] " " match($2, /[^ ]/); name = substr($2, RSTART); sub(/[ (].*/, "", name) }
+		/\{$/ { open[call] = name }
+		/;$/ { print name, words[count - 1] }
+		name == "}" && call in open { print open[call], words[count - 1]; delete open[call] }' "$1" "$1" | sort
+}
+
+# call_durations FILE: the same from ftfmt. The kernel cuts a duration to eight characters.
+call_durations() {
+	ftfmt -q --spans call -F name,duration "$1" |
+		awk '{ us = int($2 / 1000); print $1, (us >= 1e6 ? us : substr(sprintf("%d.%03d", us, $2 % 1000), 1, 8)) }' | sort
+}

@@ -80,6 +80,7 @@ static bool take_call(struct merge *m, struct ring *ring, struct ftrace_event *c
 /* Hands over the ring's event, and returns whether it has another. */
 ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct ftrace_event *event)
 {
+	unsigned context = context_bit((uint8_t)ring->payload.data[COMMON_FLAGS]);
 	const struct thread_state *task;
 
 	if (UNLIKELY(ring->follows_loss))
@@ -87,8 +88,12 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct ftrace_
 	event->time = time_of(m, ring);
 	event->cpu = ring->cpu;
 	event->tid = payload_tid(ring->payload, ring->buffer->big);
-	if (!payload_decode(m->recording, ring->payload, ring_offset(ring), event))
+	if (!payload_decode(m->recording, ring->payload, ring_offset(ring), event)) {
+		ring->skipped_contexts |= context;
 		return ring_next(ring);
+	}
+	event->follows_skipped = ring->skipped_contexts & context;
+	ring->skipped_contexts &= event->type->stack_kind ? ~0U : ~context;
 	if (event->tid && (event->tid != ring->tid || !ring->task)) {
 		ring->tid = event->tid;
 		ring->task = find_task(m, ring, (uint64_t)event->tid);
@@ -134,6 +139,7 @@ void merge_rings(struct ftrace_recording *recording, struct ring *rings, size_t 
 	for (size_t i = 0; i < count; i++)
 		if (ring_next(&rings[i]))
 			heap_push(&heap, (struct heap_item){ rings[i].time, i, &rings[i] });
+	recording->catalog.tells_skipped = true;
 	recording->awaits_graph = awaits_graph(&recording->catalog, &heap);
 	recording_describe(recording, STYLE_KERNEL, options->cpu_count);
 	while (heap.count) {

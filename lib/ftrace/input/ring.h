@@ -32,6 +32,8 @@ struct ring {
 	int64_t tid;			 /* the reader's: the last thread on this CPU, */
 	const struct thread_state *task; /* and what is known of it */
 
+	unsigned skipped_contexts; /* the reader's too: a bit for each whose last event was not handed over */
+
 	const uint8_t *page, *pos, *end;
 	uint64_t page_offset; /* for compressed pages, that of their chunk */
 	struct buffer chunk;

@@ -90,7 +90,7 @@ static bool looks_at_headers(const struct event_filter *filter)
 /* Before the first stack, nothing tells whether any will come. */
 static bool may_own_stacks(const struct event_filter *filter, const struct event_type *type)
 {
-	return filter->stacks_follow &&
+	return filter->stacks_follow && !type->catalog->tells_skipped &&
 	       (type->is_text || catalog_find(type->catalog, span_of("ftrace"), span_of("kernel_stack")) ||
 		catalog_find(type->catalog, span_of("ftrace"), span_of("user_stack")));
 }
@@ -118,7 +118,9 @@ static enum demand demand(void *context, struct event_type *type)
 		next = filter->next->demand(filter->next->context, type);
 	if (next == DEMAND_NOTHING) {
 		type->selection = SELECT_NONE;
-		return looks_at_headers(filter) || may_own_stacks(filter, type) ? DEMAND_HEADER : DEMAND_NOTHING;
+		/* A stack that is skipped would seem to be the event of the next one. */
+		return type->stack_kind || looks_at_headers(filter) || may_own_stacks(filter, type) ? DEMAND_HEADER
+												    : DEMAND_NOTHING;
 	}
 	if (filter->columns->where.text) {
 		next = record_maker_needs_fields(&filter->tested, type) ? DEMAND_FIELDS : next;
@@ -161,7 +163,7 @@ static bool keeps_event(struct event_filter *filter, const struct ftrace_event *
 	bool is_selected = rule == SELECT_ALL;
 
 	if (UNLIKELY(rule == SELECT_WITH_OWNER)) {
-		uint64_t owner = stack_owners_find(&filter->owners, event);
+		uint64_t owner = event->follows_skipped ? OWNER_DROPPED : stack_owners_find(&filter->owners, event);
 
 		if (owner)
 			return owner == OWNER_KEPT;

@@ -2,13 +2,15 @@
 
 #include "base/intern.h"
 
-enum context { IN_TASK, IN_SOFTIRQ, IN_HARDIRQ, IN_NMI, CONTEXT_COUNT };
+enum context { CONTEXT_TASK, CONTEXT_SOFTIRQ, CONTEXT_HARDIRQ, CONTEXT_NMI, CONTEXT_COUNT };
 
 static enum context context_of(const struct ftrace_event *event)
 {
-	static const uint8_t by_letter[256] = {
-		['s'] = IN_SOFTIRQ, ['h'] = IN_HARDIRQ, ['H'] = IN_HARDIRQ, ['z'] = IN_NMI, ['Z'] = IN_NMI
-	};
+	static const uint8_t by_letter[256] = { ['s'] = CONTEXT_SOFTIRQ,
+						['h'] = CONTEXT_HARDIRQ,
+						['H'] = CONTEXT_HARDIRQ,
+						['z'] = CONTEXT_NMI,
+						['Z'] = CONTEXT_NMI };
 
 	return by_letter[(uint8_t)event->flags[2]];
 }
@@ -30,7 +32,7 @@ struct stack_owner *stack_owners_note(struct stack_owners *owners, const struct 
 		table_put(&owners->by_cpu, key_of(event), last);
 	}
 	/* The interrupts that came before this event are over. */
-	for (unsigned i = IN_SOFTIRQ; i < CONTEXT_COUNT; i++)
+	for (unsigned i = CONTEXT_SOFTIRQ; i < CONTEXT_COUNT; i++)
 		last[i].note = i > context ? 0 : last[i].note;
 	last[context] = (struct stack_owner){ event->tid, note };
 	return &last[context];
