@@ -55,6 +55,18 @@ static inline bool span_equal(struct span a, struct span b)
 	return a.len == b.len && (!a.len || !memcmp(a.data, b.data, a.len));
 }
 
+/* The same without a call for up to 16 bytes, for names that are compared once a record. */
+static inline bool span_equal_short(struct span a, struct span b)
+{
+	size_t len = a.len;
+
+	if (len != b.len || len < 4 || len > 16)
+		return span_equal(a, b);
+	if (len >= 8)
+		return !memcmp(a.data, b.data, 8) && !memcmp(a.data + len - 8, b.data + len - 8, 8);
+	return !memcmp(a.data, b.data, 4) && !memcmp(a.data + len - 4, b.data + len - 4, 4);
+}
+
 static inline bool span_is(struct span s, const char *string)
 {
 	return span_equal(s, span_of(string));

@@ -19,13 +19,20 @@ size_t utf8_length(struct span text)
 	return code >= least[len] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? len : 0;
 }
 
-static char *escape_byte(char *to, uint8_t byte, bool is_character, enum escape_style style)
+static inline char *put_byte(char *to, uint8_t byte)
+{
+	to[0] = "0123456789abcdef"[byte >> 4];
+	to[1] = "0123456789abcdef"[byte & 15];
+	return to + 2;
+}
+
+static inline char *escape_byte(char *to, uint8_t byte, bool is_character, enum escape_style style)
 {
 	if (style != ESCAPE_QUOTED)
-		return put_hex_bytes(PUT_LITERAL(to, "\\x"), &byte, 1);
+		return put_byte(PUT_LITERAL(to, "\\x"), byte);
 	if (byte == '"' || byte == '\\')
 		return put_bytes(PUT_LITERAL(to, "\\"), &byte, 1);
-	return put_hex_bytes(is_character ? PUT_LITERAL(to, "\\u00") : PUT_LITERAL(to, "\\\\x"), &byte, 1);
+	return put_byte(is_character ? PUT_LITERAL(to, "\\u00") : PUT_LITERAL(to, "\\\\x"), byte);
 }
 
 char *escape_bytewise(char *to, struct span text, enum escape_style style)
@@ -33,9 +40,19 @@ char *escape_bytewise(char *to, struct span text, enum escape_style style)
 	struct escape_rule rule = escape_rule_of(style);
 
 	for (size_t i = 0, len; i < text.len; i += len) {
-		char c = text.data[i];
-		uint8_t byte = (uint8_t)c;
+		uint8_t byte;
+		char c;
 
+		if (text.len - i >= 16) {
+			len = simd_find_odd(text.data + i, rule.lowest, rule.first, rule.second);
+			memcpy(to, text.data + i, 16);
+			to += len;
+			if (len == 16)
+				continue;
+			i += len;
+		}
+		c = text.data[i];
+		byte = (uint8_t)c;
 		len = 1;
 		if (byte < 0x80) {
 			if (c < rule.lowest || byte == 0x7f || c == rule.first || c == rule.second)

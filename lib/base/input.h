@@ -8,8 +8,8 @@
 #include "base/diag.h"
 #include "base/output.h"
 
-/* This many bytes past the buffered ones may be loaded by vector code. Their values mean nothing. */
-#define INPUT_SLACK 32
+/* This many bytes past the buffered ones may be loaded by vector code. They are zeros. */
+#define INPUT_SLACK 64
 #define LINE_LIMIT (16 * MIB)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -12,6 +13,7 @@
 
 /* Large enough that system calls cost little, small enough to stay in the CPU's cache. */
 #define OUTPUT_SIZE (128 * KIB)
+#define PIPE_SIZE (1 * MIB) /* so that neither end waits for the other at each write */
 
 void write_fully(int fd, const char *name, const void *data, size_t len)
 {
@@ -43,6 +45,11 @@ void output_flush(struct output *out)
 
 	if (fd < 0)
 		return;
+	/* Only a stream that fills the buffer takes from the user's allowance of pipe pages. It may be no pipe. */
+	if (!out->has_widened_pipe && out->buffer.len > OUTPUT_SIZE / 2) {
+		fcntl(fd, F_SETPIPE_SZ, (int)PIPE_SIZE);
+		out->has_widened_pipe = true;
+	}
 	/* If this fails, the DAMAGE line about it must not be sent the same way. */
 	out->fd = -1;
 	write_fully(fd, out->name, out->buffer.data, out->buffer.len);

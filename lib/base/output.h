@@ -12,6 +12,7 @@ struct output {
 	struct buffer buffer;
 	int fd; /* below 0: everything stays in the buffer */
 	const char *name;
+	bool has_widened_pipe;
 };
 
 void output_init(struct output *out, int fd, const char *name);

@@ -1,5 +1,6 @@
 #include "base/parse.h"
 
+#include "base/hex.h"
 #include "base/simd.h"
 
 static bool has_hex_prefix(struct span text)
@@ -78,20 +79,5 @@ bool parse_fixed(struct span text, size_t decimals, uint64_t *value)
 
 bool parse_hex_bytes(struct span text, void *to)
 {
-	uint8_t *bytes = to;
-	size_t i = 0;
-
-	for (uint64_t eight; i + 16 <= text.len; i += 16) {
-		if (!simd_unhex(text.data + i, &eight))
-			return false;
-		store64(bytes + i / 2, eight, false);
-	}
-	for (; i + 2 <= text.len; i += 2) {
-		unsigned high = hex_digit(text.data[i]), low = hex_digit(text.data[i + 1]);
-
-		if ((high | low) > 15)
-			return false;
-		bytes[i / 2] = (uint8_t)(high << 4 | low);
-	}
-	return i == text.len;
+	return 2 * take_hex_bytes(text, to) == text.len;
 }

@@ -5,18 +5,6 @@ char *put_large(char *to, uint64_t v)
 	return put_digits(put_unsigned(to, v / 100000000), (uint32_t)(v % 100000000), 8);
 }
 
-char *put_hex_bytes(char *to, const void *from, size_t len)
-{
-	const uint8_t *bytes = from;
-	char last[16] = { 0 };
-
-	for (; len >= 8; len -= 8, bytes += 8, to += 16)
-		simd_hex(to, load64(bytes, false));
-	put_bytes(last, bytes, len);
-	simd_hex(last, load64(last, false));
-	return put_bytes(to, last, 2 * len);
-}
-
 /* clang-format off */
 #define D4(a, b, c, d) { a, b, c, d }
 #define D3(a, b, c) D4(a, b, c, 0), D4(a, b, c, 1), D4(a, b, c, 2), D4(a, b, c, 3), D4(a, b, c, 4), \

@@ -5,6 +5,7 @@
 #ifndef BASE_PUT_H
 #define BASE_PUT_H
 
+#include "base/hex.h"
 #include "base/simd.h"
 
 #define PUT_MAX ((size_t)32)
@@ -163,8 +164,5 @@ static inline char *put_time(char *to, uint64_t ns)
 {
 	return put_fraction(put_unsigned(to, ns / NS_PER_SECOND), (uint32_t)(ns % NS_PER_SECOND));
 }
-
-/* Two digits a byte; writes exactly 2 * len bytes. */
-char *put_hex_bytes(char *to, const void *from, size_t len);
 
 #endif

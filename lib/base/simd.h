@@ -1,10 +1,12 @@
 /*
- * All vector code: a few steps over 16 bytes, each in SSE2, NEON and plain C. Both instruction sets are baseline
- * for their architecture, so nothing is chosen at run time. -DTRACELINE_PORTABLE forces plain C.
+ * A few steps over 16 bytes, each in SSE2, NEON and plain C. Both instruction sets are baseline for their architecture,
+ * so nothing here is chosen at run time. -DTRACELINE_PORTABLE forces plain C. hex.c has the only other vector code.
  *
  *   simd_hex         8 bytes, first byte lowest, to 16 lower-case hex digits
  *   simd_unhex       the reverse, in either letter case; false if a byte is no digit
  *   simd_find_low    index of the first of 16 bytes that is a space or below it; 16 if there is none
+ *   simd_find_odd    the same for the first that simd_is_plain() would refuse
+ *   simd_mismatch    the same for the first in which two runs differ
  *   simd_is_plain    whether 16 bytes all lie in `lowest`..0x7e and are neither `a` nor `b`
  */
 #ifndef BASE_SIMD_H
@@ -47,14 +49,30 @@ static inline size_t simd_find_low(const char *from)
 		(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_min_epu8(v, _mm_set1_epi8(' ')), v)) | 0x10000);
 }
 
-static inline bool simd_is_plain(uint64_t first, uint64_t second, char lowest, char a, char b)
+static inline unsigned simd_plain_bits(__m128i v, char lowest, char a, char b)
 {
-	__m128i v = _mm_set_epi64x((long long)second, (long long)first);
 	/* Adding 1 makes 0x7f negative, like the bytes above it, so one signed comparison tests both ends. */
 	__m128i inside = _mm_cmpgt_epi8(_mm_add_epi8(v, _mm_set1_epi8(1)), _mm_set1_epi8(lowest));
 	__m128i named = _mm_or_si128(_mm_cmpeq_epi8(v, _mm_set1_epi8(a)), _mm_cmpeq_epi8(v, _mm_set1_epi8(b)));
 
-	return _mm_movemask_epi8(_mm_andnot_si128(named, inside)) == 0xffff;
+	return (unsigned)_mm_movemask_epi8(_mm_andnot_si128(named, inside));
+}
+
+static inline size_t simd_find_odd(const char *from, char lowest, char a, char b)
+{
+	return (size_t)__builtin_ctz(~simd_plain_bits(_mm_loadu_si128((const void *)from), lowest, a, b));
+}
+
+static inline size_t simd_mismatch(const char *a, const char *b)
+{
+	__m128i same = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)a), _mm_loadu_si128((const void *)b));
+
+	return (size_t)__builtin_ctz(~(unsigned)_mm_movemask_epi8(same));
+}
+
+static inline bool simd_is_plain(uint64_t first, uint64_t second, char lowest, char a, char b)
+{
+	return simd_plain_bits(_mm_set_epi64x((long long)second, (long long)first), lowest, a, b) == 0xffff;
 }
 
 #elif defined(__aarch64__) && defined(__ARM_NEON) && !HOST_IS_BIG && !defined(TRACELINE_PORTABLE)
@@ -81,21 +99,39 @@ static inline bool simd_unhex(const char *from, uint64_t *bytes)
 	return vminvq_u8(valid) != 0;
 }
 
-static inline size_t simd_find_low(const char *from)
+static inline size_t simd_first_set(uint8x16_t lanes)
 {
-	uint8x16_t low = vcleq_u8(vld1q_u8((const uint8_t *)from), vdupq_n_u8(' '));
-	uint64_t nibble_each = vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(low), 4)), 0);
+	uint64_t nibble_each = vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(lanes), 4)), 0);
 
 	return nibble_each ? (size_t)__builtin_ctzll(nibble_each) / 4 : 16;
 }
 
-static inline bool simd_is_plain(uint64_t first, uint64_t second, char lowest, char a, char b)
+static inline size_t simd_find_low(const char *from)
 {
-	uint8x16_t v = vcombine_u8(vcreate_u8(first), vcreate_u8(second));
+	return simd_first_set(vcleq_u8(vld1q_u8((const uint8_t *)from), vdupq_n_u8(' ')));
+}
+
+static inline uint8x16_t simd_odd_lanes(uint8x16_t v, char lowest, char a, char b)
+{
 	uint8x16_t outside = vorrq_u8(vcltq_u8(v, vdupq_n_u8((uint8_t)lowest)), vcgtq_u8(v, vdupq_n_u8(0x7e)));
 	uint8x16_t named = vorrq_u8(vceqq_u8(v, vdupq_n_u8((uint8_t)a)), vceqq_u8(v, vdupq_n_u8((uint8_t)b)));
 
-	return vmaxvq_u8(vorrq_u8(outside, named)) == 0;
+	return vorrq_u8(outside, named);
+}
+
+static inline size_t simd_find_odd(const char *from, char lowest, char a, char b)
+{
+	return simd_first_set(simd_odd_lanes(vld1q_u8((const uint8_t *)from), lowest, a, b));
+}
+
+static inline size_t simd_mismatch(const char *a, const char *b)
+{
+	return simd_first_set(vmvnq_u8(vceqq_u8(vld1q_u8((const uint8_t *)a), vld1q_u8((const uint8_t *)b))));
+}
+
+static inline bool simd_is_plain(uint64_t first, uint64_t second, char lowest, char a, char b)
+{
+	return vmaxvq_u8(simd_odd_lanes(vcombine_u8(vcreate_u8(first), vcreate_u8(second)), lowest, a, b)) == 0;
 }
 
 #else
@@ -130,15 +166,31 @@ static inline size_t simd_find_low(const char *from)
 	return i;
 }
 
+static inline size_t simd_find_odd(const char *from, char lowest, char a, char b)
+{
+	size_t i = 0;
+
+	while (i < 16 && (uint8_t)from[i] >= (uint8_t)lowest && (uint8_t)from[i] <= 0x7e && from[i] != a && from[i] != b)
+		i++;
+	return i;
+}
+
+static inline size_t simd_mismatch(const char *a, const char *b)
+{
+	size_t i = 0;
+
+	while (i < 16 && a[i] == b[i])
+		i++;
+	return i;
+}
+
 static inline bool simd_is_plain(uint64_t first, uint64_t second, char lowest, char a, char b)
 {
-	for (unsigned i = 0; i < 16; i++) {
-		uint8_t c = (uint8_t)((i < 8 ? first : second) >> i % 8 * 8);
+	char bytes[16];
 
-		if (c < (uint8_t)lowest || c > 0x7e || c == (uint8_t)a || c == (uint8_t)b)
-			return false;
-	}
-	return true;
+	store64(bytes, first, false);
+	store64(bytes + 8, second, false);
+	return simd_find_odd(bytes, lowest, a, b) == 16;
 }
 
 #endif

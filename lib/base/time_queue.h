@@ -74,6 +74,8 @@ ALWAYS_INLINE void time_queue_remove_first(struct time_queue *queue)
 	struct queue_run *run = queue->runs.items[0].stream;
 
 	run->next += ((const struct queue_entry *)(void *)run->next)->size;
+	/* There may be more runs than the CPU follows by itself. */
+	__builtin_prefetch(run->next + size_min((size_t)(run->end - run->next), 128));
 	if (run->next < run->end)
 		heap_advance(&queue->runs, ((const struct queue_entry *)(void *)run->next)->time);
 	else

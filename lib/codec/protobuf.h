@@ -18,6 +18,10 @@ ALWAYS_INLINE uint64_t proto_varint(struct cursor *c)
 {
 	uint64_t value = 0;
 
+	if (c->left && *c->pos < 0x80) {
+		c->left--;
+		return *c->pos++;
+	}
 	for (unsigned shift = 0; shift < 70 && c->left; shift += 7) {
 		uint8_t byte = *c->pos++;
 

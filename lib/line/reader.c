@@ -2,13 +2,15 @@
 
 #include "base/intern.h"
 #include "base/parse.h"
+#include "line/quick_parse.h"
 #include "line/value_parse.h"
 
 struct reader {
 	struct input *in;
-	struct intern kinds; /* by name */
-	const struct kind *last_kind;
+	struct intern habits; /* by the name of the kind */
+	struct line_habit *habit; /* of the last line */
 	struct kind foreign;
+	struct line_habit foreign_habit;
 	struct buffer store;
 	ARRAY(struct extra) extras;
 	struct span line;
@@ -84,22 +86,19 @@ bool is_idle_line(struct span line)
 
 static const struct kind *find_kind(struct reader *reader, struct span name)
 {
-	const struct interned *known;
+	const struct interned *known = intern_find(&reader->habits, name);
 
-	if (span_equal(word_span(&reader->last_kind->name), name))
-		return reader->last_kind;
-	known = intern_find(&reader->kinds, name);
 	if (known) {
-		reader->last_kind = known->value;
+		reader->habit = known->value;
 	} else if (is_kind_name(name)) {
 		memcpy(reader->foreign.name.text, name.data, name.len);
 		reader->foreign.name.len = (uint8_t)name.len;
 		reader->foreign.role = is_data_kind_name(name) ? ROLE_DATA : ROLE_SIDEBAND;
-		reader->last_kind = &reader->foreign;
+		reader->habit = &reader->foreign_habit;
 	} else {
 		return NULL;
 	}
-	return reader->last_kind;
+	return reader->habit->kind;
 }
 
 /* The field that the token sets, or -1. Keys nearly always come in order, so the search starts after the last. */
@@ -145,21 +144,23 @@ static bool add_extra(struct reader *reader, struct span token)
 	return true;
 }
 
-static bool parse_line(struct reader *reader, struct span line)
+static bool take_columns(struct reader *reader, struct span *rest)
+{
+	struct span columns[COLUMN_COUNT];
+
+	for (size_t i = 0; i < COLUMN_COUNT; i++)
+		columns[i] = next_token(rest);
+	record_start(&reader->record, find_kind(reader, columns[COLUMN_KIND]));
+	return (reader->record.kind && parse_columns(columns, &reader->record)) ||
+	       reject(reader, "not a record line (KIND TIME CPU PID TID key=value ...)", reader->line);
+}
+
+NEVER_INLINE bool take_keys(struct reader *reader, struct span rest, size_t next_field, char *store)
 {
 	struct record *r = &reader->record;
-	struct span rest = line, columns[COLUMN_COUNT], token;
-	char *store = buffer_room(&reader->store, PARSED_MAX(line.len));
-	size_t next_field = 0;
 
-	reader->line = line;
-	for (size_t i = 0; i < COLUMN_COUNT; i++)
-		columns[i] = next_token(&rest);
-	record_start(r, find_kind(reader, columns[COLUMN_KIND]));
-	if (!r->kind || !parse_columns(columns, r))
-		return reject(reader, "not a record line (KIND TIME CPU PID TID key=value ...)", line);
 	reader->extras.count = 0;
-	while ((token = next_token(&rest)).len) {
+	for (struct span token; (token = next_token(&rest)).len;) {
 		int index = find_field(r->kind, token, next_field);
 		const struct field *field;
 
@@ -179,6 +180,19 @@ static bool parse_line(struct reader *reader, struct span line)
 	r->extras = reader->extras.items;
 	r->extra_count = reader->extras.count;
 	return true;
+}
+
+/* False if it is idle or damaged. */
+static bool parse_line(struct reader *reader, struct span line)
+{
+	char *store = buffer_room(&reader->store, PARSED_MAX(line.len));
+	size_t next_field;
+
+	reader->line = line;
+	if (!quick_parse_columns(reader->habit->kind, &line, &reader->record) && (is_idle_line(line) || !take_columns(reader, &line)))
+		return false;
+	next_field = quick_parse_fields(reader->habit, &line, &reader->record, &store);
+	return !line.len || take_keys(reader, line, next_field, store);
 }
 
 static void deliver(struct reader *reader, const struct sink *sink)
@@ -202,24 +216,27 @@ static void deliver(struct reader *reader, const struct sink *sink)
 
 void lines_read(struct input *in, const struct kind_set *kinds, const struct sink *sink)
 {
-	struct reader reader = { .in = in, .last_kind = &common_kinds[KIND_BEGIN], .foreign.is_foreign = true };
+	struct reader reader = { .in = in, .foreign_habit.kind = &reader.foreign, .foreign.is_foreign = true };
 	const struct kind *kind;
 	struct span line;
 
-	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++)
-		intern_add(&reader.kinds, word_span(&kind->name))->value = (void *)kind;
+	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
+		reader.habit = arena_alloc(&reader.habits.arena, sizeof *reader.habit);
+		reader.habit->kind = kind;
+		intern_add(&reader.habits, word_span(&kind->name))->value = reader.habit;
+	}
 	for (; reader.line_offset = input_offset(in), input_line(in, &line);) {
 		/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
 		if (in->line_was_cut && reader.unclosed > 0 && !span_starts(span_trim(line), "END"))
 			break;
-		if (!is_idle_line(line) && parse_line(&reader, line))
+		if (parse_line(&reader, line))
 			deliver(&reader, sink);
 	}
 	if (reader.unclosed > 0)
 		diag_damage(in->diag, reader.line_offset,
 			    "the input was cut short: it has a BEGIN line, but no END by line %" PRIu64,
 			    in->line_number);
-	intern_free(&reader.kinds);
+	intern_free(&reader.habits);
 	free(reader.store.data);
 	free(reader.extras.items);
 }

@@ -83,13 +83,31 @@ static char *put_json_foreign(char *to, struct span text)
 	return to;
 }
 
+/* The words of a decoder are plain, so only the commas need a change. */
+static char *put_json_words(char *to, struct span list)
+{
+	char *end = PUT_LITERAL(to, "\"");
+
+	for (size_t i = 0; i < list.len; i++) {
+		char c = list.data[i];
+
+		if (UNLIKELY(c < ' ' || c > '~' || c == '"' || c == '\\'))
+			return put_texts(to, list, ',', true);
+		if (c != ',')
+			*end++ = c;
+		else if (i + 1 < list.len)
+			end = PUT_LITERAL(end, "\",\"");
+	}
+	return list.len ? PUT_LITERAL(end, "\"") : to;
+}
+
 static char *put_json_items(char *to, const struct field *field, const struct value *value)
 {
 	switch (field->type) {
 	case TYPE_FLAGS:
 		return put_flags(to, field, value->number, true);
 	case TYPE_WORDS:
-		return put_texts(to, value_span(value), ',', true);
+		return put_json_words(to, value_span(value));
 	case TYPE_TEXT_LIST:
 		return put_texts(to, value_span(value), '\0', true);
 	case TYPE_HEX_LIST:
@@ -101,20 +119,11 @@ static char *put_json_items(char *to, const struct field *field, const struct va
 	}
 }
 
-char *put_json_value(char *to, const struct field *field, const struct value *value)
+char *put_json_compound(char *to, const struct field *field, const struct value *value)
 {
 	switch (field->type) {
-	case TYPE_UNSIGNED:
-	case TYPE_SIGNED:
-	case TYPE_TIME:
-	case TYPE_HUNDREDTHS:
-		return put_value(to, field, value);
-	case TYPE_HEX:
-	case TYPE_ADDRESS:
-	case TYPE_NAME:
-	case TYPE_PCI_ID:
 	case TYPE_BYTES:
-		return PUT_LITERAL(put_value(PUT_LITERAL(to, "\""), field, value), "\"");
+		return PUT_LITERAL(put_compound(PUT_LITERAL(to, "\""), field, value), "\"");
 	case TYPE_TEXT:
 		return put_quoted(to, value_span(value));
 	case TYPE_FOREIGN:

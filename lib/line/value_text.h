@@ -128,6 +128,19 @@ ALWAYS_INLINE char *put_fields(char *to, const struct field *fields, size_t coun
 	return put_field_range(to, fields, 0, count, r);
 }
 
-char *put_json_value(char *to, const struct field *field, const struct value *value);
+char *put_json_compound(char *to, const struct field *field, const struct value *value);
+
+ALWAYS_INLINE char *put_json_value(char *to, const struct field *field, const struct value *value)
+{
+	const unsigned bare = 1U << TYPE_UNSIGNED | 1U << TYPE_SIGNED | 1U << TYPE_TIME | 1U << TYPE_HUNDREDTHS;
+	bool is_quoted = !(bare >> field->type & 1);
+
+	if (field->type >= TYPE_FLAGS)
+		return put_json_compound(to, field, value);
+	*to = '"';
+	to = put_value(to + is_quoted, field, value);
+	*to = '"';
+	return to + is_quoted;
+}
 
 #endif

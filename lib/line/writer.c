@@ -18,6 +18,7 @@ struct plan {
 	size_t room;		       /* for the columns and all other fields */
 	uint8_t room_each[FIELDS_MAX]; /* for each byte or item of a compound field */
 	uint8_t sources[CHOSEN_MAX];
+	struct word *json_labels; /* ,"key": for each field, if JSON is written */
 
 	/* The columns of the last line, as text. The next nearly always has the same second, and often the same task.
 	 */
@@ -69,12 +70,25 @@ static inline void remember_ids(struct plan *plan, const struct record *r)
 		(size_t)(put_id_column(put_id_column(put_id_column(plan->ids, r->cpu), r->pid), r->tid) - plan->ids);
 }
 
-static struct plan *make_plan(const struct selection *selection, const struct kind *kind)
+static void make_json_labels(struct plan *plan)
 {
-	struct plan *plan = mem_zeroed(1, sizeof *plan);
+	plan->json_labels = (struct word *)(plan + 1);
+	for (size_t i = 0; i < plan->kind->field_count; i++) {
+		struct span key = field_key(&plan->kind->fields[i]);
+		char *text = plan->json_labels[i].text;
+
+		plan->json_labels[i].len = (uint8_t)(PUT_LITERAL(put_bytes(PUT_LITERAL(text, ",\""), key.data, key.len), "\":") - text);
+	}
+}
+
+static struct plan *make_plan(const struct selection *selection, const struct kind *kind, bool json)
+{
+	struct plan *plan = mem_zeroed(1, sizeof *plan + (json ? kind->field_count * sizeof *plan->json_labels : 0));
 
 	plan->kind = kind;
 	plan->selected = selection_has(selection, kind);
+	if (json)
+		make_json_labels(plan);
 	remember_second(plan, 0);
 	remember_ids(plan, &(struct record){ 0 });
 	plan->wanted = selection->chosen.count ? 0 : ~kind->on_request;
@@ -104,7 +118,7 @@ static struct plan *plan_for(struct writer *writer, const struct kind *kind)
 	struct plan *plan = table_get(&writer->plans, (uintptr_t)kind);
 
 	if (!plan) {
-		plan = make_plan(writer->selection, kind);
+		plan = make_plan(writer->selection, kind, writer->json);
 		table_put(&writer->plans, (uintptr_t)kind, plan);
 	}
 	return plan;
@@ -117,6 +131,14 @@ uint64_t writer_wants(struct writer *writer, const struct kind *kind)
 	return plan->selected ? plan->wanted : 0;
 }
 
+/* It is at most `size` long, and nearly always fits two moves. */
+ALWAYS_INLINE void put_short(char *to, const char *text, size_t len, size_t size)
+{
+	memcpy(to, text, 32);
+	if (UNLIKELY(len > 32))
+		memcpy(to, text, size);
+}
+
 ALWAYS_INLINE char *put_columns(char *to, struct plan *plan, const struct record *r)
 {
 	if (r->time == NO_TIME) {
@@ -125,12 +147,12 @@ ALWAYS_INLINE char *put_columns(char *to, struct plan *plan, const struct record
 		if (UNLIKELY(r->time < plan->second_start || r->time - plan->second_start >= NS_PER_SECOND ||
 			     r->kind->is_foreign))
 			remember_second(plan, r->time);
-		memcpy(to, plan->head, 48);
+		put_short(to, plan->head, plan->head_len, 48);
 		to = put_fraction(to + plan->head_len, (uint32_t)(r->time - plan->second_start));
 	}
 	if (r->cpu != plan->cpu || r->pid != plan->pid || r->tid != plan->tid)
 		remember_ids(plan, r);
-	memcpy(to, plan->ids, 64);
+	put_short(to, plan->ids, plan->ids_len, 64);
 	return to + plan->ids_len;
 }
 
@@ -139,7 +161,7 @@ NEVER_INLINE size_t room_for_extras(const struct record *r)
 	size_t room = 0;
 
 	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++)
-		room += ESCAPED_MAX(extra->key.len) + 2 + value_max(extra->type, &extra->value);
+		room += ESCAPED_MAX(extra->key.len) + 4 + value_max(extra->type, &extra->value);
 	return room;
 }
 
@@ -164,18 +186,23 @@ NEVER_INLINE char *put_any_fields(char *to, const struct record *r)
 	return to;
 }
 
-/* The hot path of every tool: one check for room, then straight stores. */
-ALWAYS_INLINE void write_line(struct output *out, struct plan *plan, const struct record *r)
+ALWAYS_INLINE size_t room_for(const struct plan *plan, const struct record *r, bool is_preformatted)
 {
 	size_t most = plan->room + (UNLIKELY(r->extra_count) ? room_for_extras(r) : 0);
-	char *to;
 
-	for (uint64_t left = r->preformatted ? 0 : r->present & plan->compound; left;) {
+	for (uint64_t left = is_preformatted ? 0 : r->present & plan->compound; left;) {
 		unsigned i = take_lowest_bit(&left);
 
 		most += plan->room_each[i] * (size_t)r->values[i].number;
 	}
-	to = put_columns(output_room(out, most), plan, r);
+	return most;
+}
+
+/* The hot path of every tool: one check for room, then straight stores. */
+ALWAYS_INLINE void write_line(struct output *out, struct plan *plan, const struct record *r)
+{
+	char *to = put_columns(output_room(out, room_for(plan, r, r->preformatted)), plan, r);
+
 	to = r->kind->put_fields ? r->kind->put_fields(to, r) : put_any_fields(to, r);
 	if (UNLIKELY(r->extra_count))
 		to = put_extras(to, r);
@@ -270,30 +297,37 @@ static void write_member(struct output *out, char *opener, struct span key, cons
 	output_commit(out, put_json_value(to, cell->field, cell->value));
 }
 
-static void write_all_members(struct output *out, char *opener, const struct record *r)
+static inline char *put_json_id(char *to, const char *label, int64_t id)
 {
-	struct cell cell = { 0 };
-
-	for (unsigned i = 0; i < COLUMN_COUNT; i++)
-		if (find_cell(r, SOURCE_COLUMN + i, &cell))
-			write_member(out, opener, span_of(column_names[i]), &cell);
-	for (uint64_t left = r->present; left;)
-		if (find_cell(r, take_lowest_bit(&left), &cell))
-			write_member(out, opener, field_key(cell.field), &cell);
-	for (size_t i = 0; i < r->extra_count; i++) {
-		set_cell(&cell, r->extras[i].type, r->extras[i].value);
-		write_member(out, opener, r->extras[i].key, &cell);
-	}
+	return id < 0 ? to : put_unsigned(put_bytes(to, label, strlen(label)), (uint64_t)id);
 }
 
-NEVER_INLINE void write_json(struct writer *writer, const struct plan *plan, const struct record *r)
+NEVER_INLINE void write_whole_json(struct output *out, const struct plan *plan, const struct record *r)
+{
+	char *to = output_room(out, room_for(plan, r, false));
+
+	to = PUT_LITERAL(put_word(PUT_LITERAL(to, "{\"kind\":\""), &r->kind->name), "\"");
+	if (r->time != NO_TIME)
+		to = put_time(PUT_LITERAL(to, ",\"time\":"), r->time);
+	to = put_json_id(put_json_id(put_json_id(to, ",\"cpu\":", r->cpu), ",\"pid\":", r->pid), ",\"tid\":", r->tid);
+	for (uint64_t left = r->present; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		to = put_json_value(put_word(to, &plan->json_labels[i]), &r->kind->fields[i], &r->values[i]);
+	}
+	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++) {
+		to = PUT_LITERAL(escape(PUT_LITERAL(to, ",\""), extra->key, ESCAPE_QUOTED), "\":");
+		to = put_json_value(to, &(struct field){ .type = extra->type }, &extra->value);
+	}
+	output_commit(out, PUT_LITERAL(to, "}\n"));
+}
+
+NEVER_INLINE void write_chosen_json(struct writer *writer, const struct plan *plan, const struct record *r)
 {
 	struct selection *selection = writer->selection;
 	struct cell cell = { 0 };
 	char opener = '{', *to;
 
-	if (!selection->chosen.count)
-		write_all_members(writer->out, &opener, r);
 	for (size_t i = 0; i < selection->chosen.count; i++)
 		if (find_chosen(selection, plan, r, i, &cell))
 			write_member(writer->out, &opener, selection->chosen.items[i], &cell);
@@ -312,8 +346,10 @@ NEVER_INLINE void put_any(struct writer *writer, const struct record *record)
 	if (UNLIKELY(record->kind->is_foreign) ? !selection_has(writer->selection, record->kind) : !plan->selected)
 		return;
 	writer->selection->named_seen = true;
-	if (writer->json)
-		write_json(writer, plan, record);
+	if (writer->json && !writer->selection->chosen.count)
+		write_whole_json(writer->out, plan, record);
+	else if (writer->json)
+		write_chosen_json(writer, plan, record);
 	else if (writer->selection->chosen.count)
 		write_fields(writer, plan, record);
 	else

@@ -21,8 +21,10 @@ void dispatch_now(struct recording *rec, const struct raw_record *raw)
 		diag_damage(rec->diag, raw->offset, "a record of type %" PRIu32 " %s", raw->type, problem);
 		return;
 	}
-	if (raw->type != RECORD_SAMPLE)
+	if (raw->type != RECORD_SAMPLE) {
+		rec->sampled = NULL;
 		threads_note(&rec->threads, &r);
+	}
 	sink_put(rec->sink, &r);
 }
 

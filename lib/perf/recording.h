@@ -28,6 +28,8 @@ struct recording {
 	const struct sink *sink;
 	struct attrs attrs;
 	struct threads threads;
+	const struct thread_state *sampled; /* the last sample's thread, or NULL; any other record clears it */
+	int64_t sampled_tid;
 	unsigned word_size;
 	uint64_t cpu_count;
 	uint64_t latest_time;		 /* of the records sent so far; 0 if none had one */

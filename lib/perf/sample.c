@@ -161,7 +161,9 @@ ALWAYS_INLINE void take_task(struct recording *rec, struct cursor *c, struct rec
 
 	r->pid = cursor_id(c);
 	r->tid = cursor_id(c);
-	thread = threads_find(&rec->threads, r->tid, NO_TIME);
+	if (!rec->sampled || rec->sampled_tid != r->tid)
+		rec->sampled = threads_find(&rec->threads, rec->sampled_tid = r->tid, NO_TIME);
+	thread = rec->sampled;
 	if (thread && thread->comm)
 		record_set_span(r, SAMPLE_COMM, thread->comm->text);
 }

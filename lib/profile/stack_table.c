@@ -1,12 +1,15 @@
 #include "profile/stack_table.h"
 
 #include "base/sort.h"
+#include "base/table.h"
 #include "profile/weight.h"
 
 #define NUMBER_MAX_LEN 5
+#define READ_AHEAD 8
 
-static char *put_number(char *to, uint32_t number)
+static inline char *put_number(char *to, uint32_t number, uint64_t *hash)
 {
+	*hash = (*hash + number + 1) * GOLDEN_RATIO;
 	for (; number >= 0x80; number >>= 7)
 		*to++ = (char)(number | 0x80);
 	*to++ = (char)number;
@@ -21,7 +24,7 @@ static void count_waiting(struct stack_table *table)
 	for (size_t i = 0, start = 0; i < table->waiting; start = table->key_ends[i++])
 		keys[i] = (struct span){ table->keys.data + start, table->key_ends[i] - start };
 	table->tally.width = STACK_COUNTERS;
-	tally_find_batch(&table->tally, keys, table->waiting, entries);
+	tally_find_batch(&table->tally, keys, table->hashes, table->waiting, entries);
 	for (size_t i = 0; i < table->waiting; i++)
 		weight_add(&tally_counters(&table->tally, entries[i])[STACK_WEIGHT], table->weights[i], table->diag);
 	table->waiting = table->keys.len = 0;
@@ -31,16 +34,18 @@ void stack_table_add(struct stack_table *table, uint32_t tag, const struct locat
 {
 	const struct frame *frames = stack->frames;
 	size_t count = stack->count;
-	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (count + 2)), tag);
+	uint64_t hash = 0;
+	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (count + 2) + TALLY_SLACK), tag, &hash);
 
 	if (table->is_leaf_first)
 		for (; count; count--)
-			to = put_number(to, frames++->location->number);
+			to = put_number(to, frames++->location->number, &hash);
 	if (root)
-		to = put_number(to, root->number);
+		to = put_number(to, root->number, &hash);
 	while (count)
-		to = put_number(to, frames[--count].location->number);
+		to = put_number(to, frames[--count].location->number, &hash);
 	buffer_commit(&table->keys, to);
+	table->hashes[table->waiting] = (uint32_t)hash_u64(hash);
 	table->key_ends[table->waiting] = table->keys.len;
 	table->weights[table->waiting] = stack->sample->weight;
 	if (++table->waiting == TALLY_BATCH)
@@ -98,8 +103,11 @@ void stack_table_sort(const struct stack_table *table, struct keyed *stacks, siz
 	for (*ARRAY_ADD(&runs) = (struct run){ stacks, count }; runs.count;) {
 		struct run run = runs.items[--runs.count];
 
-		for (size_t i = 0; i < run.count; i++)
+		for (size_t i = 0; i < run.count; i++) {
+			if (i + READ_AHEAD < run.count)
+				__builtin_prefetch(tally_counters(tally, run.stacks[i + READ_AHEAD].item));
 			run.stacks[i].key = pack_ranks(tally, run.stacks[i].item, ranks, rank_bits);
+		}
 		sort_keyed(run.stacks, run.count);
 		for (size_t i = 0, next; i < run.count; i = next) {
 			uint32_t entry = run.stacks[i].item;

@@ -17,6 +17,7 @@ struct stack_table {
 	struct buffer keys;
 	size_t key_ends[TALLY_BATCH], waiting;
 	uint64_t weights[TALLY_BATCH];
+	uint32_t hashes[TALLY_BATCH];
 };
 
 /* Stacks with different tags stay apart. `root` is NULL, or one more location outside the outermost. */

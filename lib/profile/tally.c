@@ -2,6 +2,7 @@
 
 #include "base/diag.h"
 #include "base/intern.h"
+#include "base/simd.h"
 #include "base/sort.h"
 
 struct tally_slot {
@@ -40,16 +41,29 @@ static uint32_t add(struct tally *tally, struct span key)
 
 	if (words >= UINT32_MAX - at)
 		diag_fatal("out of memory: the distinct stacks or rows pass the limit of 32 GiB");
-	to = memset(ARRAY_RESERVE(&tally->pool, at + words) + at, 0, words * sizeof(uint64_t));
+	to = memset(ARRAY_RESERVE(&tally->pool, at + words + TALLY_SLACK / 8) + at, 0, words * sizeof(uint64_t));
 	to += tally->width * sizeof(uint64_t);
 	memcpy(to, &len, sizeof len);
 	memcpy(to + sizeof len, key.data, key.len);
+	memset(tally->pool.items + at + words, 0, TALLY_SLACK);
 	tally->pool.count += words;
 	tally->count++;
 	return (uint32_t)at + 1;
 }
 
-static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
+/* Keys differ in length at random, and memcmp() would often guess it wrong. Both have slack. */
+ALWAYS_INLINE bool are_equal(struct span a, struct span b)
+{
+	size_t first, second;
+
+	if (a.len != b.len || a.len > TALLY_SLACK)
+		return span_equal(a, b);
+	first = simd_mismatch(a.data, b.data);
+	second = simd_mismatch(a.data + 16, b.data + 16);
+	return first + (second & -(first >> 4)) >= a.len;
+}
+
+ALWAYS_INLINE uint32_t find(struct tally *tally, struct span key, uint32_t hash, bool has_slack)
 {
 	if (tally->count >= tally->size / 4 * 3)
 		grow(tally);
@@ -58,7 +72,7 @@ static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
 
 		if (!slot->entry)
 			*slot = (struct tally_slot){ hash, add(tally, key) };
-		else if (slot->hash != hash || !span_equal(tally_key(tally, slot->entry), key))
+		else if (slot->hash != hash || !(has_slack ? are_equal(tally_key(tally, slot->entry), key) : span_equal(tally_key(tally, slot->entry), key)))
 			continue;
 		return slot->entry;
 	}
@@ -66,27 +80,25 @@ static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
 
 uint32_t tally_find(struct tally *tally, struct span key)
 {
-	return find(tally, key, (uint32_t)hash_bytes(key));
+	return find(tally, key, (uint32_t)hash_bytes(key), false);
 }
 
-void tally_find_batch(struct tally *tally, const struct span *keys, size_t count, uint32_t *entries)
+void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count, uint32_t *entries)
 {
-	uint32_t hashes[TALLY_BATCH];
-
 	if (!tally->size)
 		grow(tally);
-	for (size_t i = 0; i < count; i++) {
-		hashes[i] = (uint32_t)hash_bytes(keys[i]);
+	for (size_t i = 0; i < count; i++)
 		__builtin_prefetch(&tally->slots[hashes[i] & (tally->size - 1)]);
-	}
 	for (size_t i = 0; i < count; i++) {
 		uint32_t likely = tally->slots[hashes[i] & (tally->size - 1)].entry;
 
-		if (likely)
+		if (likely) {
 			__builtin_prefetch(tally_counters(tally, likely));
+			__builtin_prefetch(tally_counters(tally, likely) + tally->width + TALLY_SLACK / 8);
+		}
 	}
 	for (size_t i = 0; i < count; i++)
-		entries[i] = find(tally, keys[i], hashes[i]);
+		entries[i] = find(tally, keys[i], hashes[i], true);
 }
 
 struct keyed *tally_list(struct tally *tally)

@@ -44,7 +44,7 @@ struct thread_state *threads_get(struct threads *threads, uint64_t id);
 
 static inline void thread_rename(struct threads *threads, struct thread_state *thread, struct span name)
 {
-	if (!thread->comm || !span_equal(thread->comm->text, name))
+	if (!thread->comm || !span_equal_short(thread->comm->text, name))
 		thread->comm = intern_add(&threads->names, name);
 }
 

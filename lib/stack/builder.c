@@ -50,7 +50,7 @@ static inline bool admit(struct stack_builder *s, struct sample *sample, const s
 	return !s->where_needs_no_frames || where_keeps(s, &(struct stack){ .sample = sample });
 }
 
-static void put_stack(void *builder, const struct stack *stack)
+static inline void put_stack(void *builder, const struct stack *stack)
 {
 	struct stack_builder *s = builder;
 
@@ -61,7 +61,7 @@ static void put_stack(void *builder, const struct stack *stack)
 }
 
 /* Hands on the frames that the resolver has, with the sample's own address. */
-static void hand_on(struct stack_builder *s, const struct sample *sample)
+static inline void hand_on(struct stack_builder *s, const struct sample *sample)
 {
 	struct resolver *resolver = &s->resolver;
 	struct stack stack = { .sample = sample, .count = resolver->frames.count };
@@ -106,7 +106,7 @@ static void release_oldest(struct stack_builder *s)
 	release(s, deferred_take(&s->deferred, s->deferred.oldest->sample.tid), NULL);
 }
 
-static void take_chain(struct stack_builder *s, const struct sample *sample, const struct value *chain)
+ALWAYS_INLINE void take_chain(struct stack_builder *s, const struct sample *sample, const struct value *chain)
 {
 	if (chain_is_deferred(chain)) {
 		deferred_hold(&s->deferred, sample, chain);
@@ -119,28 +119,38 @@ static void take_chain(struct stack_builder *s, const struct sample *sample, con
 }
 
 /* A group that is read in one sample counts as a sample for each counter that has grown. */
-static void take_sample(struct stack_builder *s, const struct record *r)
+static void take_group(struct stack_builder *s, const struct sample *leader, const struct record *r, size_t counters)
 {
-	struct sample leader = sample_read(&s->samples, r), sample = leader;
-	size_t counters = size_min(record_count(r, SAMPLE_READ_ATTRS), record_count(r, SAMPLE_READ_GROWTH));
 	bool is_kept = filter_keeps(s->filter, r), has_chain = false;
+	struct sample sample = *leader;
 	struct value chain = { 0 };
 
-	if (s->options->request.weight == WEIGHT_OFF_CPU)
-		counters = 0;
-	for (size_t i = 0; i < counters || !i; i++) {
-		if (counters) {
-			sample.event = events_at(&s->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
-			if (!sample.event)
-				sample.event = i ? events_find(&s->samples.events, span_of(""), NO_ATTR) : leader.event;
-			sample.period = record_item(r, SAMPLE_READ_GROWTH, i);
-		}
-		if ((counters && !sample.period) || !admit(s, &sample, r, is_kept))
+	for (size_t i = 0; i < counters; i++) {
+		sample.event = events_at(&s->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
+		if (!sample.event)
+			sample.event = i ? events_find(&s->samples.events, span_of(""), NO_ATTR) : leader->event;
+		sample.period = record_item(r, SAMPLE_READ_GROWTH, i);
+		if (!sample.period || !admit(s, &sample, r, is_kept))
 			continue;
 		if (!has_chain)
-			chain = callchain_of(&s->callchains, &leader, r);
+			chain = callchain_of(&s->callchains, leader, r);
 		has_chain = true;
-		sample.has_chain = chain.number || leader.event->has_chains;
+		sample.has_chain = chain.number || leader->event->has_chains;
+		take_chain(s, &sample, &chain);
+	}
+}
+
+static void take_sample(struct stack_builder *s, const struct record *r)
+{
+	size_t counters = size_min(record_count(r, SAMPLE_READ_ATTRS), record_count(r, SAMPLE_READ_GROWTH));
+	struct sample sample = sample_read(&s->samples, r);
+	struct value chain;
+
+	if (UNLIKELY(counters) && s->options->request.weight != WEIGHT_OFF_CPU) {
+		take_group(s, &sample, r, counters);
+	} else if (admit(s, &sample, r, filter_keeps(s->filter, r))) {
+		chain = callchain_of(&s->callchains, &sample, r);
+		sample.has_chain = chain.number || sample.event->has_chains;
 		take_chain(s, &sample, &chain);
 	}
 }
@@ -228,7 +238,8 @@ static void take_woken(void *builder, const struct record *r)
 
 bool stack_builder_take(struct stack_builder *s, const struct record *r)
 {
-	resolver_note(&s->resolver, r);
+	if (r->kind != &stack_kinds[KIND_FRAME])
+		resolver_note(&s->resolver, r);
 	return (UNLIKELY(s->options->request.weight == WEIGHT_OFF_CPU) && off_cpu_take(&s->off_cpu, r)) || take(s, r);
 }
 

@@ -58,7 +58,7 @@ static struct sampled_event *add(struct sampled_events *events, struct span name
 	return event;
 }
 
-static struct sampled_event *find(struct sampled_events *events, struct span name, uint64_t attr)
+struct sampled_event *events_find_anew(struct sampled_events *events, struct span name, uint64_t attr)
 {
 	struct interned *entry = intern_add(&events->by_name, name);
 	struct sampled_event *event;
@@ -76,13 +76,6 @@ static struct sampled_event *find(struct sampled_events *events, struct span nam
 	return event;
 }
 
-struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr)
-{
-	if (!events->last || events->last->attr != attr || !span_equal(events->last->name, name))
-		events->last = find(events, name, attr);
-	return events->last;
-}
-
 const struct sampled_event *events_known(const struct sampled_events *events, struct span name, uint64_t attr)
 {
 	const struct interned *entry = intern_find(&events->by_name, name);
@@ -95,10 +88,10 @@ void events_declare(struct sampled_events *events, const struct record *r)
 {
 	struct span name = record_span(r, ATTR_EVENT);
 	uint64_t index = record_number(r, ATTR_INDEX, NO_ATTR), type = record_number(r, ATTR_TYPE, EVENT_HARDWARE);
-	struct sampled_event *event = find(events, name, NO_ATTR);
+	struct sampled_event *event = events_find_anew(events, name, NO_ATTR);
 
 	if (event->is_declared)
-		event = find(events, name, index);
+		event = events_find_anew(events, name, index);
 	table_put(&events->by_attr, index, event);
 	event->is_declared = true;
 	event->config = record_number(r, ATTR_CONFIG, 0);

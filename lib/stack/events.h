@@ -33,7 +33,15 @@ struct sampled_events {
 
 void events_declare(struct sampled_events *events, const struct record *attr);
 /* Adds the event if it is new. `attr` may be NO_ATTR. */
-struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr);
+struct sampled_event *events_find_anew(struct sampled_events *events, struct span name, uint64_t attr);
+
+static inline struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr)
+{
+	if (!events->last || events->last->attr != attr || !span_equal_short(events->last->name, name))
+		events->last = events_find_anew(events, name, attr);
+	return events->last;
+}
+
 /* The same, but NULL if it is new. */
 const struct sampled_event *events_known(const struct sampled_events *events, struct span name, uint64_t attr);
 void events_free(struct sampled_events *events);

@@ -49,7 +49,7 @@ static bool is_jit_name(struct span dso)
 	return span_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
 }
 
-static struct frame read_frame(struct locations *locations, const struct record *r, const struct frame_fields *fields)
+static const struct location *read_location(struct locations *locations, const struct record *r, const struct frame_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, record_number(r, FRAME_LEVEL, MODE_UNKNOWN));
 	struct location location = { .dso = locations_name(locations, record_span(r, fields->dso)),
@@ -63,14 +63,40 @@ static struct frame read_frame(struct locations *locations, const struct record 
 		location.inline_depth = (uint32_t)record_number(r, FRAME_INLINE, 0);
 		location.build_id = locations_name(locations, record_span(r, FRAME_BUILD_ID));
 	}
+	return locations_intern(locations, location);
+}
+
+static inline struct frame frame_of(const struct record *r, const struct frame_fields *fields, const struct location *location)
+{
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
 		.context = record_number(r, FRAME_CONTEXT, 0),
 		.off = record_number(r, fields->off, 0),
 		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
 		.vaddr = record_number(r, FRAME_VADDR, NO_FILE_OFFSET),
-		.location = locations_intern(locations, location),
+		.location = location,
 	};
+}
+
+static inline bool is_named(const struct interned *name, struct span text)
+{
+	return name ? span_equal_short(name->text, text) : !text.len;
+}
+
+/* An address nearly always has the location that it had before, and checking that is cheaper than finding it. */
+static const struct location *own_location(struct frame_reader *reader, const struct record *r)
+{
+	uint64_t key = record_number(r, FRAME_IP, 0) + record_number(r, FRAME_INLINE, 0);
+	struct recent_location *recent = &reader->recent[key * GOLDEN_RATIO >> (64 - RECENT_LOCATION_BITS)];
+	const struct location *last = recent->location;
+
+	if (last && is_named(recent->sym, record_span(r, FRAME_SYM)) && is_named(last->dso, record_span(r, FRAME_DSO)) &&
+	    last->mode == record_number(r, FRAME_MODE, MODE_COUNT) && last->inline_depth == record_number(r, FRAME_INLINE, 0) &&
+	    last->line == record_number(r, FRAME_LINE, 0) && is_named(last->file, record_span(r, FRAME_FILE)) &&
+	    is_named(last->build_id, record_span(r, FRAME_BUILD_ID)))
+		return last;
+	recent->sym = locations_name(reader->samples->locations, record_span(r, FRAME_SYM));
+	return recent->location = read_location(reader->samples->locations, r, &own_fields);
 }
 
 static void insert(struct frame_reader *reader, size_t at, const struct record *r)
@@ -80,13 +106,16 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 	struct frame *frame = ARRAY_RESERVE(&reader->frames, reader->frames.count) + at;
 	uint64_t *position = ARRAY_RESERVE(&reader->positions, reader->frames.count) + at;
 
-	memmove(frame + 1, frame, later * sizeof *frame);
-	memmove(position + 1, position, later * sizeof *position);
-	*frame = read_frame(locations, r, &own_fields);
+	if (UNLIKELY(later)) {
+		memmove(frame + 1, frame, later * sizeof *frame);
+		memmove(position + 1, position, later * sizeof *position);
+	}
+	*frame = frame_of(r, &own_fields, own_location(reader, r));
 	*position = position_of(r);
-	if (!at)
-		reader->self =
-			record_has(r, FRAME_SELF_IP) ? read_frame(locations, r, &self_fields) : (struct frame){ 0 };
+	if (!at && record_has(r, FRAME_SELF_IP))
+		reader->self = frame_of(r, &self_fields, read_location(locations, r, &self_fields));
+	else if (!at)
+		reader->self.location = NULL;
 }
 
 void frame_reader_take(struct frame_reader *reader, const struct record *r)

@@ -224,6 +224,13 @@ struct view maps_view(const struct maps *maps, int64_t pid, uint64_t time)
 	return count ? (struct view){ space, count } : space->inherited;
 }
 
+bool maps_view_lasts(const struct maps *maps, int64_t pid, uint64_t time)
+{
+	const struct space *space = table_get(&maps->by_pid, (uint64_t)pid);
+
+	return space && space->since <= time && !space->has_exited && count_until(space, time) == space->log.count;
+}
+
 uint64_t view_number(struct view view)
 {
 	return view.space ? view.space->number << 32 | view.count : 0;

@@ -46,6 +46,8 @@ void maps_exit(struct maps *maps, int64_t pid, int64_t tid, uint64_t time);
 int64_t maps_forget_one(struct maps *maps, uint64_t time);
 /* Valid until the next change. */
 struct view maps_view(const struct maps *maps, int64_t pid, uint64_t time);
+/* Whether the process has that same view at every later time, as far as the maps know now. */
+bool maps_view_lasts(const struct maps *maps, int64_t pid, uint64_t time);
 void maps_free(struct maps *maps);
 
 /* Views with the same number have the same maps. */

@@ -3,7 +3,9 @@
 #include "records/threads.h"
 
 #define CACHE_BITS_FIRST 10
+#define CACHE_BITS_SPARSE 12
 #define CACHE_BITS_MAX 16
+#define CACHE_LINE 64
 
 /* A profile has few distinct addresses, and each comes very often. */
 struct cached {
@@ -12,12 +14,7 @@ struct cached {
 	struct named_address named;
 };
 
-/* Where the addresses of one mode are looked up. */
-struct scope {
-	enum mode mode;
-	struct view view;
-	uint64_t key;
-};
+_Static_assert(offsetof(struct named_address, location) == offsetof(struct frame, location) - offsetof(struct frame, off), "laid out alike");
 
 static void note_fork(struct resolver *resolver, const struct record *r)
 {
@@ -35,6 +32,7 @@ static void note_sample(struct resolver *resolver, uint64_t time)
 {
 	if (resolver->maps.exited_count <= EXITED_KEPT || resolver->expects_late_samples || time == NO_TIME)
 		return;
+	resolver->user_scope.key = 0;
 	for (int64_t pid; (pid = maps_forget_one(&resolver->maps, time)) >= 0;)
 		objects_forget_process(&resolver->objects, pid);
 }
@@ -65,9 +63,12 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
-	if (kind == KIND_SAMPLE)
+	if (kind == KIND_SAMPLE) {
 		note_sample(resolver, r->time);
-	else if (kind == KIND_MMAP || kind == KIND_MMAP2)
+		return;
+	}
+	resolver->user_scope.key = 0;
+	if (kind == KIND_MMAP || kind == KIND_MMAP2)
 		note_map(resolver, r, record_number(r, MMAP_MODE, MODE_USER));
 	else if (kind == KIND_KSYMBOL)
 		note_map(resolver, r, MODE_KERNEL);
@@ -79,7 +80,7 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 		note_exec(resolver, r);
 	else
 		objects_note(&resolver->objects, r);
-	resolver->expects_late_samples |= kind != KIND_SAMPLE && foretells_late_data(r);
+	resolver->expects_late_samples |= foretells_late_data(r);
 }
 
 ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode mode, int64_t pid, uint64_t time)
@@ -89,6 +90,21 @@ ALWAYS_INLINE struct scope scope_of(const struct resolver *resolver, enum mode m
 	if (mode == MODE_KERNEL || (mode == MODE_USER && pid >= 0))
 		scope.view = maps_view(&resolver->maps, mode == MODE_KERNEL ? KERNEL_PID : pid, time);
 	scope.key = 2 * (view_number(scope.view) * MODE_COUNT + mode + 1);
+	return scope;
+}
+
+ALWAYS_INLINE struct scope user_scope_of(struct resolver *resolver, int64_t pid, uint64_t time)
+{
+	struct scope scope;
+
+	if (resolver->user_scope.key && resolver->user_pid == pid && resolver->user_time <= time)
+		return resolver->user_scope;
+	scope = scope_of(resolver, MODE_USER, pid, time);
+	if (pid >= 0 && maps_view_lasts(&resolver->maps, pid, time)) {
+		resolver->user_scope = scope;
+		resolver->user_pid = pid;
+		resolver->user_time = time;
+	}
 	return scope;
 }
 
@@ -129,9 +145,10 @@ static void grow_caches(struct resolver *resolver)
 
 	resolver->cache_bits = resolver->by_ip ? resolver->cache_bits + 2 : CACHE_BITS_FIRST;
 	size = (size_t)1 << resolver->cache_bits;
-	free(resolver->by_ip);
+	free(resolver->cache_memory);
 	free(resolver->jit_sources);
-	resolver->by_ip = mem_zeroed(2 * size, sizeof *resolver->by_ip);
+	resolver->cache_memory = mem_zeroed(2 * size + 1, sizeof *resolver->by_ip);
+	resolver->by_ip = (void *)(resolver->cache_memory + -(uintptr_t)resolver->cache_memory % CACHE_LINE);
 	resolver->by_file_offset = resolver->by_ip + size;
 	resolver->jit_sources = mem_resize(NULL, size, sizeof *resolver->jit_sources);
 	resolver->naming.objects = &resolver->objects;
@@ -192,11 +209,18 @@ ALWAYS_INLINE bool is_current(struct resolver *resolver, size_t slot, uint64_t i
 /* An address may also be in the slot beside its own, so that two hot ones do not keep driving each other out. */
 NEVER_INLINE size_t find_or_fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
 {
-	if (is_current(resolver, slot ^ 1, address->ip, key, address->time))
+	struct named_address *named;
+
+	if (is_current(resolver, slot ^ 1, address->ip, key, address->time)) {
+		/* That costs a wrong guess of a branch, so many such make the cache grow too. */
+		resolver->misses += resolver->cache_bits < CACHE_BITS_SPARSE;
 		return slot ^ 1;
+	}
 	if (resolver->by_ip[slot].key && (!resolver->by_ip[slot ^ 1].key || resolver->misses % 2))
 		slot ^= 1;
 	fill(resolver, slot, address, key);
+	named = &resolver->by_ip[slot].named;
+	named->is_plain = !named->inlined && !named->is_entry_stub && !named->has_jit_sources;
 	return slot;
 }
 
@@ -212,6 +236,28 @@ NEVER_INLINE struct frame *add_inlined(struct resolver *resolver, struct frame *
 		frames[i].location = locations[i];
 	}
 	return frames + count;
+}
+
+/* The hot loop: callers in one scope, for as long as each is in its own slot and needs no more. Returns their count. */
+ALWAYS_INLINE size_t add_plain_callers(const struct resolver *resolver, const char *chain, size_t count, uint64_t key,
+				       uint64_t marker, struct frame *restrict frames)
+{
+	const struct cached *cache = resolver->by_ip;
+	unsigned shift = 64 - resolver->cache_bits;
+	uint32_t generation = resolver->objects.generation;
+	size_t i = 0;
+
+	for (; i < count; i++) {
+		uint64_t ip = load64(chain + 8 * i, HOST_IS_BIG);
+		const struct cached *entry = &cache[(ip ^ key) * GOLDEN_RATIO >> shift];
+
+		if (entry->address != ip || entry->key != key || entry->named.generation != generation || !entry->named.is_plain)
+			break;
+		frames[i].ip = ip;
+		frames[i].context = marker;
+		memcpy((char *)&frames[i] + offsetof(struct frame, off), &entry->named, offsetof(struct named_address, inlined));
+	}
+	return i;
 }
 
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
@@ -236,6 +282,12 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		const struct named_address *named;
 		size_t slot;
 
+		if (ip == MARKER_USER) {
+			marker = CONTEXT_USER;
+			scope = user_scope_of(resolver, sample->pid, time);
+			is_return_address = false;
+			continue;
+		}
 		if (is_marker(ip)) {
 			context = context_of(ip);
 			marker = context ? context : ip;
@@ -261,6 +313,12 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 			frame = add_inlined(resolver, frame, named->inlined->text, count - i);
 		frame++;
 		is_return_address = !named->is_entry_stub;
+		if (marker && is_return_address) {
+			size_t plain = add_plain_callers(resolver, (const char *)chain->data + 8 * (i + 1), count - i - 1, scope.key + 1, marker, frame);
+
+			i += plain;
+			frame += plain;
+		}
 	}
 	resolver->frames.count = (size_t)(frame - resolver->frames.items);
 }
@@ -275,7 +333,7 @@ void resolver_free(struct resolver *resolver)
 	naming_free(&resolver->naming);
 	objects_free(&resolver->objects);
 	maps_free(&resolver->maps);
-	free(resolver->by_ip);
+	free(resolver->cache_memory);
 	free(resolver->jit_sources);
 	free(resolver->frames.items);
 }

@@ -5,6 +5,13 @@
 #include "stack/marker.h"
 #include "stack/naming/naming.h"
 
+/* Where the addresses of one mode are looked up. */
+struct scope {
+	enum mode mode;
+	struct view view;
+	uint64_t key;
+};
+
 /* Fill in `objects` as it asks, and naming.options; the rest begins as zeros. */
 struct resolver {
 	struct objects objects;
@@ -12,10 +19,15 @@ struct resolver {
 	struct maps maps;
 	bool expects_late_samples; /* hardware trace and off-CPU samples come long after their time */
 	bool has_warned_of_forgetting;
-	struct cached *by_ip, *by_file_offset;
+	char *cache_memory;
+	struct cached *by_ip, *by_file_offset; /* in that, each entry on one line of the CPU's cache */
 	struct jit_sources *jit_sources; /* one for each entry of by_ip */
 	unsigned cache_bits;
 	uint64_t misses;
+	/* The scope of the last user chain. It holds for that process from that time on, until the maps change. */
+	struct scope user_scope;
+	int64_t user_pid;
+	uint64_t user_time;
 	ARRAY(struct frame) frames;
 };
 

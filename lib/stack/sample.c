@@ -30,15 +30,22 @@ bool is_sample_kind(const struct kind *kind)
 	return fields_of(kind);
 }
 
-struct sample sample_read(struct sample_reader *reader, const struct record *r)
+ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const struct record *r, const struct sample_fields *fields)
 {
-	const struct sample_fields *fields = fields_of(r->kind);
 	uint64_t mode = record_number(r, fields->mode, MODE_UNKNOWN), attr = record_number(r, fields->attr, NO_ATTR);
 	struct span comm = record_span(r, fields->comm);
 
-	if (!reader->last_comm || !span_equal(reader->last_comm->text, comm))
+	if (!reader->last_comm || !span_equal_short(reader->last_comm->text, comm))
 		reader->last_comm = locations_name(reader->locations, comm);
+	/* Every member is named, or the compiler clears them all first with an instruction that is slow to start. */
 	return (struct sample){
+		.number = 0,
+		.weight = 0,
+		.values = { NULL, 0 },
+		.lines = NULL,
+		.has_chain = false,
+		.has_only_names = false,
+		.is_folded = false,
 		.time = r->time,
 		.period = record_number(r, fields->period, 1),
 		.cpu = r->cpu,
@@ -50,6 +57,11 @@ struct sample sample_read(struct sample_reader *reader, const struct record *r)
 		.has_ip = record_has(r, fields->ip),
 		.ip = record_number(r, fields->ip, 0),
 	};
+}
+
+struct sample sample_read(struct sample_reader *reader, const struct record *r)
+{
+	return r->kind == sample_kinds->kind ? read_fields(reader, r, sample_kinds) : read_fields(reader, r, fields_of(r->kind));
 }
 
 bool sample_weigh(struct sample_reader *reader, struct sample *sample, const struct record *r, struct buffer *text)

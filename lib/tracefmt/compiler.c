@@ -13,7 +13,7 @@ struct compiler {
 	ARRAY(struct value) slots;
 	struct word pending; /* literal text that the next step will write */
 	size_t work_left;
-	bool has_gaps;
+	bool has_gaps, has_odd_text;
 };
 
 static const struct conversion plain_string = { .letter = 's', .width = NOT_GIVEN, .precision = NOT_GIVEN };
@@ -45,8 +45,16 @@ static size_t emit_bare(struct compiler *c, enum step_code code)
 	return emit(c, (struct step){ .code = (uint8_t)code, .a = ~0 });
 }
 
+static struct span note_text(struct compiler *c, struct span text)
+{
+	for (size_t i = 0; i < text.len; i++)
+		c->has_odd_text |= text.data[i] < ' ' || text.data[i] > '~';
+	return text;
+}
+
 static void emit_literal(struct compiler *c, struct span text)
 {
+	note_text(c, text);
 	for (size_t i = 0; i < text.len; i++) {
 		if (c->pending.len == sizeof c->pending.text) {
 			if (!spend(c))
@@ -123,6 +131,8 @@ static operand_t compile_value(struct compiler *c, const struct expr *node, unsi
 	case EXPR_ADVANCE:
 		return compile_step(c, node, STEP_ADVANCE, USED_AS_BYTES);
 	case EXPR_LOAD:
+		if (node->a->kind == EXPR_ADVANCE)
+			return compile_step(c, &(struct expr){ .type = node->type, .a = node->a->a, .b = node->a->b }, STEP_ITEM, USED_AS_BYTES);
 		/* Text keeps its first byte. */
 		return compile_step(c, node, STEP_LOAD, node->type.size == 1 ? 0 : USED_AS_BYTES);
 	case EXPR_ADDRESS:
@@ -144,7 +154,7 @@ static void compile_names(struct compiler *c, const struct expr *call, enum step
 
 	table->hides_unnamed = span_is(call->text, "__print_if_named");
 	if (code == STEP_FLAGS && node_item(call, 1)->kind == EXPR_STRING)
-		table->separator = arena_copy(c->arena, call->items[1]->text);
+		table->separator = arena_copy(c->arena, note_text(c, call->items[1]->text));
 	for (size_t i = code == STEP_FLAGS ? 2 : 1; i < call->item_count && spend(c); i++) {
 		const struct expr *value = node_item(call->items[i], 0), *name = node_item(call->items[i], 1);
 
@@ -153,7 +163,7 @@ static void compile_names(struct compiler *c, const struct expr *call, enum step
 			break;
 		if (value->kind == EXPR_NUMBER && name->kind == EXPR_STRING)
 			table->entries[table->count++] = (struct named_value){ fit(value->number, size, false),
-									       arena_copy(c->arena, name->text) };
+									       arena_copy(c->arena, note_text(c, name->text)) };
 		else
 			c->has_gaps = true;
 	}
@@ -293,8 +303,15 @@ static void compile_call(struct compiler *c, const struct expr *call)
 
 static void compile_choice(struct compiler *c, const struct expr *choice)
 {
-	size_t branch = emit(c, (struct step){ .code = STEP_BRANCH, .a = compile_value(c, choice->a, 0) }), jump;
+	const struct expr *test = choice->a;
+	bool tests_bits = test->kind == EXPR_OPERATION && test->operation == DO_AND;
+	struct step step = { .code = tests_bits ? STEP_BRANCH_ON_BITS : STEP_BRANCH, .type = test->operand_type };
+	size_t branch, jump;
 
+	step.a = compile_value(c, tests_bits ? test->a : test, 0);
+	if (tests_bits)
+		step.b = compile_value(c, test->b, 0);
+	branch = emit(c, step);
 	compile_text(c, choice->b);
 	jump = emit_bare(c, STEP_JUMP);
 	compile_text(c, choice->c);
@@ -337,7 +354,7 @@ bool program_compile(struct print_program *program, struct span text, int field,
 	if (compiled)
 		*program = (struct print_program){ keep(arena, c.steps.items, c.steps.count * sizeof *c.steps.items),
 						   keep(arena, c.slots.items, c.slots.count * sizeof *c.slots.items),
-						   c.has_gaps };
+						   c.has_gaps, c.has_odd_text };
 	free(c.steps.items);
 	free(c.slots.items);
 	arena_free(&c.scope.arena);

@@ -1,6 +1,8 @@
 /* Runs programs: the hot path of ftfmt. */
 #include "tracefmt/program.h"
 
+#include "base/escape.h"
+
 struct operands {
 	const struct value *values;
 	struct value *slots;
@@ -30,7 +32,7 @@ ALWAYS_INLINE struct value calculate(enum c_operator operation, struct ctype typ
 	return operate(operation, type, a.number, b.number, &result) ? value_of_number(result) : value_absent();
 }
 
-static struct value advance(struct value pointer, struct value bytes, unsigned size)
+ALWAYS_INLINE struct value advance(struct value pointer, struct value bytes, unsigned size)
 {
 	if (bytes.data || value_is_absent(pointer) || (pointer.data && bytes.number > pointer.number))
 		return value_absent();
@@ -39,7 +41,7 @@ static struct value advance(struct value pointer, struct value bytes, unsigned s
 	return value_of_bytes(span_from(value_span(&pointer), (size_t)bytes.number));
 }
 
-static struct value load(struct value pointer, struct ctype type, bool big)
+ALWAYS_INLINE struct value load(struct value pointer, struct ctype type, bool big)
 {
 	if (!pointer.data || value_is_absent(pointer))
 		return value_absent();
@@ -121,20 +123,32 @@ static char *call_helper(char *to, const struct print_env *env, const struct ste
 	return step->call->helper->put(to, env, arguments);
 }
 
-/* Most strings are task names, in a field of 16 bytes. */
-ALWAYS_INLINE char *put_text(char *to, const struct print_env *env, struct value text)
+/* What is written from here on may be anything. */
+ALWAYS_INLINE char *doubted(char *to, char **doubt)
 {
-	const uint64_t ones = 0x0101010101010101;
-	uint64_t low, high;
+	*doubt = *doubt && *doubt < to ? *doubt : to;
+	return to;
+}
 
-	if (text.number != 16 || !text.data)
-		return put_string(to, env, text);
-	memcpy(to, text.data, 16);
-	low = load64(text.data, false);
-	high = load64((const char *)text.data + 8, false);
-	low = (low - ones) & ~low & ones << 7;
-	high = (high - ones) & ~high & ones << 7;
-	return to + (low ? __builtin_ctzll(low) / 8 : high ? 8 + __builtin_ctzll(high) / 8 : 16);
+/* Most strings are short, and plain up to their padding or their newline. Task names are in a field of 16 bytes. */
+ALWAYS_INLINE char *put_text(char *to, const struct print_env *env, struct value text, char **doubt)
+{
+	struct span bytes = value_span(&text);
+	bool has_newline;
+	size_t len;
+
+	if (!text.data || text.number - 1 >= TEXT_SLACK / 2)
+		return put_string(doubted(to, doubt), env, text);
+	if (bytes.len == 16 && (len = simd_find_odd(bytes.data, ' ', 0, 0)) < 16 && !bytes.data[len]) {
+		memcpy(to, bytes.data, 16);
+		return to + len;
+	}
+	bytes.len -= !bytes.data[bytes.len - 1];
+	has_newline = span_ends(bytes, "\n");
+	bytes.len -= has_newline;
+	if (!copy_if_plain(to, bytes, escape_rule_of(ESCAPE_PROSE)))
+		return put_string(doubted(to, doubt), env, text);
+	return has_newline ? PUT_LITERAL(doubted(to + bytes.len, doubt), "\n") : to + bytes.len;
 }
 
 ALWAYS_INLINE char *put_padded_hex(char *to, uint64_t number, unsigned width)
@@ -142,13 +156,14 @@ ALWAYS_INLINE char *put_padded_hex(char *to, uint64_t number, unsigned width)
 	return put_hex_digits(to, number, hex_width(number | BIT(4 * width - 1)));
 }
 
-char *program_run(const struct print_program *program, const struct value *values, char *to,
-		  const struct print_env *env)
+char *program_run_watched(const struct print_program *program, const struct value *values, char *to,
+		  const struct print_env *env, char **doubt)
 {
 	const struct operands o = { values, program->slots };
 	const struct step *next = program->steps;
 	char *const start = to, *const end = env->end;
 
+	*doubt = program->has_odd_text ? to : NULL;
 	while (to <= end) {
 		const struct step *step = next++;
 		struct value a = fetch(o, step->a);
@@ -161,39 +176,42 @@ char *program_run(const struct print_program *program, const struct value *value
 		case STEP_LITERAL:
 			break;
 		case STEP_SIGNED:
-			to = UNLIKELY(a.data) ? put_string(to, env, a)
+			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
 					      : put_signed(to, (int64_t)fit(a.number, size, true));
 			break;
 		case STEP_UNSIGNED:
-			to = UNLIKELY(a.data) ? put_string(to, env, a) : put_unsigned(to, fit(a.number, size, false));
+			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a) : put_unsigned(to, fit(a.number, size, false));
 			break;
 		case STEP_HEX:
-			to = UNLIKELY(a.data) ? put_string(to, env, a)
+			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
 					      : put_padded_hex(to, fit(a.number, size, false), step->digits);
 			break;
 		case STEP_STRING:
-			to = put_text(to, env, a);
+			to = put_text(to, env, a, doubt);
 			break;
 		case STEP_CONVERSION:
-			to = convert(to, env, step, o);
+			to = convert(a.data || !conversion_is_numeric(step->conversion) ? doubted(to, doubt) : to, env, step, o);
 			break;
 		case STEP_SYMBOLIC:
-			to = a.data ? put_string(to, env, a)
+			to = a.data ? put_string(doubted(to, doubt), env, a)
 				    : put_symbolic(to, env, step->names, fit(a.number, size, false));
 			break;
 		case STEP_FLAGS:
-			to = a.data ? put_string(to, env, a)
+			to = a.data ? put_string(doubted(to, doubt), env, a)
 				    : put_flag_names(to, env, step->names, fit(a.number, size, false));
 			break;
 		case STEP_HELPER:
-			to = call_helper(to, env, step, o);
+			to = call_helper(doubted(to, doubt), env, step, o);
 			break;
 		case STEP_MARK:
 			o.slots[step->target] = value_of_number((size_t)(to - start));
 			break;
 		case STEP_JUSTIFY:
-			to = justify_since(start + (size_t)a.number, to, step, o);
+			to = justify_since(doubted(start + (size_t)a.number, doubt), to, step, o);
 			break;
+		case STEP_BRANCH_ON_BITS:
+			a = calculate(DO_AND, step->type, a, fetch(o, step->b));
+			/* fall through */
 		case STEP_BRANCH:
 			if (UNLIKELY(value_is_absent(a))) {
 				to = PUT_LITERAL(to, UNKNOWN_TEXT);
@@ -210,6 +228,9 @@ char *program_run(const struct print_program *program, const struct value *value
 			break;
 		case STEP_SHIFT_RIGHT:
 			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, a, fetch(o, step->b));
+			break;
+		case STEP_ITEM:
+			o.slots[step->target] = load(advance(a, fetch(o, step->b), sizeof(uint64_t)), step->type, env->kernel->big);
 			break;
 		default:
 			o.slots[step->target] = evaluate(step, o, env->kernel->big);

@@ -43,6 +43,11 @@ static inline bool conversion_is_signed(const struct conversion *c)
 	return c->letter == 'd' || c->letter == 'i';
 }
 
+static inline bool conversion_is_numeric(const struct conversion *c)
+{
+	return conversion_is_signed(c) || c->letter == 'u' || c->letter == 'x';
+}
+
 /* Whether it reads what its argument points to, rather than the pointer. */
 bool conversion_reads_memory(const struct conversion *c);
 

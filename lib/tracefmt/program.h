@@ -25,10 +25,12 @@ enum step_code {
 	STEP_MARK,    /* notes where the text has got to */
 	STEP_JUSTIFY, /* the text since the mark in `a` */
 	STEP_BRANCH,  /* to `target` if `a` is 0; to `past` if it is absent */
+	STEP_BRANCH_ON_BITS, /* the same for `a` & `b` */
 	STEP_JUMP,
-	/* These set slot `target`, as the nodes of the same names. The first two are the common operations. */
+	/* These set slot `target`, as the nodes of the same names. The first three are the common cases. */
 	STEP_AND,
 	STEP_SHIFT_RIGHT,
+	STEP_ITEM, /* STEP_LOAD, from `b` bytes into `a` */
 	STEP_OPERATION,
 	STEP_CAST,
 	STEP_ADVANCE,
@@ -69,6 +71,7 @@ struct print_program {
 	const struct step *steps;
 	struct value *slots;
 	bool has_gaps; /* some argument needs what no recording holds */
+	bool has_odd_text; /* its literals or names are not all printable ASCII */
 };
 
 #define ALL_FIELDS (-1)
@@ -79,8 +82,17 @@ struct print_program {
  */
 bool program_compile(struct print_program *program, struct span text, int field, struct event_format *description,
 		     struct traced_kernel *kernel, struct arena *arena);
-/* Returns the end of the text, which is past env->end if it was cut. */
-char *program_run(const struct print_program *program, const struct value *values, char *to,
-		  const struct print_env *env);
+/*
+ * Returns the end of the text, which is past env->end if it was cut. Up to *doubt it is printable ASCII; that is NULL if
+ * all of it is. Looking at text that was just written would stall the CPU, so strings are looked at as they are copied.
+ */
+char *program_run_watched(const struct print_program *program, const struct value *values, char *to,
+			  const struct print_env *env, char **doubt);
+
+static inline char *program_run(const struct print_program *program, const struct value *values, char *to,
+				const struct print_env *env)
+{
+	return program_run_watched(program, values, to, env, &(char *){ NULL });
+}
 
 #endif

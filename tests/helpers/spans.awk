@@ -46,7 +46,7 @@ event == "sched_switch" {
 	else if (task && state !~ /[XZ]/)
 		begin("sleep", task, task, state)
 	delete running[task]
-	delete running[on[cpu]]
+	delete running[on[cpu] ""]
 	on[cpu] = task = value("next_pid")
 	running[task]
 	delete started["sleep", task]

@@ -36,12 +36,6 @@ struct span ring_clock(struct span names)
 	return span_of("");
 }
 
-uint64_t ring_offset(const struct ring *ring)
-{
-	return ring->page_offset +
-	       (ring->buffer->is_compressed ? 0 : (size_t)((const uint8_t *)ring->payload.data - ring->page));
-}
-
 /* Empty at the end, and shorter than a page if the data is cut. */
 static struct span take_page(struct ring *ring)
 {

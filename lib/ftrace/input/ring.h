@@ -45,7 +45,12 @@ bool ring_next(struct ring *ring);
 /* Whether an event of that type is at hand, or in the rest of the page or chunk. Nothing is read or reported. */
 bool ring_has_ahead(const struct ring *ring, uint64_t id);
 /* Of the event at hand, for messages. */
-uint64_t ring_offset(const struct ring *ring);
+static inline uint64_t ring_offset(const struct ring *ring)
+{
+	return ring->page_offset +
+	       (ring->buffer->is_compressed ? 0 : (size_t)((const uint8_t *)ring->payload.data - ring->page));
+}
+
 /* The bytes of entries that a page's header claims. */
 size_t ring_page_used(const uint8_t *page, size_t long_size, bool big);
 /* Reports a page size that cannot be. */

@@ -5,6 +5,7 @@
 
 /* All that a line has besides the texts from the input. */
 #define PREFIX_MAX 256
+#define PLAIN_BODY_MAX (4 * KIB)
 #define US_PER_SECOND 1000000
 
 enum { TASK_WIDTH = 16, PID_WIDTH = 7, SYSTRACE_PID_WIDTH = 5, SECONDS_WIDTH = 5, COUNTER_WIDTH = 12 };
@@ -174,7 +175,7 @@ char *text_put_instance(const struct text_printer *text, char *to, const struct 
 }
 
 /* "            name-tid     (   tgid) " */
-ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const struct ftrace_event *event,
+static char *put_task(const struct text_printer *text, char *to, const struct ftrace_event *event,
 			     bool is_systrace)
 {
 	struct span name = event_task_name(event);
@@ -194,18 +195,44 @@ ALWAYS_INLINE char *put_task(const struct text_printer *text, char *to, const st
 	return PUT_LITERAL(to, ") ");
 }
 
-ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace)
+/* Keeps them for the next line, unless they are unusually long. */
+NEVER_INLINE char *put_new_columns(const struct text_printer *text, char *to, const struct ftrace_event *event,
+				   bool is_systrace, struct task_columns *kept)
 {
+	char *start = to;
+
 	to = PUT_LITERAL(put_task(text, to, event, is_systrace), "[");
 	if (UNLIKELY((uint64_t)event->cpu > 999))
-		to = event->cpu > 0 ? put_unsigned(to, (uint64_t)event->cpu)
-				    : put_bytes(to, is_systrace ? "000" : "---", 3);
+		to = event->cpu > 0 ? put_unsigned(to, (uint64_t)event->cpu) : put_bytes(to, is_systrace ? "000" : "---", 3);
 	else
 		to = put_digits(to, (uint32_t)event->cpu, 3);
-	if (is_systrace) {
-		to = PUT_LITERAL(to, "] .... ");
+	to = is_systrace ? PUT_LITERAL(to, "] .... ") : PUT_LITERAL(to, "] ");
+	kept->len = 0;
+	if ((size_t)(to - start) > sizeof kept->text || event->comm.len > sizeof kept->comm)
+		return to;
+	memcpy(kept->text, start, sizeof kept->text);
+	put_bytes(kept->comm, event->comm.data, event->comm.len);
+	kept->cpu = event->cpu;
+	kept->tid = event->tid;
+	kept->tgid = event->tgid;
+	kept->comm_len = (uint8_t)event->comm.len;
+	kept->has_comm = event->comm.data;
+	kept->len = (uint8_t)(to - start);
+	return to;
+}
+
+ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace)
+{
+	struct task_columns *kept = &text->columns[((uint64_t)event->cpu + (uint64_t)event->tid * 37) % TASK_COLUMNS_KEPT];
+
+	if (kept->tid == event->tid && kept->cpu == event->cpu && kept->tgid == event->tgid && kept->len &&
+	    (!event->tid || (kept->has_comm == !!event->comm.data && span_equal_short((struct span){ kept->comm, kept->comm_len }, event->comm)))) {
+		memcpy(to, kept->text, sizeof kept->text);
+		to += kept->len;
 	} else {
-		to = PUT_LITERAL(to, "] ");
+		to = put_new_columns(text, to, event, is_systrace, kept);
+	}
+	if (!is_systrace) {
 		memcpy(to, event->flags[0] ? event->flags : "........", sizeof event->flags);
 		to = PUT_LITERAL(to + FLAG_LETTERS, " ");
 	}
@@ -228,33 +255,65 @@ ALWAYS_INLINE char *put_head(char *to, struct span head)
 	return to + head.len;
 }
 
-void text_event(struct text_printer *text, const struct ftrace_event *event)
+/* Up to the body. Leaves that much room for it. */
+ALWAYS_INLINE char *start_line(struct text_printer *text, const struct ftrace_event *event, size_t room)
 {
 	const struct event_type *type = event->type;
-	bool is_systrace = text->options.style == STYLE_SYSTRACE;
 	unsigned traits = type->traits;
-	struct span body;
-	char *to;
+	char *to = output_room(text->out, PREFIX_MAX + type->head.len + ESCAPED_MAX(event->instance.len + event->comm.len) + room);
 
-	if (UNLIKELY(!text->has_heading))
-		text_heading(text, traits, type->name);
-	if (UNLIKELY(traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT) || text->graph_buffers.count) && !is_systrace &&
-	    graph_event(text, event))
-		return;
-	body = render_body(text, event, traits & TRAIT_STACK && !is_systrace);
-	to = output_room(text->out,
-			 PREFIX_MAX + type->head.len + ESCAPED_MAX(event->instance.len + event->comm.len + body.len));
-	if (is_systrace) {
+	if (text->options.style == STYLE_SYSTRACE) {
 		/* Its readers want a name on every line. */
 		traits &= traits & TRAIT_MESSAGE ? TRAIT_UNNAMED : 0;
 		to = put_prefix(text, to, event, true);
 	} else {
-		to = put_prefix(text, text_put_instance(text, to, event), event, false);
+		to = put_prefix(text, UNLIKELY(event->instance.len) ? text_put_instance(text, to, event) : to, event, false);
 	}
-	if (!(traits & TRAIT_UNNAMED))
-		to = put_head(to, type->head);
-	to = UNLIKELY(traits & TRAIT_STACK) ? put_stack(text, to, body) : text_put(text, to, body);
-	output_commit(text->out, PUT_LITERAL(to, "\n"));
+	return traits & TRAIT_UNNAMED ? to : put_head(to, type->head);
+}
+
+NEVER_INLINE void write_any_line(struct text_printer *text, const struct ftrace_event *event)
+{
+	bool has_callers = event->type->traits & TRAIT_STACK && text->options.style != STYLE_SYSTRACE;
+	struct span body = render_body(text, event, has_callers);
+	char *to = start_line(text, event, ESCAPED_MAX(body.len));
+
+	output_commit(text->out, PUT_LITERAL(has_callers ? put_stack(text, to, body) : text_put(text, to, body), "\n"));
+}
+
+/* Nearly every body is short and needs no escape, so it is made where it belongs. */
+ALWAYS_INLINE bool write_plain_line(struct text_printer *text, const struct ftrace_event *event)
+{
+	char *body = start_line(text, event, PLAIN_BODY_MAX + TEXT_SLACK), *end;
+	struct print_env env = { body + PLAIN_BODY_MAX, event->type->kernel, text->env.shows_offsets, false };
+	char *odd = body;
+
+	end = UNLIKELY(event->type->put_body) ? event->type->put_body(body, &env, event)
+					      : program_run_watched(&event->type->program, event->values, body, &env, &odd);
+	if (end > env.end)
+		return false;
+	*end = '\n';
+	odd = odd && odd < end ? odd : end;
+	for (size_t plain = *odd == '\n' ? 0 : 16; plain == 16; odd += plain)
+		plain = simd_find_odd(odd, ' ', 0, 0);
+	/* A newline that ends the body ends the line. */
+	if (odd != end && (odd + 1 != end || *odd != '\n' || text->options.verbatim))
+		return false;
+	output_commit(text->out, odd + 1);
+	return true;
+}
+
+void text_event(struct text_printer *text, const struct ftrace_event *event)
+{
+	unsigned traits = event->type->traits;
+
+	if (UNLIKELY(!text->has_heading))
+		text_heading(text, traits, event->type->name);
+	if (UNLIKELY(traits & (TRAIT_GRAPH_ENTRY | TRAIT_GRAPH_EXIT) || text->graph_buffers.count) &&
+	    text->options.style != STYLE_SYSTRACE && graph_event(text, event))
+		return;
+	if (UNLIKELY(traits & TRAIT_STACK) || !write_plain_line(text, event))
+		write_any_line(text, event);
 }
 
 void text_free(struct text_printer *text)

@@ -14,6 +14,17 @@ struct text_options {
 	bool follows_tracer; /* every type of event is kept, so a call graph that the trace announces will come */
 };
 
+#define TASK_COLUMNS_KEPT 256
+
+/* The start of a line, up to the flags. A trace has few tasks, and each has many events. */
+struct task_columns {
+	char text[64];
+	int64_t cpu, tid, tgid;
+	char comm[16];
+	uint8_t comm_len, len; /* the second is 0 while there is none */
+	bool has_comm;
+};
+
 struct text_printer {
 	struct text_options options;
 	struct output *out;
@@ -26,6 +37,7 @@ struct text_printer {
 	struct table graph_buffers; /* those whose events are all part of a call graph */
 	uint64_t second;	    /* of the last line, */
 	struct word seconds;	    /* and as the prefix has it */
+	struct task_columns columns[TASK_COLUMNS_KEPT]; /* by task and CPU */
 };
 
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);

@@ -15,10 +15,12 @@ struct spe_stream {
 	struct spe_core core;
 	struct spe_cpu *cpu;
 	const struct trace_event *event;
-	int64_t last_tid; /* these two hold for one call of decode() */
-	const struct thread_state *last_thread;
-	struct task_text {
-		uint64_t key; /* 0: none has been made for this buffer */
+	/* What the last record had of its task. It holds within one call of decode(). */
+	struct task_fields {
+		uint64_t identity;    /* its context and mode; 0: there is none */
+		uint64_t from, until; /* the times at which those mean that task */
+		uint64_t present;
+		uint64_t text_key; /* 0: none has been made for this buffer */
 		bool fits;
 		struct preformatted run;
 	} task;
@@ -36,7 +38,7 @@ static void begin(void *context, struct trace_stream *base)
 	struct spe_stream *stream = (struct spe_stream *)base;
 	uint64_t pmu_type = session_pmu_type(decoder->session, base->cpu);
 
-	stream->task.key = 0;
+	stream->task.text_key = 0;
 	stream->core = session_core(decoder->session, base->cpu);
 	stream->cpu = session_cpu(decoder->session, base->cpu);
 	stream->event = pmu_type ? hwtrace_event(decoder->trace, pmu_type) : NULL;
@@ -69,70 +71,64 @@ static struct task_switch find_task(struct spe_session *session, struct spe_stre
 	return cpu->running;
 }
 
-/* Nearly every record is of the same thread as the one before, and later than all that is known of that thread. */
-static const struct thread_state *find_thread(struct spe_session *session, struct spe_stream *stream, int64_t tid,
-					      uint64_t time)
+/* Until the next switch, and for as long as the thread has its last name. */
+static void note_task_times(struct spe_stream *stream, uint64_t time, bool is_last_name)
 {
-	if (tid < 0)
-		return NULL;
-	if (tid != stream->last_tid) {
-		stream->last_tid = tid;
-		stream->last_thread = threads_find(&session->threads, tid, NO_TIME);
-	}
-	if (!stream->last_thread || stream->last_thread->since <= time)
-		return stream->last_thread;
-	return threads_find(&session->threads, tid, time);
+	const struct spe_cpu *cpu = stream->cpu;
+	struct task_fields *task = &stream->task;
+
+	task->from = task->until = time;
+	if (is_last_name && time != NO_TIME && (!cpu || time >= cpu->running.time))
+		task->until = cpu && cpu->passed < cpu->switches.count ? cpu->switches.items[cpu->passed].time - 1 : NO_TIME - 1;
 }
 
-/* Returns a number that tells the thread's name from any other. */
-static uint64_t name_task(struct spe_session *session, struct spe_stream *stream, struct record *r)
+/* Sets the columns and the fields up to SPE_PC, which then stay in the decoder's record. */
+NEVER_INLINE void describe_task(struct spe_decoder *decoder, struct spe_stream *stream, struct record *r)
 {
-	struct task_switch task = find_task(session, stream, r);
-	const struct thread_state *thread = find_thread(session, stream, task.tid, r->time);
+	struct threads *threads = &decoder->session->threads;
+	struct task_switch task = find_task(decoder->session, stream, r);
+	const struct thread_state *last = task.tid < 0 ? NULL : threads_find(threads, task.tid, NO_TIME);
+	const struct thread_state *thread = last && last->since > r->time ? threads_find(threads, task.tid, r->time) : last;
+	uint64_t key = 1 + (thread && thread->comm ? thread->comm->number + 1 : 0) * MODE_COUNT + record_number(r, SPE_MODE, MODE_UNKNOWN);
 
+	r->cpu = stream->base.cpu;
 	r->tid = task.tid;
 	r->pid = task.pid < 0 && thread ? thread->pid : task.pid;
-	if (!thread || !thread->comm)
-		return 0;
-	record_set_span(r, SPE_COMM, thread->comm->text);
-	return thread->comm->number + 1;
-}
-
-/* Within a buffer, only the name and the mode can change. NULL if they are too long. */
-static const struct preformatted *preformat_task(struct task_text *task, const struct record *r, uint64_t name)
-{
-	uint64_t key = 1 + name * MODE_COUNT + record_number(r, SPE_MODE, MODE_UNKNOWN);
-
-	if (UNLIKELY(key != task->key)) {
-		task->key = key;
-		task->fits = preformat(&task->run, r, SPE_EVENT, SPE_PC);
-	}
-	return task->fits ? &task->run : NULL;
+	if (thread && thread->comm)
+		record_set_span(r, SPE_COMM, thread->comm->text);
+	if (stream->event && stream->event->name.len)
+		record_set_span(r, SPE_EVENT, stream->event->name);
+	if (stream->event && stream->event->period)
+		record_set(r, SPE_PERIOD, stream->event->period);
+	/* Within a buffer, only the name and the mode can change. */
+	if (key != stream->task.text_key)
+		stream->task.fits = preformat(&stream->task.run, r, SPE_EVENT, SPE_PC);
+	stream->task.text_key = key;
+	stream->task.present = r->present & (BIT(SPE_PC) - 1);
+	note_task_times(stream, r->time, !last || last->since <= r->time);
 }
 
 static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 {
 	const struct spe_clock *clock = &decoder->session->clock;
+	struct task_fields *task = &stream->task;
+	struct record *r = &decoder->record;
 	const struct derived_fields *derived;
 	struct spe_preformatted runs;
-	struct record r;
+	uint64_t identity;
 
 	if (sample_has_content(&stream->sample)) {
-		record_start(&r, &spe_kinds[KIND_SPE]);
-		derived = sample_describe(&stream->sample, &stream->core, &decoder->store, &r);
-		r.cpu = stream->base.cpu;
-		if (clock->is_known && record_has(&r, SPE_TICKS))
-			r.time = clock_time(clock, r.values[SPE_TICKS].number);
-		if (stream->event && stream->event->name.len)
-			record_set_span(&r, SPE_EVENT, stream->event->name);
-		if (stream->event && stream->event->period)
-			record_set(&r, SPE_PERIOD, stream->event->period);
-		runs = (struct spe_preformatted){ preformat_task(&stream->task, &r,
-								 name_task(decoder->session, stream, &r)),
-						  &derived->operation_text, &derived->source_text };
-		if (runs.task && derived->is_preformatted)
-			r.preformatted = &runs;
-		decoder->take(decoder->context, &r, sample_events(&stream->sample));
+		derived = sample_describe(&stream->sample, &stream->core, &decoder->store, r);
+		r->time = clock->is_known && record_has(r, SPE_TICKS) ? clock_time(clock, r->values[SPE_TICKS].number) : NO_TIME;
+		/* Nearly every record is of the same thread as the one before. */
+		identity = record_number(r, SPE_CONTEXT, BIT(32)) << 8 | (record_number(r, SPE_MODE, MODE_UNKNOWN) + 1);
+		if (identity != task->identity || r->time < task->from || r->time > task->until)
+			describe_task(decoder, stream, r);
+		task->identity = identity;
+		r->present |= task->present;
+		runs = (struct spe_preformatted){ &task->run, &derived->operation_text, &derived->source_text };
+		r->preformatted = task->fits && derived->is_preformatted ? &runs : NULL;
+		decoder->take(decoder->context, r, sample_events(&stream->sample));
 	}
 	sample_clear(&stream->sample);
 }
@@ -294,7 +290,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *da
 	struct spe_stream *stream = (struct spe_stream *)base;
 	struct sync_bytes bytes = { data, len, base->pos, is_last };
 
-	stream->last_tid = NO_ID;
+	stream->task.identity = 0;
 	if (stream->phase == PHASE_STARTING) {
 		enum sync_answer is_inside = sync_starts_inside_packet(bytes);
 

@@ -14,6 +14,7 @@ struct spe_decoder {
 	void (*take)(void *context, const struct record *record, uint64_t events);
 	void *context;
 	struct sample_store store;
+	struct record record;
 };
 
 extern const struct trace_decoder spe_record_decoder;

@@ -150,6 +150,9 @@ const struct derived_fields *sample_describe(const struct spe_sample *restrict s
 	unsigned context = seen[PACKET_CONTEXT] >> CONTEXT_EL2 & 1;
 	uint32_t other_contexts = seen[PACKET_CONTEXT] & ~(1U << context);
 
+	r->kind = &spe_kinds[KIND_SPE];
+	r->present = 0;
+	r->extra_count = 0;
 	describe_addresses(sample, r);
 	for (unsigned i = 0; i < COUNTER_KNOWN; i++)
 		r->values[SPE_TOTAL_LAT + i].number = payloads[SLOT_COUNTER + i];

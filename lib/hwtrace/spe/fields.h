@@ -83,7 +83,8 @@ struct sample_store {
 	char keys[SLOT_OPERATION][PUT_MAX];
 };
 
-/* Sets the fields that come from the packets. The result lasts until the next call. */
+/* Begins the record with the fields that come from the packets, and leaves its columns and other values alone.
+ * The result lasts until the next call. */
 const struct derived_fields *sample_describe(const struct spe_sample *sample, const struct spe_core *core,
 					     struct sample_store *store, struct record *record);
 

@@ -110,22 +110,37 @@ ALWAYS_INLINE uint64_t varint_at(const char *bytes, size_t *at)
 	return (word & 0x0fffffff) | word >> 32 << 28;
 }
 
+/* The same for up to three bytes, which nearly any pid fits. */
+ALWAYS_INLINE uint32_t short_varint_at(const char *bytes, size_t *at)
+{
+	uint32_t word = load32(bytes + *at % 128, false), ends = ~word & 0x808080;
+
+	*at += ends ? (size_t)__builtin_ctz(ends) / 8 + 1 : 256;
+	word &= ends ^ (ends - 1);
+	return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000);
+}
+
 /* For a short event that is its time, thread and message in that order, as recorders write it. Else false. */
 ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
 {
 	const char *bytes = event->bytes.data;
-	size_t at = 1, tid_at;
-	uint64_t tag, size;
+	size_t at = 1, tid_at, rest;
+	uint32_t tag, size;
 
 	event->time = varint_at(bytes, &at);
 	tid_at = at++;
-	event->tid = (int32_t)varint_at(bytes, &at);
-	tag = varint_at(bytes, &at);
-	size = varint_at(bytes, &at);
+	event->tid = (int32_t)short_varint_at(bytes, &at);
+	tag = short_varint_at(bytes, &at);
 	event->number = tag >> 3;
-	event->payload = (struct span){ bytes + at % 128, (size_t)size };
-	return at + size == event->bytes.len && bytes[0] == EVENT_TIME << 3 && bytes[tid_at] == EVENT_TID << 3 &&
-	       (tag & 7) == WIRE_BYTES && event->number;
+	if (at >= event->bytes.len || bytes[0] != EVENT_TIME << 3 || bytes[tid_at] != EVENT_TID << 3 ||
+	    (tag & 7) != WIRE_BYTES || !event->number)
+		return false;
+	/* The message's length is what remains, in one byte or padded to four. */
+	size = load32(bytes + at, false);
+	at += size & 0x80 ? 4 : 1;
+	rest = event->bytes.len - at;
+	event->payload = (struct span){ bytes + at, rest };
+	return size & 0x80 ? size - 0x808080 == rest && rest < 0x80 : (size & 0x7f) == rest;
 }
 
 void event_parse(struct wire_event *event);

@@ -60,8 +60,9 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 			continue;
 		note_time(pass, event.time + shift);
 		payload = proto_message(event.payload);
-		if (event.number == NUMBER_PRINT && next_part(&payload, PRINT_TEXT, &text)) {
-			tasks_read_marker(pass->tasks, machine, event.tid, text);
+		if (event.number == NUMBER_PRINT) {
+			if (event.tid > 0 && tasks_get(pass->tasks, machine, event.tid)->pid < 0 && next_part(&payload, PRINT_TEXT, &text))
+				tasks_read_marker(pass->tasks, machine, event.tid, text);
 		} else if (event.number == NUMBER_RENAME) {
 			note_old_name(pass, machine, &event, RENAME_PID, RENAME_OLD_COMM);
 		} else if (!has_switched && event.number == NUMBER_SWITCH) {
@@ -75,9 +76,15 @@ static void survey_compact(struct pass *pass, uint32_t machine, uint64_t shift, 
 {
 	struct compact_cursor c = compact_open(&pass->bundle, list);
 
-	for (struct compact_event event; compact_next(&c, &event);) {
-		note_time(pass, event.time + shift);
-		task_suggest_name(pass->tasks, tasks_get(pass->tasks, machine, event.pid), event.comm, event.time);
+	/* Three of the arrays are enough. Damage is reported by the second pass. */
+	while (c.times.left) {
+		uint64_t time = c.time += proto_varint(&c.times), comm = proto_varint(&c.comms);
+		int32_t tid = (int32_t)proto_varint(&c.pids);
+
+		if (c.times.failed || c.comms.failed || c.pids.failed || comm >= pass->bundle.names.count)
+			break;
+		note_time(pass, time + shift);
+		task_suggest_name(pass->tasks, tasks_get(pass->tasks, machine, tid), pass->bundle.names.items[comm], time);
 	}
 }
 

@@ -9,9 +9,8 @@ enum { TREE_PROCESS = 1, TREE_THREAD = 2 };
 enum { PROCESS_PID = 1, PROCESS_COMMAND_LINE = 3 };
 enum { THREAD_TID = 1, THREAD_NAME = 2, THREAD_TGID = 3, THREAD_FIELDS };
 
-struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t tid)
+struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id)
 {
-	uint64_t id = (uint64_t)machine << 32 | (uint32_t)tid;
 	size_t count = tasks->threads.by_tid.count;
 	struct thread_state *task = &tasks->surplus;
 
@@ -21,13 +20,14 @@ struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t ti
 		diag_damage(tasks->diag, NO_OFFSET, "threads past the limit of %d are left nameless", TASKS_MAX);
 	if (UNLIKELY(tasks->threads.by_tid.count > count || task == &tasks->surplus))
 		*task = (struct thread_state){ .since = RANK_NAMELESS, .pid = NO_ID, .is_pid_guessed = true };
+	if (task != &tasks->surplus)
+		tasks->recent[id % RECENT_TASKS] = (struct table_slot){ id, task };
 	return task;
 }
 
-void task_rename(struct tasks *tasks, struct thread_state *task, struct span name)
+void task_set_name(struct tasks *tasks, struct thread_state *task, struct span name)
 {
 	name.len = size_min(name.len, TASK_NAME_LIMIT);
-	task->since = 0;
 	if (tasks->threads.names.table.count < TASKS_MAX)
 		thread_rename(&tasks->threads, task, name);
 	else if (!(task->comm = intern_find(&tasks->threads.names, name)))

@@ -7,6 +7,7 @@
 
 #define TASKS_MAX 4194304 /* the kernel's highest pid_max */
 #define TASK_NAME_LIMIT 31
+#define RECENT_TASKS 1024
 /* A thread's `since` says how good its first name is; lower is better. Names from events rank by their time. */
 #define RANK_NAMELESS UINT64_MAX
 #define RANK_COMMAND_LINE (UINT64_MAX - 1)
@@ -18,12 +19,28 @@ struct tasks {
 	const struct sink *processes; /* takes a PROCESS record for each that a process tree names */
 	struct threads threads;
 	struct thread_state surplus; /* stands in for each thread past the limit */
+	struct table_slot recent[RECENT_TASKS];
 };
 
+struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id);
+void task_set_name(struct tasks *tasks, struct thread_state *task, struct span name);
+
 /* Adds the thread if it is new. */
-struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t tid);
+static inline struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t tid)
+{
+	uint64_t id = (uint64_t)machine << 32 | (uint32_t)tid;
+	const struct table_slot *recent = &tasks->recent[id % RECENT_TASKS];
+
+	return recent->key == id && recent->value ? recent->value : tasks_find_or_add(tasks, id);
+}
+
 /* A name from an event, which holds from now on. */
-void task_rename(struct tasks *tasks, struct thread_state *task, struct span name);
+static inline void task_rename(struct tasks *tasks, struct thread_state *task, struct span name)
+{
+	task->since = 0;
+	if (!task->comm || !span_equal_short(task->comm->text, name))
+		task_set_name(tasks, task, name);
+}
 
 /* A name to begin with, until an event gives one. */
 static inline void task_suggest_name(struct tasks *tasks, struct thread_state *task, struct span name, uint64_t rank)
