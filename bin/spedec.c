@@ -131,6 +131,7 @@ static void choose_output(struct run *run)
 		run->decoder.session = &run->session;
 		run->decoder.take = tool->filter.active || run->summarizes ? take_operation : write_operation;
 		run->decoder.context = run;
+		run->decoder.is_for_lines = run->decoder.take == write_operation && writer_writes_lines(&tool->writer);
 		run->trace = (struct hwtrace){ .decoder = &spe_record_decoder, .context = &run->decoder };
 	}
 	run->trace.format = &spe_format;

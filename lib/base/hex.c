@@ -23,7 +23,8 @@ WITH_AVX2 static size_t put_wide(char *to, const uint8_t *bytes, size_t len)
 	for (; done + WIDE <= len; done += WIDE) {
 		/* Unpacking works within each half, so the second and third quarter change places first. */
 		__m256i v = _mm256_permute4x64_epi64(_mm256_loadu_si256((const void *)(bytes + done)), 0xd8);
-		__m256i high = _mm256_shuffle_epi8(digits, _mm256_and_si256(_mm256_srli_epi16(v, 4), _mm256_set1_epi8(15)));
+		__m256i high =
+			_mm256_shuffle_epi8(digits, _mm256_and_si256(_mm256_srli_epi16(v, 4), _mm256_set1_epi8(15)));
 		__m256i low = _mm256_shuffle_epi8(digits, _mm256_and_si256(v, _mm256_set1_epi8(15)));
 
 		_mm256_storeu_si256((void *)(to + 2 * done), _mm256_unpacklo_epi8(high, low));
@@ -37,10 +38,12 @@ WITH_AVX2 static inline __m256i nibbles_at(const char *from)
 {
 	__m256i v = _mm256_loadu_si256((const void *)from);
 	/* Saturation leaves a gap above '9', and keeps what is below 'a' from wrapping. */
-	__m256i digit = _mm256_sub_epi8(_mm256_subs_epu8(_mm256_add_epi8(v, _mm256_set1_epi8((char)(0xff - '9'))), _mm256_set1_epi8(6)),
-					_mm256_set1_epi8((char)0xf0));
-	__m256i letter = _mm256_adds_epu8(_mm256_sub_epi8(_mm256_or_si256(v, _mm256_set1_epi8(0x20)), _mm256_set1_epi8('a')),
-					  _mm256_set1_epi8(10));
+	__m256i digit = _mm256_sub_epi8(
+		_mm256_subs_epu8(_mm256_add_epi8(v, _mm256_set1_epi8((char)(0xff - '9'))), _mm256_set1_epi8(6)),
+		_mm256_set1_epi8((char)0xf0));
+	__m256i letter =
+		_mm256_adds_epu8(_mm256_sub_epi8(_mm256_or_si256(v, _mm256_set1_epi8(0x20)), _mm256_set1_epi8('a')),
+				 _mm256_set1_epi8(10));
 
 	return _mm256_min_epu8(digit, letter);
 }
@@ -55,7 +58,8 @@ WITH_AVX2 static size_t take_wide(const char *from, uint8_t *bytes, size_t len)
 
 		if (!_mm256_testz_si256(_mm256_or_si256(first, second), _mm256_set1_epi8((char)0xf0)))
 			break;
-		packed = _mm256_packus_epi16(_mm256_maddubs_epi16(first, weights), _mm256_maddubs_epi16(second, weights));
+		packed = _mm256_packus_epi16(_mm256_maddubs_epi16(first, weights),
+					     _mm256_maddubs_epi16(second, weights));
 		_mm256_storeu_si256((void *)(bytes + done), _mm256_permute4x64_epi64(packed, 0xd8));
 	}
 	return done;

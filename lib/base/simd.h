@@ -170,7 +170,8 @@ static inline size_t simd_find_odd(const char *from, char lowest, char a, char b
 {
 	size_t i = 0;
 
-	while (i < 16 && (uint8_t)from[i] >= (uint8_t)lowest && (uint8_t)from[i] <= 0x7e && from[i] != a && from[i] != b)
+	while (i < 16 && (uint8_t)from[i] >= (uint8_t)lowest && (uint8_t)from[i] <= 0x7e && from[i] != a &&
+	       from[i] != b)
 		i++;
 	return i;
 }

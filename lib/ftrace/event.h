@@ -57,7 +57,8 @@ extern uint32_t flag_letters[2][256];
 uint32_t work_out_flag_letters(unsigned flags, bool has_lazy_preemption);
 
 /* From common_flags and common_preempt_count. */
-static inline void event_set_flags(struct ftrace_event *event, uint8_t flags, uint8_t preempt_count, bool has_lazy_preemption)
+static inline void event_set_flags(struct ftrace_event *event, uint8_t flags, uint8_t preempt_count,
+				   bool has_lazy_preemption)
 {
 	static const uint8_t depth[] = ".123456789abcdef";
 	uint32_t letters = flag_letters[has_lazy_preemption][flags];
@@ -65,7 +66,8 @@ static inline void event_set_flags(struct ftrace_event *event, uint8_t flags, ui
 	if (UNLIKELY(!letters))
 		letters = work_out_flag_letters(flags, has_lazy_preemption);
 	/* In one store, as the printer loads them in one. */
-	store64(event->flags, letters | (uint64_t)depth[preempt_count & 15] << 24 | (uint64_t)depth[preempt_count >> 4] << 32, false);
+	store64(event->flags,
+		letters | (uint64_t)depth[preempt_count & 15] << 24 | (uint64_t)depth[preempt_count >> 4] << 32, false);
 }
 
 /* As in a struct ftrace_event. `task` may be NULL. */

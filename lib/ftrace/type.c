@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "ftrace/layouts/layouts.h"
 #include "records/event_kinds.h"
+#include "tracefmt/lexer.h"
 
 static struct span make_head(struct span name, struct arena *arena)
 {
@@ -78,6 +79,44 @@ static char *put_fields(char *to, const struct print_env *env, const struct ftra
 	return to;
 }
 
+/* The same as put_fields(), for an event that has them all. */
+static char *put_fields_quickly(char *to, const struct print_env *env, const struct ftrace_event *event)
+{
+	for (size_t i = 0; i < event->type->format.field_count; i++)
+		if (value_is_absent(event->values[i]))
+			return put_fields(to, env, event);
+	return program_run(&event->type->program, event->values, to, env);
+}
+
+/* False unless each field is a number or text. */
+static bool compile_fields(struct event_type *type, struct arena *arena)
+{
+	struct event_format *format = &type->format;
+	struct buffer text = { 0 }, arguments = { 0 };
+	bool is_plain = true;
+
+	for (size_t i = 0; i < format->field_count; i++) {
+		const struct event_field *field = &format->fields[i];
+		bool is_number = field->placement == PLACE_NUMBER;
+
+		is_plain &= (is_number ? !field->type.is_pointer && !field->type.is_bool : field_is_text(field)) &&
+			    name_length(field->name) == field->name.len &&
+			    format_find_field(format, field->name) == (int)i;
+		text_append(&text, "%s%.*s=%s", i ? " " : "\"", WHOLE_SPAN(field->name),
+			    !is_number		    ? "%s"
+			    : field->type.is_signed ? "%lld"
+						    : "%llu");
+		text_append(&arguments, ", REC->%.*s", WHOLE_SPAN(field->name));
+	}
+	text_append(&text, "\"%.*s", WHOLE_SPAN(buffer_span(&arguments)));
+	is_plain = is_plain &&
+		   program_compile(&type->program, buffer_span(&text), ALL_FIELDS, format, type->kernel, arena) &&
+		   !type->program.has_gaps;
+	free(text.data);
+	free(arguments.data);
+	return is_plain;
+}
+
 void type_prepare(struct event_type *type, struct arena *arena)
 {
 	struct event_format *format = &type->format;
@@ -87,7 +126,8 @@ void type_prepare(struct event_type *type, struct arena *arena)
 	layout_choose(type, &print);
 	if (!program_compile(&type->program, buffer_span(&print), ALL_FIELDS, format, type->kernel, arena)) {
 		type->traits &= TRAIT_OWN_NEWLINE;
-		type->put_body = put_fields;
+		type->lacks_program = true;
+		type->put_body = compile_fields(type, arena) ? put_fields_quickly : put_fields;
 	}
 	if (format->arguments.len && type->traits & TRAIT_GRAPH_ENTRY)
 		program_compile(&type->arguments, format->arguments, ALL_FIELDS, format, type->kernel, arena);

@@ -37,6 +37,7 @@ struct event_type {
 	enum selection_rule selection;
 	enum stack_kind stack_kind;
 	bool is_ready;
+	bool lacks_program; /* its print format does not compile, so the body is name=value */
 	bool is_namesake;   /* an earlier type has the same system and name */
 	bool is_formatless; /* stands in for one that EVENT lines name and no FORMAT line describes */
 	bool is_text;	    /* formatless too: its events were read as text, and their one value is the body */
@@ -44,8 +45,8 @@ struct event_type {
 	const struct payload_plan *payload_plan; /* made when first needed */
 	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
 	put_body_function *put_body;		 /* NULL if the program writes the body */
-	struct print_program program;		 /* without steps, the body is name=value */
-	struct print_program arguments;		 /* of a function; without steps if the format has none */
+	struct print_program program;
+	struct print_program arguments; /* of a function; without steps if the format has none */
 	struct event_format format;
 	const struct extra *keys; /* how a record line spells each field */
 	uint64_t id;

@@ -5,7 +5,7 @@
 #include "line/record.h"
 
 #define PREFORMATTED_STRIDE 64
-#define PREFORMATTED_MAX 3 /* in one line */
+#define PREFORMATTED_MAX 4 /* in one line */
 
 struct preformatted {
 	size_t len;

@@ -110,7 +110,8 @@ NEVER_INLINE const char *scan_any(const char *at, const struct field *field, str
 	return parse_value(span_between(at, end), field, value, store) ? end : NULL;
 }
 
-ALWAYS_INLINE const char *scan_name(const char *at, const struct field *field, uint8_t *last, struct value *value, char **store)
+ALWAYS_INLINE const char *scan_name(const char *at, const struct field *field, uint8_t *last, struct value *value,
+				    char **store)
 {
 	const struct word *expected = &field->words[*last];
 
@@ -130,8 +131,8 @@ ALWAYS_INLINE const char *scan_text(const char *at, const struct field *field, s
 	return UNLIKELY((uint8_t)*end > ' ') ? scan_any(at, field, value, store) : end;
 }
 
-ALWAYS_INLINE const char *scan_value(const char *at, const char *end, const struct field *field, uint8_t *last_word, struct value *value,
-				     char **store)
+ALWAYS_INLINE const char *scan_value(const char *at, const char *end, const struct field *field, uint8_t *last_word,
+				     struct value *value, char **store)
 {
 	switch (field->type) {
 	case TYPE_UNSIGNED:

@@ -1,6 +1,7 @@
 /*
- * The hot path of reading lines: one pass over what is spelt just as the writer spells it. It stops before anything else,
- * which the general parser then reads or refuses. The line must lie in an input's buffer, as it looks past the end.
+ * The hot path of reading lines: one pass over what is spelt just as the writer spells it. It stops before anything
+ * else, which the general parser then reads or refuses. The line must lie in an input's buffer, as it looks past the
+ * end.
  */
 #ifndef LINE_QUICK_PARSE_H
 #define LINE_QUICK_PARSE_H

@@ -7,7 +7,7 @@
 
 struct reader {
 	struct input *in;
-	struct intern habits; /* by the name of the kind */
+	struct intern habits;	  /* by the name of the kind */
 	struct line_habit *habit; /* of the last line */
 	struct kind foreign;
 	struct line_habit foreign_habit;
@@ -189,7 +189,8 @@ static bool parse_line(struct reader *reader, struct span line)
 	size_t next_field;
 
 	reader->line = line;
-	if (!quick_parse_columns(reader->habit->kind, &line, &reader->record) && (is_idle_line(line) || !take_columns(reader, &line)))
+	if (!quick_parse_columns(reader->habit->kind, &line, &reader->record) &&
+	    (is_idle_line(line) || !take_columns(reader, &line)))
 		return false;
 	next_field = quick_parse_fields(reader->habit, &line, &reader->record, &store);
 	return !line.len || take_keys(reader, line, next_field, store);

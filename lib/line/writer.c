@@ -77,7 +77,8 @@ static void make_json_labels(struct plan *plan)
 		struct span key = field_key(&plan->kind->fields[i]);
 		char *text = plan->json_labels[i].text;
 
-		plan->json_labels[i].len = (uint8_t)(PUT_LITERAL(put_bytes(PUT_LITERAL(text, ",\""), key.data, key.len), "\":") - text);
+		plan->json_labels[i].len =
+			(uint8_t)(PUT_LITERAL(put_bytes(PUT_LITERAL(text, ",\""), key.data, key.len), "\":") - text);
 	}
 }
 
@@ -354,7 +355,7 @@ NEVER_INLINE void put_any(struct writer *writer, const struct record *record)
 		write_fields(writer, plan, record);
 	else
 		write_line(writer->out, plan, record);
-	if (!writer->json && !writer->selection->chosen.count && !record->kind->is_foreign)
+	if (writer_writes_lines(writer) && !record->kind->is_foreign)
 		writer->line_plan = plan;
 }
 

@@ -20,6 +20,12 @@ void writer_init(struct writer *writer, struct output *out, struct selection *se
 void writer_put(struct writer *writer, const struct record *record);
 /* The fields of this kind that will be written, as a mask. A decoder can spare itself the others. */
 uint64_t writer_wants(struct writer *writer, const struct kind *kind);
+/* Neither JSON nor bare fields. */
+static inline bool writer_writes_lines(const struct writer *writer)
+{
+	return !writer->json && !writer->selection->chosen.count;
+}
+
 /* The names of the chosen fields. */
 void writer_heading(struct writer *writer);
 void writer_free(struct writer *writer);

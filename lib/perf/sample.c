@@ -185,15 +185,11 @@ NEVER_INLINE bool unpack_off_cpu(struct recording *rec, struct record *r)
 	return !c.failed;
 }
 
-const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
+ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_record *raw, struct record *restrict r,
+					const struct attr *attr, uint64_t type, bool big)
 {
-	struct cursor c = { raw->body.pos, raw->body.left, rec->big, false };
-	const struct attr *attr = attrs_of_sample(&rec->attrs, &raw->body);
-	uint64_t type;
+	struct cursor c = { raw->body.pos, raw->body.left, big, false };
 
-	if (!attr)
-		return "belongs to no event that the header lists";
-	type = attr->sample_type;
 	record_start(r, &perf_kinds[KIND_SAMPLE]);
 	r->time = raw->time;
 	record_set_span(r, SAMPLE_EVENT, attr->name);
@@ -226,7 +222,30 @@ const char *sample_decode(struct recording *rec, const struct raw_record *raw, s
 	if (type & (HAS_BRANCH_STACK | RARE_FIELDS))
 		c = take_later_fields(rec, attr, c, r);
 	take_bytes(&c, r, SAMPLE_TAIL, c.left);
-	if (UNLIKELY(attr->is_off_cpu) && !c.failed && record_has(r, SAMPLE_RAW) && !unpack_off_cpu(rec, r))
+	if (type & HAS_RAW && UNLIKELY(attr->is_off_cpu) && !c.failed && record_has(r, SAMPLE_RAW) &&
+	    !unpack_off_cpu(rec, r))
 		return "is too short for its off-CPU data";
 	return c.failed ? "is too short for its event's fields" : NULL;
+}
+
+/* What perf record gives unless it is asked for more. Such samples have a copy of the decoder that knows it. */
+#define ALWAYS_RECORDED (HAS_IP | HAS_TID | HAS_TIME)
+#define OFTEN_RECORDED (HAS_IDENTIFIER | HAS_ID | HAS_CPU | HAS_PERIOD | HAS_CALLCHAIN)
+
+NEVER_INLINE const char *decode_any(struct recording *rec, const struct raw_record *raw, struct record *r,
+				    const struct attr *attr)
+{
+	return decode_fields(rec, raw, r, attr, attr->sample_type, rec->big);
+}
+
+const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
+{
+	const struct attr *attr = attrs_of_sample(&rec->attrs, &raw->body);
+
+	if (!attr)
+		return "belongs to no event that the header lists";
+	if ((attr->sample_type & ~(uint64_t)OFTEN_RECORDED) != ALWAYS_RECORDED || rec->big != HOST_IS_BIG ||
+	    raw->body.left < 3 * sizeof(uint64_t))
+		return decode_any(rec, raw, r, attr);
+	return decode_fields(rec, raw, r, attr, ALWAYS_RECORDED | (attr->sample_type & OFTEN_RECORDED), HOST_IS_BIG);
 }

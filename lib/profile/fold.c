@@ -29,7 +29,7 @@ static uint32_t tag_of(size_t family, enum run_id run)
 }
 
 /* The frame that stands for the thread or process, or NULL. No line is empty. */
-static const struct location *root_of(struct fold *fold, const struct stack *stack)
+NEVER_INLINE const struct location *find_root(struct fold *fold, const struct stack *stack)
 {
 	const struct sample *sample = stack->sample;
 	struct locations *locations = fold->options->locations;
@@ -47,6 +47,15 @@ static const struct location *root_of(struct fold *fold, const struct stack *sta
 	if (!fold->last_root || fold->last_root->sym != name)
 		fold->last_root = locations_intern(locations, (struct location){ .sym = name });
 	return fold->last_root;
+}
+
+static inline const struct location *root_of(struct fold *fold, const struct stack *stack)
+{
+	const struct sample *sample = stack->sample;
+	bool is_as_before = fold->options->root == ROOT_COMM && sample->comm && fold->last_root &&
+			    fold->last_root->sym == sample->comm && !sample->is_folded;
+
+	return is_as_before ? fold->last_root : find_root(fold, stack);
 }
 
 static void fold_add(void *context, const struct stack *stack)
@@ -80,6 +89,7 @@ static struct span *make_labels(const struct view_options *options, struct arena
 		const struct location *location = locations->list.items[i];
 		struct span function = function_name(locations, location)->text;
 		char *start, *to;
+		size_t len;
 
 		buffer_add(&name, function.data, function.len);
 		if (options->shows_source_lines && location->file) {
@@ -90,7 +100,9 @@ static struct span *make_labels(const struct view_options *options, struct arena
 			buffer_add(&name, suffix_of(location), strlen(suffix_of(location)));
 		start = buffer_room(&label, ESCAPED_MAX(name.len) + 1);
 		to = PUT_LITERAL(escape(start, buffer_span(&name), ESCAPE_FRAME), ";");
-		labels[2 * i] = labels[2 * i + 1] = arena_copy(arena, span_between(start, to));
+		len = (size_t)(to - start);
+		labels[2 * i] = labels[2 * i + 1] =
+			(struct span){ memcpy(arena_alloc(arena, len + PUT_MAX), start, len), len };
 		labels[2 * i].len--;
 	}
 	free(name.data);
@@ -103,8 +115,11 @@ static void write_line(const struct view_options *options, const struct span *la
 {
 	while (from < end) {
 		struct span label = labels[2 * take_number(&from) + 1];
-		char *to = put_bytes(output_room(options->out, label.len + 3 * PUT_MAX), label.data, label.len);
+		char *to = output_room(options->out, label.len + 3 * PUT_MAX);
 
+		/* Most are short, and every label has room for that. */
+		memcpy(to, label.data, PUT_MAX);
+		to = label.len > PUT_MAX ? put_bytes(to, label.data, label.len) : to + label.len;
 		if (from == end) {
 			to[-1] = ' ';
 			if (options->events[RUN_BASE])

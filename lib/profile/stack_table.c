@@ -9,8 +9,8 @@
 
 static inline char *put_number(char *to, uint32_t number, uint64_t *hash)
 {
-	*hash = (*hash + number + 1) * GOLDEN_RATIO;
-	for (; number >= 0x80; number >>= 7)
+	*hash = (*hash + number) * GOLDEN_RATIO;
+	for (; UNLIKELY(number >= 0x80); number >>= 7)
 		*to++ = (char)(number | 0x80);
 	*to++ = (char)number;
 	return to;
@@ -34,7 +34,7 @@ void stack_table_add(struct stack_table *table, uint32_t tag, const struct locat
 {
 	const struct frame *frames = stack->frames;
 	size_t count = stack->count;
-	uint64_t hash = 0;
+	uint64_t hash = count;
 	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (count + 2) + TALLY_SLACK), tag, &hash);
 
 	if (table->is_leaf_first)
@@ -42,8 +42,8 @@ void stack_table_add(struct stack_table *table, uint32_t tag, const struct locat
 			to = put_number(to, frames++->location->number, &hash);
 	if (root)
 		to = put_number(to, root->number, &hash);
-	while (count)
-		to = put_number(to, frames[--count].location->number, &hash);
+	for (const struct frame *frame = frames + count; frame != frames;)
+		to = put_number(to, (--frame)->location->number, &hash);
 	buffer_commit(&table->keys, to);
 	table->hashes[table->waiting] = (uint32_t)hash_u64(hash);
 	table->key_ends[table->waiting] = table->keys.len;

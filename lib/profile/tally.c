@@ -72,7 +72,8 @@ ALWAYS_INLINE uint32_t find(struct tally *tally, struct span key, uint32_t hash,
 
 		if (!slot->entry)
 			*slot = (struct tally_slot){ hash, add(tally, key) };
-		else if (slot->hash != hash || !(has_slack ? are_equal(tally_key(tally, slot->entry), key) : span_equal(tally_key(tally, slot->entry), key)))
+		else if (slot->hash != hash || !(has_slack ? are_equal(tally_key(tally, slot->entry), key)
+							   : span_equal(tally_key(tally, slot->entry), key)))
 			continue;
 		return slot->entry;
 	}
@@ -83,7 +84,8 @@ uint32_t tally_find(struct tally *tally, struct span key)
 	return find(tally, key, (uint32_t)hash_bytes(key), false);
 }
 
-void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count, uint32_t *entries)
+void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count,
+		      uint32_t *entries)
 {
 	if (!tally->size)
 		grow(tally);

@@ -20,10 +20,11 @@ struct tally {
 /* Adds the entry, with its counters at 0, if it is new. */
 uint32_t tally_find(struct tally *tally, struct span key);
 /*
- * The same for up to TALLY_BATCH keys, whose waits for memory then overlap. TALLY_SLACK bytes can be read from the start of
- * each. The hashes are the caller's own, so one tally does not use both functions.
+ * The same for up to TALLY_BATCH keys, whose waits for memory then overlap. TALLY_SLACK bytes can be read from the
+ * start of each. The hashes are the caller's own, so one tally does not use both functions.
  */
-void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count, uint32_t *entries);
+void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count,
+		      uint32_t *entries);
 /* Ends the counting, and returns the entries in the order of their arrival, to be freed. There are `count`. */
 struct keyed *tally_list(struct tally *tally);
 void tally_free(struct tally *tally);

@@ -69,8 +69,11 @@ static char *put_spe(char *to, const struct record *record)
 	if (!runs)
 		return put_fields(to, spe, COUNT_OF(spe), record);
 	to = put_field_range(put_preformatted(to, runs->task), spe, SPE_PC, SPE_OP, record);
-	to = put_field_range(put_preformatted(to, runs->operation), spe, SPE_TOTAL_LAT, SPE_SOURCE, record);
-	return put_field_range(put_preformatted(to, runs->source), spe, SPE_TICKS, SPE_FIELD_COUNT, record);
+	to = put_field_range(put_preformatted(to, runs->operation), spe, SPE_TOTAL_LAT, SPE_CONTEXT, record);
+	memcpy(to, runs->context->text, PUT_MAX);
+	to += runs->context->len;
+	return put_field_range(runs->source->len ? put_preformatted(to, runs->source) : to, spe, SPE_TICKS,
+			       SPE_FIELD_COUNT, record);
 }
 
 const struct kind spe_kinds[SPE_KIND_COUNT] = {

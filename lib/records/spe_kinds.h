@@ -55,9 +55,10 @@ enum {
 	SPE_FIELD_COUNT
 };
 
-/* The `preformatted` of a decoded SPE record: three runs of its fields that few records tell apart. */
+/* The `preformatted` of a decoded SPE record: four runs of its fields that few records tell apart. */
 struct spe_preformatted {
 	const struct preformatted *task;      /* from SPE_EVENT up to SPE_PC */
+	const struct preformatted *context;   /* SPE_CONTEXT, which fits a word */
 	const struct preformatted *operation; /* from SPE_OP up to SPE_TOTAL_LAT */
 	const struct preformatted *source;    /* from SPE_SOURCE up to SPE_TICKS */
 };

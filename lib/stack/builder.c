@@ -238,7 +238,9 @@ static void take_woken(void *builder, const struct record *r)
 
 bool stack_builder_take(struct stack_builder *s, const struct record *r)
 {
-	if (r->kind != &stack_kinds[KIND_FRAME])
+	if (r->kind == &perf_kinds[KIND_SAMPLE])
+		resolver_note_sample(&s->resolver, r->time);
+	else if (r->kind != &stack_kinds[KIND_FRAME])
 		resolver_note(&s->resolver, r);
 	return (UNLIKELY(s->options->request.weight == WEIGHT_OFF_CPU) && off_cpu_take(&s->off_cpu, r)) || take(s, r);
 }

@@ -60,7 +60,7 @@ void callchains_note(struct callchains *c, const struct record *r)
 	unwinder_note(&c->unwinder, r);
 }
 
-struct value callchain_of(struct callchains *c, const struct sample *sample, const struct record *r)
+struct value callchain_completed(struct callchains *c, const struct sample *sample, const struct record *r)
 {
 	struct value chain = record_has(r, SAMPLE_CHAIN) ? r->values[SAMPLE_CHAIN] : (struct value){ 0 };
 

@@ -19,8 +19,18 @@ struct callchains {
 
 /* Takes any record but a sample. */
 void callchains_note(struct callchains *callchains, const struct record *record);
+struct value callchain_completed(struct callchains *callchains, const struct sample *sample,
+				 const struct record *record);
+
 /* Markers and addresses, leaf first, for a SAMPLE record. Valid until the next call. */
-struct value callchain_of(struct callchains *callchains, const struct sample *sample, const struct record *record);
+static inline struct value callchain_of(struct callchains *callchains, const struct sample *sample,
+					const struct record *r)
+{
+	if (r->present & (BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_USER_REGS)))
+		return callchain_completed(callchains, sample, r);
+	return record_has(r, SAMPLE_CHAIN) ? r->values[SAMPLE_CHAIN] : (struct value){ 0 };
+}
+
 /* Warns of the stacks that were cut short, and frees all. */
 void callchains_finish(struct callchains *callchains);
 

@@ -49,7 +49,8 @@ static bool is_jit_name(struct span dso)
 	return span_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
 }
 
-static const struct location *read_location(struct locations *locations, const struct record *r, const struct frame_fields *fields)
+static const struct location *read_location(struct locations *locations, const struct record *r,
+					    const struct frame_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, record_number(r, FRAME_LEVEL, MODE_UNKNOWN));
 	struct location location = { .dso = locations_name(locations, record_span(r, fields->dso)),
@@ -66,7 +67,8 @@ static const struct location *read_location(struct locations *locations, const s
 	return locations_intern(locations, location);
 }
 
-static inline struct frame frame_of(const struct record *r, const struct frame_fields *fields, const struct location *location)
+static inline struct frame frame_of(const struct record *r, const struct frame_fields *fields,
+				    const struct location *location)
 {
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
@@ -90,9 +92,10 @@ static const struct location *own_location(struct frame_reader *reader, const st
 	struct recent_location *recent = &reader->recent[key * GOLDEN_RATIO >> (64 - RECENT_LOCATION_BITS)];
 	const struct location *last = recent->location;
 
-	if (last && is_named(recent->sym, record_span(r, FRAME_SYM)) && is_named(last->dso, record_span(r, FRAME_DSO)) &&
-	    last->mode == record_number(r, FRAME_MODE, MODE_COUNT) && last->inline_depth == record_number(r, FRAME_INLINE, 0) &&
-	    last->line == record_number(r, FRAME_LINE, 0) && is_named(last->file, record_span(r, FRAME_FILE)) &&
+	if (last && is_named(recent->sym, record_span(r, FRAME_SYM)) &&
+	    is_named(last->dso, record_span(r, FRAME_DSO)) && last->mode == record_number(r, FRAME_MODE, MODE_COUNT) &&
+	    last->inline_depth == record_number(r, FRAME_INLINE, 0) && last->line == record_number(r, FRAME_LINE, 0) &&
+	    is_named(last->file, record_span(r, FRAME_FILE)) &&
 	    is_named(last->build_id, record_span(r, FRAME_BUILD_ID)))
 		return last;
 	recent->sym = locations_name(reader->samples->locations, record_span(r, FRAME_SYM));

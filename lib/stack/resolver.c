@@ -14,7 +14,9 @@ struct cached {
 	struct named_address named;
 };
 
-_Static_assert(offsetof(struct named_address, location) == offsetof(struct frame, location) - offsetof(struct frame, off), "laid out alike");
+_Static_assert(offsetof(struct named_address, location) ==
+		       offsetof(struct frame, location) - offsetof(struct frame, off),
+	       "laid out alike");
 
 static void note_fork(struct resolver *resolver, const struct record *r)
 {
@@ -27,10 +29,9 @@ static void note_fork(struct resolver *resolver, const struct record *r)
 		maps_fork(&resolver->maps, r->pid, parent, r->time);
 }
 
-/* Once samples have moved on past a process's exit, none will need it. */
-static void note_sample(struct resolver *resolver, uint64_t time)
+void resolver_forget_exited(struct resolver *resolver, uint64_t time)
 {
-	if (resolver->maps.exited_count <= EXITED_KEPT || resolver->expects_late_samples || time == NO_TIME)
+	if (resolver->expects_late_samples || time == NO_TIME)
 		return;
 	resolver->user_scope.key = 0;
 	for (int64_t pid; (pid = maps_forget_one(&resolver->maps, time)) >= 0;)
@@ -63,10 +64,6 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
-	if (kind == KIND_SAMPLE) {
-		note_sample(resolver, r->time);
-		return;
-	}
 	resolver->user_scope.key = 0;
 	if (kind == KIND_MMAP || kind == KIND_MMAP2)
 		note_map(resolver, r, record_number(r, MMAP_MODE, MODE_USER));
@@ -238,26 +235,27 @@ NEVER_INLINE struct frame *add_inlined(struct resolver *resolver, struct frame *
 	return frames + count;
 }
 
-/* The hot loop: callers in one scope, for as long as each is in its own slot and needs no more. Returns their count. */
-ALWAYS_INLINE size_t add_plain_callers(const struct resolver *resolver, const char *chain, size_t count, uint64_t key,
-				       uint64_t marker, struct frame *restrict frames)
+/* The hot loop: callers in one scope, for as long as each is in its own slot and needs no more. Returns their end. */
+ALWAYS_INLINE struct frame *add_plain_callers(const struct resolver *resolver, const char *chain, size_t count,
+					      uint64_t key, uint64_t marker, struct frame *restrict frame)
 {
 	const struct cached *cache = resolver->by_ip;
 	unsigned shift = 64 - resolver->cache_bits;
 	uint32_t generation = resolver->objects.generation;
-	size_t i = 0;
 
-	for (; i < count; i++) {
-		uint64_t ip = load64(chain + 8 * i, HOST_IS_BIG);
+	for (const char *end = chain + 8 * count; chain < end; chain += 8, frame++) {
+		uint64_t ip = load64(chain, HOST_IS_BIG);
 		const struct cached *entry = &cache[(ip ^ key) * GOLDEN_RATIO >> shift];
 
-		if (entry->address != ip || entry->key != key || entry->named.generation != generation || !entry->named.is_plain)
+		if (UNLIKELY(entry->address != ip) || UNLIKELY(entry->key != key) ||
+		    UNLIKELY(entry->named.generation != generation) || UNLIKELY(!entry->named.is_plain))
 			break;
-		frames[i].ip = ip;
-		frames[i].context = marker;
-		memcpy((char *)&frames[i] + offsetof(struct frame, off), &entry->named, offsetof(struct named_address, inlined));
+		frame->ip = ip;
+		frame->context = marker;
+		memcpy((char *)frame + offsetof(struct frame, off), &entry->named,
+		       offsetof(struct named_address, inlined));
 	}
-	return i;
+	return frame;
 }
 
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
@@ -314,10 +312,11 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		frame++;
 		is_return_address = !named->is_entry_stub;
 		if (marker && is_return_address) {
-			size_t plain = add_plain_callers(resolver, (const char *)chain->data + 8 * (i + 1), count - i - 1, scope.key + 1, marker, frame);
+			struct frame *first = frame;
 
-			i += plain;
-			frame += plain;
+			frame = add_plain_callers(resolver, (const char *)chain->data + 8 * (i + 1), count - i - 1,
+						  scope.key + 1, marker, first);
+			i += (size_t)(frame - first);
 		}
 	}
 	resolver->frames.count = (size_t)(frame - resolver->frames.items);

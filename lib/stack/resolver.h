@@ -21,7 +21,7 @@ struct resolver {
 	bool has_warned_of_forgetting;
 	char *cache_memory;
 	struct cached *by_ip, *by_file_offset; /* in that, each entry on one line of the CPU's cache */
-	struct jit_sources *jit_sources; /* one for each entry of by_ip */
+	struct jit_sources *jit_sources;       /* one for each entry of by_ip */
 	unsigned cache_bits;
 	uint64_t misses;
 	/* The scope of the last user chain. It holds for that process from that time on, until the maps change. */
@@ -31,8 +31,17 @@ struct resolver {
 	ARRAY(struct frame) frames;
 };
 
-/* Takes any record, and notes those that tell of maps, processes and symbols, and the time of samples. */
+/* Takes any record but a SAMPLE, and notes those that tell of maps, processes and symbols. */
 void resolver_note(struct resolver *resolver, const struct record *record);
+void resolver_forget_exited(struct resolver *resolver, uint64_t time);
+
+/* Once samples have moved on past a process's exit, none will need it. */
+static inline void resolver_note_sample(struct resolver *resolver, uint64_t time)
+{
+	if (UNLIKELY(resolver->maps.exited_count > EXITED_KEPT))
+		resolver_forget_exited(resolver, time);
+}
+
 /* Appends to resolver->frames. `context` is that of the addresses before the chain's first marker. */
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain);

@@ -30,7 +30,8 @@ bool is_sample_kind(const struct kind *kind)
 	return fields_of(kind);
 }
 
-ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const struct record *r, const struct sample_fields *fields)
+ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const struct record *r,
+					const struct sample_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, MODE_UNKNOWN), attr = record_number(r, fields->attr, NO_ATTR);
 	struct span comm = record_span(r, fields->comm);
@@ -61,10 +62,12 @@ ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const stru
 
 struct sample sample_read(struct sample_reader *reader, const struct record *r)
 {
-	return r->kind == sample_kinds->kind ? read_fields(reader, r, sample_kinds) : read_fields(reader, r, fields_of(r->kind));
+	return r->kind == sample_kinds->kind ? read_fields(reader, r, sample_kinds)
+					     : read_fields(reader, r, fields_of(r->kind));
 }
 
-bool sample_weigh(struct sample_reader *reader, struct sample *sample, const struct record *r, struct buffer *text)
+bool sample_weigh_by_keys(struct sample_reader *reader, struct sample *sample, const struct record *r,
+			  struct buffer *text)
 {
 	struct sample_request *request = reader->request;
 	struct key_source source = { r, sample->event, &reader->tracepoints };

@@ -48,9 +48,19 @@ struct sample_reader {
 /* Whether the kind is one of those four. */
 bool is_sample_kind(const struct kind *kind);
 struct sample sample_read(struct sample_reader *reader, const struct record *record);
+bool sample_weigh_by_keys(struct sample_reader *reader, struct sample *sample, const struct record *record,
+			  struct buffer *text);
+
 /* Sets the weight, and the values, which go in `text`. False if the sample has no such weight. */
-bool sample_weigh(struct sample_reader *reader, struct sample *sample, const struct record *record,
-		  struct buffer *text);
+static inline bool sample_weigh(struct sample_reader *reader, struct sample *sample, const struct record *record,
+				struct buffer *text)
+{
+	if (UNLIKELY(sample_request_has_keys(reader->request)))
+		return sample_weigh_by_keys(reader, sample, record, text);
+	sample->weight = reader->request->weight == WEIGHT_COUNT ? 1 : sample->period;
+	return sample->event->has_samples = true;
+}
+
 /* The thread's name or, as in perf, ":TID". `room` has 2 * PUT_MAX bytes. */
 struct span sample_comm(const struct sample *sample, char *room);
 

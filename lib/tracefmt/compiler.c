@@ -34,6 +34,9 @@ static bool spend(struct compiler *c)
 static size_t emit(struct compiler *c, struct step step)
 {
 	step.before = c->pending;
+	step.a_is_slot = step.a < 0;
+	step.a_offset = (uint32_t)(step.a < 0 ? ~step.a : step.a) * (uint32_t)sizeof(struct value);
+	step.spare_bits = (uint8_t)(-step.type.size * 8 & 63);
 	c->pending.len = 0;
 	*ARRAY_ADD(&c->steps) = step;
 	return c->steps.count - 1;
@@ -132,7 +135,8 @@ static operand_t compile_value(struct compiler *c, const struct expr *node, unsi
 		return compile_step(c, node, STEP_ADVANCE, USED_AS_BYTES);
 	case EXPR_LOAD:
 		if (node->a->kind == EXPR_ADVANCE)
-			return compile_step(c, &(struct expr){ .type = node->type, .a = node->a->a, .b = node->a->b }, STEP_ITEM, USED_AS_BYTES);
+			return compile_step(c, &(struct expr){ .type = node->type, .a = node->a->a, .b = node->a->b },
+					    STEP_ITEM, USED_AS_BYTES);
 		/* Text keeps its first byte. */
 		return compile_step(c, node, STEP_LOAD, node->type.size == 1 ? 0 : USED_AS_BYTES);
 	case EXPR_ADDRESS:
@@ -162,8 +166,9 @@ static void compile_names(struct compiler *c, const struct expr *call, enum step
 		if (name->kind == EXPR_NUMBER || (call->items[i]->kind == EXPR_LIST && !call->items[i]->item_count))
 			break;
 		if (value->kind == EXPR_NUMBER && name->kind == EXPR_STRING)
-			table->entries[table->count++] = (struct named_value){ fit(value->number, size, false),
-									       arena_copy(c->arena, note_text(c, name->text)) };
+			table->entries[table->count++] =
+				(struct named_value){ fit(value->number, size, false),
+						      arena_copy(c->arena, note_text(c, name->text)) };
 		else
 			c->has_gaps = true;
 	}

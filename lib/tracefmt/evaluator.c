@@ -59,7 +59,7 @@ static struct value address_of(struct value number, unsigned size, bool big, uin
 	return value_of_bytes((struct span){ (const char *)store + (big ? 8 - size : 0), size });
 }
 
-static struct value evaluate(const struct step *step, struct operands o, bool big)
+NEVER_INLINE struct value evaluate(const struct step *step, struct operands o, bool big)
 {
 	struct value a = fetch(o, step->a);
 
@@ -94,21 +94,21 @@ static struct conversion with_stars(const struct step *step, struct operands o)
 	return how;
 }
 
-static char *convert(char *to, const struct print_env *env, const struct step *step, struct operands o)
+NEVER_INLINE char *convert(char *to, const struct print_env *env, const struct step *step, struct operands o)
 {
 	struct conversion how = with_stars(step, o);
 
 	return put_conversion(to, env, &how, fetch(o, step->a));
 }
 
-static char *justify_since(char *start, char *to, const struct step *step, struct operands o)
+NEVER_INLINE char *justify_since(char *start, char *to, const struct step *step, struct operands o)
 {
 	struct conversion how = with_stars(step, o);
 
 	return justify(start, to, &how);
 }
 
-static char *call_helper(char *to, const struct print_env *env, const struct step *step, struct operands o)
+NEVER_INLINE char *call_helper(char *to, const struct print_env *env, const struct step *step, struct operands o)
 {
 	struct value arguments[HELPER_ARGUMENTS_MAX];
 	const char *kinds = step->call->helper->arguments;
@@ -157,17 +157,18 @@ ALWAYS_INLINE char *put_padded_hex(char *to, uint64_t number, unsigned width)
 }
 
 char *program_run_watched(const struct print_program *program, const struct value *values, char *to,
-		  const struct print_env *env, char **doubt)
+			  const struct print_env *env, char **doubt)
 {
 	const struct operands o = { values, program->slots };
+	const char *const bases[] = { (const char *)values, (const char *)program->slots };
 	const struct step *next = program->steps;
 	char *const start = to, *const end = env->end;
 
 	*doubt = program->has_odd_text ? to : NULL;
 	while (to <= end) {
 		const struct step *step = next++;
-		struct value a = fetch(o, step->a);
-		unsigned size = step->type.size;
+		struct value a = *(const struct value *)(const void *)(bases[step->a_is_slot] + step->a_offset);
+		unsigned spare = step->spare_bits;
 
 		to = put_word(to, &step->before);
 		switch (step->code) {
@@ -177,28 +178,30 @@ char *program_run_watched(const struct print_program *program, const struct valu
 			break;
 		case STEP_SIGNED:
 			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
-					      : put_signed(to, (int64_t)fit(a.number, size, true));
+					      : put_signed(to, (int64_t)(a.number << spare) >> spare);
 			break;
 		case STEP_UNSIGNED:
-			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a) : put_unsigned(to, fit(a.number, size, false));
+			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
+					      : put_unsigned(to, a.number << spare >> spare);
 			break;
 		case STEP_HEX:
 			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
-					      : put_padded_hex(to, fit(a.number, size, false), step->digits);
+					      : put_padded_hex(to, a.number << spare >> spare, step->digits);
 			break;
 		case STEP_STRING:
 			to = put_text(to, env, a, doubt);
 			break;
 		case STEP_CONVERSION:
-			to = convert(a.data || !conversion_is_numeric(step->conversion) ? doubted(to, doubt) : to, env, step, o);
+			to = convert(a.data || !conversion_is_numeric(step->conversion) ? doubted(to, doubt) : to, env,
+				     step, o);
 			break;
 		case STEP_SYMBOLIC:
 			to = a.data ? put_string(doubted(to, doubt), env, a)
-				    : put_symbolic(to, env, step->names, fit(a.number, size, false));
+				    : put_symbolic(to, env, step->names, a.number << spare >> spare);
 			break;
 		case STEP_FLAGS:
 			to = a.data ? put_string(doubted(to, doubt), env, a)
-				    : put_flag_names(to, env, step->names, fit(a.number, size, false));
+				    : put_flag_names(to, env, step->names, a.number << spare >> spare);
 			break;
 		case STEP_HELPER:
 			to = call_helper(doubted(to, doubt), env, step, o);
@@ -230,10 +233,21 @@ char *program_run_watched(const struct print_program *program, const struct valu
 			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, a, fetch(o, step->b));
 			break;
 		case STEP_ITEM:
-			o.slots[step->target] = load(advance(a, fetch(o, step->b), sizeof(uint64_t)), step->type, env->kernel->big);
+			o.slots[step->target] =
+				load(advance(a, fetch(o, step->b), sizeof(uint64_t)), step->type, env->kernel->big);
+			break;
+		case STEP_OPERATION:
+		case STEP_CAST:
+		case STEP_ADVANCE:
+		case STEP_LOAD:
+		case STEP_ADDRESS:
+		case STEP_LENGTH:
+		case STEP_PRESENT:
+		case STEP_CHOICE:
+			o.slots[step->target] = evaluate(step, o, env->kernel->big);
 			break;
 		default:
-			o.slots[step->target] = evaluate(step, o, env->kernel->big);
+			__builtin_unreachable();
 		}
 	}
 	return to;

@@ -22,9 +22,9 @@ enum step_code {
 	STEP_SYMBOLIC,
 	STEP_FLAGS,
 	STEP_HELPER,
-	STEP_MARK,    /* notes where the text has got to */
-	STEP_JUSTIFY, /* the text since the mark in `a` */
-	STEP_BRANCH,  /* to `target` if `a` is 0; to `past` if it is absent */
+	STEP_MARK,	     /* notes where the text has got to */
+	STEP_JUSTIFY,	     /* the text since the mark in `a` */
+	STEP_BRANCH,	     /* to `target` if `a` is 0; to `past` if it is absent */
 	STEP_BRANCH_ON_BITS, /* the same for `a` & `b` */
 	STEP_JUMP,
 	/* These set slot `target`, as the nodes of the same names. The first three are the common cases. */
@@ -60,6 +60,10 @@ struct step {
 	struct ctype type;
 	operand_t a, b, c;
 	uint16_t target, past;
+	/* Worked out from `a` and `type`, as every step needs them. */
+	bool a_is_slot;
+	uint8_t spare_bits;
+	uint32_t a_offset;
 	union {
 		const struct conversion *conversion;
 		const struct name_table *names;
@@ -70,7 +74,7 @@ struct step {
 struct print_program {
 	const struct step *steps;
 	struct value *slots;
-	bool has_gaps; /* some argument needs what no recording holds */
+	bool has_gaps;	   /* some argument needs what no recording holds */
 	bool has_odd_text; /* its literals or names are not all printable ASCII */
 };
 
@@ -83,8 +87,9 @@ struct print_program {
 bool program_compile(struct print_program *program, struct span text, int field, struct event_format *description,
 		     struct traced_kernel *kernel, struct arena *arena);
 /*
- * Returns the end of the text, which is past env->end if it was cut. Up to *doubt it is printable ASCII; that is NULL if
- * all of it is. Looking at text that was just written would stall the CPU, so strings are looked at as they are copied.
+ * Returns the end of the text, which is past env->end if it was cut. Up to *doubt it is printable ASCII; that is NULL
+ * if all of it is. Looking at text that was just written would stall the CPU, so strings are looked at as they are
+ * copied.
  */
 char *program_run_watched(const struct print_program *program, const struct value *values, char *to,
 			  const struct print_env *env, char **doubt);

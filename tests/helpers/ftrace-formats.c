@@ -15,7 +15,7 @@ static void take(void *context, const struct record *r)
 
 	catalog_prepare(catalog, type);
 	printf("%s %s %s\n", type->system.data, type->name.data,
-	       !type->program.steps	? "fallback"
+	       type->lacks_program	? "fallback"
 	       : type->program.has_gaps ? "gaps"
 					: "whole");
 }

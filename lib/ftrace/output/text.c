@@ -6,14 +6,13 @@
 /* All that a line has besides the texts from the input. */
 #define PREFIX_MAX 256
 #define PLAIN_BODY_MAX (4 * KIB)
-#define US_PER_SECOND 1000000
 
 enum { TASK_WIDTH = 16, PID_WIDTH = 7, SYSTRACE_PID_WIDTH = 5, SECONDS_WIDTH = 5, COUNTER_WIDTH = 12 };
 
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag)
 {
 	*text = (struct text_printer){
-		.options = options, .out = out, .diag = diag, .cpu_digits = 1, .second = UINT64_MAX
+		.options = options, .out = out, .diag = diag, .cpu_digits = 1, .second_start = UINT64_MAX
 	};
 	text->body = mem_resize(NULL, BODY_LIMIT + TEXT_SLACK, 1);
 	text->env.end = text->body + BODY_LIMIT;
@@ -140,26 +139,37 @@ struct span text_of_program(struct text_printer *text, const struct print_progra
 	return part;
 }
 
+NEVER_INLINE char *put_whole_time(char *to, uint64_t time, bool is_count, bool is_systrace)
+{
+	if (is_count)
+		return put_right_aligned(to, time, COUNTER_WIDTH, ' ');
+	return put_fraction(put_right_aligned(to, time / NS_PER_SECOND, is_systrace ? 0 : SECONDS_WIDTH, ' '),
+			    (uint32_t)(time % NS_PER_SECOND));
+}
+
+NEVER_INLINE void keep_second(struct text_printer *text, uint64_t time, bool is_systrace)
+{
+	char digits[2 * PUT_MAX];
+	char *end =
+		PUT_LITERAL(put_right_aligned(digits, time / NS_PER_SECOND, is_systrace ? 0 : SECONDS_WIDTH, ' '), ".");
+
+	text->second_start = time - time % NS_PER_SECOND;
+	text->seconds.len = (uint8_t)(end - digits);
+	memcpy(text->seconds.text, digits, text->seconds.len);
+}
+
 ALWAYS_INLINE char *put_time_of(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace,
 				bool rounds)
 {
-	uint64_t time = event->time == NO_TIME ? 0 : event->time, us = (time + (rounds ? 500 : 0)) / 1000;
+	uint64_t time = event->time == NO_TIME ? 0 : event->time;
+	bool is_count = event->clock.len && !is_systrace;
 
-	if (UNLIKELY(event->clock.len) && !is_systrace)
-		return put_right_aligned(to, time, COUNTER_WIDTH, ' ');
-	if (UNLIKELY(text->options.shows_ns))
-		return put_fraction(put_right_aligned(to, time / NS_PER_SECOND, is_systrace ? 0 : SECONDS_WIDTH, ' '),
-				    (uint32_t)(time % NS_PER_SECOND));
-	if (UNLIKELY(us / US_PER_SECOND != text->second)) {
-		char digits[2 * PUT_MAX], *end = PUT_LITERAL(put_right_aligned(digits, us / US_PER_SECOND,
-									       is_systrace ? 0 : SECONDS_WIDTH, ' '),
-							     ".");
-
-		text->second = us / US_PER_SECOND;
-		text->seconds.len = (uint8_t)(end - digits);
-		memcpy(text->seconds.text, digits, text->seconds.len);
-	}
-	return put_digits(put_word(to, &text->seconds), (uint32_t)(us % US_PER_SECOND), 6);
+	if (UNLIKELY(is_count || text->options.shows_ns))
+		return put_whole_time(to, time, is_count, is_systrace);
+	time += rounds ? 500 : 0;
+	if (UNLIKELY(time < text->second_start || time - text->second_start >= NS_PER_SECOND))
+		keep_second(text, time, is_systrace);
+	return put_digits(put_word(to, &text->seconds), (uint32_t)(time - text->second_start) / 1000, 6);
 }
 
 char *text_put_time(struct text_printer *text, char *to, const struct ftrace_event *event)
@@ -175,8 +185,7 @@ char *text_put_instance(const struct text_printer *text, char *to, const struct 
 }
 
 /* "            name-tid     (   tgid) " */
-static char *put_task(const struct text_printer *text, char *to, const struct ftrace_event *event,
-			     bool is_systrace)
+static char *put_task(const struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace)
 {
 	struct span name = event_task_name(event);
 	size_t width = is_systrace ? SYSTRACE_PID_WIDTH : PID_WIDTH;
@@ -203,7 +212,8 @@ NEVER_INLINE char *put_new_columns(const struct text_printer *text, char *to, co
 
 	to = PUT_LITERAL(put_task(text, to, event, is_systrace), "[");
 	if (UNLIKELY((uint64_t)event->cpu > 999))
-		to = event->cpu > 0 ? put_unsigned(to, (uint64_t)event->cpu) : put_bytes(to, is_systrace ? "000" : "---", 3);
+		to = event->cpu > 0 ? put_unsigned(to, (uint64_t)event->cpu)
+				    : put_bytes(to, is_systrace ? "000" : "---", 3);
 	else
 		to = put_digits(to, (uint32_t)event->cpu, 3);
 	to = is_systrace ? PUT_LITERAL(to, "] .... ") : PUT_LITERAL(to, "] ");
@@ -223,10 +233,12 @@ NEVER_INLINE char *put_new_columns(const struct text_printer *text, char *to, co
 
 ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace)
 {
-	struct task_columns *kept = &text->columns[((uint64_t)event->cpu + (uint64_t)event->tid * 37) % TASK_COLUMNS_KEPT];
+	struct task_columns *kept =
+		&text->columns[((uint64_t)event->cpu + (uint64_t)event->tid * 37) % TASK_COLUMNS_KEPT];
 
 	if (kept->tid == event->tid && kept->cpu == event->cpu && kept->tgid == event->tgid && kept->len &&
-	    (!event->tid || (kept->has_comm == !!event->comm.data && span_equal_short((struct span){ kept->comm, kept->comm_len }, event->comm)))) {
+	    (!event->tid || (kept->has_comm == !!event->comm.data &&
+			     span_equal_short((struct span){ kept->comm, kept->comm_len }, event->comm)))) {
 		memcpy(to, kept->text, sizeof kept->text);
 		to += kept->len;
 	} else {
@@ -260,14 +272,16 @@ ALWAYS_INLINE char *start_line(struct text_printer *text, const struct ftrace_ev
 {
 	const struct event_type *type = event->type;
 	unsigned traits = type->traits;
-	char *to = output_room(text->out, PREFIX_MAX + type->head.len + ESCAPED_MAX(event->instance.len + event->comm.len) + room);
+	char *to = output_room(text->out,
+			       PREFIX_MAX + type->head.len + ESCAPED_MAX(event->instance.len + event->comm.len) + room);
 
 	if (text->options.style == STYLE_SYSTRACE) {
 		/* Its readers want a name on every line. */
 		traits &= traits & TRAIT_MESSAGE ? TRAIT_UNNAMED : 0;
 		to = put_prefix(text, to, event, true);
 	} else {
-		to = put_prefix(text, UNLIKELY(event->instance.len) ? text_put_instance(text, to, event) : to, event, false);
+		to = put_prefix(text, UNLIKELY(event->instance.len) ? text_put_instance(text, to, event) : to, event,
+				false);
 	}
 	return traits & TRAIT_UNNAMED ? to : put_head(to, type->head);
 }
@@ -288,12 +302,17 @@ ALWAYS_INLINE bool write_plain_line(struct text_printer *text, const struct ftra
 	struct print_env env = { body + PLAIN_BODY_MAX, event->type->kernel, text->env.shows_offsets, false };
 	char *odd = body;
 
-	end = UNLIKELY(event->type->put_body) ? event->type->put_body(body, &env, event)
-					      : program_run_watched(&event->type->program, event->values, body, &env, &odd);
+	end = UNLIKELY(event->type->put_body)
+		      ? event->type->put_body(body, &env, event)
+		      : program_run_watched(&event->type->program, event->values, body, &env, &odd);
 	if (end > env.end)
 		return false;
 	*end = '\n';
-	odd = odd && odd < end ? odd : end;
+	if (!odd) {
+		output_commit(text->out, end + 1);
+		return true;
+	}
+	odd = odd < end ? odd : end;
 	for (size_t plain = *odd == '\n' ? 0 : 16; plain == 16; odd += plain)
 		plain = simd_find_odd(odd, ' ', 0, 0);
 	/* A newline that ends the body ends the line. */

@@ -23,6 +23,7 @@ struct task_columns {
 	char comm[16];
 	uint8_t comm_len, len; /* the second is 0 while there is none */
 	bool has_comm;
+	char padding[21]; /* to a power of two */
 };
 
 struct text_printer {
@@ -33,10 +34,10 @@ struct text_printer {
 	struct print_env env;
 	bool has_heading;
 	unsigned cpu_digits;
-	struct table graphs;	    /* by buffer and CPU */
-	struct table graph_buffers; /* those whose events are all part of a call graph */
-	uint64_t second;	    /* of the last line, */
-	struct word seconds;	    /* and as the prefix has it */
+	struct table graphs;				/* by buffer and CPU */
+	struct table graph_buffers;			/* those whose events are all part of a call graph */
+	uint64_t second_start;				/* of the last line, */
+	struct word seconds;				/* and as the prefix has it */
 	struct task_columns columns[TASK_COLUMNS_KEPT]; /* by task and CPU */
 };
 

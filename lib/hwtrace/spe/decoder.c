@@ -22,7 +22,7 @@ struct spe_stream {
 		uint64_t present;
 		uint64_t text_key; /* 0: none has been made for this buffer */
 		bool fits;
-		struct preformatted run;
+		struct preformatted run, context;
 	} task;
 	enum phase phase;
 	unsigned terminators;
@@ -79,7 +79,8 @@ static void note_task_times(struct spe_stream *stream, uint64_t time, bool is_la
 
 	task->from = task->until = time;
 	if (is_last_name && time != NO_TIME && (!cpu || time >= cpu->running.time))
-		task->until = cpu && cpu->passed < cpu->switches.count ? cpu->switches.items[cpu->passed].time - 1 : NO_TIME - 1;
+		task->until = cpu && cpu->passed < cpu->switches.count ? cpu->switches.items[cpu->passed].time - 1
+								       : NO_TIME - 1;
 }
 
 /* Sets the columns and the fields up to SPE_PC, which then stay in the decoder's record. */
@@ -88,8 +89,10 @@ NEVER_INLINE void describe_task(struct spe_decoder *decoder, struct spe_stream *
 	struct threads *threads = &decoder->session->threads;
 	struct task_switch task = find_task(decoder->session, stream, r);
 	const struct thread_state *last = task.tid < 0 ? NULL : threads_find(threads, task.tid, NO_TIME);
-	const struct thread_state *thread = last && last->since > r->time ? threads_find(threads, task.tid, r->time) : last;
-	uint64_t key = 1 + (thread && thread->comm ? thread->comm->number + 1 : 0) * MODE_COUNT + record_number(r, SPE_MODE, MODE_UNKNOWN);
+	const struct thread_state *thread =
+		last && last->since > r->time ? threads_find(threads, task.tid, r->time) : last;
+	uint64_t key = 1 + (thread && thread->comm ? thread->comm->number + 1 : 0) * MODE_COUNT +
+		       record_number(r, SPE_MODE, MODE_UNKNOWN);
 
 	r->cpu = stream->base.cpu;
 	r->tid = task.tid;
@@ -104,6 +107,9 @@ NEVER_INLINE void describe_task(struct spe_decoder *decoder, struct spe_stream *
 	if (key != stream->task.text_key)
 		stream->task.fits = preformat(&stream->task.run, r, SPE_EVENT, SPE_PC);
 	stream->task.text_key = key;
+	stream->task.context.len = 0;
+	if (record_has(r, SPE_CONTEXT))
+		preformat(&stream->task.context, r, SPE_CONTEXT, SPE_SOURCE);
 	stream->task.present = r->present & (BIT(SPE_PC) - 1);
 	note_task_times(stream, r->time, !last || last->since <= r->time);
 }
@@ -119,15 +125,19 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 
 	if (sample_has_content(&stream->sample)) {
 		derived = sample_describe(&stream->sample, &stream->core, &decoder->store, r);
-		r->time = clock->is_known && record_has(r, SPE_TICKS) ? clock_time(clock, r->values[SPE_TICKS].number) : NO_TIME;
+		r->time = clock->is_known && record_has(r, SPE_TICKS) ? clock_time(clock, r->values[SPE_TICKS].number)
+								      : NO_TIME;
 		/* Nearly every record is of the same thread as the one before. */
 		identity = record_number(r, SPE_CONTEXT, BIT(32)) << 8 | (record_number(r, SPE_MODE, MODE_UNKNOWN) + 1);
 		if (identity != task->identity || r->time < task->from || r->time > task->until)
 			describe_task(decoder, stream, r);
 		task->identity = identity;
 		r->present |= task->present;
-		runs = (struct spe_preformatted){ &task->run, &derived->operation_text, &derived->source_text };
+		runs = (struct spe_preformatted){ &task->run, &task->context, &derived->operation_text,
+						  &derived->source_text };
 		r->preformatted = task->fits && derived->is_preformatted ? &runs : NULL;
+		if (!r->preformatted || !decoder->is_for_lines)
+			set_derived_values(r, derived);
 		decoder->take(decoder->context, r, sample_events(&stream->sample));
 	}
 	sample_clear(&stream->sample);
@@ -194,11 +204,13 @@ ALWAYS_INLINE const uint8_t *take_if(struct spe_sample *sample, uint8_t header, 
 /* Up to 32 bytes of it. */
 ALWAYS_INLINE const uint8_t *past_padding(const uint8_t *at)
 {
+	static const char zeros[16];
+	size_t len;
+
 	if (*at)
 		return at;
-	for (int words = 0; words < 3 && !load64(at, false); words++)
-		at += 8;
-	return at + padding_at(at);
+	len = simd_mismatch((const char *)at, zeros);
+	return at + (len < 16 ? len : 16 + simd_mismatch((const char *)at + 16, zeros));
 }
 
 /* More than one pass of read_common_packets() can consume or look at. */
@@ -258,7 +270,7 @@ static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream,
 		/* Two operations must not pass for one because the first lost its end. */
 		if (UNLIKELY(*at == HEADER_PC && stream->sample.seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
 			drop_unterminated(decoder, stream, end_pos - left);
-		at += packet.size;
+		at += packet.type == PACKET_PAD ? size_min(padding_at(at), left) : packet.size;
 		if (packet.type != PACKET_PAD)
 			sample_add(&stream->sample, packet);
 		if (terminates_record(packet.type))

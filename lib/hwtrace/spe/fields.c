@@ -125,8 +125,8 @@ static const struct derived_fields *look_up_derived(const struct spe_sample *sam
 }
 
 /* Packets with an index that has no field are kept under their number. */
-static void add_extras(const struct spe_sample *sample, struct sample_store *store, struct record *r, uint64_t indices,
-		       unsigned first_slot, const char *prefix, enum type type)
+NEVER_INLINE void add_extras(const struct spe_sample *sample, struct sample_store *store, struct record *r,
+			     uint64_t indices, unsigned first_slot, const char *prefix, enum type type)
 {
 	while (indices) {
 		unsigned index = take_lowest_bit(&indices), slot = first_slot + index;
@@ -162,8 +162,6 @@ const struct derived_fields *sample_describe(const struct spe_sample *restrict s
 	if (seen[PACKET_TIMESTAMP])
 		record_set(r, SPE_TICKS, payloads[SLOT_TIMESTAMP]);
 	r->present |= derived->present;
-	memcpy(&r->values[SPE_OP], derived->operation_values, sizeof derived->operation_values);
-	memcpy(&r->values[SPE_SOURCE], derived->source_values, sizeof derived->source_values);
 	r->values[SPE_MEM_SNOOP].number = derived->snoop;
 	if (UNLIKELY(derived->present & BIT(SPE_OP_CLASS))) {
 		record_set(r, SPE_OP_CLASS, sample->class);

@@ -130,7 +130,9 @@ ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
 	event->time = varint_at(bytes, &at);
 	tid_at = at++;
 	event->tid = (int32_t)short_varint_at(bytes, &at);
-	tag = short_varint_at(bytes, &at);
+	tag = load16(bytes + at % 128, false);
+	at += tag & 0x80 ? (tag & 0x8000 ? 256 : 2) : 1;
+	tag = tag & 0x80 ? (tag & 0x7f) | tag >> 8 << 7 : tag & 0x7f;
 	event->number = tag >> 3;
 	if (at >= event->bytes.len || bytes[0] != EVENT_TIME << 3 || bytes[tid_at] != EVENT_TID << 3 ||
 	    (tag & 7) != WIRE_BYTES || !event->number)

@@ -46,7 +46,7 @@ static void take_field(struct decoded *to, size_t i, enum coding coding, const s
 	to->present |= BIT(i % 64);
 }
 
-static bool decode_in_any_order(struct decoded *to, const struct schema *schema, struct cursor c)
+NEVER_INLINE bool decode_in_any_order(struct decoded *to, const struct schema *schema, struct cursor c)
 {
 	to->list.len = 0;
 	for (struct proto_field field; proto_next(&c, &field);)
@@ -58,27 +58,43 @@ static bool decode_in_any_order(struct decoded *to, const struct schema *schema,
 	return !c.failed;
 }
 
-/* Recorders write the fields in order, so each one's tag is simply expected in turn, for as long as that works. */
-bool message_decode(struct decoded *to, const struct schema *schema, struct span message)
+/* Each field's tag is expected in turn. Returns where that stops working; a damaged field is left to the slow way. */
+ALWAYS_INLINE const uint8_t *decode_in_order(struct decoded *to, const struct schema *schema, const uint8_t *at,
+					     const uint8_t *end)
 {
-	struct cursor c = proto_message(message);
-	uint64_t present = 0;
+	const struct schema_field *field = schema->fields, *last = field + schema->field_count;
+	struct value *value = to->values;
+	uint64_t present = 0, bit = 1;
 
-	for (size_t i = 0; i < schema->field_count; i++) {
-		const struct schema_field *field = &schema->fields[i];
-		struct value value = value_absent();
+	for (; field < last; field++, value++, bit = bit << 1 | bit >> 63) {
+		struct cursor c = { at + 1, (size_t)(end - at) - 1, false, false };
+		uint64_t number;
 
-		if (take_tag(&c, field->tag)) {
-			uint64_t number = proto_varint(&c);
-
-			value = field->coding > CODING_FUNCTION ? value_of_bytes(cursor_bytes(&c, number))
-								: value_of_varint(field->coding, number);
-			present |= BIT(i % 64);
+		if (at == end || *at != field->tag) {
+			*value = value_absent();
+			continue;
 		}
-		to->values[i] = c.failed ? value_absent() : value;
+		number = proto_varint(&c);
+		*value = field->coding > CODING_FUNCTION ? value_of_bytes(cursor_bytes(&c, number))
+							 : value_of_varint(field->coding, number);
+		if (UNLIKELY(c.failed)) {
+			*value = value_absent();
+			continue;
+		}
+		present |= bit;
+		at = c.pos;
 	}
 	to->present = present;
-	return c.left ? decode_in_any_order(to, schema, c) : !c.failed;
+	return at;
+}
+
+/* Recorders write the fields in order. */
+bool message_decode(struct decoded *to, const struct schema *schema, struct span message)
+{
+	const uint8_t *start = proto_message(message).pos, *end = start + message.len,
+		      *at = decode_in_order(to, schema, start, end);
+
+	return at == end || decode_in_any_order(to, schema, cursor_over(at, (size_t)(end - at), false));
 }
 
 void message_add_varint(struct buffer *message, uint64_t value)

@@ -61,7 +61,8 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 		note_time(pass, event.time + shift);
 		payload = proto_message(event.payload);
 		if (event.number == NUMBER_PRINT) {
-			if (event.tid > 0 && tasks_get(pass->tasks, machine, event.tid)->pid < 0 && next_part(&payload, PRINT_TEXT, &text))
+			if (event.tid > 0 && tasks_get(pass->tasks, machine, event.tid)->pid < 0 &&
+			    next_part(&payload, PRINT_TEXT, &text))
 				tasks_read_marker(pass->tasks, machine, event.tid, text);
 		} else if (event.number == NUMBER_RENAME) {
 			note_old_name(pass, machine, &event, RENAME_PID, RENAME_OLD_COMM);
@@ -84,7 +85,8 @@ static void survey_compact(struct pass *pass, uint32_t machine, uint64_t shift, 
 		if (c.times.failed || c.comms.failed || c.pids.failed || comm >= pass->bundle.names.count)
 			break;
 		note_time(pass, time + shift);
-		task_suggest_name(pass->tasks, tasks_get(pass->tasks, machine, tid), pass->bundle.names.items[comm], time);
+		task_suggest_name(pass->tasks, tasks_get(pass->tasks, machine, tid), pass->bundle.names.items[comm],
+				  time);
 	}
 }
 
