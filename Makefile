@@ -115,7 +115,7 @@ coverage:
 	@$(MAKE) $(call VARIANT,coverage) CC=gcc CFLAGS='-O0 --coverage' test
 	@scripts/coverage $(BUILD)/coverage
 
-PORTS ?= gcc clang portable musl aarch64 arm s390x
+PORTS ?= gcc clang sse2 portable musl aarch64 arm s390x
 check-ports: $(PORTS:%=check-port-%)
 check-port-%: all helpers
 	@$(WITH_TOOLS) MAKE='$(MAKE)' scripts/check-port $* $(BUILD)/ports/$*

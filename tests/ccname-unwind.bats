@@ -61,6 +61,7 @@ agrees_with_peers() {
 
 @test "a 32-bit task on aarch64 has its pc in the 64-bit place" {
 	machine armv7l
+	# shellcheck disable=SC2034 # for `sample`
 	arch=aarch64 mask=0x1ffffffff count=33 at='fp=7 sp=13 pc=32'
 	program 1eff2fe1
 	unwinds <<<'0: lr s0'

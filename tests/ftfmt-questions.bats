@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --where, text_ keys, stacks, --list, --ns and several files. The kernel's text says what is right.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 load helpers/ftrace
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --spans and --summary: against pairs that awk makes from the kernel's text, and on made-up traces.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 load helpers/ftrace
 load helpers/docs

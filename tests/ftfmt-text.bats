@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Traces that were saved as text, and as people then send them.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 load helpers/ftrace
 

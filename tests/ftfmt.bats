@@ -202,7 +202,6 @@ raw_pages() {
 @test "usage errors" {
 	local file
 	file=$(fixture ftrace/sched.dat)
-	run -2 ftfmt "$file" "$file"
 	run -2 ftfmt -r --style systrace "$file"
 	run -2 ftfmt -O latency "$file"
 	run -2 ftfmt -D HZ "$file"
@@ -216,6 +215,7 @@ raw_pages() {
 
 @test "the manual's examples run" {
 	cp "$(fixture ftrace/sched.dat)" trace.dat
+	cp "$(fixture ftrace/stacks.dat)" stacks.dat
 	cp "$(fixture perf/tracepoints.data)" perf.data
 	cp "$(fixture ftrace/raw-kallsyms)" kallsyms
 	cp "$(fixture ftrace/raw-cpu0)" cpu0.raw

@@ -62,6 +62,8 @@ static inline bool span_equal_short(struct span a, struct span b)
 
 	if (len != b.len || len < 4 || len > 16)
 		return span_equal(a, b);
+	if (!a.data || !b.data)
+		__builtin_unreachable(); /* for clang-tidy: a span with a length has data */
 	if (len >= 8)
 		return !memcmp(a.data, b.data, 8) && !memcmp(a.data + len - 8, b.data + len - 8, 8);
 	return !memcmp(a.data, b.data, 4) && !memcmp(a.data + len - 4, b.data + len - 4, 4);

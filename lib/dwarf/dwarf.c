@@ -69,7 +69,7 @@ static void build_chain(struct dwarf *dwarf, struct dwarf_unit *unit, uint64_t a
 {
 	const struct dwarf_options *options = &dwarf->reader.options;
 	struct line_table *lines = options->wants_lines ? line_table_of(unit) : NULL;
-	struct scope *scope = options->wants_functions ? scope_at(split_unit_of(unit), address) : NULL;
+	struct code_scope *scope = options->wants_functions ? scope_at(split_unit_of(unit), address) : NULL;
 	struct source_line place = { NO_FILE, 0 };
 
 	if (lines && line_table_find(lines, address, &place) && !scope)

@@ -18,7 +18,7 @@ struct function_index {
 /* The function itself is scope 0, and has whatever the map lacks. */
 struct inline_tree {
 	struct range_map by_address;
-	struct scope *scopes;
+	struct code_scope *scopes;
 };
 
 /* Functions can lie in namespaces, classes and other functions, so no part of the unit can be passed over. */
@@ -58,7 +58,7 @@ static struct function_index *index_functions(const struct dwarf_unit *unit)
 struct tree_builder {
 	const struct dwarf_unit *unit;
 	struct cursor entries;
-	ARRAY(struct scope) scopes;
+	ARRAY(struct code_scope) scopes;
 	struct range_list list;
 
 	size_t depth;	     /* of the next entry; the function's children are at 1 */
@@ -83,10 +83,10 @@ static void add_scope(struct tree_builder *builder, uint64_t offset, const struc
 	}
 	ranges_add(builder->unit, &entry, number, &builder->list);
 	*ARRAY_ADD(&builder->scopes) =
-		(struct scope){ .entry = offset,
-				.call = { entry.call_file.kind ? (uint32_t)entry.call_file.number : NO_FILE,
-					  (uint32_t)entry.call_line.number },
-				.to_caller = (uint32_t)(number - caller) };
+		(struct code_scope){ .entry = offset,
+				     .call = { entry.call_file.kind ? (uint32_t)entry.call_file.number : NO_FILE,
+					       (uint32_t)entry.call_line.number },
+				     .to_caller = (uint32_t)(number - caller) };
 	if (abbreviation->has_children) {
 		builder->open[builder->open_count].scope = number;
 		builder->open[builder->open_count++].depth = builder->depth;
@@ -127,7 +127,7 @@ static struct inline_tree *read_tree(const struct dwarf_unit *unit, uint64_t off
 	struct inline_tree *tree = arena_alloc(&reader->arena, sizeof *tree);
 	struct tree_builder builder = { .unit = unit, .entries = unit_entries(unit, offset), .open_count = 1 };
 
-	*ARRAY_ADD(&builder.scopes) = (struct scope){ .entry = offset };
+	*ARRAY_ADD(&builder.scopes) = (struct code_scope){ .entry = offset };
 	do
 		add_entry(&builder);
 	while (builder.depth && builder.entries.left && dwarf_spend(reader, 1) &&
@@ -139,7 +139,7 @@ static struct inline_tree *read_tree(const struct dwarf_unit *unit, uint64_t off
 	return tree;
 }
 
-struct scope *scope_at(struct dwarf_unit *unit, uint64_t address)
+struct code_scope *scope_at(struct dwarf_unit *unit, uint64_t address)
 {
 	struct function *function;
 	uint64_t number;
@@ -176,7 +176,7 @@ static struct span find_name(struct dwarf_unit *unit, uint64_t offset)
 	return name;
 }
 
-struct span scope_name(struct dwarf_unit *unit, struct scope *scope)
+struct span scope_name(struct dwarf_unit *unit, struct code_scope *scope)
 {
 	if (!scope->name) {
 		struct span name = find_name(unit, scope->entry);

@@ -9,7 +9,7 @@
 #include "dwarf/units.h"
 
 /* A real function, or one inlined copy of a function. */
-struct scope {
+struct code_scope {
 	uint64_t entry;		 /* its offset in the unit */
 	struct source_line call; /* in the caller */
 	uint32_t to_caller;	 /* how many scopes back that is; 0 for the real function */
@@ -18,11 +18,11 @@ struct scope {
 };
 
 /* The innermost scope, or NULL. */
-struct scope *scope_at(struct dwarf_unit *unit, uint64_t address);
+struct code_scope *scope_at(struct dwarf_unit *unit, uint64_t address);
 /* Empty if it has none. */
-struct span scope_name(struct dwarf_unit *unit, struct scope *scope);
+struct span scope_name(struct dwarf_unit *unit, struct code_scope *scope);
 
-static inline struct scope *scope_caller(struct scope *scope)
+static inline struct code_scope *scope_caller(struct code_scope *scope)
 {
 	return scope->to_caller ? scope - scope->to_caller : NULL;
 }

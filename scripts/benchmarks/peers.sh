@@ -3,8 +3,8 @@
 
 section 'Beside the peers'
 samples='perfsplit -q -F time samples.data'
-race perfsplit 15 30 "$samples" 'perfsplit <samples.data' 'perf script -i samples.data -F comm,tid,time,ip'
-race 'ccname --fold' 8 20 "$samples" 'ccname --fold <samples.data' 'perf script -i samples.data'
+race perfsplit 15 35 "$samples" 'perfsplit <samples.data' 'perf script -i samples.data -F comm,tid,time,ip'
+race 'ccname --fold' 8 25 "$samples" 'ccname --fold <samples.data' 'perf script -i samples.data'
 race 'perfsplit | ccname --fold' 4 12 "$samples" 'perfsplit <samples.data | ccname --fold' 'perf script -i samples.data'
 race 'ccname --report' 8 20 "$samples" 'ccname --report <samples.data' \
 	'perf report -i samples.data --children --stdio -g none'
@@ -16,6 +16,6 @@ race 'spedec --packets' 20 50 "$records" 'spedec --packets <spe.data' 'perf repo
 race pttdec 20 40 'pttdec -q -F time ptt.data' 'pttdec <ptt.data' 'perf report -D -i ptt.data'
 
 events='ftfmt -q -F time ftrace.dat'
-race 'ftfmt, trace.dat' 10 25 "$events" 'ftfmt <ftrace.dat' 'trace-cmd report -i ftrace.dat'
+race 'ftfmt, trace.dat' 10 30 "$events" 'ftfmt <ftrace.dat' 'trace-cmd report -i ftrace.dat'
 race 'ftfmt, Perfetto' 10 25 'ftfmt -q -F time perfetto.pftrace' 'ftfmt <perfetto.pftrace' \
 	'trace-cmd report -i ftrace.dat' "$events"

@@ -67,7 +67,7 @@ Matched: 0.00% []
 }
 
 @test "a name is text in the details too" {
-	echo 'f (1) <script>say("forged")</script>\x3b 3' | draw -v unit=ms
+	printf '%s\n' 'f (1) <script>say("forged")</script>\x3b 3' | draw -v unit=ms
 	in_browser 'hover(document.querySelector("#frames > :last-child")); say(details.textContent)'
 	same "$(cat said)" 'f (1) &lt;script&gt;say("forged")&lt;/script&gt;; (3 ms, 100.00%)'
 }

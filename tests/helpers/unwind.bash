@@ -107,7 +107,7 @@ sample() {
 callers() {
 	local ip names=()
 	sample "$@" | ccname --symfs . -F ip 2>warnings >addresses && [ -s addresses ] || echo failed
-	for ip in $(sed -n 2,3p addresses); do
+	while read -r ip; do
 		if ((ip == 0x2400)); then
 			names+=(lr)
 		elif ((ip > 0x2000 && ip < 0x2400)); then
@@ -115,7 +115,7 @@ callers() {
 		else
 			names+=("$(printf %#x "$ip")")
 		fi
-	done
+	done < <(sed -n 2,3p addresses)
 	echo "${names[*]:-none}"
 }
 

@@ -4,7 +4,7 @@
 
 #include "demangle/parser.h"
 
-enum operand {
+enum operand_kind {
 	OPERAND_NONE,
 	OPERAND_EXPRESSION,
 	OPERAND_TYPE,
@@ -24,7 +24,7 @@ struct cxx_operator {
 	char code[3];
 	const char *symbol; /* NULL if no function can be named after it */
 	const char *layout;
-	enum operand operands[NODE_CHILDREN];
+	enum operand_kind operands[NODE_CHILDREN];
 };
 
 /* Takes the operator's code, if one is next. Otherwise NULL. */

@@ -146,13 +146,14 @@ static void leave_out_all(struct span_pairing *p, int64_t cpu)
 static void take_loss(void *context, const struct event_loss *loss)
 {
 	struct span_pairing *p = context;
+	const struct event_sink *next = p->next;
 	struct track_set *set = loss->instance.data ? set_of(p, loss->instance) : NULL;
 
 	if (set)
 		track_set_leave_out(&p->tracks, set, loss->cpu);
 	else
 		leave_out_all(p, loss->cpu);
-	p->next->take_loss(p->next->context, loss);
+	next->take_loss(next->context, loss);
 }
 
 static void take_span(void *context, const struct record *span, bool is_selected)

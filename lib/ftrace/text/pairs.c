@@ -96,7 +96,7 @@ void pairs_split(struct pairs *pairs, struct span body)
 		add_pair(pairs, key,
 			 closer ? span_between(value + 1, closer)
 				: trim_value(key, span_between(value, next.data),
-					     key.data > body.data ? key.data[-1] : 0, !next.len));
+					     (char)(key.data > body.data ? key.data[-1] : 0), !next.len));
 	}
 }
 

@@ -88,7 +88,7 @@ struct sample_store {
 const struct derived_fields *sample_describe(const struct spe_sample *sample, const struct spe_core *core,
 					     struct sample_store *store, struct record *record);
 
-/* Those that sample_describe() marks as present, but leaves to its result. */
+/* sample_describe() marks these fields as present, but a line needs only their text, so it does not copy them. */
 static inline void set_derived_values(struct record *r, const struct derived_fields *derived)
 {
 	memcpy(&r->values[SPE_OP], derived->operation_values, sizeof derived->operation_values);

@@ -110,8 +110,8 @@ static void find_roles(struct event_class *class)
 	for (size_t i = 0; i < COUNT_OF(namings); i++)
 		if (span_is(schema->name, namings[i].event))
 			class->namings[class->naming_count++] =
-				(struct naming){ schema_field_named(schema, span_of(namings[i].tid)),
-						 schema_field_named(schema, span_of(namings[i].name)) };
+				(struct name_fields){ schema_field_named(schema, span_of(namings[i].tid)),
+						      schema_field_named(schema, span_of(namings[i].name)) };
 	class->is_switch = span_is(schema->name, "sched_switch");
 	class->is_new_task = span_is(schema->name, "task_newtask");
 }

@@ -11,7 +11,7 @@
 #define NAME_MAX_BYTES 128
 
 /* Which fields tell a thread's name. */
-struct naming {
+struct name_fields {
 	size_t tid, name;
 };
 
@@ -20,7 +20,7 @@ struct event_class {
 	struct span kernel;
 	uint64_t function_number; /* of the field that holds a symbol's index, or 0 */
 
-	struct naming namings[2];
+	struct name_fields namings[2];
 	size_t naming_count;
 	bool is_switch, is_new_task, has_lazy_preemption;
 
