@@ -155,7 +155,7 @@ static void settle_name(struct attrs *attrs, struct attr *attr)
 	name = intern_add(&attrs->names, attr->name);
 	attr->name_is_shared = name->value;
 	attr->is_off_cpu =
-		type == EVENT_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && span_starts(attr->name, OFF_CPU_EVENT);
+		type == EVENT_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && span_starts(name->text, OFF_CPU_EVENT);
 	attr->announced = true;
 	name->value = attr;
 }

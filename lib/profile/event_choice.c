@@ -36,7 +36,9 @@ bool event_choice_keeps(struct event_choice *choice, const struct sampled_event 
 size_t event_choice_finish(struct event_choice *choice, const struct sampled_events *events, const char *verb,
 			   struct diag *diag)
 {
-	for (size_t i = 0; choice->chosen && i < events->list.count; i++)
+	if (!choice->chosen)
+		return 0;
+	for (size_t i = 0; i < events->list.count; i++)
 		if (events->list.items[i]->has_samples)
 			consider(choice, events->list.items[i]);
 	if (choice->left_out_count)
@@ -45,7 +47,7 @@ size_t event_choice_finish(struct event_choice *choice, const struct sampled_eve
 			  "--event picks one",
 			  SPAN_ARGS(choice->chosen->name), verb, choice->left_out_count,
 			  SPAN_ARGS(choice->other->name));
-	return choice->chosen ? choice->chosen->family : 0;
+	return choice->chosen->family;
 }
 
 void warn_if_unlike(const struct sampled_event *base, const struct sampled_event *now, struct diag *diag)

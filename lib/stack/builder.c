@@ -4,66 +4,67 @@
 #include "records/spe_kinds.h"
 #include "stack/layout/frame_lines.h"
 
-static bool keeps_event(struct stack_builder *s, const struct sampled_event *event)
+static bool keeps_event(struct stack_builder *builder, const struct sampled_event *event)
 {
-	return name_filter_keeps(&s->options->event_filter, event->name);
+	return name_filter_keeps(&builder->options->event_filter, event->name);
 }
 
-static bool keeps_comm(struct stack_builder *s, const struct sample *sample)
+static bool keeps_comm(struct stack_builder *builder, const struct sample *sample)
 {
-	return name_filter_keeps(&s->options->comm_filter, sample->comm ? sample->comm->text : span_of(""));
+	return name_filter_keeps(&builder->options->comm_filter, sample->comm ? sample->comm->text : span_of(""));
 }
 
 /* For an event whose samples are not seen here. Other weights than these may be lacking from all of them. */
-static void note_unseen_samples(struct stack_builder *s, struct sampled_event *event)
+static void note_unseen_samples(struct stack_builder *builder, struct sampled_event *event)
 {
-	event->has_samples |= s->options->request.weight <= WEIGHT_COUNT && keeps_event(s, event);
+	event->has_samples |= builder->options->request.weight <= WEIGHT_COUNT && keeps_event(builder, event);
 }
 
 /* Every filter is asked, so that none seems never to have matched. */
-bool stack_builder_keeps(struct stack_builder *s, const struct record *r)
+bool stack_builder_keeps(struct stack_builder *builder, const struct record *r)
 {
-	bool is_kept = filter_keeps(s->filter, r);
+	bool is_kept = filter_keeps(builder->filter, r);
 	struct sample sample;
 
-	if (is_kept && !s->options->event_filter.text && !s->options->comm_filter.text)
+	if (is_kept && !builder->options->event_filter.text && !builder->options->comm_filter.text)
 		return true;
-	sample = sample_read(&s->samples, r);
-	note_unseen_samples(s, sample.event);
-	is_kept &= keeps_comm(s, &sample);
-	return keeps_event(s, sample.event) && is_kept;
+	sample = sample_read(&builder->samples, r);
+	note_unseen_samples(builder, sample.event);
+	is_kept &= keeps_comm(builder, &sample);
+	return keeps_event(builder, sample.event) && is_kept;
 }
 
-static bool where_keeps(struct stack_builder *s, const struct stack *stack)
+static bool where_keeps(struct stack_builder *builder, const struct stack *stack)
 {
-	return frame_lines_match(&s->filter->where, &s->options->request.keys, stack);
+	return frame_lines_match(&builder->filter->where, &builder->options->request.keys, stack);
 }
 
 /* Numbers and weighs the sample, and returns whether it is to have a stack. */
-static inline bool admit(struct stack_builder *s, struct sample *sample, const struct record *r, bool is_kept)
+static inline bool admit(struct stack_builder *builder, struct sample *sample, const struct record *r, bool is_kept)
 {
-	sample->number = ++s->sample_count;
-	is_kept &= keeps_comm(s, sample);
-	if (!keeps_event(s, sample->event) || !sample_weigh(&s->samples, sample, r, &s->values) || !is_kept)
+	sample->number = ++builder->sample_count;
+	is_kept &= keeps_comm(builder, sample);
+	if (!keeps_event(builder, sample->event) || !sample_weigh(&builder->samples, sample, r, &builder->values) ||
+	    !is_kept)
 		return false;
 	/* What --where can tell already is spared its unwinding and its names. */
-	return !s->where_needs_no_frames || where_keeps(s, &(struct stack){ .sample = sample });
+	return !builder->where_needs_no_frames || where_keeps(builder, &(struct stack){ .sample = sample });
 }
 
-static inline void put_stack(void *builder, const struct stack *stack)
+static inline void put_stack(void *context, const struct stack *stack)
 {
-	struct stack_builder *s = builder;
+	struct stack_builder *builder = context;
 
-	if (UNLIKELY(s->filter->where.text) && !where_keeps(s, stack))
+	if (UNLIKELY(builder->filter->where.text) && !where_keeps(builder, stack))
 		return;
-	s->empty_count += !stack->count;
-	s->options->sink.take(s->options->sink.context, stack);
+	builder->empty_count += !stack->count;
+	builder->options->sink.take(builder->options->sink.context, stack);
 }
 
 /* Hands on the frames that the resolver has, with the sample's own address. */
-static inline void hand_on(struct stack_builder *s, const struct sample *sample)
+static inline void hand_on(struct stack_builder *builder, const struct sample *sample)
 {
-	struct resolver *resolver = &s->resolver;
+	struct resolver *resolver = &builder->resolver;
 	struct stack stack = { .sample = sample, .count = resolver->frames.count };
 
 	if (sample->has_ip && (!stack.count || resolver->frames.items[0].ip != sample->ip))
@@ -73,159 +74,161 @@ static inline void hand_on(struct stack_builder *s, const struct sample *sample)
 		stack.self = stack.frames + (resolver->frames.count > stack.count ? stack.count : 0);
 	if (!stack.count)
 		stack.count = resolver->frames.count;
-	put_stack(s, &stack);
+	put_stack(builder, &stack);
 	resolver->frames.count = 0;
 }
 
-static void hand_on_named(struct stack_builder *s, struct sample *sample)
+static void hand_on_named(struct stack_builder *builder, struct sample *sample)
 {
-	size_t count = s->named.frames.count;
+	size_t count = builder->named.frames.count;
 
-	sample->has_chain = sample->has_only_names = s->has_read_frames = true;
-	put_stack(s, &(struct stack){ sample, s->named.frames.items, count, count ? s->named.frames.items : NULL });
+	sample->has_chain = sample->has_only_names = builder->has_read_frames = true;
+	put_stack(builder, &(struct stack){ sample, builder->named.frames.items, count,
+					    count ? builder->named.frames.items : NULL });
 }
 
 /* Frees the waiting sample. `user` is the CALLCHAIN_DEFERRED record that ends the wait, or NULL. */
-static void release(struct stack_builder *s, struct waiting *waiting, const struct record *user)
+static void release(struct stack_builder *builder, struct waiting *waiting, const struct record *user)
 {
 	const struct sample *sample = &waiting->sample;
 
-	resolver_add_chain(&s->resolver, sample, sample->time, CONTEXT_NONE,
+	resolver_add_chain(&builder->resolver, sample, sample->time, CONTEXT_NONE,
 			   &(struct value){ waiting->count - 2, waiting->chain });
 	if (!user || record_number(user, DEFERRED_COOKIE, 0) != waiting->chain[waiting->count - 1])
-		s->unmerged_count++;
+		builder->unmerged_count++;
 	else if (record_has(user, DEFERRED_CHAIN))
-		resolver_add_chain(&s->resolver, sample, user->time, CONTEXT_USER_DEFERRED,
+		resolver_add_chain(&builder->resolver, sample, user->time, CONTEXT_USER_DEFERRED,
 				   &user->values[DEFERRED_CHAIN]);
-	hand_on(s, sample);
+	hand_on(builder, sample);
 	free(waiting);
 }
 
-static void release_oldest(struct stack_builder *s)
+static void release_oldest(struct stack_builder *builder)
 {
-	release(s, deferred_take(&s->deferred, s->deferred.oldest->sample.tid), NULL);
+	release(builder, deferred_take(&builder->deferred, builder->deferred.oldest->sample.tid), NULL);
 }
 
-ALWAYS_INLINE void take_chain(struct stack_builder *s, const struct sample *sample, const struct value *chain)
+ALWAYS_INLINE void take_chain(struct stack_builder *builder, const struct sample *sample, const struct value *chain)
 {
 	if (chain_is_deferred(chain)) {
-		deferred_hold(&s->deferred, sample, chain);
-		while (s->deferred.bytes > DEFERRED_LIMIT_MIB * MIB)
-			release_oldest(s);
+		deferred_hold(&builder->deferred, sample, chain);
+		while (builder->deferred.bytes > DEFERRED_LIMIT_MIB * MIB)
+			release_oldest(builder);
 	} else {
-		resolver_add_chain(&s->resolver, sample, sample->time, CONTEXT_NONE, chain);
-		hand_on(s, sample);
+		resolver_add_chain(&builder->resolver, sample, sample->time, CONTEXT_NONE, chain);
+		hand_on(builder, sample);
 	}
 }
 
 /* A group that is read in one sample counts as a sample for each counter that has grown. */
-static void take_group(struct stack_builder *s, const struct sample *leader, const struct record *r, size_t counters)
+static void take_group(struct stack_builder *builder, const struct sample *leader, const struct record *r,
+		       size_t counters)
 {
-	bool is_kept = filter_keeps(s->filter, r), has_chain = false;
+	bool is_kept = filter_keeps(builder->filter, r), has_chain = false;
 	struct sample sample = *leader;
 	struct value chain = { 0 };
 
 	for (size_t i = 0; i < counters; i++) {
-		sample.event = events_at(&s->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
+		sample.event = events_at(&builder->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
 		if (!sample.event)
-			sample.event = i ? events_find(&s->samples.events, span_of(""), NO_ATTR) : leader->event;
+			sample.event = i ? events_find(&builder->samples.events, span_of(""), NO_ATTR) : leader->event;
 		sample.period = record_item(r, SAMPLE_READ_GROWTH, i);
-		if (!sample.period || !admit(s, &sample, r, is_kept))
+		if (!sample.period || !admit(builder, &sample, r, is_kept))
 			continue;
 		if (!has_chain)
-			chain = callchain_of(&s->callchains, leader, r);
+			chain = callchain_of(&builder->callchains, leader, r);
 		has_chain = true;
 		sample.has_chain = chain.number || leader->event->has_chains;
-		take_chain(s, &sample, &chain);
+		take_chain(builder, &sample, &chain);
 	}
 }
 
-static void take_sample(struct stack_builder *s, const struct record *r)
+static void take_sample(struct stack_builder *builder, const struct record *r)
 {
 	size_t counters = size_min(record_count(r, SAMPLE_READ_ATTRS), record_count(r, SAMPLE_READ_GROWTH));
-	struct sample sample = sample_read(&s->samples, r);
+	struct sample sample = sample_read(&builder->samples, r);
 	struct value chain;
 
-	if (UNLIKELY(counters) && s->options->request.weight != WEIGHT_OFF_CPU) {
-		take_group(s, &sample, r, counters);
-	} else if (admit(s, &sample, r, filter_keeps(s->filter, r))) {
-		chain = callchain_of(&s->callchains, &sample, r);
+	if (UNLIKELY(counters) && builder->options->request.weight != WEIGHT_OFF_CPU) {
+		take_group(builder, &sample, r, counters);
+	} else if (admit(builder, &sample, r, filter_keeps(builder->filter, r))) {
+		chain = callchain_of(&builder->callchains, &sample, r);
 		sample.has_chain = chain.number || sample.event->has_chains;
-		take_chain(s, &sample, &chain);
+		take_chain(builder, &sample, &chain);
 	}
 }
 
-static void take_spe(struct stack_builder *s, const struct record *r)
+static void take_spe(struct stack_builder *builder, const struct record *r)
 {
-	struct sample sample = sample_read(&s->samples, r);
+	struct sample sample = sample_read(&builder->samples, r);
 	const struct thread_state *thread =
-		r->pid < 0 && r->tid > 0 ? threads_find(&s->threads, r->tid, r->time) : NULL;
+		r->pid < 0 && r->tid > 0 ? threads_find(&builder->threads, r->tid, r->time) : NULL;
 
 	if (thread)
 		sample.pid = thread->pid;
-	if (admit(s, &sample, r, filter_keeps(s->filter, r)))
-		hand_on(s, &sample);
+	if (admit(builder, &sample, r, filter_keeps(builder->filter, r)))
+		hand_on(builder, &sample);
 }
 
 /* Returns whether the event has a stack. */
-static bool take_event(struct stack_builder *s, const struct record *r)
+static bool take_event(struct stack_builder *builder, const struct record *r)
 {
 	struct sample sample;
 
-	s->names.len = 0;
-	if (!sample_key_text(&s->stack_key, &(struct key_source){ .record = r }, &s->names))
+	builder->names.len = 0;
+	if (!sample_key_text(&builder->stack_key, &(struct key_source){ .record = r }, &builder->names))
 		return false;
-	sample = sample_read(&s->samples, r);
-	if (admit(s, &sample, r, filter_keeps(s->filter, r))) {
-		named_stack_from_list(&s->named, buffer_span(&s->names));
-		hand_on_named(s, &sample);
+	sample = sample_read(&builder->samples, r);
+	if (admit(builder, &sample, r, filter_keeps(builder->filter, r))) {
+		named_stack_from_list(&builder->named, buffer_span(&builder->names));
+		hand_on_named(builder, &sample);
 	}
 	return true;
 }
 
-static void note_picked(struct stack_builder *s, const struct record *r)
+static void note_picked(struct stack_builder *builder, const struct record *r)
 {
-	struct sampled_event *event = events_find(&s->samples.events, record_span(r, PICKED_EVENT), NO_ATTR);
+	struct sampled_event *event = events_find(&builder->samples.events, record_span(r, PICKED_EVENT), NO_ATTR);
 
 	/* A shard tells which events had samples in the others. A pick comes too late once there are samples here. */
 	if (record_has(r, PICKED_SAMPLES))
-		note_unseen_samples(s, event);
+		note_unseen_samples(builder, event);
 	else
-		event->is_picked |= !s->sample_count;
+		event->is_picked |= !builder->sample_count;
 }
 
-static void note_sideband(struct stack_builder *s, const struct record *r)
+static void note_sideband(struct stack_builder *builder, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 	struct waiting *waiting;
 
-	while (kind == KIND_CALLCHAIN_DEFERRED && (waiting = deferred_take(&s->deferred, r->tid)))
-		release(s, waiting, r);
+	while (kind == KIND_CALLCHAIN_DEFERRED && (waiting = deferred_take(&builder->deferred, r->tid)))
+		release(builder, waiting, r);
 	if (kind == KIND_ATTR)
-		events_declare(&s->samples.events, r);
+		events_declare(&builder->samples.events, r);
 	if (kind == KIND_PICKED)
-		note_picked(s, r);
-	if (sample_request_has_keys(&s->options->request))
-		tracepoints_note(&s->samples.tracepoints, r);
-	threads_note(&s->threads, r);
-	callchains_note(&s->callchains, r);
+		note_picked(builder, r);
+	if (sample_request_has_keys(&builder->options->request))
+		tracepoints_note(&builder->samples.tracepoints, r);
+	threads_note(&builder->threads, r);
+	callchains_note(&builder->callchains, r);
 }
 
-static bool take(struct stack_builder *s, const struct record *r)
+static bool take(struct stack_builder *builder, const struct record *r)
 {
 	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
-		take_sample(s, r);
+		take_sample(builder, r);
 	} else if (r->kind == &stack_kinds[KIND_FRAME]) {
-		s->sample_count++;
-		s->has_read_frames = true;
-		if (stack_builder_keeps(s, r))
-			frame_reader_take(&s->frame_reader, r);
+		builder->sample_count++;
+		builder->has_read_frames = true;
+		if (stack_builder_keeps(builder, r))
+			frame_reader_take(&builder->frame_reader, r);
 	} else if (r->kind == &spe_kinds[KIND_SPE]) {
-		take_spe(s, r);
+		take_spe(builder, r);
 	} else if (r->kind == &ftrace_kinds[KIND_EVENT]) {
-		return take_event(s, r);
+		return take_event(builder, r);
 	} else {
-		note_sideband(s, r);
+		note_sideband(builder, r);
 		return false;
 	}
 	return true;
@@ -236,44 +239,46 @@ static void take_woken(void *builder, const struct record *r)
 	take(builder, r);
 }
 
-bool stack_builder_take(struct stack_builder *s, const struct record *r)
+bool stack_builder_take(struct stack_builder *builder, const struct record *r)
 {
 	if (r->kind == &perf_kinds[KIND_SAMPLE])
-		resolver_note_sample(&s->resolver, r->time);
+		resolver_note_sample(&builder->resolver, r->time);
 	else if (r->kind != &stack_kinds[KIND_FRAME])
-		resolver_note(&s->resolver, r);
-	return (UNLIKELY(s->options->request.weight == WEIGHT_OFF_CPU) && off_cpu_take(&s->off_cpu, r)) || take(s, r);
+		resolver_note(&builder->resolver, r);
+	return (UNLIKELY(builder->options->request.weight == WEIGHT_OFF_CPU) && off_cpu_take(&builder->off_cpu, r)) ||
+	       take(builder, r);
 }
 
 /* Their weights were chosen when they were folded, and so was their one event. */
-void stack_builder_read_folded(struct stack_builder *s, struct input *in)
+void stack_builder_read_folded(struct stack_builder *builder, struct input *in)
 {
 	struct sample sample = { .time = NO_TIME, .cpu = NO_ID, .pid = NO_ID, .tid = NO_ID, .is_folded = true };
-	bool is_kept = filter_matches(s->filter, ROLE_DATA, NO_TIME, NO_ID, NO_ID, NO_ID) && keeps_comm(s, &sample);
+	bool is_kept = filter_matches(builder->filter, ROLE_DATA, NO_TIME, NO_ID, NO_ID, NO_ID) &&
+		       keeps_comm(builder, &sample);
 
-	sample.event = events_find(&s->samples.events, span_of(""), NO_ATTR);
-	while (named_stack_read_folded(&s->named, in, &sample.weight)) {
-		sample.number = ++s->sample_count;
+	sample.event = events_find(&builder->samples.events, span_of(""), NO_ATTR);
+	while (named_stack_read_folded(&builder->named, in, &sample.weight)) {
+		sample.number = ++builder->sample_count;
 		sample.period = sample.weight;
 		if (is_kept)
-			hand_on_named(s, &sample);
+			hand_on_named(builder, &sample);
 	}
 }
 
-void stack_builder_init(struct stack_builder *s, struct stack_options *options, struct filter *filter,
+void stack_builder_init(struct stack_builder *builder, struct stack_options *options, struct filter *filter,
 			const struct symbol_search *search)
 {
-	*s = (struct stack_builder){
+	*builder = (struct stack_builder){
 		.options = options,
 		.filter = filter,
 		.diag = search->diag,
 		.samples = { .locations = &options->locations, .request = &options->request },
 		.threads.keeps_history = true,
-		.callchains = { .diag = search->diag, .resolver = &s->resolver },
+		.callchains = { .diag = search->diag, .resolver = &builder->resolver },
 		.resolver = { .objects = { .locations = &options->locations, .search = *search },
 			      .naming.options = options->naming },
-		.off_cpu = { &s->samples, &options->event_filter, .sink = { take_woken, s } },
-		.frame_reader = { search->diag, &s->samples, .sink = { put_stack, s } },
+		.off_cpu = { &builder->samples, &options->event_filter, .sink = { take_woken, builder } },
+		.frame_reader = { search->diag, &builder->samples, .sink = { put_stack, builder } },
 		.named.locations = &options->locations,
 		.where_needs_no_frames =
 			filter->where.text &&
@@ -282,38 +287,39 @@ void stack_builder_init(struct stack_builder *s, struct stack_options *options, 
 	};
 }
 
-void stack_builder_flush(struct stack_builder *s)
+void stack_builder_flush(struct stack_builder *builder)
 {
-	const struct sample_request *request = &s->options->request;
+	const struct sample_request *request = &builder->options->request;
 
-	if (request->weight == WEIGHT_OFF_CPU && !s->named.folded_count)
-		off_cpu_finish(&s->off_cpu, s->diag);
-	frame_reader_finish(&s->frame_reader);
-	while (s->deferred.oldest)
-		release_oldest(s);
-	callchains_finish(&s->callchains);
-	resolver_finish(&s->resolver);
-	named_stack_finish(&s->named, s->diag);
-	if (s->unmerged_count)
-		diag_warn(s->diag,
+	if (request->weight == WEIGHT_OFF_CPU && !builder->named.folded_count)
+		off_cpu_finish(&builder->off_cpu, builder->diag);
+	frame_reader_finish(&builder->frame_reader);
+	while (builder->deferred.oldest)
+		release_oldest(builder);
+	callchains_finish(&builder->callchains);
+	resolver_finish(&builder->resolver);
+	named_stack_finish(&builder->named, builder->diag);
+	if (builder->unmerged_count)
+		diag_warn(builder->diag,
 			  "%" PRIu64 " samples lack their user frames: the deferred chain never came, or not "
 			  "within " STRING_OF(DEFERRED_LIMIT_MIB) " MiB of waiting samples",
-			  s->unmerged_count);
-	if (s->empty_count)
-		diag_warn(s->diag, "%" PRIu64 " samples hold no address, and so have no frames", s->empty_count);
-	if (s->samples.unweighed_count)
-		diag_warn(s->diag,
+			  builder->unmerged_count);
+	if (builder->empty_count)
+		diag_warn(builder->diag, "%" PRIu64 " samples hold no address, and so have no frames",
+			  builder->empty_count);
+	if (builder->samples.unweighed_count)
+		diag_warn(builder->diag,
 			  "%" PRIu64 " samples are left out, as they have no %.*s that is a number of 0 or more",
-			  s->samples.unweighed_count, SPAN_ARGS(request->weight_key.name));
+			  builder->samples.unweighed_count, SPAN_ARGS(request->weight_key.name));
 }
 
-void stack_builder_free(struct stack_builder *s)
+void stack_builder_free(struct stack_builder *builder)
 {
-	resolver_free(&s->resolver);
-	events_free(&s->samples.events);
-	tracepoints_free(&s->samples.tracepoints);
-	threads_free(&s->threads);
-	table_free(&s->deferred.newest_by_tid);
-	free(s->values.data);
-	free(s->names.data);
+	resolver_free(&builder->resolver);
+	events_free(&builder->samples.events);
+	tracepoints_free(&builder->samples.tracepoints);
+	threads_free(&builder->threads);
+	table_free(&builder->deferred.newest_by_tid);
+	free(builder->values.data);
+	free(builder->names.data);
 }

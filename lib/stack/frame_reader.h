@@ -31,7 +31,7 @@ struct frame_reader {
 	struct frame self;	   /* its location is NULL if the first frame is it */
 };
 
-void frame_reader_take(struct frame_reader *reader, const struct record *line);
+void frame_reader_take(struct frame_reader *reader, const struct record *r);
 /* Hands on the last stack, and frees everything. */
 void frame_reader_finish(struct frame_reader *reader);
 

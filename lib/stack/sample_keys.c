@@ -58,7 +58,7 @@ static bool find_extra(const struct key_source *source, struct span name, struct
 			return false;
 		extra = &argument;
 	}
-	found->own_field.type = extra->type;
+	found->own_field = (struct field){ .type = extra->type };
 	found->field = &found->own_field;
 	found->value = extra->value;
 	return true;
@@ -155,7 +155,7 @@ struct span sample_keys_read(struct sample_keys *keys, const struct key_source *
 	for (size_t i = 0; i < keys->count; i++) {
 		bool is_present = sample_key_text(&keys->list[i], source, text);
 
-		buffer_add(text, "=\n" + !is_present, 1U + is_present);
+		buffer_add(text, is_present ? "=\n" : "\n", 1U + is_present);
 	}
 	return buffer_span(text);
 }

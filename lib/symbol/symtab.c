@@ -137,7 +137,7 @@ static const struct symbol *find_nearest(const struct symtab *table, uint64_t ad
 {
 	const struct symbol *all = table->symbols.items, *best = NULL;
 
-	for (size_t i = 0; i < table->runs.count; i++) {
+	for (size_t i = 0; all && i < table->runs.count; i++) {
 		const struct symbol_run *run = &table->runs.items[i];
 		size_t above = run->first;
 

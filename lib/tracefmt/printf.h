@@ -65,9 +65,10 @@ char *put_conversion(char *to, const struct print_env *env, const struct convers
 /* These are in pointer.c. */
 enum { SYMBOL_OFFSET = 1, SYMBOL_MODULE = 2 };
 /* NULL if the address has no symbol. */
-char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsigned parts);
+__attribute__((nonnull)) char *put_symbol(char *to, const struct print_env *env, uint64_t address, unsigned parts);
 /* The same as the tracers show it: in hex if it has no symbol. */
-char *put_code_address(char *to, const struct print_env *env, uint64_t address, unsigned parts);
+__attribute__((nonnull)) char *put_code_address(char *to, const struct print_env *env, uint64_t address,
+						unsigned parts);
 char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct span bytes);
 char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator);
 /* Words of 32 bits, highest first. */

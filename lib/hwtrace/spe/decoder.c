@@ -270,7 +270,7 @@ static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream,
 		/* Two operations must not pass for one because the first lost its end. */
 		if (UNLIKELY(*at == HEADER_PC && stream->sample.seen[PACKET_ADDRESS] & BIT(ADDRESS_PC)))
 			drop_unterminated(decoder, stream, end_pos - left);
-		at += packet.type == PACKET_PAD ? size_min(padding_at(at), left) : packet.size;
+		at += *at ? packet.size : size_min(padding_at(at), left);
 		if (packet.type != PACKET_PAD)
 			sample_add(&stream->sample, packet);
 		if (terminates_record(packet.type))

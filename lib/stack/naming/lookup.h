@@ -41,8 +41,8 @@ static inline bool wants_source(const struct naming *naming)
 /* Also for a kernel address outside the maps. */
 void look_up_in_kernel(struct naming *naming, struct lookup *lookup);
 void look_up_in_module(struct naming *naming, struct lookup *lookup);
-/* In the process's JIT map, and in its jitdump if it has one. */
-void look_up_in_jit_code(struct naming *naming, struct lookup *lookup, struct object *jit_map);
+/* In the process's JIT map, `object`, and in its jitdump if it has one. */
+void look_up_in_jit_code(struct naming *naming, struct lookup *lookup, struct object *object);
 void look_up_in_jitdump(struct naming *naming, struct lookup *lookup);
 
 #endif

@@ -139,11 +139,12 @@ static void follow_path(const struct site *site, bool likes_branches, struct dra
 	struct emulator emulator = { site->arch->word, site->arch->sp, .likes_branches = likes_branches };
 	enum flow flow = emulator_run(&emulator, site->arch->decoder, &site->binary->file, site->address);
 
+	draft->method = METHOD_NONE;
 	if (flow == FLOW_RETURN)
 		draft_frameless(site->arch, draft);
 	else if (flow == FLOW_CALL)
 		draft_from_tables(site, emulator.address, draft);
-	if (flow == FLOW_UNKNOWN || draft->method == METHOD_NONE || !emulator_rewind(&emulator, &draft->row))
+	if (draft->method != METHOD_NONE && !emulator_rewind(&emulator, &draft->row))
 		draft->method = METHOD_NONE;
 }
 

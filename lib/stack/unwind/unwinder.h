@@ -25,7 +25,7 @@ void unwinder_note(struct unwinder *unwinder, const struct record *record);
 /* Whether the SAMPLE was recorded for unwinding. Its dump can still be empty. */
 bool sample_has_dump(const struct sampled_event *event, const struct record *sample);
 /* As walk_stack(), and counts how it ended. */
-void unwinder_add_frames(struct unwinder *unwinder, const struct sampled_event *event, const struct record *sample,
+void unwinder_add_frames(struct unwinder *unwinder, const struct sampled_event *event, const struct record *r,
 			 struct view view, chain_entries *chain);
 /* Warns of the stacks that were cut short, and frees all. */
 void unwinder_finish(struct unwinder *unwinder, struct diag *diag);
