@@ -2,7 +2,7 @@
 # Loaded by every test file. Tests run in a scratch folder, with the built tools and helpers first on PATH.
 bats_require_minimum_version 1.5.0
 
-TOP=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 FIXTURES=$TOP/tests/fixtures
 PATH=${TRACELINE_PATH:-$TOP/bin:$TOP/build/helpers}:$PATH
 
