@@ -5,6 +5,7 @@ const boxes = () => [...document.querySelectorAll('#frames > svg')];
 const nameOf = box => box.querySelector('title').textContent.replace(/ \([^(]*$/, '');
 const frameNamed = name => boxes().find(box => nameOf(box) == name).querySelector('rect');
 const searchBox = () => document.querySelector('input');
+const reset = document.getElementById('reset'), details = document.getElementById('details');
 
 function drawnAt(element) {
 	const {left, top, width, height} = element.getBoundingClientRect();
