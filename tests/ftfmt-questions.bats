@@ -30,6 +30,7 @@ with_stacks() {
 @test "--where compares addresses exactly, and leaves the kept lines whole" {
 	ftfmt -r "$(fixture ftrace/function.dat)" >all
 	address=$(sed -n '1s/.* arg_ip=\([^ ]*\).*/\1/p' all)
+	[ -n "$address" ]
 	ftfmt -r -w "ip >= $address && ip < $(printf 0x%x $((address + 1)))" "$(fixture ftrace/function.dat)" | diff <(grep "arg_ip=$address" all) -
 }
 

@@ -139,8 +139,10 @@ spans() {
 		1 1 23 sys_exit: NR 32 = 3
 		1 1 30 sys_enter: NR 15 (1, 0)
 		1 1 37 sys_exit: NR -1 = 0
+		1 1 40 sys_enter: NR 119 (1, 0)
+		1 1 48 sys_exit: NR 4294967295 = 0
 	END
-	same "$(spans syscall name,duration)" 'close 5000;dup 2000;15 7000'
+	same "$(spans syscall name,duration)" 'close 5000;dup 2000;15 7000;119 8000'
 	same "$(cat warnings)" ''
 }
 

@@ -38,6 +38,9 @@ function request(words, i) {
 	body = substr(body, length(event) + (substr(body, length(event) + 1, 1) == ":" ? 3 : 1))
 }
 
+# A CPU that goes offline does so without a switch.
+on[cpu] != tid { delete running[on[cpu] ""] }
+
 event == "sched_switch" {
 	task = value("prev_pid") + 0; state = value("prev_state")
 	delete started["wait", task]

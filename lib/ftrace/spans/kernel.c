@@ -51,13 +51,14 @@ void take_raw_syscall_entry(struct span_step *step)
 		span_begin(tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(tid), spell(digits, number), number);
 }
 
-/* A return from a signal handler ends with the number -1. */
+/* A return from a signal handler ends with the number -1, which s390x gives in 32 bits. */
 void take_raw_syscall_exit(struct span_step *step)
 {
 	struct track *call = track_find(step->tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(task_key(step->event)));
 	uint64_t number;
 
-	if (call && step_number(step, FIELD_ID, &number) && (number == track_top(call)->id || number == UINT64_MAX))
+	if (call && step_number(step, FIELD_ID, &number) &&
+	    (number == track_top(call)->id || (uint32_t)number == UINT32_MAX))
 		span_end(step->tracks, call);
 	else
 		spans_leave_out(step->tracks, call, 0);
