@@ -18,7 +18,7 @@ static void insertion_sort(struct keyed *items, size_t count)
 static void merge_sort(struct keyed *items, size_t count, struct keyed *spare)
 {
 	size_t half = count / 2;
-	const struct keyed *left = spare, *right = items + half, *end = items + count;
+	const struct keyed *left = spare, *right, *end;
 
 	if (count <= FEW) {
 		insertion_sort(items, count);
@@ -29,6 +29,8 @@ static void merge_sort(struct keyed *items, size_t count, struct keyed *spare)
 	if (items[half - 1].key <= items[half].key)
 		return;
 	memcpy(spare, items, half * sizeof *items);
+	right = items + half;
+	end = items + count;
 	while (left < spare + half && right < end) {
 		bool from_right = right->key < left->key;
 

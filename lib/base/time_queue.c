@@ -106,7 +106,7 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 	struct output out;
 
 	queue->runs = (struct heap){ 0 };
-	for (const struct heap_item *item = all.items; item < all.items + all.count; item++) {
+	FOR_EACH (item, all.items, all.count) {
 		const struct queue_run *run = item->stream;
 
 		heap_push(run->level == level ? &queue->runs : &others, *item);

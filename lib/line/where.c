@@ -117,7 +117,7 @@ static bool names_extra(const struct where_node *test, bool may_be_argument, str
 static enum truth try_extras(struct where *where, const struct where_node *test, const struct binding *binding,
 			     const struct record *r)
 {
-	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++) {
+	FOR_EACH (extra, r->extras, r->extra_count) {
 		if (!names_extra(test, binding->may_be_argument, extra->key))
 			continue;
 		where->states[test->index].has_key = true;

@@ -161,14 +161,14 @@ NEVER_INLINE size_t room_for_extras(const struct record *r)
 {
 	size_t room = 0;
 
-	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++)
+	FOR_EACH (extra, r->extras, r->extra_count)
 		room += ESCAPED_MAX(extra->key.len) + 4 + value_max(extra->type, &extra->value);
 	return room;
 }
 
 NEVER_INLINE char *put_extras(char *to, const struct record *r)
 {
-	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++) {
+	FOR_EACH (extra, r->extras, r->extra_count) {
 		to = PUT_LITERAL(escape(PUT_LITERAL(to, " "), extra->key, ESCAPE_VALUE), "=");
 		to = put_value(to, &(struct field){ .type = extra->type }, &extra->value);
 	}
@@ -316,7 +316,7 @@ NEVER_INLINE void write_whole_json(struct output *out, const struct plan *plan, 
 
 		to = put_json_value(put_word(to, &plan->json_labels[i]), &r->kind->fields[i], &r->values[i]);
 	}
-	for (const struct extra *extra = r->extras; extra < r->extras + r->extra_count; extra++) {
+	FOR_EACH (extra, r->extras, r->extra_count) {
 		to = PUT_LITERAL(escape(PUT_LITERAL(to, ",\""), extra->key, ESCAPE_QUOTED), "\":");
 		to = put_json_value(to, &(struct field){ .type = extra->type }, &extra->value);
 	}

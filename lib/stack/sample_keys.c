@@ -45,12 +45,13 @@ bool is_numeric_sample_key(struct span name)
 static bool find_extra(const struct key_source *source, struct span name, struct found *found)
 {
 	const struct record *r = source->record;
-	const struct extra *extra = r->extras, *end = extra + r->extra_count;
+	const struct extra *extra = NULL;
 	struct extra argument = { 0 };
 
-	while (extra < end && !span_equal(extra->key, name))
-		extra++;
-	if (extra == end) {
+	for (size_t i = 0; !extra && i < r->extra_count; i++)
+		if (span_equal(r->extras[i].key, name))
+			extra = &r->extras[i];
+	if (!extra) {
 		if (r->kind != &perf_kinds[KIND_SAMPLE] || !source->event->is_tracepoint ||
 		    !span_starts(name, ARGUMENT_PREFIX) ||
 		    !tracepoint_field(source->tracepoints, source->event->config, record_span(r, SAMPLE_RAW),

@@ -102,7 +102,7 @@ static const struct jitdump_code *previous_code(const struct jitdump *dump, cons
 
 static struct symbol_match symbol_of(const struct jitdump *dump, const struct jitdump_code *code)
 {
-	return (struct symbol_match){ .name = { dump->names.data + code->name, code->name_len },
+	return (struct symbol_match){ .name = { buffer_span(&dump->names).data + code->name, code->name_len },
 				      .extent = code->extent };
 }
 

@@ -30,7 +30,7 @@ void record_maker_name_key(struct record_maker *maker, struct span key)
 
 static bool names_argument(const struct record_maker *maker, struct span name)
 {
-	for (const struct span *key = maker->keys.items; key < maker->keys.items + maker->keys.count; key++)
+	FOR_EACH (key, maker->keys.items, maker->keys.count)
 		if (span_equal(span_from(*key, span_starts(*key, ARGUMENT_PREFIX) ? strlen(ARGUMENT_PREFIX) : 0), name))
 			return true;
 	return false;
@@ -48,7 +48,7 @@ static const struct record_plan *make_plan(struct record_maker *maker, const str
 		plan->fields[plan->field_count++] = (uint16_t)i;
 		plan->has_lists |= type->keys[i].type >= TYPE_UNSIGNED_LIST;
 	}
-	for (const struct span *key = maker->keys.items; key < maker->keys.items + maker->keys.count; key++)
+	FOR_EACH (key, maker->keys.items, maker->keys.count)
 		if (span_starts(*key, SHOWN_PREFIX) && key->len > strlen(SHOWN_PREFIX))
 			plan->shown[plan->shown_count++] =
 				(struct shown_key){ *key, shown_field_of(type, span_from(*key, strlen(SHOWN_PREFIX))) };
@@ -160,7 +160,7 @@ static struct extra *add_shown(struct record_maker *maker, const struct record_p
 	const char *texts;
 
 	maker->shown.len = 0;
-	for (const struct shown_key *shown = plan->shown; shown < plan->shown + plan->shown_count; shown++) {
+	FOR_EACH (shown, plan->shown, plan->shown_count) {
 		struct span text = shown_field_text(&shown->field, maker->text, event);
 
 		buffer_add(&maker->shown, text.data, text.len);

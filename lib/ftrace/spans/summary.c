@@ -15,7 +15,7 @@ struct span_row {
 static void sort_durations(struct span_summary *s)
 {
 	sort_keyed(s->unsorted.items, s->unsorted.count);
-	for (const struct keyed *d = s->unsorted.items; d < s->unsorted.items + s->unsorted.count; d++)
+	FOR_EACH (d, s->unsorted.items, s->unsorted.count)
 		*(uint64_t *)time_queue_add(&s->sorted, d->key, 0, sizeof(uint64_t)) = d->item;
 	s->unsorted.count = 0;
 }

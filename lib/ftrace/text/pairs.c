@@ -7,7 +7,7 @@
 
 struct span pairs_find(const struct pairs *pairs, struct span key)
 {
-	for (const struct pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++)
+	FOR_EACH (pair, pairs->items, pairs->count)
 		if (pair->key.len == key.len && pair->key.data[key.len - 1] == key.data[key.len - 1] &&
 		    span_equal(pair->key, key))
 			return pair->value;

@@ -7,7 +7,7 @@
 static struct symbolic plus(struct symbolic value, int64_t offset)
 {
 	if (value.kind != SYMBOLIC_SUM && offset)
-		return (struct symbolic){ SYMBOLIC_UNKNOWN };
+		return (struct symbolic){ .kind = SYMBOLIC_UNKNOWN };
 	value.offset += (uint32_t)offset;
 	return value;
 }
@@ -25,7 +25,7 @@ void emulate_forget(struct emulator *e, unsigned number)
 static struct symbolic load(const struct emulator *e, struct symbolic address)
 {
 	if (address.kind != SYMBOLIC_SUM)
-		return (struct symbolic){ SYMBOLIC_UNKNOWN };
+		return (struct symbolic){ .kind = SYMBOLIC_UNKNOWN };
 	for (size_t i = e->store_count; i--;)
 		if (e->stores[i].address.base == address.base && e->stores[i].address.offset == address.offset)
 			return e->stores[i].value;
