@@ -2,7 +2,9 @@
 
 #include "base/mem.h"
 
-#define BLOCK_SIZE (32 * KIB)
+/* Blocks begin small, as most arenas stay so, and each page that is cleared costs a short run some microseconds. */
+#define BLOCK_SIZE_FIRST KIB
+#define BLOCK_SIZE_MAX (32 * KIB)
 
 struct arena_block {
 	struct arena_block *next;
@@ -20,12 +22,13 @@ static char *add_block(struct arena *arena, size_t size)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
-	if (size > BLOCK_SIZE / 4)
+	if (size > BLOCK_SIZE_MAX / 4)
 		return add_block(arena, size);
 	size = size ? (size + 7) & ~(size_t)7 : 8;
 	if (size > arena->left) {
-		arena->next = add_block(arena, BLOCK_SIZE);
-		arena->left = BLOCK_SIZE;
+		arena->block_size = size_min(2 * arena->block_size + BLOCK_SIZE_FIRST, BLOCK_SIZE_MAX);
+		arena->left = size > arena->block_size ? size : arena->block_size;
+		arena->next = add_block(arena, arena->left);
 	}
 	arena->next += size;
 	arena->left -= size;

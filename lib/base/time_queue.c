@@ -3,7 +3,7 @@
 #include "base/file.h"
 
 #define MEMORY_SHARE (12 * MIB)
-#define BLOCK_SIZE (256 * KIB)
+#define BLOCK_SIZE (64 * KIB)
 #define FAN_IN 48 /* files of one level that are merged into one of the next */
 #define FILE_BUFFER (32 * KIB)
 #define RUN_NUMBER_BITS 48

@@ -62,8 +62,10 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 
 	type->is_namesake = !claim_name(catalog, system, type);
 	claim_name(catalog, span_of(""), type);
+	while (id < SMALL_IDS && id >= catalog->by_small_id.count)
+		*ARRAY_ADD(&catalog->by_small_id) = NULL;
 	if (id < SMALL_IDS)
-		catalog->by_small_id[id] = type;
+		catalog->by_small_id.items[id] = type;
 	else if (id != NO_TYPE_ID)
 		table_put(&catalog->by_id, id, type);
 	return type;
@@ -113,7 +115,7 @@ static void note_format(struct catalog *catalog, const struct record *r)
 
 static void forget_recording(struct catalog *catalog)
 {
-	memset(catalog->by_small_id, 0, sizeof catalog->by_small_id);
+	catalog->by_small_id.count = 0;
 	table_free(&catalog->by_id);
 	threads_free(&catalog->tasks);
 	table_free(&catalog->kernel.strings);
@@ -289,5 +291,6 @@ void catalog_free(struct catalog *catalog)
 	intern_free(&catalog->text_types);
 	btf_close(&catalog->btf);
 	free(catalog->btf_bytes.data);
+	free(catalog->by_small_id.items);
 	arena_free(&catalog->arena);
 }

@@ -28,7 +28,7 @@ struct catalog {
 	size_t bytes;
 	bool is_full;
 	struct diag *diag;
-	struct event_type *by_small_id[SMALL_IDS]; /* which by_id leaves out */
+	ARRAY(struct event_type *) by_small_id; /* which by_id leaves out */
 };
 
 void catalog_init(struct catalog *catalog, struct diag *diag);
@@ -55,7 +55,7 @@ void catalog_free(struct catalog *catalog);
 
 static inline struct event_type *catalog_type(const struct catalog *catalog, uint64_t id)
 {
-	return id < SMALL_IDS ? catalog->by_small_id[id] : table_get(&catalog->by_id, id);
+	return id < catalog->by_small_id.count ? catalog->by_small_id.items[id] : table_get(&catalog->by_id, id);
 }
 
 #endif

@@ -273,6 +273,17 @@ static void search_for_file(struct objects *objects, struct object *object, int3
 	object->id_changes = object->path->id_changes;
 }
 
+static bool is_worth_another_search(struct objects *objects, struct object *object, int32_t pid)
+{
+	if (object->searched_pid == pid || object->searches >= SEARCHES_MAX)
+		return false;
+	if (mapped_file_has_own_root(&objects->search, pid))
+		return true;
+	object->searched_pid = pid;
+	object->searches++;
+	return false;
+}
+
 struct object_file *objects_file(struct objects *objects, const struct map *map)
 {
 	struct object *object = map->object;
@@ -280,7 +291,7 @@ struct object_file *objects_file(struct objects *objects, const struct map *map)
 	if (object->kind != OBJECT_FILE)
 		return NULL;
 	if (!object->searches || object->id_changes != object->path->id_changes ||
-	    (!object->file && object->searched_pid != map->pid && object->searches < SEARCHES_MAX))
+	    (!object->file && is_worth_another_search(objects, object, map->pid)))
 		search_for_file(objects, object, map->pid);
 	return object->file;
 }

@@ -2,7 +2,7 @@
 
 #include "records/threads.h"
 
-#define CACHE_BITS_FIRST 10
+#define CACHE_BITS_FIRST 8
 #define CACHE_BITS_SPARSE 12
 #define CACHE_BITS_MAX 16
 #define CACHE_LINE 64
@@ -209,8 +209,8 @@ NEVER_INLINE size_t find_or_fill(struct resolver *resolver, size_t slot, struct 
 	struct named_address *named;
 
 	if (is_current(resolver, slot ^ 1, address->ip, key, address->time)) {
-		/* That costs a wrong guess of a branch, so many such make the cache grow too. */
-		resolver->misses += resolver->cache_bits < CACHE_BITS_SPARSE;
+		/* That costs a wrong guess of a branch, so very many such make the cache grow too. */
+		resolver->misses += resolver->cache_bits < CACHE_BITS_SPARSE && !(++resolver->near_misses % 16);
 		return slot ^ 1;
 	}
 	if (resolver->by_ip[slot].key && (!resolver->by_ip[slot ^ 1].key || resolver->misses % 2))

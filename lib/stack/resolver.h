@@ -23,7 +23,7 @@ struct resolver {
 	struct cached *by_ip, *by_file_offset; /* in that, each entry on one line of the CPU's cache */
 	struct jit_sources *jit_sources;       /* one for each entry of by_ip */
 	unsigned cache_bits;
-	uint64_t misses;
+	uint64_t misses, near_misses;
 	/* The scope of the last user chain. It holds for that process from that time on, until the maps change. */
 	struct scope user_scope;
 	int64_t user_pid;

@@ -82,6 +82,11 @@ static bool has_symtab(const struct elf *elf)
 	return elf_section_of_type(elf, ELF_SECTION_SYMTAB);
 }
 
+static bool has_names(const struct elf *elf)
+{
+	return has_symtab(elf) || dwarf_is_in(elf);
+}
+
 static bool adds_to(const struct elf *binary, const struct elf *debug)
 {
 	return (has_symtab(debug) && !has_symtab(binary)) || (dwarf_is_in(debug) && !dwarf_is_in(binary)) ||
@@ -123,9 +128,15 @@ static bool find_by_id(const struct symbol_search *search, const char *const *pa
 bool debug_file_find_kernel(const struct symbol_search *search, const struct build_id *id, struct found_file *found)
 {
 	struct path_parts parts = { .id = id };
+	struct found_file with_dwarf;
 
-	return find_by_id(search, kernels, parts, dwarf_is_in, found) ||
-	       find_by_id(search, kernels, parts, has_symtab, found);
+	if (!find_by_id(search, kernels, parts, has_names, found))
+		return false;
+	if (!dwarf_is_in(&found->elf) && find_by_id(search, kernels, parts, dwarf_is_in, &with_dwarf)) {
+		found_file_keep_if(found, false);
+		*found = with_dwarf;
+	}
+	return true;
 }
 
 bool debug_file_find_module(const struct symbol_search *search, const char *path, const struct build_id *id,

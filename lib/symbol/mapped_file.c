@@ -175,6 +175,15 @@ static char *find_vdso(const struct symbol_search *search, const struct file_ide
 	return mem_printf("it is another kernel's; unpack that machine's 'perf archive' into ~/.debug");
 }
 
+bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid)
+{
+	char *root = search_path(search, "{root}" PROCESS_ROOT, &(struct path_parts){ .pid = pid });
+	bool is_there = root && !access(root, F_OK);
+
+	free(root);
+	return is_there;
+}
+
 char *mapped_file_find(const struct symbol_search *search, const struct mapped_file *wanted, struct found_file *found)
 {
 	struct mapped_file with_id = *wanted;

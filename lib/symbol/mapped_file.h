@@ -30,6 +30,8 @@ struct mapped_file {
 
 /* Returns NULL or, to be freed, why it was not found, what would help and what was tried. */
 char *mapped_file_find(const struct symbol_search *search, const struct mapped_file *wanted, struct found_file *found);
+/* Whether a search that has failed for another process could go otherwise for this one. */
+bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid);
 
 /* `perf inject --jit` makes such a file for each function. */
 static inline bool is_injected_jit_file(struct span path)

@@ -2,19 +2,33 @@
 
 #include "base/sort.h"
 
+#define PADDING_PREFIX "__pfx_"
+
 /* Symbols that are searched as one: sorted if they have no sizes, else indexed. Each run is under half the last. */
 struct symbol_run {
 	size_t first, end;
 	struct interval_index index;
 };
 
+/* Half of an x86 kernel's symbols are the name of the next with this before it, so the two share their text. */
+static bool follows_its_padding(const struct buffer *names, struct span name)
+{
+	size_t len = strlen(PADDING_PREFIX) + name.len + 1;
+	const char *last = names->len >= len ? names->data + names->len - len : NULL;
+
+	return last && !memcmp(last, PADDING_PREFIX, strlen(PADDING_PREFIX)) && !last[len - 1] &&
+	       span_equal((struct span){ last + strlen(PADDING_PREFIX), name.len }, name);
+}
+
 struct symbol *symtab_add(struct symtab *table, struct extent extent, struct span name)
 {
 	struct symbol *symbol = ARRAY_ADD(&table->symbols);
 
-	*symbol = (struct symbol){ .extent = extent, .name = (uint32_t)table->names.len };
-	buffer_add(&table->names, name.data, name.len);
-	buffer_add(&table->names, "", 1);
+	if (table->aliases == ALIAS_NEWEST || !follows_its_padding(&table->names, name)) {
+		buffer_add(&table->names, name.data, name.len);
+		buffer_add(&table->names, "", 1);
+	}
+	*symbol = (struct symbol){ .extent = extent, .name = (uint32_t)(table->names.len - name.len - 1) };
 	return symbol;
 }
 

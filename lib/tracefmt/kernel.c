@@ -2,7 +2,8 @@
 
 #include "tracefmt/names.h"
 
-#define CACHE_SIZE 2048
+#define CACHE_SIZE_FIRST 32
+#define CACHE_SIZE_MAX 2048
 /* A longer gap lies between sections, and what falls in it is no part of the symbol before. */
 #define SYMBOL_SIZE_MAX (16 * MIB)
 #define LAST_SYMBOL_SIZE (4 * KIB)
@@ -105,6 +106,14 @@ static void load_symbols(struct traced_symbols *symbols)
 		load(symbols->context);
 }
 
+static void grow_cache(struct traced_symbols *symbols)
+{
+	symbols->cache_size = symbols->cache ? 4 * symbols->cache_size : CACHE_SIZE_FIRST;
+	symbols->misses = 0;
+	free(symbols->cache);
+	symbols->cache = mem_zeroed(symbols->cache_size, sizeof *symbols->cache);
+}
+
 const struct traced_symbol *traced_kernel_find_symbol(struct traced_kernel *kernel, uint64_t address)
 {
 	struct traced_symbols *symbols = &kernel->symbols;
@@ -112,11 +121,14 @@ const struct traced_symbol *traced_kernel_find_symbol(struct traced_kernel *kern
 
 	load_symbols(symbols);
 	address = relocate(kernel, address);
-	if (UNLIKELY(!symbols->cache))
-		symbols->cache = mem_zeroed(CACHE_SIZE, sizeof *symbols->cache);
-	cached = &symbols->cache[hash_u64(address) % CACHE_SIZE];
-	if (cached->address != address)
+	if (UNLIKELY(!symbols->cache ||
+		     (symbols->misses > 4 * symbols->cache_size && symbols->cache_size < CACHE_SIZE_MAX)))
+		grow_cache(symbols);
+	cached = &symbols->cache[hash_u64(address) & (symbols->cache_size - 1)];
+	if (cached->address != address) {
 		*cached = search(symbols, address);
+		symbols->misses++;
+	}
 	return cached->name.len ? cached : NULL;
 }
 

@@ -22,7 +22,8 @@ struct traced_symbols {
 	ARRAY(struct span) modules; /* each is one of module_names */
 	struct intern module_names;
 	struct traced_symbol *cache; /* NULL until the first look-up after a change */
-	uint64_t text_start;	     /* the address of _text, or 0 */
+	size_t cache_size, misses;
+	uint64_t text_start; /* the address of _text, or 0 */
 	/* If set, runs once before the first look-up, as many traces never need a symbol. */
 	void (*load)(void *context);
 	void *context;
