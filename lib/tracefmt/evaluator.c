@@ -156,19 +156,37 @@ ALWAYS_INLINE char *put_padded_hex(char *to, uint64_t number, unsigned width)
 	return put_hex_digits(to, number, hex_width(number | BIT(4 * width - 1)));
 }
 
+ALWAYS_INLINE char *put_hex_word(char *to, const struct print_env *env, const struct step *step, struct value array,
+				 char **doubt)
+{
+	if (UNLIKELY(!array.data || array.number < step->target + sizeof(uint64_t)))
+		return put_string(doubted(to, doubt), env, value_absent());
+	return put_padded_hex(to, load64((const char *)array.data + step->target, env->kernel->big), step->digits);
+}
+
+ALWAYS_INLINE uint64_t unsigned_of(const struct value *a, const struct step *step)
+{
+	return a->number << step->spare_bits >> step->spare_bits;
+}
+
+/* Jumps only go forward, so there is a step before their target. */
+ALWAYS_INLINE const struct step *before(const struct print_program *program, size_t target)
+{
+	return program->steps + target - 1;
+}
+
 char *program_run_watched(const struct print_program *program, const struct value *values, char *to,
 			  const struct print_env *env, char **doubt)
 {
 	const struct operands o = { values, program->slots };
 	const char *const bases[] = { (const char *)values, (const char *)program->slots };
-	const struct step *next = program->steps;
 	char *const start = to, *const end = env->end;
 
 	*doubt = program->has_odd_text ? to : NULL;
-	while (to <= end) {
-		const struct step *step = next++;
-		struct value a = *(const struct value *)(const void *)(bases[step->a_is_slot] + step->a_offset);
-		unsigned spare = step->spare_bits;
+	for (const struct step *step = program->steps; to <= end; step++) {
+		const struct value *a = (const void *)(bases[step->a_is_slot] + step->a_offset);
+		const struct memo_entry *entry;
+		struct value test;
 
 		to = put_word(to, &step->before);
 		switch (step->code) {
@@ -177,31 +195,35 @@ char *program_run_watched(const struct print_program *program, const struct valu
 		case STEP_LITERAL:
 			break;
 		case STEP_SIGNED:
-			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
-					      : put_signed(to, (int64_t)(a.number << spare) >> spare);
+			to = UNLIKELY(a->data)
+				     ? put_string(doubted(to, doubt), env, *a)
+				     : put_signed(to, (int64_t)(a->number << step->spare_bits) >> step->spare_bits);
 			break;
 		case STEP_UNSIGNED:
-			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
-					      : put_unsigned(to, a.number << spare >> spare);
+			to = UNLIKELY(a->data) ? put_string(doubted(to, doubt), env, *a)
+					       : put_unsigned(to, unsigned_of(a, step));
 			break;
 		case STEP_HEX:
-			to = UNLIKELY(a.data) ? put_string(doubted(to, doubt), env, a)
-					      : put_padded_hex(to, a.number << spare >> spare, step->digits);
+			to = UNLIKELY(a->data) ? put_string(doubted(to, doubt), env, *a)
+					       : put_padded_hex(to, unsigned_of(a, step), step->digits);
 			break;
 		case STEP_STRING:
-			to = put_text(to, env, a, doubt);
+			to = put_text(to, env, *a, doubt);
 			break;
 		case STEP_CONVERSION:
-			to = convert(a.data || !conversion_is_numeric(step->conversion) ? doubted(to, doubt) : to, env,
+			to = convert(a->data || !conversion_is_numeric(step->conversion) ? doubted(to, doubt) : to, env,
 				     step, o);
 			break;
+		case STEP_HEX_WORD:
+			to = put_hex_word(to, env, step, *a, doubt);
+			break;
 		case STEP_SYMBOLIC:
-			to = a.data ? put_string(doubted(to, doubt), env, a)
-				    : put_symbolic(to, env, step->names, a.number << spare >> spare);
+			to = a->data ? put_string(doubted(to, doubt), env, *a)
+				     : put_symbolic(to, env, step->names, unsigned_of(a, step));
 			break;
 		case STEP_FLAGS:
-			to = a.data ? put_string(doubted(to, doubt), env, a)
-				    : put_flag_names(to, env, step->names, a.number << spare >> spare);
+			to = a->data ? put_string(doubted(to, doubt), env, *a)
+				     : put_flag_names(to, env, step->names, unsigned_of(a, step));
 			break;
 		case STEP_HELPER:
 			to = call_helper(doubted(to, doubt), env, step, o);
@@ -210,31 +232,45 @@ char *program_run_watched(const struct print_program *program, const struct valu
 			o.slots[step->target] = value_of_number((size_t)(to - start));
 			break;
 		case STEP_JUSTIFY:
-			to = justify_since(doubted(start + (size_t)a.number, doubt), to, step, o);
+			to = justify_since(doubted(start + (size_t)a->number, doubt), to, step, o);
 			break;
-		case STEP_BRANCH_ON_BITS:
-			a = calculate(DO_AND, step->type, a, fetch(o, step->b));
-			/* fall through */
 		case STEP_BRANCH:
-			if (UNLIKELY(value_is_absent(a))) {
+		case STEP_BRANCH_ON_BITS:
+			test = step->code == STEP_BRANCH ? *a : calculate(DO_AND, step->type, *a, fetch(o, step->b));
+			if (UNLIKELY(value_is_absent(test))) {
 				to = PUT_LITERAL(to, UNKNOWN_TEXT);
-				next = program->steps + step->past;
-			} else if (!a.data && !a.number) {
-				next = program->steps + step->target;
+				step = before(program, step->past);
+			} else if (!test.data && !test.number) {
+				step = before(program, step->target);
 			}
 			break;
 		case STEP_JUMP:
-			next = program->steps + step->target;
+			step = before(program, step->target);
+			break;
+		case STEP_RECALL:
+			entry = memo_entry_for(step->memo, a->number);
+			if (UNLIKELY(a->data || entry->number != a->number || !entry->is_used)) {
+				step->memo->start = to;
+				break;
+			}
+			memcpy(to, entry, sizeof *entry);
+			to += entry->len;
+			step = before(program, step->target);
+			break;
+		case STEP_MEMORIZE:
+			/* Whatever depends on more than the number, as a symbol does, raises a doubt. */
+			if (!a->data && !*doubt)
+				memo_keep(step->memo, a->number, to);
 			break;
 		case STEP_AND:
-			o.slots[step->target] = calculate(DO_AND, step->type, a, fetch(o, step->b));
+			o.slots[step->target] = calculate(DO_AND, step->type, *a, fetch(o, step->b));
 			break;
 		case STEP_SHIFT_RIGHT:
-			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, a, fetch(o, step->b));
+			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, *a, fetch(o, step->b));
 			break;
 		case STEP_ITEM:
 			o.slots[step->target] =
-				load(advance(a, fetch(o, step->b), sizeof(uint64_t)), step->type, env->kernel->big);
+				load(advance(*a, fetch(o, step->b), sizeof(uint64_t)), step->type, env->kernel->big);
 			break;
 		case STEP_OPERATION:
 		case STEP_CAST:

@@ -28,22 +28,23 @@ bool message_split(struct span message, struct proto_field *fields, size_t count
 	return !c.failed;
 }
 
-void event_parse(struct wire_event *event)
+struct wire_event event_parse(struct span bytes)
 {
-	struct cursor c = proto_message(event->bytes);
+	struct cursor c = proto_message(bytes);
+	struct wire_event event = { .tid = -1, .bytes = bytes, .payload = { "", 0 } };
 
-	*event = (struct wire_event){ .tid = -1, .bytes = event->bytes, .payload = { "", 0 } };
 	for (struct proto_field field; proto_next(&c, &field);) {
 		if (field.type == WIRE_BYTES) {
-			event->number = field.number;
-			event->payload = field.bytes;
+			event.number = field.number;
+			event.payload = field.bytes;
 		} else if (field.number == EVENT_TIME) {
-			event->time = field.value;
+			event.time = field.value;
 		} else if (field.number == EVENT_TID) {
-			event->tid = (int32_t)field.value;
+			event.tid = (int32_t)field.value;
 		}
 	}
-	event->is_damaged = c.failed;
+	event.is_damaged = c.failed;
+	return event;
 }
 
 /* Each array must come packed and in one piece, as every recorder writes it. */

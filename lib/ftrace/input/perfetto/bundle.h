@@ -98,54 +98,56 @@ ALWAYS_INLINE bool take_short_event(struct cursor *c, struct span *bytes)
 	return cursor_skip(c, head + bytes->len);
 }
 
-/* A varint of up to 8 bytes, without a branch. A longer one moves `at` far past any short event. */
-ALWAYS_INLINE uint64_t varint_at(const char *bytes, size_t *at)
+/* Takes a varint of up to 8 bytes, without a branch on its length. False for a longer one. */
+ALWAYS_INLINE bool take_wide_varint(const char **at, uint64_t *value)
 {
-	uint64_t word = load64(bytes + *at % 128, false), ends = ~word & 0x8080808080808080;
+	uint64_t word = load64(*at, false), ends = ~word & 0x8080808080808080;
 
-	*at += ends ? (size_t)__builtin_ctzll(ends) / 8 + 1 : 256;
+	if (UNLIKELY(!ends))
+		return false;
+	*at += (unsigned)__builtin_ctzll(ends) / 8 + 1;
 	word &= ends ^ (ends - 1);
 	word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
 	word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
-	return (word & 0x0fffffff) | word >> 32 << 28;
+	*value = (word & 0x0fffffff) | word >> 32 << 28;
+	return true;
 }
 
-/* The same for up to three bytes, which nearly any pid fits. */
-ALWAYS_INLINE uint32_t short_varint_at(const char *bytes, size_t *at)
+/* The same for up to three bytes, which nearly any pid or tag fits. */
+ALWAYS_INLINE bool take_narrow_varint(const char **at, uint32_t *value)
 {
-	uint32_t word = load32(bytes + *at % 128, false), ends = ~word & 0x808080;
+	uint32_t word = load32(*at, false), ends = ~word & 0x808080;
 
-	*at += ends ? (size_t)__builtin_ctz(ends) / 8 + 1 : 256;
+	if (UNLIKELY(!ends))
+		return false;
+	*at += (unsigned)__builtin_ctz(ends) / 8 + 1;
 	word &= ends ^ (ends - 1);
-	return (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000);
+	*value = (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000);
+	return true;
 }
 
 /* For a short event that is its time, thread and message in that order, as recorders write it. Else false. */
 ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
 {
-	const char *bytes = event->bytes.data;
-	size_t at = 1, tid_at, rest;
-	uint32_t tag, size;
+	const char *at = event->bytes.data, *end = at + event->bytes.len;
+	uint32_t tid, tag, size;
 
-	event->time = varint_at(bytes, &at);
-	tid_at = at++;
-	event->tid = (int32_t)short_varint_at(bytes, &at);
-	tag = load16(bytes + at % 128, false);
-	at += tag & 0x80 ? (tag & 0x8000 ? 256 : 2) : 1;
-	tag = tag & 0x80 ? (tag & 0x7f) | tag >> 8 << 7 : tag & 0x7f;
-	event->number = tag >> 3;
-	if (at >= event->bytes.len || bytes[0] != EVENT_TIME << 3 || bytes[tid_at] != EVENT_TID << 3 ||
-	    (tag & 7) != WIRE_BYTES || !event->number)
+	if (*at++ != EVENT_TIME << 3 || !take_wide_varint(&at, &event->time) || *at++ != EVENT_TID << 3 ||
+	    !take_narrow_varint(&at, &tid) || !take_narrow_varint(&at, &tag) || (tag & 7) != WIRE_BYTES || tag < 8)
 		return false;
+	event->tid = (int32_t)tid;
+	event->number = tag >> 3;
 	/* The message's length is what remains, in one byte or padded to four. */
-	size = load32(bytes + at, false);
-	at += size & 0x80 ? 4 : 1;
-	rest = event->bytes.len - at;
-	event->payload = (struct span){ bytes + at, rest };
-	return size & 0x80 ? size - 0x808080 == rest && rest < 0x80 : (size & 0x7f) == rest;
+	size = load32(at, false);
+	if (size & 0x80) {
+		event->payload = (struct span){ at + 4, size ^ 0x808080 };
+		return end - at - 4 == (int64_t)(size ^ 0x808080);
+	}
+	event->payload = (struct span){ at + 1, size & 0x7f };
+	return end - at - 1 == (int64_t)(size & 0x7f);
 }
 
-void event_parse(struct wire_event *event);
+struct wire_event event_parse(struct span bytes);
 
 /* The next of bundle->events. False at the end. */
 ALWAYS_INLINE bool event_next(struct cursor *c, struct wire_event *event)
@@ -155,8 +157,8 @@ ALWAYS_INLINE bool event_next(struct cursor *c, struct wire_event *event)
 	event->is_damaged = false;
 	if (!is_short && !next_part(c, BUNDLE_EVENT, &event->bytes))
 		return false;
-	if (!is_short || !parse_usual_event(event))
-		event_parse(event);
+	if (UNLIKELY(!is_short || !parse_usual_event(event)))
+		*event = event_parse(event->bytes);
 	return true;
 }
 

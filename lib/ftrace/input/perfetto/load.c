@@ -140,18 +140,17 @@ static struct span with_function_name(struct batch *batch, uint64_t number, stru
 }
 
 /* For the events that are not in the tables. */
-static struct event_class *find_other_class(struct batch *batch, struct wire_event *event)
+static struct event_class *find_other_class(struct batch *batch, uint64_t number, struct span *payload)
 {
 	struct loader *loader = batch->loader;
-	struct event_class *class = table_get(&batch->sequence->described, event->number);
+	struct event_class *class = table_get(&batch->sequence->described, number);
 
 	if (class)
 		return class;
 	loader->rewritten.len = 0;
-	class = event->number == NUMBER_GENERIC
-			? classes_generic(loader->classes, event->payload, &loader->rewritten)
-			: classes_unknown(loader->classes, event->number, event->payload, &loader->rewritten);
-	event->payload = buffer_span(&loader->rewritten);
+	class = number == NUMBER_GENERIC ? classes_generic(loader->classes, *payload, &loader->rewritten)
+					 : classes_unknown(loader->classes, number, *payload, &loader->rewritten);
+	*payload = buffer_span(&loader->rewritten);
 	return class;
 }
 
@@ -168,7 +167,7 @@ static void load_events(struct batch *batch)
 			continue;
 		}
 		class = classes_numbered(batch->loader->classes, batch->kernel, event.number);
-		if (!class && !(class = find_other_class(batch, &event))) {
+		if (!class && !(class = find_other_class(batch, event.number, &event.payload))) {
 			report_class(batch, event.bytes.data);
 			continue;
 		}

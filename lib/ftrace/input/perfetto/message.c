@@ -32,6 +32,11 @@ ALWAYS_INLINE struct value value_of_varint(enum coding coding, uint64_t number)
 	return value_of_number(coding == CODING_DEVICE ? kernel_device(number) : number);
 }
 
+static inline uint64_t bit_of_field(size_t i)
+{
+	return i < 64 ? BIT(i) : 0;
+}
+
 /* A field of another wire type than the schema's is skipped, as protobuf has it. Bytes for a function are its name. */
 static void take_field(struct decoded *to, size_t i, enum coding coding, const struct proto_field *field)
 {
@@ -43,7 +48,7 @@ static void take_field(struct decoded *to, size_t i, enum coding coding, const s
 		to->values[i] = value_of_varint(coding, field->value);
 	else
 		return;
-	to->present |= BIT(i % 64);
+	to->present |= bit_of_field(i);
 }
 
 NEVER_INLINE bool decode_in_any_order(struct decoded *to, const struct schema *schema, struct cursor c)
@@ -58,33 +63,49 @@ NEVER_INLINE bool decode_in_any_order(struct decoded *to, const struct schema *s
 	return !c.failed;
 }
 
+/* The field at `at`, whose tag is right and has a byte after it. Returns its end, or NULL if it is damaged. */
+ALWAYS_INLINE const uint8_t *take_expected(struct value *value, enum coding coding, const uint8_t *at,
+					   const uint8_t *end)
+{
+	uint64_t number = at[1];
+
+	at += 2;
+	*value = value_of_number(number);
+	if (number >= 0x80) {
+		number &= 0x7f;
+		for (unsigned shift = 7;; shift += 7) {
+			if (UNLIKELY(at == end || shift == 70))
+				return NULL;
+			number |= (uint64_t)(*at & 0x7f) << shift;
+			if (*at++ < 0x80)
+				break;
+		}
+		*value = value_of_varint(coding, number);
+	}
+	if (coding <= CODING_FUNCTION)
+		return at;
+	*value = (struct value){ number, at };
+	return number <= (size_t)(end - at) ? at + number : NULL;
+}
+
 /* Each field's tag is expected in turn. Returns where that stops working; a damaged field is left to the slow way. */
 ALWAYS_INLINE const uint8_t *decode_in_order(struct decoded *to, const struct schema *schema, const uint8_t *at,
 					     const uint8_t *end)
 {
 	const struct schema_field *field = schema->fields, *last = field + schema->field_count;
-	struct value *value = to->values;
-	uint64_t present = 0, bit = 1;
 
-	for (; field < last; field++, value++, bit = bit << 1 | bit >> 63) {
-		struct cursor c = { at + 1, (size_t)(end - at) - 1, false, false };
-		uint64_t number;
+	to->present = schema->field_count < 64 ? BIT(schema->field_count) - 1 : UINT64_MAX;
+	for (struct value *value = to->values; field < last; field++, value++) {
+		const uint8_t *next =
+			end - at < 2 || *at != field->tag ? NULL : take_expected(value, field->coding, at, end);
 
-		if (at == end || *at != field->tag) {
+		if (UNLIKELY(!next)) {
 			*value = value_absent();
-			continue;
+			to->present &= ~bit_of_field((size_t)(value - to->values));
+		} else {
+			at = next;
 		}
-		number = proto_varint(&c);
-		*value = field->coding > CODING_FUNCTION ? value_of_bytes(cursor_bytes(&c, number))
-							 : value_of_varint(field->coding, number);
-		if (UNLIKELY(c.failed)) {
-			*value = value_absent();
-			continue;
-		}
-		present |= bit;
-		at = c.pos;
 	}
-	to->present = present;
 	return at;
 }
 

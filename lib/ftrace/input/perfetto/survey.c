@@ -34,16 +34,16 @@ static void note_clock(struct survey *survey, const struct bundle *bundle)
 }
 
 /* The name that a thread had up to this event. */
-static void note_old_name(struct pass *pass, uint32_t machine, const struct wire_event *event, unsigned tid_field,
+static void note_old_name(struct pass *pass, uint32_t machine, struct wire_event event, unsigned tid_field,
 			  unsigned name_field)
 {
 	struct proto_field fields[3];
 
-	if (message_split(event->payload, fields, COUNT_OF(fields)) && fields[name_field].number)
+	if (message_split(event.payload, fields, COUNT_OF(fields)) && fields[name_field].number)
 		task_suggest_name(pass->tasks,
 				  tasks_get(pass->tasks, machine,
-					    fields[tid_field].number ? (int32_t)fields[tid_field].value : event->tid),
-				  fields[name_field].bytes, event->time);
+					    fields[tid_field].number ? (int32_t)fields[tid_field].value : event.tid),
+				  fields[name_field].bytes, event.time);
 }
 
 /* Only a CPU's first switch can tell of a thread that was never seen to be switched in. */
@@ -65,9 +65,9 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 			    next_part(&payload, PRINT_TEXT, &text))
 				tasks_read_marker(pass->tasks, machine, event.tid, text);
 		} else if (event.number == NUMBER_RENAME) {
-			note_old_name(pass, machine, &event, RENAME_PID, RENAME_OLD_COMM);
+			note_old_name(pass, machine, event, RENAME_PID, RENAME_OLD_COMM);
 		} else if (!has_switched && event.number == NUMBER_SWITCH) {
-			note_old_name(pass, machine, &event, SWITCH_PREV_PID, SWITCH_PREV_COMM);
+			note_old_name(pass, machine, event, SWITCH_PREV_PID, SWITCH_PREV_COMM);
 			has_switched = true;
 		}
 	}
