@@ -204,6 +204,9 @@ static enum step_code code_for(const struct conversion *how)
 		return STEP_CONVERSION;
 	if (how->letter == 'x' && (is_bare || (how->flags == FLAG_ZEROS && how->width > 0 && how->width <= 16)))
 		return STEP_HEX;
+	if (conversion_is_numeric(how) && how->flags == FLAG_ZEROS && how->width > 0 && how->width <= 8 &&
+	    how->size >= sizeof(int32_t))
+		return STEP_DIGITS;
 	if (!is_bare)
 		return STEP_CONVERSION;
 	if (how->letter == 'p' && !how->form[0])
@@ -228,7 +231,8 @@ static void compile_conversion(struct compiler *c, struct step step, const struc
 	step.code = (uint8_t)code_for(how);
 	step.type = ctype_unsigned(how->size);
 	step.digits = (uint8_t)(how->width > 0 ? how->width : how->letter == 'p' ? 2 * how->size : 1);
-	step.conversion = step.code == STEP_CONVERSION ? keep(c->arena, how, sizeof *how) : NULL;
+	step.conversion =
+		step.code == STEP_CONVERSION || step.code == STEP_DIGITS ? keep(c->arena, how, sizeof *how) : NULL;
 	if (step.code == STEP_HEX && how->size == sizeof(uint64_t) && is_word_of_array(node)) {
 		step.code = STEP_HEX_WORD;
 		step.target = (uint16_t)node->a->b->number;

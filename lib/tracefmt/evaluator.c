@@ -3,6 +3,8 @@
 
 #include "base/escape.h"
 
+static const uint32_t powers_of_ten[] = { 1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000 };
+
 struct operands {
 	const struct value *values;
 	struct value *slots;
@@ -210,6 +212,12 @@ char *program_run_watched(const struct print_program *program, const struct valu
 		case STEP_STRING:
 			to = put_text(to, env, *a, doubt);
 			break;
+		case STEP_DIGITS:
+			if (!a->data && a->number < powers_of_ten[step->digits]) {
+				to = put_digits(to, (uint32_t)a->number, step->digits);
+				break;
+			}
+			/* fall through */
 		case STEP_CONVERSION:
 			to = convert(a->data || !conversion_is_numeric(step->conversion) ? doubted(to, doubt) : to, env,
 				     step, o);

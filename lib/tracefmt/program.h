@@ -14,10 +14,11 @@
 enum step_code {
 	STEP_END,
 	STEP_LITERAL,
-	/* These write `a`. The first four are the common cases of STEP_CONVERSION. */
+	/* These write `a`. The first five are the common cases of STEP_CONVERSION. */
 	STEP_SIGNED,
 	STEP_UNSIGNED,
 	STEP_HEX,
+	STEP_DIGITS, /* "%03d" and the like, for a number that has no more digits than that */
 	STEP_STRING,
 	STEP_CONVERSION, /* a '*' takes its width from `b`, its precision from `c` */
 	STEP_HEX_WORD, /* STEP_HEX of the 64 bits that lie `target` bytes into `a`, as for a system call's arguments */
@@ -59,7 +60,7 @@ struct step {
 	uint8_t code;
 	union {
 		uint8_t operation;
-		uint8_t digits; /* the least that STEP_HEX writes */
+		uint8_t digits; /* the least that STEP_HEX and STEP_DIGITS write */
 	};
 	struct ctype type;
 	operand_t a, b, c;

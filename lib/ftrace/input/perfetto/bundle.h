@@ -98,53 +98,67 @@ ALWAYS_INLINE bool take_short_event(struct cursor *c, struct span *bytes)
 	return cursor_skip(c, head + bytes->len);
 }
 
-/* Takes a varint of up to 8 bytes, without a branch on its length. False for a longer one. */
-ALWAYS_INLINE bool take_wide_varint(const char **at, uint64_t *value)
+/* Takes a varint of up to `most` (1 to 8) bytes as it lies, without a branch on its length. False for a longer one. */
+ALWAYS_INLINE bool take_raw_varint(const char **at, unsigned most, uint64_t *raw)
 {
-	uint64_t word = load64(*at, false), ends = ~word & 0x8080808080808080;
+	uint64_t word = load64(*at, false), ends = ~word & 0x8080808080808080 >> (64 - 8 * most);
 
 	if (UNLIKELY(!ends))
 		return false;
 	*at += (unsigned)__builtin_ctzll(ends) / 8 + 1;
-	word &= ends ^ (ends - 1);
-	word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
-	word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
-	*value = (word & 0x0fffffff) | word >> 32 << 28;
+	*raw = word & (ends ^ (ends - 1));
 	return true;
 }
 
-/* The same for up to three bytes, which nearly any pid or tag fits. */
-ALWAYS_INLINE bool take_narrow_varint(const char **at, uint32_t *value)
+ALWAYS_INLINE uint64_t wide_value(uint64_t raw)
 {
-	uint32_t word = load32(*at, false), ends = ~word & 0x808080;
+	raw = (raw & 0x007f007f007f007f) | (raw & 0x7f007f007f007f00) >> 1;
+	raw = (raw & 0x00003fff00003fff) | (raw & 0x3fff00003fff0000) >> 2;
+	return (raw & 0x0fffffff) | raw >> 32 << 28;
+}
 
-	if (UNLIKELY(!ends))
+/* Of up to three bytes, which nearly any pid or tag fits. */
+ALWAYS_INLINE uint32_t narrow_value(uint64_t raw)
+{
+	return (uint32_t)((raw & 0x7f) | (raw >> 1 & 0x3f80) | (raw >> 2 & 0x1fc000));
+}
+
+/* The varints that begin a short event, as they lie. */
+struct event_head {
+	uint64_t time, tid, tag;
+	const char *end;
+};
+
+/* False unless it begins with its time, thread and message in that order, as recorders write it. */
+ALWAYS_INLINE bool take_usual_head(const char *at, struct event_head *head)
+{
+	if (*at++ != EVENT_TIME << 3 || !take_raw_varint(&at, 8, &head->time) || *at++ != EVENT_TID << 3 ||
+	    !take_raw_varint(&at, 3, &head->tid) || (*at & 7) != WIRE_BYTES || !take_raw_varint(&at, 3, &head->tag))
 		return false;
-	*at += (unsigned)__builtin_ctz(ends) / 8 + 1;
-	word &= ends ^ (ends - 1);
-	*value = (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000);
+	head->end = at;
 	return true;
 }
 
-/* For a short event that is its time, thread and message in that order, as recorders write it. Else false. */
+/* False unless the event is such a head and its message. */
 ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
 {
-	const char *at = event->bytes.data, *end = at + event->bytes.len;
-	uint32_t tid, tag, size;
+	struct event_head head;
+	ptrdiff_t left;
+	uint32_t size;
 
-	if (*at++ != EVENT_TIME << 3 || !take_wide_varint(&at, &event->time) || *at++ != EVENT_TID << 3 ||
-	    !take_narrow_varint(&at, &tid) || !take_narrow_varint(&at, &tag) || (tag & 7) != WIRE_BYTES || tag < 8)
+	if (!take_usual_head(event->bytes.data, &head) || !(event->number = narrow_value(head.tag) >> 3))
 		return false;
-	event->tid = (int32_t)tid;
-	event->number = tag >> 3;
+	event->time = wide_value(head.time);
+	event->tid = (int32_t)narrow_value(head.tid);
 	/* The message's length is what remains, in one byte or padded to four. */
-	size = load32(at, false);
+	left = event->bytes.data + event->bytes.len - head.end;
+	size = load32(head.end, false);
 	if (size & 0x80) {
-		event->payload = (struct span){ at + 4, size ^ 0x808080 };
-		return end - at - 4 == (int64_t)(size ^ 0x808080);
+		event->payload = (struct span){ head.end + 4, size ^ 0x808080 };
+		return left - 4 == (int64_t)(size ^ 0x808080);
 	}
-	event->payload = (struct span){ at + 1, size & 0x7f };
-	return end - at - 1 == (int64_t)(size & 0x7f);
+	event->payload = (struct span){ head.end + 1, size & 0x7f };
+	return left - 1 == (int64_t)(size & 0x7f);
 }
 
 struct wire_event event_parse(struct span bytes);

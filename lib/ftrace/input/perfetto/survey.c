@@ -46,13 +46,44 @@ static void note_old_name(struct pass *pass, uint32_t machine, struct wire_event
 				  fields[name_field].bytes, event.time);
 }
 
+ALWAYS_INLINE bool lacks_tgid(struct pass *pass, uint32_t machine, int32_t tid)
+{
+	return tid > 0 && tasks_get(pass->tasks, machine, tid)->pid < 0;
+}
+
+/* The tag of an event's message as it lies, for a number below 2048. */
+#define RAW_TAG(number)                                                                                                \
+	((number) < 16 ? (number) << 3 | WIRE_BYTES : (number) / 16 << 8 | 0x80 | (number) % 16 << 3 | WIRE_BYTES)
+
+/* Steps over the events that tell only their time, which nearly all do, without decoding them. */
+ALWAYS_INLINE void skim_events(struct pass *pass, struct cursor *events, uint32_t machine, uint64_t shift,
+			       bool has_switched)
+{
+	uint64_t earliest = UINT64_MAX, wanted_switch = has_switched ? 0 : RAW_TAG(NUMBER_SWITCH);
+	struct event_head head;
+	struct span bytes;
+
+	for (struct cursor c = *events; take_short_event(&c, &bytes) && take_usual_head(bytes.data, &head);
+	     *events = c) {
+		/* Without the bits that say more follows, varints compare as their values do. */
+		uint64_t time = head.time & 0x7f7f7f7f7f7f7f7f;
+
+		if (head.tag == RAW_TAG(NUMBER_RENAME) || head.tag == wanted_switch ||
+		    (head.tag == RAW_TAG(NUMBER_PRINT) && lacks_tgid(pass, machine, (int32_t)narrow_value(head.tid))))
+			break;
+		earliest = time < earliest ? time : earliest;
+	}
+	if (earliest != UINT64_MAX)
+		note_time(pass, wide_value(earliest) + shift);
+}
+
 /* Only a CPU's first switch can tell of a thread that was never seen to be switched in. */
 static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 {
 	struct cursor c = proto_message(pass->bundle.events);
 	bool has_switched = false;
 
-	for (struct wire_event event; event_next(&c, &event);) {
+	for (struct wire_event event; skim_events(pass, &c, machine, shift, has_switched), event_next(&c, &event);) {
 		struct cursor payload;
 		struct span text;
 
@@ -61,8 +92,7 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 		note_time(pass, event.time + shift);
 		payload = proto_message(event.payload);
 		if (event.number == NUMBER_PRINT) {
-			if (event.tid > 0 && tasks_get(pass->tasks, machine, event.tid)->pid < 0 &&
-			    next_part(&payload, PRINT_TEXT, &text))
+			if (lacks_tgid(pass, machine, event.tid) && next_part(&payload, PRINT_TEXT, &text))
 				tasks_read_marker(pass->tasks, machine, event.tid, text);
 		} else if (event.number == NUMBER_RENAME) {
 			note_old_name(pass, machine, event, RENAME_PID, RENAME_OLD_COMM);
