@@ -7,6 +7,7 @@
 #define FAN_IN 48 /* files of one level that are merged into one of the next */
 #define FILE_BUFFER (32 * KIB)
 #define RUN_NUMBER_BITS 48
+#define WINDOW_BITS 40 /* leaves a key enough for the number of any run in memory */
 
 /* Holds runs one after another, each as its struct and then its entries. */
 struct queue_block {
@@ -70,27 +71,86 @@ static const struct queue_entry *load_entry(struct queue_run *run)
 	}
 	entry = (const void *)(run->next = in->pos);
 	input_consume(in, entry->size);
-	run->end = in->pos;
 	return entry;
 }
 
-void time_queue_renew_first_run(struct time_queue *queue)
+static void release_run(struct time_queue *queue, struct queue_run *run)
+{
+	if (run == queue->newest)
+		end_newest_run(queue);
+	release_block(queue, run->block);
+}
+
+static const struct queue_entry *first_entry(const struct time_queue *queue)
+{
+	return queue_run_entry(queue->runs.items[0].stream);
+}
+
+static void remove_first(struct time_queue *queue)
 {
 	struct queue_run *run = queue->runs.items[0].stream;
 	const struct queue_entry *entry = NULL;
 
-	if (run == queue->newest)
-		end_newest_run(queue);
 	if (run->file)
 		entry = load_entry(run);
+	else if ((run->next += queue_run_entry(run)->size) < run->end)
+		entry = queue_run_entry(run);
 	else
-		release_block(queue, run->block);
+		release_run(queue, run);
 	if (!entry) {
 		heap_pop(&queue->runs);
 		return;
 	}
 	queue->runs.items[0] = item_of(run, entry->time, entry->cpu);
 	heap_advance(&queue->runs, entry->time);
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+	return ((const struct heap_item *)a)->rank < ((const struct heap_item *)b)->rank ? -1 : 1;
+}
+
+static void start_tournament(struct time_queue *queue, uint64_t last)
+{
+	uint64_t first = queue->runs.items[0].key, *keys;
+
+	queue->window_first = first;
+	queue->window_last = last - first < BIT(WINDOW_BITS) ? last : first + BIT(WINDOW_BITS) - 1;
+	for (; queue->runs.count && queue->runs.items[0].key <= queue->window_last; heap_pop(&queue->runs))
+		*ARRAY_ADD(&queue->players) = queue->runs.items[0];
+	qsort(queue->players.items, queue->players.count, sizeof *queue->players.items, compare_ranks);
+	keys = tournament_enter(&queue->tournament, queue->players.count);
+	for (size_t i = 0; i < queue->players.count; i++)
+		keys[i] = tournament_key(&queue->tournament, queue->players.items[i].key - first, i);
+	tournament_start(&queue->tournament);
+}
+
+static void end_tournament(struct time_queue *queue)
+{
+	FOR_EACH (player, queue->players.items, queue->players.count) {
+		struct queue_run *run = player->stream;
+
+		if (run->next < run->end)
+			heap_push(&queue->runs, (struct heap_item){ queue_run_entry(run)->time, player->rank, run });
+		else
+			release_run(queue, run);
+	}
+	queue->players.count = 0;
+}
+
+const struct queue_entry *time_queue_take_afresh(struct time_queue *queue, uint64_t last)
+{
+	if (queue->has_lent_first)
+		remove_first(queue);
+	else
+		end_tournament(queue);
+	queue->has_lent_first = false;
+	if (!queue->runs.count || queue->runs.items[0].key > last)
+		return NULL;
+	if ((queue->has_lent_first = queue->has_spilled))
+		return first_entry(queue);
+	start_tournament(queue, last);
+	return time_queue_take_winner(queue);
 }
 
 /*
@@ -114,10 +174,8 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 	}
 	free(all.items);
 	output_init(&out, file_open_temporary(), TEMPORARY_NAME);
-	while ((entry = time_queue_first(queue, UINT64_MAX))) {
-		output_bytes(&out, entry, entry->size);
-		time_queue_remove_first(queue);
-	}
+	for (; queue->runs.count; remove_first(queue))
+		output_bytes(&out, first_entry(queue), first_entry(queue)->size);
 	output_finish(&out);
 	free(queue->runs.items);
 	queue->runs = others;
@@ -133,6 +191,7 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 /* The open files, and so their buffers, stay at a few dozen for each 48-fold growth of the input. */
 static void spill(struct time_queue *queue)
 {
+	queue->has_spilled = true;
 	for (unsigned level = 0; merge_level(queue, level) >= FAN_IN;)
 		level++;
 }
@@ -162,4 +221,6 @@ void time_queue_free(struct time_queue *queue)
 	for (struct queue_block *block; (block = queue->spare_blocks); free(block))
 		queue->spare_blocks = block->next_spare;
 	free(queue->runs.items);
+	free(queue->players.items);
+	free(queue->tournament.nodes.items);
 }

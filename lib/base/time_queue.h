@@ -7,6 +7,7 @@
 
 #include "base/heap.h"
 #include "base/input.h"
+#include "base/tournament.h"
 
 #define QUEUE_CPU_LIMIT 65536 /* every CPU number is below this */
 
@@ -37,10 +38,17 @@ struct time_queue {
 	size_t room; /* for it to grow; 0 once it may not */
 	uint64_t last_time;
 	uint32_t last_cpu;
+
+	/* The runs that have entries in a window of time leave the heap, in the order of their ranks, to play. */
+	struct tournament tournament;
+	ARRAY(struct heap_item) players;
+	uint64_t window_first, window_last;
+	/* Entries of a file differ in their CPU, and so in rank, so from then on the heap's first is lent out. */
+	bool has_spilled, has_lent_first;
 };
 
 void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size);
-void time_queue_renew_first_run(struct time_queue *queue);
+const struct queue_entry *time_queue_take_afresh(struct time_queue *queue, uint64_t last);
 /* It must be empty. */
 void time_queue_free(struct time_queue *queue);
 
@@ -61,25 +69,36 @@ static inline void *time_queue_add(struct time_queue *queue, uint64_t time, uint
 	return entry->body;
 }
 
-/* The earliest entry, unless it comes after that time or there is none. It lasts until the queue changes. */
-static inline const struct queue_entry *time_queue_first(const struct time_queue *queue, uint64_t last)
+static inline const struct queue_entry *queue_run_entry(const struct queue_run *run)
 {
-	if (!queue->runs.count || queue->runs.items[0].key > last)
-		return NULL;
-	return (const void *)((const struct queue_run *)queue->runs.items[0].stream)->next;
+	return (const void *)run->next;
 }
 
-ALWAYS_INLINE void time_queue_remove_first(struct time_queue *queue)
+ALWAYS_INLINE const struct queue_entry *time_queue_take_winner(struct time_queue *queue)
 {
-	struct queue_run *run = queue->runs.items[0].stream;
+	size_t player = tournament_player(&queue->tournament);
+	struct queue_run *run = queue->players.items[player].stream;
+	const struct queue_entry *entry = queue_run_entry(run);
+	uint64_t key = KNOCKED_OUT;
 
-	run->next += ((const struct queue_entry *)(void *)run->next)->size;
+	run->next += entry->size;
 	/* There may be more runs than the CPU follows by itself. */
 	__builtin_prefetch(run->next + size_min((size_t)(run->end - run->next), 128));
-	if (run->next < run->end)
-		heap_advance(&queue->runs, ((const struct queue_entry *)(void *)run->next)->time);
-	else
-		time_queue_renew_first_run(queue);
+	if (run->next < run->end && queue_run_entry(run)->time <= queue->window_last)
+		key = tournament_key(&queue->tournament, queue_run_entry(run)->time - queue->window_first, player);
+	tournament_replay(&queue->tournament, key);
+	return entry;
+}
+
+/*
+ * Takes the earliest entry, which lasts until the next call. NULL if it comes after that time or there is none; only
+ * then may the time change, or entries be added.
+ */
+ALWAYS_INLINE const struct queue_entry *time_queue_take(struct time_queue *queue, uint64_t last)
+{
+	if (UNLIKELY(!tournament_is_on(&queue->tournament)))
+		return time_queue_take_afresh(queue, last);
+	return time_queue_take_winner(queue);
 }
 
 #endif

@@ -79,16 +79,7 @@ static char *put_fields(char *to, const struct print_env *env, const struct ftra
 	return to;
 }
 
-/* The same as put_fields(), for an event that has them all. */
-static char *put_fields_quickly(char *to, const struct print_env *env, const struct ftrace_event *event)
-{
-	for (size_t i = 0; i < event->type->format.field_count; i++)
-		if (value_is_absent(event->values[i]))
-			return put_fields(to, env, event);
-	return program_run(&event->type->program, event->values, to, env);
-}
-
-/* False unless each field is a number or text. */
+/* Does what put_fields() does, for an event that has them all. False unless each field is a number or text. */
 static bool compile_fields(struct event_type *type, struct arena *arena)
 {
 	struct event_format *format = &type->format;
@@ -127,7 +118,8 @@ void type_prepare(struct event_type *type, struct arena *arena)
 	if (!program_compile(&type->program, buffer_span(&print), ALL_FIELDS, format, type->kernel, arena)) {
 		type->traits &= TRAIT_OWN_NEWLINE;
 		type->lacks_program = true;
-		type->put_body = compile_fields(type, arena) ? put_fields_quickly : put_fields;
+		type->put_body = put_fields;
+		type->has_fields_program = compile_fields(type, arena);
 	}
 	if (format->arguments.len && type->traits & TRAIT_GRAPH_ENTRY)
 		program_compile(&type->arguments, format->arguments, ALL_FIELDS, format, type->kernel, arena);

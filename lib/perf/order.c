@@ -21,7 +21,7 @@ void order_add(struct order *order, const struct raw_record *raw, uint64_t key)
 
 void order_release(struct order *order, uint64_t last_key)
 {
-	for (const struct queue_entry *entry; (entry = time_queue_first(&order->queue, last_key));) {
+	for (const struct queue_entry *entry; (entry = time_queue_take(&order->queue, last_key));) {
 		const struct queued_record *queued = (const void *)entry->body;
 		size_t size = entry->size - sizeof *entry - sizeof *queued - queued->padding;
 		struct raw_record raw = { cursor_over(queued->body, size, order->rec->big), queued->type, queued->misc,
@@ -32,7 +32,6 @@ void order_release(struct order *order, uint64_t last_key)
 		else
 			order->released_key = entry->time;
 		order->release(order->rec, &raw);
-		time_queue_remove_first(&order->queue);
 	}
 }
 

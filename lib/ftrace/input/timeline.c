@@ -92,8 +92,7 @@ void timeline_finish(struct timeline *timeline)
 	const struct event_sink *next = timeline->next;
 	struct event_room room = { 0 };
 
-	for (const struct queue_entry *entry; (entry = time_queue_first(&timeline->queue, UINT64_MAX));
-	     time_queue_remove_first(&timeline->queue)) {
+	for (const struct queue_entry *entry; (entry = time_queue_take(&timeline->queue, UINT64_MAX));) {
 		struct ftrace_event event;
 		struct event_loss loss;
 

@@ -67,8 +67,7 @@ static void find_percentiles(struct span_summary *s)
 {
 	if (s->unsorted.count)
 		sort_durations(s);
-	for (const struct queue_entry *d; (d = time_queue_first(&s->sorted, UINT64_MAX));
-	     time_queue_remove_first(&s->sorted)) {
+	for (const struct queue_entry *d; (d = time_queue_take(&s->sorted, UINT64_MAX));) {
 		struct span_row *row = s->rows.items[d->body[0]];
 
 		row->p50 = 100 * row->rank < 50 * row->count ? d->time : row->p50;

@@ -173,6 +173,6 @@ static void replay_entry(struct replay *replay, const struct queue_entry *entry)
 
 void replay_until(struct replay *replay, struct time_queue *queue, uint64_t last)
 {
-	for (const struct queue_entry *entry; (entry = time_queue_first(queue, last)); time_queue_remove_first(queue))
+	for (const struct queue_entry *entry; (entry = time_queue_take(queue, last));)
 		replay_entry(replay, entry);
 }
