@@ -3,15 +3,16 @@
 #include "base/simd.h"
 
 #define WIDE ((size_t)32) /* bytes a step */
+#define ADDRESS_STRIDE ((size_t)ADDRESS_TEXT_SIZE + 1)
 
 #if defined(__x86_64__) && !defined(TRACELINE_PORTABLE) && !defined(TRACELINE_NO_AVX2)
 #include <immintrin.h>
 
 #define WITH_AVX2 __attribute__((target("avx2")))
 
-static bool has_wide_steps(size_t len)
+static bool has_avx2(void)
 {
-	return len >= 2 * WIDE && __builtin_cpu_supports("avx2");
+	return __builtin_cpu_supports("avx2");
 }
 
 /* These two return how many bytes they did. */
@@ -34,9 +35,8 @@ WITH_AVX2 static size_t put_wide(char *to, const uint8_t *bytes, size_t len)
 }
 
 /* The value of each digit; above 15 for any other byte. */
-WITH_AVX2 static inline __m256i nibbles_at(const char *from)
+WITH_AVX2 static inline __m256i nibbles_of(__m256i v)
 {
-	__m256i v = _mm256_loadu_si256((const void *)from);
 	/* Saturation leaves a gap above '9', and keeps what is below 'a' from wrapping. */
 	__m256i digit = _mm256_sub_epi8(
 		_mm256_subs_epu8(_mm256_add_epi8(v, _mm256_set1_epi8((char)(0xff - '9'))), _mm256_set1_epi8(6)),
@@ -54,7 +54,8 @@ WITH_AVX2 static size_t take_wide(const char *from, uint8_t *bytes, size_t len)
 	size_t done = 0;
 
 	for (; done + WIDE <= len; done += WIDE) {
-		__m256i first = nibbles_at(from + 2 * done), second = nibbles_at(from + 2 * done + WIDE), packed;
+		__m256i first = nibbles_of(_mm256_loadu_si256((const void *)(from + 2 * done)));
+		__m256i second = nibbles_of(_mm256_loadu_si256((const void *)(from + 2 * done + WIDE))), packed;
 
 		if (!_mm256_testz_si256(_mm256_or_si256(first, second), _mm256_set1_epi8((char)0xf0)))
 			break;
@@ -64,8 +65,57 @@ WITH_AVX2 static size_t take_wide(const char *from, uint8_t *bytes, size_t len)
 	}
 	return done;
 }
+
+/* At least two. The last pair of an odd count overlaps the one before it. */
+WITH_AVX2 static void put_address_pairs(char *to, const uint8_t *numbers, size_t count)
+{
+	const __m256i digits = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)"0123456789abcdef"));
+	const __m256i reversed = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f));
+
+	for (size_t next = 0; next < count; next += 2) {
+		size_t i = size_min(next, count - 2);
+		char *at = to + i * ADDRESS_STRIDE;
+		__m256i bytes = _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(numbers + 8 * i)));
+		__m256i nibbles =
+			_mm256_and_si256(_mm256_or_si256(bytes, _mm256_slli_epi16(bytes, 4)), _mm256_set1_epi8(15));
+		__m256i text = _mm256_shuffle_epi8(digits, _mm256_shuffle_epi8(nibbles, reversed));
+
+		memcpy(at, "0x", 2);
+		memcpy(at + ADDRESS_TEXT_SIZE, ",0x", 4);
+		_mm256_storeu2_m128i((void *)(at + ADDRESS_STRIDE + 2), (void *)(at + 2), text);
+		at[ADDRESS_STRIDE + ADDRESS_TEXT_SIZE] = ',';
+	}
+}
+
+static inline bool is_address_separator(const char *at)
+{
+	return (load32(at, false) & 0xffffff) == load32(",0x", false);
+}
+
+/* The first one's 0x has been seen. */
+WITH_AVX2 static size_t take_address_pairs(const char *from, uint8_t *numbers)
+{
+	const __m256i weights = _mm256_set1_epi16(1 << 8 | 16), reversed = _mm256_set1_epi64x(0x00020406080a0c0e);
+
+	for (size_t count = 0;; count += 2, from += 2 * ADDRESS_STRIDE) {
+		__m256i nibbles = nibbles_of(
+			_mm256_loadu2_m128i((const void *)(from + ADDRESS_STRIDE + 2), (const void *)(from + 2)));
+		__m256i pair = _mm256_shuffle_epi8(_mm256_maddubs_epi16(nibbles, weights), reversed);
+		/* A bit for each byte that is no digit, and one for each separator that is missing. */
+		uint64_t faults = (uint32_t)_mm256_movemask_epi8(_mm256_adds_epu8(nibbles, _mm256_set1_epi8(0x70))) |
+				  (uint64_t)!is_address_separator(from + ADDRESS_TEXT_SIZE) << 16 |
+				  (uint64_t)!is_address_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE) << 32;
+
+		_mm_storeu_si128((void *)(numbers + 8 * count),
+				 _mm256_castsi256_si128(_mm256_permute4x64_epi64(pair, 0x08)));
+		if (faults)
+			return count + (size_t)__builtin_ctzll(faults) / 16;
+	}
+}
 #else
-#define has_wide_steps(len) false
+#define has_avx2() false
+#define put_address_pairs(to, numbers, count) (void)0
+#define take_address_pairs(from, numbers) 0
 #define put_wide(to, bytes, len) 0
 #define take_wide(from, bytes, len) 0
 #endif
@@ -73,7 +123,7 @@ WITH_AVX2 static size_t take_wide(const char *from, uint8_t *bytes, size_t len)
 char *put_hex_bytes(char *to, const void *from, size_t len)
 {
 	const uint8_t *bytes = from;
-	size_t done = has_wide_steps(len) ? put_wide(to, bytes, len) : 0;
+	size_t done = len >= 2 * WIDE && has_avx2() ? put_wide(to, bytes, len) : 0;
 
 	for (; done + 8 <= len; done += 8)
 		simd_hex(to + 2 * done, load64(bytes + done, false));
@@ -87,7 +137,7 @@ char *put_hex_bytes(char *to, const void *from, size_t len)
 size_t take_hex_bytes(struct span text, void *to)
 {
 	uint8_t *bytes = to;
-	size_t len = text.len / 2, done = has_wide_steps(len) ? take_wide(text.data, bytes, len) : 0;
+	size_t len = text.len / 2, done = len >= 2 * WIDE && has_avx2() ? take_wide(text.data, bytes, len) : 0;
 
 	for (uint64_t eight; done + 8 <= len && simd_unhex(text.data + 2 * done, &eight); done += 8)
 		store64(bytes + done, eight, false);
@@ -99,4 +149,34 @@ size_t take_hex_bytes(struct span text, void *to)
 		bytes[done] = (uint8_t)(high << 4 | low);
 	}
 	return done;
+}
+
+char *put_addresses(char *to, const void *numbers, size_t count)
+{
+	if (count >= 2 && has_avx2()) {
+		put_address_pairs(to, numbers, count);
+		return to + count * ADDRESS_STRIDE;
+	}
+	for (size_t i = 0; i < count; i++, to += ADDRESS_STRIDE) {
+		memcpy(to, "0x", 2);
+		simd_hex(to + 2, __builtin_bswap64(load64((const uint8_t *)numbers + 8 * i, HOST_IS_BIG)));
+		to[ADDRESS_TEXT_SIZE] = ',';
+	}
+	return to;
+}
+
+size_t take_addresses(const char *from, void *numbers)
+{
+	size_t count = 0;
+
+	if (memcmp(from, "0x", 2))
+		return 0;
+	if (has_avx2())
+		return take_address_pairs(from, numbers);
+	for (uint64_t bytes; simd_unhex(from + 2, &bytes); from += ADDRESS_STRIDE) {
+		store64((uint8_t *)numbers + 8 * count++, __builtin_bswap64(bytes), HOST_IS_BIG);
+		if (memcmp(from + ADDRESS_TEXT_SIZE, ",0x", 3))
+			break;
+	}
+	return count;
 }

@@ -1,4 +1,5 @@
-/* Long runs of bytes to hex and back: hardware trace, and dumps of stacks. -DTRACELINE_NO_AVX2 keeps to simd.h. */
+/* Long runs of bytes to hex and back: hardware trace, dumps of stacks, and chains. -DTRACELINE_NO_AVX2 keeps to simd.h.
+ */
 #ifndef BASE_HEX_H
 #define BASE_HEX_H
 
@@ -8,5 +9,15 @@
 char *put_hex_bytes(char *to, const void *from, size_t len);
 /* Takes pairs of digits up to the first other byte, and returns how many. `to` may be text.data. */
 size_t take_hex_bytes(struct span text, void *to);
+
+#define ADDRESS_TEXT_SIZE 18
+
+/* 64-bit numbers as "0x%016x", each followed by a comma. */
+char *put_addresses(char *to, const void *numbers, size_t count);
+/*
+ * The reverse, with commas only between them, up to the first other byte. Returns how many there are. It looks 48 bytes
+ * ahead, and may store one number more.
+ */
+size_t take_addresses(const char *from, void *numbers);
 
 #endif

@@ -237,7 +237,7 @@ static void skip_long_line(struct input *in)
 	}
 }
 
-bool input_line(struct input *in, struct span *line)
+bool input_line_slowly(struct input *in, struct span *line)
 {
 	const uint8_t *newline;
 	size_t len;

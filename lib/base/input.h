@@ -94,11 +94,30 @@ struct span input_some(struct input *in, uint64_t most);
 /* False if the input ends first. */
 bool input_skip(struct input *in, uint64_t n);
 
+bool input_line_slowly(struct input *in, struct span *line);
+
 /*
  * The next line without its LF or CRLF, or a byte-order mark; false at the end. The caller may change its bytes.
  * A line over LINE_LIMIT is reported and passed over.
  */
-bool input_line(struct input *in, struct span *line);
+static inline bool input_line(struct input *in, struct span *line)
+{
+	size_t most = size_min(input_buffered(in), LINE_LIMIT);
+	const uint8_t *start = in->pos, *newline = most ? memchr(start, '\n', most) : NULL;
+	struct span found = { "", 0 }; /* so that the caller's stays in registers */
+
+	if (UNLIKELY(!newline || newline == start || newline[-1] == '\r' || *start == (uint8_t)BYTE_ORDER_MARK[0])) {
+		bool is_found = input_line_slowly(in, &found);
+
+		*line = found;
+		return is_found;
+	}
+	*line = span_between((const char *)start, (const char *)newline);
+	in->line_number++;
+	in->line_was_cut = false;
+	input_consume(in, line->len + 1);
+	return true;
+}
 
 /* Makes a pipe seekable by copying it to a temporary file. What was already consumed cannot be read again. */
 void input_spool(struct input *in);

@@ -58,17 +58,11 @@ ALWAYS_INLINE const char *scan_address(const char *at, uint64_t *number)
 
 ALWAYS_INLINE const char *scan_addresses(const char *at, struct value *value, char **store)
 {
-	char *to = *store;
+	size_t count = take_addresses(at, *store);
 
-	for (uint64_t address; (at = scan_address(at, &address)); at++) {
-		store64(to, address, HOST_IS_BIG);
-		to += 8;
-		if (*at != ',')
-			break;
-	}
-	*value = (struct value){ (size_t)(to - *store) / 8, *store };
-	*store = to;
-	return at;
+	*value = (struct value){ count, *store };
+	*store += 8 * count;
+	return count ? at + count * (ADDRESS_TEXT_SIZE + 1) - 1 : NULL;
 }
 
 ALWAYS_INLINE const char *scan_bytes(const char *at, const char *end, struct value *value, char **store)
@@ -85,10 +79,9 @@ ALWAYS_INLINE const char *scan_plain(const char *at)
 {
 	size_t len;
 
-	do
-		at += len = simd_find_odd(at, '!', '\\', '\\');
-	while (len == 16);
-	return at;
+	while ((len = simd_find_odd(at, '!', '\\', '\\')) == 16)
+		at += 16;
+	return at + len;
 }
 
 ALWAYS_INLINE bool has_word(const char *at, const struct word *word)
@@ -155,39 +148,6 @@ ALWAYS_INLINE const char *scan_value(const char *at, const char *end, const stru
 	}
 }
 
-size_t quick_parse_fields(struct line_habit *habit, struct span *line, struct record *r, char **store)
-{
-	const struct field *fields = habit->kind->fields;
-	const char *at = line->data, *end = at + line->len;
-	size_t count = habit->kind->field_count, next = 0;
-	uint64_t present = 0;
-
-	while (at < end && next < count) {
-		size_t i = next + habit->skipped[next];
-		char *stored = *store;
-		const char *after;
-
-		if (UNLIKELY(!has_word(at, &fields[i].label))) {
-			for (i = next; i < count && !has_word(at, &fields[i].label);)
-				i++;
-			if (i == count)
-				break;
-			habit->skipped[next] = (uint8_t)(i - next);
-		}
-		after = scan_value(at + fields[i].label.len, end, &fields[i], &habit->word[i], &r->values[i], store);
-		if (UNLIKELY(!after || (after != end && *after != ' '))) {
-			*store = stored;
-			break;
-		}
-		present |= BIT(i);
-		at = after;
-		next = i + 1;
-	}
-	r->present = present;
-	*line = span_between(at, end);
-	return next;
-}
-
 /* With the blank before it. */
 ALWAYS_INLINE const char *scan_id(const char *at, int64_t *id)
 {
@@ -195,6 +155,7 @@ ALWAYS_INLINE const char *scan_id(const char *at, int64_t *id)
 
 	if (!at || *at != ' ')
 		return NULL;
+	*id = NO_ID;
 	if (at[1] == '-')
 		return at + 2;
 	at = scan_decimal(at + 1, &number);
@@ -208,6 +169,7 @@ ALWAYS_INLINE const char *scan_time(const char *at, uint64_t *time)
 {
 	uint64_t seconds, fraction;
 
+	*time = NO_TIME;
 	if (*at == '-')
 		return at + 1;
 	at = scan_decimal(at, &seconds);
@@ -217,16 +179,150 @@ ALWAYS_INLINE const char *scan_time(const char *at, uint64_t *time)
 	return at + 10;
 }
 
-bool quick_parse_columns(const struct kind *kind, struct span *line, struct record *r)
-{
-	const char *at = line->data, *end = at + line->len;
+/* A place in the line, and the one that goes with it in the last. */
+struct walk {
+	const char *at, *end, *old;
+	size_t same; /* bytes from there on; it may count some past the end */
+};
 
-	if (!has_word(at, &kind->name) || at[kind->name.len] != ' ')
+ALWAYS_INLINE void compare(struct walk *w)
+{
+	size_t len;
+
+	/* By steps of a known size, so that no load waits for the one before. */
+	for (w->same = 0; (len = simd_mismatch(w->at + w->same, w->old + w->same)) == 16 && w->at + w->same < w->end;)
+		w->same += 16;
+	w->same += len;
+}
+
+ALWAYS_INLINE bool skip_if_same(struct walk *w, const struct piece *piece)
+{
+	if (w->same < piece->proof_len)
 		return false;
-	record_start(r, kind);
-	at = scan_id(scan_id(scan_id(scan_time(at + kind->name.len + 1, &r->time), &r->cpu), &r->pid), &r->tid);
-	if (!at || (at != end && *at != ' '))
+	w->at += piece->len;
+	w->old += piece->len;
+	w->same -= piece->len;
+	return true;
+}
+
+/* Makes the piece what was scanned, unless that failed or stopped short of a blank. */
+ALWAYS_INLINE bool take_piece(struct walk *w, struct piece *piece, const char *after)
+{
+	if (UNLIKELY(!after || (after != w->end && *after != ' ')))
 		return false;
-	*line = span_between(at, end);
+	w->old += piece->len;
+	piece->len = (uint32_t)(after - w->at);
+	piece->proof_len = piece->len + 1;
+	w->at = after;
+	return true;
+}
+
+ALWAYS_INLINE bool take_columns(struct walk *w, struct last_line *last, const struct kind *kind, struct record *r)
+{
+	compare(w);
+	if (!skip_if_same(w, &last->head)) {
+		if (!has_word(w->at, &kind->name) || w->at[kind->name.len] != ' ' ||
+		    !take_piece(w, &last->head, scan_time(w->at + kind->name.len + 1, &r->time)))
+			return false;
+		compare(w);
+	}
+	if (!skip_if_same(w, &last->ids)) {
+		if (!take_piece(w, &last->ids, scan_id(scan_id(scan_id(w->at, &r->cpu), &r->pid), &r->tid)))
+			return false;
+		compare(w);
+	}
+	return true;
+}
+
+/* The line has the key of the piece's field. */
+ALWAYS_INLINE bool take_field(struct walk *w, struct piece *piece, struct line_habit *habit, struct record *r,
+			      char **store)
+{
+	size_t i = piece->field;
+	const struct field *field = &habit->kind->fields[i];
+	const char *start = w->at + field->label.len;
+	char *stored = *store;
+
+	if (!take_piece(w, piece, scan_value(start, w->end, field, &habit->word[i], &r->values[i], store))) {
+		*store = stored;
+		return false;
+	}
+	/* The next line takes the store over. */
+	if (*store != stored || w->at == start)
+		piece->proof_len = UINT32_MAX;
+	return true;
+}
+
+/* For as long as the line has the keys of the last. */
+ALWAYS_INLINE void take_same_fields(struct walk *w, struct last_line *last, struct line_habit *habit, struct record *r,
+				    char **store)
+{
+	for (struct piece *piece = last->fields, *end = piece + last->field_count; piece < end; piece++) {
+		if (skip_if_same(w, piece))
+			continue;
+		if (UNLIKELY(w->same < habit->kind->fields[piece->field].label.len ||
+			     !take_field(w, piece, habit, r, store))) {
+			last->field_count = (size_t)(piece - last->fields);
+			last->present &= BIT(piece->field) - 1;
+			return;
+		}
+		if (piece + 1 < end)
+			compare(w);
+	}
+}
+
+/* Returns where it stopped. */
+NEVER_INLINE const char *take_other_fields(struct span rest, struct last_line *last, struct line_habit *habit,
+					   struct record *r, char **store)
+{
+	struct walk w = { rest.data, rest.data + rest.len, rest.data, 0 };
+	const struct field *fields = habit->kind->fields;
+	size_t count = habit->kind->field_count;
+
+	for (size_t next = quick_parse_next_field(last); w.at < w.end && next < count;) {
+		struct piece *piece = &last->fields[last->field_count];
+		size_t i = next + habit->skipped[next];
+
+		if (UNLIKELY(!has_word(w.at, &fields[i].label))) {
+			for (i = next; i < count && !has_word(w.at, &fields[i].label);)
+				i++;
+			if (i == count)
+				break;
+			habit->skipped[next] = (uint8_t)(i - next);
+		}
+		*piece = (struct piece){ .field = (uint8_t)i };
+		if (!take_field(&w, piece, habit, r, store))
+			break;
+		last->field_count++;
+		last->present |= BIT(i);
+		next = i + 1;
+	}
+	return w.at;
+}
+
+bool quick_parse(struct line_habit *habit, struct last_line *last, struct span *line, struct record *r, char **store)
+{
+	struct walk w = { line->data, line->data + line->len, last->text, 0 };
+
+	if (UNLIKELY(!w.old)) {
+		record_start(r, habit->kind);
+		last->head = last->ids = (struct piece){ .proof_len = UINT32_MAX };
+		last->present = last->field_count = 0;
+		w.old = w.at;
+	}
+	last->text = NULL;
+	if (!take_columns(&w, last, habit->kind, r))
+		return false;
+	take_same_fields(&w, last, habit, r, store);
+	if (w.at != w.end) {
+		/* What ended the last line may be a carriage return in the middle of this one. */
+		if (*w.at != ' ')
+			return false;
+		w.at = take_other_fields(span_between(w.at, w.end), last, habit, r, store);
+	}
+	r->present = last->present;
+	r->extra_count = 0;
+	last->text = line->data;
+	*line = span_between(w.at, w.end);
 	return true;
 }

@@ -15,9 +15,31 @@ struct line_habit {
 	uint8_t word[FIELDS_MAX];
 };
 
-/* Begins the record, and takes the five columns from the line. False if they are not usual ones of that kind. */
-bool quick_parse_columns(const struct kind *kind, struct span *line, struct record *r);
-/* Takes fields from the line for as long as they come in the table's order. Returns the index after the last. */
-size_t quick_parse_fields(struct line_habit *habit, struct span *line, struct record *r, char **store);
+/* A part of a line: its kind and time, its three ids, or a field with its key. */
+struct piece {
+	uint32_t len;
+	uint32_t proof_len; /* the same text for this long means the same value; UINT32_MAX if the value did not last */
+	uint8_t field;
+};
+
+/* Most of a line repeats the one before it, whose values are still in the record. */
+struct last_line {
+	const char *text; /* set it to NULL if the line has moved, or the record has changed */
+	uint64_t present;
+	struct piece head, ids, fields[FIELDS_MAX];
+	size_t field_count;
+};
+
+/*
+ * Fills the record from the five columns, and from fields for as long as they come in the table's order. Leaves the
+ * rest in `line`. False if the columns are not usual ones of the habit's kind.
+ */
+bool quick_parse(struct line_habit *habit, struct last_line *last, struct span *line, struct record *r, char **store);
+
+/* The index after the last field that was taken. */
+static inline size_t quick_parse_next_field(const struct last_line *last)
+{
+	return last->field_count ? last->fields[last->field_count - 1].field + 1U : 0;
+}
 
 #endif

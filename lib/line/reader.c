@@ -11,6 +11,9 @@ struct reader {
 	struct line_habit *habit; /* of the last line */
 	struct kind foreign;
 	struct line_habit foreign_habit;
+	struct last_line last;
+	const uint8_t *buffered_end;  /* of the input as it was then, */
+	uint64_t buffered_end_offset; /* which shows whether that line has moved */
 	struct buffer store;
 	ARRAY(struct extra) extras;
 	struct span line;
@@ -182,18 +185,36 @@ NEVER_INLINE bool take_keys(struct reader *reader, struct span rest, size_t next
 	return true;
 }
 
+/* For the first line of a kind, and for what is not spelt as the writer spells it. */
+NEVER_INLINE bool parse_unusual_line(struct reader *reader, struct span line, char *store)
+{
+	const struct line_habit *tried = reader->habit;
+	struct span rest = line;
+
+	if (is_idle_line(line) || !take_columns(reader, &rest))
+		return false;
+	if (reader->habit == tried)
+		return take_keys(reader, rest, 0, store);
+	if (quick_parse(reader->habit, &reader->last, &line, &reader->record, &store))
+		return take_keys(reader, line, quick_parse_next_field(&reader->last), store);
+	return take_columns(reader, &line) && take_keys(reader, line, 0, store);
+}
+
 /* False if it is idle or damaged. */
 static bool parse_line(struct reader *reader, struct span line)
 {
-	char *store = buffer_room(&reader->store, PARSED_MAX(line.len));
-	size_t next_field;
+	const struct input *in = reader->in;
+	char *store = buffer_room(&reader->store, PARSED_MAX(line.len)), *used = store;
 
+	if (UNLIKELY(in->end != reader->buffered_end || in->end_offset != reader->buffered_end_offset)) {
+		reader->buffered_end = in->end;
+		reader->buffered_end_offset = in->end_offset;
+		reader->last.text = NULL;
+	}
 	reader->line = line;
-	if (!quick_parse_columns(reader->habit->kind, &line, &reader->record) &&
-	    (is_idle_line(line) || !take_columns(reader, &line)))
-		return false;
-	next_field = quick_parse_fields(reader->habit, &line, &reader->record, &store);
-	return !line.len || take_keys(reader, line, next_field, store);
+	if (UNLIKELY(!quick_parse(reader->habit, &reader->last, &line, &reader->record, &used)))
+		return parse_unusual_line(reader, line, store);
+	return !line.len || take_keys(reader, line, quick_parse_next_field(&reader->last), used);
 }
 
 static void deliver(struct reader *reader, const struct sink *sink)

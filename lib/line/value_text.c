@@ -53,7 +53,7 @@ char *put_compound(char *to, const struct field *field, const struct value *valu
 	case TYPE_HEX_LIST:
 		return put_numbers(to, put_hex, *value, false);
 	case TYPE_ADDRESS_LIST:
-		return put_numbers(to, put_address, *value, false);
+		return put_addresses(to, value->data, (size_t)value->number) - (value->number != 0);
 	default:
 		/* A foreign value keeps its escapes; only stray bytes get one. */
 		return escape(to, value_span(value), ESCAPE_PROSE);

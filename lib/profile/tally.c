@@ -63,7 +63,7 @@ ALWAYS_INLINE bool are_equal(struct span a, struct span b)
 	return first + (second & -(first >> 4)) >= a.len;
 }
 
-ALWAYS_INLINE uint32_t find(struct tally *tally, struct span key, uint32_t hash, bool has_slack)
+static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
 {
 	if (tally->count >= tally->size / 4 * 3)
 		grow(tally);
@@ -72,8 +72,7 @@ ALWAYS_INLINE uint32_t find(struct tally *tally, struct span key, uint32_t hash,
 
 		if (!slot->entry)
 			*slot = (struct tally_slot){ hash, add(tally, key) };
-		else if (slot->hash != hash || !(has_slack ? are_equal(tally_key(tally, slot->entry), key)
-							   : span_equal(tally_key(tally, slot->entry), key)))
+		else if (slot->hash != hash || !span_equal(tally_key(tally, slot->entry), key))
 			continue;
 		return slot->entry;
 	}
@@ -81,7 +80,18 @@ ALWAYS_INLINE uint32_t find(struct tally *tally, struct span key, uint32_t hash,
 
 uint32_t tally_find(struct tally *tally, struct span key)
 {
-	return find(tally, key, (uint32_t)hash_bytes(key), false);
+	return find(tally, key, (uint32_t)hash_bytes(key));
+}
+
+/* 0 if there is none. */
+static inline uint32_t first_with_hash(const struct tally *tally, uint32_t hash)
+{
+	for (size_t at = hash;; at++) {
+		const struct tally_slot *slot = &tally->slots[at & (tally->size - 1)];
+
+		if (slot->hash == hash || !slot->entry)
+			return slot->entry;
+	}
 }
 
 void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count,
@@ -92,15 +102,14 @@ void tally_find_batch(struct tally *tally, const struct span *keys, const uint32
 	for (size_t i = 0; i < count; i++)
 		__builtin_prefetch(&tally->slots[hashes[i] & (tally->size - 1)]);
 	for (size_t i = 0; i < count; i++) {
-		uint32_t likely = tally->slots[hashes[i] & (tally->size - 1)].entry;
-
-		if (likely) {
-			__builtin_prefetch(tally_counters(tally, likely));
-			__builtin_prefetch(tally_counters(tally, likely) + tally->width + TALLY_SLACK / 8);
+		if ((entries[i] = first_with_hash(tally, hashes[i]))) {
+			__builtin_prefetch(tally_counters(tally, entries[i]));
+			__builtin_prefetch(tally_counters(tally, entries[i]) + tally->width + TALLY_SLACK / 8);
 		}
 	}
 	for (size_t i = 0; i < count; i++)
-		entries[i] = find(tally, keys[i], hashes[i], true);
+		if (!entries[i] || !are_equal(tally_key(tally, entries[i]), keys[i]))
+			entries[i] = find(tally, keys[i], hashes[i]);
 }
 
 struct keyed *tally_list(struct tally *tally)
