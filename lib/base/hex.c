@@ -5,6 +5,11 @@
 #define WIDE ((size_t)32) /* bytes a step */
 #define ADDRESS_STRIDE ((size_t)ADDRESS_TEXT_SIZE + 1)
 
+static inline bool begins_address(const char *at, size_t index)
+{
+	return index ? (load32(at - 1, false) & 0xffffff) == load32(",0x", false) : !memcmp(at, "0x", 2);
+}
+
 #if defined(__x86_64__) && !defined(TRACELINE_PORTABLE) && !defined(TRACELINE_NO_AVX2)
 #include <immintrin.h>
 
@@ -87,35 +92,30 @@ WITH_AVX2 static void put_address_pairs(char *to, const uint8_t *numbers, size_t
 	}
 }
 
-static inline bool is_address_separator(const char *at)
-{
-	return (load32(at, false) & 0xffffff) == load32(",0x", false);
-}
-
-/* The first one's 0x has been seen. */
-WITH_AVX2 static size_t take_address_pairs(const char *from, uint8_t *numbers)
+/* The same back, less the last comma. False unless they are all there. */
+WITH_AVX2 static bool take_address_pairs(const char *from, uint8_t *numbers, size_t count)
 {
 	const __m256i weights = _mm256_set1_epi16(1 << 8 | 16), reversed = _mm256_set1_epi64x(0x00020406080a0c0e);
 
-	for (size_t count = 0;; count += 2, from += 2 * ADDRESS_STRIDE) {
+	for (size_t next = 0; next < count; next += 2) {
+		size_t i = size_min(next, count - 2);
+		const char *at = from + i * ADDRESS_STRIDE;
 		__m256i nibbles = nibbles_of(
-			_mm256_loadu2_m128i((const void *)(from + ADDRESS_STRIDE + 2), (const void *)(from + 2)));
+			_mm256_loadu2_m128i((const void *)(at + ADDRESS_STRIDE + 2), (const void *)(at + 2)));
 		__m256i pair = _mm256_shuffle_epi8(_mm256_maddubs_epi16(nibbles, weights), reversed);
-		/* A bit for each byte that is no digit, and one for each separator that is missing. */
-		uint64_t faults = (uint32_t)_mm256_movemask_epi8(_mm256_adds_epu8(nibbles, _mm256_set1_epi8(0x70))) |
-				  (uint64_t)!is_address_separator(from + ADDRESS_TEXT_SIZE) << 16 |
-				  (uint64_t)!is_address_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE) << 32;
 
-		_mm_storeu_si128((void *)(numbers + 8 * count),
+		if (!_mm256_testz_si256(nibbles, _mm256_set1_epi8((char)0xf0)) || !begins_address(at, i) ||
+		    !begins_address(at + ADDRESS_STRIDE, 1))
+			return false;
+		_mm_storeu_si128((void *)(numbers + 8 * i),
 				 _mm256_castsi256_si128(_mm256_permute4x64_epi64(pair, 0x08)));
-		if (faults)
-			return count + (size_t)__builtin_ctzll(faults) / 16;
 	}
+	return true;
 }
 #else
 #define has_avx2() false
 #define put_address_pairs(to, numbers, count) (void)0
-#define take_address_pairs(from, numbers) 0
+#define take_address_pairs(from, numbers, count) false
 #define put_wide(to, bytes, len) 0
 #define take_wide(from, bytes, len) 0
 #endif
@@ -165,18 +165,20 @@ char *put_addresses(char *to, const void *numbers, size_t count)
 	return to;
 }
 
-size_t take_addresses(const char *from, void *numbers)
+size_t take_addresses(struct span text, void *numbers)
 {
-	size_t count = 0;
+	size_t most = (text.len + 1) / ADDRESS_STRIDE, count = 0;
 
-	if (memcmp(from, "0x", 2))
-		return 0;
-	if (has_avx2())
-		return take_address_pairs(from, numbers);
-	for (uint64_t bytes; simd_unhex(from + 2, &bytes); from += ADDRESS_STRIDE) {
-		store64((uint8_t *)numbers + 8 * count++, __builtin_bswap64(bytes), HOST_IS_BIG);
-		if (memcmp(from + ADDRESS_TEXT_SIZE, ",0x", 3))
+	/* A chain mostly ends its line, and a loop whose count is known ends without a wait. */
+	if (most >= 2 && text.len + 1 == most * ADDRESS_STRIDE && has_avx2() &&
+	    take_address_pairs(text.data, numbers, most))
+		return most;
+	for (uint64_t bytes; count < most; count++) {
+		const char *at = text.data + count * ADDRESS_STRIDE;
+
+		if (!begins_address(at, count) || !simd_unhex(at + 2, &bytes))
 			break;
+		store64((uint8_t *)numbers + 8 * count, __builtin_bswap64(bytes), HOST_IS_BIG);
 	}
 	return count;
 }

@@ -14,10 +14,7 @@ size_t take_hex_bytes(struct span text, void *to);
 
 /* 64-bit numbers as "0x%016x", each followed by a comma. */
 char *put_addresses(char *to, const void *numbers, size_t count);
-/*
- * The reverse, with commas only between them, up to the first other byte. Returns how many there are. It looks 48 bytes
- * ahead, and may store one number more.
- */
-size_t take_addresses(const char *from, void *numbers);
+/* The reverse, with commas only between them, for as long as the text is such. Returns how many there are. */
+size_t take_addresses(struct span text, void *numbers);
 
 #endif

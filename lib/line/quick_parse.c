@@ -56,9 +56,9 @@ ALWAYS_INLINE const char *scan_address(const char *at, uint64_t *number)
 	return at + 18;
 }
 
-ALWAYS_INLINE const char *scan_addresses(const char *at, struct value *value, char **store)
+ALWAYS_INLINE const char *scan_addresses(const char *at, const char *end, struct value *value, char **store)
 {
-	size_t count = take_addresses(at, *store);
+	size_t count = take_addresses(span_between(at, end), *store);
 
 	*value = (struct value){ count, *store };
 	*store += 8 * count;
@@ -142,7 +142,7 @@ ALWAYS_INLINE const char *scan_value(const char *at, const char *end, const stru
 	case TYPE_BYTES:
 		return scan_bytes(at, end, value, store);
 	case TYPE_ADDRESS_LIST:
-		return scan_addresses(at, value, store);
+		return scan_addresses(at, end, value, store);
 	default:
 		return scan_any(at, field, value, store);
 	}
@@ -300,9 +300,10 @@ NEVER_INLINE const char *take_other_fields(struct span rest, struct last_line *l
 	return w.at;
 }
 
-bool quick_parse(struct line_habit *habit, struct last_line *last, struct span *line, struct record *r, char **store)
+const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span line, struct record *r,
+			char **store)
 {
-	struct walk w = { line->data, line->data + line->len, last->text, 0 };
+	struct walk w = { line.data, line.data + line.len, last->text, 0 };
 
 	if (UNLIKELY(!w.old)) {
 		record_start(r, habit->kind);
@@ -312,17 +313,16 @@ bool quick_parse(struct line_habit *habit, struct last_line *last, struct span *
 	}
 	last->text = NULL;
 	if (!take_columns(&w, last, habit->kind, r))
-		return false;
+		return NULL;
 	take_same_fields(&w, last, habit, r, store);
 	if (w.at != w.end) {
 		/* What ended the last line may be a carriage return in the middle of this one. */
 		if (*w.at != ' ')
-			return false;
+			return NULL;
 		w.at = take_other_fields(span_between(w.at, w.end), last, habit, r, store);
 	}
 	r->present = last->present;
 	r->extra_count = 0;
-	last->text = line->data;
-	*line = span_between(w.at, w.end);
-	return true;
+	last->text = line.data;
+	return w.at;
 }

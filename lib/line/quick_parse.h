@@ -31,10 +31,11 @@ struct last_line {
 };
 
 /*
- * Fills the record from the five columns, and from fields for as long as they come in the table's order. Leaves the
- * rest in `line`. False if the columns are not usual ones of the habit's kind.
+ * Fills the record from the five columns, and from fields for as long as they come in the table's order. Returns
+ * where it stopped, or NULL if the columns are not usual ones of the habit's kind.
  */
-bool quick_parse(struct line_habit *habit, struct last_line *last, struct span *line, struct record *r, char **store);
+const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span line, struct record *r,
+			char **store);
 
 /* The index after the last field that was taken. */
 static inline size_t quick_parse_next_field(const struct last_line *last)

@@ -185,18 +185,25 @@ NEVER_INLINE bool take_keys(struct reader *reader, struct span rest, size_t next
 	return true;
 }
 
+/* After the quick way, which stopped there. */
+ALWAYS_INLINE bool take_rest(struct reader *reader, const char *rest, const char *end, char *store)
+{
+	return rest == end || take_keys(reader, span_between(rest, end), quick_parse_next_field(&reader->last), store);
+}
+
 /* For the first line of a kind, and for what is not spelt as the writer spells it. */
-NEVER_INLINE bool parse_unusual_line(struct reader *reader, struct span line, char *store)
+NEVER_INLINE bool parse_unusual_line(struct reader *reader, char *store)
 {
 	const struct line_habit *tried = reader->habit;
-	struct span rest = line;
+	struct span line = reader->line, keys = line;
+	const char *rest;
 
-	if (is_idle_line(line) || !take_columns(reader, &rest))
+	if (is_idle_line(line) || !take_columns(reader, &keys))
 		return false;
 	if (reader->habit == tried)
-		return take_keys(reader, rest, 0, store);
-	if (quick_parse(reader->habit, &reader->last, &line, &reader->record, &store))
-		return take_keys(reader, line, quick_parse_next_field(&reader->last), store);
+		return take_keys(reader, keys, 0, store);
+	if ((rest = quick_parse(reader->habit, &reader->last, line, &reader->record, &store)))
+		return take_rest(reader, rest, line.data + line.len, store);
 	return take_columns(reader, &line) && take_keys(reader, line, 0, store);
 }
 
@@ -205,6 +212,7 @@ static bool parse_line(struct reader *reader, struct span line)
 {
 	const struct input *in = reader->in;
 	char *store = buffer_room(&reader->store, PARSED_MAX(line.len)), *used = store;
+	const char *rest;
 
 	if (UNLIKELY(in->end != reader->buffered_end || in->end_offset != reader->buffered_end_offset)) {
 		reader->buffered_end = in->end;
@@ -212,9 +220,9 @@ static bool parse_line(struct reader *reader, struct span line)
 		reader->last.text = NULL;
 	}
 	reader->line = line;
-	if (UNLIKELY(!quick_parse(reader->habit, &reader->last, &line, &reader->record, &used)))
-		return parse_unusual_line(reader, line, store);
-	return !line.len || take_keys(reader, line, quick_parse_next_field(&reader->last), used);
+	rest = quick_parse(reader->habit, &reader->last, line, &reader->record, &used);
+	return UNLIKELY(!rest) ? parse_unusual_line(reader, store)
+			       : take_rest(reader, rest, line.data + line.len, used);
 }
 
 static void deliver(struct reader *reader, const struct sink *sink)
