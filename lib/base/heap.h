@@ -47,6 +47,16 @@ static inline void heap_advance(struct heap *heap, uint64_t key)
 	heap->items[i] = item;
 }
 
+/* UINT64_MAX if there is no second item. */
+static inline uint64_t heap_second_key(const struct heap *heap)
+{
+	uint64_t key = UINT64_MAX;
+
+	for (size_t i = 1; i <= 2 && i < heap->count; i++)
+		key = heap->items[i].key < key ? heap->items[i].key : key;
+	return key;
+}
+
 static inline void heap_pop(struct heap *heap)
 {
 	heap->items[0] = heap->items[--heap->count];

@@ -5,9 +5,12 @@
 #define WIDE ((size_t)32) /* bytes a step */
 #define ADDRESS_STRIDE ((size_t)ADDRESS_TEXT_SIZE + 1)
 
-static inline bool begins_address(const char *at, size_t index)
+#define SEPARATOR_BITS 0xffffff
+
+/* Has none of SEPARATOR_BITS if the text is what lies between two addresses' digits. */
+static inline uint32_t unlike_separator(const char *at)
 {
-	return index ? (load32(at - 1, false) & 0xffffff) == load32(",0x", false) : !memcmp(at, "0x", 2);
+	return load32(at, false) ^ load32(",0x", false);
 }
 
 #if defined(__x86_64__) && !defined(TRACELINE_PORTABLE) && !defined(TRACELINE_NO_AVX2)
@@ -71,46 +74,54 @@ WITH_AVX2 static size_t take_wide(const char *from, uint8_t *bytes, size_t len)
 	return done;
 }
 
-/* At least two. The last pair of an odd count overlaps the one before it. */
-WITH_AVX2 static void put_address_pairs(char *to, const uint8_t *numbers, size_t count)
+/* Each with its comma. */
+WITH_AVX2 static inline void put_address_pair(char *to, const uint8_t *numbers)
 {
 	const __m256i digits = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)"0123456789abcdef"));
 	const __m256i reversed = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0001020304050607, 0x08090a0b0c0d0e0f));
+	__m256i bytes = _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)numbers));
+	__m256i nibbles = _mm256_and_si256(_mm256_or_si256(bytes, _mm256_slli_epi16(bytes, 4)), _mm256_set1_epi8(15));
+	__m256i text = _mm256_shuffle_epi8(digits, _mm256_shuffle_epi8(nibbles, reversed));
 
-	for (size_t next = 0; next < count; next += 2) {
-		size_t i = size_min(next, count - 2);
-		char *at = to + i * ADDRESS_STRIDE;
-		__m256i bytes = _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(numbers + 8 * i)));
-		__m256i nibbles =
-			_mm256_and_si256(_mm256_or_si256(bytes, _mm256_slli_epi16(bytes, 4)), _mm256_set1_epi8(15));
-		__m256i text = _mm256_shuffle_epi8(digits, _mm256_shuffle_epi8(nibbles, reversed));
-
-		memcpy(at, "0x", 2);
-		memcpy(at + ADDRESS_TEXT_SIZE, ",0x", 4);
-		_mm256_storeu2_m128i((void *)(at + ADDRESS_STRIDE + 2), (void *)(at + 2), text);
-		at[ADDRESS_STRIDE + ADDRESS_TEXT_SIZE] = ',';
-	}
+	memcpy(to, "0x", 2);
+	memcpy(to + ADDRESS_TEXT_SIZE, ",0x", 4);
+	_mm256_storeu2_m128i((void *)(to + ADDRESS_STRIDE + 2), (void *)(to + 2), text);
+	to[ADDRESS_STRIDE + ADDRESS_TEXT_SIZE] = ',';
 }
 
-/* The same back, less the last comma. False unless they are all there. */
-WITH_AVX2 static bool take_address_pairs(const char *from, uint8_t *numbers, size_t count)
+/* At least two. The last pair of an odd count overlaps the one before it. */
+WITH_AVX2 static void put_address_pairs(char *to, const uint8_t *numbers, size_t count)
+{
+	for (size_t i = 0; i < count - 2; i += 2)
+		put_address_pair(to + i * ADDRESS_STRIDE, numbers + 8 * i);
+	put_address_pair(to + (count - 2) * ADDRESS_STRIDE, numbers + 8 * (count - 2));
+}
+
+/* Returns the digits' values, as nibbles_of() does. */
+WITH_AVX2 static inline __m256i take_address_pair(const char *from, uint8_t *numbers)
 {
 	const __m256i weights = _mm256_set1_epi16(1 << 8 | 16), reversed = _mm256_set1_epi64x(0x00020406080a0c0e);
+	__m256i nibbles =
+		nibbles_of(_mm256_loadu2_m128i((const void *)(from + ADDRESS_STRIDE + 2), (const void *)(from + 2)));
+	__m256i pair = _mm256_shuffle_epi8(_mm256_maddubs_epi16(nibbles, weights), reversed);
 
-	for (size_t next = 0; next < count; next += 2) {
-		size_t i = size_min(next, count - 2);
-		const char *at = from + i * ADDRESS_STRIDE;
-		__m256i nibbles = nibbles_of(
-			_mm256_loadu2_m128i((const void *)(at + ADDRESS_STRIDE + 2), (const void *)(at + 2)));
-		__m256i pair = _mm256_shuffle_epi8(_mm256_maddubs_epi16(nibbles, weights), reversed);
+	_mm_storeu_si128((void *)numbers, _mm256_castsi256_si128(_mm256_permute4x64_epi64(pair, 0x08)));
+	return nibbles;
+}
 
-		if (!_mm256_testz_si256(nibbles, _mm256_set1_epi8((char)0xf0)) || !begins_address(at, i) ||
-		    !begins_address(at + ADDRESS_STRIDE, 1))
-			return false;
-		_mm_storeu_si128((void *)(numbers + 8 * i),
-				 _mm256_castsi256_si128(_mm256_permute4x64_epi64(pair, 0x08)));
+/* At least two, after a first 0x. False unless they are all there. */
+WITH_AVX2 static bool take_address_pairs(const char *from, uint8_t *numbers, size_t count)
+{
+	const char *last = from + (count - 2) * ADDRESS_STRIDE;
+	__m256i nibbles = take_address_pair(last, numbers + 8 * (count - 2));
+	uint32_t unlike = unlike_separator(last + ADDRESS_TEXT_SIZE);
+
+	for (; from < last; from += 2 * ADDRESS_STRIDE, numbers += 16) {
+		nibbles = _mm256_or_si256(nibbles, take_address_pair(from, numbers));
+		unlike |= unlike_separator(from + ADDRESS_TEXT_SIZE) |
+			  unlike_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE);
 	}
-	return true;
+	return !(unlike & SEPARATOR_BITS) && _mm256_testz_si256(nibbles, _mm256_set1_epi8((char)0xf0));
 }
 #else
 #define has_avx2() false
@@ -169,14 +180,16 @@ size_t take_addresses(struct span text, void *numbers)
 {
 	size_t most = (text.len + 1) / ADDRESS_STRIDE, count = 0;
 
-	/* A chain mostly ends its line, and a loop whose count is known ends without a wait. */
+	if (!span_starts(text, "0x"))
+		return 0;
+	/* A chain mostly ends its line, which tells how long it is. */
 	if (most >= 2 && text.len + 1 == most * ADDRESS_STRIDE && has_avx2() &&
 	    take_address_pairs(text.data, numbers, most))
 		return most;
 	for (uint64_t bytes; count < most; count++) {
 		const char *at = text.data + count * ADDRESS_STRIDE;
 
-		if (!begins_address(at, count) || !simd_unhex(at + 2, &bytes))
+		if ((count && unlike_separator(at - 1) & SEPARATOR_BITS) || !simd_unhex(at + 2, &bytes))
 			break;
 		store64((uint8_t *)numbers + 8 * count, __builtin_bswap64(bytes), HOST_IS_BIG);
 	}

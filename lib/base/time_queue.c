@@ -46,8 +46,10 @@ static void start_block(struct time_queue *queue, size_t least)
 
 static void end_newest_run(struct time_queue *queue)
 {
-	if (queue->newest)
+	if (queue->newest) {
 		queue->block->used = queue->block->size - queue->room;
+		queue->newest->last_time = queue->last_time;
+	}
 	queue->newest = NULL;
 	queue->room = 0;
 }
@@ -71,6 +73,7 @@ static const struct queue_entry *load_entry(struct queue_run *run)
 	}
 	entry = (const void *)(run->next = in->pos);
 	input_consume(in, entry->size);
+	run->end = in->pos;
 	return entry;
 }
 
@@ -81,20 +84,16 @@ static void release_run(struct time_queue *queue, struct queue_run *run)
 	release_block(queue, run->block);
 }
 
-static const struct queue_entry *first_entry(const struct time_queue *queue)
-{
-	return queue_run_entry(queue->runs.items[0].stream);
-}
-
-static void remove_first(struct time_queue *queue)
+/* After entries were taken from it. */
+static void requeue_first_run(struct time_queue *queue)
 {
 	struct queue_run *run = queue->runs.items[0].stream;
 	const struct queue_entry *entry = NULL;
 
-	if (run->file)
-		entry = load_entry(run);
-	else if ((run->next += queue_run_entry(run)->size) < run->end)
+	if (run->next < run->end)
 		entry = queue_run_entry(run);
+	else if (run->file)
+		entry = load_entry(run);
 	else
 		release_run(queue, run);
 	if (!entry) {
@@ -140,17 +139,26 @@ static void end_tournament(struct time_queue *queue)
 
 const struct queue_entry *time_queue_take_afresh(struct time_queue *queue, uint64_t last)
 {
-	if (queue->has_lent_first)
-		remove_first(queue);
-	else
-		end_tournament(queue);
-	queue->has_lent_first = false;
+	struct queue_run *first;
+	uint64_t second;
+
+	if (queue->leader)
+		requeue_first_run(queue);
+	queue->leader = NULL;
+	end_tournament(queue);
 	if (!queue->runs.count || queue->runs.items[0].key > last)
 		return NULL;
-	if ((queue->has_lent_first = queue->has_spilled))
-		return first_entry(queue);
-	start_tournament(queue, last);
-	return time_queue_take_winner(queue);
+	first = queue->runs.items[0].stream;
+	second = heap_second_key(&queue->runs);
+	if (!queue->has_spilled && second <= last &&
+	    second <= (first == queue->newest ? queue->last_time : first->last_time)) {
+		start_tournament(queue, last);
+		return time_queue_take_winner(queue);
+	}
+	queue->leader = first;
+	/* It takes the ranks to settle a tie. At time 0 this run has won that already. */
+	queue->window_last = second > last ? last : second - (second != 0);
+	return queue_run_take(first);
 }
 
 /*
@@ -174,8 +182,10 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 	}
 	free(all.items);
 	output_init(&out, file_open_temporary(), TEMPORARY_NAME);
-	for (; queue->runs.count; remove_first(queue))
-		output_bytes(&out, first_entry(queue), first_entry(queue)->size);
+	for (; queue->runs.count; requeue_first_run(queue)) {
+		entry = queue_run_take(queue->runs.items[0].stream);
+		output_bytes(&out, entry, entry->size);
+	}
 	output_finish(&out);
 	free(queue->runs.items);
 	queue->runs = others;

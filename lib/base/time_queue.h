@@ -22,6 +22,7 @@ struct queue_run {
 	_Alignas(8) uint8_t *next;
 	uint8_t *end;
 	uint64_t number;
+	uint64_t last_time;	   /* of a run in memory that no longer grows */
 	unsigned level;		   /* 0 in memory; a file is merged from the level below */
 	struct queue_block *block; /* that holds a run in memory */
 	struct input *file;
@@ -39,12 +40,14 @@ struct time_queue {
 	uint64_t last_time;
 	uint32_t last_cpu;
 
-	/* The runs that have entries in a window of time leave the heap, in the order of their ranks, to play. */
+	/* Entries are taken a window of time at once: from one run, which stays first in the heap, */
+	uint64_t window_first, window_last;
+	struct queue_run *leader;
+	/* or from all that overlap, which leave the heap in the order of their ranks. Not from files, whose ranks vary.
+	 */
 	struct tournament tournament;
 	ARRAY(struct heap_item) players;
-	uint64_t window_first, window_last;
-	/* Entries of a file differ in their CPU, and so in rank, so from then on the heap's first is lent out. */
-	bool has_spilled, has_lent_first;
+	bool has_spilled;
 };
 
 void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size);
@@ -74,17 +77,29 @@ static inline const struct queue_entry *queue_run_entry(const struct queue_run *
 	return (const void *)run->next;
 }
 
-ALWAYS_INLINE const struct queue_entry *time_queue_take_winner(struct time_queue *queue)
+static inline bool queue_run_has_up_to(const struct queue_run *run, uint64_t last)
 {
-	size_t player = tournament_player(&queue->tournament);
-	struct queue_run *run = queue->players.items[player].stream;
+	return run->next < run->end && queue_run_entry(run)->time <= last;
+}
+
+static inline const struct queue_entry *queue_run_take(struct queue_run *run)
+{
 	const struct queue_entry *entry = queue_run_entry(run);
-	uint64_t key = KNOCKED_OUT;
 
 	run->next += entry->size;
 	/* There may be more runs than the CPU follows by itself. */
 	__builtin_prefetch(run->next + size_min((size_t)(run->end - run->next), 128));
-	if (run->next < run->end && queue_run_entry(run)->time <= queue->window_last)
+	return entry;
+}
+
+ALWAYS_INLINE const struct queue_entry *time_queue_take_winner(struct time_queue *queue)
+{
+	size_t player = tournament_player(&queue->tournament);
+	struct queue_run *run = queue->players.items[player].stream;
+	const struct queue_entry *entry = queue_run_take(run);
+	uint64_t key = KNOCKED_OUT;
+
+	if (queue_run_has_up_to(run, queue->window_last))
 		key = tournament_key(&queue->tournament, queue_run_entry(run)->time - queue->window_first, player);
 	tournament_replay(&queue->tournament, key);
 	return entry;
@@ -96,6 +111,10 @@ ALWAYS_INLINE const struct queue_entry *time_queue_take_winner(struct time_queue
  */
 ALWAYS_INLINE const struct queue_entry *time_queue_take(struct time_queue *queue, uint64_t last)
 {
+	struct queue_run *leader = queue->leader;
+
+	if (leader && queue_run_has_up_to(leader, queue->window_last))
+		return queue_run_take(leader);
 	if (UNLIKELY(!tournament_is_on(&queue->tournament)))
 		return time_queue_take_afresh(queue, last);
 	return time_queue_take_winner(queue);
