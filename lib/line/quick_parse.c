@@ -6,6 +6,17 @@
 
 #define EACH_BYTE 0x0101010101010101U
 
+ALWAYS_INLINE uint64_t digit_lanes(const char *at)
+{
+	return load64(at, false) ^ '0' * EACH_BYTE;
+}
+
+/* The lowest bit that is set lies in the first lane that holds no digit. */
+ALWAYS_INLINE uint64_t other_lanes(uint64_t lanes)
+{
+	return ((lanes + (0x80 - 10) * EACH_BYTE) | lanes) & 0x80 * EACH_BYTE;
+}
+
 /* The value of digits that were moved to the top of the word, first digit lowest. */
 ALWAYS_INLINE uint64_t value_of_lanes(uint64_t lanes)
 {
@@ -17,8 +28,7 @@ ALWAYS_INLINE uint64_t value_of_lanes(uint64_t lanes)
 /* Eight digits at once, and up to 19. */
 ALWAYS_INLINE const char *scan_decimal(const char *at, uint64_t *number)
 {
-	uint64_t lanes = load64(at, false) ^ '0' * EACH_BYTE;
-	uint64_t others = ((lanes + (0x80 - 10) * EACH_BYTE) | lanes) & 0x80 * EACH_BYTE;
+	uint64_t lanes = digit_lanes(at), others = other_lanes(lanes);
 	size_t len = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
 
 	if (UNLIKELY(!len))
@@ -165,18 +175,29 @@ ALWAYS_INLINE const char *scan_id(const char *at, int64_t *id)
 	return at;
 }
 
-ALWAYS_INLINE const char *scan_time(const char *at, uint64_t *time)
-{
-	uint64_t seconds, fraction;
+#define FRACTION_DIGITS 9
 
+ALWAYS_INLINE const char *scan_fraction(const char *at, uint64_t seconds, uint64_t *time)
+{
+	uint64_t lanes = digit_lanes(at);
+
+	*time = seconds * NS_PER_SECOND + value_of_lanes(lanes) * 10 + (uint64_t)(at[8] - '0');
+	return other_lanes(lanes) || !is_digit(at[8]) ? NULL : at + FRACTION_DIGITS;
+}
+
+/* The kind and the time. */
+ALWAYS_INLINE const char *scan_head(const char *at, const struct kind *kind, uint64_t *time)
+{
+	uint64_t seconds;
+
+	if (!has_word(at, &kind->name) || at[kind->name.len] != ' ')
+		return NULL;
+	at += kind->name.len + 1;
 	*time = NO_TIME;
 	if (*at == '-')
 		return at + 1;
 	at = scan_decimal(at, &seconds);
-	if (!at || *at != '.' || seconds >= UINT64_MAX / NS_PER_SECOND || scan_decimal(at + 1, &fraction) != at + 10)
-		return NULL;
-	*time = seconds * NS_PER_SECOND + fraction;
-	return at + 10;
+	return !at || *at != '.' || seconds >= UINT64_MAX / NS_PER_SECOND ? NULL : scan_fraction(at + 1, seconds, time);
 }
 
 /* A place in the line, and the one that goes with it in the last. */
@@ -221,8 +242,12 @@ ALWAYS_INLINE bool take_columns(struct walk *w, struct last_line *last, const st
 {
 	compare(w);
 	if (!skip_if_same(w, &last->head)) {
-		if (!has_word(w->at, &kind->name) || w->at[kind->name.len] != ' ' ||
-		    !take_piece(w, &last->head, scan_time(w->at + kind->name.len + 1, &r->time)))
+		bool has_same_second = r->time != NO_TIME && w->same + FRACTION_DIGITS >= last->head.len;
+
+		if (!take_piece(w, &last->head,
+				has_same_second ? scan_fraction(w->at + last->head.len - FRACTION_DIGITS,
+								r->time / NS_PER_SECOND, &r->time)
+						: scan_head(w->at, kind, &r->time)))
 			return false;
 		compare(w);
 	}
