@@ -33,7 +33,8 @@ void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct
 		  const struct sink *others)
 {
 	if (format == FORMAT_PERF || format == FORMAT_LINES) {
-		source_read(tool, format, NULL, &(struct sink){ route, &(struct router){ trace, others } });
+		source_read(tool, format, &(struct perf_options){ .aux_piece_size = PIECE_MAX },
+			    &(struct sink){ route, &(struct router){ trace, others } });
 	} else if (format == FORMAT_RAW) {
 		if (is_trusted || tool_format_is_forced(tool) || is_recognized(&tool->in, trace->format))
 			for (struct span bytes; (bytes = input_some(&tool->in, PIECE_MAX)).len;)

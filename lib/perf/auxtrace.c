@@ -11,6 +11,7 @@ struct aux_buffer {
 static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, struct input *in)
 {
 	const struct thread_state *thread = threads_find(&rec->threads, buffer->tid, NO_TIME);
+	size_t piece_size = rec->options->aux_piece_size ? rec->options->aux_piece_size : AUXDATA_SIZE;
 	struct record r;
 
 	record_start(&r, &perf_kinds[KIND_AUXTRACE]);
@@ -30,7 +31,7 @@ static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, 
 	r.present = 0;
 	record_set(&r, AUXDATA_IDX, buffer->idx);
 	for (uint64_t done = 0; done < buffer->size;) {
-		size_t len = size_min(buffer->size - done, AUXDATA_SIZE);
+		size_t len = size_min(buffer->size - done, piece_size);
 
 		len = input_need(in, len) ? len : input_buffered(in);
 		if (!len)

@@ -101,6 +101,13 @@ NEVER_INLINE void derive(const struct spe_sample *sample, const struct spe_core 
 				   preformat(&derived->source_text, &r, SPE_SOURCE, SPE_TICKS);
 }
 
+static inline bool is_derived_from(const struct derived_fields *derived, uint64_t key, uint64_t events, uint64_t source,
+				   const struct spe_core *core)
+{
+	return derived->key == key && derived->events == events && derived->source == source &&
+	       derived->sources == core->sources;
+}
+
 static const struct derived_fields *look_up_derived(const struct spe_sample *sample, const struct spe_core *core,
 						    struct sample_store *store)
 {
@@ -110,11 +117,14 @@ static const struct derived_fields *look_up_derived(const struct spe_sample *sam
 		sample->seen[PACKET_OPERATION] ? 0x400 | sample->class << 8 | operation_payload(sample) : 0;
 	uint64_t key = 1 | has_source << 1 | (uint64_t)core->names_late_prefetch << 2 |
 		       (uint64_t)core->reports_snoops << 3 | operation << 4;
-	struct derived_fields *derived =
-		&store->cache[(events ^ key << 24 ^ source << 44) * GOLDEN_RATIO >> (64 - DERIVED_CACHE_BITS)];
+	size_t slot = (size_t)((events ^ key << 24 ^ source << 44) * GOLDEN_RATIO >> (64 - DERIVED_CACHE_BITS));
+	struct derived_fields *derived = &store->cache[slot];
 
-	if (UNLIKELY(derived->key != key || derived->events != events || derived->source != source ||
-		     derived->sources != core->sources)) {
+	/* It may also be in the slot beside its own, so that two common ones do not keep driving each other out. */
+	if (UNLIKELY(!is_derived_from(derived, key, events, source, core)) && derived->key &&
+	    (!store->cache[slot ^ 1].key || is_derived_from(&store->cache[slot ^ 1], key, events, source, core)))
+		derived = &store->cache[slot ^ 1];
+	if (UNLIKELY(!is_derived_from(derived, key, events, source, core))) {
 		derived->key = key;
 		derived->events = events;
 		derived->source = source;
