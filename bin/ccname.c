@@ -143,7 +143,7 @@ static void choose_frame_keys(struct ccname *c)
 		request_key(c, selection->chosen.items[i]);
 	c->stacks.naming.skips_symbols = !c->stacks.naming.inlines && !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS);
 	c->frame_lines = (struct frame_lines){ &c->tool.writer, &c->stacks.locations, &request->keys,
-					       wants(c, KIND_FRAME, BIT(FRAME_VADDR)) };
+					       .shows_vaddr = wants(c, KIND_FRAME, BIT(FRAME_VADDR)) };
 }
 
 static void choose_view_options(struct ccname *c)
@@ -278,6 +278,7 @@ static void finish(struct ccname *c)
 	name_filter_finish(&stacks->comm_filter, diag);
 	for (size_t run = 0; run < c->source_count; run++)
 		stack_source_close(&c->sources[run]);
+	free(c->frame_lines.recent);
 	locations_free(&stacks->locations);
 }
 

@@ -67,7 +67,13 @@ static const struct field call[] = {
 
 static char *put_frame(char *to, const struct record *r)
 {
-	return put_fields(to, frame, COUNT_OF(frame), r);
+	const struct frame_preformatted *runs = r->preformatted;
+
+	if (!runs)
+		return put_fields(to, frame, COUNT_OF(frame), r);
+	to = put_preformatted(put_field_range(to, frame, 0, FRAME_MODE, r), runs->symbol);
+	to = put_preformatted(put_field_range(to, frame, FRAME_OFF, FRAME_DSO, r), runs->dso);
+	return put_field_range(put_preformatted(to, runs->task), frame, FRAME_PERIOD, FRAME_SELF_IP, r);
 }
 
 static const struct field derived[] = { FIELD("cacheline", ADDRESS) };

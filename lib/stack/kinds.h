@@ -2,6 +2,7 @@
 #ifndef STACK_KINDS_H
 #define STACK_KINDS_H
 
+#include "line/preformatted.h"
 #include "records/perf_kinds.h"
 
 enum { KIND_FRAME, KIND_REPORT, KIND_CALL, STACK_KIND_COUNT };
@@ -42,6 +43,13 @@ enum {
 	FRAME_BUILD_ID,
 	FRAME_SELF_FILE,
 	FRAME_SELF_LINE,
+};
+
+/* The `preformatted` of a FRAME record that has no fields past FRAME_ATTR. */
+struct frame_preformatted {
+	const struct preformatted *symbol; /* from FRAME_MODE up to FRAME_OFF */
+	const struct preformatted *dso;
+	const struct preformatted *task; /* from FRAME_COMM up to FRAME_PERIOD */
 };
 
 /* A FRAME line can hold two frames: its own, and the sample's address. */

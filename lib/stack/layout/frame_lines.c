@@ -1,5 +1,20 @@
 #include "stack/layout/frame_lines.h"
 
+#define RECENT_LOCATIONS 1024
+
+/* Most of a line is the names of its location and its task, which come again and again. */
+struct recent_texts {
+	const struct interned *comm;
+	const char *event;
+	bool task_fits;
+	struct preformatted task;
+	struct location_text {
+		const struct location *location;
+		bool fits;
+		struct preformatted symbol, dso;
+	} locations[RECENT_LOCATIONS];
+};
+
 ALWAYS_INLINE void set_frame(struct record *r, const struct frame_fields *fields, const struct frame *frame)
 {
 	const struct location *location = frame->location;
@@ -84,15 +99,50 @@ bool frame_lines_match(struct where *where, const struct sample_keys *keys, cons
 	return !stack->count && where_holds(where, &r, NULL);
 }
 
+static bool has_task_text(struct frame_lines *lines, const struct sample *sample, const struct record *r)
+{
+	struct recent_texts *recent;
+
+	if (!writer_writes_lines(lines->writer))
+		return false;
+	recent = lines->recent = lines->recent ? lines->recent : mem_zeroed(1, sizeof *recent);
+	if (!recent->task_fits || recent->comm != sample->comm || recent->event != sample->event->name.data) {
+		recent->comm = sample->comm;
+		recent->event = sample->event->name.data;
+		recent->task_fits = preformat(&recent->task, r, FRAME_COMM, FRAME_PERIOD);
+	}
+	return recent->task_fits;
+}
+
+/* Returns the runs, or NULL if the line is not all of them and numbers. */
+ALWAYS_INLINE const struct frame_preformatted *find_texts(struct recent_texts *recent, const struct location *location,
+							  const struct record *r, struct frame_preformatted *runs)
+{
+	struct location_text *text = &recent->locations[location->number % RECENT_LOCATIONS];
+
+	if (r->present >> FRAME_SELF_IP)
+		return NULL;
+	if (UNLIKELY(text->location != location)) {
+		text->location = location;
+		text->fits = preformat(&text->symbol, r, FRAME_MODE, FRAME_OFF) &&
+			     preformat(&text->dso, r, FRAME_DSO, FRAME_COMM);
+	}
+	*runs = (struct frame_preformatted){ &text->symbol, &text->dso, &recent->task };
+	return text->fits ? runs : NULL;
+}
+
 void frame_lines_write(void *context, const struct stack *stack)
 {
-	const struct frame_lines *lines = context;
+	struct frame_lines *lines = context;
+	struct frame_preformatted runs;
 	struct extra extras[SAMPLE_KEYS_MAX];
 	struct record r;
 	uint64_t shared = start_lines(&r, stack, lines->keys, extras);
+	bool has_texts = !stack->sample->lines && has_task_text(lines, stack->sample, &r);
 
 	for (size_t i = 0; !stack->sample->lines && i < stack->count; i++, r.present = shared) {
 		set_line(&r, stack, i, lines->shows_vaddr);
+		r.preformatted = has_texts ? find_texts(lines->recent, stack->frames[i].location, &r, &runs) : NULL;
 		writer_put(lines->writer, &r);
 	}
 	for (const struct held *held = stack->sample->lines; held; held = held->next) {

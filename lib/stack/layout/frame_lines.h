@@ -21,6 +21,7 @@ struct frame_lines {
 	struct locations *locations;
 	const struct sample_keys *keys;
 	bool shows_vaddr;
+	struct recent_texts *recent; /* NULL at first; release with free() */
 };
 
 /* A stack_sink whose context is a struct frame_lines. */
