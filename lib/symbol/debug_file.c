@@ -42,22 +42,32 @@ static const char *const dwo_files[] = { "{root}{comp_dir}/{link}",
 static const char *const dwp_files[] = { "{root}{path}.dwp", "{found}.dwp", DEBUG_ROOT "{path}.dwp",
 					 "{symfs}/{path:base}.dwp", NULL };
 
-/* NULL past the last. What lies under the root is also sought as the process sees it, if it still runs. */
-static char *nth_path(const struct symbol_search *search, const char *const *patterns, struct path_parts parts,
-		      size_t n)
-{
-	char *process_root = search_path(search, "{root}" PROCESS_ROOT, &parts), *path = NULL;
-	size_t roots = process_root && !access(process_root, F_OK) ? 2 : 1;
+/* Begin with the first three. */
+struct path_walk {
+	const struct symbol_search *search;
+	const char *const *patterns;
+	struct path_parts parts;
+	size_t next;
+	bool is_in_process;
+};
 
-	for (size_t root = 0; root < roots; root++, parts.root = process_root) {
-		for (const char *const *pattern = patterns; *pattern && !path; pattern++) {
-			path = root && !strstr(*pattern, "{root}") ? NULL : search_path(search, *pattern, &parts);
-			if (path && n--) {
-				free(path);
-				path = NULL;
-			}
-		}
-	}
+/* NULL past the last. What lies under the root is also sought as the process sees it, if it still runs. */
+static char *next_path(struct path_walk *walk)
+{
+	char *path = NULL, *process_root;
+	struct path_parts parts = walk->parts;
+
+	while (!path && !walk->is_in_process && walk->patterns[walk->next])
+		path = search_path(walk->search, walk->patterns[walk->next++], &parts);
+	if (path)
+		return path;
+	walk->next = walk->is_in_process ? walk->next : 0;
+	walk->is_in_process = true;
+	parts.root = process_root = search_path(walk->search, "{root}" PROCESS_ROOT, &parts);
+	if (process_root && !access(process_root, F_OK))
+		for (; !path && walk->patterns[walk->next]; walk->next++)
+			if (strstr(walk->patterns[walk->next], "{root}"))
+				path = search_path(walk->search, walk->patterns[walk->next], &parts);
 	free(process_root);
 	return path;
 }
@@ -104,7 +114,8 @@ bool debug_file_find(const struct symbol_search *search, struct path_parts parts
 	parts.link = cursor_string(&link);
 	cursor_skip(&link, -(parts.link.len + 1) & 3);
 	crc = cursor_u32(&link);
-	for (size_t n = 0; (binary->id.len || !link.failed) && (path = nth_path(search, debug_files, parts, n)); n++)
+	for (struct path_walk walk = { search, debug_files, .parts = parts };
+	     (binary->id.len || !link.failed) && (path = next_path(&walk));)
 		if (found_file_open(found, path) &&
 		    found_file_keep_if(found, adds_to(binary, &found->elf) &&
 						      (binary->id.len ? build_id_equal(&binary->id, &found->elf.id)
@@ -118,7 +129,7 @@ static bool find_by_id(const struct symbol_search *search, const char *const *pa
 {
 	char *path;
 
-	for (size_t n = 0; parts.id->len && (path = nth_path(search, patterns, parts, n)); n++)
+	for (struct path_walk walk = { search, patterns, .parts = parts }; parts.id->len && (path = next_path(&walk));)
 		if (found_file_open(found, path) &&
 		    found_file_keep_if(found, build_id_equal(parts.id, &found->elf.id) && has_enough(&found->elf)))
 			return true;
@@ -156,9 +167,13 @@ char *debug_file_link_path(const struct symbol_search *search, struct path_parts
 	static const char *const *const lists[] = {
 		[DWARF_SUPPLEMENT] = supplements, [DWARF_DWO] = dwo_files, [DWARF_DWP] = dwp_files
 	};
+	struct path_walk walk = { search, lists[link->kind], .parts = parts };
+	char *path;
 
-	parts.id = &link->id;
-	parts.link = span_of(link->name);
-	parts.comp_dir = link->directory;
-	return nth_path(search, lists[link->kind], parts, n);
+	walk.parts.id = &link->id;
+	walk.parts.link = span_of(link->name);
+	walk.parts.comp_dir = link->directory;
+	while ((path = next_path(&walk)) && n--)
+		free(path);
+	return path;
 }

@@ -177,7 +177,9 @@ static char *find_vdso(const struct symbol_search *search, const struct file_ide
 
 bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid)
 {
-	char *root = search_path(search, "{root}" PROCESS_ROOT, &(struct path_parts){ .pid = pid });
+	bool may_be_here = search->symfs || !search_is_other_host(search);
+	char *root =
+		may_be_here ? search_path(search, "{root}" PROCESS_ROOT, &(struct path_parts){ .pid = pid }) : NULL;
 	bool is_there = root && !access(root, F_OK);
 
 	free(root);

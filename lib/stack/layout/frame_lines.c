@@ -15,20 +15,22 @@ struct recent_texts {
 	} locations[RECENT_LOCATIONS];
 };
 
-ALWAYS_INLINE void set_frame(struct record *r, const struct frame_fields *fields, const struct frame *frame)
+ALWAYS_INLINE void set_address(struct record *r, const struct frame_fields *fields, const struct frame *frame)
 {
-	const struct location *location = frame->location;
-
 	record_set(r, fields->ip, frame->ip);
-	record_set(r, fields->mode, location->mode);
-	if (location->sym) {
-		record_set_span(r, fields->sym, location->sym->text);
+	if (frame->location->sym)
 		record_set(r, fields->off, frame->off);
-	}
-	if (location->dso)
-		record_set_span(r, fields->dso, location->dso->text);
 	if (frame->file_off != NO_FILE_OFFSET)
 		record_set(r, fields->file_off, frame->file_off);
+}
+
+ALWAYS_INLINE void set_location(struct record *r, const struct frame_fields *fields, const struct location *location)
+{
+	record_set(r, fields->mode, location->mode);
+	if (location->sym)
+		record_set_span(r, fields->sym, location->sym->text);
+	if (location->dso)
+		record_set_span(r, fields->dso, location->dso->text);
 	if (location->file)
 		record_set_span(r, fields->file, location->file->text);
 	if (location->line)
@@ -58,30 +60,36 @@ static uint64_t start_lines(struct record *r, const struct stack *stack, const s
 	sample_keys_attach(keys, sample->values, r, extras);
 	record_set(r, FRAME_DEPTH, 0);
 	shared = r->present;
-	if (stack->count && stack->self != stack->frames)
-		set_frame(r, &self_fields, stack->self);
+	if (stack->count && stack->self != stack->frames) {
+		set_address(r, &self_fields, stack->self);
+		set_location(r, &self_fields, stack->self->location);
+	}
 	return shared;
 }
 
-ALWAYS_INLINE void set_line(struct record *r, const struct stack *stack, size_t index, bool shows_vaddr)
+ALWAYS_INLINE void set_own_address(struct record *r, const struct stack *stack, size_t index, bool shows_vaddr)
 {
 	const struct frame *frame = &stack->frames[index];
-	const struct location *location = frame->location;
 
 	r->values[FRAME_DEPTH].number += index && !frame[-1].location->inline_depth;
 	if (frame->context)
 		record_set(r, FRAME_CONTEXT, frame->context);
-	if (location->mode != MODE_UNKNOWN)
-		record_set(r, FRAME_LEVEL, location->mode);
-	set_frame(r, &own_fields, frame);
-	if (location->inline_depth)
-		record_set(r, FRAME_INLINE, location->inline_depth);
+	set_address(r, &own_fields, frame);
 	if (shows_vaddr && frame->vaddr != NO_FILE_OFFSET)
 		record_set(r, FRAME_VADDR, frame->vaddr);
-	if (location->build_id)
-		record_set_span(r, FRAME_BUILD_ID, location->build_id->text);
 	if (stack->sample->has_only_names)
 		r->present &= ~(BIT(FRAME_IP) | BIT(FRAME_OFF));
+}
+
+ALWAYS_INLINE void set_own_location(struct record *r, const struct location *location)
+{
+	set_location(r, &own_fields, location);
+	if (location->mode != MODE_UNKNOWN)
+		record_set(r, FRAME_LEVEL, location->mode);
+	if (location->inline_depth)
+		record_set(r, FRAME_INLINE, location->inline_depth);
+	if (location->build_id)
+		record_set_span(r, FRAME_BUILD_ID, location->build_id->text);
 }
 
 bool frame_lines_match(struct where *where, const struct sample_keys *keys, const struct stack *stack)
@@ -91,7 +99,8 @@ bool frame_lines_match(struct where *where, const struct sample_keys *keys, cons
 	uint64_t shared = start_lines(&r, stack, keys, extras);
 
 	for (size_t i = 0; i < stack->count; i++, r.present = shared) {
-		set_line(&r, stack, i, true);
+		set_own_address(&r, stack, i, true);
+		set_own_location(&r, stack->frames[i].location);
 		if (where_holds(where, &r, NULL))
 			return true;
 	}
@@ -114,21 +123,27 @@ static bool has_task_text(struct frame_lines *lines, const struct sample *sample
 	return recent->task_fits;
 }
 
-/* Returns the runs, or NULL if the line is not all of them and numbers. */
-ALWAYS_INLINE const struct frame_preformatted *find_texts(struct recent_texts *recent, const struct location *location,
-							  const struct record *r, struct frame_preformatted *runs)
+NEVER_INLINE void make_location_text(struct location_text *text, const struct location *location)
+{
+	struct record r;
+
+	record_start(&r, &stack_kinds[KIND_FRAME]);
+	set_own_location(&r, location);
+	text->location = location;
+	text->fits = !(r.present >> FRAME_SELF_IP) && preformat(&text->symbol, &r, FRAME_MODE, FRAME_OFF) &&
+		     preformat(&text->dso, &r, FRAME_DSO, FRAME_COMM);
+}
+
+/* False if the runs cannot say all of the location. */
+ALWAYS_INLINE bool find_runs(struct recent_texts *recent, const struct location *location,
+			     struct frame_preformatted *runs)
 {
 	struct location_text *text = &recent->locations[location->number % RECENT_LOCATIONS];
 
-	if (r->present >> FRAME_SELF_IP)
-		return NULL;
-	if (UNLIKELY(text->location != location)) {
-		text->location = location;
-		text->fits = preformat(&text->symbol, r, FRAME_MODE, FRAME_OFF) &&
-			     preformat(&text->dso, r, FRAME_DSO, FRAME_COMM);
-	}
+	if (UNLIKELY(text->location != location))
+		make_location_text(text, location);
 	*runs = (struct frame_preformatted){ &text->symbol, &text->dso, &recent->task };
-	return text->fits ? runs : NULL;
+	return text->fits;
 }
 
 void frame_lines_write(void *context, const struct stack *stack)
@@ -141,8 +156,14 @@ void frame_lines_write(void *context, const struct stack *stack)
 	bool has_texts = !stack->sample->lines && has_task_text(lines, stack->sample, &r);
 
 	for (size_t i = 0; !stack->sample->lines && i < stack->count; i++, r.present = shared) {
-		set_line(&r, stack, i, lines->shows_vaddr);
-		r.preformatted = has_texts ? find_texts(lines->recent, stack->frames[i].location, &r, &runs) : NULL;
+		const struct location *location = stack->frames[i].location;
+
+		set_own_address(&r, stack, i, lines->shows_vaddr);
+		r.preformatted = has_texts && !(r.present >> FRAME_SELF_IP) && find_runs(lines->recent, location, &runs)
+					 ? &runs
+					 : NULL;
+		if (!r.preformatted)
+			set_own_location(&r, location);
 		writer_put(lines->writer, &r);
 	}
 	for (const struct held *held = stack->sample->lines; held; held = held->next) {
