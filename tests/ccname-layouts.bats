@@ -189,3 +189,20 @@ app;a_ 6'
 	sort -k2,2n frames | ccname -q --fold | cmp - expected
 	tac frames | ccname -q --fold | cmp - expected
 }
+
+@test "FRAME lines have their own names, however many and however long those are" {
+	awk -v kernel=$KERNEL 'BEGIN {
+		print "MMAP - - - - addr=0x100000 len=0x100000 pgoff=0x0 mode=kernel path=[kernel.kallsyms]"
+		for (i = 0; i <= 2500; i++) {
+			name[i] = sprintf("f%0" 1 + i % 300 "d", i)
+			printf "KALLSYMS - - - - addr=0x%x type=T sym=%s\n", 1048576 + 16 * i, name[i]
+		}
+		for (n = 0; n < 7500; n++) {
+			i = n * 7 % 2500
+			comm = sprintf("c%0" 1 + int(n / 3) % 250 "d", 0)
+			printf "SAMPLE 1.0 0 1 1 event=e comm=%s mode=kernel chain=%s,0x%x\n", comm, kernel, 1048576 + 16 * i + 4
+			printf "mode=kernel level=k sym=%s off=0x4 dso=[kernel.kallsyms] comm=%s event=e period=1\n", name[i], comm >"expected"
+		}
+	}' >input
+	ccname -k FRAME input | cut -d ' ' -f 10- | cmp expected -
+}

@@ -189,3 +189,33 @@ prints() {
 	recording '"%s\n", REC->name' 'name=a\x0a\x1b' | sed 's/event=e /event=e\\x0a /; $s/$/ comm=c\\x0a/' >input
 	same "$(ftfmt input | grep -v '^#')" '              c\x0a-1       [000] .....     1.000000: e\x0a: a\x0a\x1b'
 }
+
+@test "a padded number that does not fit its width, and a word that an array lacks" {
+	prints '999 00000999' '"%03d %08u", REC->i, REC->i' i=999
+	prints '1000 -01 4294967295' '"%03d %03d %03u", REC->u, REC->i, REC->i' u=1000 i=-1
+	prints '807060504030201 0807060504030201 ?' '"%lx %016llx %lx", ((u64 *)REC->b)[0], ((u64 *)REC->b)[0], ((u64 *)REC->b)[1]' b=010203040506070809
+}
+
+@test "names of values are right however often and in whatever order the values come" {
+	local long=a_name_that_is_longer_than_any_text_that_is_kept_for_a_value print
+	print='"%s%s %s %s", __print_flags(REC->u & 7, "|", {1, "A"}, {2, "B"}, {4, "'$long'"}), REC->u & 8 ? "+" : "", '
+	print+='__print_symbolic(REC->u, {0, "zero"}), REC->i ? __print_symbolic(REC->u & 1, {0, "even"}, {1, "odd"}) : "none"'
+	{
+		recording "$print" | sed '$d'
+		awk -v long=$long 'BEGIN {
+			for (n = 0; n < 3000; n++) {
+				u = n * n % 211
+				i = n % 3
+				flags = (u % 2 ? "|A" : "") (u % 4 >= 2 ? "|B" : "") (u % 8 >= 4 ? "|" long : "")
+				print "EVENT 1.0 0 1 1 event=e system=t arg_i=" i " arg_u=" u
+				print substr(flags, 2) (u % 16 >= 8 ? "+" : ""), u ? sprintf("0x%x", u) : "zero", i ? u % 2 ? "odd" : "even" : "none" >"expected"
+			}
+		}'
+	} >input
+	ftfmt input | sed '/^#/d; s/^.* 1\.000000: e: //' | cmp expected -
+}
+
+@test "a symbol is told from the padding that bears its name" {
+	BEFORE=$(printf 'KALLSYMS - - - - addr=0x%s type=t sym=%s\n' 1000 __pfx_run 1010 run 1020 __pfx_a_run 1030 run 1040 un 1050 end)
+	prints '__pfx_run run __pfx_a_run run un' '"%ps %ps %ps %ps %ps", REC->p, REC->p + 16, REC->p + 32, REC->p + 48, REC->p + 64' p=0x0000000000001000
+}

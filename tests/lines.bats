@@ -160,3 +160,48 @@ LINE='SAMPLE 1.500000000 2 30 31 event=cycles comm=a\x20b mode=user ip=0x0000000
 	exec 5>&-
 	wait $!
 }
+
+# Lines that are the one before with a little changed, in every order.
+near_lines() {
+	local a=0x00000000000abcde b=0xffffffff81000000
+	awk '{ line[NR] = $0 } END { for (i = 1; i <= NR; i++) for (j = 1; j <= NR; j++) print line[i] "\n" line[j] }' <<-EOF
+		SAMPLE 1.500000000 2 30 31 event=cycles comm=abc mode=user ip=$a period=70 chain=$a,$b,$a
+		SAMPLE 1.500000001 2 30 31 event=cycles comm=ab mode=user ip=$a period=7 chain=$a,$b
+		SAMPLE 1.500000001 2 30 3 event=cycles comm=ab mode=kernel ip=$b period=7
+		SAMPLE 11.500000001 - 30 31 event=cycles comm=a\\x20b mode=user ip=$a period=70 chain=$a
+		SAMPLE 11.000000000 2 - - event=a\\x20b comm=a\\x20b period=70 chain=$b,$b,$a,$a,$b later=1
+		SAMPLE - 2 30 31 event=cycles comm= mode=user ip=$a period=70 chain=
+		SAMPLE 1.500000000 2 30 31
+		COMM 1.500000000 2 30 31 comm=abc
+	EOF
+}
+
+@test "a line is read alike whatever line came before it, also across a refill of the buffer" {
+	for _ in $(seq 40); do near_lines; done >in
+	[ "$(wc -c <in)" -gt 500000 ]
+	perfsplit in | sed '1d; $d' | cmp - in
+	sed 's/$/\r/' in | perfsplit | sed '1d; $d' | cmp - in
+}
+
+@test "a fault is found even where the line repeats the one before up to it" {
+	for bad in "${LINE/1.500000000/1.50000000x}" "${LINE/1.500000000/1.5000000000x}" "${LINE}x" "$LINE,x" "$LINE period=7"; do
+		run -1 --separate-stderr perfsplit -F period < <(printf '%s\n' "$LINE" "$bad" "$LINE")
+		same "$output" $'7\n7'
+		contains "$stderr" 'line 2: '
+	done
+}
+
+@test "a chain of any length comes back whole, and one wrong byte anywhere in it is found" {
+	awk 'BEGIN {
+		for (count = 1; count <= 7; count++) {
+			chain = chain (count > 1 ? "," : "") sprintf("0x%s%08x", "fedcba98", count * 19088743)
+			print "SAMPLE - - - - chain=" chain >"sound"
+			for (i = 1; i <= length(chain); i++)
+				print "SAMPLE - - - - chain=" substr(chain, 1, i - 1) substr("g/:@G`", i % 6 + 1, 1) substr(chain, i + 1) >"faulty"
+		}
+	}'
+	perfsplit sound | sed '1d; $d' | cmp - sound
+	run -1 --separate-stderr perfsplit -F chain faulty
+	same "$output" ''
+	contains "$stderr" "$(($(wc -l <faulty) - 5)) more like this"
+}

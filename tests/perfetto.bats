@@ -232,3 +232,21 @@ damaged() {
 	contains "$output" "swapper/0"
 	contains "$(<trace.txt)" "sched_switch: prev_comm="
 }
+
+@test "the earliest event of a long trace may lie anywhere in its last bundle, and hours may lie between events" {
+	awk 'BEGIN {
+		for (bundle = 0; bundle < 300; bundle++) {
+			printf "1{1{1:%d", bundle % 5
+			for (i = 0; i < 60; i++) {
+				time = bundle == 299 && i == 20 ? 127 : 128 + int(bundle / 5) * 1e11 + int(i / 2) * 2e9
+				printf " 2{1:%.0f 2:%d 13{1:1 2:0}}", time, ++events
+			}
+			print "}}"
+		}
+	}' | protobuf >trace
+	[ "$(wc -c <trace)" -gt 300000 ]
+	ftfmt -F time,cpu,tid trace >events
+	same "$(wc -l <events)" 18000
+	same "$(head -n 1 events)" $'0.000000127\t4\t17961'
+	sort -c -u -k 1,1n -k 2,2n -k 3,3n events
+}
