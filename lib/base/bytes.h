@@ -8,11 +8,10 @@
 #include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-/* A loop with `item` pointing to each item in turn. With none, `items` may be NULL, to which C does not let 0 be added.
- */
+/* A loop with `item` pointing to each in turn. With none, `items` may be NULL, to which C lets not even 0 be added. */
 #define FOR_EACH(item, items, count)                                                                                   \
-	for (__typeof__(*(items)) *item = (items), *item##_end = (count) ? item + (count) : item; item != item##_end;  \
-	     item++)
+	for (__typeof__(*(items)) *(item) = (items), *item##_end = (count) ? (item) + (count) : (item);                \
+	     (item) != item##_end; (item)++)
 #define BIT(n) ((uint64_t)1 << (n))
 #define STRING_OF(macro) QUOTED(macro)
 #define QUOTED(text) #text

@@ -104,9 +104,11 @@ static void requeue_first_run(struct time_queue *queue)
 	heap_advance(&queue->runs, entry->time);
 }
 
-static int compare_ranks(const void *a, const void *b)
+static int compare_ranks(const void *left, const void *right)
 {
-	return ((const struct heap_item *)a)->rank < ((const struct heap_item *)b)->rank ? -1 : 1;
+	const struct heap_item *a = left, *b = right;
+
+	return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 static void start_tournament(struct time_queue *queue, uint64_t last)

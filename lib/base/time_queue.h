@@ -43,11 +43,10 @@ struct time_queue {
 	/* Entries are taken a window of time at once: from one run, which stays first in the heap, */
 	uint64_t window_first, window_last;
 	struct queue_run *leader;
-	/* or from all that overlap, which leave the heap in the order of their ranks. Not from files, whose ranks vary.
-	 */
+	/* or from all that overlap, which leave the heap in the order of their ranks. */
 	struct tournament tournament;
 	ARRAY(struct heap_item) players;
-	bool has_spilled;
+	bool has_spilled; /* so no more of that, as the rank of a run in a file changes with each entry */
 };
 
 void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size);

@@ -1,6 +1,6 @@
 /*
  * Finds the lowest of many keys again and again, as the winner's is replaced. Unlike a heap it takes no branch that
- * depends on the keys, which halves the cost of merging streams that take turns at random.
+ * depends on the keys, so it is the faster for merging streams that take turns at random.
  */
 #ifndef BASE_TOURNAMENT_H
 #define BASE_TOURNAMENT_H
