@@ -3,8 +3,13 @@
 #include "base/mem.h"
 
 struct thread {
-	ARRAY(struct thread_state) states; /* in time order */
-	uint64_t exit_number;		   /* from 1; 0 while it lives */
+	union {
+		struct thread_state *states; /* in time order */
+		struct thread *next_spare;
+	};
+	size_t count, capacity;
+	uint64_t exit_number;	   /* from 1; 0 while it lives */
+	struct thread_state first; /* all the room that most threads need */
 };
 
 struct thread_exit {
@@ -12,33 +17,52 @@ struct thread_exit {
 	uint64_t time;
 };
 
+static struct thread *add_thread(struct threads *threads, int64_t tid, struct thread_state state)
+{
+	struct thread *thread = threads->spare ? threads->spare : arena_alloc(&threads->names.arena, sizeof *thread);
+
+	threads->spare = thread->next_spare;
+	*thread = (struct thread){ .states = &thread->first, .count = 1, .capacity = 1, .first = state };
+	table_put(&threads->by_tid, (uint64_t)tid, thread);
+	return thread;
+}
+
+static struct thread_state *extend_history(struct threads *threads, struct thread *thread)
+{
+	bool was_short = thread->capacity == 1;
+
+	if (thread->count == thread->capacity) {
+		thread->capacity *= 2;
+		thread->states =
+			mem_resize(was_short ? NULL : thread->states, thread->capacity, sizeof *thread->states);
+		threads->has_long_histories = true;
+	}
+	if (was_short)
+		thread->states[0] = thread->first;
+	return &thread->states[thread->count++];
+}
+
 static struct thread_state *add_state(struct threads *threads, int64_t tid, struct thread_state state)
 {
 	struct thread *thread = table_get(&threads->by_tid, (uint64_t)tid);
 	struct thread_state *last;
 
-	if (!thread) {
-		table_put(&threads->by_tid, (uint64_t)tid, thread = mem_zeroed(1, sizeof *thread));
-		/* All the room that most threads need. */
-		thread->states.items =
-			mem_resize(NULL, thread->states.count = thread->states.capacity = 1, sizeof state);
-		thread->states.items[0] = state;
-	}
-	last = &thread->states.items[thread->states.count - 1];
+	if (!thread)
+		return add_thread(threads, tid, state)->states;
+	last = &thread->states[thread->count - 1];
 	if (state.since <= last->since)
 		state.since = last->since;
 	else if (threads->keeps_history)
-		last = ARRAY_ADD(&thread->states);
+		last = extend_history(threads, thread);
 	thread->exit_number = 0;
 	*last = state;
 	return last;
 }
 
-static void free_thread(struct thread *thread)
+static void free_history(struct thread *thread)
 {
-	if (thread)
-		free(thread->states.items);
-	free(thread);
+	if (thread && thread->capacity > 1)
+		free(thread->states);
 }
 
 /* If its number has gone to another thread since, only the history up to the exit goes. */
@@ -51,13 +75,15 @@ static void forget(struct threads *threads, struct thread_exit exit, uint64_t nu
 		return;
 	if (thread->exit_number == number) {
 		table_remove(&threads->by_tid, (uint64_t)exit.tid);
-		free_thread(thread);
+		free_history(thread);
+		thread->next_spare = threads->spare;
+		threads->spare = thread;
 		return;
 	}
-	while (past + 1 < thread->states.count && thread->states.items[past].since <= exit.time)
+	while (past + 1 < thread->count && thread->states[past].since <= exit.time)
 		past++;
-	thread->states.count -= past;
-	memmove(thread->states.items, thread->states.items + past, thread->states.count * sizeof *thread->states.items);
+	thread->count -= past;
+	memmove(thread->states, thread->states + past, thread->count * sizeof *thread->states);
 }
 
 static void note_exit(struct threads *threads, struct thread_exit exit)
@@ -79,7 +105,7 @@ struct thread_state *threads_get(struct threads *threads, uint64_t id)
 {
 	struct thread *thread = table_get(&threads->by_tid, id);
 
-	return thread ? thread->states.items : add_state(threads, (int64_t)id, (struct thread_state){ .pid = NO_ID });
+	return thread ? thread->states : add_state(threads, (int64_t)id, (struct thread_state){ .pid = NO_ID });
 }
 
 const struct thread_state *threads_find(struct threads *threads, int64_t tid, uint64_t time)
@@ -92,12 +118,12 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 	if (!thread)
 		return add_state(threads, 0,
 				 (struct thread_state){ .comm = intern_add(&threads->names, span_of("swapper")) });
-	for (high = thread->states.count; high - low > 1;) {
+	for (high = thread->count; high - low > 1;) {
 		size_t middle = low + (high - low) / 2;
 
-		*(thread->states.items[middle].since <= time ? &low : &high) = middle;
+		*(thread->states[middle].since <= time ? &low : &high) = middle;
 	}
-	return &thread->states.items[low];
+	return &thread->states[low];
 }
 
 bool foretells_late_data(const struct record *r)
@@ -135,9 +161,10 @@ void threads_note(struct threads *threads, const struct record *r)
 
 void threads_free(struct threads *threads)
 {
-	for (size_t i = 0; i < threads->by_tid.size; i++)
-		free_thread(threads->by_tid.slots[i].value);
+	for (size_t i = 0; threads->has_long_histories && i < threads->by_tid.size; i++)
+		free_history(threads->by_tid.slots[i].value);
 	free(threads->exits);
 	table_free(&threads->by_tid);
 	intern_free(&threads->names);
+	*threads = (struct threads){ .keeps_history = threads->keeps_history };
 }

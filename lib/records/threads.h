@@ -22,7 +22,8 @@ struct threads {
 	bool keeps_history; /* set before use if look-ups go back in time */
 	struct table by_tid;
 	struct intern names;
-	bool keeps_exited;
+	bool keeps_exited, has_long_histories;
+	struct thread *spare;	   /* a list of forgotten ones, to be used again */
 	struct thread_exit *exits; /* a ring of the last ones */
 	uint64_t exit_count;
 };
