@@ -152,7 +152,7 @@ const struct queue_entry *time_queue_take_afresh(struct time_queue *queue, uint6
 		return NULL;
 	first = queue->runs.items[0].stream;
 	second = heap_second_key(&queue->runs);
-	if (!queue->has_spilled && second <= last &&
+	if (!queue->has_files && second <= last &&
 	    second <= (first == queue->newest ? queue->last_time : first->last_time)) {
 		start_tournament(queue, last);
 		return time_queue_take_winner(queue);
@@ -184,10 +184,10 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 	}
 	free(all.items);
 	output_init(&out, file_open_temporary(), TEMPORARY_NAME);
-	for (; queue->runs.count; requeue_first_run(queue)) {
-		entry = queue_run_take(queue->runs.items[0].stream);
+	queue->has_files = level > 0;
+	while ((entry = time_queue_take(queue, UINT64_MAX)))
 		output_bytes(&out, entry, entry->size);
-	}
+	queue->has_files = true;
 	output_finish(&out);
 	free(queue->runs.items);
 	queue->runs = others;
@@ -203,7 +203,6 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 /* The open files, and so their buffers, stay at a few dozen for each 48-fold growth of the input. */
 static void spill(struct time_queue *queue)
 {
-	queue->has_spilled = true;
 	for (unsigned level = 0; merge_level(queue, level) >= FAN_IN;)
 		level++;
 }

@@ -46,7 +46,7 @@ struct time_queue {
 	/* or from all that overlap, which leave the heap in the order of their ranks. */
 	struct tournament tournament;
 	ARRAY(struct heap_item) players;
-	bool has_spilled; /* so no more of that, as the rank of a run in a file changes with each entry */
+	bool has_files; /* so no more of that, as the rank of a run in a file changes with each entry */
 };
 
 void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size);

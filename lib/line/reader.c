@@ -147,14 +147,15 @@ static bool add_extra(struct reader *reader, struct span token)
 	return true;
 }
 
-static bool take_columns(struct reader *reader, struct span *rest)
+/* Those after the kind, which is NULL if that was none. */
+static bool take_columns(struct reader *reader, const struct kind *kind, struct span *rest)
 {
 	struct span columns[COLUMN_COUNT];
 
-	for (size_t i = 0; i < COLUMN_COUNT; i++)
+	for (size_t i = COLUMN_KIND + 1; i < COLUMN_COUNT; i++)
 		columns[i] = next_token(rest);
-	record_start(&reader->record, find_kind(reader, columns[COLUMN_KIND]));
-	return (reader->record.kind && parse_columns(columns, &reader->record)) ||
+	record_start(&reader->record, kind);
+	return (kind && parse_columns(columns, &reader->record)) ||
 	       reject(reader, "not a record line (KIND TIME CPU PID TID key=value ...)", reader->line);
 }
 
@@ -195,16 +196,16 @@ ALWAYS_INLINE bool take_rest(struct reader *reader, const char *rest, const char
 NEVER_INLINE bool parse_unusual_line(struct reader *reader, char *store)
 {
 	const struct line_habit *tried = reader->habit;
-	struct span line = reader->line, keys = line;
+	const struct kind *kind;
+	struct span line = reader->line, words = line;
 	const char *rest;
 
-	if (is_idle_line(line) || !take_columns(reader, &keys))
+	if (is_idle_line(line))
 		return false;
-	if (reader->habit == tried)
-		return take_keys(reader, keys, 0, store);
-	if ((rest = quick_parse(reader->habit, &reader->last, line, &reader->record, &store)))
+	kind = find_kind(reader, next_token(&words));
+	if (reader->habit != tried && (rest = quick_parse(reader->habit, &reader->last, line, &reader->record, &store)))
 		return take_rest(reader, rest, line.data + line.len, store);
-	return take_columns(reader, &line) && take_keys(reader, line, 0, store);
+	return take_columns(reader, kind, &words) && take_keys(reader, words, 0, store);
 }
 
 /* False if it is idle or damaged. */

@@ -2,12 +2,14 @@
 
 #include "base/mem.h"
 
+#define HISTORY_MAX INT32_MAX /* which memory could hardly hold */
+
 struct thread {
 	union {
 		struct thread_state *states; /* in time order */
 		struct thread *next_spare;
 	};
-	size_t count, capacity;
+	uint32_t count, capacity;
 	uint64_t exit_number;	   /* from 1; 0 while it lives */
 	struct thread_state first; /* all the room that most threads need */
 };
@@ -32,9 +34,9 @@ static struct thread_state *extend_history(struct threads *threads, struct threa
 	bool was_short = thread->capacity == 1;
 
 	if (thread->count == thread->capacity) {
-		thread->capacity *= 2;
 		thread->states =
-			mem_resize(was_short ? NULL : thread->states, thread->capacity, sizeof *thread->states);
+			mem_resize(was_short ? NULL : thread->states, thread->capacity, 2 * sizeof *thread->states);
+		thread->capacity *= 2;
 		threads->has_long_histories = true;
 	}
 	if (was_short)
@@ -52,7 +54,7 @@ static struct thread_state *add_state(struct threads *threads, int64_t tid, stru
 	last = &thread->states[thread->count - 1];
 	if (state.since <= last->since)
 		state.since = last->since;
-	else if (threads->keeps_history)
+	else if (threads->keeps_history && thread->count < HISTORY_MAX)
 		last = extend_history(threads, thread);
 	thread->exit_number = 0;
 	*last = state;
@@ -69,7 +71,7 @@ static void free_history(struct thread *thread)
 static void forget(struct threads *threads, struct thread_exit exit, uint64_t number)
 {
 	struct thread *thread = table_get(&threads->by_tid, (uint64_t)exit.tid);
-	size_t past = 0;
+	uint32_t past = 0;
 
 	if (!thread)
 		return;

@@ -210,7 +210,8 @@ static void note_sideband(struct stack_builder *builder, const struct record *r)
 		note_picked(builder, r);
 	if (sample_request_has_keys(&builder->options->request))
 		tracepoints_note(&builder->samples.tracepoints, r);
-	threads_note(&builder->threads, r);
+	if (!builder->meets_no_spe)
+		threads_note(&builder->threads, r);
 	callchains_note(&builder->callchains, r);
 }
 

@@ -30,7 +30,7 @@ struct stack_builder {
 	struct filter *filter;
 	struct diag *diag;
 	struct sample_reader samples;
-	struct threads threads;
+	struct threads threads; /* for SPE records that lack their process */
 	struct callchains callchains;
 	struct resolver resolver;
 	struct deferred deferred;
@@ -41,6 +41,7 @@ struct stack_builder {
 	struct buffer values, names;
 	uint64_t sample_count, unmerged_count, empty_count;
 	bool where_needs_no_frames;
+	bool meets_no_spe;    /* the source may set it, as only lines have those */
 	bool has_read_frames; /* which were named already */
 };
 

@@ -89,6 +89,7 @@ static void read_records(struct stack_source *s)
 		diag_warn(&tool->diag, "the input does not begin with a record line or a folded stack; for the text of "
 				       "'perf report -D' use --dump, and in place of that of 'perf script' give the "
 				       "recording itself");
+	s->builder.meets_no_spe = s->format == FORMAT_PERF;
 	source_read(tool, s->format == FORMAT_PERF ? FORMAT_PERF : FORMAT_LINES,
 		    &(struct perf_options){ .unused_fields = needs_all ? 0 : ~STACK_BUILDER_SAMPLE_FIELDS }, &sink);
 	if (!s->had_input && tool->diag.status == STATUS_CLEAN)
