@@ -19,8 +19,11 @@ void held_add(struct held_list *list, const struct record *r)
 	struct held *held;
 	char *to;
 
-	for (unsigned i = 0; i < r->kind->field_count; i++)
-		size += record_has(r, i) ? data_size(r->kind->fields[i].type, &r->values[i]) : 0;
+	for (uint64_t left = r->present; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		size += data_size(r->kind->fields[i].type, &r->values[i]);
+	}
 	for (size_t i = 0; i < r->extra_count; i++)
 		size += r->extras[i].key.len + data_size(r->extras[i].type, &r->extras[i].value);
 	held = mem_resize(NULL, size, 1);
@@ -28,10 +31,12 @@ void held_add(struct held_list *list, const struct record *r)
 	held->record = *r;
 	held->record.extras = held->extras;
 	to = (char *)(held->extras + r->extra_count);
-	for (unsigned i = 0; i < r->kind->field_count; i++)
-		if (record_has(r, i))
-			held->record.values[i].data =
-				append(&to, r->values[i].data, data_size(r->kind->fields[i].type, &r->values[i]));
+	for (uint64_t left = r->present; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		held->record.values[i].data =
+			append(&to, r->values[i].data, data_size(r->kind->fields[i].type, &r->values[i]));
+	}
 	for (size_t i = 0; i < r->extra_count; i++) {
 		struct extra *extra = &held->extras[i];
 
