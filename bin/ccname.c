@@ -284,7 +284,7 @@ static void finish(struct ccname *c)
 
 int main(int argc, char **argv)
 {
-	static struct ccname c; /* large, and a short run touches little of it */
+	struct ccname c = { 0 };
 	const struct profile_view *view;
 
 	tool_start(&c.tool, &spec, argc, argv);
