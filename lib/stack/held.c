@@ -16,7 +16,7 @@ static const void *append(char **to, const void *data, size_t size)
 void held_add(struct held_list *list, const struct record *r)
 {
 	size_t size = sizeof(struct held) + r->extra_count * sizeof(struct extra);
-	struct held *held;
+	struct held *held = list->spare;
 	char *to;
 
 	for (uint64_t left = r->present; left;) {
@@ -26,7 +26,11 @@ void held_add(struct held_list *list, const struct record *r)
 	}
 	for (size_t i = 0; i < r->extra_count; i++)
 		size += r->extras[i].key.len + data_size(r->extras[i].type, &r->extras[i].value);
-	held = mem_resize(NULL, size, 1);
+	if (!held || held->size < size) {
+		held = mem_resize(held, size, 1);
+		held->size = size;
+	}
+	list->spare = NULL;
 	held->next = NULL;
 	held->record = *r;
 	held->record.extras = held->extras;
@@ -49,11 +53,20 @@ void held_add(struct held_list *list, const struct record *r)
 	list->count++;
 }
 
-void held_clear(struct held_list *list)
+void held_restart(struct held_list *list)
 {
-	for (struct held *held = list->first, *next; held; held = next) {
+	if (!list->first)
+		return;
+	for (struct held *held = list->first->next, *next; held; held = next) {
 		next = held->next;
 		free(held);
 	}
-	*list = (struct held_list){ 0 };
+	*list = (struct held_list){ .spare = list->first };
+}
+
+void held_clear(struct held_list *list)
+{
+	held_restart(list);
+	free(list->spare);
+	list->spare = NULL;
 }

@@ -2,7 +2,7 @@
 
 #include "stack/kinds.h"
 
-/* A thread that is off the CPU. */
+/* A thread that has left the CPU. It is back if it holds no sample. */
 struct sleeper {
 	struct held_list sample; /* of several records only if they are FRAME lines */
 	uint64_t loss_count;	 /* when it left */
@@ -14,26 +14,33 @@ static struct sleeper exited;
 /* `time` is NO_TIME if the switch-in was missed. Lost records may hide any number of switches. */
 static void wake(struct off_cpu *o, struct sleeper *sleeper, uint64_t time)
 {
-	uint64_t since = sleeper->sample.first->record.time;
-	bool is_timed = time != NO_TIME && since <= time && sleeper->loss_count == o->loss_count;
+	uint64_t since;
+	bool is_timed;
 
+	if (!sleeper || !sleeper->sample.first)
+		return;
+	since = sleeper->sample.first->record.time;
+	is_timed = time != NO_TIME && since <= time && sleeper->loss_count == o->loss_count;
 	o->timed_count += is_timed;
 	o->untimed_count += !is_timed;
 	o->samples->time_off_cpu = time - since;
 	for (const struct held *held = sleeper->sample.first; held && is_timed; held = held->next)
 		sink_put(&o->sink, &held->record);
+	held_restart(&sleeper->sample);
+}
+
+static void forget(struct off_cpu *o, struct sleeper *sleeper)
+{
+	if (!sleeper || sleeper == &exited)
+		return;
+	wake(o, sleeper, NO_TIME);
 	held_clear(&sleeper->sample);
 	free(sleeper);
 }
 
 static void switch_in(struct off_cpu *o, uint64_t tid, uint64_t time)
 {
-	struct sleeper *sleeper = table_get(&o->threads, tid);
-
-	if (sleeper && sleeper != &exited) {
-		table_remove(&o->threads, tid);
-		wake(o, sleeper, time);
-	}
+	wake(o, table_get(&o->threads, tid), time);
 }
 
 static void switch_out(struct off_cpu *o, const struct record *r)
@@ -43,12 +50,12 @@ static void switch_out(struct off_cpu *o, const struct record *r)
 	/* Thread 0 is the idle task of every CPU at once. */
 	if (sleeper == &exited || r->tid <= 0)
 		return;
-	if (!sleeper || r->kind != &stack_kinds[KIND_FRAME] || r->time != sleeper->sample.last->record.time ||
-	    sleeper->sample.count == HELD_LINES_MAX) {
-		switch_in(o, (uint64_t)r->tid, NO_TIME);
-		sleeper = mem_zeroed(1, sizeof *sleeper);
+	if (!sleeper)
+		table_put(&o->threads, (uint64_t)r->tid, sleeper = mem_zeroed(1, sizeof *sleeper));
+	if (!sleeper->sample.last || r->kind != &stack_kinds[KIND_FRAME] ||
+	    r->time != sleeper->sample.last->record.time || sleeper->sample.count == HELD_LINES_MAX) {
+		wake(o, sleeper, NO_TIME);
 		sleeper->loss_count = o->loss_count;
-		table_put(&o->threads, (uint64_t)r->tid, sleeper);
 	}
 	held_add(&sleeper->sample, r);
 }
@@ -90,7 +97,7 @@ bool off_cpu_take(struct off_cpu *o, const struct record *r)
 		if (record_number(r, SWITCH_DIRECTION, DIRECTION_OUT) == DIRECTION_IN)
 			switch_in(o, (uint64_t)r->tid, r->time);
 	} else if (kind == KIND_FORK || kind == KIND_EXIT) {
-		switch_in(o, (uint64_t)r->tid, NO_TIME);
+		forget(o, table_get(&o->threads, (uint64_t)r->tid));
 		table_remove(&o->threads, (uint64_t)r->tid);
 		if (kind == KIND_EXIT)
 			table_put(&o->threads, (uint64_t)r->tid, &exited);
@@ -102,8 +109,7 @@ bool off_cpu_take(struct off_cpu *o, const struct record *r)
 void off_cpu_finish(struct off_cpu *o, struct diag *diag)
 {
 	for (size_t i = 0; i < o->threads.size; i++)
-		if (o->threads.slots[i].value && o->threads.slots[i].value != &exited)
-			wake(o, o->threads.slots[i].value, NO_TIME);
+		forget(o, o->threads.slots[i].value);
 	table_free(&o->threads);
 	if (o->untimed_count)
 		diag_warn(diag,
