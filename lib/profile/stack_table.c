@@ -42,8 +42,8 @@ void stack_table_add(struct stack_table *table, uint32_t tag, const struct locat
 			to = put_number(to, frames++->location->number, &hash);
 	if (root)
 		to = put_number(to, root->number, &hash);
-	for (const struct frame *frame = frames + count; frame != frames;)
-		to = put_number(to, (--frame)->location->number, &hash);
+	while (count)
+		to = put_number(to, frames[--count].location->number, &hash);
 	buffer_commit(&table->keys, to);
 	table->hashes[table->waiting] = (uint32_t)hash_u64(hash);
 	table->key_ends[table->waiting] = table->keys.len;
