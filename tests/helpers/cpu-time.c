@@ -4,6 +4,7 @@
  */
 #include <err.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,14 +22,19 @@ int main(int argc, char **argv)
 
 	if (argc < 2)
 		errx(2, "usage: cpu-time COMMAND ARGUMENT...");
+	/* perf does not always wait for its addr2line processes, whose time counts too. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	child = fork();
 	if (child == 0) {
 		if (freopen("/dev/null", "w", stdout))
 			execvp(argv[1], argv + 1);
 		err(2, "%s", argv[1]);
 	}
-	if (child < 0 || wait4(child, &status, 0, &usage) < 0)
+	if (child < 0 || waitpid(child, &status, 0) < 0)
 		err(2, "%s", argv[1]);
+	while (wait(NULL) > 0)
+		continue;
+	getrusage(RUSAGE_CHILDREN, &usage);
 	printf("%.6f %.1f\n", seconds(usage.ru_utime) + seconds(usage.ru_stime), (double)usage.ru_maxrss / 1024);
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
