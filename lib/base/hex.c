@@ -1,6 +1,6 @@
 #include "base/hex.h"
 
-#include "base/simd.h"
+#include "base/put.h"
 
 #define WIDE ((size_t)32) /* bytes a step */
 #define ADDRESS_STRIDE ((size_t)ADDRESS_TEXT_SIZE + 1)
@@ -168,11 +168,8 @@ char *put_addresses(char *to, const void *numbers, size_t count)
 		put_address_pairs(to, numbers, count);
 		return to + count * ADDRESS_STRIDE;
 	}
-	for (size_t i = 0; i < count; i++, to += ADDRESS_STRIDE) {
-		memcpy(to, "0x", 2);
-		simd_hex(to + 2, __builtin_bswap64(load64((const uint8_t *)numbers + 8 * i, HOST_IS_BIG)));
-		to[ADDRESS_TEXT_SIZE] = ',';
-	}
+	for (size_t i = 0; i < count; i++)
+		to = PUT_LITERAL(put_address(to, load64((const uint8_t *)numbers + 8 * i, HOST_IS_BIG)), ",");
 	return to;
 }
 

@@ -1,7 +1,5 @@
 #include "symbol/debug_file.h"
 
-#include <unistd.h>
-
 #define DEBUG_ROOT "{root}/usr/lib/debug"
 #define BY_ID DEBUG_ROOT "/.build-id/{id}.debug", "{debuginfod}/debuginfo", "{symfs}/.debug/.build-id/{id}/debug"
 
@@ -63,11 +61,10 @@ static char *next_path(struct path_walk *walk)
 		return path;
 	walk->next = walk->is_in_process ? walk->next : 0;
 	walk->is_in_process = true;
-	parts.root = process_root = search_path(walk->search, "{root}" PROCESS_ROOT, &parts);
-	if (process_root && !access(process_root, F_OK))
-		for (; !path && walk->patterns[walk->next]; walk->next++)
-			if (strstr(walk->patterns[walk->next], "{root}"))
-				path = search_path(walk->search, walk->patterns[walk->next], &parts);
+	parts.root = process_root = search_process_root(walk->search, &parts);
+	for (; process_root && !path && walk->patterns[walk->next]; walk->next++)
+		if (strstr(walk->patterns[walk->next], "{root}"))
+			path = search_path(walk->search, walk->patterns[walk->next], &parts);
 	free(process_root);
 	return path;
 }

@@ -178,9 +178,8 @@ static char *find_vdso(const struct symbol_search *search, const struct file_ide
 bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid)
 {
 	bool may_be_here = search->symfs || !search_is_other_host(search);
-	char *root =
-		may_be_here ? search_path(search, "{root}" PROCESS_ROOT, &(struct path_parts){ .pid = pid }) : NULL;
-	bool is_there = root && !access(root, F_OK);
+	char *root = may_be_here ? search_process_root(search, &(struct path_parts){ .pid = pid }) : NULL;
+	bool is_there = root;
 
 	free(root);
 	return is_there;

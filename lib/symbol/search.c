@@ -165,3 +165,13 @@ char *search_path(const struct symbol_search *search, const char *pattern, const
 	buffer_add(&path, "", 1);
 	return path.data;
 }
+
+char *search_process_root(const struct symbol_search *search, const struct path_parts *parts)
+{
+	char *root = search_path(search, "{root}" PROCESS_ROOT, parts);
+
+	if (root && !access(root, F_OK))
+		return root;
+	free(root);
+	return NULL;
+}

@@ -51,6 +51,8 @@ struct path_parts {
  * are what precedes and follows its last slash. {root} is empty without --symfs.
  */
 char *search_path(const struct symbol_search *search, const char *pattern, const struct path_parts *parts);
+/* The root as the process sees it, to be freed. NULL if that is not there, as once the process has exited. */
+char *search_process_root(const struct symbol_search *search, const struct path_parts *parts);
 
 /* What follows the last slash. */
 struct span base_name(struct span path);

@@ -72,14 +72,12 @@ ALWAYS_INLINE const uint8_t *take_expected(struct value *value, enum coding codi
 	at += 2;
 	*value = value_of_number(number);
 	if (number >= 0x80) {
-		number &= 0x7f;
-		for (unsigned shift = 7;; shift += 7) {
-			if (UNLIKELY(at == end || shift == 70))
-				return NULL;
-			number |= (uint64_t)(*at & 0x7f) << shift;
-			if (*at++ < 0x80)
-				break;
-		}
+		struct cursor c = { at - 1, (size_t)(end - at) + 1, false, false };
+
+		number = proto_varint(&c);
+		if (UNLIKELY(c.failed))
+			return NULL;
+		at = c.pos;
 		*value = value_of_varint(coding, number);
 	}
 	if (coding <= CODING_FUNCTION)
