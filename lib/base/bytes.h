@@ -17,6 +17,7 @@
 #define QUOTED(text) #text
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)
+#define CACHE_LINE 64
 
 #define HOST_IS_BIG (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))

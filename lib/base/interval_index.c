@@ -3,6 +3,8 @@
 #include "base/heap.h"
 #include "base/sort.h"
 
+#define NEARBY 32
+
 static const struct extent *extent_at(const void *items, size_t size, size_t index)
 {
 	return (const void *)((const char *)items + index * size);
@@ -49,11 +51,18 @@ void interval_index_build(struct interval_index *index, const void *items, size_
 
 uint32_t interval_index_find(const struct interval_index *index, uint64_t address)
 {
-	size_t low = 0;
+	size_t low = 0, left = index->count;
 
 	if (!index->count || address < index->starts[0])
 		return NOT_COVERED;
-	for (size_t left = index->count; left > 1; left -= left / 2)
+	for (; left > NEARBY; left -= left / 2)
+		low += index->starts[low + left / 2] <= address ? left / 2 : 0;
+	/* The last steps are those that wait for memory, so all that they may need is asked for at once. */
+	for (size_t i = 0; i < left; i += CACHE_LINE / sizeof *index->starts) {
+		__builtin_prefetch(&index->starts[low + i]);
+		__builtin_prefetch(&index->owners[low + i]);
+	}
+	for (; left > 1; left -= left / 2)
 		low += index->starts[low + left / 2] <= address ? left / 2 : 0;
 	return index->owners[low];
 }

@@ -24,35 +24,42 @@ const struct interned *locations_symbol(struct locations *locations, struct span
 	return entry->value;
 }
 
-static uint32_t number_of(const struct interned *name)
+/* The names are interned, so their addresses stand for them. */
+static uint64_t hash_of(const struct location *l)
 {
-	return name ? (uint32_t)name->number + 1 : 0;
+	uint64_t place = (uint64_t)l->line << 32 | l->inline_depth << 8 | l->mode << 1 | l->is_jit;
+
+	return hash_u64((uintptr_t)l->dso + place) + hash_u64((uintptr_t)l->sym) * GOLDEN_RATIO +
+	       (hash_u64((uintptr_t)l->file) ^ (uintptr_t)l->build_id);
+}
+
+static bool are_alike(const struct location *a, const struct location *b)
+{
+	return a->dso == b->dso && a->sym == b->sym && a->file == b->file && a->build_id == b->build_id &&
+	       a->line == b->line && a->inline_depth == b->inline_depth && a->mode == b->mode && a->is_jit == b->is_jit;
 }
 
 const struct location *locations_intern(struct locations *locations, struct location wanted)
 {
-	const uint32_t key[] = { number_of(wanted.dso),
-				 number_of(wanted.sym),
-				 number_of(wanted.file),
-				 number_of(wanted.build_id),
-				 wanted.line,
-				 wanted.inline_depth,
-				 wanted.mode,
-				 wanted.is_jit };
-	struct interned *entry = intern_add(&locations->set, (struct span){ (const char *)key, sizeof key });
+	uint64_t key = hash_of(&wanted);
+	struct location *location;
 
-	if (!entry->value) {
-		wanted.number = (uint32_t)entry->number;
-		entry->value = memcpy(arena_alloc(&locations->set.arena, sizeof wanted), &wanted, sizeof wanted);
-		*ARRAY_ADD(&locations->list) = entry->value;
-	}
-	return entry->value;
+	/* Locations whose hashes collide take the keys that follow. */
+	for (; (location = table_get(&locations->by_hash, key)); key++)
+		if (are_alike(location, &wanted))
+			return location;
+	location = arena_alloc(&locations->arena, sizeof *location);
+	*location = wanted;
+	location->number = (uint32_t)locations->list.count;
+	table_put(&locations->by_hash, key, location);
+	return *ARRAY_ADD(&locations->list) = location;
 }
 
 void locations_free(struct locations *locations)
 {
 	demangler_free(locations->demangler);
 	intern_free(&locations->names);
-	intern_free(&locations->set);
+	table_free(&locations->by_hash);
+	arena_free(&locations->arena);
 	free(locations->list.items);
 }

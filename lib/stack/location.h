@@ -27,7 +27,8 @@ struct locations {
 	bool has_mangled_names; /* that were left so because nobody asked */
 	struct demangler *demangler;
 	struct intern names; /* of objects, symbols, files and threads; a symbol's value is its demangled name */
-	struct intern set;
+	struct table by_hash;
+	struct arena arena;
 	ARRAY(const struct location *) list;
 };
 

@@ -15,7 +15,9 @@ struct space {
 	struct view inherited;
 	ARRAY(struct map) log;
 	ARRAY(struct interval_index) blocks; /* by where they end: only the largest that ends there is ever used */
-	unsigned merges;		     /* that its maps have been through */
+	struct interval_index whole;	     /* of the first `whole_count` maps: the state that is searched most */
+	size_t whole_count, other_searches;
+	unsigned merges; /* that its maps have been through */
 
 	int64_t pid;
 	uint64_t since, until;	       /* its fork; its exit, or the last look at it after that */
@@ -39,6 +41,7 @@ static void release(struct space *space)
 
 		for (size_t i = 0; i < space->blocks.count; i++)
 			interval_index_free(&space->blocks.items[i]);
+		interval_index_free(&space->whole);
 		free(space->blocks.items);
 		free(space->log.items);
 		free(space);
@@ -248,7 +251,7 @@ static const struct interval_index *block_ending_at(struct space *space, size_t 
 	return &space->blocks.items[index];
 }
 
-static const struct map *find_in_log(struct space *space, size_t end, uint64_t address)
+static const struct map *find_in_blocks(struct space *space, size_t end, uint64_t address)
 {
 	for (; end % SMALLEST_BLOCK; end--)
 		if (extent_holds(space->log.items[end - 1].extent, address))
@@ -263,6 +266,23 @@ static const struct map *find_in_log(struct space *space, size_t end, uint64_t a
 			return &space->log.items[end - size + found];
 	}
 	return NULL;
+}
+
+static const struct map *find_in_log(struct space *space, size_t end, uint64_t address)
+{
+	uint32_t found;
+
+	if (end != space->whole_count) {
+		/* By then the searches have cost more than an index does. */
+		if (end <= SMALLEST_BLOCK || ++space->other_searches < end)
+			return find_in_blocks(space, end, address);
+		interval_index_free(&space->whole);
+		interval_index_build(&space->whole, space->log.items, end, sizeof(struct map));
+		space->whole_count = end;
+		space->other_searches = 0;
+	}
+	found = interval_index_find(&space->whole, address);
+	return found == NOT_COVERED ? NULL : &space->log.items[found];
 }
 
 const struct map *view_find(struct view view, uint64_t address)

@@ -5,7 +5,6 @@
 #define CACHE_BITS_FIRST 8
 #define CACHE_BITS_SPARSE 12
 #define CACHE_BITS_MAX 16
-#define CACHE_LINE 64
 
 /* A profile has few distinct addresses, and each comes very often. */
 struct cached {
@@ -258,6 +257,18 @@ ALWAYS_INLINE struct frame *add_plain_callers(const struct resolver *resolver, c
 	return frame;
 }
 
+/* A large cache lies far from the CPU, so the waits for a chain's entries are made to overlap. */
+ALWAYS_INLINE void prefetch_entries(const struct resolver *resolver, const struct value *chain, size_t leaf,
+				    uint64_t key)
+{
+	for (size_t i = leaf; i < chain->number; i++) {
+		size_t slot = slot_of(resolver, value_item(chain, i), key + (i > leaf));
+
+		__builtin_prefetch(&resolver->by_ip[slot]);
+		__builtin_prefetch(&resolver->by_ip[slot ^ 1]);
+	}
+}
+
 void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain)
 {
@@ -283,6 +294,8 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		if (ip == MARKER_USER) {
 			marker = CONTEXT_USER;
 			scope = user_scope_of(resolver, sample->pid, time);
+			if (resolver->cache_bits == CACHE_BITS_MAX)
+				prefetch_entries(resolver, chain, i + 1, scope.key);
 			is_return_address = false;
 			continue;
 		}
