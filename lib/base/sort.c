@@ -32,9 +32,11 @@ static void merge_sort(struct keyed *items, size_t count, struct keyed *spare)
 	right = items + half;
 	end = items + count;
 	while (left < spare + half && right < end) {
-		bool from_right = right->key < left->key;
+		size_t from_right = right->key < left->key;
+		const struct keyed *const sides[] = { left, right };
 
-		*items++ = *(from_right ? right : left);
+		/* With a conditional here, compilers make a branch that is guessed wrong half the time. */
+		*items++ = *sides[from_right];
 		right += from_right;
 		left += !from_right;
 	}

@@ -2,9 +2,8 @@
 
 #include "base/file.h"
 
-#define MEMORY_SHARE (12 * MIB)
 #define BLOCK_SIZE (64 * KIB)
-#define FAN_IN 48 /* files of one level that are merged into one of the next */
+#define FAN_IN 64 /* files of one level that are merged into one of the next */
 #define FILE_BUFFER (32 * KIB)
 #define RUN_NUMBER_BITS 48
 #define WINDOW_BITS 40 /* leaves a key enough for the number of any run in memory */
@@ -200,7 +199,7 @@ static size_t merge_level(struct time_queue *queue, unsigned level)
 	return peers;
 }
 
-/* The open files, and so their buffers, stay at a few dozen for each 48-fold growth of the input. */
+/* The open files, and so their buffers, stay at a few dozen for each 64-fold growth of the input. */
 static void spill(struct time_queue *queue)
 {
 	for (unsigned level = 0; merge_level(queue, level) >= FAN_IN;)
@@ -213,7 +212,7 @@ void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu,
 
 	end_newest_run(queue);
 	if (!queue->block || sizeof *run + size > queue->block->size - queue->block->used) {
-		if (queue->bytes_in_memory > MEMORY_SHARE)
+		if (queue->bytes_in_memory > (queue->memory_limit ? queue->memory_limit : QUEUE_MEMORY))
 			spill(queue);
 		start_block(queue, sizeof *run + size);
 	}

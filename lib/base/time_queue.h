@@ -10,6 +10,7 @@
 #include "base/tournament.h"
 
 #define QUEUE_CPU_LIMIT 65536 /* every CPU number is below this */
+#define QUEUE_MEMORY (12 * MIB)
 
 struct queue_entry {
 	uint64_t time;
@@ -35,6 +36,7 @@ struct time_queue {
 	uint64_t run_count;
 	struct queue_block *block, *spare_blocks;
 	size_t bytes_in_memory;
+	size_t memory_limit; /* may be set at any time; 0 stands for QUEUE_MEMORY */
 	struct queue_run *newest;
 	size_t room; /* for it to grow; 0 once it may not */
 	uint64_t last_time;

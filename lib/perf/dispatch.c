@@ -30,9 +30,8 @@ void dispatch_now(struct recording *rec, const struct raw_record *raw)
 
 void dispatcher_init(struct dispatcher *d, struct recording *rec)
 {
-	*d = (struct dispatcher){ .rec = rec,
-				  .order = { .release = dispatch_now, .rec = rec, .queue.diag = rec->diag },
-				  .aux.rec = rec };
+	*d = (struct dispatcher){ .rec = rec, .aux.rec = rec };
+	order_init(&d->order, rec, dispatch_now);
 }
 
 void dispatcher_drain(struct dispatcher *d)
@@ -54,6 +53,29 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 		dispatch_now(rec, raw);
 	else
 		order_add(&d->order, raw, key);
+}
+
+size_t dispatch_samples(struct dispatcher *d, const uint8_t *bytes, size_t len, uint64_t offset)
+{
+	const struct recording *rec = d->rec;
+	size_t done = 0;
+
+	if (rec->big != HOST_IS_BIG || rec->options->unsorted)
+		return 0;
+	while (len - done >= RECORD_HEADER_SIZE) {
+		struct raw_record raw;
+		size_t size = frame_header(bytes + done, HOST_IS_BIG, offset + done, &raw);
+
+		if (raw.type != RECORD_SAMPLE || size < RECORD_HEADER_SIZE || size > len - done)
+			break;
+		frame_body(&raw, bytes + done, size, HOST_IS_BIG);
+		raw.time = sample_time(rec, &raw.body);
+		if (!raw.time || raw.time == NO_TIME)
+			break;
+		order_add(&d->order, &raw, raw.time);
+		done += size;
+	}
+	return done;
 }
 
 static bool take_attr(struct dispatcher *d, const struct raw_record *raw)

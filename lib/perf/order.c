@@ -1,22 +1,11 @@
 #include "perf/order.h"
 
-struct queued_record {
-	uint64_t offset;
-	uint32_t type;
-	uint16_t misc;
-	uint8_t padding; /* that the queue adds to the body */
-	bool has_time;	 /* which is then its key */
-	uint8_t body[];
-};
+/* Without rounds all goes through files in any case, and more memory would gain little. */
+#define MEMORY_WITHOUT_ROUNDS (8 * MIB)
 
-void order_add(struct order *order, const struct raw_record *raw, uint64_t key)
+void order_init(struct order *order, struct recording *rec, order_consumer *release)
 {
-	struct queued_record *queued = time_queue_add(&order->queue, key, 0, sizeof *queued + raw->body.left);
-
-	*queued =
-		(struct queued_record){ raw->offset, raw->type, raw->misc, -raw->body.left & 7, raw->time != NO_TIME };
-	memcpy(queued->body, raw->body.pos, raw->body.left);
-	order->highest_key = key > order->highest_key ? key : order->highest_key;
+	*order = (struct order){ release, rec, .queue = { rec->diag, .memory_limit = MEMORY_WITHOUT_ROUNDS } };
 }
 
 void order_release(struct order *order, uint64_t last_key)
@@ -39,4 +28,5 @@ void order_end_round(struct order *order)
 {
 	order_release(order, order->release_limit);
 	order->release_limit = order->highest_key;
+	order->queue.memory_limit = QUEUE_MEMORY;
 }

@@ -11,7 +11,7 @@ static inline uint64_t sample_time(const struct recording *rec, const struct cur
 
 	if (!attr || !(attr->sample_type & HAS_TIME) || body->left < attr->time_offset + 8)
 		return NO_TIME;
-	return load64(body->pos + attr->time_offset, rec->big);
+	return load64(body->pos + attr->time_offset, body->big);
 }
 
 /* Returns NULL, or what is wrong with it. */

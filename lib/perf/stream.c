@@ -85,6 +85,10 @@ static bool take_all(struct dispatcher *d, struct unpacker *u, struct input *in,
 			return true;
 		if (!take_next(d, u, in, end))
 			return false;
+		if (!header_only && input_offset(in) < end)
+			input_consume(in,
+				      dispatch_samples(d, in->pos, size_min(end - input_offset(in), input_buffered(in)),
+						       input_offset(in)));
 	}
 	if (in->diag->status == STATUS_FAILED)
 		return false;
