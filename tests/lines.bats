@@ -183,6 +183,14 @@ near_lines() {
 	sed 's/$/\r/' in | perfsplit | sed '1d; $d' | cmp - in
 }
 
+@test "a line that has arrived only in part is not taken for a shorter one" {
+	near_lines >in
+	for most in 1 50; do
+		trickle $most <in | perfsplit | sed '1d; $d' | cmp - in
+		sed 's/$/\r/' in | trickle $most | perfsplit | sed '1d; $d' | cmp - in
+	done
+}
+
 @test "a fault is found even where the line repeats the one before up to it" {
 	for bad in "${LINE/1.500000000/1.50000000x}" "${LINE/1.500000000/1.5000000000x}" "${LINE}x" "$LINE,x" "$LINE period=7"; do
 		run -1 --separate-stderr perfsplit -F period < <(printf '%s\n' "$LINE" "$bad" "$LINE")

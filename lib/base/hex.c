@@ -109,24 +109,33 @@ WITH_AVX2 static inline __m256i take_address_pair(const char *from, uint8_t *num
 	return nibbles;
 }
 
-/* At least two, after a first 0x. False unless they are all there. */
-WITH_AVX2 static bool take_address_pairs(const char *from, uint8_t *numbers, size_t count)
+/* A bit for each of nibbles_of()'s values that is none. */
+WITH_AVX2 static inline uint32_t bad_digits(__m256i nibbles)
 {
-	const char *last = from + (count - 2) * ADDRESS_STRIDE;
-	__m256i nibbles = take_address_pair(last, numbers + 8 * (count - 2));
-	uint32_t unlike = unlike_separator(last + ADDRESS_TEXT_SIZE);
+	return (uint32_t)_mm256_movemask_epi8(_mm256_adds_epu8(nibbles, _mm256_set1_epi8(0x70)));
+}
 
-	for (; from < last; from += 2 * ADDRESS_STRIDE, numbers += 16) {
-		nibbles = _mm256_or_si256(nibbles, take_address_pair(from, numbers));
-		unlike |= unlike_separator(from + ADDRESS_TEXT_SIZE) |
-			  unlike_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE);
+/* After a first 0x, in text with room for `most`. Returns how many there are, or 0 if it cannot tell. */
+WITH_AVX2 static size_t take_address_pairs(const char *from, uint8_t *numbers, size_t most)
+{
+	__m256i nibbles = _mm256_setzero_si256();
+
+	for (size_t count = 0; count + 2 < most; count += 2, from += 2 * ADDRESS_STRIDE) {
+		__m256i pair = take_address_pair(from, numbers + 8 * count);
+		uint32_t middle = unlike_separator(from + ADDRESS_TEXT_SIZE) & SEPARATOR_BITS, has_second = !middle;
+
+		/* The end takes one branch, whether the count is odd or even. */
+		if (middle | (unlike_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE) & SEPARATOR_BITS))
+			return bad_digits(nibbles) | (bad_digits(pair) << 16 * !has_second) ? 0
+											    : count + 1 + has_second;
+		nibbles = _mm256_or_si256(nibbles, pair);
 	}
-	return !(unlike & SEPARATOR_BITS) && _mm256_testz_si256(nibbles, _mm256_set1_epi8((char)0xf0));
+	return 0;
 }
 #else
 #define has_avx2() false
 #define put_address_pairs(to, numbers, count) (void)0
-#define take_address_pairs(from, numbers, count) false
+#define take_address_pairs(from, numbers, most) 0
 #define put_wide(to, bytes, len) 0
 #define take_wide(from, bytes, len) 0
 #endif
@@ -179,10 +188,8 @@ size_t take_addresses(struct span text, void *numbers)
 
 	if (!span_starts(text, "0x"))
 		return 0;
-	/* A chain mostly ends its line, which tells how long it is. */
-	if (most >= 2 && text.len + 1 == most * ADDRESS_STRIDE && has_avx2() &&
-	    take_address_pairs(text.data, numbers, most))
-		return most;
+	if (has_avx2() && (count = take_address_pairs(text.data, numbers, most)))
+		return count;
 	for (uint64_t bytes; count < most; count++) {
 		const char *at = text.data + count * ADDRESS_STRIDE;
 

@@ -94,6 +94,20 @@ struct span input_some(struct input *in, uint64_t most);
 /* False if the input ends first. */
 bool input_skip(struct input *in, uint64_t n);
 
+/* The size of the LF or CRLF at that place in the buffer; 0 if there is none. */
+static inline size_t line_break_at(const char *at)
+{
+	return *at == '\n' ? 1 : at[0] == '\r' && at[1] == '\n' ? 2 : 0;
+}
+
+/* Consumes the next line, given the place in the buffer after its line break. */
+static inline void input_pass_line(struct input *in, const char *end)
+{
+	in->line_number++;
+	in->line_was_cut = false;
+	input_consume(in, (size_t)(end - (const char *)in->pos));
+}
+
 bool input_line_slowly(struct input *in, struct span *line);
 
 /*
@@ -106,16 +120,14 @@ static inline bool input_line(struct input *in, struct span *line)
 	const uint8_t *start = in->pos, *newline = most ? memchr(start, '\n', most) : NULL;
 	struct span found = { "", 0 }; /* so that the caller's stays in registers */
 
-	if (UNLIKELY(!newline || newline == start || newline[-1] == '\r' || *start == (uint8_t)BYTE_ORDER_MARK[0])) {
+	if (UNLIKELY(!newline || newline == start || *start == (uint8_t)BYTE_ORDER_MARK[0])) {
 		bool is_found = input_line_slowly(in, &found);
 
 		*line = found;
 		return is_found;
 	}
-	*line = span_between((const char *)start, (const char *)newline);
-	in->line_number++;
-	in->line_was_cut = false;
-	input_consume(in, line->len + 1);
+	*line = span_between((const char *)start, (const char *)newline - (newline[-1] == '\r'));
+	input_pass_line(in, (const char *)newline + 1);
 	return true;
 }
 

@@ -1,5 +1,6 @@
 #include "line/quick_parse.h"
 
+#include "base/input.h"
 #include "line/value_parse.h"
 
 /* Each scan takes a position in the line and returns the one after its value, or NULL. No value holds a line's end. */
@@ -203,7 +204,8 @@ ALWAYS_INLINE const char *scan_head(const char *at, const struct kind *kind, uin
 /* A place in the line, and the one that goes with it in the last. */
 struct walk {
 	const char *at, *end, *old;
-	size_t same; /* bytes from there on; it may count some past the end */
+	const char *horizon; /* for comparing, as lines that repeat would be the same to the end of the text */
+	size_t same;	     /* bytes from there on; it may count some past the line's end */
 };
 
 ALWAYS_INLINE void compare(struct walk *w)
@@ -211,7 +213,8 @@ ALWAYS_INLINE void compare(struct walk *w)
 	size_t len;
 
 	/* By steps of a known size, so that no load waits for the one before. */
-	for (w->same = 0; (len = simd_mismatch(w->at + w->same, w->old + w->same)) == 16 && w->at + w->same < w->end;)
+	for (w->same = 0;
+	     (len = simd_mismatch(w->at + w->same, w->old + w->same)) == 16 && w->at + w->same < w->horizon;)
 		w->same += 16;
 	w->same += len;
 }
@@ -226,10 +229,10 @@ ALWAYS_INLINE bool skip_if_same(struct walk *w, const struct piece *piece)
 	return true;
 }
 
-/* Makes the piece what was scanned, unless that failed or stopped short of a blank. */
+/* Makes the piece what was scanned, unless that failed or stopped short of a blank or the line's end. */
 ALWAYS_INLINE bool take_piece(struct walk *w, struct piece *piece, const char *after)
 {
-	if (UNLIKELY(!after || (after != w->end && *after != ' ')))
+	if (UNLIKELY(!after || (*after != ' ' && !line_break_at(after))))
 		return false;
 	w->old += piece->len;
 	piece->len = (uint32_t)(after - w->at);
@@ -300,11 +303,11 @@ ALWAYS_INLINE void take_same_fields(struct walk *w, struct last_line *last, stru
 NEVER_INLINE const char *take_other_fields(struct span rest, struct last_line *last, struct line_habit *habit,
 					   struct record *r, char **store)
 {
-	struct walk w = { rest.data, rest.data + rest.len, rest.data, 0 };
+	struct walk w = { .at = rest.data, .end = rest.data + rest.len, .old = rest.data };
 	const struct field *fields = habit->kind->fields;
 	size_t count = habit->kind->field_count;
 
-	for (size_t next = quick_parse_next_field(last); w.at < w.end && next < count;) {
+	for (size_t next = quick_parse_next_field(last); *w.at == ' ' && next < count;) {
 		struct piece *piece = &last->fields[last->field_count];
 		size_t i = next + habit->skipped[next];
 
@@ -325,10 +328,10 @@ NEVER_INLINE const char *take_other_fields(struct span rest, struct last_line *l
 	return w.at;
 }
 
-const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span line, struct record *r,
+const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span text, struct record *r,
 			char **store)
 {
-	struct walk w = { line.data, line.data + line.len, last->text, 0 };
+	struct walk w = { .at = text.data, .end = text.data + text.len, .old = last->text };
 
 	if (UNLIKELY(!w.old)) {
 		record_start(r, habit->kind);
@@ -336,18 +339,17 @@ const char *quick_parse(struct line_habit *habit, struct last_line *last, struct
 		last->present = last->field_count = 0;
 		w.old = w.at;
 	}
+	w.horizon = w.at + size_min(text.len, 2 * (size_t)(w.at - w.old));
 	last->text = NULL;
 	if (!take_columns(&w, last, habit->kind, r))
 		return NULL;
 	take_same_fields(&w, last, habit, r, store);
-	if (w.at != w.end) {
-		/* What ended the last line may be a carriage return in the middle of this one. */
-		if (*w.at != ' ')
-			return NULL;
+	if (*w.at == ' ')
 		w.at = take_other_fields(span_between(w.at, w.end), last, habit, r, store);
-	}
+	else if (!line_break_at(w.at)) /* what ended the last line is a carriage return in the middle of this one */
+		return NULL;
 	r->present = last->present;
 	r->extra_count = 0;
-	last->text = line.data;
+	last->text = text.data;
 	return w.at;
 }

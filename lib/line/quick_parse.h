@@ -1,7 +1,7 @@
 /*
  * The hot path of reading lines: one pass over what is spelt just as the writer spells it. It stops before anything
- * else, which the general parser then reads or refuses. The line must lie in an input's buffer, as it looks past the
- * end.
+ * else, which the general parser then reads or refuses. It is given a line in an input's buffer, or all that is
+ * buffered, and finds the line's end by itself. It looks past the end of the text.
  */
 #ifndef LINE_QUICK_PARSE_H
 #define LINE_QUICK_PARSE_H
@@ -34,7 +34,7 @@ struct last_line {
  * Fills the record from the five columns, and from fields for as long as they come in the table's order. Returns
  * where it stopped, or NULL if the columns are not usual ones of the habit's kind.
  */
-const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span line, struct record *r,
+const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span text, struct record *r,
 			char **store);
 
 /* The index after the last field that was taken. */

@@ -5,6 +5,8 @@
 #include "line/quick_parse.h"
 #include "line/value_parse.h"
 
+#define AHEAD_MAX (256 * KIB) /* of text that is parsed before its lines are known; the store needs room for it all */
+
 struct reader {
 	struct input *in;
 	struct intern habits;	  /* by the name of the kind */
@@ -208,22 +210,62 @@ NEVER_INLINE bool parse_unusual_line(struct reader *reader, char *store)
 	return take_columns(reader, kind, &words) && take_keys(reader, words, 0, store);
 }
 
-/* False if it is idle or damaged. */
-static bool parse_line(struct reader *reader, struct span line)
+/* Whether the buffer has been refilled since the last call. The last line is then gone. */
+ALWAYS_INLINE bool notice_refill(struct reader *reader)
 {
 	const struct input *in = reader->in;
-	char *store = buffer_room(&reader->store, PARSED_MAX(line.len)), *used = store;
-	const char *rest;
 
-	if (UNLIKELY(in->end != reader->buffered_end || in->end_offset != reader->buffered_end_offset)) {
-		reader->buffered_end = in->end;
-		reader->buffered_end_offset = in->end_offset;
-		reader->last.text = NULL;
-	}
+	if (in->end == reader->buffered_end && in->end_offset == reader->buffered_end_offset)
+		return false;
+	reader->buffered_end = in->end;
+	reader->buffered_end_offset = in->end_offset;
+	reader->last.text = NULL;
+	return true;
+}
+
+ALWAYS_INLINE const char *parse_quickly(struct reader *reader, struct span text, char **store)
+{
+	*store = buffer_room(&reader->store, PARSED_MAX(text.len));
+	return quick_parse(reader->habit, &reader->last, text, &reader->record, store);
+}
+
+enum outcome { LINE_PARSED, LINE_IDLE_OR_DAMAGED, NO_MORE_LINES };
+
+/* The quick way stopped at `rest`, if it was tried. */
+static enum outcome finish_line(struct reader *reader, bool was_tried, const char *rest, char *store)
+{
+	struct input *in = reader->in;
+	struct span line;
+
+	/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
+	if (!input_line(in, &line) ||
+	    (in->line_was_cut && reader->unclosed > 0 && !span_starts(span_trim(line), "END")))
+		return NO_MORE_LINES;
 	reader->line = line;
-	rest = quick_parse(reader->habit, &reader->last, line, &reader->record, &used);
-	return UNLIKELY(!rest) ? parse_unusual_line(reader, store)
-			       : take_rest(reader, rest, line.data + line.len, used);
+	if (notice_refill(reader) || !was_tried)
+		rest = parse_quickly(reader, line, &store);
+	return (rest ? take_rest(reader, rest, line.data + line.len, store)
+		     : parse_unusual_line(reader, reader->store.data))
+		       ? LINE_PARSED
+		       : LINE_IDLE_OR_DAMAGED;
+}
+
+/* A line is parsed before its end is known, which spares most lines the search for it. */
+ALWAYS_INLINE enum outcome parse_line(struct reader *reader)
+{
+	struct input *in = reader->in;
+	struct span buffered = { (const char *)in->pos, input_buffered(in) };
+	const char *rest;
+	char *store;
+
+	reader->line_offset = input_offset(in);
+	if (UNLIKELY(!buffered.len || buffered.len > AHEAD_MAX))
+		return finish_line(reader, false, NULL, NULL);
+	rest = parse_quickly(reader, buffered, &store);
+	if (UNLIKELY(!rest || !line_break_at(rest)))
+		return finish_line(reader, true, rest, store);
+	input_pass_line(in, rest + line_break_at(rest));
+	return LINE_PARSED;
 }
 
 static void deliver(struct reader *reader, const struct sink *sink)
@@ -249,20 +291,16 @@ void lines_read(struct input *in, const struct kind_set *kinds, const struct sin
 {
 	struct reader reader = { .in = in, .foreign_habit.kind = &reader.foreign, .foreign.is_foreign = true };
 	const struct kind *kind;
-	struct span line;
 
 	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
 		reader.habit = arena_alloc(&reader.habits.arena, sizeof *reader.habit);
 		reader.habit->kind = kind;
 		intern_add(&reader.habits, word_span(&kind->name))->value = reader.habit;
 	}
-	for (; reader.line_offset = input_offset(in), input_line(in, &line);) {
-		/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
-		if (in->line_was_cut && reader.unclosed > 0 && !span_starts(span_trim(line), "END"))
-			break;
-		if (parse_line(&reader, line))
+	notice_refill(&reader);
+	for (enum outcome outcome; (outcome = parse_line(&reader)) != NO_MORE_LINES;)
+		if (outcome == LINE_PARSED)
 			deliver(&reader, sink);
-	}
 	if (reader.unclosed > 0)
 		diag_damage(in->diag, reader.line_offset,
 			    "the input was cut short: it has a BEGIN line, but no END by line %" PRIu64,
