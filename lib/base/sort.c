@@ -32,11 +32,9 @@ static void merge_sort(struct keyed *items, size_t count, struct keyed *spare)
 	right = items + half;
 	end = items + count;
 	while (left < spare + half && right < end) {
-		size_t from_right = right->key < left->key;
-		const struct keyed *const sides[] = { left, right };
+		bool from_right = right->key < left->key;
 
-		/* With a conditional here, compilers make a branch that is guessed wrong half the time. */
-		*items++ = *sides[from_right];
+		*items++ = *(from_right ? right : left);
 		right += from_right;
 		left += !from_right;
 	}
