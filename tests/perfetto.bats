@@ -112,6 +112,12 @@ sh-7: sched_switch: prev_comm=sh prev_pid=7 prev_prio=-1 prev_state=D ==> next_c
 	same "$(ftfmt trace | sed -n 's/.*action=//p' | paste -s -d ' ')" "BLOCK_IOPOLL] IRQ_POLL] BLOCK_IOPOLL]"
 }
 
+@test "a marker gives its thread a process even if its tag is padded" {
+	# 0x9a 0x00 is 0x1a, field 3, in two bytes. Only events well before a bundle's end are read the quick way.
+	protobuf >trace <<<"1{1{$(idle 1 12) 2:\"\x08\x02\x10\x0c\x9a\x00\x08\x12\x06B|10|w\" $(for time in $(seq 3 20); do idle "$time"; done)}}"
+	same "$(ftfmt --tid 12 -F pid trace)" $'10\n10'
+}
+
 @test "threads have the name of their time, and the process that the trace gives them anywhere" {
 	protobuf >trace <<-END
 		1{1{$(idle 1 10) $(idle 2 11) $(idle 3 12) $(idle 4 13) $(idle 5 14) $(idle 6 15)

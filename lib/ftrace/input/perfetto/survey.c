@@ -51,9 +51,10 @@ ALWAYS_INLINE bool lacks_tgid(struct pass *pass, uint32_t machine, int32_t tid)
 	return tid > 0 && tasks_get(pass->tasks, machine, tid)->pid < 0;
 }
 
-/* The tag of an event's message as it lies, for a number below 2048. */
-#define RAW_TAG(number)                                                                                                \
-	((number) < 16 ? (number) << 3 | WIRE_BYTES : (number) / 16 << 8 | 0x80 | (number) % 16 << 3 | WIRE_BYTES)
+/* Without the bits that say more follows, varints compare as their values do, padded or not. */
+#define VALUE_BITS 0x7f7f7f7f7f7f7f7f
+/* Those bits of the tag of an event's message, for a number below 2048. */
+#define RAW_TAG(number) ((number) / 16 << 8 | (number) % 16 << 3 | WIRE_BYTES)
 
 /* Steps over the events that tell only their time, which nearly all do, without decoding them. */
 ALWAYS_INLINE void skim_events(struct pass *pass, struct cursor *events, uint32_t machine, uint64_t shift,
@@ -65,11 +66,10 @@ ALWAYS_INLINE void skim_events(struct pass *pass, struct cursor *events, uint32_
 
 	for (struct cursor c = *events; take_short_event(&c, &bytes) && take_usual_head(bytes.data, &head);
 	     *events = c) {
-		/* Without the bits that say more follows, varints compare as their values do. */
-		uint64_t time = head.time & 0x7f7f7f7f7f7f7f7f;
+		uint64_t time = head.time & VALUE_BITS, tag = head.tag & VALUE_BITS;
 
-		if (head.tag == RAW_TAG(NUMBER_RENAME) || head.tag == wanted_switch ||
-		    (head.tag == RAW_TAG(NUMBER_PRINT) && lacks_tgid(pass, machine, (int32_t)narrow_value(head.tid))))
+		if (tag == RAW_TAG(NUMBER_RENAME) || tag == wanted_switch ||
+		    (tag == RAW_TAG(NUMBER_PRINT) && lacks_tgid(pass, machine, (int32_t)narrow_value(head.tid))))
 			break;
 		earliest = time < earliest ? time : earliest;
 	}
