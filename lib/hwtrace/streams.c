@@ -183,8 +183,10 @@ static void note_event(struct hwtrace *trace, const struct record *r)
 }
 
 /* Without an AUXTRACE_INFO line, the first bytes must show what kind of trace this is. */
-static void detect_type(struct hwtrace *trace, struct span first)
+static void detect_type(struct hwtrace *trace, struct span piece)
 {
+	/* No more than a line has, so that a recording and its lines are judged alike. */
+	struct span first = { piece.data, size_min(piece.len, AUXDATA_SIZE) };
 	const uint8_t *bytes = join(trace, first, span_of(""));
 
 	trace->identity = trace->format->recognize(bytes, first.len) ? TRACE_OURS : TRACE_FOREIGN;

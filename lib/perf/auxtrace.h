@@ -8,7 +8,6 @@
 #include "base/journal.h"
 #include "perf/recording.h"
 
-#define AUXDATA_SIZE (4 * KIB)
 #define AUX_ROUNDS_HELD 3
 
 /* The buffers of one round. */

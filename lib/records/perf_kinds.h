@@ -236,6 +236,7 @@ enum { TRACE_ARM_SPE = 4, TRACE_HISI_PTT = 6 };
 enum { AUXTRACE_INFO_TYPE, AUXTRACE_INFO_WORDS };
 /* `pos` counts within the stream; `file_offset` is where the buffer's first byte lay in the recording. */
 enum { AUXTRACE_SIZE, AUXTRACE_POS, AUXTRACE_REFERENCE, AUXTRACE_IDX, AUXTRACE_FILE_OFFSET };
+#define AUXDATA_SIZE (4 * KIB) /* the bytes of trace in one line */
 enum { AUXDATA_IDX, AUXDATA_POS, AUXDATA_HEX };
 enum {
 	TIME_CONV_SHIFT,
