@@ -273,15 +273,14 @@ static void search_for_file(struct objects *objects, struct object *object, int3
 	object->id_changes = object->path->id_changes;
 }
 
-static bool is_worth_another_search(struct objects *objects, struct object *object, int32_t pid)
+static void search_as_other_process(struct objects *objects, struct object *object, int32_t pid)
 {
-	if (object->searched_pid == pid || object->searches >= SEARCHES_MAX)
-		return false;
-	if (mapped_file_has_own_root(&objects->search, pid))
-		return true;
-	object->searched_pid = pid;
-	object->searches++;
-	return false;
+	if (mapped_file_has_own_root(&objects->search, pid)) {
+		search_for_file(objects, object, pid);
+	} else {
+		object->searched_pid = pid;
+		object->searches++;
+	}
 }
 
 struct object_file *objects_file(struct objects *objects, const struct map *map)
@@ -290,9 +289,10 @@ struct object_file *objects_file(struct objects *objects, const struct map *map)
 
 	if (object->kind != OBJECT_FILE)
 		return NULL;
-	if (!object->searches || object->id_changes != object->path->id_changes ||
-	    (!object->file && is_worth_another_search(objects, object, map->pid)))
+	if (!object->searches || object->id_changes != object->path->id_changes)
 		search_for_file(objects, object, map->pid);
+	else if (!object->file && object->searched_pid != map->pid && object->searches < SEARCHES_MAX)
+		search_as_other_process(objects, object, map->pid);
 	return object->file;
 }
 
