@@ -2,11 +2,13 @@
 
 #include "base/mem.h"
 
-static void grow(struct table *table)
+#define FIRST_SIZE 16
+
+static void resize(struct table *table, size_t size)
 {
 	struct table old = *table;
 
-	table->size = old.size ? old.size * 2 : 16;
+	table->size = size;
 	table->slots = mem_zeroed(table->size, sizeof *table->slots);
 	for (size_t i = 0; i < old.size; i++)
 		if (old.slots[i].value)
@@ -14,12 +16,22 @@ static void grow(struct table *table)
 	free(old.slots);
 }
 
+void table_reserve(struct table *table, size_t count)
+{
+	size_t size = FIRST_SIZE;
+
+	while (size / 2 < count)
+		size *= 2;
+	if (size > table->size)
+		resize(table, size);
+}
+
 void table_put(struct table *table, uint64_t key, void *value)
 {
 	struct table_slot *slot;
 
 	if (table->count * 2 >= table->size)
-		grow(table);
+		resize(table, table->size ? 2 * table->size : FIRST_SIZE);
 	slot = table_find(table, key);
 	table->count += !slot->value;
 	*slot = (struct table_slot){ key, value };

@@ -38,6 +38,8 @@ static inline void *table_get(const struct table *table, uint64_t key)
 	return table->size ? table_find(table, key)->value : NULL;
 }
 
+/* Makes room for that many in all, which spares a large table its growing. */
+void table_reserve(struct table *table, size_t count);
 /* Adds or replaces. */
 void table_put(struct table *table, uint64_t key, void *value);
 void table_remove(struct table *table, uint64_t key);

@@ -60,6 +60,7 @@ static const char *index_types(struct btf *btf)
 		if (type.kind >= BTF_KIND_COUNT)
 			return "it has a kind of type that is not known";
 		*ARRAY_ADD(&btf->offsets) = (uint32_t)offset;
+		btf->function_count += type.kind == BTF_FUNC;
 	}
 	return NULL;
 }
@@ -177,6 +178,7 @@ bool btf_find_enumerator(struct btf *btf, struct span name, uint64_t *value)
 static void index_functions(struct btf *btf)
 {
 	btf->has_functions = true;
+	table_reserve(&btf->functions, btf->function_count);
 	for (size_t i = btf->offsets.count; i--;) {
 		struct btf_type type = type_at(btf, btf->offsets.items[i]);
 

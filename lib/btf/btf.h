@@ -55,7 +55,8 @@ struct btf_item {
 struct btf {
 	bool big;
 	struct span types, strings;
-	ARRAY(uint32_t) offsets;	     /* in `types`, of each id from 1 */
+	ARRAY(uint32_t) offsets; /* in `types`, of each id from 1 */
+	size_t function_count;
 	struct table enumerators, functions; /* by the hash of the name; each is filled at its first look-up */
 	struct arena arena;
 	bool has_enumerators, has_functions;

@@ -17,14 +17,6 @@ static struct span make_key(char *key, struct span system, struct span name)
 	return (struct span){ key, (size_t)(put_bytes(end, name.data, size_min(name.len, KEY_PART_MAX)) - key) };
 }
 
-struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name)
-{
-	char key[2 * KEY_PART_MAX + 1];
-	const struct interned *entry = intern_find(&catalog->by_name, make_key(key, system, name));
-
-	return entry ? entry->value : NULL;
-}
-
 /* Returns whether the name now leads to this type. */
 static bool claim_name(struct catalog *catalog, struct span system, struct event_type *type)
 {
@@ -35,6 +27,25 @@ static bool claim_name(struct catalog *catalog, struct span system, struct event
 	if (!holder || holder->id == type->id)
 		entry->value = type;
 	return entry->value == type;
+}
+
+/* This is put off, as a kernel has thousands of events and few runs ask for one without its system. */
+static void claim_bare_names(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->without_bare_name.count; i++)
+		claim_name(catalog, span_of(""), catalog->without_bare_name.items[i]);
+	catalog->without_bare_name.count = 0;
+}
+
+struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name)
+{
+	char key[2 * KEY_PART_MAX + 1];
+	const struct interned *entry;
+
+	if (!system.len)
+		claim_bare_names(catalog);
+	entry = intern_find(&catalog->by_name, make_key(key, system, name));
+	return entry ? entry->value : NULL;
 }
 
 struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct span system, struct span name,
@@ -60,8 +71,11 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span
 {
 	struct event_type *type = catalog_new_type(catalog, id, system, name, text);
 
+	if (system.len)
+		*ARRAY_ADD(&catalog->without_bare_name) = type;
+	else
+		claim_bare_names(catalog);
 	type->is_namesake = !claim_name(catalog, system, type);
-	claim_name(catalog, span_of(""), type);
 	while (id < SMALL_IDS && id >= catalog->by_small_id.count)
 		*ARRAY_ADD(&catalog->by_small_id) = NULL;
 	if (id < SMALL_IDS)
@@ -115,7 +129,7 @@ static void note_format(struct catalog *catalog, const struct record *r)
 
 static void forget_recording(struct catalog *catalog)
 {
-	catalog->by_small_id.count = 0;
+	catalog->by_small_id.count = catalog->without_bare_name.count = 0;
 	table_free(&catalog->by_id);
 	threads_free(&catalog->tasks);
 	table_free(&catalog->kernel.strings);
@@ -290,6 +304,7 @@ void catalog_free(struct catalog *catalog)
 	intern_free(&catalog->kernel.constants);
 	intern_free(&catalog->text_types);
 	btf_close(&catalog->btf);
+	free(catalog->without_bare_name.items);
 	free(catalog->btf_bytes.data);
 	free(catalog->by_small_id.items);
 	arena_free(&catalog->arena);

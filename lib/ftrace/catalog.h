@@ -18,7 +18,8 @@ struct catalog {
 	struct threads tasks;
 	struct table by_id, by_prototype;
 	struct intern by_name, text_types;
-	struct table relocations; /* by the hash of an instance's name */
+	ARRAY(struct event_type *) without_bare_name; /* by_name has them only after their system so far */
+	struct table relocations;		      /* by the hash of an instance's name */
 	struct btf btf;
 	struct buffer btf_bytes;
 	/* If set, runs once when BTF is first needed, and calls catalog_read_btf(). */
