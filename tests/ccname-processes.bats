@@ -30,6 +30,25 @@ last_object() {
 	}' | ccname -q -F dso | diff - <(seq -f /%g 2 600)
 }
 
+@test "among many maps that overlap, each sample gets the latest of its time, in whatever order the times come" {
+	awk 'BEGIN {
+		for (m = 1; m <= 300; m++) {
+			start[m] = 1 + m * 37 % 500; pages[m] = 1 + m % 7
+			printf "MMAP2 %d - 1 1 mode=user addr=0x%x len=%d path=/%d\n", m, start[m] * 4096, pages[m] * 4096, m
+		}
+		count = split("100 300 33 299 100 20 300", times)
+		for (turn = 1; turn <= count; turn++) {
+			for (page = 1; page <= 520; page++) {
+				printf "SAMPLE %d - 1 1 mode=user ip=0x%x\n", times[turn], page * 4096 + turn
+				for (m = times[turn]; m && (page < start[m] || page >= start[m] + pages[m]);)
+					m--
+				print (m ? "/" m : "-") >"expected"
+			}
+		}
+	}' >in
+	ccname -q -F dso in | diff - expected
+}
+
 @test "memory stays flat as processes come and go" {
 	needs_native
 	same "$(short_lives 300000 | (ulimit -v 40000 && ccname -q -F dso) | sort | uniq -c | xargs)" \

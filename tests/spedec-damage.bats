@@ -115,6 +115,18 @@ expect() {
 	perfsplit -k AUXDATA "$file" | spedec -F cpu,pc,ticks | cmp - <(spedec -F cpu,pc,ticks "$file")
 }
 
+@test "without AUXTRACE_INFO, a recording and its lines are both judged by the first 4 KiB of trace" {
+	pack >input <<-EOF
+		t:PERFILE2 8:16 71,0{ 8:16384 8:0 8:0 4:0 4:-1 4:0 4:0 }
+		x:$(printf '4202%.0s' {1..2048}) x:$(printf 'ff%.0s' {1..12288})
+	EOF
+	perfsplit input >input.lines
+	for file in input input.lines; do
+		run -1 spedec "$file"
+		contains "$output" 'bad packet header 0xff'
+	done
+}
+
 @test "what the hardware lost gets a warning" {
 	{ info arm_spe 8 1 && echo "AUX 1 0 - - flags=truncated,partial,collision" && buffer 0 0 "$(record 1)"; } >input
 	expect 0 1

@@ -1,11 +1,17 @@
 /*
  * pack [big]: turns a description on standard input into bytes, so that tests can spell perf.data out.
  *
- *	8:N 4:N 2:N 1:N   an integer		x:HEX    bytes			z:N    zeros
- *	s:TEXT            text, NUL, padding to 8	c:TEXT   text and NUL		S:TEXT  a 32-bit length, then as
- *s: t:TEXT            text alone		little:WORD big:WORD   the word, in that byte order only TYPE,MISC{ ...
- *}  a record		4[ ... ] 8[ ... ]      a length of that size, then what it measures at:TIME           a
- *sample_id of pid 7, tid 8, cpu 1 and id 11
+ *   8:N 4:N 2:N 1:N        an integer
+ *   x:HEX                  bytes
+ *   z:N                    zeros
+ *   t:TEXT                 text alone
+ *   c:TEXT                 text and NUL
+ *   s:TEXT                 text, NUL, padding to 8
+ *   S:TEXT                 a 32-bit length, then as s:
+ *   little:WORD big:WORD   the word, in that byte order only
+ *   TYPE,MISC{ ... }       a record
+ *   4[ ... ] 8[ ... ]      a length of that size, then what it measures
+ *   at:TIME                a sample_id of pid 7, tid 8, cpu 1 and id 11
  *
  * Text may hold \xHH. Lines that begin with # or > are passed over.
  */
