@@ -24,6 +24,15 @@ void *mem_zeroed(size_t count, size_t size)
 	return checked(calloc(count ? count : 1, size));
 }
 
+void *mem_for_slots(size_t count, size_t size)
+{
+	void *slots = mem_resize(NULL, count, size);
+
+	/* A compiler would make calloc() of memset(). */
+	explicit_bzero(slots, count * size);
+	return slots;
+}
+
 char *mem_printf(const char *format, ...)
 {
 	va_list args;

@@ -9,7 +9,7 @@ static void resize(struct table *table, size_t size)
 	struct table old = *table;
 
 	table->size = size;
-	table->slots = mem_zeroed(table->size, sizeof *table->slots);
+	table->slots = mem_for_slots(table->size, sizeof *table->slots);
 	for (size_t i = 0; i < old.size; i++)
 		if (old.slots[i].value)
 			*table_find(table, old.slots[i].key) = old.slots[i];

@@ -17,7 +17,7 @@ static size_t words_for(const struct tally *tally, size_t key_len)
 static void grow(struct tally *tally)
 {
 	size_t size = tally->size ? 2 * tally->size : 256;
-	struct tally_slot *slots = mem_zeroed(size, sizeof *slots);
+	struct tally_slot *slots = mem_for_slots(size, sizeof *slots);
 
 	for (size_t i = 0; i < tally->size; i++) {
 		size_t at = tally->slots[i].hash & (size - 1);

@@ -3,7 +3,7 @@
 #include "base/mem.h"
 #include "line/record.h"
 
-/* A log is searched backwards in aligned blocks of 32, 256, 2048... maps, each indexed when first needed. */
+/* A changing log is searched backwards in aligned blocks of 32, 256, 2048... maps, each indexed when first needed. */
 #define SMALLEST_BLOCK 32
 #define BLOCK_GROWTH 8
 /* So many ancestors are merged into one space, and so many of those again, to keep a chain of forks short. */
@@ -273,8 +273,9 @@ static const struct map *find_in_log(struct space *space, size_t end, uint64_t a
 	uint32_t found;
 
 	if (end != space->whole_count) {
-		/* By then the searches have cost more than an index does. */
-		if (end <= SMALLEST_BLOCK || ++space->other_searches < end)
+		/* The first state to be searched is indexed at once; another when its searches have cost more than
+		 * that. */
+		if (end <= SMALLEST_BLOCK || (space->whole_count && ++space->other_searches < end))
 			return find_in_blocks(space, end, address);
 		interval_index_free(&space->whole);
 		interval_index_build(&space->whole, space->log.items, end, sizeof(struct map));
