@@ -109,7 +109,7 @@ WITH_AVX2 static inline __m256i take_address_pair(const char *from, uint8_t *num
 	return nibbles;
 }
 
-/* A bit for each of nibbles_of()'s values that is none. */
+/* A bit for each byte that nibbles_of() found to be no digit. */
 WITH_AVX2 static inline uint32_t bad_digits(__m256i nibbles)
 {
 	return (uint32_t)_mm256_movemask_epi8(_mm256_adds_epu8(nibbles, _mm256_set1_epi8(0x70)));
@@ -125,9 +125,11 @@ WITH_AVX2 static size_t take_address_pairs(const char *from, uint8_t *numbers, s
 		uint32_t middle = unlike_separator(from + ADDRESS_TEXT_SIZE) & SEPARATOR_BITS, has_second = !middle;
 
 		/* The end takes one branch, whether the count is odd or even. */
-		if (middle | (unlike_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE) & SEPARATOR_BITS))
-			return bad_digits(nibbles) | (bad_digits(pair) << 16 * !has_second) ? 0
-											    : count + 1 + has_second;
+		if (middle | (unlike_separator(from + ADDRESS_STRIDE + ADDRESS_TEXT_SIZE) & SEPARATOR_BITS)) {
+			uint32_t bad = bad_digits(nibbles) | bad_digits(pair) << 16 * !has_second;
+
+			return bad ? 0 : count + 1 + has_second;
+		}
 		nibbles = _mm256_or_si256(nibbles, pair);
 	}
 	return 0;

@@ -3,7 +3,7 @@
 #include "base/heap.h"
 #include "base/sort.h"
 
-#define NEARBY 32
+#define NEARBY 32 /* pieces, which are four lines of the cache */
 
 static const struct extent *extent_at(const void *items, size_t size, size_t index)
 {

@@ -236,6 +236,7 @@ static enum outcome finish_line(struct reader *reader, bool was_tried, const cha
 {
 	struct input *in = reader->in;
 	struct span line;
+	bool is_parsed;
 
 	/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
 	if (!input_line(in, &line) ||
@@ -244,10 +245,9 @@ static enum outcome finish_line(struct reader *reader, bool was_tried, const cha
 	reader->line = line;
 	if (notice_refill(reader) || !was_tried)
 		rest = parse_quickly(reader, line, &store);
-	return (rest ? take_rest(reader, rest, line.data + line.len, store)
-		     : parse_unusual_line(reader, reader->store.data))
-		       ? LINE_PARSED
-		       : LINE_IDLE_OR_DAMAGED;
+	is_parsed = rest ? take_rest(reader, rest, line.data + line.len, store)
+			 : parse_unusual_line(reader, reader->store.data);
+	return is_parsed ? LINE_PARSED : LINE_IDLE_OR_DAMAGED;
 }
 
 /* A line is parsed before its end is known, which spares most lines the search for it. */

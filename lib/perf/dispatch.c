@@ -55,20 +55,21 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 		order_add(&d->order, raw, key);
 }
 
-size_t dispatch_samples(struct dispatcher *d, const uint8_t *bytes, size_t len, uint64_t offset)
+size_t dispatch_samples(struct dispatcher *d, struct span bytes, uint64_t offset)
 {
 	const struct recording *rec = d->rec;
 	size_t done = 0;
 
 	if (rec->big != HOST_IS_BIG || rec->options->unsorted)
 		return 0;
-	while (len - done >= RECORD_HEADER_SIZE) {
+	while (bytes.len - done >= RECORD_HEADER_SIZE) {
+		const uint8_t *at = (const uint8_t *)bytes.data + done;
 		struct raw_record raw;
-		size_t size = frame_header(bytes + done, HOST_IS_BIG, offset + done, &raw);
+		size_t size = frame_header(at, HOST_IS_BIG, offset + done, &raw);
 
-		if (raw.type != RECORD_SAMPLE || size < RECORD_HEADER_SIZE || size > len - done)
+		if (raw.type != RECORD_SAMPLE || size < RECORD_HEADER_SIZE || size > bytes.len - done)
 			break;
-		frame_body(&raw, bytes + done, size, HOST_IS_BIG);
+		frame_body(&raw, at, size, HOST_IS_BIG);
 		raw.time = sample_time(rec, &raw.body);
 		if (!raw.time || raw.time == NO_TIME)
 			break;

@@ -25,9 +25,8 @@ void dispatcher_finish(struct dispatcher *d);
 bool dispatch(struct dispatcher *d, struct raw_record *raw);
 /* A short cut for a record that says nothing about later ones, such as a sample. */
 void dispatch_in_order(struct dispatcher *d, struct raw_record *raw);
-/* The hot loop: takes the samples that the bytes begin with, for as long as they need no more than queueing. Returns
- * their size. */
-size_t dispatch_samples(struct dispatcher *d, const uint8_t *bytes, size_t len, uint64_t offset);
+/* The hot loop: takes the samples that the bytes begin with, while they need only be queued. Returns their size. */
+size_t dispatch_samples(struct dispatcher *d, struct span bytes, uint64_t offset);
 /* Decodes and sends the record at once. */
 void dispatch_now(struct recording *rec, const struct raw_record *raw);
 

@@ -47,6 +47,13 @@ static bool describes_recording(uint32_t type)
 	return (type >= RECORD_ATTR && type <= RECORD_BUILD_ID) || type == RECORD_FEATURE;
 }
 
+static void take_more_samples(struct dispatcher *d, struct input *in, uint64_t end)
+{
+	struct span buffered = { (const char *)in->pos, size_min(end - input_offset(in), input_buffered(in)) };
+
+	input_consume(in, dispatch_samples(d, buffered, input_offset(in)));
+}
+
 static bool take_next(struct dispatcher *d, struct unpacker *u, struct input *in, uint64_t end)
 {
 	uint64_t offset = input_offset(in);
@@ -67,6 +74,7 @@ static bool take_next(struct dispatcher *d, struct unpacker *u, struct input *in
 	input_consume(in, size);
 	if (raw.type == RECORD_SAMPLE) {
 		dispatch_in_order(d, &raw);
+		take_more_samples(d, in, end);
 		return true;
 	}
 	if (raw.type == RECORD_COMPRESSED || raw.type == RECORD_COMPRESSED2)
@@ -85,10 +93,6 @@ static bool take_all(struct dispatcher *d, struct unpacker *u, struct input *in,
 			return true;
 		if (!take_next(d, u, in, end))
 			return false;
-		if (!header_only && input_offset(in) < end)
-			input_consume(in,
-				      dispatch_samples(d, in->pos, size_min(end - input_offset(in), input_buffered(in)),
-						       input_offset(in)));
 	}
 	if (in->diag->status == STATUS_FAILED)
 		return false;

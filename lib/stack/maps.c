@@ -273,8 +273,7 @@ static const struct map *find_in_log(struct space *space, size_t end, uint64_t a
 	uint32_t found;
 
 	if (end != space->whole_count) {
-		/* The first state to be searched is indexed at once; another when its searches have cost more than
-		 * that. */
+		/* The first state that is searched is indexed at once, and another once its searches have cost more. */
 		if (end <= SMALLEST_BLOCK || (space->whole_count && ++space->other_searches < end))
 			return find_in_blocks(space, end, address);
 		interval_index_free(&space->whole);
