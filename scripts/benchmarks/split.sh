@@ -15,6 +15,8 @@ export -f fork_chain
 
 section 'Shards and expressions'
 for generations in 3000 30000; do
+	# An old commit's shards grow with the square of it, and would fill the disk.
+	[[ -z ${BASE:-} || $generations -eq 3000 ]] || continue
 	transient large "fork_chain $generations"
 	row "perfsplit --split pid, $generations generations" 'perfsplit --split pid --out shards <large && rm -r shards'
 done
