@@ -1,6 +1,6 @@
 # CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours. BUILD and BIN move the objects and the tools.
-# Pairing scalar stores into vectors makes the loads that follow them stall.
-CFLAGS ?= -O2 -g -fno-tree-slp-vectorize
+# Pairing scalar stores into vectors makes the loads that follow them stall, and lazy binding slows a short run.
+CFLAGS ?= -O2 -g -fno-tree-slp-vectorize -fno-plt
 PREFIX ?= /usr/local
 BUILD ?= build
 BIN ?= bin

@@ -93,9 +93,9 @@ static void note_exit(struct threads *threads, struct thread_exit exit)
 	struct thread *thread;
 	struct thread_exit *slot;
 
-	if (!threads->exits)
-		threads->exits = mem_resize(NULL, EXITS_REMEMBERED, sizeof *threads->exits);
-	slot = &threads->exits[threads->exit_count++ % EXITS_REMEMBERED];
+	if (threads->exits.count < EXITS_REMEMBERED)
+		*ARRAY_ADD(&threads->exits) = exit;
+	slot = &threads->exits.items[threads->exit_count++ % EXITS_REMEMBERED];
 	if (threads->exit_count > EXITS_REMEMBERED)
 		forget(threads, *slot, threads->exit_count - EXITS_REMEMBERED);
 	*slot = exit;
@@ -165,7 +165,7 @@ void threads_free(struct threads *threads)
 {
 	for (size_t i = 0; threads->has_long_histories && i < threads->by_tid.size; i++)
 		free_history(threads->by_tid.slots[i].value);
-	free(threads->exits);
+	free(threads->exits.items);
 	table_free(&threads->by_tid);
 	intern_free(&threads->names);
 	*threads = (struct threads){ .keeps_history = threads->keeps_history };

@@ -3,6 +3,7 @@
 #define RECORDS_THREADS_H
 
 #include "base/intern.h"
+#include "base/mem.h"
 #include "records/perf_kinds.h"
 
 struct thread_state {
@@ -23,8 +24,8 @@ struct threads {
 	struct table by_tid;
 	struct intern names;
 	bool keeps_exited, has_long_histories;
-	struct thread *spare;	   /* a list of forgotten ones, to be used again */
-	struct thread_exit *exits; /* a ring of the last ones */
+	struct thread *spare;		 /* a list of forgotten ones, to be used again */
+	ARRAY(struct thread_exit) exits; /* a ring of the last ones */
 	uint64_t exit_count;
 };
 

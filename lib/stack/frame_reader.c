@@ -7,6 +7,12 @@
 
 #define STACK_LIMIT (1024 * KIB) /* lines of one sample; no SAMPLE line can be that long */
 #define REORDER_LIMIT 4096	 /* how far a line may come after its place */
+#define RECENT_LOCATION_BITS 10
+
+struct recent_location {
+	const struct location *location;
+	const struct interned *sym; /* as the line spelt it */
+};
 
 static void end_stack(struct frame_reader *reader)
 {
@@ -127,6 +133,8 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 
 	if (at == SIZE_MAX || !reader->frames.count) {
 		end_stack(reader);
+		if (!reader->recent)
+			reader->recent = mem_zeroed(BIT(RECENT_LOCATION_BITS), sizeof *reader->recent);
 		reader->sample = sample_read(reader->samples, r);
 		reader->sample.number = record_number(r, FRAME_SAMPLE, 0);
 		reader->has_weight = sample_weigh(reader->samples, &reader->sample, r, &reader->values);
@@ -147,6 +155,7 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 void frame_reader_finish(struct frame_reader *reader)
 {
 	end_stack(reader);
+	free(reader->recent);
 	free(reader->values.data);
 	free(reader->frames.items);
 	free(reader->positions.items);

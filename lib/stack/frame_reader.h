@@ -5,13 +5,6 @@
 #include "base/diag.h"
 #include "stack/stack.h"
 
-#define RECENT_LOCATION_BITS 10
-
-struct recent_location {
-	const struct location *location;
-	const struct interned *sym; /* as the line spelt it */
-};
-
 /* Set the first four; the rest begins as zeros. */
 struct frame_reader {
 	struct diag *diag;
@@ -19,7 +12,7 @@ struct frame_reader {
 	struct stack_sink sink;
 	bool keeps_lines;
 
-	struct recent_location recent[1 << RECENT_LOCATION_BITS]; /* by address */
+	struct recent_location *recent; /* by address */
 
 	/* The sample whose lines are being gathered. */
 	struct sample sample;
