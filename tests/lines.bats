@@ -186,7 +186,7 @@ near_lines() {
 @test "a line that has arrived only in part is not taken for a shorter one" {
 	near_lines >in
 	for most in 1 50; do
-		trickle $most <in | perfsplit | sed '1d; $d' | cmp - in
+		near_lines | trickle $most | perfsplit | sed '1d; $d' | cmp - in
 		sed 's/$/\r/' in | trickle $most | perfsplit | sed '1d; $d' | cmp - in
 	done
 }
