@@ -110,8 +110,8 @@ static void dereference(struct evaluator *e, size_t size)
 
 static void branch_if(struct evaluator *e, bool is_taken)
 {
-	int16_t distance = (int16_t)cursor_u16(&e->code);
-	size_t target = e->whole.len - e->code.left + (size_t)distance;
+	size_t distance = (size_t)(int16_t)cursor_u16(&e->code);
+	size_t target = e->whole.len - e->code.left + distance;
 
 	if (is_taken && !e->code.failed) {
 		e->code = cursor_over(e->whole.data, e->whole.len, e->code.big);
