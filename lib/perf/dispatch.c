@@ -60,8 +60,6 @@ size_t dispatch_samples(struct dispatcher *d, struct span bytes, uint64_t offset
 	const struct recording *rec = d->rec;
 	size_t done = 0;
 
-	if (rec->big != HOST_IS_BIG || rec->options->unsorted)
-		return 0;
 	while (bytes.len - done >= RECORD_HEADER_SIZE) {
 		const uint8_t *at = (const uint8_t *)bytes.data + done;
 		struct raw_record raw;

@@ -25,7 +25,10 @@ void dispatcher_finish(struct dispatcher *d);
 bool dispatch(struct dispatcher *d, struct raw_record *raw);
 /* A short cut for a record that says nothing about later ones, such as a sample. */
 void dispatch_in_order(struct dispatcher *d, struct raw_record *raw);
-/* The hot loop: takes the samples that the bytes begin with, while they need only be queued. Returns their size. */
+/*
+ * The hot loop, for a recording in the host's byte order that is being sorted: takes the samples that the bytes begin
+ * with, while they need only be queued. Returns their size.
+ */
 size_t dispatch_samples(struct dispatcher *d, struct span bytes, uint64_t offset);
 /* Decodes and sends the record at once. */
 void dispatch_now(struct recording *rec, const struct raw_record *raw);

@@ -74,7 +74,8 @@ static bool take_next(struct dispatcher *d, struct unpacker *u, struct input *in
 	input_consume(in, size);
 	if (raw.type == RECORD_SAMPLE) {
 		dispatch_in_order(d, &raw);
-		take_more_samples(d, in, end);
+		if (big == HOST_IS_BIG && !d->rec->options->unsorted)
+			take_more_samples(d, in, end);
 		return true;
 	}
 	if (raw.type == RECORD_COMPRESSED || raw.type == RECORD_COMPRESSED2)
