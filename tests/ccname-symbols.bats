@@ -258,7 +258,9 @@ load helpers/symbols
 }
 
 @test "a file that is cut short between two look-ups keeps its names" {
-	[[ ${TRACELINE_RUNTIME:-} != qemu-* ]] || skip 'qemu gives SIGBUS a wrong address on some targets'
+	case ${TRACELINE_RUNTIME:-} in
+	qemu-arm | qemu-s390x) skip "$TRACELINE_RUNTIME gives SIGBUS a wrong address" ;;
+	esac
 	install_as x86_64.so lib.so
 	head -c 65536 /dev/zero >>lib.so
 	# shellcheck disable=SC2094 # the input waits for the output
