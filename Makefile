@@ -66,21 +66,23 @@ clean:
 ROOT = $(DESTDIR)$(PREFIX)
 PAGES := $(notdir $(wildcard man/*.[157]))
 SHARED := $(notdir $(wildcard scripts/*.awk scripts/*.mk))
+DOCS = share/doc/traceline
 COMPLETIONS = share/bash-completion/completions
 page_path = share/man/man$(subst .,,$(suffix $(1)))/$(1)
 
 install: all
-	install -d $(foreach folder,bin share/traceline $(COMPLETIONS) share/man/man1 share/man/man5 share/man/man7,'$(ROOT)/$(folder)')
+	install -d $(foreach folder,bin share/traceline $(DOCS) $(COMPLETIONS) share/man/man1 share/man/man5 share/man/man7,'$(ROOT)/$(folder)')
 	install -m 755 $(PROGRAMS) '$(ROOT)/bin'
 	install -m 755 scripts/*.awk '$(ROOT)/share/traceline'
 	install -m 644 scripts/*.mk '$(ROOT)/share/traceline'
+	install -m 644 man/CHANGELOG.md '$(ROOT)/$(DOCS)'
 	for section in 1 5 7; do install -m 644 man/*.$$section '$(ROOT)'/share/man/man$$section || exit; done
 	for tool in $(TOOLS); do install -m 644 scripts/completion.bash '$(ROOT)/$(COMPLETIONS)'/$$tool || exit; done
 
 uninstall:
-	rm -f $(foreach file,$(TOOLS:%=bin/%) $(TOOLS:%=$(COMPLETIONS)/%) $(SHARED:%=share/traceline/%) \
+	rm -f $(foreach file,$(TOOLS:%=bin/%) $(TOOLS:%=$(COMPLETIONS)/%) $(SHARED:%=share/traceline/%) $(DOCS)/CHANGELOG.md \
 		$(foreach page,$(PAGES),$(call page_path,$(page))),'$(ROOT)/$(file)')
-	rmdir '$(ROOT)/share/traceline' 2>/dev/null || true
+	rmdir '$(ROOT)/share/traceline' '$(ROOT)/$(DOCS)' 2>/dev/null || true
 
 dist:
 	@mkdir -p $(BUILD)

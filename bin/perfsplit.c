@@ -108,8 +108,10 @@ static void choose_output(struct run *run, struct perf_options *reading)
 		reading->unused_fields = ~tool_wants(tool, &perf_kinds[KIND_SAMPLE]);
 	}
 	if (tool_option(tool, SPLIT)) {
+		struct stat input = input_status(tool_file(tool));
+
 		split_init(&run->splitter, (enum split_key)option_choice(&tool->options, SPLIT, 0),
-			   tool_option(tool, OUT), &tool->writer, &tool->diag);
+			   tool_option(tool, OUT), &input, &tool->writer, &tool->diag);
 		run->next.take = split_record;
 	}
 }

@@ -20,9 +20,14 @@ GROWTH_LIMIT ?= 1
 
 traceline-quote = '$(subst ','\'',$(1))'
 
+# Recordings hold private data. Unless everyone may read an input, only its owner may read the target.
+traceline-protect = for input in $(1); do for file in "$$input" "$$input/data"; do [ ! -e "$$file" ] || \
+	case $$(ls -dlL -- "$$file") in ????r??r*) ;; *) umask 077 ;; esac; done; done
+
 # The target appears whole or not at all: a failure, or an interrupt, leaves neither it nor a part of it.
 # The command has the names of the target and the source in $$target and $$source, and may use the file $$part.stacks.
 traceline-run = target=$(call traceline-quote,$@) source=$(call traceline-quote,$<); part=$$target.$$$$.part; \
+	$(call traceline-protect,"$$source" $(if $(filter traceline-always,$^),$(call traceline-quote,$(BASE)))); \
 	printf '%s -> %s\n' "$$source" "$$target"; trap 'rm -f -- "$$part" "$$part.stacks"' EXIT; \
 	trap 'exit 1' HUP INT TERM; rm -f -- "$$target"; $(1) >"$$part" && mv -- "$$part" "$$target"
 

@@ -19,6 +19,7 @@ load common
 	cp "$FIXTURES/perf/clock.data" .
 	make -s -f kept/share/traceline/traceline.mk clock.svg
 	contains "$(cat clock.svg)" '<title>demo ('
+	cmp kept/share/doc/traceline/CHANGELOG.md "$TOP/man/CHANGELOG.md"
 	for tool in perfsplit ccname spedec pttdec ftfmt; do
 		same "$("$tool" --version)" "$tool (traceline) $(basename dist/*.tar.gz .tar.gz | cut -d- -f2)"
 		same "$(readelf -d "kept/bin/$tool" | awk '/NEEDED/ && !/\[(libc\.|ld-)/')" ''

@@ -263,6 +263,19 @@ bool input_line_slowly(struct input *in, struct span *line)
 	return true;
 }
 
+bool input_goes_on(struct input *in, uint64_t offset)
+{
+	if (in->seekable && offset >= in->size)
+		return false;
+	if (in->seekable)
+		input_seek(in, offset, UINT64_MAX);
+	else
+		input_skip(in, offset - input_offset(in));
+	while (input_need(in, 1) && !*in->pos)
+		input_consume(in, 1);
+	return input_buffered(in);
+}
+
 void input_spool(struct input *in)
 {
 	uint64_t offset = input_offset(in);

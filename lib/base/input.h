@@ -11,6 +11,8 @@
 /* This many bytes past the buffered ones may be loaded by vector code. They are zeros. */
 #define INPUT_SLACK 64
 #define LINE_LIMIT (16 * MIB)
+#define JOINED_ADVICE "if recordings were joined, as by cat, read each by itself"
+#define BYTES_AFTER_END "more bytes follow the end of the recording, and are not read; " JOINED_ADVICE
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Stands in for the descriptor, as a decompressor does. `read` gives 0 only at the end. */
@@ -130,6 +132,9 @@ static inline bool input_line(struct input *in, struct span *line)
 	input_pass_line(in, (const char *)newline + 1);
 	return true;
 }
+
+/* Goes to the first byte from `offset` on that is not 0; false if there is none. A pipe must not be past `offset`. */
+bool input_goes_on(struct input *in, uint64_t offset);
 
 /* Makes a pipe seekable by copying it to a temporary file. What was already consumed cannot be read again. */
 void input_spool(struct input *in);

@@ -1,5 +1,6 @@
 #include "base/mem.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -10,6 +11,12 @@ static void *checked(void *memory)
 	if (!memory)
 		diag_fatal("out of memory");
 	return memory;
+}
+
+void mem_check_errno(void)
+{
+	if (errno == ENOMEM)
+		checked(NULL);
 }
 
 void *mem_resize(void *old, size_t count, size_t size)

@@ -11,6 +11,8 @@ __attribute__((returns_nonnull)) void *mem_zeroed(size_t count, size_t size);
 /* The same for a hash table. A page of zeros that is read before it is written would cost two faults, not one. */
 __attribute__((returns_nonnull)) void *mem_for_slots(size_t count, size_t size);
 __attribute__((returns_nonnull)) char *mem_printf(const char *format, ...) PRINTF_LIKE(1, 2);
+/* For a call that has failed: ends the run if errno says that memory ran out, and otherwise leaves errno alone. */
+void mem_check_errno(void);
 __attribute__((returns_nonnull)) void *mem_grow(void *items, size_t *capacity, size_t needed, size_t size);
 
 /* A growing array. All zeros is an empty one. */

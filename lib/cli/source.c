@@ -1,13 +1,15 @@
 #include "cli/source.h"
 
 #include "line/reader.h"
+#include "perf/migration.h"
 
 struct watch {
 	const struct sink *sink;
 	uint64_t lost_records, lost_samples, truncations;
+	struct migration migration;
 };
 
-static void watch_for_loss(void *context, const struct record *r)
+static inline void watch_for_loss(void *context, const struct record *r)
 {
 	struct watch *watch = context;
 
@@ -20,10 +22,18 @@ static void watch_for_loss(void *context, const struct record *r)
 	sink_put(watch->sink, r);
 }
 
+static void take_line(void *context, const struct record *r)
+{
+	struct watch *watch = context;
+
+	watch_for_loss(watch,
+		       UNLIKELY(migration_wants(&watch->migration, r)) ? migration_take(&watch->migration, r) : r);
+}
+
 void source_read(struct tool *tool, enum format format, const struct perf_options *options, const struct sink *sink)
 {
 	struct watch watch = { .sink = sink };
-	struct sink watched = { watch_for_loss, &watch };
+	struct sink watched = { format == FORMAT_PERF ? watch_for_loss : take_line, &watch };
 	struct perf_options settings = options ? *options : (struct perf_options){ 0 };
 
 	settings.directory = tool->directory;
@@ -31,6 +41,7 @@ void source_read(struct tool *tool, enum format format, const struct perf_option
 		perf_read(&tool->in, &settings, &watched);
 	else
 		lines_read(&tool->in, &tool->spec->kinds, &watched);
+	migration_free(&watch.migration);
 	/* Newer versions of perf repeat the LOST records' total as LOST_SAMPLES, so the two must not be added. */
 	if (watch.lost_records || watch.lost_samples)
 		diag_warn(&tool->diag, "the kernel lost %" PRIu64 " records while recording",

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "codec/unpack_input.h"
 
 enum { FIELDS, HEADING, JSON, KINDS, ALL, WHERE, CPU, PID, TID, TIME, INPUT, FROM, QUIET, KEYS, VERSION, HELP };
@@ -258,6 +259,27 @@ static bool is_directory(const char *path)
 	return path && !stat(path, &status) && S_ISDIR(status.st_mode);
 }
 
+struct stat input_status(const char *path)
+{
+	char *file = path ? mem_printf(is_directory(path) ? "%s/data" : "%s", path) : NULL;
+	struct stat status;
+
+	if (file ? stat(file, &status) : fstat(STDIN_FILENO, &status))
+		status = (struct stat){ 0 };
+	free(file);
+	return status;
+}
+
+/* With >> the lines would be added to the recording, and with > the shell has emptied it already. */
+static void refuse_output_to_input(const struct input *in)
+{
+	struct stat input, output;
+
+	if (!fstat(in->fd, &input) && S_ISREG(input.st_mode) && !fstat(STDOUT_FILENO, &output) &&
+	    is_same_file(&input, &output))
+		diag_fatal("%s is both the input and the output", in->name);
+}
+
 static bool is_operand(const struct tool *tool, const char *path)
 {
 	for (size_t i = 0; i < tool->options.operand_count; i++)
@@ -283,6 +305,7 @@ enum format tool_open_path(struct tool *tool, const char *path)
 		input_from_fd(&tool->in, STDIN_FILENO, "standard input", &tool->diag);
 	else if (!input_open(&tool->in, path, &tool->diag))
 		diag_fatal("cannot open %s: %s", path, strerror(errno));
+	refuse_output_to_input(&tool->in);
 	tool->in.flush_first = &tool->out;
 	tool->has_opened = true;
 	if (!tool->diag.on_damage) {

@@ -9,6 +9,8 @@
 #ifndef CLI_TOOL_H
 #define CLI_TOOL_H
 
+#include <sys/stat.h>
+
 #include "cli/options.h"
 #include "cli/sniff.h"
 #include "line/filter.h"
@@ -54,6 +56,8 @@ static inline const char *tool_option(const struct tool *tool, size_t index)
 
 /* The first file name, or NULL for standard input. */
 const char *tool_file(const struct tool *tool);
+/* Of a file, of a --threads directory's `data`, or for NULL of standard input. All zeros if there is none. */
+struct stat input_status(const char *path);
 /* Whether -F, --json, -k or --all was given, which turns a report or ftfmt's text into records. */
 bool tool_asks_for_records(const struct tool *tool);
 

@@ -12,7 +12,7 @@ struct mapping {
 	struct mapping *next;
 };
 
-/* NULL, with errno set, on failure. */
+/* NULL, with errno set, on failure. Running out of address space ends the run, as running out of memory does. */
 struct mapping *mapping_open(int fd, uint64_t size);
 /* Gives back the pages of a part that has been read. It can still be read again. */
 void mapping_release(const struct mapping *mapping, struct span part);

@@ -1,5 +1,6 @@
 #include "perf/file_header.h"
 
+#include "base/interval_index.h"
 #include "perf/feature.h"
 #include "perf/prescan.h"
 
@@ -156,4 +157,48 @@ void header_emit_features(struct recording *rec, struct input *in, const struct 
 		else
 			feature_emit(rec, number, body, section.offset);
 	}
+}
+
+static uint64_t later_end(uint64_t end, struct section section)
+{
+	uint64_t own = extent_of(section.offset, section.size).end;
+
+	return own > end ? own : end;
+}
+
+static uint64_t end_of_file(const struct file_header *header)
+{
+	uint64_t end = later_end(header->data.offset + header->data.size + feature_table_size(header), header->attrs);
+
+	for (unsigned number = 0; number < FEAT_COUNT; number++)
+		end = later_end(end, header->features[number]);
+	return end;
+}
+
+/* simpleperf rewrites its features without truncating the file, and other writers leave part of a word. */
+static bool is_leftover(struct input *in, const struct file_header *header)
+{
+	struct span rest = input_peek(in, RECORD_HEADER_SIZE);
+
+	if (!header_has_feature(header, FEAT_SIMPLEPERF_META_INFO))
+		return rest.len < RECORD_HEADER_SIZE && !is_text_byte((uint8_t)*rest.data);
+	for (; input_need(in, RECORD_HEADER_SIZE); input_consume(in, 1))
+		if (is_perf_magic(in->pos))
+			return false;
+	return true;
+}
+
+void header_expect_end(struct input *in, const struct file_header *header)
+{
+	uint64_t offset;
+
+	if (!input_goes_on(in, end_of_file(header)))
+		return;
+	offset = input_offset(in);
+	if (is_leftover(in, header))
+		diag_warn(in->diag,
+			  "offset 0x%" PRIx64 ": the recorder left bytes after the end of the file, which are not read",
+			  offset);
+	else
+		diag_damage(in->diag, offset, BYTES_AFTER_END);
 }

@@ -29,5 +29,7 @@ bool header_read_attrs(struct recording *rec, struct input *in, const struct fil
 bool header_locate_features(struct recording *rec, struct input *in, struct file_header *header);
 void header_prescan_features(struct recording *rec, struct input *in, const struct file_header *header);
 void header_emit_features(struct recording *rec, struct input *in, const struct file_header *header);
+/* Reports what follows the last section, once the features are located. */
+void header_expect_end(struct input *in, const struct file_header *header);
 
 #endif

@@ -154,6 +154,8 @@ static void read_sections(struct recording *rec, struct input *in, struct file_h
 	else if (whole && !has_features)
 		diag_damage(rec->diag, header->data.offset + header->data.size,
 			    "the input is cut short: the header features that follow the data are missing");
+	else if (whole)
+		header_expect_end(in, header);
 	if (is_directory && !rec->options->directory && !rec->options->header_only)
 		diag_damage(rec->diag, NO_OFFSET,
 			    "this is only the first file of a --threads recording; give the name of its directory");

@@ -71,14 +71,31 @@ static void add_data_source(struct record *r, uint64_t source)
 	}
 }
 
+/* Four counts, and then the words of the vector and predicate registers. */
+static void take_simd(struct recording *rec, struct cursor *c, struct record *r, unsigned field)
+{
+	struct cursor counts = *c;
+	uint64_t words = 4;
+
+	for (int kind = 0; kind < 2; kind++) {
+		uint64_t registers = size_min(cursor_u64(&counts), UINT16_MAX);
+
+		words += registers * size_min(cursor_u64(&counts), UINT16_MAX);
+	}
+	list_take(rec, r, field, c, words);
+	r->present &= ~(rec->options->unused_fields & BIT(field));
+}
+
 /* The registers follow the field that holds their ABI. */
 static void take_registers(struct recording *rec, struct cursor *c, struct record *r, unsigned abi_field, uint64_t mask)
 {
 	uint64_t abi = cursor_u64(c);
 
-	record_set(r, abi_field, abi);
+	record_set(r, abi_field, abi & ~(uint64_t)REGS_ABI_SIMD);
 	if (abi)
 		list_take(rec, r, abi_field + 1, c, (uint64_t)__builtin_popcountll(mask));
+	if (abi & REGS_ABI_SIMD)
+		take_simd(rec, c, r, abi_field == SAMPLE_USER_ABI ? SAMPLE_USER_SIMD : SAMPLE_INTR_SIMD);
 }
 
 static inline void take_bytes(struct cursor *c, struct record *r, unsigned field, uint64_t size)
@@ -168,8 +185,7 @@ ALWAYS_INLINE void take_task(struct recording *rec, struct cursor *c, struct rec
 		record_set_span(r, SAMPLE_COMM, thread->comm->text);
 }
 
-/* The sample's own fields are those of the BPF program that wrote it. What it is about lies in its raw data. */
-NEVER_INLINE bool unpack_off_cpu(struct recording *rec, struct record *r)
+bool sample_unpack_off_cpu(struct recording *rec, struct record *r)
 {
 	struct span raw = record_span(r, SAMPLE_RAW);
 	struct cursor c = cursor_over(raw.data, raw.len, rec->big);
@@ -223,7 +239,7 @@ ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_
 		c = take_later_fields(rec, attr, c, r);
 	take_bytes(&c, r, SAMPLE_TAIL, c.left);
 	if (type & HAS_RAW && UNLIKELY(attr->is_off_cpu) && !c.failed && record_has(r, SAMPLE_RAW) &&
-	    !unpack_off_cpu(rec, r))
+	    !sample_unpack_off_cpu(rec, r))
 		return "is too short for its off-CPU data";
 	return c.failed ? "is too short for its event's fields" : NULL;
 }

@@ -62,7 +62,10 @@ static bool take_next(struct dispatcher *d, struct unpacker *u, struct input *in
 	size_t size = frame_header(in->pos, big, offset, &raw);
 
 	if (UNLIKELY(raw.type != RECORD_SAMPLE) && is_text(in->pos))
-		return STOP(d, offset, "text follows the last record; were perf's messages captured with its data?");
+		return is_perf_magic(in->pos)
+			       ? STOP(d, offset, "another recording begins here, and is not read; " JOINED_ADVICE)
+			       : STOP(d, offset,
+				      "text follows the last record; were perf's messages captured with its data?");
 	if (!check_size(d, &raw, size))
 		return false;
 	if (UNLIKELY(size > end - offset))

@@ -7,6 +7,12 @@
 #define RECORD_HEADER_SIZE 8
 #define FIRST_ATTR_SIZE 64 /* what an attr.size of 0 means */
 
+/* Of the next eight bytes, in either byte order. */
+static inline bool is_perf_magic(const void *bytes)
+{
+	return !memcmp(bytes, "PERFILE2", 8) || !memcmp(bytes, "2ELIFREP", 8);
+}
+
 /* clang-format off */
 enum record_type {
 	RECORD_MMAP = 1, RECORD_LOST, RECORD_COMM, RECORD_EXIT, RECORD_THROTTLE, RECORD_UNTHROTTLE, RECORD_FORK,
@@ -74,6 +80,9 @@ enum {
 	HAS_CODE_PAGE_SIZE = 1 << 23,
 	HAS_WEIGHT_STRUCT = 1 << 24,
 };
+
+/* The word before a sample's registers. The last is a flag: a block of SIMD registers follows them. */
+enum { REGS_ABI_NONE, REGS_ABI_32, REGS_ABI_64, REGS_ABI_SIMD = 4 };
 
 /* attr.read_format */
 enum { READS_ENABLED = 1, READS_RUNNING = 2, READS_ID = 4, READS_GROUP = 8, READS_LOST = 16 };

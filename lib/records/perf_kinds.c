@@ -184,6 +184,7 @@ static const struct field sample[] = {
 	[SAMPLE_USER_REGS] = FIELD("user_regs", ADDRESS_LIST), [SAMPLE_USER_STACK] = FIELD("user_stack", BYTES),
 	[SAMPLE_INTR_ABI] = FIELD_OF("intr_abi", NAME, abis), [SAMPLE_INTR_REGS] = FIELD("intr_regs", ADDRESS_LIST),
 	[SAMPLE_AUX] = FIELD("aux", BYTES), [SAMPLE_TAIL] = FIELD("tail", BYTES),
+	[SAMPLE_USER_SIMD] = FIELD("user_simd", HEX_LIST), [SAMPLE_INTR_SIMD] = FIELD("intr_simd", HEX_LIST),
 };
 static const struct field mapping[] = {
 	[MMAP_MODE] = MODE, [MMAP_ADDR] = FIELD("addr", ADDRESS), [MMAP_LEN] = FIELD("len", UNSIGNED),
@@ -307,7 +308,8 @@ static char *put_sample(char *to, const struct record *r)
 #define BARE(id) [KIND_##id] = { .name = WORD(#id) }
 
 const struct kind perf_kinds[PERF_KIND_COUNT] = {
-	[KIND_SAMPLE] = { KIND("SAMPLE", sample), .role = ROLE_DATA, .put_fields = put_sample },
+	[KIND_SAMPLE] = { KIND("SAMPLE", sample), .role = ROLE_DATA, .put_fields = put_sample,
+			  .on_request = BIT(SAMPLE_USER_SIMD) | BIT(SAMPLE_INTR_SIMD) },
 	[KIND_AUXDATA] = { KIND("AUXDATA", auxdata), .role = ROLE_STREAM },
 	WITH(HEADER, header), WITH(ATTR, attr), WITH(FEATURE, feature), WITH(BUILD_ID, build_id),
 	WITH(TRACING, tracing), WITH(FORMAT, format), WITH(PRINTK, printk), WITH(TASK, task), WITH(KALLSYMS, kallsyms),

@@ -196,6 +196,9 @@ enum {
 	SAMPLE_INTR_REGS,
 	SAMPLE_AUX,
 	SAMPLE_TAIL,
+	/* Only on request. */
+	SAMPLE_USER_SIMD,
+	SAMPLE_INTR_SIMD,
 };
 
 /* The event of perf record --off-cpu. Most of its samples are written last, long after their tasks have exited. */

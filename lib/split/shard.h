@@ -1,6 +1,11 @@
-/* The files of --split: safe names, and buffering that needs neither a descriptor nor much memory for each. */
+/*
+ * The files of --split: safe names, and buffering that needs neither a descriptor nor much memory for each.
+ * A directory only ever shows the shards of one run.
+ */
 #ifndef SPLIT_SHARD_H
 #define SPLIT_SHARD_H
+
+#include <sys/stat.h>
 
 #include "base/buffer.h"
 #include "base/intern.h"
@@ -20,13 +25,18 @@ struct shard {
 struct shards {
 	const char *directory, *prefix;
 	int directory_fd;
+	struct stat input;
 	ARRAY(struct shard *) all;
 	struct intern by_value, file_names;
+	ARRAY(char *) earlier; /* the names of another run's shards; ours stay hidden until they can replace them all */
 	size_t pending_bytes;
 };
 
-/* Makes the directory if need be. Here and below, a failing system call ends the run. */
-void shards_init(struct shards *shards, const char *directory, const char *prefix);
+/*
+ * Makes the directory if need be. `input` describes the file that is split, whose permissions the shards get.
+ * Here and below, a failing system call ends the run, as does a refusal to replace a file.
+ */
+void shards_init(struct shards *shards, const char *directory, const char *prefix, const struct stat *input);
 struct shard *shards_find(const struct shards *shards, struct span value);
 /* NULL past the limit. */
 struct shard *shards_add(struct shards *shards, struct span value);

@@ -11,12 +11,13 @@ struct event_count {
 	bool is_picked;
 };
 
-void split_init(struct splitter *s, enum split_key key, const char *directory, struct writer *writer, struct diag *diag)
+void split_init(struct splitter *s, enum split_key key, const char *directory, const struct stat *input,
+		struct writer *writer, struct diag *diag)
 {
 	static const char *const prefixes[] = { [SPLIT_CPU] = "cpu", [SPLIT_PID] = "pid", [SPLIT_EVENT] = "event" };
 
 	*s = (struct splitter){ .key = key, .diag = diag, .writer = writer, .history.writer = writer };
-	shards_init(&s->shards, directory, prefixes[key]);
+	shards_init(&s->shards, directory, prefixes[key], input);
 	output_init(&s->line, -1, directory);
 	writer->out = &s->line;
 }

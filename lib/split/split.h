@@ -24,9 +24,9 @@ struct splitter {
 	bool has_picked;
 };
 
-/* Takes over the writer's output. */
-void split_init(struct splitter *s, enum split_key key, const char *directory, struct writer *writer,
-		struct diag *diag);
+/* Takes over the writer's output. `directory` and `input` are as for shards_init(). */
+void split_init(struct splitter *s, enum split_key key, const char *directory, const struct stat *input,
+		struct writer *writer, struct diag *diag);
 void split_take(struct splitter *s, const struct record *record);
 /* Call before the END line is written. */
 void split_end_data(struct splitter *s);

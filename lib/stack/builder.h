@@ -7,8 +7,8 @@
 #include "records/threads.h"
 #include "stack/callchain.h"
 #include "stack/deferred.h"
-#include "stack/frame_reader.h"
-#include "stack/named_stack.h"
+#include "stack/input/frame_reader.h"
+#include "stack/input/named_stack.h"
 #include "stack/off_cpu.h"
 
 /* The fields of SAMPLE that it reads, unless keys are asked for. */

@@ -19,7 +19,7 @@ int watched_file_open_changed(struct watched_file *file, const struct diag *diag
 	file->error = ENOENT;
 	for (size_t i = 0; i < file->paths.count; i++) {
 		const char *path = file->paths.items[i];
-		bool is_same_file;
+		bool is_seen_file;
 		int fd;
 
 		if (stat(path, &now)) {
@@ -30,11 +30,11 @@ int watched_file_open_changed(struct watched_file *file, const struct diag *diag
 			file->error = ESTALE;
 			continue;
 		}
-		is_same_file = file->path && now.st_dev == old->st_dev && now.st_ino == old->st_ino;
+		is_seen_file = file->path && is_same_file(&now, old);
 		/* When a container's file goes, one of the host's must not take its place. */
-		if (file->path && path != file->path && !is_same_file)
+		if (file->path && path != file->path && !is_seen_file)
 			continue;
-		if (is_same_file && now.st_size == old->st_size &&
+		if (is_seen_file && now.st_size == old->st_size &&
 		    !memcmp(&now.st_mtim, &old->st_mtim, sizeof now.st_mtim))
 			return -1;
 		fd = file_open_regular(path, NULL);

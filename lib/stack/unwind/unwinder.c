@@ -4,8 +4,6 @@
 
 #include "perf/wire.h"
 
-enum { ABI_NONE, ABI_32, ABI_64 };
-
 void unwinder_note(struct unwinder *u, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
@@ -88,7 +86,7 @@ static const struct arch *guess_arch(size_t word, const struct sampled_event *ev
 static const struct arch *arch_of(struct unwinder *u, const struct sampled_event *event, const struct record *r,
 				  struct view view)
 {
-	bool is_64_bit = record_number(r, SAMPLE_USER_ABI, ABI_64) != ABI_32;
+	bool is_64_bit = record_number(r, SAMPLE_USER_ABI, REGS_ABI_64) != REGS_ABI_32;
 	size_t word = is_64_bit ? 8 : 4;
 
 	if (!*u->kernel)

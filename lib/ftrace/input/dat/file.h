@@ -56,6 +56,7 @@ struct dat_file {
 	ARRAY(struct dat_instance *) instances;
 	ARRAY(struct dat_cpu) cpus;
 	uint64_t data_size; /* of the CPUs that have been opened */
+	uint64_t end;	    /* of the last part that is known */
 	struct arena arena;
 };
 
@@ -72,6 +73,10 @@ bool dat_section_header(struct dat_file *file, uint64_t offset, unsigned id, boo
 /* Close it whatever this returns. */
 bool dat_section_open(struct dat_file *file, uint64_t offset, unsigned id, struct dat_section *section);
 void dat_section_close(struct dat_section *section);
+/* Notes that a part of the file lies there. */
+void dat_note_part(struct dat_file *file, uint64_t offset, uint64_t size);
+/* Reports what follows the last part. */
+void dat_expect_end(struct dat_file *file);
 /* Reads all but the events, and hands the metadata to the recording. False if this is no trace.dat. */
 bool dat_read_header(struct dat_file *file);
 /* After that, tells the recording where the kernel and its modules lay in an earlier boot. */

@@ -84,6 +84,7 @@ static void add_cpu(struct dat_file *file, struct dat_instance *instance, uint32
 {
 	uint64_t offset = cursor_u64(entry), size = cursor_u64(entry);
 
+	dat_note_part(file, offset, size);
 	if (size && file->cpus.count == RINGS_MAX)
 		diag_damage(file->in->diag, offset, "more than %d CPUs in all instances together", RINGS_MAX);
 	else if (size)
@@ -238,6 +239,9 @@ static void read_cpu_table(struct dat_file *file, struct dat_instance *instance)
 	instance->is_text = is_tag(c, "latency  ");
 	if (!c.failed && !instance->is_text && !is_tag(c, "flyrecord"))
 		diag_damage(file->in->diag, instance->offset, "no table of CPUs is where one should be");
+	/* The text runs to the end of the file. */
+	if (instance->is_text)
+		dat_note_part(file, instance->offset, UINT64_MAX);
 	if (!is_tag(c, "flyrecord"))
 		return;
 	instance->buffer.page_size = file->tracing.page_size;
@@ -245,13 +249,16 @@ static void read_cpu_table(struct dat_file *file, struct dat_instance *instance)
 	for (uint32_t cpu = 0;
 	     cpu < file->cpu_count && !(c = dat_take(file, file->in, CPU_EXTENT_SIZE, "a table of CPUs")).failed; cpu++)
 		add_cpu(file, instance, cpu, &c);
+	dat_note_part(file, input_offset(file->in), 0);
 	/* Some writers announce the clock and then leave it out. */
 	if (!file->has_clocks)
 		return;
 	c = peek(file, sizeof size + CLOCK_NAMES_MAX);
 	size = cursor_u64(&c);
-	if (size && size < CLOCK_NAMES_MAX && size <= c.left)
+	if (size && size < CLOCK_NAMES_MAX && size <= c.left) {
 		instance->buffer.clock = ring_clock(cursor_text(&c, size));
+		dat_note_part(file, input_offset(file->in), sizeof size + size);
+	}
 }
 
 static bool skip_symbols(struct dat_file *file)

@@ -113,10 +113,14 @@ static void read_events(struct dat_file *file)
 void dat_read(struct input *in, struct ftrace_recording *recording)
 {
 	struct dat_file file = { .in = in, .recording = recording };
+	enum status status = in->diag->status;
 
 	input_spool(in);
 	if (dat_read_header(&file))
 		read_events(&file);
+	/* After damage, the parts that are known need not be all. */
+	if (in->diag->status == status)
+		dat_expect_end(&file);
 	free(file.instances.items);
 	free(file.cpus.items);
 	free(file.last_boots.items);

@@ -1,6 +1,8 @@
+#include "base/interval_index.h"
 #include "ftrace/input/dat/file.h"
 
 #define SECTION_IS_COMPRESSED 1
+#define SECTION_ID_MAX 255 /* far past those in use, and below what the magic number of a trace.dat reads as */
 
 struct cursor dat_take(const struct dat_file *file, struct input *in, size_t n, const char *what)
 {
@@ -29,6 +31,7 @@ bool dat_section_header(struct dat_file *file, uint64_t offset, unsigned id, boo
 	*size = cursor_u64(&c);
 	if (!c.failed && found != id)
 		diag_damage(file->in->diag, offset, "section %u is where section %u should be", found, id);
+	dat_note_part(file, offset + DAT_SECTION_HEADER_SIZE, *size);
 	return !c.failed && found == id;
 }
 
@@ -53,4 +56,41 @@ void dat_section_close(struct dat_section *section)
 {
 	input_close(&section->in);
 	free(section->plain.data);
+}
+
+void dat_note_part(struct dat_file *file, uint64_t offset, uint64_t size)
+{
+	uint64_t end = extent_of(offset, size).end;
+
+	if (end > file->end)
+		file->end = end;
+}
+
+/* Version 7 ends in sections that are not needed, such as the descriptions of the others. */
+static bool skip_last_section(struct dat_file *file)
+{
+	struct span header;
+	struct cursor c;
+	unsigned id, flags;
+	uint64_t size;
+
+	input_seek(file->in, file->end, UINT64_MAX);
+	header = input_peek(file->in, DAT_SECTION_HEADER_SIZE);
+	c = cursor_over(header.data, header.len, file->tracing.big);
+	id = cursor_u16(&c);
+	flags = cursor_u16(&c);
+	cursor_u32(&c);
+	size = cursor_u64(&c);
+	if (c.failed || id > SECTION_ID_MAX || flags > SECTION_IS_COMPRESSED || !size || size > file->in->size)
+		return false;
+	file->end += DAT_SECTION_HEADER_SIZE + size;
+	return true;
+}
+
+void dat_expect_end(struct dat_file *file)
+{
+	while (file->has_sections && file->end < file->in->size && skip_last_section(file))
+		continue;
+	if (input_goes_on(file->in, file->end))
+		diag_damage(file->in->diag, input_offset(file->in), BYTES_AFTER_END);
 }

@@ -1,5 +1,5 @@
 /* Lines of one sample follow each other, though a filter may have taken some out, and sort(1) shuffled the rest. */
-#include "stack/frame_reader.h"
+#include "stack/input/frame_reader.h"
 
 #include "stack/kinds.h"
 #include "symbol/jitdump.h"

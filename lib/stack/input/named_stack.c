@@ -1,4 +1,4 @@
-#include "stack/named_stack.h"
+#include "stack/input/named_stack.h"
 
 #include "base/parse.h"
 

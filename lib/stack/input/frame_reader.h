@@ -1,6 +1,6 @@
 /* FRAME lines back to stacks. */
-#ifndef STACK_FRAME_READER_H
-#define STACK_FRAME_READER_H
+#ifndef STACK_INPUT_FRAME_READER_H
+#define STACK_INPUT_FRAME_READER_H
 
 #include "base/diag.h"
 #include "stack/stack.h"

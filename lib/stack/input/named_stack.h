@@ -1,6 +1,6 @@
 /* Stacks that arrive as names, without addresses: folded lines, and the `stack` of an EVENT line. */
-#ifndef STACK_NAMED_STACK_H
-#define STACK_NAMED_STACK_H
+#ifndef STACK_INPUT_NAMED_STACK_H
+#define STACK_INPUT_NAMED_STACK_H
 
 #include "base/input.h"
 #include "stack/stack.h"

@@ -1,0 +1,34 @@
+#include "perf/migration.h"
+
+#include "perf/sample.h"
+
+static bool is_packed_off_cpu_sample(const struct record *line)
+{
+	return record_has(line, SAMPLE_RAW) && !record_has(line, SAMPLE_CHAIN) &&
+	       span_starts(record_span(line, SAMPLE_EVENT), OFF_CPU_EVENT);
+}
+
+const struct record *migration_take(struct migration *migration, const struct record *line)
+{
+	enum perf_kind kind = perf_kind_of(line);
+	struct recording *rec = &migration->recording;
+
+	if (kind == KIND_SAMPLE) {
+		if (!is_packed_off_cpu_sample(line))
+			return line;
+		migration->migrated = *line;
+		return sample_unpack_off_cpu(rec, &migration->migrated) ? &migration->migrated : line;
+	}
+	if (kind == KIND_HEADER)
+		rec->big = record_number(line, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
+	if (kind == KIND_ATTR)
+		migration->has_off_cpu_event |= span_starts(record_span(line, ATTR_EVENT), OFF_CPU_EVENT);
+	rec->sampled = NULL;
+	threads_note(&rec->threads, line);
+	return line;
+}
+
+void migration_free(struct migration *migration)
+{
+	recording_free(&migration->recording);
+}
