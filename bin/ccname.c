@@ -13,7 +13,8 @@
 /* clang-format off */
 enum {
 	FOLD, REPORT, CALLERS, CALLEES, SCRIPT, DUMP, BASE, WEIGHT, SORT, NO_CHILDREN, PERCENT_LIMIT, SAMPLES, ROOT,
-	REVERSE, ANNOTATE, SOURCE, DEMANGLE, INLINE, FIND_FUNCTIONS, SRCLINE, EVENT, COMM, SYMFS, KALLSYMS, VMLINUX
+	REVERSE, ANNOTATE, SOURCE, INLINE, SRCLINE, RAW_NAMES, DEMANGLE, FIND_FUNCTIONS, EVENT, COMM, SYMFS, KALLSYMS,
+	VMLINUX
 };
 /* clang-format on */
 
@@ -33,11 +34,12 @@ static const struct option_spec options[] = {
 	[ROOT] = { "root", 0, "comm|pid|tid|none", "the first frame of a folded stack" },
 	[REVERSE] = { "reverse", 0, NULL, "fold leaf first" },
 	[ANNOTATE] = { "annotate", 0, NULL, "mark folded kernel, JIT and inlined frames with _[k], _[j] and _[i]" },
-	[SOURCE] = { "source", 'S', NULL, "name frames as the source does: all of the next three" },
-	[DEMANGLE] = { "demangle", 'C', "[short|full]", "demangle C++ and Rust names" },
-	[INLINE] = { "inline", 0, NULL, "a frame for each inlined function" },
-	[FIND_FUNCTIONS] = { "find-functions", 0, NULL, "group stripped code by its unwind table's functions" },
+	[SOURCE] = { "source", 'S', NULL, "name frames as the source does, with inlined functions" },
+	[INLINE] = { "inline", 0, NULL, "the same" },
 	[SRCLINE] = { "srcline", 0, NULL, "source files and lines" },
+	[RAW_NAMES] = { "raw-names", 0, NULL, "symbols as they are: turns off the next two" },
+	[DEMANGLE] = { "demangle", 'C', "[short|full|name]", "the form of C++ and Rust names" },
+	[FIND_FUNCTIONS] = { "find-functions", 0, NULL, "group stripped code by its unwind table's functions" },
 	[EVENT] = { "event", 'e', "NAME,...", "keep samples of these events (shell patterns)" },
 	[COMM] = { "comm", 0, "NAME,...", "keep samples of threads with these names" },
 	[SYMFS] = { "symfs", 0, "DIR", "look for binaries under this directory" },
@@ -186,11 +188,13 @@ static void choose_stack_options(struct ccname *c)
 		request_key(c, where->tests.items[i]->key);
 	event_filter_init(&stacks->event_filter, tool_option(&c->tool, EVENT));
 	name_filter_init(&stacks->comm_filter, "comm", tool_option(&c->tool, COMM));
-	stacks->locations.demangles = has(c, DEMANGLE) || has(c, SOURCE);
-	stacks->locations.form = option_choice(&c->tool.options, DEMANGLE, 0) ? DEMANGLE_FULL : DEMANGLE_SHORT;
+	stacks->locations.demangles = has(c, DEMANGLE) || !has(c, RAW_NAMES);
+	stacks->locations.form = (enum demangle_form)option_choice(&c->tool.options, DEMANGLE, DEMANGLE_SHORT);
 	stacks->naming = (struct naming_options){
 		.inlines = has(c, INLINE) || has(c, SOURCE),
-		.finds_functions = has(c, FIND_FUNCTIONS) || has(c, SOURCE),
+		.finds_functions = has(c, FIND_FUNCTIONS) || !has(c, RAW_NAMES),
+		.tells_namesakes_apart = c->layout & (BIT(REPORT) | CALLS) ||
+					 wants(c, KIND_FRAME, BIT(FRAME_DEFINED_AT) | BIT(FRAME_SELF_DEFINED_AT)),
 		.source_lines =
 			has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE] || wants(c, KIND_FRAME, FRAME_SOURCE_FIELDS),
 		.build_ids = wants(c, KIND_FRAME, BIT(FRAME_BUILD_ID)),
@@ -238,6 +242,9 @@ static const struct profile_view *start_layout(struct ccname *c)
 								      : "dso,sym");
 	if (has(c, SRCLINE))
 		sort_keys_add(keys, "srcline");
+	keys->namesakes = keys->has_only_names ? NAMESAKES_TOGETHER
+			  : has(c, BASE)       ? NAMESAKES_APART_BY_FILE
+					       : NAMESAKES_APART;
 	keys->has_only_names |= view == &calls_view;
 	c->script = (struct script){ &c->tool.out, c->view.events[RUN_NOW], has(c, SRCLINE) };
 	if (view)
@@ -267,8 +274,6 @@ static void finish(struct ccname *c)
 	struct diag *diag = &c->tool.diag;
 	struct stack_options *stacks = &c->stacks;
 
-	if (stacks->locations.has_mangled_names && isatty(STDOUT_FILENO))
-		diag_warn(diag, "some names are mangled; -C demangles them, and -S also shows inlined functions");
 	if (lacks_addresses(c))
 		diag_warn(diag, "these frames were named already; give --inline, --srcline or --find-functions to the "
 				"ccname that reads the recording");

@@ -8,7 +8,7 @@ load helpers/symbols
 	mkdir tmp
 	printf '100 100 old code\r\n0x140 0X10 Lcom/App;::run (tier 2)\r\nnonsense\n' >tmp/perf-1.map
 	same "$(mapped path=//anon 0x100 0x145 0x150 0x200 | names --symfs .)" \
-		'old\x20code Lcom/App;::run\x20(tier\x202) old\x20code -'
+		'old\x20code Lcom/App;::run\x20(tier\x202)\x20[reused] old\x20code -'
 	same "$(mapped 'path=//anon data=1' 0x100 | names --symfs .)" -
 	rm tmp/perf-1.map
 	same "$(mapped path=//anon 0x100 0x101 | names --symfs .)" '- -'
@@ -25,7 +25,7 @@ load helpers/symbols
 		printf 'ond\n300 10 third\n100 10 reused\n' >>$map && samples user 0x100 0x200 0x300 && printed 6
 		printf '100 10 %060d\n' 7 >$map && samples user 0x100 0x200
 	} | ccname -q --symfs . -F sym >out
-	same "$(xargs <out)" "- first - reused second third $(printf %060d 7) -"
+	same "$(xargs -d '\n' <out)" "- first - reused\\x20[reused] second third $(printf %060d 7) -"
 }
 
 @test "a map may be compressed, or have bare carriage returns or a byte-order mark" {

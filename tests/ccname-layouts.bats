@@ -10,29 +10,33 @@ KERNEL=0xffffffffffffff80
 differences() {
 	local name
 	for name in clock group-read tracepoints s390x-clock; do
-		named $name "${@:3}" >ours || return
+		named $name --raw-names "${@:3}" >ours || return
 		awk -v absent="$ABSENT" -f "$TOP/tests/helpers/$1" ours "$(fixture "stack/readings/$name.$2.txt")" |
 			sort | uniq -c | sed "s/^ */$name: /" || return
 	done
 }
 
 # perf stretches a symbol without a size (_init) over the PLT's header, and takes a variable (buffer.0) for code.
-# It leaves the entries of .plt.got unnamed, and on s390x it calls a module by its path.
+# It leaves the entries of .plt.got unnamed, and on s390x it calls a module by its path. It shows callers that are in no map.
 @test "stacks have perf's frames, symbols and offsets" {
 	differences stack-frames.awk script --script >found
 	diff - found <<-'END'
 		clock: 2 [unknown] is _init for perf, in demo-child
 		clock: 2 __cxa_finalize@plt is [unknown] for perf, in demo
+		clock: 50 perf goes on at a caller in no map
+		group-read: 30 perf goes on at a caller in no map
+		tracepoints: 211 perf goes on at a caller in no map
 		s390x-clock: 2 [unknown] is buffer.0 for perf, in demo
 		s390x-clock: 486 a frame in [ext4] is in /lib/modules/6.12.107+deb13-s390x/ext4.ko for perf
 		s390x-clock: 3 a frame in [loop] is in /lib/modules/6.12.107+deb13-s390x/loop.ko for perf
+		s390x-clock: 3 perf goes on at a caller in no map
 	END
 }
 
 @test "--script has perf's layout" {
 	for name in clock group-read; do
-		diff <(named $name --script | grep -vE 'libc|ld-linux|1[01]20 ') \
-			<(grep -vE 'libc|ld-linux|1[01]20 ' "$(fixture stack/readings/$name.script.txt)")
+		diff <(named $name --raw-names --script | grep -vE 'libc|ld-linux|1[01]20 |\(\[unknown\]\)') \
+			<(grep -vE 'libc|ld-linux|1[01]20 |\(\[unknown\]\)' "$(fixture stack/readings/$name.script.txt)")
 	done
 	diff <(named tracepoints --script | grep -v $'^\t') \
 		<(grep -v $'^\t' "$(fixture stack/readings/tracepoints.script.txt)" | sed -E 's/(: +[a-z0-9]+:[a-z0-9_]+: ).*/\1/')
@@ -44,9 +48,14 @@ differences() {
 	differences stack-rows.awk children --report -F event,children,self,comm,dso,level,sym >found
 	diff - found <<-'END'
 		clock: 1 only perf has [unknown] in demo
+		clock: 1 only perf has [unknown] in no object
 		clock: 1 only perf has _init in demo-child
 		clock: 1 only we have [unknown] in demo-child
 		clock: 1 only we have __cxa_finalize@plt in demo
+		group-read: 1 only perf has [unknown] in no object
+		tracepoints: 1 only perf has [unknown] in [vdso]
+		tracepoints: 13 only perf has [unknown] in no object
+		s390x-clock: 1 only perf has [unknown] in no object
 		s390x-clock: 1 only perf has buffer.0+0xdcc in demo
 	END
 }
@@ -74,7 +83,7 @@ differences() {
 		count[stack]++
 	} END { for (stack in count) print stack, count[stack] }' | sort >expected
 	[ -s expected ]
-	named tracepoints --fold --event sched:sched_switch --weight count | diff - expected
+	named tracepoints --fold --event sched:sched_switch --weight count | sed 's/;.cut.//' | ccname --fold | diff - expected
 }
 
 @test "names cannot break a stack, and stacks sort by their bytes" {

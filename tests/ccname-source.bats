@@ -29,7 +29,7 @@ expected() {
 
 # chains OPTION...: warnings go to the file `warnings`.
 chains() {
-	ccname --inline --srcline -F inline,sym,file,line "$@" 2>warnings |
+	ccname --raw-names --inline --srcline -F inline,sym,file,line "$@" 2>warnings |
 		awk -F '\t' '{ print $1 == "-" ? "-" : $2, $3, $4 + 0 }'
 }
 
@@ -160,7 +160,7 @@ kernel_reads_right() {
 	for id in "$(id_of gcc-5)" ''; do
 		{ kernel_records "$id" && samples gcc-5 kernel $SHIFT; } >lines
 		kernel_reads_right --vmlinux vmlinux --kallsyms other-boot
-		same "$(ccname --vmlinux vmlinux -F sym lines | sort -u | grep -c '^entry$\|^_Z6secondj$')" 2
+		same "$(ccname --raw-names --vmlinux vmlinux -F sym lines | sort -u | grep -c '^entry$\|^_Z6secondj$')" 2
 		ccname --vmlinux vmlinux --inline --srcline -F file,line lines | tr '\t' ' ' | grep -v '^-' >without-kallsyms
 		same "$(sort -u without-kallsyms)" "$(cut -d ' ' -f 2,3 got | sort -u)"
 	done
@@ -234,7 +234,7 @@ module_records() {
 	install_as x86_64.ko root/demo.ko
 	chains --symfs root lines >got
 	same "$(cat got)" "$(expected x86_64.ko)"
-	same "$(ccname -q --symfs root -F sym lines | sort -u)" "$(cut -d ' ' -f 2 "$(fixture dwarf/x86_64.ko.symbols)" | sort)"
+	same "$(ccname -q --raw-names --symfs root -F sym lines | sort -u)" "$(cut -d ' ' -f 2 "$(fixture dwarf/x86_64.ko.symbols)" | sort)"
 }
 
 @test "with neither a build id nor a kallsyms, a vmlinux of another release is refused" {

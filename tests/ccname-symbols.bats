@@ -16,9 +16,9 @@ load helpers/symbols
 
 @test "a stripped file names what it exports, and nothing beyond" {
 	install_as stripped.so lib.so
-	same "$(mapped path=/lib.so "$HELPER" "$EXPORTED" 0x1078 0x1000 0xf000 | names --symfs .)" '- exported sizeless - -'
+	same "$(mapped path=/lib.so "$HELPER" "$EXPORTED" 0x1078 0x1000 0xf000 | names --raw-names --symfs .)" '- exported sizeless - -'
 	install_as no-index.so lib.so
-	same "$(mapped path=/lib.so "$SIZELESS" 0x1078 | names --symfs .)" 'sizeless -'
+	same "$(mapped path=/lib.so "$SIZELESS" 0x1078 | names --raw-names --symfs .)" 'sizeless -'
 }
 
 @test "a debug file is found by build id, by debug link and in perf's cache" {
@@ -28,7 +28,7 @@ load helpers/symbols
 		install_as stripped.debug "$place"
 		same "$(mapped path=/opt/lib.so "$HELPER" 0x1010 | names --symfs .)" 'hidden_helper imported_second@plt'
 		install_as no-id.debug "$place"
-		same "$(mapped path=/opt/lib.so "$HELPER" | names --symfs .)" -
+		same "$(mapped path=/opt/lib.so "$HELPER" | names --raw-names --symfs .)" -
 	done
 }
 
@@ -37,7 +37,7 @@ load helpers/symbols
 	install_as no-id.debug no-id.debug
 	same "$(mapped path=/lib.so "$HELPER" | names --symfs .)" hidden_helper
 	echo >>no-id.debug
-	same "$(mapped path=/lib.so "$HELPER" | names --symfs .)" -
+	same "$(mapped path=/lib.so "$HELPER" | names --raw-names --symfs .)" -
 }
 
 @test "a binary with another build id is not used, but the cache's copy is" {

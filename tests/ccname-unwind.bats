@@ -26,12 +26,15 @@ agrees_with_peers() {
 	done
 }
 
-@test "frame pointers lead through assembly and anonymous code, from a file, a pipe and a shard" {
-	recording=$(fixture unwind/no-cfi.data) expected=$(fixture unwind/no-cfi.frames.tsv)
-	user_frames no-cfi <"$recording" | diff - "$expected"
-	user_frames no-cfi < <(cat "$recording") | diff - "$expected"
+# The peers stop at bare, which has no table and no frame. Its callers are drive, main and libc, as in the source.
+@test "frame pointers and the code lead through assembly and anonymous code, from a file, a pipe and a shard" {
+	recording=$(fixture unwind/no-cfi.data)
+	user_frames no-cfi <"$recording" >ours
+	{ diff "$(fixture unwind/no-cfi.frames.tsv)" ours || true; } | awk '/^[<>]/ { print $1, $NF }' | sort | uniq -c >further
+	same "$(xargs <further)" '101 > 0x1126 101 > 0x12d5 101 > 0x2724a'
+	user_frames no-cfi < <(cat "$recording") | diff - ours
 	perfsplit --split pid --out shards "$recording"
-	user_frames no-cfi <"$(grep -l ^SAMPLE shards/*)" | diff - "$expected"
+	user_frames no-cfi <"$(grep -l ^SAMPLE shards/*)" | diff - ours
 }
 
 @test "lines without ATTR and FEATURE tell the machine by their registers" {
@@ -122,9 +125,9 @@ agrees_with_peers() {
 	same "$(grep -c ^0x <<<"$output")" 1
 }
 
-@test "the manual's recipe finds where stacks end" {
+@test "the manual's recipe finds where stacks are cut" {
 	unwind_files no-cfi
 	cp "$(fixture unwind/no-cfi.data)" perf.data
 	run -0 recipe EXAMPLES traceline-unwinding.7
-	contains "$(xargs <<<"$output")" '101 bare'
+	contains "$(xargs <<<"$output")" '302 /usr/lib/x86_64-linux-gnu/libc.so.6 1 /usr/lib/x86_64-linux-gnu/ld-'
 }

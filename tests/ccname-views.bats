@@ -169,14 +169,6 @@ app;main;same 1 2'
 	same "$(ccname --demangle=full --callers 'a::f(int)' -F sym <<<'_Z1gv;_ZN1a1fEi 1')" 'g()'
 }
 
-@test "on a terminal, one hint tells of mangled names" {
-	needs script
-	printf '_Z1fv 1\n_Z1gv 1\n' >in
-	same "$(script -qec 'ccname --fold in' /dev/null | grep -c -- '-C demangles')" 1
-	same "$(script -qec 'ccname -C --fold in' /dev/null)" $'f 1\r\ng 1\r'
-	same "$(ccname --fold in 2>&1)" "$(cat in)"
-}
-
 @test "folded stacks are read as people save them" {
 	printf '\357\273\277# py-spy\r\nmain (a.py:1);idle loop 5\r\n\r\n  main (a.py:1);a\\x3bb\t 2 \r\nmain (a.py:1);idle loop 3' >in
 	same "$(ccname --fold in)" $'main (a.py:1);a\\x3bb 2\nmain (a.py:1);idle loop 8'

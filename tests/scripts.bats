@@ -94,8 +94,8 @@ with_rules() {
 @test "each rule has flags of its own, and the graph has the source's names" {
 	echo 'FRAME - - 1 1 sym=_ZN3app4workEi mode=user comm=c period=3' >a.lines
 	with_rules a.{svg,folded,report} REPORT_FLAGS='--sort sym' FOLD_FLAGS='--root pid'
-	same "$(cat a.folded)" '1;_ZN3app4workEi 3'
-	same "$(tail -n 1 a.report)" '   100.00%   100.00%  [.] _ZN3app4workEi'
+	same "$(cat a.folded)" '1;app::work 3'
+	same "$(tail -n 1 a.report)" '   100.00%   100.00%  [.] app::work'
 	contains "$(cat a.svg)" '>app::work'
 	echo 'only;folded 1' >b.folded
 	with_rules b.svg

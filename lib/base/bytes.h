@@ -108,6 +108,16 @@ static inline struct span span_split(struct span *rest, char separator)
 	return head;
 }
 
+/* What follows the last slash. */
+static inline struct span base_name(struct span path)
+{
+	size_t start = path.len;
+
+	while (start && path.data[start - 1] != '/')
+		start--;
+	return start < path.len ? span_from(path, start) : path;
+}
+
 static inline bool is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\r';

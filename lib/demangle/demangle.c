@@ -1,12 +1,15 @@
 #include "demangle/demangle.h"
 
 #include "demangle/itanium/itanium.h"
+#include "demangle/ocaml.h"
 #include "demangle/printer.h"
 #include "demangle/rust/rust.h"
+#include "demangle/template_arguments.h"
 
 struct demangler {
 	struct parser parser;
 	struct printer printer;
+	struct buffer text;
 };
 
 struct demangler *demangler_new(void)
@@ -20,6 +23,7 @@ void demangler_free(struct demangler *demangler)
 		return;
 	parser_free(&demangler->parser);
 	printer_free(&demangler->printer);
+	free(demangler->text.data);
 	free(demangler);
 }
 
@@ -33,7 +37,7 @@ bool looks_mangled(struct span name)
 {
 	name = span_from(name, prefix_length(name));
 	if (name.len < 4 || name.data[0] != '_')
-		return false;
+		return looks_like_ocaml(name);
 	if (name.data[1] == 'R')
 		return name.data[2] && strchr("CMXYNI", name.data[2]);
 	return name.data[1] == 'Z' || span_starts(name, "_GLOBAL__I_") || span_starts(name, "_GLOBAL__D_");
@@ -50,7 +54,7 @@ static const struct node *parse(struct parser *parser, struct span name, enum de
 	return tree ? tree : itanium_parse(parser, name, form == DEMANGLE_FULL);
 }
 
-struct span demangle(struct demangler *demangler, struct span name, enum demangle_form form)
+static struct span print_parsed(struct demangler *demangler, struct span name, enum demangle_form form)
 {
 	struct printer *printer = &demangler->printer;
 	struct span prefix = { name.data, prefix_length(name) }, rest = span_from(name, prefix.len), mangled;
@@ -67,4 +71,12 @@ struct span demangle(struct demangler *demangler, struct span name, enum demangl
 	print_node(printer, tree);
 	print_text(printer, span_from(name, prefix.len + mangled.len));
 	return printer->failed || !printer->text.len ? name : buffer_span(&printer->text);
+}
+
+struct span demangle(struct demangler *demangler, struct span name, enum demangle_form form)
+{
+	if (looks_like_ocaml(name))
+		return ocaml_demangle(name, &demangler->text);
+	name = print_parsed(demangler, name, form);
+	return form == DEMANGLE_NAME ? without_template_arguments(name, &demangler->text) : name;
 }

@@ -1,4 +1,4 @@
-/* Symbol names of C++ (the Itanium ABI) and Rust (legacy and v0), as the source spells them. */
+/* Symbol names of C++ (the Itanium ABI), Rust (legacy and v0) and OCaml, as the source spells them. */
 #ifndef DEMANGLE_DEMANGLE_H
 #define DEMANGLE_DEMANGLE_H
 
@@ -13,6 +13,7 @@
 enum demangle_form {
 	DEMANGLE_SHORT, /* as c++filt -p -i: no return type, parameters, clone suffixes or hashes */
 	DEMANGLE_FULL,	/* as c++filt */
+	DEMANGLE_NAME,	/* the short form without template arguments, also of a name that is demangled already */
 };
 
 /* Holds the memory that one name after another reuses. */
@@ -22,7 +23,13 @@ void demangler_free(struct demangler *demangler);
 /* The text, valid until the next call, or `name` itself if it does not parse. @plt and @@VERSION are kept. */
 struct span demangle(struct demangler *demangler, struct span name, enum demangle_form form);
 
-/* Judges by the first bytes alone. If false, demangle() would leave the name as it is. */
+/* Judges by the first bytes alone. */
 bool looks_mangled(struct span name);
+
+/* If false, demangle() would leave the name as it is. */
+static inline bool demangle_may_change(struct span name, enum demangle_form form)
+{
+	return looks_mangled(name) || (form == DEMANGLE_NAME && name.len && memchr(name.data, '<', name.len));
+}
 
 #endif

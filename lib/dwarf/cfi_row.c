@@ -38,6 +38,8 @@ enum {
 	CFA_OPERAND_MASK = 0x3f,
 };
 
+#define POWERPC_RETURN_COLUMN 65
+
 /* Any fault fails the cursor, which ends the run. */
 struct interpreter {
 	const struct fde *fde;
@@ -50,9 +52,17 @@ struct interpreter {
 	struct cfi_rule ignored; /* stands for every register that a row has no place for */
 };
 
+/* DWARF_REGISTERS for a register that a row has no place for. */
+static size_t place_of(const struct interpreter *in, uint64_t number)
+{
+	if (number == POWERPC_RETURN_COLUMN && in->fde->cie.return_column == number)
+		return POWERPC_LINK;
+	return size_min(number, DWARF_REGISTERS);
+}
+
 static struct cfi_rule *rule_of(struct interpreter *in, uint64_t number)
 {
-	return number < DWARF_REGISTERS ? &in->row->rules[number] : &in->ignored;
+	return place_of(in, number) < DWARF_REGISTERS ? &in->row->rules[place_of(in, number)] : &in->ignored;
 }
 
 static int32_t offset_of(struct interpreter *in, uint64_t value)
@@ -81,8 +91,10 @@ static struct span read_block(struct interpreter *in)
 
 static void restore(struct interpreter *in, uint64_t number)
 {
-	if (number < DWARF_REGISTERS)
-		in->row->rules[number] = in->initial->rules[number];
+	size_t place = place_of(in, number);
+
+	if (place < DWARF_REGISTERS)
+		in->row->rules[place] = in->initial->rules[place];
 }
 
 /* The rest of an instruction that names a register and gives its rule. */
@@ -203,8 +215,8 @@ bool cfi_row_at(const struct fde *fde, uint64_t address, struct cfi_row *row)
 	struct cfi_row remembered[CFI_REMEMBER_LIMIT], initial = { .is_signal_frame = fde->cie.is_signal_frame };
 	struct interpreter in = { fde, .location = fde->start, &initial, &initial, remembered };
 
-	initial.return_column = (uint8_t)fde->cie.return_column;
-	if (fde->cie.return_column >= DWARF_REGISTERS || !run(&in, fde->cie.instructions, address))
+	initial.return_column = (uint8_t)place_of(&in, fde->cie.return_column);
+	if (initial.return_column == DWARF_REGISTERS || !run(&in, fde->cie.instructions, address))
 		return false;
 	*row = initial;
 	in.row = row;

@@ -5,6 +5,7 @@
 #include "dwarf/cfi.h"
 #include "dwarf/expression.h"
 
+#define POWERPC_LINK 62	      /* the place in a row of column 65, PowerPC's link register */
 #define CFI_REMEMBER_LIMIT 32 /* rows on the stack of DW_CFA_remember_state; compilers use one */
 
 /* The CFA, or canonical frame address, is the caller's stack pointer unless that has a rule of its own. */

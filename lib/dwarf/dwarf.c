@@ -1,6 +1,6 @@
 #include "dwarf/dwarf.h"
 
-#include "dwarf/functions.h"
+#include "dwarf/function_names.h"
 #include "dwarf/line_table.h"
 #include "dwarf/split.h"
 #include "dwarf/unit_index.h"
@@ -19,30 +19,12 @@ bool dwarf_is_in(const struct elf *elf)
 	return info && info->type != ELF_SECTION_NOBITS && info->size;
 }
 
-/* A separate debug file keeps the headers of the code's sections. */
-static struct extent code_of(const struct elf *elf)
-{
-	struct extent code = { UINT64_MAX, 0 };
-
-	for (size_t i = 0; i < elf->sections.count; i++) {
-		const struct elf_section *section = &elf->sections.items[i];
-		struct extent extent = extent_of(section->address, section->size);
-
-		if (!(section->flags & ELF_SECTION_IS_CODE) || !(section->flags & ELF_SECTION_IS_LOADED) ||
-		    !section->size)
-			continue;
-		code.start = extent.start < code.start ? extent.start : code.start;
-		code.end = extent.end > code.end ? extent.end : code.end;
-	}
-	return code;
-}
-
 struct dwarf *dwarf_open(struct elf *elf, const struct dwarf_options *options)
 {
 	struct dwarf *dwarf = mem_zeroed(1, sizeof *dwarf);
 
 	dwarf->reader.options = *options;
-	dwarf->reader.code = code_of(elf);
+	dwarf->reader.code = dwarf_code_of(elf);
 	dwarf->file = dwarf_file_new(&dwarf->reader, elf);
 	return dwarf;
 }
@@ -57,7 +39,8 @@ void dwarf_close(struct dwarf *dwarf)
 	free(dwarf);
 }
 
-static void add_frame(struct dwarf *dwarf, struct span function, struct line_table *lines, struct source_line place)
+static void add_frame(struct dwarf *dwarf, const struct dwarf_function *function, struct line_table *lines,
+		      struct source_line place)
 {
 	struct span file = lines ? line_table_path(lines, place.file) : span_of("");
 
@@ -73,9 +56,9 @@ static void build_chain(struct dwarf *dwarf, struct dwarf_unit *unit, uint64_t a
 	struct source_line place = { NO_FILE, 0 };
 
 	if (lines && line_table_find(lines, address, &place) && !scope)
-		add_frame(dwarf, span_of(""), lines, place);
+		add_frame(dwarf, NULL, lines, place);
 	for (; scope; scope = scope_caller(scope)) {
-		add_frame(dwarf, scope_name(split_unit_of(unit), scope), lines, place);
+		add_frame(dwarf, scope_function(split_unit_of(unit), scope), lines, place);
 		place = scope->call;
 	}
 }

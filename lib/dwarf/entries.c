@@ -5,8 +5,12 @@ enum {
 	AT_NAME = 0x03,
 	AT_STMT_LIST = 0x10,
 	AT_HIGH_PC = 0x12,
+	AT_LANGUAGE = 0x13,
 	AT_COMP_DIR = 0x1b,
 	AT_ABSTRACT_ORIGIN = 0x31,
+	AT_DECL_FILE = 0x3a,
+	AT_DECL_LINE = 0x3b,
+	AT_EXTERNAL = 0x3f,
 	AT_SPECIFICATION = 0x47,
 	AT_CALL_FILE = 0x58,
 	AT_CALL_LINE = 0x59,
@@ -44,6 +48,14 @@ static struct dwarf_value *member_for(struct dwarf_entry *entry, uint64_t attrib
 		return &entry->call_file;
 	case AT_CALL_LINE:
 		return &entry->call_line;
+	case AT_DECL_FILE:
+		return &entry->decl_file;
+	case AT_DECL_LINE:
+		return &entry->decl_line;
+	case AT_EXTERNAL:
+		return &entry->external;
+	case AT_LANGUAGE:
+		return &entry->language;
 	case AT_COMP_DIR:
 		return &entry->comp_dir;
 	case AT_STMT_LIST:

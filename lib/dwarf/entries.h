@@ -7,8 +7,9 @@
 struct dwarf_entry {
 	struct dwarf_value name, linkage_name, abstract_origin, specification;
 	struct dwarf_value low_pc, high_pc, ranges, call_file, call_line;
+	struct dwarf_value decl_file, decl_line, external;
 	/* Of a unit's first entry. */
-	struct dwarf_value comp_dir, stmt_list, dwo_name, dwo_id;
+	struct dwarf_value language, comp_dir, stmt_list, dwo_name, dwo_id;
 	struct dwarf_value addr_base, str_offsets_base, rnglists_base, gnu_ranges_base;
 };
 

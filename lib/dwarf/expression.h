@@ -7,6 +7,7 @@
 #define DWARF_REGISTERS 64	   /* higher numbers are vector registers, which no walk needs */
 #define EXPRESSION_STEP_LIMIT 1024 /* operations, since an expression can loop */
 #define EXPRESSION_STACK_LIMIT 64
+#define RED_ZONE_SIZE 128 /* below the stack pointer: code may keep values there, but a dump begins above it */
 
 /* One frame of a stopped thread. Of its memory, only a copy of part of the stack is known. */
 struct frame_state {
@@ -16,7 +17,7 @@ struct frame_state {
 	uint64_t dump_address;
 	size_t word; /* 4 or 8 */
 	bool big;
-	bool has_read_past_dump;
+	bool has_read_past_dump, has_read_red_zone;
 };
 
 /* Address arithmetic wraps at the word size. */
@@ -40,6 +41,7 @@ static inline bool frame_read(struct frame_state *frame, uint64_t address, size_
 
 	if (UNLIKELY(at > frame->dump.len || size > frame->dump.len - at)) {
 		frame->has_read_past_dump |= address >= frame->dump_address;
+		frame->has_read_red_zone |= -at - 1 < RED_ZONE_SIZE;
 		return false;
 	}
 	*value = load_uint(frame->dump.data + at, size, frame->big);

@@ -63,6 +63,7 @@ void dwarf_reader_free(struct dwarf_reader *reader)
 	free(reader->linked.items);
 	free(reader->indexes.items);
 	intern_free(&reader->paths);
+	intern_free(&reader->function_names);
 	arena_free(&reader->arena);
 }
 
@@ -146,4 +147,22 @@ void dwarf_touch(struct dwarf_reader *reader, size_t size)
 		mapping_release(reader->linked.items[i]->mapping, reader->linked.items[i]->image);
 	reader->touched = 0;
 	reader->releases++;
+}
+
+/* A separate debug file keeps the headers of the code's sections. */
+struct extent dwarf_code_of(const struct elf *elf)
+{
+	struct extent code = { UINT64_MAX, 0 };
+
+	for (size_t i = 0; i < elf->sections.count; i++) {
+		const struct elf_section *section = &elf->sections.items[i];
+		struct extent extent = extent_of(section->address, section->size);
+
+		if (!(section->flags & ELF_SECTION_IS_CODE) || !(section->flags & ELF_SECTION_IS_LOADED) ||
+		    !section->size)
+			continue;
+		code.start = extent.start < code.start ? extent.start : code.start;
+		code.end = extent.end > code.end ? extent.end : code.end;
+	}
+	return code;
 }

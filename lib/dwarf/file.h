@@ -30,7 +30,7 @@ struct dwarf_reader {
 
 	/* All that dwarf_reader_free() releases. */
 	struct arena arena;
-	struct intern paths;
+	struct intern paths, function_names;
 	ARRAY(struct dwarf_file *) files;
 	ARRAY(struct elf *) linked;
 	ARRAY(struct interval_index) indexes;
@@ -54,6 +54,8 @@ struct dwarf_file {
 	ARRAY(uint64_t) unit_ends;			/* as far as they have been needed */
 };
 
+/* For reader.code. */
+struct extent dwarf_code_of(const struct elf *elf);
 struct dwarf_file *dwarf_file_new(struct dwarf_reader *reader, struct elf *elf);
 void dwarf_reader_free(struct dwarf_reader *reader);
 

@@ -3,16 +3,18 @@
 #include "dwarf/ranges.h"
 #include "dwarf/values.h"
 
-#define REFERENCES_MAX 16
+#define INSTANCES_PER_STEP 256
 
 struct function {
-	uint64_t entry;
+	uint64_t entry, origin, address;
 	struct inline_tree *tree; /* NULL until an address asks */
 };
 
 struct function_index {
 	struct range_map by_address;
 	struct function *functions;
+	size_t count;
+	struct containers containers;
 };
 
 /* The function itself is scope 0, and has whatever the map lacks. */
@@ -20,6 +22,11 @@ struct inline_tree {
 	struct range_map by_address;
 	struct code_scope *scopes;
 };
+
+static uint64_t origin_key(struct dwarf_value origin)
+{
+	return origin.number << 4 | origin.kind;
+}
 
 /* Functions can lie in namespaces, classes and other functions, so no part of the unit can be passed over. */
 static struct function_index *index_functions(const struct dwarf_unit *unit)
@@ -29,6 +36,8 @@ static struct function_index *index_functions(const struct dwarf_unit *unit)
 	struct cursor entries = unit_entries(unit, unit->header_size);
 	ARRAY(struct function) functions = { 0 };
 	struct range_list list = { 0 };
+	bool wants_containers = reader->options.wants_scopes && (unit->language == LANGUAGE_CXX || !unit->language);
+	struct container_builder containers = { 0 };
 
 	if (!dwarf_spend(reader, entries.left))
 		return index;
@@ -37,22 +46,39 @@ static struct function_index *index_functions(const struct dwarf_unit *unit)
 		const struct abbreviation *abbreviation = entry_begin(unit, &entries);
 		struct dwarf_entry entry;
 
+		if (wants_containers)
+			containers_note(&containers, offset, abbreviation);
 		if (!abbreviation)
 			continue;
 		if (abbreviation->tag != TAG_SUBPROGRAM || !abbreviation->has_code) {
 			entry_skip(unit, &entries, abbreviation);
 		} else if (entry_read(unit, &entries, abbreviation, &entry)) {
+			size_t first = list.ranges.count;
+
 			if (!dwarf_has_room(reader, functions.count))
 				break;
 			ranges_add(unit, &entry, functions.count, &list);
-			*ARRAY_ADD(&functions) = (struct function){ offset, NULL };
+			*ARRAY_ADD(&functions) = (struct function){
+				offset, origin_key(entry.abstract_origin),
+				first < list.ranges.count ? list.ranges.items[first].extent.start : 0, NULL
+			};
 		}
 	}
 	if (entries.failed)
 		entry_damage(unit, &entries);
 	index->by_address = range_map_build(reader, &list, LAST_WINS);
+	index->count = functions.count;
 	index->functions = DWARF_KEEP(reader, &functions);
+	index->containers = containers_keep(&containers, reader);
 	return index;
+}
+
+static struct function_index *index_of(struct dwarf_unit *unit)
+{
+	unit_touch(unit);
+	if (!unit->functions)
+		unit->functions = index_functions(unit);
+	return unit->functions;
 }
 
 struct tree_builder {
@@ -144,10 +170,7 @@ struct code_scope *scope_at(struct dwarf_unit *unit, uint64_t address)
 	struct function *function;
 	uint64_t number;
 
-	unit_touch(unit);
-	if (!unit->functions)
-		unit->functions = index_functions(unit);
-	if (!range_map_find(&unit->functions->by_address, address, &number))
+	if (!range_map_find(&index_of(unit)->by_address, address, &number))
 		return NULL;
 	function = &unit->functions->functions[number];
 	if (!function->tree)
@@ -155,34 +178,19 @@ struct code_scope *scope_at(struct dwarf_unit *unit, uint64_t address)
 	return &function->tree->scopes[range_map_find(&function->tree->by_address, address, &number) ? number : 0];
 }
 
-/* A copy refers to the abstract function, and that to its declaration. Any of them may hold either name. */
-static struct span find_name(struct dwarf_unit *unit, uint64_t offset)
+uint64_t unit_instance_of(struct dwarf_unit *unit, struct dwarf_value origin)
 {
-	struct span name = span_of("");
-	struct dwarf_entry entry;
+	const struct function_index *index = index_of(unit);
 
-	for (unsigned followed = 0; unit && entry_at(unit, offset, &entry); followed++) {
-		if (entry.linkage_name.kind)
-			return value_string(unit, entry.linkage_name);
-		if (!name.len)
-			name = value_string(unit, entry.name);
-		if (followed == REFERENCES_MAX) {
-			dwarf_damage(unit->file, DEBUG_INFO, unit->offset + offset, "references go round in a circle");
-			break;
-		}
-		unit = value_reference(unit, entry.abstract_origin.kind ? entry.abstract_origin : entry.specification,
-				       &offset);
-	}
-	return name;
+	if (!origin.kind || !dwarf_spend(unit->file->reader, index->count / INSTANCES_PER_STEP))
+		return 0;
+	for (size_t i = 0; i < index->count; i++)
+		if (index->functions[i].origin == origin_key(origin) && index->functions[i].address)
+			return index->functions[i].address;
+	return 0;
 }
 
-struct span scope_name(struct dwarf_unit *unit, struct code_scope *scope)
+struct containers unit_containers(struct dwarf_unit *unit)
 {
-	if (!scope->name) {
-		struct span name = find_name(unit, scope->entry);
-
-		scope->name = name.data;
-		scope->name_len = (uint32_t)name.len;
-	}
-	return (struct span){ scope->name, scope->name_len };
+	return index_of(unit)->containers;
 }

@@ -13,7 +13,7 @@ enum {
 	LNS_CONST_ADD_PC = 8,
 	LNS_FIXED_ADVANCE_PC
 };
-enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS };
+enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS, LNE_DEFINE_FILE };
 
 struct row {
 	uint64_t address;
@@ -28,6 +28,7 @@ struct line_stretch {
 
 struct line_machine {
 	const struct line_program *program;
+	struct line_program *indexed; /* the same while it is first run; else NULL */
 	struct cursor opcodes;
 	struct row row;
 	bool is_placed;
@@ -48,6 +49,8 @@ static void run_extended(struct line_machine *machine)
 	unsigned opcode = cursor_u8(&operands);
 
 	machine->ends_sequence = opcode == LNE_END_SEQUENCE;
+	if (opcode == LNE_DEFINE_FILE && machine->indexed)
+		*ARRAY_ADD(&machine->indexed->defined_files) = (uint32_t)(operands.pos - machine->program->opcodes.pos);
 	if (opcode != LNE_SET_ADDRESS)
 		return;
 	if (operands.left != 4 && operands.left != 8) {
@@ -131,9 +134,11 @@ static void add_row(struct stretch_builder *builder, struct row row, uint32_t of
 }
 
 /* False if the opcodes end inside it. */
-static bool add_sequence(struct stretch_builder *builder, const struct line_program *program, struct cursor *opcodes)
+static bool add_sequence(struct stretch_builder *builder, struct line_program *program, struct cursor *opcodes)
 {
-	struct line_machine machine = { .program = program, .opcodes = *opcodes, .row.source = { 1, 1 } };
+	struct line_machine machine = {
+		.program = program, .indexed = program, .opcodes = *opcodes, .row.source = { 1, 1 }
+	};
 	bool has_rows = next_row(&machine);
 
 	builder->is_open = false;
@@ -180,5 +185,20 @@ bool line_program_find(const struct line_program *program, uint64_t address, str
 	do
 		*found = machine.row.source;
 	while (next_row(&machine) && machine.row.address <= address);
+	return true;
+}
+
+bool line_program_next_start(const struct line_program *program, struct cursor *opcodes, uint64_t *address,
+			     struct source_line *source)
+{
+	struct line_machine machine = { .program = program, .opcodes = *opcodes, .row.source = { 1, 1 } };
+
+	if (!next_row(&machine))
+		return false;
+	*address = machine.row.address;
+	*source = machine.row.source;
+	while (!machine.ends_sequence && next_row(&machine))
+		continue;
+	*opcodes = machine.opcodes;
 	return true;
 }

@@ -19,12 +19,17 @@ struct line_program {
 	uint8_t instruction_size, opcode_base, line_range;
 	int8_t line_base;
 
+	ARRAY(uint32_t)
+	defined_files; /* the offsets of the files that it adds to its header's; the caller frees them */
 	struct range_map by_address;
 	const struct line_stretch *stretches;
 };
 
-/* Fills the last two members from the others. False on damage; what came before it can be found. */
+/* Fills the last three members from the others. False on damage; what came before it can be found. */
 bool line_program_index(struct line_program *program, struct dwarf_reader *reader);
 bool line_program_find(const struct line_program *program, uint64_t address, struct source_line *found);
+/* Takes the next sequence from `opcodes`, and gives its first row. False at their end. */
+bool line_program_next_start(const struct line_program *program, struct cursor *opcodes, uint64_t *address,
+			     struct source_line *source);
 
 #endif

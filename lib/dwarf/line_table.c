@@ -8,7 +8,7 @@ enum { LNCT_PATH = 1, LNCT_DIRECTORY_INDEX };
 
 /* A unit names hundreds of headers and has code from few, so an item is decoded again when it is wanted. */
 struct path_item {
-	size_t offset; /* in the header */
+	size_t offset; /* from the start of the header */
 	const struct interned *path;
 };
 
@@ -21,7 +21,8 @@ struct path_list {
 struct line_table {
 	const struct dwarf_unit *unit;
 	struct dwarf_format format;
-	struct cursor header;
+	struct cursor header; /* with the program after it */
+	bool is_sound, is_indexed;
 	struct path_list directories, files;
 	struct line_program program;
 };
@@ -83,6 +84,7 @@ static bool read_header(struct line_table *table, struct cursor bytes, size_t of
 {
 	struct line_program *program = &table->program;
 	unsigned version = cursor_u16(&bytes);
+	uint64_t header_size;
 	struct cursor c;
 
 	if (version < 2 || version > 5)
@@ -90,7 +92,9 @@ static bool read_header(struct line_table *table, struct cursor bytes, size_t of
 	table->format =
 		(struct dwarf_format){ (uint8_t)version, table->unit->format.address_size, (uint8_t)offset_size };
 	cursor_skip(&bytes, version == 5 ? 2 : 0); /* address_size, segment_selector_size */
-	table->header = c = cursor_part(&bytes, cursor_uint(&bytes, offset_size));
+	header_size = cursor_uint(&bytes, offset_size);
+	table->header = bytes;
+	c = cursor_part(&bytes, header_size);
 	program->opcodes = bytes;
 	program->instruction_size = cursor_u8(&c);
 	cursor_skip(&c, version >= 4 ? 2 : 1); /* maximum_operations_per_instruction, default_is_stmt */
@@ -114,13 +118,12 @@ static void read_table(struct line_table *table, struct dwarf_file *file, uint64
 	bytes = cursor_dwarf_unit(&rest, &offset_size);
 	if (!dwarf_spend(file->reader, bytes.left))
 		return;
-	if (!read_header(table, bytes, offset_size))
+	table->is_sound = read_header(table, bytes, offset_size);
+	if (!table->is_sound)
 		dwarf_damage(file, DEBUG_LINE, offset, "a line table's header is damaged");
-	else if (!line_program_index(&table->program, file->reader))
-		dwarf_damage(file, DEBUG_LINE, offset, "a line program is damaged or cut short");
 }
 
-struct line_table *line_table_of(const struct dwarf_unit *unit)
+struct line_table *line_table_header_of(const struct dwarf_unit *unit)
 {
 	uint64_t offset = unit->line_table.kind ? unit->line_table.number : UINT64_MAX;
 	struct line_table *table = table_get(&unit->file->line_tables, offset);
@@ -133,6 +136,44 @@ struct line_table *line_table_of(const struct dwarf_unit *unit)
 	if (unit->line_table.kind)
 		read_table(table, unit->file, offset);
 	return table;
+}
+
+/* Before version 5 a program can name more files, as those of `perf inject --jit` do. */
+static void add_defined_files(struct line_table *table)
+{
+	const struct line_program *program = &table->program;
+	struct path_list *files = &table->files;
+	struct path_item *items;
+
+	if (!program->defined_files.count || table->format.version == 5)
+		return;
+	items = arena_alloc(&table->unit->file->reader->arena,
+			    (files->count + program->defined_files.count) * sizeof *items);
+	for (size_t i = 0; i < files->count; i++)
+		items[i] = files->items[i];
+	files->items = items;
+	for (size_t i = 0; i < program->defined_files.count; i++)
+		items[files->count++].offset =
+			(size_t)(program->opcodes.pos - table->header.pos) + program->defined_files.items[i];
+}
+
+struct line_table *line_table_of(const struct dwarf_unit *unit)
+{
+	struct line_table *table = line_table_header_of(unit);
+
+	if (!table->is_sound || table->is_indexed)
+		return table;
+	table->is_indexed = true;
+	if (!line_program_index(&table->program, unit->file->reader))
+		dwarf_damage(unit->file, DEBUG_LINE, unit->line_table.number, "a line program is damaged or cut short");
+	add_defined_files(table);
+	free(table->program.defined_files.items);
+	return table;
+}
+
+const struct line_program *line_table_program(const struct line_table *table)
+{
+	return table->is_sound ? &table->program : NULL;
 }
 
 bool line_table_find(const struct line_table *table, uint64_t address, struct source_line *found)

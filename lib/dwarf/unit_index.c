@@ -56,8 +56,12 @@ static void read_unlisted(struct unit_index *index, struct dwarf_file *file)
 		const struct dwarf_unit *unit = table_get(&index->listed_units, offset) ? NULL : unit_at(file, offset);
 		struct dwarf_entry root;
 
-		if (unit && entry_at(unit, unit->header_size, &root))
-			ranges_add(unit, &root, offset, &list);
+		if (!unit || !entry_at(unit, unit->header_size, &root))
+			continue;
+		ranges_add(unit, &root, offset, &list);
+		/* The one unit that `perf inject --jit` writes has nothing but its line table. */
+		if (!offset && !root.low_pc.kind && !root.ranges.kind && !root.name.kind && !unit_after(file, offset))
+			range_list_add(file->reader, &list, file->reader->code, offset);
 	} while ((offset = unit_after(file, offset)));
 	index->unlisted = range_map_build(file->reader, &list, FIRST_WINS);
 	index->has_unlisted = true;

@@ -44,6 +44,17 @@ static const char *read_header(struct dwarf_unit *unit)
 	return NULL;
 }
 
+static void set_language(struct dwarf_unit *unit, struct dwarf_value code)
+{
+	static const char cxx_codes[] = { 0x04, 0x11, 0x19, 0x1a, 0x21, 0x2a, 0x2b };
+	enum { RUST_CODE = 0x1c };
+
+	if (code.number <= UINT8_MAX && memchr(cxx_codes, (int)code.number, sizeof cxx_codes))
+		unit->language = LANGUAGE_CXX;
+	else if (code.kind)
+		unit->language = code.number == RUST_CODE ? LANGUAGE_RUST : LANGUAGE_OTHER;
+}
+
 static bool read_root(struct dwarf_unit *unit)
 {
 	struct dwarf_entry root;
@@ -54,6 +65,7 @@ static bool read_root(struct dwarf_unit *unit)
 	unit->string_offsets_base = root.str_offsets_base.number;
 	unit->ranges_base = root.rnglists_base.number;
 	unit->split_ranges_base = root.gnu_ranges_base.number;
+	set_language(unit, root.language);
 	unit->directory = root.comp_dir;
 	unit->line_table = root.stmt_list;
 	unit->dwo_name = root.dwo_name;

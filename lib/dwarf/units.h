@@ -12,6 +12,7 @@ struct dwarf_unit {
 	struct dwarf_format format;
 	struct abbreviation_table *abbreviations;
 	bool is_type_unit;
+	enum { LANGUAGE_UNKNOWN, LANGUAGE_OTHER, LANGUAGE_CXX, LANGUAGE_RUST } language;
 	uint64_t counted_until; /* the release that will take its pages */
 
 	uint64_t base_address, addresses_base, string_offsets_base, ranges_base;

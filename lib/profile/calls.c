@@ -16,7 +16,10 @@ struct calls {
 	struct event_choice choice;
 	struct call_totals totals;
 	struct rows rows;
-	ARRAY(bool) is_the_function; /* by location */
+	struct namesakes namesakes;
+	const struct interned *function; /* demangled as the frames are */
+	ARRAY(bool) is_the_function;	 /* by location */
+	bool has_chains;
 };
 
 static void *calls_start(const struct view_options *options)
@@ -24,6 +27,7 @@ static void *calls_start(const struct view_options *options)
 	struct calls *calls = mem_zeroed(1, sizeof *calls);
 
 	calls->options = options;
+	calls->function = locations_symbol(options->locations, options->function);
 	rows_init(&calls->rows, options->locations, &options->keys, false);
 	return calls;
 }
@@ -42,12 +46,13 @@ static void calls_add(void *context, const struct stack *stack)
 		return;
 	if (totals->family != sample->event->family)
 		*totals = (struct call_totals){ .family = sample->event->family };
+	calls->has_chains |= sample->has_chain;
 	before = totals->all;
 	weight_add(&totals->all, sample->weight, options->diag);
 	weight = totals->all - before;
 	for (size_t i = calls->is_the_function.count; i < locations->list.count; i++)
 		*ARRAY_ADD(&calls->is_the_function) =
-			span_equal(function_name(locations, locations->list.items[i])->text, options->function);
+			function_name(locations, locations->list.items[i]) == calls->function;
 	for (size_t i = 0; i < stack->count; i++) {
 		size_t neighbour = options->wants_callees ? i - 1 : i + 1;
 
@@ -68,7 +73,7 @@ static double share_of(const struct calls *calls, const struct row *row)
 	return percent_of(row->counters[ROW_CHILDREN], calls->totals.through);
 }
 
-static void write_record(const struct calls *calls, const struct row *row)
+static void write_record(struct calls *calls, const struct row *row)
 {
 	const struct location *label = row->label;
 	struct record r;
@@ -83,6 +88,8 @@ static void write_record(const struct calls *calls, const struct row *row)
 		record_set_span(&r, CALL_FILE, label->file->text);
 	if (label->line)
 		record_set(&r, CALL_LINE, label->line);
+	if (namesakes_defined_at(&calls->namesakes, label))
+		record_set_span(&r, CALL_DEFINED_AT, label->defined_at->text);
 	writer_put(calls->options->writer, &r);
 }
 
@@ -113,8 +120,9 @@ static void calls_finish(void *context)
 	struct calls *calls = context;
 	const struct view_options *options = calls->options;
 	size_t family = event_choice_finish(&calls->choice, options->events[RUN_NOW], "counted", options->diag);
-	struct row_list list = { &calls->rows, tally_list(&calls->rows.tally), 0 };
+	struct row_list list = { &calls->rows, tally_list(&calls->rows.tally), 0, &calls->namesakes };
 
+	namesakes_init(&calls->namesakes, &calls->rows);
 	for (size_t i = 0; i < calls->rows.tally.count; i++) {
 		struct row row = row_at(list.rows, list.items[i].item);
 
@@ -123,9 +131,12 @@ static void calls_finish(void *context)
 	}
 	rows_sort_by_keys(list);
 	rows_sort_by_counter(list, ROW_CHILDREN, true);
+	if (calls->choice.chosen && !calls->has_chains)
+		diag_warn(options->diag,
+			  "the samples have no stacks, so no callers or callees; record with -g or --call-graph dwarf");
 	if (calls->totals.family != family || !calls->totals.samples)
 		diag_warn(options->diag,
-			  "no stack holds %.*s; give the name as --report shows it, with the same -C or -S",
+			  "no stack holds %.*s; give the name as --report shows it, with the same -S or --demangle",
 			  SPAN_ARGS(options->function));
 	else if (!options->writer)
 		write_table(calls, list);
@@ -134,6 +145,7 @@ static void calls_finish(void *context)
 
 		write_record(calls, &row);
 	}
+	namesakes_free(&calls->namesakes);
 	free(list.items);
 	free(calls->is_the_function.items);
 	rows_free(&calls->rows);

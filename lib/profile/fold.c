@@ -19,7 +19,13 @@ static void *fold_start(const struct view_options *options)
 	struct fold *fold = mem_zeroed(1, sizeof *fold);
 
 	fold->options = options;
-	fold->stacks = (struct stack_table){ .diag = options->diag, .is_leaf_first = options->is_leaf_first };
+	fold->stacks = (struct stack_table){
+		.diag = options->diag,
+		.is_leaf_first = options->is_leaf_first,
+		.cut = locations_intern(
+			options->locations,
+			(struct location){ .sym = locations_name(options->locations, span_of("[cut]")) })
+	};
 	return fold;
 }
 
@@ -94,7 +100,7 @@ static struct span *make_labels(const struct view_options *options, struct arena
 		buffer_add(&name, function.data, function.len);
 		if (options->shows_source_lines && location->file) {
 			buffer_add(&name, ":", 1);
-			add_source_line(&name, location);
+			add_source_line(&name, base_name(location->file->text), location->line);
 		}
 		if (options->annotates)
 			buffer_add(&name, suffix_of(location), strlen(suffix_of(location)));

@@ -16,12 +16,11 @@ const struct interned *function_name(struct locations *locations, const struct l
 	return name;
 }
 
-void add_source_line(struct buffer *text, const struct location *location)
+void add_source_line(struct buffer *text, struct span file, uint32_t line)
 {
-	struct span file = base_name(location->file->text);
 	char *to = put_bytes(buffer_room(text, file.len + 1 + PUT_MAX), file.data, file.len);
 
-	buffer_commit(text, put_unsigned(PUT_LITERAL(to, ":"), location->line));
+	buffer_commit(text, put_unsigned(PUT_LITERAL(to, ":"), line));
 }
 
 static int compare_texts(const void *first, const void *second)

@@ -1,5 +1,6 @@
 #include "base/sort.h"
 #include "profile/event_choice.h"
+#include "profile/namesakes.h"
 #include "profile/report.h"
 
 static struct event_total *first_sampled(const struct report_run *run)
@@ -51,11 +52,22 @@ static void warn_of_unpaired(const struct event_total *total, bool is_paired, co
 			  run);
 }
 
+/* Only one build may have a namesake, so a function that is alone with its name in both runs goes by that. */
+static const struct location *label_to_pair(struct namesakes *namesakes, const struct location *label)
+{
+	const struct location *now = namesakes_sole_label(&namesakes[RUN_NOW], label);
+
+	return now && namesakes_sole_label(&namesakes[RUN_BASE], label) ? now : label;
+}
+
 void report_compare(struct report_run *now, struct report_run *base, const struct view_options *options)
 {
 	struct event_total **partners = pair_events(now, base, options);
 	struct keyed *list = tally_list(&base->rows.tally);
+	struct namesakes namesakes[RUN_COUNT];
 
+	namesakes_init(&namesakes[RUN_NOW], &now->rows);
+	namesakes_init(&namesakes[RUN_BASE], &base->rows);
 	for (size_t i = 0; i < base->rows.tally.count; i++) {
 		struct row row = row_at(&base->rows, list[i].item);
 		const struct event_total *partner = partners[row.group->key.event];
@@ -63,7 +75,9 @@ void report_compare(struct report_run *now, struct report_run *base, const struc
 
 		if (!partner)
 			continue;
-		counters = rows_find_like(&now->rows, &row, partner->event->number);
+		counters =
+			rows_find_like(&now->rows, &row, partner->event->number, label_to_pair(namesakes, row.label));
+		counters[ROW_IS_REAL] |= row.counters[ROW_IS_REAL];
 		counters[ROW_BASE_CHILDREN] = row.counters[ROW_CHILDREN];
 		counters[ROW_BASE_SELF] = row.counters[ROW_SELF];
 	}
@@ -71,6 +85,8 @@ void report_compare(struct report_run *now, struct report_run *base, const struc
 		warn_of_unpaired(&base->totals.items[i], partners[i], "base", options->diag);
 	for (size_t i = 0; i < now->totals.count; i++)
 		warn_of_unpaired(&now->totals.items[i], now->totals.items[i].base, "new run", options->diag);
+	for (enum run_id run = 0; run < RUN_COUNT; run++)
+		namesakes_free(&namesakes[run]);
 	free(list);
 	free(partners);
 }

@@ -75,7 +75,8 @@ static void set_name(struct record *r, unsigned field, const struct interned *na
 		record_set_span(r, field, name->text);
 }
 
-static void write_record(const struct report_run *run, const struct row *row, const struct view_options *options)
+static void write_record(const struct report_run *run, const struct row *row, struct namesakes *namesakes,
+			 const struct view_options *options)
 {
 	const struct sort_keys *keys = &options->keys;
 	const struct group_key *group = &row->group->key;
@@ -91,6 +92,7 @@ static void write_record(const struct report_run *run, const struct row *row, co
 	set_name(&r, REPORT_COMM, row_comm(row, keys));
 	set_name(&r, REPORT_DSO, row->label->dso);
 	set_name(&r, REPORT_FILE, row->label->file);
+	set_name(&r, REPORT_DEFINED_AT, namesakes_defined_at(namesakes, row->label));
 	if (row->label->line)
 		record_set(&r, REPORT_LINE, row->label->line);
 	if (row->label->mode)
@@ -164,9 +166,10 @@ static void write_table(const struct report_run *run, const struct event_total *
 }
 
 /* Without children, those counters hold self. */
-static struct row_list list_shown(struct report_run *run, const struct view_options *options)
+static struct row_list list_shown(struct report_run *run, struct namesakes *namesakes,
+				  const struct view_options *options)
 {
-	struct row_list list = { &run->rows, tally_list(&run->rows.tally), 0 };
+	struct row_list list = { &run->rows, tally_list(&run->rows.tally), 0, namesakes };
 
 	for (size_t i = 0; i < run->rows.tally.count; i++) {
 		struct row row = row_at(&run->rows, list.items[i].item);
@@ -199,20 +202,23 @@ static void sort_rows(const struct report_run *run, struct row_list list, bool h
 
 void report_write(struct report_run *run, const struct view_options *options)
 {
-	struct row_list list = list_shown(run, options);
+	struct namesakes namesakes;
+	struct row_list list = list_shown(run, &namesakes, options);
 
+	namesakes_init(&namesakes, &run->rows);
 	sort_rows(run, list, options->events[RUN_BASE]);
 	for (size_t i = 0; options->writer && i < list.count; i++) {
 		struct row row = row_at(list.rows, list.items[i].item);
 
-		write_record(run, &row, options);
+		write_record(run, &row, &namesakes, options);
 	}
 	for (size_t first = 0, end = 0; !options->writer && first < list.count; first = end) {
 		while (end < list.count && list.items[end].key == list.items[first].key)
 			end++;
 		output_bytes(options->out, "\n", first != 0);
 		write_table(run, &run->totals.items[list.items[first].key],
-			    (struct row_list){ list.rows, list.items + first, end - first }, options);
+			    (struct row_list){ list.rows, list.items + first, end - first, &namesakes }, options);
 	}
+	namesakes_free(&namesakes);
 	free(list.items);
 }

@@ -6,7 +6,7 @@
 #define COLUMN_WIDTH_MAX 60 /* a longer name pushes only its own row out of line */
 
 /* The parts of a row that are no sort key, or that one key has besides its first. */
-enum { BY_ADDRESS = SORT_KEYS_MAX, BY_LINE };
+enum { BY_ADDRESS = SORT_KEYS_MAX, BY_LINE, BY_DEFINED_AT };
 
 /* By the names' numbers. */
 static uint32_t *rank_names(const struct intern *set)
@@ -41,6 +41,7 @@ static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *rank
 	case BY_COMM:		name = group->comm; break;
 	case BY_DSO:		name = row->label->dso; break;
 	case BY_SYM:		name = row->label->sym; break;
+	case BY_DEFINED_AT:	name = row->label->defined_at; break;
 	case BY_SRCLINE:	name = row->label->file; break;
 	default:		name = group->values;
 	}
@@ -63,6 +64,8 @@ void rows_sort_by_keys(struct row_list list)
 	const struct sort_keys *keys = list.rows->keys;
 	uint32_t *ranks = rank_names(&list.rows->locations->names);
 
+	if (list.namesakes->sole_labels.count < list.rows->labels.list.count)
+		sort_by(list, BY_DEFINED_AT, ranks);
 	sort_by(list, BY_DSO, ranks);
 	sort_by(list, BY_LEVEL, ranks);
 	sort_by(list, BY_ADDRESS, ranks);
@@ -96,6 +99,13 @@ const struct interned *row_comm(const struct row *row, const struct sort_keys *k
 	return keys->uses[BY_TID] && !keys->uses[BY_COMM] ? row->group->last_comm : row->group->key.comm;
 }
 
+static void add_remark(struct buffer *cell, struct span remark)
+{
+	buffer_add(cell, " (", strlen(" ("));
+	buffer_add(cell, remark.data, remark.len);
+	buffer_add(cell, ")", strlen(")"));
+}
+
 static struct span cell_of(struct row_table *table, const struct row *row, unsigned key, char *room)
 {
 	const struct group_key *group = &row->group->key;
@@ -120,11 +130,15 @@ static struct span cell_of(struct row_table *table, const struct row *row, unsig
 			buffer_add(&table->cell, (char[]){ '[', level.data[0], ']', ' ' }, 4);
 		text = row_symbol(row, room);
 		buffer_add(&table->cell, text.data, text.len);
+		if (namesakes_defined_at(table->namesakes, label))
+			add_remark(&table->cell, label->defined_at->text);
+		if (!row->counters[ROW_IS_REAL])
+			add_remark(&table->cell, span_of("inlined"));
 		return buffer_span(&table->cell);
 	case BY_SRCLINE:
 		if (!label->file)
 			return span_of("[unknown]");
-		add_source_line(&table->cell, label);
+		add_source_line(&table->cell, short_path_of(&table->files, label->file), label->line);
 		return buffer_span(&table->cell);
 	default:
 		text = group->values ? sample_value(group->values->text, key - BY_SAMPLE_KEY) : span_of("");
@@ -154,7 +168,9 @@ void row_table_begin(struct row_table *table, struct output *out, struct row_lis
 {
 	const struct sort_keys *keys = list.rows->keys;
 
-	*table = (struct row_table){ .keys = keys };
+	*table = (struct row_table){ .keys = keys, .namesakes = list.namesakes };
+	for (size_t i = 0; keys->uses[BY_SRCLINE] && i < list.count; i++)
+		short_paths_add(&table->files, row_at(list.rows, list.items[i].item).label->file);
 	for (size_t i = 0; i < keys->count; i++) {
 		table->column_keys[table->key_count++] = keys->order[i];
 		if (keys->order[i] == BY_TID && !keys->uses[BY_COMM])
@@ -183,6 +199,7 @@ void row_table_print_keys(struct row_table *table, const struct row *row)
 
 void row_table_end(struct row_table *table)
 {
+	short_paths_free(&table->files);
 	arena_free(&table->headings);
 	free(table->cell.data);
 }

@@ -4,7 +4,8 @@
 
 #include "base/sort.h"
 #include "line/table_printer.h"
-#include "profile/rows.h"
+#include "profile/namesakes.h"
+#include "profile/short_paths.h"
 
 #define FIGURE_COLUMNS_MAX 8
 
@@ -12,6 +13,7 @@ struct row_list {
 	const struct rows *rows;
 	struct keyed *items; /* entries of the rows' tally */
 	size_t count;
+	struct namesakes *namesakes; /* of all the rows */
 };
 
 /* The sorts are stable, so a layout begins with this one, and then applies its own from the least important. */
@@ -24,6 +26,8 @@ struct row_table {
 	const struct sort_keys *keys;
 	unsigned column_keys[SORT_KEYS_MAX + 1];
 	size_t key_count;
+	struct namesakes *namesakes;
+	struct short_paths files;
 	struct arena headings;
 	struct buffer cell;
 };

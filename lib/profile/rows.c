@@ -47,6 +47,13 @@ void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t eve
 	rows->weight = weight;
 }
 
+static bool tells_apart(const struct sort_keys *keys, struct span defined_at)
+{
+	bool is_file = !span_starts(defined_at, "0x") && !memchr(defined_at.data, ':', defined_at.len);
+
+	return keys->namesakes == NAMESAKES_APART || (keys->namesakes == NAMESAKES_APART_BY_FILE && is_file);
+}
+
 /* Locations that the keys cannot tell apart share a label. Bare offsets mean something only in their object. */
 static const struct location *label_of(struct rows *rows, const struct location *location)
 {
@@ -56,6 +63,8 @@ static const struct location *label_of(struct rows *rows, const struct location 
 
 	if (uses[BY_SYM])
 		label.sym = has_only_names ? function_name(rows->locations, location) : location->sym;
+	if (label.sym && location->defined_at && tells_apart(rows->keys, location->defined_at->text))
+		label.defined_at = location->defined_at;
 	if (uses[BY_LEVEL] || (uses[BY_SYM] && !has_only_names))
 		label.mode = location->mode;
 	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !label.sym)))
@@ -82,20 +91,21 @@ uint32_t rows_look_up(struct rows *rows, const struct frame *frame)
 	uint32_t row = find_row(
 		rows, (struct row_key){ rows->group, label->number, is_by_address ? frame_address(frame) : 0 });
 
+	tally_counters(&rows->tally, row)[ROW_IS_REAL] |= !frame->location->inline_depth;
 	*cache = (struct row_cache){ rows->group, is_by_address ? 0 : row, label };
 	return row;
 }
 
-uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event)
+uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event, const struct location *label)
 {
 	struct group_key key = other->group->key;
-	uint32_t group, label = locations_intern(&rows->labels, *other->label)->number;
+	uint32_t group, number = locations_intern(&rows->labels, *label)->number;
 
 	key.event = event;
 	group = find_group(rows, &key);
 	if (!rows->groups.items[group].last_comm)
 		rows->groups.items[group].last_comm = other->group->last_comm;
-	return tally_counters(&rows->tally, find_row(rows, (struct row_key){ group, label, other->address }));
+	return tally_counters(&rows->tally, find_row(rows, (struct row_key){ group, number, other->address }));
 }
 
 struct row row_at(const struct rows *rows, uint32_t entry)

@@ -9,8 +9,20 @@
 #include "profile/tally.h"
 #include "stack/stack.h"
 
-/* The counters of a row. Those of the base exist only if the table was made with room for them. */
-enum { ROW_LAST_STACK, ROW_CHILDREN, ROW_SELF, ROW_SAMPLES, ROW_BASE_CHILDREN, ROW_BASE_SELF, ROW_COUNTERS };
+/*
+ * The counters of a row. ROW_IS_REAL says that not all its frames are inlined. Those of the base exist only if the
+ * table was made with room for them.
+ */
+enum {
+	ROW_LAST_STACK,
+	ROW_CHILDREN,
+	ROW_SELF,
+	ROW_SAMPLES,
+	ROW_IS_REAL,
+	ROW_BASE_CHILDREN,
+	ROW_BASE_SELF,
+	ROW_COUNTERS
+};
 
 /* What the keys take from a sample. Those that were not chosen are 0 or NULL. */
 struct group_key {
@@ -55,8 +67,8 @@ void rows_init(struct rows *rows, struct locations *locations, const struct sort
 /* Comes before the stack's frames are credited. The caller sees to it that the weights' total fits in 64 bits. */
 void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t event, uint64_t weight);
 uint32_t rows_look_up(struct rows *rows, const struct frame *frame);
-/* The counters of the row that is like one of another table, but for its event. It is added if it is new. */
-uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event);
+/* The counters of the row that is like one of another table, but for its event and label. It is added if it is new. */
+uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event, const struct location *label);
 struct row row_at(const struct rows *rows, uint32_t entry);
 void rows_free(struct rows *rows);
 

@@ -16,8 +16,11 @@ struct sort_keys {
 	size_t count;
 	size_t sample_key_count; /* they come first in their list, before those of --where */
 	bool uses[SORT_KEYS_MAX];
-	bool has_only_names; /* as in folded stacks: `sym` has no level, and stands for all of an object that has no
-				name */
+	/* As in folded stacks, `sym` has no level, and stands for all of an object that has no name. */
+	bool has_only_names;
+	/* Local functions that share a name. Folded stacks cannot tell them apart, and lines and addresses change
+	 * between builds. */
+	enum { NAMESAKES_APART, NAMESAKES_APART_BY_FILE, NAMESAKES_TOGETHER } namesakes;
 };
 
 /* In these two, an unknown key is a usage error. */

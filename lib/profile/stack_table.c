@@ -35,13 +35,17 @@ void stack_table_add(struct stack_table *table, uint32_t tag, const struct locat
 	const struct frame *frames = stack->frames;
 	size_t count = stack->count;
 	uint64_t hash = count;
-	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (count + 2) + TALLY_SLACK), tag, &hash);
+	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (count + 3) + TALLY_SLACK), tag, &hash);
 
 	if (table->is_leaf_first)
 		for (; count; count--)
 			to = put_number(to, frames++->location->number, &hash);
+	if (UNLIKELY(stack->sample->is_cut) && table->is_leaf_first)
+		to = put_number(to, table->cut->number, &hash);
 	if (root)
 		to = put_number(to, root->number, &hash);
+	if (UNLIKELY(stack->sample->is_cut) && !table->is_leaf_first)
+		to = put_number(to, table->cut->number, &hash);
 	while (count)
 		to = put_number(to, frames[--count].location->number, &hash);
 	buffer_commit(&table->keys, to);

@@ -1,4 +1,4 @@
-/* Each distinct stack of locations, with its weight. Set the first two fields; the rest begins as zeros. */
+/* Each distinct stack of locations, with its weight. Set the first three fields; the rest begins as zeros. */
 #ifndef PROFILE_STACK_TABLE_H
 #define PROFILE_STACK_TABLE_H
 
@@ -11,7 +11,8 @@ enum { STACK_WEIGHT, STACK_POSITION, STACK_COUNTERS };
 struct stack_table {
 	struct diag *diag;
 	bool is_leaf_first;
-	struct tally tally; /* a key is the stack's tag, then its locations' numbers, in a byte or two each */
+	const struct location *cut; /* goes outside the outermost frame of a stack that is cut short */
+	struct tally tally;	    /* a key is the stack's tag, then its locations' numbers, in a byte or two each */
 
 	/* The stacks that have not been counted yet. */
 	struct buffer keys;

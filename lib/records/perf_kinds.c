@@ -110,7 +110,8 @@ static const struct field feature[] = {
 	[FEATURE_VERSION] = FIELD("version", UNSIGNED),
 	FIELD("available", UNSIGNED), FIELD("online", UNSIGNED), FIELD("type", UNSIGNED), FIELD("flags", HEX),
 	FIELD("level", UNSIGNED), FIELD("ratio", UNSIGNED), FIELD("buffer_size", UNSIGNED),
-	FIELD("block_size", UNSIGNED), FIELD("first", TIME), FIELD("last", TIME), FIELD("clockid", UNSIGNED),
+	FIELD("block_size", UNSIGNED), FIELD("first", TIME), [FEATURE_LAST] = FIELD("last", TIME),
+	FIELD("clockid", UNSIGNED),
 	FIELD("wall_clock", TIME), FIELD("clock", TIME), FIELD("names", TEXT_LIST), FIELD("counts", UNSIGNED_LIST),
 	FIELD("keys", TEXT_LIST), FIELD("values", TEXT_LIST), FIELD("types", UNSIGNED_LIST),
 	FIELD("leaders", UNSIGNED_LIST), FIELD("packages", TEXT_LIST), FIELD("cores", TEXT_LIST),
@@ -148,6 +149,7 @@ static const struct field symbol[] = {
 	[SYMBOL_LEN] = FIELD("len", UNSIGNED), [SYMBOL_SYM] = FIELD("sym", TEXT),
 };
 static const struct field picked[] = { [PICKED_EVENT] = EVENT, [PICKED_SAMPLES] = FIELD("samples", UNSIGNED) };
+static const struct field shard[] = { [SHARD_SWITCH_SHARDS] = FIELD("switch_shards", UNSIGNED) };
 static const struct field auxdata[] = {
 	[AUXDATA_IDX] = FIELD("idx", UNSIGNED), [AUXDATA_POS] = FIELD("pos", UNSIGNED),
 	[AUXDATA_HEX] = FIELD("hex", BYTES),
@@ -313,7 +315,7 @@ const struct kind perf_kinds[PERF_KIND_COUNT] = {
 	[KIND_AUXDATA] = { KIND("AUXDATA", auxdata), .role = ROLE_STREAM },
 	WITH(HEADER, header), WITH(ATTR, attr), WITH(FEATURE, feature), WITH(BUILD_ID, build_id),
 	WITH(TRACING, tracing), WITH(FORMAT, format), WITH(PRINTK, printk), WITH(TASK, task), WITH(KALLSYMS, kallsyms),
-	WITH(DSO, dso), WITH(SYMBOL, symbol), WITH(PICKED, picked),
+	WITH(DSO, dso), WITH(SYMBOL, symbol), WITH(PICKED, picked), WITH(SHARD, shard),
 
 	WITH_FIRST(MMAP, MMAP_DATA + 1, mapping), WITH(MMAP2, mapping), WITH(COMM, comm), WITH(FORK, lineage),
 	WITH_FIRST(EXIT, FORK_PTID + 1, lineage), WITH(LOST, lost), WITH(LOST_SAMPLES, lost_samples),

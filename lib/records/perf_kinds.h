@@ -18,6 +18,7 @@ enum perf_kind {
 	KIND_DSO,
 	KIND_SYMBOL,
 	KIND_PICKED,
+	KIND_SHARD,
 	KIND_AUXDATA,
 	/* The kernel's records. */
 	KIND_SAMPLE,
@@ -132,7 +133,15 @@ enum {
 };
 
 /* Some keys of FEATURE. `name` holds the feature's number (FEAT_* in perf/wire.h); `value` a lone string. */
-enum { FEATURE_NAME, FEATURE_SIZE, FEATURE_VALUE, FEATURE_NUMBER, FEATURE_VERSION, FEATURE_HEX = 43 };
+enum {
+	FEATURE_NAME,
+	FEATURE_SIZE,
+	FEATURE_VALUE,
+	FEATURE_NUMBER,
+	FEATURE_VERSION,
+	FEATURE_LAST = 14,
+	FEATURE_HEX = 43
+};
 extern const struct word feature_words[];
 
 enum { BUILD_ID_MODE, BUILD_ID_ID, BUILD_ID_PATH };
@@ -141,6 +150,7 @@ enum { FORMAT_ID, FORMAT_SYSTEM, FORMAT_EVENT, FORMAT_DESCRIPTION };
 enum { PRINTK_ADDR, PRINTK_TEXT }; /* the text is as between the quotes of printk_formats, C escapes and all */
 enum { TASK_COMM };
 enum { PICKED_EVENT, PICKED_SAMPLES };
+enum { SHARD_SWITCH_SHARDS };
 enum { KALLSYMS_ADDR, KALLSYMS_TYPE, KALLSYMS_SYM, KALLSYMS_MODULE };
 
 /* simpleperf's symbol tables: a DSO line, then its SYMBOL lines. */

@@ -182,6 +182,15 @@ static void note_sample(struct splitter *s, struct shard *shard, const struct re
 		add_to_shard(s, shard, &picked);
 }
 
+static void note_switch(struct splitter *s, struct shard *shard, const struct record *sample)
+{
+	struct record switch_in;
+	struct shard *waiting = switches_take(&s->switches, sample, shard, &switch_in);
+
+	if (s->key == SPLIT_PID)
+		add_to_shard(s, waiting, &switch_in);
+}
+
 void split_take(struct splitter *s, const struct record *record)
 {
 	enum route route = route_of(s, record);
@@ -189,8 +198,12 @@ void split_take(struct splitter *s, const struct record *record)
 		route == TO_OWN_SHARD || route == TO_OWN_IF_ANY ? shard_of(s, record, route == TO_OWN_SHARD) : NULL;
 
 	keep_for_all(s);
-	if (shard && perf_kind_of(record) == KIND_SAMPLE)
+	if (perf_kind_of(record) != KIND_SAMPLE) {
+		switches_note(&s->switches, record);
+	} else if (shard) {
 		note_sample(s, shard, record);
+		note_switch(s, shard, record);
+	}
 	if (perf_kind_of(record) == KIND_PICKED)
 		s->has_picked = count_of(s, record_span(record, PICKED_EVENT))->is_picked = true;
 	if (route == TO_ALL)
@@ -223,7 +236,12 @@ static void name_sampled_events(struct splitter *s, struct shard *shard)
 
 void split_end_data(struct splitter *s)
 {
+	struct record description;
+
 	keep_for_all(s);
+	for (size_t i = 0; s->key == SPLIT_CPU && i < s->shards.all.count; i++)
+		if (switches_describe(&s->switches, s->shards.all.items[i], &description))
+			add_to_shard(s, s->shards.all.items[i], &description);
 	for (size_t i = 0; s->key != SPLIT_EVENT && s->event_counts.count > 1 && i < s->shards.all.count; i++)
 		name_sampled_events(s, s->shards.all.items[i]);
 }
@@ -239,6 +257,7 @@ void split_finish(struct splitter *s)
 	output_finish(&s->line);
 	journal_free(&s->common);
 	history_free(&s->history);
+	switches_free(&s->switches);
 	intern_free(&s->events);
 	table_free(&s->sampled);
 	free(s->event_counts.items);

@@ -6,7 +6,7 @@
 #define SPLIT_SPLIT_H
 
 #include "split/history.h"
-#include "split/shard.h"
+#include "split/switches.h"
 
 enum split_key { SPLIT_CPU, SPLIT_PID, SPLIT_EVENT };
 
@@ -18,6 +18,7 @@ struct splitter {
 	struct shards shards;
 	struct journal common; /* the lines that every shard gets */
 	struct history history;
+	struct switches switches;
 	struct intern events; /* to a struct event_count */
 	ARRAY(struct event_count *) event_counts;
 	struct table sampled; /* a mark for each shard and event that has a sample in it */

@@ -87,42 +87,79 @@ static void hand_on_named(struct stack_builder *builder, struct sample *sample)
 					    count ? builder->named.frames.items : NULL });
 }
 
-/* Frees the waiting sample. `user` is the CALLCHAIN_DEFERRED record that ends the wait, or NULL. */
-static void release(struct stack_builder *builder, struct waiting *waiting, const struct record *user)
+NEVER_INLINE void cut_at_stray_caller(struct stack_builder *builder, struct sample *sample)
 {
-	const struct sample *sample = &waiting->sample;
+	const struct resolver *resolver = &builder->resolver;
 
-	resolver_add_chain(&builder->resolver, sample, sample->time, CONTEXT_NONE,
-			   &(struct value){ waiting->count - 2, waiting->chain });
-	if (!user || record_number(user, DEFERRED_COOKIE, 0) != waiting->chain[waiting->count - 1])
+	if (!sample->is_cut)
+		stack_ends_count(&builder->callchains.ends, END_STRAY_CALLER,
+				 resolver->frames.items[resolver->frames.count - 1].location->dso);
+	sample->is_cut = true;
+}
+
+/* Adds the part of the sample's chain that has its outermost frames. */
+ALWAYS_INLINE void end_chain(struct stack_builder *builder, struct sample *sample, uint64_t time, enum context context,
+			     const struct value *chain)
+{
+	if (UNLIKELY(!resolver_add_chain(&builder->resolver, sample, time, context, chain)))
+		cut_at_stray_caller(builder, sample);
+	builder->callchains.ends.by_cause[END_WHOLE].count += !sample->is_cut;
+}
+
+/* `chain` ends in the marker and the cookie of a deferred part, which is added if it has come. */
+static void hand_on_deferred(struct stack_builder *builder, struct sample *sample, struct value chain)
+{
+	const struct last_chain *last =
+		deferred_last_chain(&builder->deferred, sample->tid, value_item(&chain, (size_t)chain.number - 1));
+
+	chain.number -= 2;
+	resolver_add_chain(&builder->resolver, sample, sample->time, CONTEXT_NONE, &chain);
+	if (last) {
+		chain = (struct value){ last->addresses.len / sizeof(uint64_t), last->addresses.data };
+		chain = callchain_deferred(&builder->callchains, sample, &chain);
+		end_chain(builder, sample, last->time, CONTEXT_USER_DEFERRED, &chain);
+	} else {
 		builder->unmerged_count++;
-	else if (record_has(user, DEFERRED_CHAIN))
-		resolver_add_chain(&builder->resolver, sample, user->time, CONTEXT_USER_DEFERRED,
-				   &user->values[DEFERRED_CHAIN]);
+		sample->is_cut = true;
+	}
 	hand_on(builder, sample);
+}
+
+/* Frees the waiting sample. */
+static void release(struct stack_builder *builder, struct waiting *waiting)
+{
+	hand_on_deferred(builder, &waiting->sample, (struct value){ waiting->count, waiting->chain });
 	free(waiting);
 }
 
 static void release_oldest(struct stack_builder *builder)
 {
-	release(builder, deferred_take(&builder->deferred, builder->deferred.oldest->sample.tid), NULL);
+	release(builder, deferred_take(&builder->deferred, builder->deferred.oldest->sample.tid));
 }
 
-ALWAYS_INLINE void take_chain(struct stack_builder *builder, const struct sample *sample, const struct value *chain)
+NEVER_INLINE void take_deferred_chain(struct stack_builder *builder, struct sample *sample, const struct value *chain)
+{
+	if (deferred_last_chain(&builder->deferred, sample->tid, value_item(chain, (size_t)chain->number - 1))) {
+		hand_on_deferred(builder, sample, *chain);
+		return;
+	}
+	deferred_hold(&builder->deferred, sample, chain);
+	while (builder->deferred.bytes > DEFERRED_LIMIT_MIB * MIB)
+		release_oldest(builder);
+}
+
+ALWAYS_INLINE void take_chain(struct stack_builder *builder, struct sample *sample, const struct value *chain)
 {
 	if (chain_is_deferred(chain)) {
-		deferred_hold(&builder->deferred, sample, chain);
-		while (builder->deferred.bytes > DEFERRED_LIMIT_MIB * MIB)
-			release_oldest(builder);
+		take_deferred_chain(builder, sample, chain);
 	} else {
-		resolver_add_chain(&builder->resolver, sample, sample->time, CONTEXT_NONE, chain);
+		end_chain(builder, sample, sample->time, CONTEXT_NONE, chain);
 		hand_on(builder, sample);
 	}
 }
 
 /* A group that is read in one sample counts as a sample for each counter that has grown. */
-static void take_group(struct stack_builder *builder, const struct sample *leader, const struct record *r,
-		       size_t counters)
+static void take_group(struct stack_builder *builder, struct sample *leader, const struct record *r, size_t counters)
 {
 	bool is_kept = filter_keeps(builder->filter, r), has_chain = false;
 	struct sample sample = *leader;
@@ -137,6 +174,8 @@ static void take_group(struct stack_builder *builder, const struct sample *leade
 			continue;
 		if (!has_chain)
 			chain = callchain_of(&builder->callchains, leader, r);
+		sample.is_cut = leader->is_cut;
+		sample.link = leader->link;
 		has_chain = true;
 		sample.has_chain = chain.number || leader->event->has_chains;
 		take_chain(builder, &sample, &chain);
@@ -202,8 +241,12 @@ static void note_sideband(struct stack_builder *builder, const struct record *r)
 	enum perf_kind kind = perf_kind_of(r);
 	struct waiting *waiting;
 
+	if (kind == KIND_CALLCHAIN_DEFERRED)
+		deferred_keep_chain(&builder->deferred, r);
 	while (kind == KIND_CALLCHAIN_DEFERRED && (waiting = deferred_take(&builder->deferred, r->tid)))
-		release(builder, waiting, r);
+		release(builder, waiting);
+	if (kind == KIND_EXIT)
+		deferred_forget_thread(&builder->deferred, r->tid);
 	if (kind == KIND_ATTR)
 		events_declare(&builder->samples.events, r);
 	if (kind == KIND_PICKED)
@@ -320,7 +363,7 @@ void stack_builder_free(struct stack_builder *builder)
 	events_free(&builder->samples.events);
 	tracepoints_free(&builder->samples.tracepoints);
 	threads_free(&builder->threads);
-	table_free(&builder->deferred.newest_by_tid);
+	deferred_free(&builder->deferred);
 	free(builder->values.data);
 	free(builder->names.data);
 }

@@ -45,3 +45,45 @@ struct waiting *deferred_take(struct deferred *deferred, int64_t tid)
 	deferred->bytes -= charge_for(waiting);
 	return waiting;
 }
+
+void deferred_keep_chain(struct deferred *deferred, const struct record *r)
+{
+	struct last_chain *last = table_get(&deferred->last_chain_by_tid, (uint64_t)r->tid);
+
+	if (!last)
+		table_put(&deferred->last_chain_by_tid, (uint64_t)r->tid, last = mem_zeroed(1, sizeof *last));
+	last->cookie = record_number(r, DEFERRED_COOKIE, 0);
+	last->time = r->time;
+	last->addresses.len = 0;
+	if (record_has(r, DEFERRED_CHAIN))
+		buffer_add(&last->addresses, r->values[DEFERRED_CHAIN].data,
+			   record_count(r, DEFERRED_CHAIN) * sizeof(uint64_t));
+}
+
+const struct last_chain *deferred_last_chain(const struct deferred *deferred, int64_t tid, uint64_t cookie)
+{
+	const struct last_chain *last = table_get(&deferred->last_chain_by_tid, (uint64_t)tid);
+
+	return last && last->cookie == cookie ? last : NULL;
+}
+
+static void free_chain(struct last_chain *last)
+{
+	if (last)
+		free(last->addresses.data);
+	free(last);
+}
+
+void deferred_forget_thread(struct deferred *deferred, int64_t tid)
+{
+	free_chain(table_get(&deferred->last_chain_by_tid, (uint64_t)tid));
+	table_remove(&deferred->last_chain_by_tid, (uint64_t)tid);
+}
+
+void deferred_free(struct deferred *deferred)
+{
+	for (size_t i = 0; i < deferred->last_chain_by_tid.size; i++)
+		free_chain(deferred->last_chain_by_tid.slots[i].value);
+	table_free(&deferred->last_chain_by_tid);
+	table_free(&deferred->newest_by_tid);
+}

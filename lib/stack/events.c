@@ -3,6 +3,7 @@
 #include "perf/wire.h"
 
 #define SOFTWARE_CONTEXT_SWITCHES 3
+#define USUAL_MAX_STACK 127 /* the default of the sysctl kernel.perf_event_max_stack */
 
 /* Events are siblings if they have the same name on the same sort of PMU, but for the PMU itself. */
 static void find_family(struct sampled_events *events, struct sampled_event *event, const char *sort, struct span pmu,
@@ -48,7 +49,9 @@ static struct sampled_event *add(struct sampled_events *events, struct span name
 	struct sampled_event *event = arena_alloc(&events->by_name.arena, sizeof *event);
 	struct span rest = name, pmu = span_split(&rest, '/');
 
-	*event = (struct sampled_event){ .name = name, .attr = attr, .is_switch = names_switches(name) };
+	*event = (struct sampled_event){
+		.name = name, .attr = attr, .max_stack = SIZE_MAX, .is_switch = names_switches(name)
+	};
 	event->family = event->number = events->list.count;
 	if (core_pmu_of(name))
 		find_family(events, event, core_pmu_of(name), pmu, rest);
@@ -100,6 +103,8 @@ void events_declare(struct sampled_events *events, const struct record *r)
 	event->is_tracepoint = type == EVENT_TRACEPOINT;
 	event->has_chains = record_number(r, ATTR_SAMPLE_TYPE, 0) & HAS_CALLCHAIN;
 	event->has_lbr_stacks = record_number(r, ATTR_BRANCH_SAMPLE_TYPE, 0) & BRANCH_CALL_STACK;
+	event->max_stack = size_min(record_number(r, ATTR_MAX_STACK, 0), UINT16_MAX);
+	event->max_stack = event->max_stack ? event->max_stack : USUAL_MAX_STACK;
 	event->user_regs_mask = record_number(r, ATTR_USER_REGS_MASK, 0);
 	event->user_stack_size = record_number(r, ATTR_USER_STACK_SIZE, 0);
 	/* Whatever the PMU is called, or if the name leaves it out, a generic event has its type above the config. */

@@ -20,6 +20,7 @@ struct sampled_event {
 	bool is_declared; /* by an ATTR line, which gives the rest */
 	bool is_dummy, is_tracepoint;
 	bool has_chains, has_lbr_stacks;
+	size_t max_stack; /* the most addresses that the kernel puts in a chain; SIZE_MAX if that is unknown */
 	uint64_t config, user_regs_mask, user_stack_size;
 };
 

@@ -38,6 +38,10 @@ static const struct field frame[] = {
 	[FRAME_BUILD_ID] = FIELD("build_id", TEXT),
 	[FRAME_SELF_FILE] = FIELD("self_file", TEXT),
 	[FRAME_SELF_LINE] = FIELD("self_line", UNSIGNED),
+	[FRAME_CUT] = FIELD("cut", UNSIGNED),
+	[FRAME_JIT] = FIELD("jit", UNSIGNED),
+	[FRAME_DEFINED_AT] = FIELD("defined_at", TEXT),
+	[FRAME_SELF_DEFINED_AT] = FIELD("self_defined_at", TEXT),
 };
 
 static const struct field report[] = {
@@ -57,12 +61,17 @@ static const struct field report[] = {
 	[REPORT_BASE_SELF] = FIELD("base_self", HUNDREDTHS),
 	[REPORT_BASE_CHILDREN] = FIELD("base_children", HUNDREDTHS),
 	[REPORT_DELTA] = FIELD("delta", HUNDREDTHS),
+	[REPORT_DEFINED_AT] = FIELD("defined_at", TEXT),
 };
 
 static const struct field call[] = {
-	[CALL_SYM] = FIELD("sym", TEXT),	   [CALL_DSO] = FIELD("dso", TEXT),
-	[CALL_SHARE] = FIELD("share", HUNDREDTHS), [CALL_WEIGHT] = FIELD("weight", UNSIGNED),
-	[CALL_FILE] = FIELD("file", TEXT),	   [CALL_LINE] = FIELD("line", UNSIGNED),
+	[CALL_SYM] = FIELD("sym", TEXT),
+	[CALL_DSO] = FIELD("dso", TEXT),
+	[CALL_SHARE] = FIELD("share", HUNDREDTHS),
+	[CALL_WEIGHT] = FIELD("weight", UNSIGNED),
+	[CALL_FILE] = FIELD("file", TEXT),
+	[CALL_LINE] = FIELD("line", UNSIGNED),
+	[CALL_DEFINED_AT] = FIELD("defined_at", TEXT),
 };
 
 static char *put_frame(char *to, const struct record *r)
@@ -83,9 +92,9 @@ const struct kind *const sample_key_kinds[] = { &derived_kind, &perf_kinds[KIND_
 						&ftrace_kinds[KIND_EVENT], NULL };
 
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
-	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = ~(BIT(FRAME_INLINE) - 1),
+	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = BIT(FRAME_CUT) - BIT(FRAME_INLINE),
 			 .borrows = sample_key_kinds, .put_fields = put_frame },
-	[KIND_REPORT] = { KIND("REPORT", report), .on_request = ~(BIT(REPORT_SAMPLES) - 1),
+	[KIND_REPORT] = { KIND("REPORT", report), .on_request = BIT(REPORT_DEFINED_AT) - BIT(REPORT_SAMPLES),
 			  .borrows = sample_key_kinds },
 	[KIND_CALL] = { KIND("CALL", call), .on_request = BIT(CALL_FILE) | BIT(CALL_LINE) },
 };

@@ -43,6 +43,11 @@ enum {
 	FRAME_BUILD_ID,
 	FRAME_SELF_FILE,
 	FRAME_SELF_LINE,
+	/* On the few frames that need them. */
+	FRAME_CUT,
+	FRAME_JIT,
+	FRAME_DEFINED_AT,
+	FRAME_SELF_DEFINED_AT,
 };
 
 /* The `preformatted` of a FRAME record that has no fields past FRAME_ATTR. */
@@ -54,15 +59,14 @@ struct frame_preformatted {
 
 /* A FRAME line can hold two frames: its own, and the sample's address. */
 struct frame_fields {
-	unsigned ip, mode, sym, off, dso, file_off, file, line;
+	unsigned ip, mode, sym, off, dso, file_off, file, line, defined_at;
 };
 
-static const struct frame_fields own_fields = { FRAME_IP,  FRAME_MODE,	   FRAME_SYM,  FRAME_OFF,
-						FRAME_DSO, FRAME_FILE_OFF, FRAME_FILE, FRAME_LINE };
-static const struct frame_fields self_fields = {
-	FRAME_SELF_IP,	FRAME_SELF_MODE,     FRAME_SELF_SYM,  FRAME_SELF_OFF,
-	FRAME_SELF_DSO, FRAME_SELF_FILE_OFF, FRAME_SELF_FILE, FRAME_SELF_LINE
-};
+static const struct frame_fields own_fields = { FRAME_IP,	FRAME_MODE, FRAME_SYM,	FRAME_OFF,	 FRAME_DSO,
+						FRAME_FILE_OFF, FRAME_FILE, FRAME_LINE, FRAME_DEFINED_AT };
+static const struct frame_fields self_fields = { FRAME_SELF_IP,	  FRAME_SELF_MODE, FRAME_SELF_SYM,
+						 FRAME_SELF_OFF,  FRAME_SELF_DSO,  FRAME_SELF_FILE_OFF,
+						 FRAME_SELF_FILE, FRAME_SELF_LINE, FRAME_SELF_DEFINED_AT };
 
 enum {
 	REPORT_CHILDREN,
@@ -82,8 +86,9 @@ enum {
 	REPORT_BASE_SELF,
 	REPORT_BASE_CHILDREN,
 	REPORT_DELTA,
+	REPORT_DEFINED_AT,
 };
 
-enum { CALL_SYM, CALL_DSO, CALL_SHARE, CALL_WEIGHT, CALL_FILE, CALL_LINE };
+enum { CALL_SYM, CALL_DSO, CALL_SHARE, CALL_WEIGHT, CALL_FILE, CALL_LINE, CALL_DEFINED_AT };
 
 #endif

@@ -1,5 +1,8 @@
 #include "stack/location.h"
 
+#include "symbol/jitdump.h"
+#include "symbol/mapped_file.h"
+
 const struct interned *locations_name(struct locations *locations, struct span name)
 {
 	return name.len ? intern_add(&locations->names, name) : NULL;
@@ -9,13 +12,9 @@ const struct interned *locations_symbol(struct locations *locations, struct span
 {
 	struct interned *entry;
 
-	if (!looks_mangled(name))
+	if (!locations->demangles || !demangle_may_change(name, locations->form))
 		return locations_name(locations, name);
 	entry = intern_add(&locations->names, name);
-	if (!locations->demangles) {
-		locations->has_mangled_names = true;
-		return entry;
-	}
 	if (!locations->demangler)
 		locations->demangler = demangler_new();
 	if (!entry->value)
@@ -30,13 +29,14 @@ static uint64_t hash_of(const struct location *l)
 	uint64_t place = (uint64_t)l->line << 32 | l->inline_depth << 8 | l->mode << 1 | l->is_jit;
 
 	return hash_u64((uintptr_t)l->dso + place) + hash_u64((uintptr_t)l->sym) * GOLDEN_RATIO +
-	       (hash_u64((uintptr_t)l->file) ^ (uintptr_t)l->build_id);
+	       (hash_u64((uintptr_t)l->file) ^ (uintptr_t)l->build_id) + (uintptr_t)l->defined_at * 3;
 }
 
 static bool are_alike(const struct location *a, const struct location *b)
 {
 	return a->dso == b->dso && a->sym == b->sym && a->file == b->file && a->build_id == b->build_id &&
-	       a->line == b->line && a->inline_depth == b->inline_depth && a->mode == b->mode && a->is_jit == b->is_jit;
+	       a->defined_at == b->defined_at && a->line == b->line && a->inline_depth == b->inline_depth &&
+	       a->mode == b->mode && a->is_jit == b->is_jit;
 }
 
 const struct location *locations_intern(struct locations *locations, struct location wanted)
@@ -62,4 +62,9 @@ void locations_free(struct locations *locations)
 	table_free(&locations->by_hash);
 	arena_free(&locations->arena);
 	free(locations->list.items);
+}
+
+bool is_jit_object_name(struct span dso)
+{
+	return span_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
 }

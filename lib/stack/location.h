@@ -11,6 +11,7 @@
 /* A function or a line of it, or all that has no name in one object. What is unknown or unwanted is NULL or 0. */
 struct location {
 	const struct interned *dso, *sym, *file, *build_id;
+	const struct interned *defined_at; /* a file or an address that tells it from other functions of its name */
 	uint32_t line;
 	uint32_t inline_depth; /* from 1 at the outermost inlined function; 0 for the real one */
 	enum mode mode;
@@ -24,7 +25,6 @@ struct locations {
 	bool demangles;
 	enum demangle_form form;
 
-	bool has_mangled_names; /* that were left so because nobody asked */
 	struct demangler *demangler;
 	struct intern names; /* of objects, symbols, files and threads; a symbol's value is its demangled name */
 	struct table by_hash;
@@ -34,10 +34,12 @@ struct locations {
 
 /* NULL for an empty name. */
 const struct interned *locations_name(struct locations *locations, struct span name);
-/* The same for a symbol, demangled if that was asked for. */
+/* The same for a symbol, demangled unless raw names were asked for. */
 const struct interned *locations_symbol(struct locations *locations, struct span name);
 /* The one location that is like this, whose `number` is ignored. */
 const struct location *locations_intern(struct locations *locations, struct location wanted);
 void locations_free(struct locations *locations);
+/* Whether the object's name shows that a runtime made its code. */
+bool is_jit_object_name(struct span dso);
 
 #endif

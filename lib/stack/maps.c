@@ -17,6 +17,7 @@ struct space {
 	ARRAY(struct interval_index) blocks; /* by where they end: only the largest that ends there is ever used */
 	struct interval_index whole;	     /* of the first `whole_count` maps: the state that is searched most */
 	size_t whole_count, other_searches;
+	uint16_t image;
 	unsigned merges; /* that its maps have been through */
 
 	int64_t pid;
@@ -122,10 +123,12 @@ static bool merge_ancestors(struct maps *maps, struct space *heir)
 void maps_fork(struct maps *maps, int64_t pid, int64_t parent, uint64_t time)
 {
 	struct view inherited = parent < 0 ? (struct view){ 0 } : maps_view(maps, parent, NO_TIME);
+	const struct space *forker = table_get(&maps->by_pid, (uint64_t)parent);
 	struct space *space = add_space(maps, pid);
 
 	space->since = time == NO_TIME ? 0 : time;
 	space->inherited = hold(inherited);
+	space->image = forker ? forker->image : 0;
 	if (space->earlier && !space->earlier->has_exited)
 		queue_exited(maps, space->earlier, space->since);
 	/* This is done for the parent, so that all its children gain by it. */
@@ -138,6 +141,11 @@ static struct space *current_space(struct maps *maps, int64_t pid)
 	struct space *space = table_get(&maps->by_pid, (uint64_t)pid);
 
 	return space ? space : add_space(maps, pid);
+}
+
+void maps_exec(struct maps *maps, int64_t pid)
+{
+	current_space(maps, pid)->image++;
 }
 
 void maps_add_thread(struct maps *maps, int64_t pid)
@@ -190,6 +198,7 @@ void maps_add(struct maps *maps, int64_t pid, struct map map)
 
 	if (map.since == NO_TIME || map.since < latest)
 		map.since = latest;
+	map.image = space->image;
 	*ARRAY_ADD(&space->log) = map;
 }
 
@@ -224,7 +233,7 @@ struct view maps_view(const struct maps *maps, int64_t pid, uint64_t time)
 		space->until = time;
 	}
 	count = count_until(space, time);
-	return count ? (struct view){ space, count } : space->inherited;
+	return count || maps->tells_heirs_apart ? (struct view){ space, count } : space->inherited;
 }
 
 bool maps_view_lasts(const struct maps *maps, int64_t pid, uint64_t time)
@@ -294,6 +303,29 @@ const struct map *view_find(struct view view, uint64_t address)
 			return map->object ? map : NULL;
 	}
 	return NULL;
+}
+
+struct view view_before(struct view view, const struct map *map)
+{
+	for (; view.space; view = view.space->inherited) {
+		size_t index = ((uintptr_t)map - (uintptr_t)view.space->log.items) / sizeof *map;
+
+		if (index < view.count)
+			return (struct view){ view.space, index };
+	}
+	return view;
+}
+
+const struct map *view_take_newest(struct view *view)
+{
+	while (view->space && !view->count)
+		*view = view->space->inherited;
+	return view->space ? &view->space->log.items[--view->count] : NULL;
+}
+
+struct lineage view_lineage(struct view view)
+{
+	return (struct lineage){ view.space->pid, view.space->since, view.space->inherited };
 }
 
 void maps_free(struct maps *maps)

@@ -17,6 +17,7 @@ struct map {
 	uint64_t pgoff, since;
 	struct object *object; /* NULL where something was taken away */
 	int32_t pid;	       /* of the process that made it */
+	uint16_t image;	       /* counts the execs of that process and its ancestors */
 	bool is_executable;
 };
 
@@ -32,6 +33,7 @@ struct maps {
 	uint64_t space_count;
 	struct space *first_exited, *last_exited;
 	size_t exited_count;
+	bool tells_heirs_apart;	  /* a child that has no map of its own yet does not share its parent's view */
 	uint64_t forgotten_until; /* the last time at which a forgotten process was alive; 0 if there is none */
 };
 
@@ -39,6 +41,8 @@ struct maps {
 void maps_add(struct maps *maps, int64_t pid, struct map map);
 /* Begins a new life of `pid`, with the maps that `parent` has now. */
 void maps_fork(struct maps *maps, int64_t pid, int64_t parent, uint64_t time);
+/* The maps that follow are of another program. */
+void maps_exec(struct maps *maps, int64_t pid);
 /* A process has exited when its first thread has, and all the others that were added. */
 void maps_add_thread(struct maps *maps, int64_t pid);
 void maps_exit(struct maps *maps, int64_t pid, int64_t tid, uint64_t time);
@@ -54,5 +58,19 @@ void maps_free(struct maps *maps);
 uint64_t view_number(struct view view);
 /* NULL if nothing is there. Valid until the next change. */
 const struct map *view_find(struct view view, uint64_t address);
+/* The state just before one of the view's maps was added. */
+struct view view_before(struct view view, const struct map *map);
+/* Takes the newest map out of the view. NULL if it has none. */
+const struct map *view_take_newest(struct view *view);
+
+/* Whose a view is, and what that process began with. */
+struct lineage {
+	int64_t pid;   /* 0 if the view stands for many ancestors */
+	uint64_t fork; /* the time; 0 if it is unknown */
+	struct view inherited;
+};
+
+/* The view must have a space. */
+struct lineage view_lineage(struct view view);
 
 #endif

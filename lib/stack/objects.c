@@ -6,7 +6,9 @@
 #include "stack/unwind/tables.h"
 
 #define PROT_ANDROID_JIT 0x4000
-#define LINUX_CLOCK_MONOTONIC 1
+#define DELETED " (deleted)"
+/* A 32-bit task has its vdso high in its 4 GiB. `perf inject --aslr` moves that of any task far lower. */
+#define LOWEST_32_BIT_VDSO 0x20000000
 /* The first process that is seen to run a container's file may have exited already. */
 #define SEARCHES_MAX 16
 
@@ -18,6 +20,11 @@ static struct recorded_path *path_named(struct objects *objects, struct span tex
 		struct recorded_path *path = arena_alloc(&objects->paths.arena, sizeof *path);
 
 		path->text = entry->text;
+		path->file_path = span_ends(text, DELETED)
+					  ? arena_copy(&objects->paths.arena,
+						       (struct span){ text.data, text.len - strlen(DELETED) })
+						    .data
+					  : entry->text.data;
 		entry->value = path;
 	}
 	return entry->value;
@@ -67,6 +74,16 @@ static void note_feature(struct objects *objects, const struct record *r)
 	if (feature == FEAT_HOSTNAME || feature == FEAT_OSRELEASE)
 		*(feature == FEAT_HOSTNAME ? &objects->search.hostname : &objects->search.release) =
 			arena_copy(&objects->paths.arena, record_span(r, FEATURE_VALUE));
+	else if (feature == FEAT_SAMPLE_TIME)
+		objects->search.last_time = record_number(r, FEATURE_LAST, 0);
+}
+
+static void note_attr(struct objects *objects, const struct record *r)
+{
+	if (record_number(r, ATTR_FLAGS, 0) & FLAG_USE_CLOCKID) {
+		objects->search.has_own_clock = true;
+		objects->search.clock = (int)record_number(r, ATTR_CLOCKID, 0);
+	}
 }
 
 static void note_kallsym(struct objects *objects, const struct record *r)
@@ -85,8 +102,7 @@ void objects_note(struct objects *objects, const struct record *r)
 	if (kind == KIND_BUILD_ID)
 		note_build_id(objects, r);
 	else if (kind == KIND_ATTR)
-		objects->has_monotonic_times |= (record_number(r, ATTR_FLAGS, 0) & FLAG_USE_CLOCKID) &&
-						record_number(r, ATTR_CLOCKID, 0) == LINUX_CLOCK_MONOTONIC;
+		note_attr(objects, r);
 	else if (kind == KIND_FEATURE)
 		note_feature(objects, r);
 	else if (kind == KIND_KALLSYMS)
@@ -116,11 +132,12 @@ static bool known_to_differ(uint64_t a, uint64_t b)
 
 static void note_file(struct objects *objects, struct recorded_path *path, const struct file_identity *identity)
 {
-	struct interned *base = objects->search.symfs ? intern_add(&objects->base_names, base_name(path->text)) : NULL;
+	struct interned *base =
+		objects->search.symfs ? intern_add(&objects->base_names, base_name(span_of(path->file_path))) : NULL;
 
 	if (base && !base->value)
 		base->value = path;
-	else if (base && base->value != path)
+	else if (base && strcmp(((struct recorded_path *)base->value)->file_path, path->file_path))
 		path->facts.shares_base_name = ((struct recorded_path *)base->value)->facts.shares_base_name = true;
 	path->facts.held_several_files |= known_to_differ(path->inode, identity->inode) ||
 					  known_to_differ(path->generation, identity->generation);
@@ -163,7 +180,7 @@ static bool is_anonymous(struct span path)
 	for (size_t i = 0; i < COUNT_OF(starts); i++)
 		if (span_starts(path, starts[i]))
 			return true;
-	return false;
+	return span_starts(base_name(path), "libhugetlbfs.tmp.");
 }
 
 static struct object *user_object(struct objects *objects, const struct record *r, struct file_identity identity,
@@ -178,7 +195,7 @@ static struct object *user_object(struct objects *objects, const struct record *
 	if (is_anonymous(path) && !record_number(r, MMAP_DATA, 0))
 		return object_of(objects, OBJECT_JIT, span_of("//anon"), (struct file_identity){ 0 });
 	if (span_is(path, VDSO_NAME))
-		identity.is_32_bit = map->extent.start <= UINT32_MAX;
+		identity.is_32_bit = map->extent.start >= LOWEST_32_BIT_VDSO && map->extent.start <= UINT32_MAX;
 	else if (is_anonymous(path) || span_starts(path, "[") || !path.len)
 		return object_of(objects, OBJECT_PLAIN, path, (struct file_identity){ 0 });
 	/* perf makes up the generation of these, and gives the file's mode as the protection. */
@@ -241,6 +258,9 @@ struct map objects_map(struct objects *objects, const struct record *r)
 	map.object = record_number(r, MMAP_MODE, MODE_USER) == MODE_KERNEL
 			     ? kernel_object(objects, record_span(r, MMAP_PATH), identity, &map)
 			     : user_object(objects, r, identity, &map);
+	if (map.object->kind == OBJECT_MODULE)
+		objects->search.kernel.ends_at_module |=
+			map.extent.start - objects->search.kernel.map.end < KERNEL_PAGE;
 	if (map.object->kind == OBJECT_MODULE && !objects->newest_module.object)
 		objects->newest_module = map;
 	return map;
@@ -255,31 +275,35 @@ static const struct recorded_path *described_path(const struct objects *objects,
 	return entry ? entry->value : object->path;
 }
 
-static void search_for_file(struct objects *objects, struct object *object, int32_t pid)
+static void search_for_file(struct objects *objects, const struct map *map)
 {
-	const struct recorded_path *path = described_path(objects, object);
+	struct object *object = map->object;
+	struct mapped_file wanted = { object->path->file_path, map->pid, object->identity,
+				      described_path(objects, object)->facts, map->extent };
 	const struct object_file *before = object->file;
 	struct found_file found;
 
 	free(object->failure);
-	object->failure = mapped_file_find(
-		&objects->search, &(struct mapped_file){ object->path->text.data, pid, object->identity, path->facts },
-		&found);
-	object->file = object->failure ? NULL
-				       : object_files_add(&objects->files, &objects->search, object->path->text.data,
-							  pid, &found);
+	object->failure = mapped_file_find(&objects->search, &wanted, &found);
+	object->file = object->failure
+			       ? NULL
+			       : object_files_add(&objects->files, &objects->search, wanted.path, map->pid, &found);
+	object->rewritten_at = object->file ? mapped_file_rewritten_at(&objects->search, &wanted) : 0;
+	/* Most files were built before the recording began. */
+	if (object->rewritten_at <= objects->first_time || (!objects->first_time && object->rewritten_at != UINT64_MAX))
+		object->rewritten_at = 0;
 	objects->generation += object->searches++ && object->file != before;
-	object->searched_pid = pid;
+	object->searched_pid = map->pid;
 	object->id_changes = object->path->id_changes;
 }
 
-static void search_as_other_process(struct objects *objects, struct object *object, int32_t pid)
+static void search_as_other_process(struct objects *objects, const struct map *map)
 {
-	if (mapped_file_has_own_root(&objects->search, pid)) {
-		search_for_file(objects, object, pid);
+	if (mapped_file_has_own_root(&objects->search, map->pid)) {
+		search_for_file(objects, map);
 	} else {
-		object->searched_pid = pid;
-		object->searches++;
+		map->object->searched_pid = map->pid;
+		map->object->searches++;
 	}
 }
 
@@ -290,10 +314,18 @@ struct object_file *objects_file(struct objects *objects, const struct map *map)
 	if (object->kind != OBJECT_FILE)
 		return NULL;
 	if (!object->searches || object->id_changes != object->path->id_changes)
-		search_for_file(objects, object, map->pid);
+		search_for_file(objects, map);
 	else if (!object->file && object->searched_pid != map->pid && object->searches < SEARCHES_MAX)
-		search_as_other_process(objects, object, map->pid);
-	return object->file;
+		search_as_other_process(objects, map);
+	return map->since < object->rewritten_at ? NULL : object->file;
+}
+
+const char *objects_file_failure(const struct map *map)
+{
+	return map->object->failure
+		       ? map->object->failure
+		       : "the file was written after it was mapped, and no recorded build id shows that it is the same; pass --symfs DIR "
+			 "with the recorded files, or --symfs / to trust this one";
 }
 
 struct unwind_tables *objects_unwind_tables(struct objects *objects, const struct object_file *file)

@@ -31,12 +31,32 @@ enum object_kind {
 
 struct recorded_path {
 	struct span text;
+	const char *file_path; /* the same, less any " (deleted)" */
 	struct path_facts facts;
 	uint64_t inode, generation; /* as last mapped */
 	uint32_t id_changes;
 	struct simpleperf_table embedded;
 	unsigned warnings; /* a bit for each kind that it has had */
 };
+
+enum warning {
+	WARNING_SYMBOLS,
+	WARNING_DEBUG_INFO,
+	WARNING_SHRUNK,
+	WARNING_BAD_LINES,
+	WARNING_CLOCK,
+	WARNING_REUSE,
+	WARNING_FOLDED
+};
+
+/* Whether the path has not had that warning before. */
+static inline bool is_first_warning(struct recorded_path *path, enum warning warning)
+{
+	bool is_first = !(path->warnings & 1U << warning);
+
+	path->warnings |= 1U << warning;
+	return is_first;
+}
 
 struct watched_jitdump {
 	struct watched_file file;
@@ -55,6 +75,7 @@ struct object {
 	char *failure; /* why there is no file */
 	uint32_t searches, id_changes;
 	int32_t searched_pid;
+	uint64_t rewritten_at; /* the file is not the one of maps before this time */
 
 	struct module_symbols module;
 	struct jit_map *jit_map;
@@ -69,7 +90,7 @@ struct objects {
 	struct kernel_symbols kernel;
 	struct intern paths, base_names, set;
 	struct table jit_maps, jitdumps; /* by pid */
-	bool has_monotonic_times;	 /* as a jitdump has */
+	uint64_t first_time;		 /* of the first record that has one; 0 until then */
 	struct object_files files;
 	ARRAY(struct unwind_tables *) unwind_tables; /* by the file's number */
 	struct map newest_module;		     /* perf lists it first */
@@ -93,6 +114,14 @@ static inline uint64_t map_file_offset(const struct map *map, uint64_t address)
 	return map->object->kind == OBJECT_FILE ? address - map->extent.start + map->pgoff : NO_FILE_OFFSET;
 }
 
+/* Whether the samples have the clock of a jitdump. */
+static inline bool objects_have_monotonic_times(const struct objects *objects)
+{
+	return objects->search.has_own_clock && objects->search.clock == CLOCK_MONOTONIC;
+}
+
+/* Why objects_file() gave NULL for a file's map. */
+const char *objects_file_failure(const struct map *map);
 /* The very file that was mapped, opened on first use. NULL if the map is of no file, or that cannot be found. */
 struct object_file *objects_file(struct objects *objects, const struct map *map);
 struct unwind_tables *objects_unwind_tables(struct objects *objects, const struct object_file *file);

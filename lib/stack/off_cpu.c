@@ -8,6 +8,12 @@ struct sleeper {
 	uint64_t loss_count;	 /* when it left */
 };
 
+/* A CPU that has run two threads has switched between them. */
+struct cpu_evidence {
+	int64_t tid;
+	bool has_run_several, has_switches;
+};
+
 /* A dead thread's last switch has no end, and comes after its EXIT. */
 static struct sleeper exited;
 
@@ -60,11 +66,38 @@ static void switch_out(struct off_cpu *o, const struct record *r)
 	held_add(&sleeper->sample, r);
 }
 
+bool switch_next_thread(struct switch_keys *keys, const struct key_source *source, uint64_t *tid)
+{
+	uint64_t prev;
+
+	keys->prev_pid.name = span_of("arg_prev_pid");
+	keys->next_pid.name = span_of("arg_next_pid");
+	/* In a pid namespace, the tracepoint's numbers are not those of the samples. */
+	return sample_key_number(&keys->prev_pid, source, &prev) &&
+	       (source->record->tid < 0 || prev == (uint64_t)source->record->tid) &&
+	       sample_key_number(&keys->next_pid, source, tid);
+}
+
+static void note_cpu(struct off_cpu *o, const struct record *r, bool is_switch)
+{
+	int64_t running = perf_kind_of(r) == KIND_FORK ? (int64_t)record_number(r, FORK_PTID, 0) : r->tid;
+	struct cpu_evidence *cpu = table_get(&o->cpus, (uint64_t)r->cpu);
+
+	if (r->cpu < 0 || r->time == NO_TIME)
+		return;
+	if (!cpu) {
+		table_put(&o->cpus, (uint64_t)r->cpu, cpu = arena_alloc(&o->arena, sizeof *cpu));
+		cpu->tid = running;
+	}
+	cpu->has_run_several |= cpu->tid != running;
+	cpu->has_switches |= is_switch;
+}
+
 static bool take_sample(struct off_cpu *o, const struct record *r)
 {
 	struct sample sample = sample_read(o->samples, r);
 	struct key_source source = { r, sample.event, &o->samples->tracepoints };
-	uint64_t prev, next;
+	uint64_t next;
 
 	if (span_is(sample.event->name, OFF_CPU_EVENT)) {
 		o->timed_count++;
@@ -72,9 +105,12 @@ static bool take_sample(struct off_cpu *o, const struct record *r)
 	}
 	if (!sample.event->is_switch)
 		return true;
-	/* In a pid namespace, the tracepoint's numbers are not those of the samples. */
-	if (sample_key_number(&o->prev_pid, &source, &prev) && (r->tid < 0 || prev == (uint64_t)r->tid) &&
-	    sample_key_number(&o->next_pid, &source, &next))
+	note_cpu(o, r, true);
+	o->goes_back_in_time |= r->time < o->last_switch_time;
+	o->has_several_processes |= o->last_switch_time && r->pid >= 0 && r->pid != o->last_pid;
+	o->last_switch_time = r->time;
+	o->last_pid = r->pid >= 0 ? r->pid : o->last_pid;
+	if (switch_next_thread(&o->switch_keys, &source, &next))
 		switch_in(o, next, r->time);
 	if (!o->event && name_filter_keeps(o->event_filter, sample.event->name))
 		o->event = sample.event;
@@ -89,11 +125,15 @@ bool off_cpu_take(struct off_cpu *o, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
-	o->prev_pid.name = span_of("arg_prev_pid");
-	o->next_pid.name = span_of("arg_next_pid");
 	if (is_sample_kind(r->kind))
 		return take_sample(o, r);
-	if (kind == KIND_SWITCH || kind == KIND_SWITCH_CPU_WIDE) {
+	if (kind == KIND_MMAP || kind == KIND_MMAP2 || kind == KIND_FORK || kind == KIND_EXIT)
+		note_cpu(o, r, false);
+	if (kind == KIND_SHARD) {
+		o->shards_seen++;
+		o->shards_needed = record_number(r, SHARD_SWITCH_SHARDS, 0);
+	} else if (kind == KIND_SWITCH || kind == KIND_SWITCH_CPU_WIDE) {
+		note_cpu(o, r, true);
 		if (record_number(r, SWITCH_DIRECTION, DIRECTION_OUT) == DIRECTION_IN)
 			switch_in(o, (uint64_t)r->tid, r->time);
 	} else if (kind == KIND_FORK || kind == KIND_EXIT) {
@@ -106,11 +146,26 @@ bool off_cpu_take(struct off_cpu *o, const struct record *r)
 	return false;
 }
 
+bool off_cpu_lacks_cpus(const struct off_cpu *o)
+{
+	bool lacks_one = o->shards_seen < o->shards_needed || (o->shards_needed > 1 && o->goes_back_in_time);
+
+	/* A filter by CPU leaves no SHARD line, but the other CPUs' sideband. A pid shard has its ancestors'. */
+	for (size_t i = 0; i < o->cpus.size && o->has_several_processes && !o->loss_count && !o->skips_switches; i++) {
+		const struct cpu_evidence *cpu = o->cpus.slots[i].value;
+
+		lacks_one |= cpu && cpu->has_run_several && !cpu->has_switches;
+	}
+	return lacks_one && o->event;
+}
+
 void off_cpu_finish(struct off_cpu *o, struct diag *diag)
 {
 	for (size_t i = 0; i < o->threads.size; i++)
 		forget(o, o->threads.slots[i].value);
 	table_free(&o->threads);
+	table_free(&o->cpus);
+	arena_free(&o->arena);
 	if (o->untimed_count)
 		diag_warn(diag,
 			  "%" PRIu64 " of %" PRIu64 " switch-outs are left out, as the input lacks the thread's next "

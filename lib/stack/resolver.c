@@ -46,6 +46,8 @@ static void note_map(struct resolver *resolver, const struct record *r, uint64_t
 		return;
 	map = objects_map(&resolver->objects, r);
 	maps_add(&resolver->maps, pid, map);
+	/* A child may compile code of its own into the memory that it inherits. */
+	resolver->maps.tells_heirs_apart |= map.object && map.object->kind == OBJECT_JIT;
 	if (map.object && map.object->kind == OBJECT_FILE && is_jitdump_path(map.object->path->text))
 		maps_add(&resolver->maps, pid, objects_jitdump_entry(&resolver->objects, map));
 }
@@ -53,8 +55,8 @@ static void note_map(struct resolver *resolver, const struct record *r, uint64_t
 /* An exec leaves the old maps until new ones cover them, as the stack of execve() itself still points there. */
 static void note_exec(struct resolver *resolver, const struct record *r)
 {
-	if (resolver->objects.jitdumps.count && r->pid >= 0 &&
-	    view_find(maps_view(&resolver->maps, r->pid, NO_TIME), JITDUMP_ADDRESS))
+	maps_exec(&resolver->maps, r->pid);
+	if (resolver->objects.jitdumps.count && view_find(maps_view(&resolver->maps, r->pid, NO_TIME), JITDUMP_ADDRESS))
 		maps_add(&resolver->maps, r->pid,
 			 (struct map){ .extent = extent_of(JITDUMP_ADDRESS, 1), .since = r->time });
 }
@@ -64,6 +66,7 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 	enum perf_kind kind = perf_kind_of(r);
 
 	resolver->user_scope.key = 0;
+	resolver_note_time(resolver, r->time);
 	if (kind == KIND_MMAP || kind == KIND_MMAP2)
 		note_map(resolver, r, record_number(r, MMAP_MODE, MODE_USER));
 	else if (kind == KIND_KSYMBOL)
@@ -72,7 +75,7 @@ void resolver_note(struct resolver *resolver, const struct record *r)
 		note_fork(resolver, r);
 	else if (kind == KIND_EXIT && r->pid >= 0)
 		maps_exit(&resolver->maps, r->pid, r->tid, r->time);
-	else if (kind == KIND_COMM && record_number(r, COMM_EXEC, 0))
+	else if (kind == KIND_COMM && record_number(r, COMM_EXEC, 0) && r->pid >= 0)
 		note_exec(resolver, r);
 	else
 		objects_note(&resolver->objects, r);
@@ -167,31 +170,50 @@ static bool is_same_in_any_process(const struct resolver *resolver, const struct
 {
 	const struct map *map = address->map;
 
-	return map && map->object->kind == OBJECT_FILE && map->object->file && address->ip != map->extent.start &&
-	       !map->object->path->embedded.symbols.symbols.count && !resolver->objects.jitdumps.count;
+	return map && map->object->kind == OBJECT_FILE && map->object->file && !map->object->rewritten_at &&
+	       address->ip != map->extent.start && !map->object->path->embedded.symbols.symbols.count &&
+	       !resolver->objects.jitdumps.count;
+}
+
+/* A call can be the last instruction of its map. simpleperf's dex code is in maps that are not executable. */
+static bool is_outside_code(const struct address *address)
+{
+	/* A call can be the last instruction of its map. */
+	const struct map *map =
+		address->map || !address->is_return_address ? address->map : view_find(address->view, address->ip - 1);
+
+	return address->mode == MODE_USER && !(map && (map->is_executable || map->object->path->embedded.is_described));
+}
+
+static const struct named_address *name_by_file_offset(struct resolver *resolver, const struct address *address)
+{
+	uint64_t offset = map_file_offset(address->map, address->ip);
+	uint64_t key = ((uint64_t)(address->map->object->number + 1) << 32) + address->is_return_address;
+	struct cached *shared = &resolver->by_file_offset[slot_of(resolver, offset, key)];
+
+	if (!is_hit(resolver, shared, offset, key)) {
+		*shared = (struct cached){ .address = offset, .key = key };
+		name_address(&resolver->naming, address, &shared->named, NULL);
+	}
+	return &shared->named;
 }
 
 static void fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
 {
-	struct cached *entry = &resolver->by_ip[slot], *shared;
-	uint64_t offset;
+	struct cached *entry = &resolver->by_ip[slot];
+	struct named_address *named = &entry->named;
 
 	resolver->misses++;
 	entry->address = address->ip;
 	entry->key = key;
 	address->map = view_find(address->view, address->ip);
-	if (!is_same_in_any_process(resolver, address)) {
-		name_address(&resolver->naming, address, &entry->named, &resolver->jit_sources[slot]);
-		return;
-	}
-	offset = map_file_offset(address->map, address->ip);
-	key = ((uint64_t)(address->map->object->number + 1) << 32) + address->is_return_address;
-	shared = &resolver->by_file_offset[slot_of(resolver, offset, key)];
-	if (!is_hit(resolver, shared, offset, key)) {
-		*shared = (struct cached){ .address = offset, .key = key };
-		name_address(&resolver->naming, address, &shared->named, NULL);
-	}
-	entry->named = shared->named;
+	if (is_same_in_any_process(resolver, address))
+		*named = *name_by_file_offset(resolver, address);
+	else
+		name_address(&resolver->naming, address, named, &resolver->jit_sources[slot]);
+	named->is_outside_code = is_outside_code(address);
+	named->is_plain =
+		!named->inlined && !named->is_entry_stub && !named->has_jit_sources && !named->is_outside_code;
 }
 
 ALWAYS_INLINE bool is_current(struct resolver *resolver, size_t slot, uint64_t ip, uint64_t key, uint64_t time)
@@ -205,8 +227,6 @@ ALWAYS_INLINE bool is_current(struct resolver *resolver, size_t slot, uint64_t i
 /* An address may also be in the slot beside its own, so that two hot ones do not keep driving each other out. */
 NEVER_INLINE size_t find_or_fill(struct resolver *resolver, size_t slot, struct address *address, uint64_t key)
 {
-	struct named_address *named;
-
 	if (is_current(resolver, slot ^ 1, address->ip, key, address->time)) {
 		/* That costs a wrong guess of a branch, so very many such make the cache grow too. */
 		resolver->misses += resolver->cache_bits < CACHE_BITS_SPARSE && !(++resolver->near_misses % 16);
@@ -215,8 +235,6 @@ NEVER_INLINE size_t find_or_fill(struct resolver *resolver, size_t slot, struct 
 	if (resolver->by_ip[slot].key && (!resolver->by_ip[slot ^ 1].key || resolver->misses % 2))
 		slot ^= 1;
 	fill(resolver, slot, address, key);
-	named = &resolver->by_ip[slot].named;
-	named->is_plain = !named->inlined && !named->is_entry_stub && !named->has_jit_sources;
 	return slot;
 }
 
@@ -269,12 +287,12 @@ ALWAYS_INLINE void prefetch_entries(const struct resolver *resolver, const struc
 	}
 }
 
-void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
+bool resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain)
 {
 	size_t count = (size_t)chain->number;
 	uint64_t marker = context;
-	bool is_return_address = false;
+	bool is_return_address = false, was_in_code = false, is_whole = true;
 	struct scope scope = { 0 };
 	struct frame *frame;
 
@@ -319,6 +337,13 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 				resolver, slot,
 				&(struct address){ ip, time, scope.view, NULL, scope.mode, is_return_address }, key);
 		named = &resolver->by_ip[slot].named;
+		/* If the frame before it was in no code either, it is rather the maps that are missing. */
+		if (UNLIKELY(named->is_outside_code) && is_return_address && was_in_code && marker &&
+		    (ip || i + 1 < count || !resolver->keeps_final_zero)) {
+			is_whole = false;
+			break;
+		}
+		was_in_code = !named->is_outside_code;
 		*frame = (struct frame){ ip, marker, named->off, named->file_off, named->vaddr, named->location };
 		if (UNLIKELY(named->inlined))
 			frame = add_inlined(resolver, frame, named->inlined->text, count - i);
@@ -330,9 +355,11 @@ void resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 			frame = add_plain_callers(resolver, (const char *)chain->data + 8 * (i + 1), count - i - 1,
 						  scope.key + 1, marker, first);
 			i += (size_t)(frame - first);
+			was_in_code |= frame != first;
 		}
 	}
 	resolver->frames.count = (size_t)(frame - resolver->frames.items);
+	return is_whole;
 }
 
 void resolver_finish(struct resolver *resolver)

@@ -19,6 +19,7 @@ struct resolver {
 	struct maps maps;
 	bool expects_late_samples; /* hardware trace and off-CPU samples come long after their time */
 	bool has_warned_of_forgetting;
+	bool keeps_final_zero; /* PowerPC's ABI ends a whole chain with it */
 	char *cache_memory;
 	struct cached *by_ip, *by_file_offset; /* in that, each entry on one line of the CPU's cache */
 	struct jit_sources *jit_sources;       /* one for each entry of by_ip */
@@ -35,15 +36,25 @@ struct resolver {
 void resolver_note(struct resolver *resolver, const struct record *record);
 void resolver_forget_exited(struct resolver *resolver, uint64_t time);
 
+static inline void resolver_note_time(struct resolver *resolver, uint64_t time)
+{
+	if (UNLIKELY(!resolver->objects.first_time) && time != NO_TIME)
+		resolver->objects.first_time = time;
+}
+
 /* Once samples have moved on past a process's exit, none will need it. */
 static inline void resolver_note_sample(struct resolver *resolver, uint64_t time)
 {
+	resolver_note_time(resolver, time);
 	if (UNLIKELY(resolver->maps.exited_count > EXITED_KEPT))
 		resolver_forget_exited(resolver, time);
 }
 
-/* Appends to resolver->frames. `context` is that of the addresses before the chain's first marker. */
-void resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
+/*
+ * Appends to resolver->frames. `context` is that of the addresses before the chain's first marker.
+ * Returns false if it stopped at a user's caller that is in no code, and so is no caller.
+ */
+bool resolver_add_chain(struct resolver *resolver, const struct sample *sample, uint64_t time, enum context context,
 			const struct value *chain);
 /* Gives the warnings that sum up the run. */
 void resolver_finish(struct resolver *resolver);

@@ -44,6 +44,8 @@ ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const stru
 		.weight = 0,
 		.values = { NULL, 0 },
 		.lines = NULL,
+		.link = 0,
+		.is_cut = false,
 		.has_chain = false,
 		.has_only_names = false,
 		.is_folded = false,

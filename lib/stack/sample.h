@@ -8,6 +8,7 @@
 
 struct sample {
 	uint64_t number, time, period, weight, ip;
+	uint64_t link; /* the link register on Arm64; else 0 */
 	int64_t cpu, pid, tid;
 	struct sampled_event *event;
 	const struct interned *comm; /* NULL if unknown */
@@ -15,6 +16,7 @@ struct sample {
 	const struct held *lines;    /* the FRAME lines that it was read from, if they were kept */
 	enum mode mode;
 	bool has_ip, has_chain;
+	bool is_cut;	     /* its stack is known to lack its outer frames */
 	bool has_only_names; /* its frames have no addresses */
 	bool is_folded;	     /* so its thread, if known at all, is among its frames */
 };

@@ -9,11 +9,14 @@ void stack_source_open(struct stack_source *s, const char *path, struct stack_op
 {
 	struct tool *tool = s->tool;
 	struct filter *filter = s->is_base ? &s->base_filter : &tool->filter;
+	struct stat status = input_status(path);
 
 	if (kallsyms && !input_open(search.kallsyms = &s->kallsyms, kallsyms, &tool->diag))
 		diag_fatal("cannot open %s: %s", kallsyms, strerror(errno));
 	s->kallsyms.hides_progress = true;
 	search.recording = path;
+	if (S_ISREG(status.st_mode))
+		search.written = status.st_mtim;
 	/* A relative --time counts from each input's own start. */
 	for (enum column column = COLUMN_TIME; s->is_base && column < COLUMN_COUNT; column++)
 		filter_set(filter, column, tool->filter.columns[column].text);
@@ -113,6 +116,10 @@ void stack_source_read(struct stack_source *s)
 	} else if (s->format != FORMAT_NONE) {
 		read_records(s);
 	}
+	if (off_cpu_lacks_cpus(&s->builder.off_cpu))
+		diag_fatal(
+			"--weight off-cpu needs the switches of all CPUs in time order, as a thread may come back on another; read "
+			"the whole recording, or shards by pid");
 	stack_builder_flush(&s->builder);
 	input_close(&tool->in);
 	tool->diag.file = NULL;

@@ -1,7 +1,7 @@
 #include "symbol/debug_file.h"
 
 #define DEBUG_ROOT "{root}/usr/lib/debug"
-#define BY_ID DEBUG_ROOT "/.build-id/{id}.debug", "{debuginfod}/debuginfo", "{symfs}/.debug/.build-id/{id}/debug"
+#define BY_ID DEBUG_ROOT "/.build-id/{id}.debug", "{debuginfod}/debuginfo", "{archive}/debug"
 
 /* Each list ends in NULL. The cache may hold a stripped copy of a file that is whole in its place. */
 static const char *const debug_files[] = { "{cache}/debug",
@@ -23,11 +23,18 @@ static const char *const kernels[] = { "{symfs}/vmlinux",
 				       "{root}/lib/modules/{release}/build/vmlinux",
 				       "{root}/boot/vmlinux-{release}",
 				       "{cache}/elf",
+				       "{archive}/elf",
 				       NULL };
 /* {link} is the path less any .xz, .zst or .gz. */
-static const char *const modules[] = { "{cache}/debug",		  BY_ID,	 DEBUG_ROOT "{link}",
-				       DEBUG_ROOT "{link}.debug", "{cache}/elf", "{root}{link}",
-				       "{symfs}/{link:base}",	  NULL };
+static const char *const modules[] = { "{cache}/debug",
+				       BY_ID,
+				       DEBUG_ROOT "{link}",
+				       DEBUG_ROOT "{link}.debug",
+				       "{cache}/elf",
+				       "{archive}/elf",
+				       "{root}{link}",
+				       "{symfs}/{link:base}",
+				       NULL };
 
 static const char *const supplements[] = { "{root}{link}", "{found:dir}/{link}", BY_ID, "{symfs}/{link:base}", NULL };
 static const char *const dwo_files[] = { "{root}{comp_dir}/{link}",

@@ -1,10 +1,12 @@
 #include "symbol/elf_symbols.h"
 
+#include "symbol/namesakes.h"
+
 /* Version 1, with a 32-bit pointer and count, and pairs of 32-bit offsets from the index itself. */
 #define USUAL_UNWIND_INDEX "\x01\x1b\x03\x3b"
 
-enum { TYPE_LABEL = 0, TYPE_OBJECT = 1, TYPE_FUNCTION = 2, TYPE_INDIRECT_FUNCTION = 10 };
-enum { BINDING_GLOBAL = 1, BINDING_WEAK = 2 };
+enum { TYPE_LABEL = 0, TYPE_OBJECT = 1, TYPE_FUNCTION = 2, TYPE_FILE = 4, TYPE_INDIRECT_FUNCTION = 10 };
+enum { BINDING_LOCAL, BINDING_GLOBAL, BINDING_WEAK };
 enum { RANK_LOCAL = 1, RANK_GLOBAL = 2, RANK_NAMED = 4, RANK_SIZED = 8 };
 
 static bool is_worth_naming(const struct elf_symbol *symbol, const struct elf_section *home, const char *name)
@@ -17,11 +19,34 @@ static bool is_worth_naming(const struct elf_symbol *symbol, const struct elf_se
 	return symbol->type == TYPE_FUNCTION || symbol->type == TYPE_INDIRECT_FUNCTION || symbol->type == TYPE_OBJECT;
 }
 
+/* mold names its stubs NAME$plt, which would demangle to the name of the function itself. */
+static uint32_t stub_name(struct symtab *table, uint32_t name)
+{
+	static const struct {
+		const char *given, *shown;
+	} suffixes[] = { { "$plt", "@plt" }, { "$pltgot", "@plt" }, { "$thunk", "@thunk" } };
+	const char *dollar = strrchr(table->names.data + name, '$');
+	size_t start = table->names.len, len = dollar ? (size_t)(dollar - table->names.data) - name : 0;
+
+	for (size_t i = 0; len && i < COUNT_OF(suffixes) && start < 3 * SYMBOL_FILE_LIMIT; i++) {
+		char *to;
+
+		if (strcmp(dollar, suffixes[i].given))
+			continue;
+		to = buffer_room(&table->names, len + strlen(suffixes[i].shown) + 1);
+		buffer_commit(&table->names, stpcpy(mempcpy(to, table->names.data + name, len), suffixes[i].shown) + 1);
+		return (uint32_t)start;
+	}
+	return name;
+}
+
 static void add_symbol(const struct elf *elf, struct elf_symbol from, struct symtab *table)
 {
 	const struct elf_section *home = elf_section_at(elf, from.section);
 	struct symbol *symbol;
 
+	if (from.type == TYPE_FILE && table->source_files.count < UNKNOWN_SOURCE_FILE)
+		*ARRAY_ADD(&table->source_files) = from.name;
 	if (!is_worth_naming(&from, home, table->names.data + from.name))
 		return;
 	/* The lowest bit marks Thumb code. */
@@ -29,8 +54,13 @@ static void add_symbol(const struct elf *elf, struct elf_symbol from, struct sym
 		from.value &= ~BIT(0);
 	symbol = ARRAY_ADD(&table->symbols);
 	*symbol = (struct symbol){ .extent = extent_of(from.value, from.size), .name = from.name };
-	symbol->rank = from.size ? RANK_SIZED : RANK_NAMED;
-	symbol->rank |= from.binding == BINDING_GLOBAL ? RANK_GLOBAL : from.binding != BINDING_WEAK ? RANK_LOCAL : 0;
+	if (from.binding == BINDING_LOCAL) {
+		symbol->tag = table->source_files.count ? (uint16_t)table->source_files.count : UNKNOWN_SOURCE_FILE;
+		symbol->name = stub_name(table, from.name);
+	}
+	symbol->rank = (from.size ? RANK_SIZED : RANK_NAMED) | (from.binding == BINDING_GLOBAL ? RANK_GLOBAL
+								: from.binding != BINDING_WEAK ? RANK_LOCAL
+											       : 0);
 	symbol->lacks_size = !from.size;
 	if (!from.size)
 		symbol->extent.end = (home->flags & ELF_SECTION_IS_CODE) ? extent_of(home->address, home->size).end : 0;

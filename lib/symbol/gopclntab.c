@@ -4,6 +4,7 @@
 
 /* Of one function's table of values. */
 #define PC_VALUES_LIMIT (4 * MIB)
+#define FRAME_SIZE_LIMIT (1024 * MIB)
 /* How many words into the runtime's moduledata the start of the code is. */
 #define MODULE_TEXT_WORD 22
 
@@ -229,6 +230,16 @@ struct symbol_match gopclntab_symbol(const struct gopclntab *table, uint64_t add
 		return none;
 	return (struct symbol_match){ .name = string_at(table->names, field_of(&function, NAME)),
 				      .extent = function.extent };
+}
+
+bool gopclntab_frame_size(const struct gopclntab *table, uint64_t address, uint32_t *size)
+{
+	struct function function;
+
+	if (!find_function(table, address, &function))
+		return false;
+	*size = pc_value(table, &function, PC_SP, address).value;
+	return *size <= FRAME_SIZE_LIMIT;
 }
 
 struct go_line gopclntab_line(const struct gopclntab *table, uint64_t address)

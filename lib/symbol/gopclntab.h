@@ -26,6 +26,8 @@ bool elf_is_go(const struct elf *elf);
 /* False if no sound table is found. */
 bool gopclntab_open(struct gopclntab *table, const struct elf *elf);
 struct symbol_match gopclntab_symbol(const struct gopclntab *table, uint64_t address);
+/* The bytes by which the function has moved the stack pointer since it was entered. */
+bool gopclntab_frame_size(const struct gopclntab *table, uint64_t address, uint32_t *size);
 /* In code that was inlined, the place in the innermost function. */
 struct go_line gopclntab_line(const struct gopclntab *table, uint64_t address);
 

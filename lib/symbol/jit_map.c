@@ -86,7 +86,7 @@ static void take_line(struct jit_map *map, struct span line, bool was_cut)
 		if (start_text.len && !was_cut)
 			map->problem = "has lines that are not START SIZE NAME, which are left out";
 	} else if (line.len || !was_cut) {
-		symtab_add(&map->symbols, extent_of(start, size), span_trim(line));
+		symtab_add(&map->symbols, extent_of(start, size), span_trim(line))->tag = was_cut;
 	}
 }
 

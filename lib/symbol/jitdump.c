@@ -4,8 +4,7 @@
 
 #define MAGIC 0x4a695444
 #define FLAG_COUNTER_TIMES 1
-#define RECORD_HEADER_SIZE 16
-enum { RECORD_LOAD, RECORD_MOVE };
+enum { RECORD_LOAD, RECORD_MOVE, RECORD_LINES, RECORD_UNWINDING = 4 };
 
 /* Of a record, only this much is looked at: the machine code follows the name. */
 #define RECORD_START_LIMIT MIB
@@ -17,6 +16,7 @@ enum { RECORD_LOAD, RECORD_MOVE };
 struct jitdump_code {
 	struct extent extent;
 	uint32_t name, name_len; /* empty where code has moved away */
+	struct jitdump_records records;
 };
 
 struct page_event {
@@ -115,7 +115,13 @@ static void find_only_code(const struct jitdump *dump, const struct page_history
 	for (const struct jitdump_code *code; (code = previous_code(dump, history, &count, address));) {
 		if (!match->symbol.name.len) {
 			match->symbol = symbol_of(dump, code);
-		} else if (code->name_len && !span_equal(symbol_of(dump, code).name, match->symbol.name)) {
+			match->records = code->records;
+		} else if (code->name_len) {
+			/* Even under one name, it may be other code. */
+			if (code->records.load != match->records.load)
+				match->records = (struct jitdump_records){ 0 };
+			if (span_equal(symbol_of(dump, code).name, match->symbol.name))
+				continue;
 			match->symbol.name.len = 0;
 			match->is_ambiguous = true;
 			return;
@@ -142,6 +148,7 @@ struct jitdump_match jitdump_find(const struct jitdump *dump, uint64_t address, 
 	code = previous_code(dump, history, &count, address);
 	if (code) {
 		match.symbol = symbol_of(dump, code);
+		match.records = code->records;
 		match.times.start = history->events.items[count].time;
 	}
 	return match;
@@ -150,9 +157,11 @@ struct jitdump_match jitdump_find(const struct jitdump *dump, uint64_t address, 
 static void read_load(struct jitdump *dump, struct cursor *body, uint64_t time)
 {
 	uint64_t address = cursor_u64(body), size = cursor_u64(body);
-	struct jitdump_code code = { extent_of(address, size), (uint32_t)dump->names.len, 0 };
+	struct jitdump_code code = { extent_of(address, size), (uint32_t)dump->names.len, 0, dump->pending };
 	struct span name;
 
+	code.records.load = dump->read_to;
+	dump->pending = (struct jitdump_records){ 0 };
 	cursor_u64(body); /* a serial number */
 	name = cursor_string(body);
 	if (body->failed) {
@@ -172,7 +181,7 @@ static void read_move(struct jitdump *dump, struct cursor *body, uint64_t time)
 	const struct page_history *history = table_get(&dump->pages, from >> PAGE_BITS);
 	size_t count = history ? history->events.count : 0;
 	const struct jitdump_code *old = previous_code(dump, history, &count, from);
-	struct jitdump_code moved = { extent_of(to, size), 0, 0 };
+	struct jitdump_code moved = { .extent = extent_of(to, size) };
 
 	if (body->failed) {
 		dump->problem = "a move is too short";
@@ -181,25 +190,26 @@ static void read_move(struct jitdump *dump, struct cursor *body, uint64_t time)
 	if (old && old->extent.start == from) {
 		moved.name = old->name;
 		moved.name_len = old->name_len;
-		add_code(dump, (struct jitdump_code){ old->extent, 0, 0 }, time);
+		moved.records = old->records;
+		add_code(dump, (struct jitdump_code){ .extent = old->extent }, time);
 	}
 	add_code(dump, moved, time);
 }
 
-/* False if it is not all there yet, or damaged. Lines, unwinding tables and unknown kinds are skipped. */
+/* False if it is not all there yet, or damaged. Lines and unwind tables are only located. */
 static bool read_record(struct jitdump *dump, struct input *in)
 {
 	struct cursor c;
 	uint32_t kind, size;
 	uint64_t time;
 
-	if (!input_need(in, RECORD_HEADER_SIZE))
+	if (!input_need(in, JITDUMP_RECORD_HEADER_SIZE))
 		return false;
-	c = cursor_over(in->pos, RECORD_HEADER_SIZE, dump->big);
+	c = cursor_over(in->pos, JITDUMP_RECORD_HEADER_SIZE, dump->big);
 	kind = cursor_u32(&c);
 	size = cursor_u32(&c);
 	time = cursor_u64(&c);
-	if (size < RECORD_HEADER_SIZE)
+	if (size < JITDUMP_RECORD_HEADER_SIZE)
 		dump->problem = "a record is shorter than its header";
 	if (dump->problem || dump->read_to + size > in->size)
 		return false;
@@ -209,10 +219,12 @@ static bool read_record(struct jitdump *dump, struct input *in)
 		if (!input_need(in, start))
 			return false;
 		c = cursor_over(in->pos, start, dump->big);
-		cursor_skip(&c,
-			    RECORD_HEADER_SIZE + 16); /* pid, tid, and the address that a copy of the code may have */
+		cursor_skip(&c, JITDUMP_RECORD_HEADER_SIZE +
+					16); /* pid, tid, and the address that a copy of the code may have */
 		(kind == RECORD_LOAD ? read_load : read_move)(dump, &c, time);
 	}
+	if (kind == RECORD_LINES || kind == RECORD_UNWINDING)
+		*(kind == RECORD_LINES ? &dump->pending.lines : &dump->pending.unwinding) = dump->read_to;
 	if (dump->problem)
 		return false;
 	dump->read_to += size;

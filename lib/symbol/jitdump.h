@@ -10,8 +10,14 @@
 #include "symbol/symtab.h"
 
 #define JITDUMP_HEADER_SIZE 40
+#define JITDUMP_RECORD_HEADER_SIZE 16
 /* For a sample that has no time, or whose clock is not CLOCK_MONOTONIC. */
 #define JITDUMP_ANY_TIME UINT64_MAX
+
+/* Where in the file the records of a function are; 0 for one that it lacks. */
+struct jitdump_records {
+	uint64_t load, lines, unwinding;
+};
 
 /* All zeros is one of which nothing has been read. */
 struct jitdump {
@@ -21,6 +27,7 @@ struct jitdump {
 
 	uint8_t header[JITDUMP_HEADER_SIZE];
 	bool big;
+	struct jitdump_records pending; /* those that have come for the next load */
 	ARRAY(struct jitdump_code) codes;
 	struct buffer names;
 	struct table pages; /* from a page's number to the history of its code */
@@ -30,7 +37,8 @@ struct jitdump {
 struct jitdump_match {
 	struct symbol_match symbol; /* the name lasts until the next read */
 	struct extent times;	    /* in which the answer is the same, as far as the file has been read */
-	bool is_ambiguous;	    /* there is no name because several functions were there, and time cannot tell */
+	struct jitdump_records records;
+	bool is_ambiguous; /* there is no name because several functions were there, and time cannot tell */
 };
 
 /* Whether a mapped file's name is that of a jitdump. */

@@ -6,6 +6,8 @@
 #include "symbol/found_file.h"
 #include "symbol/text_file.h"
 
+#define KERNEL_SIZE_MAX (256 * MIB)
+
 enum { TAG_ENTRY_STUB = 1 }; /* for one that is shown by an alias */
 
 /* How the names begin of the kernel's stubs for interrupts and exceptions. */
@@ -71,6 +73,8 @@ static void add_symbol(struct kernel_symbols *kernel, const struct kallsym *from
 									    .tag = last->tag });
 
 	kernel->line_count++;
+	if (!is_code && !from->module.len && (span_is(from->name, "_etext") || span_is(from->name, "_edata")))
+		*(span_is(from->name, "_etext") ? &kernel->text_end : &kernel->data_end) = from->address;
 	table->aliases = ALIAS_LAST;
 	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
 	if (from->address && !span_starts(from->name, "$") && table->names.len <= SYMBOL_FILE_LIMIT)
@@ -132,6 +136,16 @@ static bool read_path(struct kernel_symbols *kernel, const struct symbol_search 
 	return true;
 }
 
+bool kernel_fits_map(const struct recorded_kernel *recorded, uint64_t text_end, uint64_t data_end, uint64_t shift)
+{
+	uint64_t end = recorded->map.end - shift;
+
+	/* Where perf knew neither end, the map runs on to the first module or to the end of memory. */
+	if (!text_end || recorded->ends_at_module || recorded->map.end - recorded->reference_address > KERNEL_SIZE_MAX)
+		return true;
+	return end == text_end || end == data_end || end == text_end + -text_end % KERNEL_PAGE;
+}
+
 /* NULL if the symbols fit the recording. */
 static const char *relocate(struct kernel_symbols *kernel, const struct recorded_kernel *recorded)
 {
@@ -150,7 +164,12 @@ static const char *relocate(struct kernel_symbols *kernel, const struct recorded
 
 		if (span_is(recorded->reference, name)) {
 			kernel->shift = recorded->reference_address - core->symbols.items[i].extent.start;
-			return kernel->shift % KERNEL_PAGE ? "the kallsyms is of another kernel" : NULL;
+			if (kernel->shift % KERNEL_PAGE)
+				return "the kallsyms is of another kernel";
+			return kernel->source != KALLSYMS_FROM_USER || kernel_fits_map(recorded, kernel->text_end,
+										       kernel->data_end, kernel->shift)
+				       ? NULL
+				       : "the kallsyms is of another build, as its text does not end where the recorded map does";
 		}
 	}
 	return "the kallsyms lacks the symbol, _text or _stext, by which it could be relocated";
@@ -188,7 +207,7 @@ static bool read_copy(struct kernel_symbols *kernel, const struct symbol_search 
 /* Copies come first, as the kernel is slow to list its symbols. */
 static const char *read_unasked(struct kernel_symbols *kernel, const struct symbol_search *search)
 {
-	struct path_parts parts = { .found = search->recording, .id = &search->kernel.id };
+	struct path_parts parts = { .path = KERNEL_NAME, .found = search->recording, .id = &search->kernel.id };
 
 	kernel->has_searched = true;
 	/* `perf record --kcore` makes a directory. */
@@ -198,7 +217,8 @@ static const char *read_unasked(struct kernel_symbols *kernel, const struct symb
 	}
 	if (!search->kernel.reference_address)
 		return "the recording does not say where the kernel lay";
-	if (!read_copy(kernel, search, search_path(search, "{cache}/kallsyms", &parts)))
+	if (!read_copy(kernel, search, search_path(search, "{cache}/kallsyms", &parts)) &&
+	    !read_copy(kernel, search, search_path(search, "{archive}/kallsyms", &parts)))
 		return read_live(kernel, search);
 	kernel->source = KALLSYMS_FROM_CACHE;
 	return NULL;

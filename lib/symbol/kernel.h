@@ -20,7 +20,8 @@ struct kernel_symbols {
 	struct symtab core;
 	struct intern modules_by_name;
 	ARRAY(struct kernel_module *) modules;
-	uint64_t shift; /* from an address in `core` to the recorded one */
+	uint64_t text_end, data_end; /* _etext and _edata; 0 if it lacks them */
+	uint64_t shift;		     /* from an address in `core` to the recorded one */
 	enum {
 		KALLSYMS_FROM_RECORDING,
 		KALLSYMS_FROM_USER,
@@ -40,6 +41,9 @@ void kernel_note_symbol(struct kernel_symbols *kernel, const struct symbol_searc
 /* Finds and reads the symbols, if that is still to be done. The look-ups below need it to have succeeded. */
 bool kernel_load(struct kernel_symbols *kernel, const struct symbol_search *search);
 void kernel_free(struct kernel_symbols *kernel);
+
+/* perf ends the kernel's map at _etext or, in later versions, at _edata. Either may be 0. */
+bool kernel_fits_map(const struct recorded_kernel *recorded, uint64_t text_end, uint64_t data_end, uint64_t shift);
 
 /* Addresses are those of the recording. */
 struct symbol_match kernel_find(struct kernel_symbols *kernel, uint64_t address);

@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/put.h"
 
 #define VDSO_MAX (64 * KIB)
-#define DELETED " (deleted)"
+#define CLOCK_OFFSET_NS 50000000
+#define CLOCK_DRIFT_DIVISOR 100000 /* between two clocks that count one timer */
+#define CLOCK_SLEW_DIVISOR 2000	   /* the most that NTP changes the rate of the time of day */
 #define ADVICE "; pass --symfs DIR with the recorded files"
 
 /* Without a build id, what shows that a file is the mapped one. */
@@ -28,7 +31,9 @@ static const struct place {
 	{ "{root}" PROCESS_ROOT "{path}", SAME_INODE },
 	{ "{root}{path}", SAME_INODE_OR_HOST },
 	{ "{symfs}/{path:base}", GIVEN_BY_BASE_NAME },
-	{ "{symfs}/.debug/.build-id/{id}/elf", NONE_SERVES },
+	{ "/proc/{pid}/map_files/{link}", SAME_INODE },
+	{ "/proc/{pid}/exe", SAME_INODE },
+	{ "{archive}/elf", NONE_SERVES },
 	{ "{debuginfod}/executable", NONE_SERVES },
 };
 
@@ -102,7 +107,10 @@ static const char *doubt_about(const struct symbol_search *search, const struct 
 static bool try_place(const struct symbol_search *search, const struct mapped_file *wanted, const struct place *place,
 		      struct found_file *found, char **failure)
 {
-	struct path_parts parts = { .path = wanted->path, .id = &wanted->identity.id, .pid = wanted->pid };
+	char *range = mem_printf("%" PRIx64 "-%" PRIx64, wanted->extent.start, wanted->extent.end);
+	struct path_parts parts = {
+		.path = wanted->path, .link = span_of(range), .id = &wanted->identity.id, .pid = wanted->pid
+	};
 	char *path = search_path(search, place->pattern, &parts);
 	bool is_recorded_path = place->evidence == SAME_INODE_OR_HOST;
 	const char *cause = NULL, *advice = "";
@@ -120,17 +128,14 @@ static bool try_place(const struct symbol_search *search, const struct mapped_fi
 						      : mem_printf("%s%s", cause, advice);
 	}
 	free(path);
+	free(range);
 	return elf_is_open(&found->elf);
 }
 
 static char *find_file(const struct symbol_search *search, struct mapped_file wanted, struct found_file *found)
 {
-	size_t len = strlen(wanted.path);
-	char *path = mem_printf("%s", wanted.path), *failure = NULL;
+	char *failure = NULL;
 
-	if (len > strlen(DELETED) && !strcmp(path + len - strlen(DELETED), DELETED) && wanted.identity.id.len)
-		path[len - strlen(DELETED)] = '\0';
-	wanted.path = path;
 	for (const struct place *place = places; place < places + COUNT_OF(places); place++) {
 		if (place->evidence == SAME_INODE && search_is_other_host(search))
 			continue;
@@ -140,7 +145,6 @@ static char *find_file(const struct symbol_search *search, struct mapped_file wa
 			break;
 		}
 	}
-	free(path);
 	return failure;
 }
 
@@ -155,13 +159,14 @@ static bool keep_if_right_vdso(const struct symbol_search *search, const struct 
 static char *find_vdso(const struct symbol_search *search, const struct file_identity *identity,
 		       struct found_file *found)
 {
-	static const char *const copies[] = { "{cache}/vdso", "{symfs}/.debug/.build-id/{id}/vdso" };
+	static const char *const copies[] = { "{cache}/vdso", "{archive}/vdso" };
 	struct buffer own = { 0 };
 	int fd;
 
 	for (size_t i = 0; i < COUNT_OF(copies); i++)
 		if (found_file_open(found,
-				    search_path(search, copies[i], &(struct path_parts){ .id = &identity->id })) &&
+				    search_path(search, copies[i],
+						&(struct path_parts){ .path = VDSO_NAME, .id = &identity->id })) &&
 		    keep_if_right_vdso(search, identity, found))
 			return NULL;
 	/* Our own is the running kernel's. Read as a file, its end needs no guessing. */
@@ -173,6 +178,49 @@ static char *find_vdso(const struct symbol_search *search, const struct file_ide
 	if (elf_open_image(&found->elf, own) && keep_if_right_vdso(search, identity, found))
 		return NULL;
 	return mem_printf("it is another kernel's; unpack that machine's 'perf archive' into ~/.debug");
+}
+
+static int64_t nanoseconds_of(struct timespec time)
+{
+	return (int64_t)((uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec);
+}
+
+/*
+ * The earliest time of the recording's clock that a time of day can stand for; 0 if none. If the recording is of an
+ * earlier boot the result is too early, which does no harm. The scheduler's clock cannot be read, but runs nearly as
+ * CLOCK_MONOTONIC_RAW does.
+ */
+static uint64_t earliest_recorded_time(const struct symbol_search *search, int64_t time_of_day)
+{
+	struct timespec now, now_of_day;
+	int64_t age, time;
+
+	if (clock_gettime(search->has_own_clock ? search->clock : CLOCK_MONOTONIC_RAW, &now) ||
+	    clock_gettime(CLOCK_REALTIME, &now_of_day))
+		return 0;
+	age = nanoseconds_of(now_of_day) - time_of_day;
+	time = nanoseconds_of(now) - age - age / CLOCK_SLEW_DIVISOR - CLOCK_OFFSET_NS;
+	if (!search->has_own_clock)
+		time -= nanoseconds_of(now) / CLOCK_DRIFT_DIVISOR;
+	return time > 0 ? (uint64_t)time : 0;
+}
+
+uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const struct mapped_file *wanted)
+{
+	struct stat status;
+	struct timespec written;
+	uint64_t time;
+
+	if (search->symfs || wanted->identity.id.len || is_injected_jit_file(span_of(wanted->path)) ||
+	    search_is_other_host(search) || stat(wanted->path, &status) || !has_inode(&status, &wanted->identity))
+		return 0;
+	/* A file's mtime can be set to anything, and its ctime also changes with its links. */
+	written = is_later(status.st_mtim, status.st_ctim) ? status.st_ctim : status.st_mtim;
+	if (!wanted->facts.id.len && search->written.tv_sec && is_later(written, search->written))
+		return UINT64_MAX;
+	time = search->hostname.len && written.tv_sec > 0 ? earliest_recorded_time(search, nanoseconds_of(written)) : 0;
+	/* perf reads the build id as it ends, so that vouches for the file against any later change. */
+	return !wanted->facts.id.len || time < search->last_time ? time : 0;
 }
 
 bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid)

@@ -22,14 +22,17 @@ struct path_facts {
 };
 
 struct mapped_file {
-	const char *path;
-	int64_t pid; /* of a process that mapped it */
+	const char *path; /* without the " (deleted)" that the kernel may have added */
+	int64_t pid;	  /* of a process that mapped it */
 	struct file_identity identity;
 	struct path_facts facts;
+	struct extent extent; /* of one of that process's maps of it */
 };
 
 /* Returns NULL or, to be freed, why it was not found, what would help and what was tried. */
 char *mapped_file_find(const struct symbol_search *search, const struct mapped_file *wanted, struct found_file *found);
+/* A file that is written in place keeps its inode. Maps before the time that this returns had other contents. */
+uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const struct mapped_file *wanted);
 /* Whether a search that has failed for another process could go otherwise for this one. */
 bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid);
 

@@ -1,5 +1,6 @@
 #include "symbol/object_file.h"
 
+#include "dwarf/folding.h"
 #include "elf/minidebug.h"
 #include "symbol/elf_symbols.h"
 
@@ -57,6 +58,7 @@ void object_files_free(struct object_files *files)
 
 		if (file->dwarf)
 			dwarf_close(file->dwarf);
+		table_free(&file->folded);
 		symtab_free(&file->symbols);
 		binary_close(&file->binary);
 		free(file->path);
@@ -108,6 +110,7 @@ struct symbol_match object_file_symbol(struct object_file *file, uint64_t addres
 	if (!file->has_read_symbols)
 		read_symbols(file);
 	match = symtab_find(&file->symbols, address);
+	match.tag = 0; /* a source file's number, which means nothing outside the table */
 	return match.name.len || !file->go.function_count ? match : gopclntab_symbol(&file->go, address);
 }
 
@@ -121,18 +124,47 @@ static char *link_path(void *context, const struct dwarf_link *link, size_t n)
 		link, n);
 }
 
-size_t object_file_source(struct object_file *file, uint64_t address, bool wants_functions, bool wants_lines,
+/* NULL if there is none. */
+static struct elf *elf_with_dwarf(struct object_file *file)
+{
+	struct elf *elf = dwarf_is_in(&file->binary.file) ? &file->binary.file : binary_debug_file(&file->binary);
+
+	return elf && dwarf_is_in(elf) ? elf : NULL;
+}
+
+/* rustc merges functions by itself, in any program, and leaves no trace of it in the line tables. */
+static bool is_rust(struct span name)
+{
+	return span_starts(name, "_R") ||
+	       (span_starts(name, "_ZN") && memmem(name.data, name.len, "17h", strlen("17h")));
+}
+
+bool object_file_is_folded(struct object_file *file, struct symbol_match symbol)
+{
+	if (!symbol.has_unrelated_alias || is_rust(symbol.name))
+		return false;
+	if (!file->has_sought_folding) {
+		struct elf *elf = elf_with_dwarf(file);
+
+		if (elf && (linker_can_fold(elf) || linker_can_fold(&file->binary.file)))
+			dwarf_find_folded(elf, &file->folded);
+		file->has_sought_folding = true;
+	}
+	return table_get(&file->folded, symbol.extent.start);
+}
+
+size_t object_file_source(struct object_file *file, uint64_t address, struct dwarf_options wishes,
 			  const struct dwarf_frame **chain)
 {
 	struct go_line line;
 
 	if (!file->has_sought_dwarf) {
-		struct elf *elf =
-			dwarf_is_in(&file->binary.file) ? &file->binary.file : binary_debug_file(&file->binary);
+		struct elf *elf = elf_with_dwarf(file);
 
-		if (elf && dwarf_is_in(elf))
-			file->dwarf = dwarf_open(
-				elf, &(struct dwarf_options){ wants_functions, wants_lines, link_path, file });
+		wishes.candidate = link_path;
+		wishes.context = file;
+		if (elf)
+			file->dwarf = dwarf_open(elf, &wishes);
 		else if (elf_is_go(&file->binary.file))
 			gopclntab_open(&file->go, &file->binary.file);
 		file->has_sought_dwarf = true;

@@ -15,12 +15,13 @@ struct object_file {
 	int64_t pid;		 /* of a process that mapped it */
 	char *path, *debug_path; /* as found; each may be NULL */
 
-	bool has_read_symbols, has_sought_dwarf;
+	bool has_read_symbols, has_sought_dwarf, has_sought_folding;
 	struct symtab symbols;
 	const char *symbols_problem; /* why some or all are missing, for a warning */
 	struct gopclntab go;	     /* all zeros unless it is a Go program that lacks symbols or DWARF */
 	struct dwarf_frame go_frame;
 	struct dwarf *dwarf; /* NULL if there is none */
+	struct table folded; /* a mark at the address of each folded function */
 };
 
 /* All zeros is an empty set. */
@@ -37,8 +38,10 @@ void object_files_free(struct object_files *files);
 /* Addresses are the ELF file's own. */
 struct symbol_match object_file_symbol(struct object_file *file, uint64_t address);
 /* As dwarf_find(). The first call's wishes hold for all. */
-size_t object_file_source(struct object_file *file, uint64_t address, bool wants_functions, bool wants_lines,
+size_t object_file_source(struct object_file *file, uint64_t address, struct dwarf_options wishes,
 			  const struct dwarf_frame **chain);
+/* Whether the linker has folded several functions into this one. */
+bool object_file_is_folded(struct object_file *file, struct symbol_match symbol);
 /* Whether it, or its debug file, was cut short while it was read, so that what came of it is not to be trusted. */
 bool object_file_has_shrunk(const struct object_file *file);
 

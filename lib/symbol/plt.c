@@ -1,6 +1,7 @@
 /*
  * No symbol names a PLT entry, but a relocation names the GOT slot through which it jumps. The entries of .plt lie in
- * the order of their slots. Those of x86's .plt.got, for functions whose address is also taken, must be decoded.
+ * the order of their slots. Those of x86's .plt.got, for functions whose address is also taken, must be decoded, and
+ * so must an x86 .plt of any other layout, such as mold's.
  */
 #include "base/sort.h"
 #include "base/table.h"
@@ -9,7 +10,9 @@
 
 #define NAME_MAX_LEN (4 * KIB)
 #define X86_GLOB_DAT 6
-#define X86_ENDBR "\xf3\x0f\x1e" /* and a byte for the word size */
+#define X86_ENDBR "\xf3\x0f\x1e"    /* and a byte for the word size */
+#define X86_64_SET_INDEX "\x41\xbb" /* mold's entries load their number into r11 or ecx */
+#define I386_SET_INDEX "\xb9"
 #define X86_BND "\xf2"
 
 /* A layout is believed only if it accounts for the section's exact size. */
@@ -90,12 +93,13 @@ static void add_entry(struct plt *plt, struct extent extent, const struct elf_re
 	symtab_add(table, extent, buffer_span(&plt->name));
 }
 
-static void try_layout(struct plt *plt, const struct plt_layout *layout, struct symtab *table)
+static bool try_layout(struct plt *plt, const struct plt_layout *layout, struct symtab *table)
 {
 	const struct elf_section *section = elf_section_named(plt->elf, layout->section);
 	struct keyed *slots = mem_resize(NULL, plt->relocations.count, sizeof *slots);
 	size_t count = 0;
 	uint64_t size;
+	bool fits;
 
 	for (size_t i = 0; i < plt->relocations.count; i++) {
 		const struct elf_relocation *relocation = &plt->relocations.items[i];
@@ -104,14 +108,16 @@ static void try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 			slots[count++] = (struct keyed){ relocation->offset, (uint32_t)i };
 	}
 	size = layout->header + (uint64_t)count * layout->entry;
-	if (section && (section->size == size ||
-			(count < plt->relocations.count && section->size == size + layout->tls_trailer))) {
+	fits = section && (section->size == size ||
+			   (count < plt->relocations.count && section->size == size + layout->tls_trailer));
+	if (fits) {
 		sort_keyed(slots, count);
 		for (size_t i = 0; i < count; i++)
 			add_entry(plt, extent_of(section->address + layout->header + i * layout->entry, layout->entry),
 				  &plt->relocations.items[slots[i].item], table);
 	}
 	free(slots);
+	return fits;
 }
 
 static bool skip_prefix(struct cursor *code, const char *prefix, size_t len)
@@ -127,6 +133,8 @@ static uint64_t x86_slot_of(const struct elf *elf, struct cursor code, uint64_t 
 	uint64_t operand;
 
 	skip_prefix(&code, X86_ENDBR, 4);
+	skip_prefix(&code, elf->machine == ELF_X86_64 ? X86_64_SET_INDEX : I386_SET_INDEX,
+		    elf->machine == ELF_X86_64 ? 6 : 5);
 	skip_prefix(&code, X86_BND, 1);
 	opcode = cursor_bytes(&code, 2);
 	operand = (uint64_t)(int32_t)cursor_u32(&code);
@@ -135,11 +143,13 @@ static uint64_t x86_slot_of(const struct elf *elf, struct cursor code, uint64_t 
 	return (uint32_t)(span_is(opcode, "\xff\x25") ? operand : span_is(opcode, "\xff\xa3") ? got + operand : 0);
 }
 
-static void add_x86_plt_got(struct plt *plt, const struct elf_section *section, struct symtab *table)
+/* An entry without ENDBR has `plain_size` bytes. */
+static void decode_x86_entries(struct plt *plt, const struct elf_section *section, size_t plain_size,
+			       struct symtab *table)
 {
 	const struct elf_section *got = elf_section_named(plt->elf, ".got.plt");
 	struct cursor code = elf_section_bytes(plt->elf, section), first = code;
-	size_t size = skip_prefix(&first, X86_ENDBR, 4) ? 16 : 8;
+	size_t size = skip_prefix(&first, X86_ENDBR, 4) ? 16 : plain_size;
 	struct table by_slot = { 0 };
 
 	got = got ? got : elf_section_named(plt->elf, ".got");
@@ -157,16 +167,18 @@ static void add_x86_plt_got(struct plt *plt, const struct elf_section *section, 
 
 void symtab_add_plt(struct symtab *table, struct elf *elf)
 {
-	const struct elf_section *plt_got = elf_section_named(elf, ".plt.got");
+	const struct elf_section *lazy = elf_section_named(elf, ".plt"), *plt_got = elf_section_named(elf, ".plt.got");
+	bool is_x86 = elf->machine == ELF_X86_64 || elf->machine == ELF_386, has_layout = false;
 	struct plt plt = { .elf = elf };
 
-	if (read_relocations(&plt, ".rela.plt", ".rel.plt", 0))
+	if (read_relocations(&plt, ".rela.plt", ".rel.plt", 0)) {
 		for (const struct plt_layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++)
-			if (layout->machine == elf->machine)
-				try_layout(&plt, layout, table);
-	if (plt_got && (elf->machine == ELF_X86_64 || elf->machine == ELF_386) &&
-	    read_relocations(&plt, ".rela.dyn", ".rel.dyn", X86_GLOB_DAT))
-		add_x86_plt_got(&plt, plt_got, table);
+			has_layout |= layout->machine == elf->machine && try_layout(&plt, layout, table);
+		if (lazy && is_x86 && !has_layout)
+			decode_x86_entries(&plt, lazy, 16, table);
+	}
+	if (plt_got && is_x86 && read_relocations(&plt, ".rela.dyn", ".rel.dyn", X86_GLOB_DAT))
+		decode_x86_entries(&plt, plt_got, 8, table);
 	free(plt.relocations.items);
 	free(plt.name.data);
 }

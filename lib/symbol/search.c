@@ -62,15 +62,6 @@ const char *search_kernel_doubt(const struct symbol_search *search)
 	return span_is(search->hostname, here.nodename) && span_is(search->release, here.release) ? NULL : NOT_RUNNING;
 }
 
-struct span base_name(struct span path)
-{
-	size_t start = path.len;
-
-	while (start && path.data[start - 1] != '/')
-		start--;
-	return start < path.len ? span_from(path, start) : path;
-}
-
 static char *below_variable(const char *variable, const char *rest)
 {
 	const char *value = getenv(variable);
@@ -97,17 +88,48 @@ static char *debuginfod_cache(void)
 	return path ? path : below_variable("HOME", "/.cache/debuginfod_client");
 }
 
-static char *id_part(struct span name, const struct build_id *id)
+/*
+ * A file's directory in one of perf's caches, which is freed; NULL if that is NULL. A copy of a cache may have lost its
+ * symbolic links, which lead from the id to the path.
+ */
+static char *directory_in(char *cache, const struct path_parts *parts)
 {
-	struct build_id_text text = build_id_text(id);
-	char *cache = NULL, *part = NULL;
+	struct build_id_text text = build_id_text(parts->id);
+	char *directory = cache ? mem_printf("%s/.build-id/%.2s/%s/.", cache, text.hex, text.hex + 2) : NULL;
+
+	if (directory && parts->path && access(directory, F_OK)) {
+		free(directory);
+		directory = mem_printf("%s/%s/%s", cache, parts->path, text.hex);
+	} else if (directory) {
+		directory[strlen(directory) - strlen("/.")] = '\0';
+	}
+	free(cache);
+	return directory;
+}
+
+/* `perf archive` is meant to be unpacked into a directory named .debug, but need not be. */
+static char *unpacked_archive(const char *symfs)
+{
+	char *ids = mem_printf("%s/.build-id", symfs);
+	bool is_at_top = !access(ids, F_OK);
+
+	free(ids);
+	return mem_printf(is_at_top ? "%s" : "%s/.debug", symfs);
+}
+
+static char *id_part(struct span name, const char *symfs, const struct path_parts *parts)
+{
+	struct build_id_text text = build_id_text(parts->id);
+	char *cache, *part;
 
 	if (span_is(name, "id"))
-		part = mem_printf("%.2s/%s", text.hex, text.hex + 2);
-	else if (span_is(name, "cache") && (cache = perf_cache()))
-		part = mem_printf("%s/.build-id/%.2s/%s", cache, text.hex, text.hex + 2);
-	else if (span_is(name, "debuginfod") && (cache = debuginfod_cache()))
-		part = mem_printf("%s/%s", cache, text.hex);
+		return mem_printf("%.2s/%s", text.hex, text.hex + 2);
+	if (span_is(name, "cache"))
+		return directory_in(perf_cache(), parts);
+	if (span_is(name, "archive"))
+		return symfs ? directory_in(unpacked_archive(symfs), parts) : NULL;
+	cache = debuginfod_cache();
+	part = cache ? mem_printf("%s/%s", cache, text.hex) : NULL;
 	free(cache);
 	return part;
 }
@@ -136,7 +158,7 @@ static char *part_named(const struct symbol_search *search, struct span name, co
 	}
 	if (span_is(name, "pid"))
 		return parts->pid > 0 ? mem_printf("%" PRId64, parts->pid) : NULL;
-	return parts->id && parts->id->len ? id_part(name, parts->id) : NULL;
+	return parts->id && parts->id->len ? id_part(name, symfs, parts) : NULL;
 }
 
 char *search_path(const struct symbol_search *search, const char *pattern, const struct path_parts *parts)

@@ -2,6 +2,8 @@
 #ifndef SYMBOL_SEARCH_H
 #define SYMBOL_SEARCH_H
 
+#include <time.h>
+
 #include "base/input.h"
 #include "base/interval_index.h"
 #include "elf/build_id.h"
@@ -14,6 +16,7 @@ struct recorded_kernel {
 	struct build_id id;
 	bool is_mapped;
 	struct extent map;
+	bool ends_at_module;	    /* as in old recordings, so the map's end says nothing of the kernel */
 	struct span reference;	    /* the symbol that the map names, such as _text */
 	uint64_t reference_address; /* where it was while recording; 0 if that was hidden */
 };
@@ -23,10 +26,14 @@ struct symbol_search {
 	/* From the command line. NULL if not given. */
 	const char *symfs, *vmlinux;
 	const char *recording;
-	struct input *kallsyms; /* not yet read */
+	struct timespec written; /* when the input file was last written; zeros for a pipe */
+	struct input *kallsyms;	 /* not yet read */
 	/* What the recording says of its machine. Empty if it does not. */
 	struct span hostname, release;
 	struct recorded_kernel kernel;
+	bool has_own_clock; /* its times are those of `clock`, and not of the scheduler */
+	int clock;
+	uint64_t last_time; /* of its samples; 0 if the header does not say */
 };
 
 /* Whether the recording names a host that is not this one. */
@@ -47,14 +54,12 @@ struct path_parts {
 
 /*
  * The path that a pattern stands for, to be freed, or NULL if it needs a part that is unknown. Besides the parts:
- * {symfs}, {release}, {id} as XX/REST, and the id's directories {cache} and {debuginfod}. {PART:dir} and {PART:base}
- * are what precedes and follows its last slash. {root} is empty without --symfs.
+ * {symfs}, {release}, {id} as XX/REST, and the id's directories {cache}, {archive} and {debuginfod}.
+ * {PART:dir} and {PART:base} are what precedes and follows its last slash.
+ * {root} is empty without --symfs.
  */
 char *search_path(const struct symbol_search *search, const char *pattern, const struct path_parts *parts);
 /* The root as the process sees it, to be freed. NULL if that is not there, as once the process has exited. */
 char *search_process_root(const struct symbol_search *search, const struct path_parts *parts);
-
-/* What follows the last slash. */
-struct span base_name(struct span path);
 
 #endif

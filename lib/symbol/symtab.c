@@ -8,6 +8,8 @@
 struct symbol_run {
 	size_t first, end;
 	struct interval_index index;
+	bool has_sought_overlaps;
+	struct interval_index overlaps; /* where two of its symbols have different names */
 };
 
 /* Half of an x86 kernel's symbols are the name of the next with this before it, so the two share their text. */
@@ -69,6 +71,29 @@ static void sort_by_start(struct symbol *symbols, size_t count)
 	free(copy);
 }
 
+/* Compilers give one function several names: foo and __foo, foo.localalias, or two that differ in C1 and C2. */
+static bool are_related(struct span a, struct span b)
+{
+	size_t differences = 0;
+
+	if (a.len != b.len)
+		return a.len < b.len ? memmem(b.data, b.len, a.data, a.len) : memmem(a.data, a.len, b.data, b.len);
+	for (size_t i = 1; i < a.len; i++)
+		differences += a.data[i] != b.data[i] ? 2U - (a.data[i - 1] == 'C' || a.data[i - 1] == 'D') : 0;
+	return differences <= 1 && (!a.len || *a.data == *b.data);
+}
+
+static void merge_alias(const struct symtab *table, struct symbol *kept, const struct symbol *alias)
+{
+	bool is_unrelated = kept->has_unrelated_alias ||
+			    (table->aliases == ALIAS_NEWEST && !kept->lacks_size && !alias->lacks_size &&
+			     !are_related(span_of(symtab_name(table, kept)), span_of(symtab_name(table, alias))));
+
+	if (is_better_alias(table, alias, kept))
+		*kept = *alias;
+	kept->has_unrelated_alias = is_unrelated;
+}
+
 /* Sorts the symbols from `first` on, and keeps one for each address. */
 static void choose_aliases(struct symtab *table, size_t first)
 {
@@ -80,8 +105,8 @@ static void choose_aliases(struct symtab *table, size_t first)
 	for (size_t i = first; i < table->symbols.count; i++) {
 		if (i == first || all[i].extent.start != all[kept - 1].extent.start)
 			all[kept++] = all[i];
-		else if (is_better_alias(table, &all[i], &all[kept - 1]))
-			all[kept - 1] = all[i];
+		else
+			merge_alias(table, &all[kept - 1], &all[i]);
 	}
 	table->symbols.count = kept;
 }
@@ -96,6 +121,7 @@ static size_t drop_short_runs(struct symtab *table, size_t following)
 			return run->end;
 		following += run->end - run->first;
 		interval_index_free(&run->index);
+		interval_index_free(&run->overlaps);
 	}
 	return 0;
 }
@@ -173,26 +199,101 @@ static const struct symbol *find_nearest(const struct symtab *table, uint64_t ad
 	return best;
 }
 
-struct symbol_match symtab_find(struct symtab *table, uint64_t address)
+static const struct symbol *find(struct symtab *table, uint64_t address, uint64_t *end)
 {
 	size_t searchable = table->runs.count ? table->runs.items[table->runs.count - 1].end : 0;
-	bool has_sizes = table->aliases == ALIAS_NEWEST;
-	uint64_t end = UINT64_MAX;
-	const struct symbol *found;
 
 	if (searchable < table->symbols.count)
 		add_run(table, table->symbols.count - searchable);
-	found = has_sizes ? find_newest(table, address) : find_nearest(table, address, &end);
+	return table->aliases == ALIAS_NEWEST ? find_newest(table, address) : find_nearest(table, address, end);
+}
+
+const struct symbol *symtab_symbol(struct symtab *table, uint64_t address)
+{
+	return find(table, address, &(uint64_t){ UINT64_MAX });
+}
+
+struct symbol_match symtab_find(struct symtab *table, uint64_t address)
+{
+	bool has_sizes = table->aliases == ALIAS_NEWEST;
+	uint64_t end = UINT64_MAX;
+	const struct symbol *found = find(table, address, &end);
+
 	if (!found)
 		return (struct symbol_match){ .name = span_of("") };
 	return (struct symbol_match){ span_of(symtab_name(table, found)),
 				      { found->extent.start, has_sizes ? found->extent.end : end },
-				      found->tag };
+				      found->tag,
+				      found->has_unrelated_alias };
+}
+
+static bool have_one_name(const struct symtab *table, const struct symbol *a, const struct symbol *b)
+{
+	return !strcmp(symtab_name(table, a), symtab_name(table, b));
+}
+
+/* Sweeps upwards, with the symbol that reaches farthest, and how far any of another name reaches. */
+static void find_overlaps(const struct symtab *table, struct symbol_run *run)
+{
+	struct keyed *order = mem_resize(NULL, run->end - run->first, sizeof *order);
+	const struct symbol *all = table->symbols.items, *farthest = NULL;
+	ARRAY(struct extent) overlaps = { 0 };
+	uint64_t others_end = 0;
+	size_t count = 0;
+
+	for (size_t i = run->first; i < run->end; i++)
+		if (!all[i].tag)
+			order[count++] = (struct keyed){ all[i].extent.start, (uint32_t)i };
+	sort_keyed(order, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct symbol *symbol = &all[order[i].item];
+		struct extent overlap = symbol->extent;
+
+		if (farthest && farthest->extent.end > overlap.start) {
+			bool is_other = !have_one_name(table, symbol, farthest);
+			uint64_t reach = is_other ? farthest->extent.end : others_end;
+
+			overlap.end = reach < overlap.end ? reach : overlap.end;
+			others_end = overlap.end > others_end ? overlap.end : others_end;
+			if (overlap.start < overlap.end)
+				*ARRAY_ADD(&overlaps) = overlap;
+		}
+		if (!farthest || symbol->extent.end > farthest->extent.end)
+			farthest = symbol;
+	}
+	interval_index_build(&run->overlaps, overlaps.items, overlaps.count, sizeof *overlaps.items);
+	run->has_sought_overlaps = true;
+	free(overlaps.items);
+	free(order);
+}
+
+bool symtab_has_several_names(struct symtab *table, uint64_t address)
+{
+	const struct symbol *seen = NULL;
+
+	symtab_symbol(table, address);
+	FOR_EACH (run, table->runs.items, table->runs.count) {
+		uint32_t found = interval_index_find(&run->index, address);
+		const struct symbol *symbol;
+
+		if (found == NOT_COVERED)
+			continue;
+		symbol = &table->symbols.items[run->first + found];
+		if (!run->has_sought_overlaps)
+			find_overlaps(table, run);
+		if (interval_index_find(&run->overlaps, address) != NOT_COVERED ||
+		    (seen && !symbol->tag && !have_one_name(table, seen, symbol)))
+			return true;
+		seen = symbol->tag ? seen : symbol;
+	}
+	return false;
 }
 
 void symtab_free(struct symtab *table)
 {
 	drop_short_runs(table, table->symbols.count);
+	free(table->stems);
+	free(table->source_files.items);
 	free(table->runs.items);
 	free(table->symbols.items);
 	free(table->names.data);

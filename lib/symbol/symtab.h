@@ -21,8 +21,9 @@ struct symbol {
 	uint32_t name; /* where it begins in `names`; an empty name only ends the symbol before it */
 	uint16_t tag;  /* the caller's */
 	/* For symtab_settle(). */
-	uint8_t rank;	 /* among aliases, the highest is chosen */
-	bool lacks_size; /* it ends at the next symbol, and at extent.end at the latest */
+	uint8_t rank : 7;		 /* among aliases, the highest is chosen */
+	uint8_t has_unrelated_alias : 1; /* set there: its code may be that of two functions */
+	bool lacks_size;		 /* it ends at the next symbol, and at extent.end at the latest */
 };
 
 /* All zeros is an empty table. */
@@ -31,12 +32,16 @@ struct symtab {
 	ARRAY(struct symbol) symbols;
 	struct buffer names;
 	ARRAY(struct symbol_run) runs;
+	/* For symbol/namesakes.h. A local ELF symbol's tag counts from 1 in `source_files`, which holds names. */
+	ARRAY(uint32_t) source_files;
+	struct stem_index *stems;
 };
 
 struct symbol_match {
 	struct span name; /* empty if there is none; it lasts until the next symbol is added */
 	struct extent extent;
 	uint16_t tag;
+	bool has_unrelated_alias;
 };
 
 /* Copies the name. The result is valid until the next symbol is added. */
@@ -45,6 +50,10 @@ struct symbol *symtab_add(struct symtab *table, struct extent extent, struct spa
 void symtab_settle(struct symtab *table);
 /* The last symbol of a kallsyms ends at UINT64_MAX. */
 struct symbol_match symtab_find(struct symtab *table, uint64_t address);
+/* The same as it lies in the table, or NULL. Valid until the next symbol is added. */
+const struct symbol *symtab_symbol(struct symtab *table, uint64_t address);
+/* For ALIAS_NEWEST: whether symbols with different names cover the address. Those with a tag do not count. */
+bool symtab_has_several_names(struct symtab *table, uint64_t address);
 /* Leaves it empty, with the same rule. */
 void symtab_free(struct symtab *table);
 

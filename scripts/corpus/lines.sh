@@ -19,7 +19,7 @@ samples_of() {
 differing_chains() {
 	local table
 	table=$(plain "unwind/$1.lines.tsv")
-	samples_of "$table" | ccname -q --symfs "$work/lines/symfs" --inline --srcline -F dso,ip,inline,sym,file,line |
+	samples_of "$table" | ccname -q --symfs "$work/lines/symfs" --raw-names --inline --srcline -F dso,ip,inline,sym,file,line |
 		awk -F '\t' '
 			function place(file, line) { return line + 0 ? file ":" line : "?" }
 			function key(dso, address) { sub(/^0x0*/, "", address); return dso " 0x" address }

@@ -29,13 +29,13 @@ stack_marker_chains() {
 
 # stack_frames FILE SCRIPT_TEXT OPTION...
 stack_frames() {
-	stack_every_way "$1" --script "${@:3}" >"$work/ours" &&
+	stack_every_way "$1" --raw-names --script "${@:3}" >"$work/ours" &&
 		awk -f "$scripts/../tests/helpers/stack-frames.awk" "$work/ours" "$2" | only_known
 }
 
 # stack_rows FILE REPORT_TEXT OPTION...
 stack_rows() {
-	stack_every_way "$1" --report -F event,children,self,comm,dso,level,sym "${@:3}" >"$work/ours" &&
+	stack_every_way "$1" --raw-names --report -F event,children,self,comm,dso,level,sym "${@:3}" >"$work/ours" &&
 		awk -f "$scripts/../tests/helpers/stack-rows.awk" "$work/ours" "$2" | only_known
 }
 

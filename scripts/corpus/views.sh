@@ -2,7 +2,7 @@
 # ccname's views beside perf report, perf diff and awk: on perf-guest/, on perf/, and on recordings that are made here.
 
 views_ccname() {
-	ccname -q "${views_symbols[@]}" "$@"
+	ccname -q --raw-names "${views_symbols[@]}" "$@"
 }
 
 # views_perf COMMAND ARGUMENT...: the rows that have names, with tabs between their cells.

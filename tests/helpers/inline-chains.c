@@ -40,7 +40,7 @@ static void print_chain(struct dwarf *dwarf, uint64_t address)
 
 	for (size_t i = 0; i < count; i++) {
 		printf("0x%" PRIx64 "\t%zu\t", address, i);
-		print_text(chain[i].function);
+		print_text(chain[i].function ? chain[i].function->name : span_of(""));
 		print_text(chain[i].file);
 		printf("%" PRIu32 "\n", chain[i].line);
 	}
@@ -75,7 +75,7 @@ static void print_chains(struct elf *elf, const struct dwarf_options *options, b
 int main(int argc, char **argv)
 {
 	struct others others;
-	struct dwarf_options options = { true, true, candidate, &others };
+	struct dwarf_options options = { true, true, candidate, &others, .wants_scopes = true };
 	bool sweeps = false;
 	struct diag diag;
 	struct elf elf;
@@ -88,6 +88,7 @@ int main(int argc, char **argv)
 		options.wants_functions &= strcmp(argv[at], "--no-functions") != 0;
 		options.wants_lines &= strcmp(argv[at], "--no-lines") != 0;
 	}
+	options.wants_definitions = options.wants_lines;
 	fd = at < argc ? file_open_regular(argv[at], &size) : -1;
 	if (fd < 0)
 		diag_usage("which file?");

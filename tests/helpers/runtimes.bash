@@ -41,6 +41,7 @@ jit_move() {
 # go_table VERSION WORD [TEXT]: the table of Go 1.VERSION for two functions, in instructions of 4 bytes.
 #   main.f     0x1000 to 0x1020, and then padding. a.go:10 up to 0x1008, b.go:300 up to 0x1018, and then a.go:9
 #   main.(*T).g  0x1040 to 0x1050, without any tables of values
+# Set second_name to rename the second, and frame_size (under 63) to give the first a frame.
 go_table() {
 	local version=$1 word=$2 magic size=$2 base=0x1000 header_words names files values indexes entries
 	local at_names=0 at_files=0 at_values=0 at_functions start first=02
@@ -50,13 +51,14 @@ go_table() {
 	18) magic=0xfffffff0 header_words=8 size=4 base=0 ;;
 	20) magic=0xfffffff1 header_words=8 size=4 base=0 ;;
 	esac
-	names=$(strings_hex main.f 'main.(*T).g') files=$(strings_hex a.go b.go)
+	names=$(strings_hex main.f "${second_name:-main.(*T).g}") files=$(strings_hex a.go b.go)
+	local n=$((${#names} / 2))
 	# After an unused byte, the runs of the frame's size at 1, of the file at 4, and of the line at 11.
-	values=00020800${first}0202040102001602c40404c5040200
+	values=00$(num 1 $((2 * ${frame_size:-0} + 2)))0800${first}0202040102001602c40404c5040200
 	start=$((8 + header_words * word)) at_functions=$((5 * size + 4))
 	local at_rest=$((start + at_functions + 2 * (size + 32)))
 	if ((version == 2)); then
-		at_functions=$((start + at_functions)) at_names=$at_rest at_files=$((at_rest + 19)) at_values=$((at_rest + 41))
+		at_functions=$((start + at_functions)) at_names=$at_rest at_files=$((at_rest + n)) at_values=$((at_rest + n + 22))
 	fi
 	# The first index is a count in Go 1.2, and later stands for the files of another package.
 	indexes=$(num 4 3 $at_files $((at_files + 5)))
@@ -67,8 +69,8 @@ go_table() {
 	num "$word" 2
 	((version < 16)) || num "$word" 2
 	((version < 18)) || num "$word" "${3:-0x1000}"
-	((version < 16)) || num "$word" $at_rest $((at_rest + 29)) $((at_rest + 19)) $((at_rest + 41)) $start
-	printf %s "$entries$(num 4 $((at_rest + 29)))"
+	((version < 16)) || num "$word" $at_rest $((at_rest + n + 10)) $((at_rest + n)) $((at_rest + n + 22)) $start
+	printf %s "$entries$(num 4 $((at_rest + n + 10)))"
 	printf %s "$(num "$size" $base)$(num 4 $at_names 0 0 $((at_values + 1)) $((at_values + 4)) $((at_values + 11)) 0 1)"
 	printf %s "$(num "$size" $((base + 0x40)))$(num 4 $((at_names + 7)) 0 0 0 0 0 0 0)"
 	printf %s "$names$files$indexes$values"

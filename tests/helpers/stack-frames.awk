@@ -46,6 +46,17 @@ function compare_frames(ours, perf) {
 		print "the address of " function_of(ours) " differs, in " file_of(ours)
 }
 
+function compare_stacks(sample,    i, perf) {
+	for (i = 1; i <= depth[OURS, sample] || i <= depth[PERF, sample]; i++) {
+		perf = PERF SUBSEP sample SUBSEP i
+		if (i == depth[OURS, sample] + 1 && symbol[perf] == "[unknown]" && object[perf] ~ /^(\[unknown\])?$/) {
+			print "perf goes on at a caller in no map"
+			return
+		}
+		compare_frames(OURS SUBSEP sample SUBSEP i, perf)
+	}
+}
+
 FNR == 1 {
 	side = FILENAME == ARGV[1] ? OURS : PERF
 	split("", seen)
@@ -71,8 +82,7 @@ END {
 		else if (!((PERF, sample) in depth))
 			print "only we have a sample"
 		else
-			for (i = 1; i <= depth[OURS, sample] || i <= depth[PERF, sample]; i++)
-				compare_frames(OURS SUBSEP sample SUBSEP i, PERF SUBSEP sample SUBSEP i)
+			compare_stacks(sample)
 	}
 	exit !count[OURS] || !count[PERF]
 }

@@ -110,7 +110,8 @@ static bool args_belong_to_conversion(struct parser *p, const struct node *param
 
 	if (!p->itanium.in_conversion)
 		return false;
-	itanium_template_args(p, itanium_remember(p, param));
+	/* If they are the operator's, its name is one more candidate that they can refer to. */
+	itanium_template_args(p, itanium_remember(p, itanium_remember(p, param)));
 	has_second_list = peek(p) == 'I';
 	if (!p->failed)
 		p->pos = pos;

@@ -1,17 +1,17 @@
-/* Lines of one sample follow each other, though a filter may have taken some out, and sort(1) shuffled the rest. */
+/* Lines of one sample follow each other, though a filter may have taken some out, and sort(1) reordered the rest. */
 #include "stack/input/frame_reader.h"
 
 #include "stack/kinds.h"
-#include "symbol/jitdump.h"
-#include "symbol/mapped_file.h"
 
 #define STACK_LIMIT (1024 * KIB) /* lines of one sample; no SAMPLE line can be that long */
 #define REORDER_LIMIT 4096	 /* how far a line may come after its place */
 #define RECENT_LOCATION_BITS 10
+#define RARE_FIELDS (BIT(FRAME_FILE) | BIT(FRAME_BUILD_ID) | BIT(FRAME_DEFINED_AT) | BIT(FRAME_JIT))
 
 struct recent_location {
 	const struct location *location;
 	const struct interned *sym; /* as the line spelt it */
+	uint64_t rare_fields;
 };
 
 static void end_stack(struct frame_reader *reader)
@@ -20,6 +20,13 @@ static void end_stack(struct frame_reader *reader)
 			       reader->self.location ? &reader->self : reader->frames.items };
 
 	reader->sample.lines = reader->lines.first;
+	if (stack.count && reader->is_numbered &&
+	    seen_samples_had_other_part(&reader->seen, &reader->sample, reader->positions.items[0]))
+		diag_damage(reader->diag, NO_OFFSET,
+			    "the FRAME lines of sample %" PRIu64
+			    " are not together, so it counts as several: they were sorted or "
+			    "shuffled; sort them by the key sample",
+			    reader->sample.number);
 	if (stack.count && reader->has_weight)
 		reader->sink.take(reader->sink.context, &stack);
 	held_clear(&reader->lines);
@@ -32,14 +39,19 @@ static uint64_t position_of(const struct record *r)
 	return record_number(r, FRAME_DEPTH, 0) << 16 | (uint16_t)~record_number(r, FRAME_INLINE, 0);
 }
 
+static inline bool is_of_sample(const struct frame_reader *reader, const struct record *r)
+{
+	return record_number(r, FRAME_SAMPLE, 0) == reader->sample.number && r->time == reader->sample.time &&
+	       r->tid == reader->sample.tid;
+}
+
 /* Where the line's frame goes among those gathered; SIZE_MAX if it cannot be of the same sample. */
 static size_t index_for(const struct frame_reader *reader, const struct record *r)
 {
 	uint64_t position = position_of(r);
 	size_t count = reader->frames.count, at = count;
 
-	if (record_number(r, FRAME_SAMPLE, 0) != reader->sample.number || r->time != reader->sample.time ||
-	    r->tid != reader->sample.tid)
+	if (!is_of_sample(reader, r))
 		return SIZE_MAX;
 	if (!record_has(r, FRAME_DEPTH))
 		return record_has(r, FRAME_SAMPLE) ? at : SIZE_MAX;
@@ -48,11 +60,6 @@ static size_t index_for(const struct frame_reader *reader, const struct record *
 	if ((at && reader->positions.items[at - 1] >= position) || (at < count && !record_has(r, FRAME_SAMPLE)))
 		return SIZE_MAX;
 	return at;
-}
-
-static bool is_jit_name(struct span dso)
-{
-	return span_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
 }
 
 static const struct location *read_location(struct locations *locations, const struct record *r,
@@ -64,9 +71,11 @@ static const struct location *read_location(struct locations *locations, const s
 				     .file = locations_name(locations, record_span(r, fields->file)),
 				     .line = (uint32_t)record_number(r, fields->line, 0),
 				     .mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN,
-				     .is_jit = is_jit_name(record_span(r, fields->dso)) };
+				     .defined_at = locations_name(locations, record_span(r, fields->defined_at)),
+				     .is_jit = is_jit_object_name(record_span(r, fields->dso)) };
 
 	if (fields == &own_fields) {
+		location.is_jit |= record_number(r, FRAME_JIT, 0) != 0;
 		location.inline_depth = (uint32_t)record_number(r, FRAME_INLINE, 0);
 		location.build_id = locations_name(locations, record_span(r, FRAME_BUILD_ID));
 	}
@@ -91,6 +100,14 @@ static inline bool is_named(const struct interned *name, struct span text)
 	return name ? span_equal_short(name->text, text) : !text.len;
 }
 
+static bool has_rare_fields_of(const struct record *r, const struct location *location)
+{
+	return is_named(location->file, record_span(r, FRAME_FILE)) &&
+	       is_named(location->build_id, record_span(r, FRAME_BUILD_ID)) &&
+	       is_named(location->defined_at, record_span(r, FRAME_DEFINED_AT)) &&
+	       (!record_has(r, FRAME_JIT) || location->is_jit == (r->values[FRAME_JIT].number != 0));
+}
+
 /* An address nearly always has the location that it had before, and checking that is cheaper than finding it. */
 static const struct location *own_location(struct frame_reader *reader, const struct record *r)
 {
@@ -101,9 +118,9 @@ static const struct location *own_location(struct frame_reader *reader, const st
 	if (last && is_named(recent->sym, record_span(r, FRAME_SYM)) &&
 	    is_named(last->dso, record_span(r, FRAME_DSO)) && last->mode == record_number(r, FRAME_MODE, MODE_COUNT) &&
 	    last->inline_depth == record_number(r, FRAME_INLINE, 0) && last->line == record_number(r, FRAME_LINE, 0) &&
-	    is_named(last->file, record_span(r, FRAME_FILE)) &&
-	    is_named(last->build_id, record_span(r, FRAME_BUILD_ID)))
+	    recent->rare_fields == (r->present & RARE_FIELDS) && (!recent->rare_fields || has_rare_fields_of(r, last)))
 		return last;
+	recent->rare_fields = r->present & RARE_FIELDS;
 	recent->sym = locations_name(reader->samples->locations, record_span(r, FRAME_SYM));
 	return recent->location = read_location(reader->samples->locations, r, &own_fields);
 }
@@ -127,12 +144,29 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 		reader->self.location = NULL;
 }
 
+/* The same sample can come twice, if a file does. But two functions at one depth are inlined, and must say so. */
+static void check_repeat(struct frame_reader *reader, const struct record *r)
+{
+	size_t last = reader->frames.count - 1;
+
+	if (reader->is_numbered && is_of_sample(reader, r) && record_has(r, FRAME_DEPTH) &&
+	    reader->positions.items[last] == position_of(r) &&
+	    reader->frames.items[last].location != own_location(reader, r))
+		diag_damage(reader->diag, NO_OFFSET,
+			    "sample %" PRIu64 " has several frames at depth %" PRIu64
+			    ", so it counts as several; keep the key inline",
+			    reader->sample.number, r->values[FRAME_DEPTH].number);
+}
+
 void frame_reader_take(struct frame_reader *reader, const struct record *r)
 {
 	size_t at = index_for(reader, r), limit = reader->keeps_lines ? HELD_LINES_MAX : STACK_LIMIT;
 
 	if (at == SIZE_MAX || !reader->frames.count) {
+		if (reader->frames.count)
+			check_repeat(reader, r);
 		end_stack(reader);
+		reader->is_numbered = record_has(r, FRAME_SAMPLE);
 		if (!reader->recent)
 			reader->recent = mem_zeroed(BIT(RECENT_LOCATION_BITS), sizeof *reader->recent);
 		reader->sample = sample_read(reader->samples, r);
@@ -142,6 +176,7 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 	}
 	reader->sample.has_chain |=
 		record_number(r, FRAME_DEPTH, 0) || (at && !record_has(r, FRAME_DEPTH)) || record_has(r, FRAME_CONTEXT);
+	reader->sample.is_cut |= record_number(r, FRAME_CUT, 0) != 0;
 	if (reader->frames.count == limit) {
 		diag_damage(reader->diag, NO_OFFSET, "sample %" PRIu64 " has more frames than the limit of %zu",
 			    reader->sample.number, limit);
@@ -155,6 +190,7 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 void frame_reader_finish(struct frame_reader *reader)
 {
 	end_stack(reader);
+	seen_samples_free(&reader->seen);
 	free(reader->recent);
 	free(reader->values.data);
 	free(reader->frames.items);

@@ -3,6 +3,7 @@
 #define STACK_INPUT_FRAME_READER_H
 
 #include "base/diag.h"
+#include "stack/input/seen_samples.h"
 #include "stack/stack.h"
 
 /* Set the first four; the rest begins as zeros. */
@@ -13,12 +14,13 @@ struct frame_reader {
 	bool keeps_lines;
 
 	struct recent_location *recent; /* by address */
+	struct seen_samples seen;
 
 	/* The sample whose lines are being gathered. */
 	struct sample sample;
 	struct buffer values;
 	struct held_list lines;
-	bool has_weight;
+	bool has_weight, is_numbered;
 	ARRAY(struct frame) frames;
 	ARRAY(uint64_t) positions; /* one for each of the frames */
 	struct frame self;	   /* its location is NULL if the first frame is it */

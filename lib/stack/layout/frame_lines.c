@@ -35,6 +35,8 @@ ALWAYS_INLINE void set_location(struct record *r, const struct frame_fields *fie
 		record_set_span(r, fields->file, location->file->text);
 	if (location->line)
 		record_set(r, fields->line, location->line);
+	if (location->defined_at)
+		record_set_span(r, fields->defined_at, location->defined_at->text);
 }
 
 /* Begins the record of the first frame. Returns the fields that the later frames have too. */
@@ -77,6 +79,8 @@ ALWAYS_INLINE void set_own_address(struct record *r, const struct stack *stack, 
 	set_address(r, &own_fields, frame);
 	if (shows_vaddr && frame->vaddr != NO_FILE_OFFSET)
 		record_set(r, FRAME_VADDR, frame->vaddr);
+	if (UNLIKELY(stack->sample->is_cut) && index + 1 == stack->count)
+		record_set(r, FRAME_CUT, 1);
 	if (stack->sample->has_only_names)
 		r->present &= ~(BIT(FRAME_IP) | BIT(FRAME_OFF));
 }
@@ -88,6 +92,8 @@ ALWAYS_INLINE void set_own_location(struct record *r, const struct location *loc
 		record_set(r, FRAME_LEVEL, location->mode);
 	if (location->inline_depth)
 		record_set(r, FRAME_INLINE, location->inline_depth);
+	if (UNLIKELY(location->is_jit) && !(location->dso && is_jit_object_name(location->dso->text)))
+		record_set(r, FRAME_JIT, 1);
 	if (location->build_id)
 		record_set_span(r, FRAME_BUILD_ID, location->build_id->text);
 }
@@ -187,7 +193,8 @@ void frame_lines_copy(const struct frame_lines *lines, const struct record *line
 {
 	struct record demangled;
 
-	if (lines->locations->demangles) {
+	if (lines->locations->demangles && (demangle_may_change(record_span(line, FRAME_SYM), lines->locations->form) ||
+					    record_has(line, FRAME_SELF_SYM))) {
 		demangled = *line;
 		demangle_field(lines->locations, &demangled, FRAME_SYM);
 		demangle_field(lines->locations, &demangled, FRAME_SELF_SYM);

@@ -10,7 +10,7 @@
 /* The fields that need a symbol table. A kernel address outside the maps is given its object by its symbol. */
 #define FRAME_SYMBOL_FIELDS                                                                                            \
 	(BIT(FRAME_SYM) | BIT(FRAME_OFF) | BIT(FRAME_DSO) | BIT(FRAME_SELF_SYM) | BIT(FRAME_SELF_OFF) |                \
-	 BIT(FRAME_SELF_DSO) | ~(BIT(FRAME_INLINE) - 1))
+	 BIT(FRAME_SELF_DSO) | (~(BIT(FRAME_INLINE) - 1) & ~BIT(FRAME_CUT)))
 #define FRAME_SOURCE_FIELDS (BIT(FRAME_FILE) | BIT(FRAME_LINE) | BIT(FRAME_SELF_FILE) | BIT(FRAME_SELF_LINE))
 /* The fields that all lines of a sample share. */
 #define FRAME_SAMPLE_FIELDS                                                                                            \

@@ -5,6 +5,7 @@
 
 /* Above this, addresses are random enough to tell one process's code from another's. */
 #define RANDOMIZED_ADDRESSES BIT(32)
+#define REUSED " [reused]"
 
 static void update_map(struct naming *naming, struct object *object)
 {
@@ -76,100 +77,118 @@ static void warn_of_no_file(struct naming *naming, const struct object *object, 
 			  *advice ? ", or" : ";");
 }
 
-static void update_dump(struct naming *naming, struct object *object)
+static void add_source(struct jit_sources *sources, struct object *file)
 {
-	struct diag *diag = naming->objects->search.diag;
-	struct watched_jitdump *watched = object->jitdump;
-	int fd = watched && watched_file_is_due(&watched->file, diag) ? watched_file_open_changed(&watched->file, diag)
-								      : -1;
-	struct input in;
-
-	if (fd < 0)
-		return;
-	input_from_fd(&in, fd, watched->file.path, diag);
-	in.owns_fd = in.hides_progress = true;
-	jitdump_read(&watched->dump, &in);
-	input_close(&in);
-	object->jit_version++;
-	if (watched->dump.problem && is_first_warning(object->path, WARNING_BAD_LINES))
-		diag_warn(diag, "%s: offset 0x%" PRIx64 ": %s; the rest of it is left out", watched->file.path,
-			  watched->dump.read_to, watched->dump.problem);
-}
-
-static void locate_dump(const struct symbol_search *search, struct object *object, int64_t pid)
-{
-	static const char *const places[] = { "{root}" PROCESS_ROOT "{path}", "{root}{path}", "{symfs}/{path:base}" };
-	struct path_parts parts = { .path = object->path->text.data, .pid = pid };
-
-	object->jitdump = mem_zeroed(1, sizeof *object->jitdump);
-	object->jitdump->file.inode = search->symfs ? 0 : object->identity.inode;
-	for (size_t i = 0; i < COUNT_OF(places) && (search->symfs || !search_is_other_host(search)); i++)
-		watched_file_add_path(&object->jitdump->file, search_path(search, places[i], &parts));
+	for (size_t i = 0; i < COUNT_OF(sources->files) && sources->files[i] != file; i++) {
+		if (!sources->files[i]) {
+			sources->files[i] = file;
+			return;
+		}
+	}
 }
 
 void look_up_in_jitdump(struct naming *naming, struct lookup *lookup)
 {
-	struct objects *objects = naming->objects;
-	const struct map *map = objects->jitdumps.count ? view_find(lookup->query->view, JITDUMP_ADDRESS) : NULL;
-	struct jitdump_match match;
-
-	if (!map || map->object->kind != OBJECT_JITDUMP)
+	lookup->dumped =
+		jitdumps_find(naming->objects, lookup->query->view, lookup->map, lookup->address, lookup->query->time);
+	if (!lookup->dumped.own)
 		return;
-	if (!map->object->jitdump)
-		locate_dump(&objects->search, map->object, map->pid);
-	update_dump(naming, map->object);
-	match = jitdump_find(&map->object->jitdump->dump, lookup->address,
-			     objects->has_monotonic_times ? lookup->query->time : JITDUMP_ANY_TIME);
-	lookup->symbol = match.symbol;
-	lookup->is_jit |= match.symbol.name.len;
-	lookup->jit =
-		(struct jit_sources){ .dump = map->object, .version = map->object->jit_version, .times = match.times };
-	if (match.is_ambiguous && is_first_warning(map->object->path, WARNING_CLOCK))
+	lookup->symbol = lookup->dumped.match.symbol;
+	lookup->table.table = NULL;
+	lookup->is_jit |= lookup->symbol.name.len;
+	lookup->jit.times = lookup->dumped.match.times;
+	add_source(&lookup->jit, lookup->dumped.own);
+	add_source(&lookup->jit, lookup->dumped.dump);
+}
+
+/* A forked child's own map comes first, and then those of its ancestors. NULL if only that of `owner` is left. */
+static struct object *heirs_map(struct naming *naming, struct lookup *lookup, int64_t owner)
+{
+	struct view view = lookup->query->view;
+
+	for (struct lineage heir; view.space && (heir = view_lineage(view)).pid && heir.pid != owner;
+	     view = heir.inherited) {
+		struct object *object = objects_jit_map(naming->objects, heir.pid);
+		struct jit_map *map = map_of(naming, object, heir.pid, lookup->address);
+
+		add_source(&lookup->jit, object);
+		if (symtab_find(&map->symbols, lookup->address).name.len)
+			return object;
+	}
+	return NULL;
+}
+
+static void mark_if_reused(struct naming *naming, struct lookup *lookup, struct object *object)
+{
+	if (!lookup->symbol.name.len || !symtab_has_several_names(&object->jit_map->symbols, lookup->address))
+		return;
+	naming->made_name.len = 0;
+	buffer_add(&naming->made_name, lookup->symbol.name.data, lookup->symbol.name.len);
+	buffer_add(&naming->made_name, REUSED, strlen(REUSED));
+	lookup->symbol.name = buffer_span(&naming->made_name);
+	if (is_first_warning(object->path, WARNING_REUSE))
 		diag_warn(
-			objects->search.diag,
-			"%s puts several functions at one address, and its times are not the samples': record with -k mono",
-			map->object->name->text.data);
+			naming->objects->search.diag,
+			"%s gives some addresses several names, and has no times to tell which ran; the last is shown, with" REUSED
+			". For the right ones, have the runtime write a jitdump, and record with -k mono",
+			object->name->text.data);
 }
 
 void look_up_in_jit_code(struct naming *naming, struct lookup *lookup, struct object *object)
 {
-	struct jit_map *map = map_of(naming, object, lookup->map->pid, lookup->address);
+	struct object *heirs = heirs_map(naming, lookup, lookup->map->pid);
+	struct jit_map *map;
 	const struct jit_map *stray;
 	struct symbol_match in_map;
-	struct object *dump;
 
+	object = heirs ? heirs : object;
+	map = map_of(naming, object, lookup->map->pid, lookup->address);
+	lookup->dso = object->name;
+	add_source(&lookup->jit, object);
 	look_up_in_jitdump(naming, lookup);
-	dump = lookup->jit.dump;
 	stray = map->file.path || lookup->symbol.name.len ? NULL : stray_map(naming, lookup);
 	if (stray) {
 		watched_file_add_path(&map->file, mem_printf("%s", stray->file.path));
 		map->file.seen_at = 0;
 		update_map(naming, object);
 	}
-	lookup->jit.map = object;
-	lookup->jit.version += object->jit_version;
 	in_map = symtab_find(&map->symbols, lookup->address);
 	/* The two may spell a name differently. The dump's is needed only where the address was used again. */
-	if (!lookup->symbol.name.len ||
-	    (in_map.name.len && in_map.extent.start == lookup->symbol.extent.start &&
-	     !jitdump_find(&dump->jitdump->dump, lookup->address, JITDUMP_ANY_TIME).is_ambiguous))
+	if (!lookup->symbol.name.len) {
 		lookup->symbol = in_map;
-	if (!map->file.path && !(dump && dump->jitdump->file.path))
-		warn_of_no_file(naming, dump ? dump : object, dump ? &dump->jitdump->file : &map->file);
+		mark_if_reused(naming, lookup, object);
+	} else if (in_map.name.len && in_map.extent.start == lookup->symbol.extent.start &&
+		   !jitdump_find(&lookup->dumped.dump->jitdump->dump, lookup->address, JITDUMP_ANY_TIME).is_ambiguous &&
+		   !symtab_has_several_names(&map->symbols, lookup->address)) {
+		lookup->symbol = in_map;
+	}
+}
+
+void warn_of_no_jit_files(struct naming *naming, const struct lookup *lookup, struct object *object)
+{
+	const struct object *dump = lookup->dumped.own;
+
+	if (!object->jit_map->file.path && !(dump && dump->jitdump->file.path))
+		warn_of_no_file(naming, dump ? dump : object, dump ? &dump->jitdump->file : &object->jit_map->file);
+}
+
+uint32_t jit_sources_version(const struct jit_sources *sources)
+{
+	uint32_t version = 0;
+
+	for (size_t i = 0; i < COUNT_OF(sources->files) && sources->files[i]; i++)
+		version += sources->files[i]->jit_version;
+	return version;
 }
 
 bool jit_name_holds(struct naming *naming, const struct jit_sources *sources, uint64_t time)
 {
-	uint32_t version = 0;
-
-	if (sources->map) {
-		update_map(naming, sources->map);
-		version += sources->map->jit_version;
+	for (size_t i = 0; i < COUNT_OF(sources->files) && sources->files[i]; i++) {
+		if (sources->files[i]->kind == OBJECT_JITDUMP)
+			jitdumps_update(naming->objects, sources->files[i]);
+		else
+			update_map(naming, sources->files[i]);
 	}
-	if (sources->dump) {
-		update_dump(naming, sources->dump);
-		version += sources->dump->jit_version;
-	}
-	return version == sources->version && time >= sources->times.start &&
+	return jit_sources_version(sources) == sources->version && time >= sources->times.start &&
 	       (time < sources->times.end || sources->times.end == UINT64_MAX);
 }

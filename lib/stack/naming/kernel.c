@@ -66,6 +66,15 @@ static const char *compare_with_kallsyms(struct elf *elf, const struct objects *
 	return agreeing + asked / 8 >= asked ? NULL : "its functions are not where the kallsyms has them";
 }
 
+static bool ends_with_map(struct elf *elf, const struct recorded_kernel *kernel, uint64_t shift)
+{
+	uint64_t text_end = 0, data_end = 0;
+
+	elf_symbol_address(elf, span_of("_etext"), &text_end);
+	elf_symbol_address(elf, span_of("_edata"), &data_end);
+	return kernel_fits_map(kernel, text_end, data_end, shift);
+}
+
 static bool is_other_release(struct elf *elf, struct span release)
 {
 	struct cursor banner;
@@ -89,6 +98,9 @@ static const char *check_vmlinux(struct naming *naming, struct elf *elf, const s
 	if (!id->len && is_other_release(elf, objects->search.release))
 		return "its release is not the recorded one";
 	failure = relocate_vmlinux(elf, &objects->search.kernel, &naming->vmlinux_shift);
+	if (!failure && !id->len && objects->search.kernel.is_mapped &&
+	    !ends_with_map(elf, &objects->search.kernel, naming->vmlinux_shift))
+		return "it is of another build, as its text does not end where the recorded map does";
 	if (failure || !objects->kernel.is_usable || (id->len && objects->search.kernel.is_mapped))
 		return failure;
 	return compare_with_kallsyms(elf, objects, &naming->vmlinux_shift);
@@ -178,11 +190,15 @@ void look_up_in_kernel(struct naming *naming, struct lookup *lookup)
 		!has_kallsyms || search->vmlinux || wants_source(naming) ? vmlinux_of(naming) : NULL;
 	uint64_t shift = naming->vmlinux_shift;
 
-	if (has_kallsyms)
+	if (has_kallsyms) {
 		lookup->symbol = kernel_find(&naming->objects->kernel, lookup->address);
-	else if (vmlinux)
-		lookup->symbol = symbol_moved(object_file_symbol(vmlinux, lookup->address - shift), shift);
+		lookup->table = (struct module_symbols){ &naming->objects->kernel.core, naming->objects->kernel.shift };
+	} else if (vmlinux) {
+		look_up_in_binary(lookup, vmlinux, shift);
+	}
 	if (!lookup->symbol.name.len) {
+		lookup->file = NULL;
+		lookup->table.table = NULL;
 		if (has_kallsyms && !lookup->map)
 			look_up_in_late_module(naming, lookup);
 		return;
@@ -232,10 +248,7 @@ static bool look_up_by_layout(struct lookup *lookup, struct object_file *file)
 {
 	if (!file || (file->binary.file.machine != ELF_X86_64 && file->binary.file.machine != ELF_386))
 		return false;
-	lookup->file = file;
-	lookup->file_shift = lookup->map->extent.start;
-	lookup->symbol =
-		symbol_moved(object_file_symbol(file, lookup->address - lookup->file_shift), lookup->file_shift);
+	look_up_in_binary(lookup, file, lookup->map->extent.start);
 	return true;
 }
 
@@ -254,6 +267,7 @@ void look_up_in_module(struct naming *naming, struct lookup *lookup)
 	}
 	lookup->symbol = symbol_moved(symtab_find(object->module.table, lookup->address - object->module.shift),
 				      object->module.shift);
+	lookup->table = object->module;
 	if (!wants_source(naming) || !lookup->symbol.name.len)
 		return;
 	if (module_file_of(objects, object))

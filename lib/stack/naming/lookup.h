@@ -2,6 +2,7 @@
 #ifndef STACK_NAMING_LOOKUP_H
 #define STACK_NAMING_LOOKUP_H
 
+#include "stack/jitdumps.h"
 #include "stack/naming/naming.h"
 
 struct lookup {
@@ -11,23 +12,14 @@ struct lookup {
 
 	/* What is found. */
 	const struct interned *dso;
-	struct symbol_match symbol; /* at its recorded address */
+	struct symbol_match symbol;  /* at its recorded address */
+	struct module_symbols table; /* that has the symbol, if that can have namesakes */
 	bool is_jit;
 	struct object_file *file; /* that may know the source; or NULL */
 	uint64_t file_shift;	  /* from an address in it to the recorded one */
 	struct jit_sources jit;
+	struct dumped_code dumped;
 };
-
-enum warning { WARNING_SYMBOLS, WARNING_DEBUG_INFO, WARNING_SHRUNK, WARNING_BAD_LINES, WARNING_CLOCK };
-
-/* Whether the path has not had that warning before. */
-static inline bool is_first_warning(struct recorded_path *path, enum warning warning)
-{
-	bool is_first = !(path->warnings & 1U << warning);
-
-	path->warnings |= 1U << warning;
-	return is_first;
-}
 
 void warn_of_no_symbols(struct naming *naming, const struct object *object, const char *reason, const char *advice);
 /* For naming_finish(). */
@@ -38,11 +30,27 @@ static inline bool wants_source(const struct naming *naming)
 	return naming->options.inlines || naming->options.source_lines;
 }
 
+/* `shift` leads from an address in the file to the recorded one. */
+static inline void look_up_in_binary(struct lookup *lookup, struct object_file *file, uint64_t shift)
+{
+	lookup->file = file;
+	lookup->file_shift = shift;
+	lookup->symbol = symbol_moved(object_file_symbol(file, lookup->address - shift), shift);
+	lookup->table = (struct module_symbols){ &file->symbols, shift };
+}
+
 /* Also for a kernel address outside the maps. */
 void look_up_in_kernel(struct naming *naming, struct lookup *lookup);
 void look_up_in_module(struct naming *naming, struct lookup *lookup);
-/* In the process's JIT map, `object`, and in its jitdump if it has one. */
+/* In the JIT maps and jitdumps of the process and its ancestors. `object` is the JIT map of the one that made the map.
+ */
 void look_up_in_jit_code(struct naming *naming, struct lookup *lookup, struct object *object);
+/* If that found nothing for want of any file. */
+void warn_of_no_jit_files(struct naming *naming, const struct lookup *lookup, struct object *object);
 void look_up_in_jitdump(struct naming *naming, struct lookup *lookup);
+/* Completes the real function's location, and returns those of the inlined ones, as named_address has them. */
+const struct interned *name_by_source(struct naming *naming, const struct lookup *lookup, struct location *location);
+/* Grows when any of the files changes. */
+uint32_t jit_sources_version(const struct jit_sources *sources);
 
 #endif

@@ -1,5 +1,6 @@
 #include "stack/naming/lookup.h"
 
+#include "stack/replaced_map.h"
 #include "stack/unwind/tables.h"
 
 #define BARE_NAMES_SHOWN 5
@@ -44,7 +45,10 @@ void note_lack_of_debug_info(struct naming *naming, const struct object *object)
 {
 	struct span name = base_name(object->name->text);
 
-	if (span_is(name, VDSO_NAME) || !is_first_warning(object->path, WARNING_DEBUG_INFO) ||
+	/* Few have the kernel's debug files, so they are missed only if lines were asked for. */
+	if (object->kind != OBJECT_FILE && !naming->options.source_lines)
+		return;
+	if (span_is(name, VDSO_NAME) || object->is_jit || !is_first_warning(object->path, WARNING_DEBUG_INFO) ||
 	    ++naming->bare_count > BARE_NAMES_SHOWN)
 		return;
 	if (naming->bare_names.len)
@@ -59,7 +63,7 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 	uint64_t vaddr;
 
 	if (!file) {
-		warn_of_no_symbols(naming, object, object->failure, "");
+		warn_of_no_symbols(naming, object, objects_file_failure(lookup->map), "");
 		return;
 	}
 	vaddr = map_file_offset(lookup->map, lookup->address);
@@ -72,14 +76,40 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 		lookup->address--;
 		vaddr--;
 	}
-	lookup->file = file;
-	lookup->file_shift = lookup->address - vaddr;
-	lookup->symbol = symbol_moved(object_file_symbol(file, vaddr), lookup->file_shift);
+	look_up_in_binary(lookup, file, lookup->address - vaddr);
+	if (object_file_is_folded(file, symbol_moved(lookup->symbol, -lookup->file_shift)) &&
+	    is_first_warning(object->path, WARNING_FOLDED))
+		diag_warn(
+			naming->objects->search.diag,
+			"the linker folded identical functions of %s into one, so a name such as %.*s may stand for another; link without --icf",
+			object->name->text.data,
+			SPAN_ARGS(locations_symbol(naming->objects->locations, lookup->symbol.name)->text));
 	if (file->symbols_problem)
 		warn_of_no_symbols(naming, object, file->symbols_problem, "");
 	else if (!file->symbols.symbols.count && !file->go.function_count)
 		warn_of_no_symbols(naming, object, "it is stripped",
 				   "; install its debug file, or pass --symfs DIR with one");
+}
+
+static void look_up_in_anonymous_code(struct naming *naming, struct lookup *lookup, struct object *object)
+{
+	const struct map *replaced;
+
+	if (!naming->options.skips_symbols)
+		look_up_in_jit_code(naming, lookup, object);
+	if (lookup->symbol.name.len)
+		return;
+	replaced = replaced_file_map(naming->objects, lookup->query->view, lookup->map, lookup->address);
+	if (!replaced) {
+		if (!naming->options.skips_symbols)
+			warn_of_no_jit_files(naming, lookup, object);
+		return;
+	}
+	*lookup = (struct lookup){
+		.query = lookup->query, .address = lookup->address, .map = replaced, .dso = replaced->object->name
+	};
+	if (!naming->options.skips_symbols)
+		look_up_in_file(naming, lookup);
 }
 
 static void look_up(struct naming *naming, const struct address *query, uint64_t address, struct lookup *lookup)
@@ -99,7 +129,7 @@ static void look_up(struct naming *naming, const struct address *query, uint64_t
 		object = objects_jit_map(naming->objects, map->pid);
 	lookup->dso = object->name;
 	embedded = &object->path->embedded;
-	if (naming->options.skips_symbols)
+	if (naming->options.skips_symbols && object->kind != OBJECT_JIT_MAP)
 		return;
 	if (embedded->symbols.symbols.count) {
 		uint64_t in_table = object->kind == OBJECT_JIT_FILE
@@ -110,13 +140,14 @@ static void look_up(struct naming *naming, const struct address *query, uint64_t
 		if (object->kind == OBJECT_FILE && wants_source(naming) && objects_file(naming->objects, map))
 			look_up_in_file(naming, lookup);
 		lookup->symbol = symbol_moved(symtab_find(&embedded->symbols, in_table), address - in_table);
+		lookup->table.table = NULL;
 	} else if (object->kind == OBJECT_FILE) {
 		look_up_in_file(naming, lookup);
 		/* V8 logs the built-in code that lies in its own binary too. */
 		if (!lookup->symbol.name.len)
 			look_up_in_jitdump(naming, lookup);
 	} else if (object->kind == OBJECT_JIT_MAP) {
-		look_up_in_jit_code(naming, lookup, object);
+		look_up_in_anonymous_code(naming, lookup, object);
 	} else if (object->kind == OBJECT_KERNEL) {
 		look_up_in_kernel(naming, lookup);
 	} else if (object->kind == OBJECT_MODULE) {
@@ -126,10 +157,17 @@ static void look_up(struct naming *naming, const struct address *query, uint64_t
 	}
 }
 
+/* For dex code, simpleperf records the address of the call itself. */
+static bool is_dex(const struct map *map)
+{
+	return map && map->object->path->embedded.is_described && map->object->path->embedded.type == DSO_DEX;
+}
+
 /* After a call that never returns comes another function, so a caller is looked up one byte earlier. */
 static void look_up_frame(struct naming *naming, const struct address *query, struct lookup *lookup)
 {
-	bool is_caller = query->is_return_address && query->ip != (query->map ? query->map->extent.start : 0);
+	bool is_caller = query->is_return_address && query->ip != (query->map ? query->map->extent.start : 0) &&
+			 !is_dex(query->map);
 	struct lookup next;
 
 	look_up(naming, query, query->ip - is_caller, lookup);
@@ -149,6 +187,7 @@ static void find_function(struct naming *naming, struct lookup *lookup)
 	if (!unwind_tables_function(objects_unwind_tables(naming->objects, lookup->file), &lookup->file->binary,
 				    lookup->address - lookup->file_shift, &function))
 		return;
+	lookup->table.table = NULL;
 	naming->made_name.len = 0;
 	buffer_add(&naming->made_name, file_name.data, file_name.len);
 	buffer_commit(&naming->made_name,
@@ -156,52 +195,6 @@ static void find_function(struct naming *naming, struct lookup *lookup)
 	lookup->symbol =
 		symbol_moved((struct symbol_match){ .name = buffer_span(&naming->made_name), .extent = function },
 			     lookup->file_shift);
-}
-
-static size_t find_source(struct naming *naming, const struct lookup *lookup, const struct dwarf_frame **chain)
-{
-	struct object_file *file = lookup->file;
-	size_t count = object_file_source(file, lookup->address - lookup->file_shift, naming->options.inlines,
-					  naming->options.source_lines, chain);
-	const struct object *object = lookup->map ? lookup->map->object : NULL;
-	const char *problem = file->dwarf ? dwarf_problem(file->dwarf) : NULL;
-
-	if (object && !file->dwarf && (naming->options.inlines || !file->go.function_count))
-		note_lack_of_debug_info(naming, object);
-	if (object && problem && is_first_warning(object->path, WARNING_DEBUG_INFO))
-		diag_warn(naming->objects->search.diag, "debug information of %s: %s", object->name->text.data,
-			  problem);
-	if (!object_file_has_shrunk(file))
-		return count;
-	if (object && is_first_warning(object->path, WARNING_SHRUNK))
-		diag_warn(naming->objects->search.diag,
-			  "debug information of %s: the file was cut short while it was read", object->name->text.data);
-	return 0;
-}
-
-static void set_source_line(const struct naming *naming, struct location *location, const struct dwarf_frame *frame)
-{
-	if (naming->options.source_lines) {
-		location->file = locations_name(naming->objects->locations, frame->file);
-		location->line = frame->line;
-	}
-}
-
-/* All of the chain but its last, which is the real function. */
-static const struct interned *inlined_locations(struct naming *naming, struct location location,
-						const struct dwarf_frame *chain, size_t count)
-{
-	struct locations *locations = naming->objects->locations;
-
-	naming->chain.count = 0;
-	for (size_t i = 0; i + 1 < count; i++) {
-		location.sym = locations_symbol(locations, chain[i].function);
-		location.inline_depth = (uint32_t)(count - 1 - i);
-		set_source_line(naming, &location, &chain[i]);
-		*ARRAY_ADD(&naming->chain) = locations_intern(locations, location);
-	}
-	return intern_add(&naming->chains, (struct span){ (const char *)naming->chain.items,
-							  naming->chain.count * sizeof *naming->chain.items });
 }
 
 /* The file's, or else the one that was recorded. */
@@ -222,31 +215,29 @@ void name_address(struct naming *naming, const struct address *address, struct n
 		  struct jit_sources *sources)
 {
 	struct locations *locations = naming->objects->locations;
-	const struct dwarf_frame *chain;
+	const struct interned *inlined;
 	struct location location;
 	struct lookup lookup;
-	size_t count;
 
 	look_up_frame(naming, address, &lookup);
 	location = (struct location){ .dso = lookup.dso, .mode = address->mode, .is_jit = lookup.is_jit };
-	count = lookup.file && wants_source(naming) ? find_source(naming, &lookup, &chain) : 0;
 	if (naming->options.finds_functions && lookup.file && !lookup.symbol.name.len)
 		find_function(naming, &lookup);
 	if (naming->options.build_ids)
 		location.build_id = build_id_of_lookup(naming, &lookup);
 	location.sym = locations_symbol(locations, lookup.symbol.name);
-	if (count)
-		set_source_line(naming, &location, &chain[count - 1]);
+	inlined = name_by_source(naming, &lookup, &location);
 	*named = (struct named_address){
 		.location = locations_intern(locations, location),
-		.inlined = count > 1 ? inlined_locations(naming, location, chain, count) : NULL,
+		.inlined = inlined,
 		.off = location.sym ? address->ip - lookup.symbol.extent.start : 0,
 		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,
 		.vaddr = lookup.file ? address->ip - lookup.file_shift : NO_FILE_OFFSET,
 		.generation = naming->objects->generation,
 		.is_entry_stub = address->mode == MODE_KERNEL && kernel_is_entry_stub(lookup.symbol),
-		.has_jit_sources = lookup.jit.map || lookup.jit.dump,
+		.has_jit_sources = lookup.jit.files[0],
 	};
+	lookup.jit.version = jit_sources_version(&lookup.jit);
 	if (named->has_jit_sources)
 		*sources = lookup.jit;
 }
@@ -271,5 +262,6 @@ void naming_free(struct naming *naming)
 	intern_free(&naming->chains);
 	free(naming->chain.items);
 	free(naming->made_name.data);
+	jitdump_function_free(&naming->dumped_function);
 	free(naming->bare_names.data);
 }

@@ -3,12 +3,13 @@
 #define STACK_NAMING_NAMING_H
 
 #include "stack/objects.h"
+#include "symbol/jitdump_function.h"
 
 #define STRAY_JIT_MAPS_MAX 64
 
 struct naming_options {
 	bool skips_symbols; /* nobody asked for anything that needs a file */
-	bool inlines, source_lines, finds_functions, build_ids;
+	bool inlines, source_lines, finds_functions, build_ids, tells_namesakes_apart;
 };
 
 /* Set the first three; the rest begins as zeros. */
@@ -20,6 +21,8 @@ struct naming {
 	struct intern chains;
 	ARRAY(const struct location *) chain;
 	struct buffer made_name;
+	struct jitdump_function dumped_function;
+	struct dwarf_frame dumped_frame;
 	/* The objects that have no debug information. */
 	size_t bare_count;
 	struct buffer bare_names;
@@ -44,7 +47,7 @@ struct address {
 
 /* The files of a runtime that were asked for a name, and as they were then. */
 struct jit_sources {
-	struct object *map, *dump; /* each may be NULL */
+	struct object *files[4]; /* up to a NULL. Any more are of distant ancestors, and are not watched */
 	uint32_t version;
 	struct extent times; /* in which the answer holds */
 };
@@ -56,7 +59,8 @@ struct named_address {
 	uint32_t generation;		 /* of the objects; it holds while that stays */
 	bool is_entry_stub;		 /* of an interrupt, so the next address is no return address */
 	bool has_jit_sources;		 /* so it holds only while jit_name_holds() */
-	bool is_plain;			 /* the resolver's: it has none of those three complications */
+	bool is_outside_code;		 /* a user address that is in no executable map */
+	bool is_plain;			 /* the resolver's: it has none of those four complications */
 };
 
 /* Sets `sources` if it has any. Warns, once for each object, of what is missing. */

@@ -70,18 +70,33 @@ static const struct signal_stub riscv_stubs[] = {
 	{ .code.len = 0 },
 };
 
+static const struct span x86_64_exits[] = {
+	BYTES(0x89, 0xc7, 0x31, 0xc0, 0xb0, 60, 0x0f, 0x05),                                   /* musl's clone() */
+	BYTES(0x48, 0x89, 0xdc, 0x48, 0x8b, 0x3c, 0x24, 0x48, 0x85, 0xff),                     /* glibc's makecontext() */
+	BYTES(0xf3, 0x0f, 0x1e, 0xfa, 0x48, 0x89, 0xdc, 0x48, 0x8b, 0x3c, 0x24, 0x48, 0x85, 0xff),
+	BYTES(0x48, 0x31, 0xff, 0xe8),                                                         /* Boost.Context */
+	{ 0 },
+};
+static const struct span i386_exits[] = { BYTES(0x8d, 0x24, 0x9c, 0x83, 0x3c, 0x24, 0), { 0 } }; /* makecontext() */
+static const struct span arm_exits[] = { BYTES(0x4f, 0xf0, 1, 0x07, 0, 0xdf), { 0 } };           /* clone() */
+
+const struct arch powerpc_arch = {
+	.elf_machine = ELF_PPC64, .word = 8, .sp = 1, .link = POWERPC_LINK, .fp = NONE, .decoder = decode_powerpc,
+};
+
 static const struct arch arches[] = {
 	{
 		"[xi]*86*", ELF_X86_64, .word = 8, .usual_masks = { 0xff0fff },
 		.registers = BYTES(0, 3, 2, 1, 4, 5, 6, 7, 16, NONE, NONE, NONE, NONE_4, 8, 9, 10, 11, 12, 13, 14, 15),
 		.pc = 16, .sp = 7, .link = NONE, .fp = 6,
 		.calls = x86_calls, .stubs = x86_64_stubs, .decoder = decode_x86,
-		.thread_exit = BYTES(0x89, 0xc7, 0x31, 0xc0, 0xb0, 60, 0x0f, 0x05),
+		.exits = x86_64_exits,
 	}, {
 		"[xi]*86*", ELF_386, .word = 4, .usual_masks = { 0xffff, 0xff0fff },
 		.registers = BYTES(0, 3, 1, 2, 6, 7, 5, 4, 8),
 		.pc = 8, .sp = 4, .link = NONE, .fp = 5,
 		.calls = x86_calls, .stubs = i386_stubs, .decoder = decode_x86,
+		.exits = i386_exits,
 	}, {
 		/* 46 is the length of SVE vectors, on which the size of a frame can depend. */
 		"a[ar][rm]*", ELF_AARCH64, .word = 8, .usual_masks = { 0x1ffffffff, 0x4001ffffffff },
@@ -96,7 +111,7 @@ static const struct arch arches[] = {
 		.pc = 15, .sp = 13, .link = 14, .fp = NONE,
 		.has_thumb_bit = true, .has_loose_tables = true,
 		.calls = arm_calls, .stubs = arm_stubs, .decoder = decode_arm,
-		.thread_exit = BYTES(0x4f, 0xf0, 1, 0x07, 0, 0xdf),
+		.exits = arm_exits,
 	}, {
 		"riscv64", ELF_RISCV, .word = 8, .usual_masks = { 0xffffffff },
 		.registers = RISCV_REGISTERS,
@@ -106,10 +121,31 @@ static const struct arch arches[] = {
 };
 /* clang-format on */
 
+const struct arch *const aarch64_arch = &arches[2];
+
 const struct arch *arch_next(const struct arch *previous, const char *kernel, size_t word)
 {
 	for (const struct arch *arch = previous ? previous + 1 : arches; arch < arches + COUNT_OF(arches); arch++)
 		if (arch->word == word && (!*kernel || !fnmatch(arch->kernels, kernel, 0)))
 			return arch;
 	return NULL;
+}
+
+const struct arch *arch_of_elf(unsigned machine)
+{
+	for (const struct arch *arch = arches; arch < arches + COUNT_OF(arches); arch++)
+		if (arch->elf_machine == machine)
+			return arch;
+	return NULL;
+}
+
+struct cfi_row arch_frameless_row(const struct arch *arch)
+{
+	int32_t pushed = arch->link == NO_REGISTER ? (int32_t)arch->word : 0;
+	struct cfi_row row = { .cfa = rule_is_register(arch->sp, pushed),
+			       .return_column = pushed ? arch->pc : arch->link };
+
+	if (pushed)
+		row.rules[arch->pc] = rule_at_cfa(-pushed);
+	return row;
 }

@@ -4,8 +4,6 @@
 
 #include "stack/unwind/lookahead/emulator.h"
 
-#define NO_REGISTER 63 /* no architecture fills it */
-
 /* The 32 bits that lie `distance` bytes before a return address, if a call came before it. */
 struct call_pattern {
 	uint32_t distance, mask, value;
@@ -37,11 +35,31 @@ struct arch {
 
 	const struct call_pattern *calls; /* ends with a distance of 0 */
 	const struct signal_stub *stubs;  /* ends with no code */
-	struct span thread_exit;      /* what a thread's function returns to, in a libc whose clone() has no table */
+	/* What the function of a thread or a fiber returns to, where no table says so. Ends with no code; may be NULL.
+	 */
+	const struct span *exits;
 	instruction_decoder *decoder; /* may be NULL */
 };
 
+/* An emulator of its code, which stops at the first call and watches no register. */
+static inline struct emulator arch_emulator(const struct arch *arch, bool likes_branches)
+{
+	return (struct emulator){ .word = arch->word,
+				  .sp = arch->sp,
+				  .link = arch->link,
+				  .watched = NO_REGISTER,
+				  .likes_branches = likes_branches };
+}
+
+extern const struct arch *const aarch64_arch;
+/* 64-bit PowerPC, of which only the chains that the kernel recorded are understood. */
+extern const struct arch powerpc_arch;
+
 /* The next one after `previous`, which may be NULL, for tasks of this word size. An empty `kernel` matches all. */
 const struct arch *arch_next(const struct arch *previous, const char *kernel, size_t word);
+/* NULL if such files cannot be unwound. */
+const struct arch *arch_of_elf(unsigned machine);
+/* The row at the first instruction of a function, and at its last. */
+struct cfi_row arch_frameless_row(const struct arch *arch);
 
 #endif

@@ -14,6 +14,10 @@ static const struct {
 			   "install its debug file, or build with -fasynchronous-unwind-tables" },
 	[END_DAMAGED_TABLE] = { "at a damaged unwind table", NULL },
 	[END_NO_CALLER] = { "where the unwind table leads to no caller", NULL },
+	[END_RED_ZONE] = { "where the word that leads to the caller lies below the dump, in the red zone", NULL },
+	[END_CHAIN_FULL] = { "at the kernel's limit on their depth", "raise the sysctl kernel.perf_event_max_stack" },
+	[END_STRAY_CALLER] = { "at a caller that is in no executable map, after code without frame pointers",
+			       "record with --call-graph dwarf, or build with -fno-omit-frame-pointer" },
 };
 
 void stack_ends_count(struct stack_ends *ends, enum stack_end end, const struct interned *object)
@@ -58,7 +62,7 @@ static void describe(const struct end_count *counted, enum stack_end end, struct
 		append(text, mem_printf(" (%s)", texts[end].remedy));
 }
 
-void stack_ends_warn(const struct stack_ends *ends, struct diag *diag)
+void stack_ends_warn(const struct stack_ends *ends, const char *what, struct diag *diag)
 {
 	struct buffer text = { 0 };
 	uint64_t short_count = 0;
@@ -76,8 +80,8 @@ void stack_ends_warn(const struct stack_ends *ends, struct diag *diag)
 		short_count += counted->count;
 	}
 	if (short_count)
-		diag_warn(diag, "%" PRIu64 " of %" PRIu64 " user stacks are cut short: %.*s", short_count,
-			  short_count + ends->by_cause[END_WHOLE].count, (int)text.len, text.data);
+		diag_warn(diag, "%" PRIu64 " of %" PRIu64 " %s are cut short: %.*s", short_count,
+			  short_count + ends->by_cause[END_WHOLE].count, what, (int)text.len, text.data);
 	free(text.data);
 }
 

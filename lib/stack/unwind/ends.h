@@ -1,4 +1,4 @@
-/* Why walks ended, counted for the one warning about stacks that are cut short. */
+/* Why stacks end, counted for the warning about those that are cut short. */
 #ifndef STACK_UNWIND_ENDS_H
 #define STACK_UNWIND_ENDS_H
 
@@ -15,11 +15,14 @@ enum stack_end {
 	END_OTHER_STACK,
 	END_UNKNOWN_MACHINE,
 	END_NO_MAP,
+	END_CHAIN_FULL,
 	/* These are the fault of the object that the last frame is in. */
 	END_NO_FILE,
 	END_NO_TABLE,
 	END_DAMAGED_TABLE,
 	END_NO_CALLER,
+	END_RED_ZONE,
+	END_STRAY_CALLER,
 	STACK_END_COUNT
 };
 
@@ -36,7 +39,8 @@ struct stack_ends {
 
 /* `object` is the name of the one to blame, or NULL. */
 void stack_ends_count(struct stack_ends *ends, enum stack_end end, const struct interned *object);
-void stack_ends_warn(const struct stack_ends *ends, struct diag *diag);
+/* `what` names the stacks that were counted. */
+void stack_ends_warn(const struct stack_ends *ends, const char *what, struct diag *diag);
 void stack_ends_free(struct stack_ends *ends);
 
 #endif

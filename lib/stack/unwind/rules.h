@@ -1,25 +1,10 @@
-/* The rule that leads from a frame at some address to its caller: which of the methods gives it, and their cache. */
+/* The rule that leads from a frame at some address of a process to its caller: whose code that is, and the cache. */
 #ifndef STACK_UNWIND_RULES_H
 #define STACK_UNWIND_RULES_H
 
 #include "stack/objects.h"
-#include "stack/unwind/arch.h"
-#include "stack/unwind/ends.h"
-
-/* How the walk came to an address. */
-enum arrival {
-	ARRIVAL_EXACT,	 /* the thread was stopped there */
-	ARRIVAL_RETURN,	 /* it is a return address */
-	ARRIVAL_GUESSED, /* it is one only if a call comes before it */
-};
-
-enum method {
-	METHOD_NOT_A_FRAME,
-	METHOD_NONE, /* it is the last frame */
-	METHOD_TABLE,
-	METHOD_GUESS, /* an Arm table, or the code itself */
-	METHOD_FRAME_POINTER,
-};
+#include "stack/unwind/draft.h"
+#include "symbol/jitdump_function.h"
 
 /* A row without the registers that keep their value. Equal ones exist once, and most addresses share a few. */
 struct frame_rule {
@@ -28,7 +13,8 @@ struct frame_rule {
 	uint8_t end; /* the enum stack_end of a walk that gets no further */
 	uint8_t return_column, count;
 	bool is_signal_frame;
-	bool is_plain; /* only the CFA depends on a register, so the registers can be changed in place */
+	bool is_planted; /* the address was put on a new stack, and no call comes before it */
+	bool is_plain;	 /* only the CFA depends on a register, so the registers can be changed in place */
 	struct cfi_rule saved[];
 };
 
@@ -36,13 +22,16 @@ struct frame_rule {
 struct rule_scope {
 	const struct arch *arch;
 	struct view view;
+	uint64_t time;
 	uint64_t number; /* its low bits are left for an enum arrival */
 };
 
 /* Set `objects`; the rest begins as zeros. */
 struct rules {
 	struct objects *objects;
-	struct intern distinct;
+	struct intern distinct, expressions;
+	struct intern in_jitdumps; /* the rule for each place in a function of a jitdump */
+	struct jitdump_function dumped_function;
 	struct cached_rule {
 		uint64_t address, key;
 		const struct frame_rule *rule; /* NULL in an unused entry */
@@ -51,9 +40,11 @@ struct rules {
 
 #define RULE_CACHE_BITS 15
 
-struct rule_scope rules_scope(struct rules *rules, const struct arch *arch, struct view view);
+struct rule_scope rules_scope(struct rules *rules, const struct arch *arch, struct view view, uint64_t time);
 const struct frame_rule *rules_work_out(struct rules *rules, const struct rule_scope *scope, uint64_t address,
 					enum arrival arrival);
+const struct frame_rule *rules_in_jitdump(struct rules *rules, const struct rule_scope *scope, uint64_t address,
+					  enum arrival arrival);
 void rules_free(struct rules *rules);
 
 static inline struct cached_rule *rules_entry(const struct rules *rules, uint64_t key, uint64_t address)
@@ -69,7 +60,8 @@ static inline const struct frame_rule *rules_find(struct rules *rules, const str
 
 	if (UNLIKELY(entry->address != address || entry->key != key || !entry->rule))
 		*entry = (struct cached_rule){ address, key, rules_work_out(rules, scope, address, arrival) };
-	return entry->rule;
+	return UNLIKELY(entry->rule->method == METHOD_JITDUMP) ? rules_in_jitdump(rules, scope, address, arrival)
+							       : entry->rule;
 }
 
 #endif

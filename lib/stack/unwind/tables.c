@@ -1,5 +1,7 @@
 #include "stack/unwind/tables.h"
 
+#include "stack/unwind/arch.h"
+
 #define SEGMENT_EH_FRAME_HEADER 0x6474e550
 #define SEGMENT_ARM_EXIDX 0x70000001
 
@@ -30,8 +32,11 @@ static struct binary_section find_eh_frame(struct cfi_table *table, struct elf *
 	struct binary_section header = loaded_part(elf, SEGMENT_EH_FRAME_HEADER, ".eh_frame_hdr");
 	const struct elf_section *section = elf_section_named(elf, ".eh_frame");
 
-	if (cfi_read_header(table, span_at(header.bytes), header.address) && (table->pairs.len || !section))
+	/* `perf inject --jit` puts the table in no segment. */
+	if (cfi_read_header(table, span_at(header.bytes), header.address) &&
+	    (!section || (table->pairs.len && !elf_bytes_at(elf, table->address).failed)))
 		return (struct binary_section){ elf_bytes_at(elf, table->address), table->address };
+	table->pairs.len = 0;
 	return (struct binary_section){ elf_section_bytes(elf, section), section ? section->address : 0 };
 }
 
@@ -73,6 +78,29 @@ static struct exidx exidx_of(struct elf *elf)
 	return (struct exidx){ elf, { (const char *)part.bytes.pos, part.bytes.left }, part.address };
 }
 
+const struct gopclntab *unwind_tables_go(struct unwind_tables *tables, const struct binary *binary)
+{
+	if (!tables->has_sought_go)
+		gopclntab_open(&tables->go, &binary->file);
+	tables->has_sought_go = true;
+	return &tables->go;
+}
+
+/* Go's own table has only the size of each frame. Where there is a link register, that is saved at the bottom. */
+static bool go_row(struct unwind_tables *tables, const struct binary *binary, uint64_t address, struct cfi_row *row)
+{
+	const struct arch *arch = arch_of_elf(binary->file.machine);
+	uint32_t size;
+
+	if (!arch || !gopclntab_frame_size(unwind_tables_go(tables, binary), address, &size))
+		return false;
+	*row = arch_frameless_row(arch);
+	row->cfa.offset += (int32_t)size;
+	if (size && arch->link != NO_REGISTER)
+		row->rules[arch->link] = rule_at_cfa(-(int32_t)size);
+	return true;
+}
+
 enum cfi_result unwind_tables_row(struct unwind_tables *tables, struct binary *binary, uint64_t address,
 				  struct cfi_row *row, bool *is_exact)
 {
@@ -83,6 +111,8 @@ enum cfi_result unwind_tables_row(struct unwind_tables *tables, struct binary *b
 	*is_exact = result == CFI_FOUND;
 	if (result == CFI_FOUND)
 		return cfi_row_at(&fde, address, row) ? CFI_FOUND : CFI_DAMAGED;
+	if ((*is_exact = go_row(tables, binary, address, row)))
+		return CFI_FOUND;
 	exidx = exidx_of(&binary->file);
 	of_exidx = exidx_row(&exidx, address, row);
 	return of_exidx == CFI_NOT_COVERED ? result : of_exidx;

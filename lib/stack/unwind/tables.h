@@ -4,12 +4,15 @@
 
 #include "elf/binary.h"
 #include "stack/unwind/exidx.h"
+#include "symbol/gopclntab.h"
 
 enum { TABLE_EH_FRAME, TABLE_DEBUG_FRAME, CFI_TABLE_COUNT };
 
 /* All zeros is a set of which none is open. Addresses are the ELF file's own. */
 struct unwind_tables {
 	struct cfi_table cfi[CFI_TABLE_COUNT];
+	struct gopclntab go;
+	bool has_sought_go;
 };
 
 /* `is_exact` tells whether the table that gave the row is meant to hold at every instruction. */
@@ -18,6 +21,8 @@ enum cfi_result unwind_tables_row(struct unwind_tables *tables, struct binary *b
 /* The function that holds the address, as far as the tables know. */
 bool unwind_tables_function(struct unwind_tables *tables, struct binary *binary, uint64_t address,
 			    struct extent *function);
+/* A table without functions unless the binary is a Go program. */
+const struct gopclntab *unwind_tables_go(struct unwind_tables *tables, const struct binary *binary);
 void unwind_tables_free(struct unwind_tables *tables);
 
 #endif

@@ -1,25 +1,6 @@
 #include "stack/unwind/unwinder.h"
 
-#include <stdio.h>
-
 #include "perf/wire.h"
-
-void unwinder_note(struct unwinder *u, const struct record *r)
-{
-	enum perf_kind kind = perf_kind_of(r);
-
-	if (kind == KIND_HEADER) {
-		u->big = record_number(r, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
-	} else if (kind == KIND_FEATURE && record_number(r, FEATURE_NAME, 0) == FEAT_ARCH) {
-		snprintf(u->kernel, sizeof u->kernel, "%.*s", SPAN_ARGS(record_span(r, FEATURE_VALUE)));
-		memset(u->arches, 0, sizeof u->arches);
-	} else if ((kind == KIND_MMAP || kind == KIND_MMAP2) && record_number(r, MMAP_MODE, MODE_USER) == MODE_USER) {
-		uint64_t last = record_number(r, MMAP_ADDR, 0) + record_number(r, MMAP_LEN, 0) - 1;
-
-		if (last >> 63 == 0)
-			u->user_address_bits |= UINT64_MAX >> __builtin_clzll(last | 1);
-	}
-}
 
 bool sample_has_dump(const struct sampled_event *event, const struct record *r)
 {
@@ -89,11 +70,11 @@ static const struct arch *arch_of(struct unwinder *u, const struct sampled_event
 	bool is_64_bit = record_number(r, SAMPLE_USER_ABI, REGS_ABI_64) != REGS_ABI_32;
 	size_t word = is_64_bit ? 8 : 4;
 
-	if (!*u->kernel)
+	if (!*u->machine.kernel)
 		return guess_arch(word, event, r, view);
-	if (!u->arches[is_64_bit])
-		u->arches[is_64_bit] = arch_next(NULL, u->kernel, word);
-	return u->arches[is_64_bit];
+	if (!u->machine.arches[is_64_bit])
+		u->machine.arches[is_64_bit] = arch_next(NULL, u->machine.kernel, word);
+	return u->machine.arches[is_64_bit];
 }
 
 /* The kernel copies less than was asked for if it meets a page that is not in memory, or the top of the stack. */
@@ -106,8 +87,8 @@ static enum stack_end blame_dump(struct unwinder *u, const struct sampled_event 
 	return END_DUMP_FULL;
 }
 
-static void count_end(struct unwinder *u, const struct sampled_event *event, const struct walk *walk,
-		      enum stack_end end)
+static enum stack_end count_end(struct unwinder *u, const struct sampled_event *event, const struct walk *walk,
+				enum stack_end end)
 {
 	const struct map *map;
 
@@ -116,33 +97,33 @@ static void count_end(struct unwinder *u, const struct sampled_event *event, con
 		end = blame_dump(u, event, walk->frame.dump.len);
 	map = end >= END_NO_FILE ? view_find(walk->scope.view, walk->pc) : NULL;
 	stack_ends_count(&u->ends, end, map ? map->object->name : NULL);
+	return end;
 }
 
-void unwinder_add_frames(struct unwinder *u, const struct sampled_event *event, const struct record *r,
-			 struct view view, chain_entries *chain)
+enum stack_end unwinder_add_frames(struct unwinder *u, const struct sampled_event *event, const struct record *r,
+				   struct view view, chain_entries *chain)
 {
 	const struct arch *arch = arch_of(u, event, r, view);
 	struct walk walk;
 
 	if (!arch || !load_sample(&walk.frame, arch, event, r)) {
 		stack_ends_count(&u->ends, END_UNKNOWN_MACHINE, NULL);
-		return;
+		return END_UNKNOWN_MACHINE;
 	}
 	walk.rules = &u->rules;
-	walk.scope = rules_scope(&u->rules, arch, view);
+	walk.scope = rules_scope(&u->rules, arch, view, r->time);
 	walk.frame.dump = record_span(r, SAMPLE_USER_STACK);
 	walk.frame.dump_address = walk.frame.registers[arch->sp];
 	walk.frame.word = arch->word;
-	walk.frame.big = u->big;
-	walk.frame.has_read_past_dump = false;
-	/* The recording does not say which bits hold a signature, but none that a map uses can. */
-	walk.address_mask = arch->signs_addresses ? u->user_address_bits : UINT64_MAX << arch->has_thumb_bit;
-	count_end(u, event, &walk, walk_stack(&walk, chain));
+	walk.frame.big = u->machine.big;
+	walk.frame.has_read_past_dump = walk.frame.has_read_red_zone = false;
+	walk.address_mask = arch->signs_addresses ? u->machine.user_address_bits : UINT64_MAX << arch->has_thumb_bit;
+	return count_end(u, event, &walk, walk_stack(&walk, chain));
 }
 
 void unwinder_finish(struct unwinder *u, struct diag *diag)
 {
-	stack_ends_warn(&u->ends, diag);
+	stack_ends_warn(&u->ends, "user stacks", diag);
 	stack_ends_free(&u->ends);
 	rules_free(&u->rules);
 }

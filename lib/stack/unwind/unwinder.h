@@ -3,6 +3,7 @@
 #define STACK_UNWIND_UNWINDER_H
 
 #include "stack/events.h"
+#include "stack/unwind/machine.h"
 #include "stack/unwind/walk.h"
 
 /* The fields of SAMPLE that it reads. */
@@ -13,20 +14,14 @@ struct unwinder {
 	struct rules rules;
 	struct stack_ends ends;
 
-	/* Of the machine that recorded. */
-	char kernel[32]; /* `uname -m`; empty if not known */
-	bool big;
-	uint64_t user_address_bits;
-	const struct arch *arches[2]; /* of its 32-bit and 64-bit tasks; NULL until one is seen */
+	struct machine machine;
 };
 
-/* Takes any record, and notes those that tell of the machine. */
-void unwinder_note(struct unwinder *unwinder, const struct record *record);
 /* Whether the SAMPLE was recorded for unwinding. Its dump can still be empty. */
 bool sample_has_dump(const struct sampled_event *event, const struct record *sample);
 /* As walk_stack(), and counts how it ended. */
-void unwinder_add_frames(struct unwinder *unwinder, const struct sampled_event *event, const struct record *r,
-			 struct view view, chain_entries *chain);
+enum stack_end unwinder_add_frames(struct unwinder *unwinder, const struct sampled_event *event, const struct record *r,
+				   struct view view, chain_entries *chain);
 /* Warns of the stacks that were cut short, and frees all. */
 void unwinder_finish(struct unwinder *unwinder, struct diag *diag);
 

@@ -101,6 +101,7 @@ static void restore_registers(struct walk *walk, const struct step *step, uint64
 		set_register(frame, saved->target, is_known, value);
 	}
 	frame->has_read_past_dump = callee->has_read_past_dump;
+	frame->has_read_red_zone = callee->has_read_red_zone;
 }
 
 static bool is_sound_frame_record(const struct walk *walk, uint64_t record)
@@ -166,6 +167,8 @@ static enum stack_end why_stuck(const struct walk *walk, const struct step *step
 		return END_WHOLE;
 	if (!is_on_dumped_stack(&walk->frame, sp))
 		return END_OTHER_STACK;
+	if (walk->frame.has_read_red_zone && step->arrival == ARRIVAL_EXACT && step->rule->method == METHOD_TABLE)
+		return END_RED_ZONE;
 	return walk->frame.has_read_past_dump ? END_DUMP_FULL : step->rule->end;
 }
 
@@ -181,7 +184,7 @@ enum stack_end walk_stack(struct walk *walk, chain_entries *chain)
 		uint64_t sp = walk->frame.registers[arch->sp], pc;
 		bool is_guess = rule->method != METHOD_TABLE || step.is_sp_vague;
 
-		if (step.arrival == ARRIVAL_EXACT || rule->is_signal_frame)
+		if (step.arrival == ARRIVAL_EXACT || rule->is_signal_frame || rule->is_planted)
 			*ARRAY_ADD(chain) = MARKER_USER;
 		*ARRAY_ADD(chain) = walk->pc;
 		if (rule->method <= METHOD_NONE || depth == DEPTH_LIMIT)
@@ -192,7 +195,8 @@ enum stack_end walk_stack(struct walk *walk, chain_entries *chain)
 		step.is_sp_vague = rule->method == METHOD_FRAME_POINTER && arch->frame_record_floats;
 		step.rule = rules_find(walk->rules, &walk->scope, pc, step.arrival);
 		if (step.rule->method == METHOD_NOT_A_FRAME)
-			return !pc && rule->method != METHOD_FRAME_POINTER ? END_WHOLE : rule->end;
+			return !pc && rule->method != METHOD_FRAME_POINTER && rule->end != END_OTHER_STACK ? END_WHOLE
+													   : rule->end;
 		walk->pc = pc;
 	}
 }

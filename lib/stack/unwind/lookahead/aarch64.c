@@ -27,10 +27,9 @@ static void add_immediate(struct emulator *e, uint32_t word)
 	unsigned to = FIELD_AT(4, 0), from = FIELD_AT(9, 5);
 	int64_t amount = (int64_t)FIELD_AT(21, 10) << 12 * FIELD_AT(22, 22);
 
-	if ((to == SP || to == FP) && (from == SP || from == FP))
+	/* Code that aligns its stack may keep the old pointer in any register. */
+	if (to == SP || from == SP || (to == FP && from == FP))
 		emulate_add(e, to, from, FIELD_AT(30, 30) ? -amount : amount);
-	else if (to == SP)
-		emulate_forget(e, SP);
 }
 
 static void follow_stack(struct emulator *e, uint32_t word)
@@ -65,7 +64,7 @@ enum flow decode_aarch64(struct emulator *e, struct cursor *code)
 		return emulate_branch(e, FLOW_BRANCH, 4 * SIGNED_AT(18, 5));
 	if (word == 0xd65f03c0 || IS(0xfffffbff, 0xd65f0bff)) /* ret, retaa */
 		return FLOW_RETURN;
-	if (word == 0xd61f0220) /* br x17, as in the PLT */
+	if (IS(0xffffffdf, 0xd61f0200)) /* br x16 or x17, as in the PLT */
 		return FLOW_TAIL_CALL;
 	if (IS(0xfefff000, 0xd61f0000)) /* br */
 		return FLOW_INDIRECT;

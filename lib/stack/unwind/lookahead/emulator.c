@@ -22,6 +22,13 @@ void emulate_forget(struct emulator *e, unsigned number)
 	e->registers[number].kind = SYMBOLIC_UNKNOWN;
 }
 
+void emulate_lost_link(struct emulator *e)
+{
+	e->has_lost_link = true;
+	if (e->link != NO_REGISTER)
+		emulate_forget(e, e->link);
+}
+
 static struct symbolic load(const struct emulator *e, struct symbolic address)
 {
 	if (address.kind != SYMBOLIC_SUM)
@@ -33,9 +40,9 @@ static struct symbolic load(const struct emulator *e, struct symbolic address)
 }
 
 /* Registers are saved before a function does much else, so the first stores are those that matter. */
-void emulate_transfer(struct emulator *e, bool is_load, unsigned number, int64_t offset)
+void emulate_transfer_at(struct emulator *e, bool is_load, unsigned number, unsigned base, int64_t offset)
 {
-	struct symbolic address = plus(e->registers[e->sp], offset);
+	struct symbolic address = plus(e->registers[base], offset);
 
 	if (is_load)
 		e->registers[number] = load(e, address);
@@ -82,13 +89,20 @@ enum flow emulator_run(struct emulator *e, instruction_decoder *decoder, const s
 	for (unsigned i = 0; i < DWARF_REGISTERS; i++)
 		e->registers[i] = (struct symbolic){ SYMBOLIC_SUM, i, 0 };
 	e->address = address;
+	e->elf = elf;
 	for (unsigned step = 0; step < LOOKAHEAD_LIMIT; step++) {
 		size_t left = code.left;
 		enum flow flow;
 
-		/* Instructions are little-endian even where data is not. */
-		code.big = false;
+		/* Only PowerPC's instructions have the byte order of its data. */
+		code.big = elf->big && elf->machine == ELF_PPC64;
 		flow = decoder(e, &code);
+		if (!code.failed && !is_first_value_of(e->registers[e->watched], e->watched))
+			return FLOW_WATCHED;
+		if (flow == FLOW_CALL && e->passes_calls) {
+			emulate_lost_link(e);
+			flow = FLOW_NEXT;
+		}
 		if (code.failed || flow == FLOW_UNKNOWN || (flow == FLOW_INDIRECT && !has_left_frame(e)))
 			break;
 		if (flow == FLOW_TAIL_CALL)
@@ -103,9 +117,17 @@ enum flow emulator_run(struct emulator *e, instruction_decoder *decoder, const s
 	return FLOW_UNKNOWN;
 }
 
+bool emulator_has_saved(const struct emulator *e, unsigned number)
+{
+	for (size_t i = 0; i < e->store_count; i++)
+		if (is_first_value_of(e->stores[i].value, number))
+			return true;
+	return false;
+}
+
 static struct cfi_rule rule_for(struct symbolic value, unsigned number, struct symbolic cfa)
 {
-	if (value.kind == SYMBOLIC_SUM && value.base == number && !value.offset)
+	if (is_first_value_of(value, number))
 		return (struct cfi_rule){ .kind = RULE_SAME };
 	if (value.kind == SYMBOLIC_LOADED && value.base == cfa.base)
 		return rule_at_cfa((int32_t)(value.offset - cfa.offset));

@@ -134,9 +134,10 @@ static void clobber(struct emulator *e, unsigned number)
 		emulate_forget(e, e->sp);
 }
 
+/* Code that aligns its stack may keep the old pointer in any register. */
 static void add(struct emulator *e, unsigned to, unsigned from, int64_t amount)
 {
-	if ((to == SP || to == BP) && (from == SP || from == BP))
+	if ((to == SP && from < NO_BASE) || from == SP || (to == BP && from == BP))
 		emulate_add(e, dwarf_number(e, to), dwarf_number(e, from), amount);
 	else
 		clobber(e, to);

@@ -1,0 +1,15 @@
+/* OCaml's names: camlGrid__fib_81 is Grid.fib_81. */
+#ifndef DEMANGLE_OCAML_H
+#define DEMANGLE_OCAML_H
+
+#include "base/buffer.h"
+
+static inline bool looks_like_ocaml(struct span name)
+{
+	return name.len > 4 && name.data[4] >= 'A' && name.data[4] <= 'Z' && span_starts(name, "caml");
+}
+
+/* The text, in `to`, or `name` itself if it names no member of a module. */
+struct span ocaml_demangle(struct span name, struct buffer *to);
+
+#endif
