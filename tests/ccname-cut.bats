@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # No caller is skipped or invented, and a stack that is cut short says so.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 load helpers/cases
 load helpers/unwind
@@ -69,6 +70,31 @@ recorded() {
 	unwinds <<<'0 s0=0x1016 fp=0x8040: 0x1016 s2'
 }
 
+@test "a function that has a stub make its frame, as in V8's baseline code, is passed by the frame pointer" {
+	machine x86_64
+	fde 0x1000 1 ''
+	# At 0x1010: call the stub; call; jump to the stub that returns.
+	code="e800000000 e800000000 ffe0"
+	load=$(jit_record 0 1 "$(num 4 1 1)$(num 8 0 0x5000 12 0)$(strings_hex f)${code// /}")
+	bytes "$(jit_header)$load" >jit-1.dump
+	program c3
+	sample 0 s0=0x500a fp=0x8040 >in
+	sed -i '1i MMAP2 0 - 1 1 mode=user addr=0x5000 len=4096 path=//anon\nMMAP2 0 - 1 1 mode=user addr=0x6000 len=4096 path=/jit-1.dump' in
+	same "$(ccname -q --symfs . -F ip in | sed -n '2,3s/0x0*//p' | xargs)" "500a $(printf %x $((0x2008 + 9 * 8)))"
+}
+
+@test "a pointer to a function is not kept as the last caller of a chain that went astray" {
+	machine x86_64
+	fde 0x1000 1 ''
+	program "c3 $(printf '90%.0s' {1..15})"
+	chain() {
+		printf '%s\n' 'MMAP2 - - 1 1 mode=user addr=0x0 len=20480 path=/program' "SAMPLE 1 - 1 1 mode=user chain=$USER,$1" |
+			ccname -q --symfs . -F ip | sed 's/0x0*//' | xargs
+	}
+	same "$(chain 0x1000,0x2008,0x1008,0x100c,0x7f00)" '1000 2008'
+	same "$(chain 0x1008,0x7f00)" 1008
+}
+
 @test "a table that needs a word below the dump is not blamed" {
 	case_files
 	same "$(stacks_of red-zone)" 'red-zone;[cut];rounds'
@@ -112,9 +138,9 @@ go_stack() {
 }
 
 @test "V8's lines are moved back to their code" {
-	lines=$(jit_record 2 1 "$(num 8 0x5000 2 0x5040 7)$(strings_hex a.js)$(num 8 0x5044 8)ff00")
+	table=$(jit_record 2 1 "$(num 8 0x5000 2 0x5040 7)$(strings_hex a.js)$(num 8 0x5044 8)ff00")
 	load=$(jit_record 0 1 "$(num 4 1 1)$(num 8 0 0x5000 8 0)$(strings_hex f)9090909090909090")
-	bytes "$(num 4 0x4a695444 1 40 62 0xdeadbeef 1)$(num 8 0 0)$lines$load" >jit-1.dump
+	bytes "$(num 4 0x4a695444 1 40 62 0xdeadbeef 1)$(num 8 0 0)$table$load" >jit-1.dump
 	same "$(ccname --symfs . -F sym,file,line <<-E | xargs
 		MMAP2 0 - 1 1 mode=user addr=0x5000 len=4096 path=//anon
 		MMAP2 0 - 1 1 mode=user addr=0x6000 len=4096 path=/jit-1.dump

@@ -15,7 +15,8 @@ in_place() {
 
 @test "a file without a recorded build id is not used if it was written after the recording" {
 	install_as x86_64.so lib.so
-	touch -d '100 seconds ago' lib.so
+	# As in perf's cache. Only then is the mtime believed.
+	ln lib.so link && touch -d '100 seconds ago' lib.so
 	in_place 1 | grep -v HOSTNAME >in
 	same "$(names in)" hidden_helper
 	touch -d '200 seconds ago' in
@@ -29,7 +30,7 @@ in_place() {
 @test "on a pipe, the time of the map shows that; and a later map of the same file is named" {
 	install_as x86_64.so lib.so
 	now=$(date +%s)
-	touch -d "@$((now - 100))" lib.so
+	ln lib.so link && touch -d "@$((now - 100))" lib.so
 	same "$(in_place $((now - 50)) | names)" hidden_helper
 	same "$({ in_place $((now - 150)) && in_place $((now - 50)); } | names)" '- hidden_helper'
 	# perf has read the build id of the second file.
@@ -38,6 +39,45 @@ in_place() {
 		echo "FEATURE - - - - name=SAMPLE_TIME last=$((now - 50))"
 		in_place $((now - 150)) && in_place $((now - 50))
 	} | names)" '- hidden_helper'
+}
+
+@test "a copy that keeps the old time of modification is a write too" {
+	install_as x86_64.so lib.so
+	cp -p lib.so saved
+	in_place 1 | grep -v HOSTNAME >in
+	same "$(names in)" hidden_helper
+	sleep 0.05 && cp -p saved lib.so
+	same "$(names in)" -
+}
+
+@test "the end of the recording dates a write where the clocks cannot, also one of a new file at the path" {
+	install_as x86_64.so lib.so
+	now=$(date +%s)
+	ln lib.so link && touch -d "@$((now - 100))" lib.so
+	{
+		echo "BUILD_ID - - - - mode=user build_id=$ID path=$PWD/lib.so"
+		echo 'FEATURE - - - - name=SAMPLE_TIME last=2000000020'
+		in_place 2000000005 && in_place 2000000015
+	} | grep -v ATTR >in
+	touch -d "@$((now - 90)).5" in
+	same "$(names in)" '- hidden_helper'
+	mkdir -p "$CACHE" && cp lib.so "$CACHE/elf"
+	sed -i '$d' in
+	sleep 0.05 && cp lib.so new && mv new lib.so && touch -d "+10 seconds" in
+	same "$(PERF_BUILDID_DIR=$PWD/.debug names in)" -
+}
+
+@test "a live pipeline notices a file that is rewritten after it was read" {
+	install_as x86_64.so lib.so
+	live() {
+		in_place "$(date +%s.%N)"
+		eventually grep -q . frames
+		sleep 0.2 && cat "$(fixture stack/elf/stripped.so)" >lib.so && sleep 0.1
+		in_place "$(date +%s.%N)"
+	}
+	: >frames
+	live | ccname -q -F sym >frames
+	same "$(xargs <frames)" 'hidden_helper lib.so+0x1030'
 }
 
 @test "a deleted file is read from its process, or from a copy under --symfs" {

@@ -42,6 +42,7 @@ REPORT=(--report --no-children --sort sym)
 }
 
 @test "OCaml's names are demangled" {
+	# shellcheck disable=SC2016
 	printf '%s 1\n' camlGrid__fib_81 'camlGrid__$2b$21_83' camlStdlib__List.map_4 'camlGrid$face_9' caml_alloc camlFlat >in
 	same "$(names in)" 'Grid.fib_81 Grid.+!_83 Stdlib.List.map_4 Grid.face_9 caml_alloc camlFlat'
 }
@@ -94,6 +95,18 @@ step (part1.cc) (inlined),step (part2.cc) (inlined),work (part1.cc),work (part2.
 	same "$(ccname --kallsyms symbols "${REPORT[@]}" --base in -F sym in | sort | xargs)" 'other work'
 }
 
+@test "inlined functions of one name in sources of one name have two rows" {
+	needs_native
+	mkdir a b
+	for part in a b; do
+		echo "volatile int $part; static inline void step(void) { $part++; } void run_$part(void) { step(); }" >$part/util.c
+	done
+	cc -O2 -g -shared -fPIC -o lib.so a/util.c b/util.c
+	# shellcheck disable=SC2046
+	mapped path=/lib.so $(nm lib.so | awk '/ run_/ { print "0x" $1 }') >in
+	same "$(ccname -S --symfs . "${REPORT[@]}" in | symbols_in)" 'step (a/util.c) (inlined),step (b/util.c) (inlined),'
+}
+
 @test "a table shows as much of each source path as tells it apart" {
 	printf 'FRAME - - 1 1 sym=f file=%s line=3\n' /src/a/mod.rs /src/b/mod.rs /x/c/b/mod.rs /src/main.rs mod.rs >in
 	same "$(ccname --report --sort srcline in | awk '!/^#/ { print $3 }' | sort | xargs)" \
@@ -113,6 +126,10 @@ step (part1.cc) (inlined),step (part2.cc) (inlined),work (part1.cc),work (part2.
 		on folded-$linker --fold >/dev/null
 		same "$(grep -c 'the linker folded identical functions' warnings)" 1
 	done
+	# Names that hold one another are not aliases for that.
+	sed -i 's/never_runs_at_all/hot_and_never_run/; s/other_name/hot_and_ne/' folded-lld
+	on folded-lld --fold >/dev/null
+	contains "$(cat warnings)" 'the linker folded'
 	on folded-none --fold >/dev/null
 	same "$(cat warnings)" ''
 }

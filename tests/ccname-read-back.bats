@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # FRAME lines and shards give the answer of the whole recording, or say that they cannot.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 load helpers/stack
 load helpers/cases

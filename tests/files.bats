@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The files that the tools write, and data that must not be dropped in silence.
+# shellcheck disable=SC2154 # run sets stderr
 load common
 
 modes() {

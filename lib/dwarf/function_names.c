@@ -9,6 +9,7 @@
 #define NESTING_MAX 64
 #define SIBLINGS_MAX 256 /* that are looked at for lambdas on the same line */
 #define QUALIFIED_MAX (64 * KIB)
+#define TELLING_DIRECTORIES 2
 #define CALL_OPERATOR "operator()"
 
 /* What an entry says of a function, a class or a namespace, together with the entries that it refers to. */
@@ -163,6 +164,20 @@ static void qualify(struct dwarf_function *function, const struct declaration *d
 	free(text.data);
 }
 
+/* Sources in several directories may share a name. A header's path depends on what includes it, so is of no use. */
+static struct span telling_end_of(struct span path)
+{
+	static const char *const suffixes[] = { ".c", ".cc", ".cpp", ".cxx", ".C" };
+	size_t start = path.len, slashes = 0;
+	bool is_source = false;
+
+	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+		is_source |= span_ends(path, suffixes[i]);
+	while (start && (path.data[start - 1] != '/' || (is_source && ++slashes <= TELLING_DIRECTORIES)))
+		start--;
+	return span_from(path, start);
+}
+
 /* Rust's names have their whole paths, but the closures of one function may share one. */
 static struct span definition_of(const struct dwarf_unit *unit, const struct declaration *d)
 {
@@ -172,7 +187,7 @@ static struct span definition_of(const struct dwarf_unit *unit, const struct dec
 
 	if (!d->unit_of_file || (is_rust ? !span_starts(d->name, "{") : d->is_external))
 		return span_of("");
-	file = base_name(line_table_path(line_table_header_of(d->unit_of_file), (uint32_t)d->file));
+	file = telling_end_of(line_table_path(line_table_header_of(d->unit_of_file), (uint32_t)d->file));
 	if (!is_rust || !file.len)
 		return file;
 	text = arena_alloc(&unit->file->reader->arena, file.len + 2 * PUT_MAX);

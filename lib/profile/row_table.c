@@ -131,7 +131,7 @@ static struct span cell_of(struct row_table *table, const struct row *row, unsig
 		text = row_symbol(row, room);
 		buffer_add(&table->cell, text.data, text.len);
 		if (namesakes_defined_at(table->namesakes, label))
-			add_remark(&table->cell, label->defined_at->text);
+			add_remark(&table->cell, short_path_of(&table->definitions, label->defined_at));
 		if (!row->counters[ROW_IS_REAL])
 			add_remark(&table->cell, span_of("inlined"));
 		return buffer_span(&table->cell);
@@ -169,8 +169,12 @@ void row_table_begin(struct row_table *table, struct output *out, struct row_lis
 	const struct sort_keys *keys = list.rows->keys;
 
 	*table = (struct row_table){ .keys = keys, .namesakes = list.namesakes };
-	for (size_t i = 0; keys->uses[BY_SRCLINE] && i < list.count; i++)
-		short_paths_add(&table->files, row_at(list.rows, list.items[i].item).label->file);
+	for (size_t i = 0; i < list.count; i++) {
+		const struct location *label = row_at(list.rows, list.items[i].item).label;
+
+		short_paths_add(&table->files, label->file);
+		short_paths_add(&table->definitions, namesakes_defined_at(table->namesakes, label));
+	}
 	for (size_t i = 0; i < keys->count; i++) {
 		table->column_keys[table->key_count++] = keys->order[i];
 		if (keys->order[i] == BY_TID && !keys->uses[BY_COMM])
@@ -200,6 +204,7 @@ void row_table_print_keys(struct row_table *table, const struct row *row)
 void row_table_end(struct row_table *table)
 {
 	short_paths_free(&table->files);
+	short_paths_free(&table->definitions);
 	arena_free(&table->headings);
 	free(table->cell.data);
 }

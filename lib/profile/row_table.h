@@ -27,7 +27,7 @@ struct row_table {
 	unsigned column_keys[SORT_KEYS_MAX + 1];
 	size_t key_count;
 	struct namesakes *namesakes;
-	struct short_paths files;
+	struct short_paths files, definitions;
 	struct arena headings;
 	struct buffer cell;
 };

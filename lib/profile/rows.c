@@ -47,11 +47,16 @@ void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t eve
 	rows->weight = weight;
 }
 
-static bool tells_apart(const struct sort_keys *keys, struct span defined_at)
+/* Between two builds, addresses and lines change, and so may the directories. */
+static const struct interned *telling_definition(struct rows *rows, const struct interned *defined_at)
 {
-	bool is_file = !span_starts(defined_at, "0x") && !memchr(defined_at.data, ':', defined_at.len);
+	struct span text = defined_at->text;
 
-	return keys->namesakes == NAMESAKES_APART || (keys->namesakes == NAMESAKES_APART_BY_FILE && is_file);
+	if (rows->keys->namesakes != NAMESAKES_APART_BY_FILE)
+		return rows->keys->namesakes == NAMESAKES_APART ? defined_at : NULL;
+	return span_starts(text, "0x") || memchr(text.data, ':', text.len)
+		       ? NULL
+		       : locations_name(rows->locations, base_name(text));
 }
 
 /* Locations that the keys cannot tell apart share a label. Bare offsets mean something only in their object. */
@@ -63,8 +68,8 @@ static const struct location *label_of(struct rows *rows, const struct location 
 
 	if (uses[BY_SYM])
 		label.sym = has_only_names ? function_name(rows->locations, location) : location->sym;
-	if (label.sym && location->defined_at && tells_apart(rows->keys, location->defined_at->text))
-		label.defined_at = location->defined_at;
+	if (label.sym && location->defined_at)
+		label.defined_at = telling_definition(rows, location->defined_at);
 	if (uses[BY_LEVEL] || (uses[BY_SYM] && !has_only_names))
 		label.mode = location->mode;
 	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !label.sym)))

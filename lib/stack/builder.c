@@ -1,5 +1,7 @@
 #include "stack/builder.h"
 
+#include "stack/unwind/false_callers.h"
+
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
 #include "stack/layout/frame_lines.h"
@@ -87,10 +89,11 @@ static void hand_on_named(struct stack_builder *builder, struct sample *sample)
 					    count ? builder->named.frames.items : NULL });
 }
 
-NEVER_INLINE void cut_at_stray_caller(struct stack_builder *builder, struct sample *sample)
+NEVER_INLINE void cut_at_stray_caller(struct stack_builder *builder, struct sample *sample, uint64_t time)
 {
-	const struct resolver *resolver = &builder->resolver;
+	struct resolver *resolver = &builder->resolver;
 
+	drop_false_callers(resolver, &builder->callchains.caller_verdicts, sample->pid, time);
 	if (!sample->is_cut)
 		stack_ends_count(&builder->callchains.ends, END_STRAY_CALLER,
 				 resolver->frames.items[resolver->frames.count - 1].location->dso);
@@ -102,7 +105,7 @@ ALWAYS_INLINE void end_chain(struct stack_builder *builder, struct sample *sampl
 			     const struct value *chain)
 {
 	if (UNLIKELY(!resolver_add_chain(&builder->resolver, sample, time, context, chain)))
-		cut_at_stray_caller(builder, sample);
+		cut_at_stray_caller(builder, sample, time);
 	builder->callchains.ends.by_cause[END_WHOLE].count += !sample->is_cut;
 }
 

@@ -160,6 +160,7 @@ void callchains_finish(struct callchains *c)
 	unwinder_finish(&c->unwinder, c->diag);
 	stack_ends_warn(&c->ends, "callchains", c->diag);
 	stack_ends_free(&c->ends);
+	table_free(&c->caller_verdicts);
 	link_states_free(&c->link_states);
 	free(c->entries.items);
 }

@@ -17,7 +17,8 @@ struct callchains {
 	chain_entries entries;
 	struct unwinder unwinder;
 	struct link_states link_states;
-	struct stack_ends ends; /* of the chains that the kernel recorded */
+	struct table caller_verdicts; /* for drop_false_callers() */
+	struct stack_ends ends;	      /* of the chains that the kernel recorded */
 };
 
 /* Takes any record but a sample. */

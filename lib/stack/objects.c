@@ -148,7 +148,7 @@ static void note_file(struct objects *objects, struct recorded_path *path, const
 static struct object *object_of(struct objects *objects, enum object_kind kind, struct span path,
 				struct file_identity identity)
 {
-	const uint64_t numbers[] = { kind, identity.inode, identity.generation, identity.is_32_bit };
+	const uint64_t numbers[] = { kind, identity.inode, identity.generation, identity.is_32_bit, identity.rewrites };
 	struct interned *entry;
 
 	objects->key.len = 0;
@@ -183,6 +183,25 @@ static bool is_anonymous(struct span path)
 	return span_starts(base_name(path), "libhugetlbfs.tmp.");
 }
 
+/* In a live pipeline, a file that was read already may have been rewritten before this map of it. */
+static struct object *file_object(struct objects *objects, struct span path, struct file_identity identity,
+				  uint64_t time)
+{
+	struct object *first = object_of(objects, OBJECT_FILE, path, identity),
+		      *object = first->latest ? first->latest : first;
+	struct mapped_file wanted = { .path = object->path->file_path, .identity = identity };
+
+	if (!object->file || objects->search.written.tv_sec || object->path->facts.id.len || time == NO_TIME ||
+	    time - object->checked_at < CLOCK_OFFSET_NS)
+		return object;
+	if (mapped_file_rewritten_at(&objects->search, &wanted, NULL) > object->checked_at) {
+		identity.rewrites = object->identity.rewrites + 1;
+		return first->latest = object_of(objects, OBJECT_FILE, path, identity);
+	}
+	object->checked_at = time;
+	return object;
+}
+
 static struct object *user_object(struct objects *objects, const struct record *r, struct file_identity identity,
 				  struct map *map)
 {
@@ -203,7 +222,7 @@ static struct object *user_object(struct objects *objects, const struct record *
 		identity.generation = 0;
 		map->is_executable = true;
 	}
-	return object_of(objects, OBJECT_FILE, path, identity);
+	return file_object(objects, path, identity, r->time);
 }
 
 static void note_kernel_map(struct objects *objects, struct span path, const struct build_id *id, struct map *map)
@@ -288,12 +307,13 @@ static void search_for_file(struct objects *objects, const struct map *map)
 	object->file = object->failure
 			       ? NULL
 			       : object_files_add(&objects->files, &objects->search, wanted.path, map->pid, &found);
-	object->rewritten_at = object->file ? mapped_file_rewritten_at(&objects->search, &wanted) : 0;
+	object->rewritten_at = object->file ? mapped_file_rewritten_at(&objects->search, &wanted, &found.status) : 0;
 	/* Most files were built before the recording began. */
 	if (object->rewritten_at <= objects->first_time || (!objects->first_time && object->rewritten_at != UINT64_MAX))
 		object->rewritten_at = 0;
 	objects->generation += object->searches++ && object->file != before;
 	object->searched_pid = map->pid;
+	object->checked_at = map->since;
 	object->id_changes = object->path->id_changes;
 }
 

@@ -76,6 +76,8 @@ struct object {
 	uint32_t searches, id_changes;
 	int32_t searched_pid;
 	uint64_t rewritten_at; /* the file is not the one of maps before this time */
+	uint64_t checked_at;   /* the time of a map that it is known to be the file of */
+	struct object *latest; /* what has since been written in its place, or NULL */
 
 	struct module_symbols module;
 	struct jit_map *jit_map;

@@ -8,7 +8,7 @@
 #include "base/put.h"
 
 #define VDSO_MAX (64 * KIB)
-#define CLOCK_OFFSET_NS 50000000
+#define FILE_TIME_STEP_NS 10000000
 #define CLOCK_DRIFT_DIVISOR 100000 /* between two clocks that count one timer */
 #define CLOCK_SLEW_DIVISOR 2000	   /* the most that NTP changes the rate of the time of day */
 #define ADVICE "; pass --symfs DIR with the recorded files"
@@ -205,20 +205,51 @@ static uint64_t earliest_recorded_time(const struct symbol_search *search, int64
 	return time > 0 ? (uint64_t)time : 0;
 }
 
-uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const struct mapped_file *wanted)
+/* Another such bound, free of drift: the input file was written after its last sample, unless an archive rounded that.
+ */
+static uint64_t earliest_time_by_input(const struct symbol_search *search, int64_t time_of_day)
+{
+	int64_t lead = nanoseconds_of(search->written) - time_of_day;
+	uint64_t margin = (uint64_t)lead + (uint64_t)lead / CLOCK_SLEW_DIVISOR + FILE_TIME_STEP_NS;
+
+	return search->written.tv_nsec && lead >= 0 && search->last_time > margin ? search->last_time - margin : 0;
+}
+
+/*
+ * `cp -p` sets the mtime back, and only the ctime shows that write. But that also changes as perf's cache links and
+ * unlinks the file, and a distribution's files are never written in place.
+ */
+static struct timespec time_of_writing(const char *path, const struct stat *status)
+{
+	bool is_packaged =
+		!strncmp(path, "/lib", strlen("/lib")) ||
+		(!strncmp(path, "/usr/", strlen("/usr/")) && strncmp(path, "/usr/local/", strlen("/usr/local/")));
+
+	return (is_packaged || status->st_nlink > 1) && is_later(status->st_ctim, status->st_mtim) ? status->st_mtim
+												   : status->st_ctim;
+}
+
+uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const struct mapped_file *wanted,
+				  const struct stat *used)
 {
 	struct stat status;
 	struct timespec written;
-	uint64_t time;
+	uint64_t time = 0, by_input;
 
-	if (search->symfs || wanted->identity.id.len || is_injected_jit_file(span_of(wanted->path)) ||
-	    search_is_other_host(search) || stat(wanted->path, &status) || !has_inode(&status, &wanted->identity))
+	if (search->symfs || wanted->identity.id.len || !wanted->identity.inode ||
+	    is_injected_jit_file(span_of(wanted->path)) || search_is_other_host(search) || stat(wanted->path, &status))
 		return 0;
-	/* A file's mtime can be set to anything, and its ctime also changes with its links. */
-	written = is_later(status.st_mtim, status.st_ctim) ? status.st_ctim : status.st_mtim;
+	/* Another file at the path does no harm, unless it is the one whose build id perf has read. */
+	if (!has_inode(&status, &wanted->identity) && (!used || has_inode(used, &wanted->identity)))
+		return 0;
+	written = time_of_writing(wanted->path, &status);
 	if (!wanted->facts.id.len && search->written.tv_sec && is_later(written, search->written))
 		return UINT64_MAX;
-	time = search->hostname.len && written.tv_sec > 0 ? earliest_recorded_time(search, nanoseconds_of(written)) : 0;
+	if (search->hostname.len && written.tv_sec > 0) {
+		time = earliest_recorded_time(search, nanoseconds_of(written));
+		by_input = earliest_time_by_input(search, nanoseconds_of(written));
+		time = by_input > time ? by_input : time;
+	}
 	/* perf reads the build id as it ends, so that vouches for the file against any later change. */
 	return !wanted->facts.id.len || time < search->last_time ? time : 0;
 }

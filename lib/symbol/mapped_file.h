@@ -6,12 +6,14 @@
 #include "symbol/search.h"
 
 #define VDSO_NAME "[vdso]"
+#define CLOCK_OFFSET_NS 50000000 /* how far the scheduler's clock may be from ours */
 
 /* What a map's own record says of its file, beside the path. Zero where it does not. */
 struct file_identity {
 	uint64_t inode, generation;
 	struct build_id id;
-	bool is_32_bit; /* for the vdso, of which a kernel has several */
+	uint32_t rewrites; /* that were noticed before this map */
+	bool is_32_bit;	   /* for the vdso, of which a kernel has several */
 };
 
 /* What the whole recording says of a path, whichever file was there. */
@@ -31,8 +33,12 @@ struct mapped_file {
 
 /* Returns NULL or, to be freed, why it was not found, what would help and what was tried. */
 char *mapped_file_find(const struct symbol_search *search, const struct mapped_file *wanted, struct found_file *found);
-/* A file that is written in place keeps its inode. Maps before the time that this returns had other contents. */
-uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const struct mapped_file *wanted);
+/*
+ * A file that is written in place keeps its inode. Maps before the time that this returns had other contents.
+ * `used` is of the file that was found, or NULL.
+ */
+uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const struct mapped_file *wanted,
+				  const struct stat *used);
 /* Whether a search that has failed for another process could go otherwise for this one. */
 bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid);
 

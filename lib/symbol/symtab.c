@@ -71,13 +71,21 @@ static void sort_by_start(struct symbol *symbols, size_t count)
 	free(copy);
 }
 
-/* Compilers give one function several names: foo and __foo, foo.localalias, or two that differ in C1 and C2. */
-static bool are_related(struct span a, struct span b)
+static struct span undecorated(const char *name)
 {
+	name += strspn(name, "_");
+	name += strncmp(name, "GI_", strlen("GI_")) ? 0 : strlen("GI") + strspn(name + strlen("GI"), "_");
+	return (struct span){ name, strcspn(name, ".@") };
+}
+
+/* Compilers give one function several names: foo and __foo, foo.localalias, or two that differ in C1 and C2. */
+static bool are_related(const char *name, const char *other)
+{
+	struct span a = undecorated(name), b = undecorated(other);
 	size_t differences = 0;
 
 	if (a.len != b.len)
-		return a.len < b.len ? memmem(b.data, b.len, a.data, a.len) : memmem(a.data, a.len, b.data, b.len);
+		return false;
 	for (size_t i = 1; i < a.len; i++)
 		differences += a.data[i] != b.data[i] ? 2U - (a.data[i - 1] == 'C' || a.data[i - 1] == 'D') : 0;
 	return differences <= 1 && (!a.len || *a.data == *b.data);
@@ -87,7 +95,7 @@ static void merge_alias(const struct symtab *table, struct symbol *kept, const s
 {
 	bool is_unrelated = kept->has_unrelated_alias ||
 			    (table->aliases == ALIAS_NEWEST && !kept->lacks_size && !alias->lacks_size &&
-			     !are_related(span_of(symtab_name(table, kept)), span_of(symtab_name(table, alias))));
+			     !are_related(symtab_name(table, kept), symtab_name(table, alias)));
 
 	if (is_better_alias(table, alias, kept))
 		*kept = *alias;

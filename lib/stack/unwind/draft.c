@@ -152,7 +152,7 @@ static struct extent function_at(const struct site *site, enum arrival arrival)
 	return object_file_symbol(site->file, site->address - (arrival != ARRIVAL_EXACT)).extent;
 }
 
-enum prologue { PROLOGUE_LINKS, PROLOGUE_EMPTY, PROLOGUE_UNLINKED };
+enum prologue { PROLOGUE_LINKS, PROLOGUE_EMPTY, PROLOGUE_UNLINKED, PROLOGUE_DELEGATED };
 
 /* Whether the function points the frame pointer at its own frame, on either of two paths to its first call. */
 static enum prologue read_prologue(const struct site *site, uint64_t start)
@@ -168,8 +168,11 @@ static enum prologue read_prologue(const struct site *site, uint64_t start)
 		flow = emulator_run(&e, arch->decoder, &site->binary->file, start);
 		if (flow == FLOW_WATCHED)
 			return PROLOGUE_LINKS;
-		if (flow == FLOW_CALL || !is_first_value_of(e.registers[arch->sp], arch->sp))
+		if (!is_first_value_of(e.registers[arch->sp], arch->sp))
 			prologue = PROLOGUE_UNLINKED;
+		/* V8's baseline code calls a stub that makes its frame. An ordinary call needs an aligned stack. */
+		else if (flow == FLOW_CALL && prologue == PROLOGUE_EMPTY)
+			prologue = PROLOGUE_DELEGATED;
 	}
 	return prologue;
 }
@@ -276,6 +279,14 @@ static void look_closer(const struct site *site, struct draft *draft)
 		draft_frameless(arch, draft);
 	else if (arch->decoder)
 		look_ahead(site, draft);
+}
+
+bool site_can_be_returned_to(const struct site *site)
+{
+	struct draft unused;
+
+	return follows_call(site) || draft_signal_stub(site, ARRIVAL_RETURN, &unused) ||
+	       is_exit(site, ARRIVAL_RETURN, false);
 }
 
 void draft_at(const struct site *site, enum arrival arrival, struct draft *draft)

@@ -43,5 +43,6 @@ struct draft {
 /* The draft begins as zeros. */
 void draft_at(const struct site *site, enum arrival arrival, struct draft *draft);
 void draft_frame_pointer(const struct arch *arch, struct draft *draft);
+bool site_can_be_returned_to(const struct site *site);
 
 #endif

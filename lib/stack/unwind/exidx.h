@@ -2,7 +2,7 @@
 #ifndef STACK_UNWIND_EXIDX_H
 #define STACK_UNWIND_EXIDX_H
 
-#include "dwarf/cfi_row.h"
+#include "dwarf/frames/cfi_row.h"
 #include "elf/elf.h"
 
 enum { ARM_SP = 13, ARM_LR, ARM_PC };

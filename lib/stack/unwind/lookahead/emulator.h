@@ -6,7 +6,7 @@
 #ifndef STACK_UNWIND_LOOKAHEAD_EMULATOR_H
 #define STACK_UNWIND_LOOKAHEAD_EMULATOR_H
 
-#include "dwarf/cfi_row.h"
+#include "dwarf/frames/cfi_row.h"
 #include "elf/elf.h"
 
 #define LOOKAHEAD_LIMIT 4096 /* instructions */

@@ -1,4 +1,4 @@
-#include "dwarf/cfi.h"
+#include "dwarf/frames/cfi.h"
 
 #include "dwarf/encoding.h"
 

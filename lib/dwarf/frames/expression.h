@@ -1,6 +1,6 @@
 /* The DWARF expressions of call frame information, and the registers and memory that they read. */
-#ifndef DWARF_EXPRESSION_H
-#define DWARF_EXPRESSION_H
+#ifndef DWARF_FRAMES_EXPRESSION_H
+#define DWARF_FRAMES_EXPRESSION_H
 
 #include "base/bytes.h"
 

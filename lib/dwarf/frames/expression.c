@@ -1,4 +1,4 @@
-#include "dwarf/expression.h"
+#include "dwarf/frames/expression.h"
 
 #include "dwarf/encoding.h"
 

@@ -1,6 +1,6 @@
 /* Call frame information: the entry of .eh_frame or .debug_frame that covers an address. */
-#ifndef DWARF_CFI_H
-#define DWARF_CFI_H
+#ifndef DWARF_FRAMES_CFI_H
+#define DWARF_FRAMES_CFI_H
 
 #include "base/cursor.h"
 #include "base/mem.h"

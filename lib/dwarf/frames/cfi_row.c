@@ -1,4 +1,4 @@
-#include "dwarf/cfi_row.h"
+#include "dwarf/frames/cfi_row.h"
 
 #include "dwarf/encoding.h"
 

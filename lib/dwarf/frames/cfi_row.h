@@ -1,9 +1,9 @@
 /* One row of call frame information: how to find the caller's registers at one address. */
-#ifndef DWARF_CFI_ROW_H
-#define DWARF_CFI_ROW_H
+#ifndef DWARF_FRAMES_CFI_ROW_H
+#define DWARF_FRAMES_CFI_ROW_H
 
-#include "dwarf/cfi.h"
-#include "dwarf/expression.h"
+#include "dwarf/frames/cfi.h"
+#include "dwarf/frames/expression.h"
 
 #define POWERPC_LINK 62	      /* the place in a row of column 65, PowerPC's link register */
 #define CFI_REMEMBER_LIMIT 32 /* rows on the stack of DW_CFA_remember_state; compilers use one */
