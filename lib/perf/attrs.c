@@ -86,6 +86,8 @@ const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
 	attr->read_format = attr_value(attrs, attr, ATTR_READ_FORMAT);
 	attr->branch_sample_type = attr_value(attrs, attr, ATTR_BRANCH_SAMPLE_TYPE);
 	attr->has_branch_counters = attr->branch_sample_type & BRANCH_COUNTERS;
+	attr->user_regs_count = (size_t)__builtin_popcountll(attr_value(attrs, attr, ATTR_USER_REGS_MASK));
+	attr->intr_regs_count = (size_t)__builtin_popcountll(attr_value(attrs, attr, ATTR_INTR_REGS_MASK));
 	attr->period = attr_value(attrs, attr, ATTR_PERIOD);
 	attr->flags = attr_value(attrs, attr, ATTR_FLAGS);
 	if (attrs->big)

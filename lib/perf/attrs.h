@@ -16,6 +16,7 @@
 
 struct attr {
 	uint64_t sample_type, read_format, flags, branch_sample_type, period;
+	size_t user_regs_count, intr_regs_count;
 	struct span name; /* data is NULL while it has none */
 	size_t index;
 	size_t id_offset, time_offset; /* in its samples */

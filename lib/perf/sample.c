@@ -87,13 +87,14 @@ static void take_simd(struct recording *rec, struct cursor *c, struct record *r,
 }
 
 /* The registers follow the field that holds their ABI. */
-static void take_registers(struct recording *rec, struct cursor *c, struct record *r, unsigned abi_field, uint64_t mask)
+ALWAYS_INLINE void take_registers(struct recording *rec, struct cursor *c, struct record *r, unsigned abi_field,
+				  size_t count)
 {
 	uint64_t abi = cursor_u64(c);
 
 	record_set(r, abi_field, abi & ~(uint64_t)REGS_ABI_SIMD);
 	if (abi)
-		list_take(rec, r, abi_field + 1, c, (uint64_t)__builtin_popcountll(mask));
+		list_take(rec, r, abi_field + 1, c, count);
 	if (abi & REGS_ABI_SIMD)
 		take_simd(rec, c, r, abi_field == SAMPLE_USER_ABI ? SAMPLE_USER_SIMD : SAMPLE_INTR_SIMD);
 }
@@ -115,7 +116,7 @@ static void take_rare_fields(struct recording *rec, const struct attr *attr, str
 	uint64_t type = attr->sample_type;
 
 	if (type & HAS_REGS_USER)
-		take_registers(rec, c, r, SAMPLE_USER_ABI, attr_value(&rec->attrs, attr, ATTR_USER_REGS_MASK));
+		take_registers(rec, c, r, SAMPLE_USER_ABI, attr->user_regs_count);
 	if (type & HAS_STACK_USER) {
 		struct cursor dump = cursor_part(c, cursor_u64(c));
 
@@ -136,7 +137,7 @@ static void take_rare_fields(struct recording *rec, const struct attr *attr, str
 		add_data_source(r, cursor_u64(c));
 	take_word_if(type & HAS_TRANSACTION, c, r, SAMPLE_TRANSACTION);
 	if (type & HAS_REGS_INTR)
-		take_registers(rec, c, r, SAMPLE_INTR_ABI, attr_value(&rec->attrs, attr, ATTR_INTR_REGS_MASK));
+		take_registers(rec, c, r, SAMPLE_INTR_ABI, attr->intr_regs_count);
 	take_word_if(type & HAS_PHYS_ADDR, c, r, SAMPLE_PHYS_ADDR);
 	take_word_if(type & HAS_CGROUP, c, r, SAMPLE_CGROUP);
 	take_word_if(type & HAS_DATA_PAGE_SIZE, c, r, SAMPLE_DATA_PAGE_SIZE);
@@ -235,7 +236,10 @@ ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_
 		list_take(rec, r, SAMPLE_CHAIN, &c, cursor_u64(&c));
 	if (type & HAS_RAW)
 		take_bytes(&c, r, SAMPLE_RAW, cursor_u32(&c));
-	if (type & (HAS_BRANCH_STACK | RARE_FIELDS))
+	/* On Arm64, perf record -g adds the link register. */
+	if ((type & (HAS_BRANCH_STACK | RARE_FIELDS)) == HAS_REGS_USER)
+		take_registers(rec, &c, r, SAMPLE_USER_ABI, attr->user_regs_count);
+	else if (type & (HAS_BRANCH_STACK | RARE_FIELDS))
 		c = take_later_fields(rec, attr, c, r);
 	take_bytes(&c, r, SAMPLE_TAIL, c.left);
 	if (type & HAS_RAW && UNLIKELY(attr->is_off_cpu) && !c.failed && record_has(r, SAMPLE_RAW) &&

@@ -39,6 +39,8 @@ static size_t user_marker_of(const struct value *chain)
 
 static struct view view_of(const struct callchains *c, const struct sample *sample)
 {
+	if (resolver_knows_user_scope(c->resolver, sample->pid, sample->time))
+		return c->resolver->user_scope.view;
 	return sample->pid < 0 ? (struct view){ 0 } : maps_view(&c->resolver->maps, sample->pid, sample->time);
 }
 

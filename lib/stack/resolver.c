@@ -96,7 +96,7 @@ ALWAYS_INLINE struct scope user_scope_of(struct resolver *resolver, int64_t pid,
 {
 	struct scope scope;
 
-	if (resolver->user_scope.key && resolver->user_pid == pid && resolver->user_time <= time)
+	if (resolver_knows_user_scope(resolver, pid, time))
 		return resolver->user_scope;
 	scope = scope_of(resolver, MODE_USER, pid, time);
 	if (pid >= 0 && maps_view_lasts(&resolver->maps, pid, time)) {

@@ -42,6 +42,11 @@ static inline void resolver_note_time(struct resolver *resolver, uint64_t time)
 		resolver->objects.first_time = time;
 }
 
+static inline bool resolver_knows_user_scope(const struct resolver *resolver, int64_t pid, uint64_t time)
+{
+	return resolver->user_scope.key && resolver->user_pid == pid && resolver->user_time <= time;
+}
+
 /* Once samples have moved on past a process's exit, none will need it. */
 static inline void resolver_note_sample(struct resolver *resolver, uint64_t time)
 {

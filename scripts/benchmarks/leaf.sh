@@ -39,8 +39,15 @@ guest_leaves() {
 	rm -f recorded
 }
 
+# Three more frames make the chains as long as the guests', whose C library has frame pointers.
 native_leaves() {
-	"${CC:-cc}" -O2 -g -fno-omit-frame-pointer -o leafdemo "$corpus/leaf/src/leafdemo.c"
+	"${CC:-cc}" -O2 -g -fno-omit-frame-pointer -Dmain=demo -c -o leafdemo.o "$corpus/leaf/src/leafdemo.c"
+	"${CC:-cc}" -O0 -o leafdemo leafdemo.o -xc - <<-E
+		int demo(int, char **);
+		static int inner(int argc, char **argv) { return demo(argc, argv); }
+		static int outer(int argc, char **argv) { return inner(argc, argv); }
+		int main(int argc, char **argv) { return outer(argc, argv); }
+	E
 	perf record -q -e cpu-clock -F 4000 -g -o - ./leafdemo 26000 | repeated 300
 }
 export -f repeated guest_leaves native_leaves
@@ -49,6 +56,6 @@ input leaves.data native_leaves
 section 'Link registers, beside chains without'
 for name in arm64-gcc arm64-pac ppc64le-gcc; do
 	input $name.data "guest_leaves $name"
-	race "--fold, $name" 0.77 1 "perfsplit -k SAMPLE -F time $name.data" "ccname --symfs leaf-root --fold <$name.data" \
-		'ccname --symfs / --fold <leaves.data' 'perfsplit -k SAMPLE -F time leaves.data'
+	race "--fold, $name" 0.77 1 "perfsplit -k SAMPLE -F time $name.data" "ccname --kallsyms /dev/null --symfs leaf-root --fold <$name.data" \
+		'ccname --kallsyms /dev/null --symfs / --fold <leaves.data' 'perfsplit -k SAMPLE -F time leaves.data'
 done
