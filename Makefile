@@ -1,6 +1,7 @@
 # CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours. BUILD and BIN move the objects and the tools.
 # Pairing scalar stores into vectors makes the loads that follow them stall, and lazy binding slows a short run.
-CFLAGS ?= -O2 -g -fno-tree-slp-vectorize -fno-plt
+# Aligned functions keep the speed of one from depending on the size of others.
+CFLAGS ?= -O2 -g -fno-tree-slp-vectorize -fno-plt -falign-functions=64
 PREFIX ?= /usr/local
 BUILD ?= build
 BIN ?= bin

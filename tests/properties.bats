@@ -21,3 +21,7 @@ load common
 @test "the hash table and the heap keep their promises" {
 	properties containers
 }
+
+@test "sorting is stable, whatever the range of the keys" {
+	properties sorting
+}

@@ -3,6 +3,8 @@
 #include "base/mem.h"
 
 #define FEW 12
+#define DIGIT_BITS 11
+#define DIGITS_MAX 3
 
 static void insertion_sort(struct keyed *items, size_t count)
 {
@@ -41,10 +43,45 @@ static void merge_sort(struct keyed *items, size_t count, struct keyed *spare)
 	memcpy(items, left, (size_t)(spare + half - left) * sizeof *items);
 }
 
+/* For keys that differ only in the bits up to the highest of `varying`. */
+static void radix_sort(struct keyed *items, size_t count, uint64_t varying)
+{
+	struct keyed *spare = mem_resize(NULL, count, sizeof *spare), *from = items, *to = spare, *emptied;
+
+	for (unsigned shift = 0; varying >> shift; shift += DIGIT_BITS) {
+		size_t starts[BIT(DIGIT_BITS) + 1] = { 0 };
+
+		for (size_t i = 0; i < count; i++)
+			starts[(from[i].key >> shift) % BIT(DIGIT_BITS) + 1]++;
+		for (size_t digit = 1; digit < BIT(DIGIT_BITS); digit++)
+			starts[digit] += starts[digit - 1];
+		for (size_t i = 0; i < count; i++)
+			to[starts[(from[i].key >> shift) % BIT(DIGIT_BITS)]++] = from[i];
+		emptied = from;
+		from = to;
+		to = emptied;
+	}
+	if (from != items)
+		memcpy(items, from, count * sizeof *items);
+	free(spare);
+}
+
+/* The addresses in a file's symbol table are close together and in no order. Most other keys are nearly sorted. */
 void sort_keyed(struct keyed *items, size_t count)
 {
-	struct keyed *spare = count > FEW ? mem_resize(NULL, count / 2, sizeof *spare) : NULL;
+	struct keyed *spare;
+	uint64_t varying = 0;
+	size_t descents = 0;
 
+	for (size_t i = 1; i < count; i++) {
+		varying |= items[i].key ^ items[0].key;
+		descents += items[i].key < items[i - 1].key;
+	}
+	if (descents > BIT(DIGIT_BITS) / 4 && descents > count / 16 && varying < BIT(DIGITS_MAX * DIGIT_BITS)) {
+		radix_sort(items, count, varying);
+		return;
+	}
+	spare = count > FEW ? mem_resize(NULL, count / 2, sizeof *spare) : NULL;
 	merge_sort(items, count, spare);
 	free(spare);
 }

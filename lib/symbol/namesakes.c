@@ -48,15 +48,19 @@ static struct stem stem_of(const char *name)
 	return stem;
 }
 
-static uint32_t *bucket_of(struct stem_index *index, uint64_t hash)
+/* A kernel has 100,000 plain names, of which the length and the end tell enough. */
+static uint32_t *bucket_of(struct stem_index *index, const char *name)
 {
+	size_t len = strlen(name);
+	uint64_t hash = len >= 8 && name[1] != 'Z' ? load64(name + len - 8, false) + len : stem_of(name).hash;
+
 	return &index->links[index->count + (hash_u64(hash) & index->bucket_mask)];
 }
 
 /* A table that keeps growing is indexed again only when it has doubled. */
 static struct stem_index *index_of(struct symtab *table)
 {
-	size_t count = table->symbols.count, buckets = (size_t)1 << (64 - __builtin_clzll(count | 1));
+	size_t count = table->symbols.count, buckets = (size_t)1 << (64 - __builtin_clzll(count / 8 | 1));
 	struct stem_index *index = table->stems;
 
 	if (index && table->names.len / 2 < index->names_len)
@@ -66,7 +70,7 @@ static struct stem_index *index_of(struct symtab *table)
 	*index = (struct stem_index){ table->names.len, count, buckets - 1 };
 	for (size_t i = count; i--;) {
 		const char *name = symtab_name(table, &table->symbols.items[i]);
-		uint32_t *bucket = *name ? bucket_of(index, stem_of(name).hash) : NULL;
+		uint32_t *bucket = *name ? bucket_of(index, name) : NULL;
 
 		if (bucket) {
 			index->links[i] = *bucket;
@@ -127,7 +131,7 @@ struct span symtab_defined_at(struct symtab *table, struct symbol_match symbol, 
 
 	if (!own || !stem.may_be_local || (is_elf && !own->tag && !lto_suffix_of(symtab_name(table, own)).len))
 		return span_of("");
-	for (uint32_t next = *bucket_of(index_of(table), stem.hash);
+	for (uint32_t next = *bucket_of(index_of(table), symtab_name(table, own));
 	     (peer = next_peer(table, stem.hash, &next, &steps));) {
 		if (are_one_function(table, own, peer)) {
 			address = peer->extent.start < address ? peer->extent.start : address;

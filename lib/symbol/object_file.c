@@ -89,6 +89,7 @@ static void read_symbols(struct object_file *file)
 	struct elf *elf = &file->binary.file, *whole = has_symtab(elf) ? elf : binary_debug_file(&file->binary);
 
 	file->has_read_symbols = true;
+	file->symbols.notes_aliases = linker_can_fold(elf) || (whole && linker_can_fold(whole));
 	if (has_symtab(whole))
 		file->symbols_problem = symtab_add_elf(&file->symbols, whole) ? NULL : DAMAGED;
 	else
@@ -146,7 +147,7 @@ bool object_file_is_folded(struct object_file *file, struct symbol_match symbol)
 	if (!file->has_sought_folding) {
 		struct elf *elf = elf_with_dwarf(file);
 
-		if (elf && (linker_can_fold(elf) || linker_can_fold(&file->binary.file)))
+		if (elf)
 			dwarf_find_folded(elf, &file->folded);
 		file->has_sought_folding = true;
 	}

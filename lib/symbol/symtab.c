@@ -93,9 +93,9 @@ static bool are_related(const char *name, const char *other)
 
 static void merge_alias(const struct symtab *table, struct symbol *kept, const struct symbol *alias)
 {
-	bool is_unrelated = kept->has_unrelated_alias ||
-			    (table->aliases == ALIAS_NEWEST && !kept->lacks_size && !alias->lacks_size &&
-			     !are_related(symtab_name(table, kept), symtab_name(table, alias)));
+	bool is_unrelated =
+		kept->has_unrelated_alias || (table->notes_aliases && !kept->lacks_size && !alias->lacks_size &&
+					      !are_related(symtab_name(table, kept), symtab_name(table, alias)));
 
 	if (is_better_alias(table, alias, kept))
 		*kept = *alias;

@@ -29,6 +29,7 @@ struct symbol {
 /* All zeros is an empty table. */
 struct symtab {
 	enum alias_rule aliases;
+	bool notes_aliases; /* in has_unrelated_alias */
 	ARRAY(struct symbol) symbols;
 	struct buffer names;
 	ARRAY(struct symbol_run) runs;

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/heap.h"
 #include "base/parse.h"
+#include "base/sort.h"
 #include "line/reader.h"
 #include "line/writer.h"
 #include "records/perf_kinds.h"
@@ -217,6 +218,24 @@ static void check_containers(void)
 	free(heap.items);
 }
 
+static void check_sorting(void)
+{
+	size_t count = random_below(5000), shift = random_below(64);
+	uint64_t base = random_bits(), *keys = mem_resize(NULL, count, sizeof *keys);
+	struct keyed *items = mem_resize(NULL, count, sizeof *items);
+
+	for (uint32_t i = 0; i < count; i++)
+		items[i] = (struct keyed){ keys[i] = base ^ random_bits() >> shift, i };
+	sort_keyed(items, count);
+	for (size_t i = 0; i < count; i++) {
+		CHECK(items[i].key == keys[items[i].item]);
+		CHECK(!i || items[i - 1].key < items[i].key ||
+		      (items[i - 1].key == items[i].key && items[i - 1].item < items[i].item));
+	}
+	free(keys);
+	free(items);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -226,7 +245,7 @@ int main(int argc, char **argv)
 	} properties[] = {
 		{ "numbers", check_numbers, 50000 },	 { "vectors", check_vectors, 20000 },
 		{ "escapes", check_escapes, 50000 },	 { "records", check_records, 3000 },
-		{ "containers", check_containers, 300 },
+		{ "containers", check_containers, 300 }, { "sorting", check_sorting, 300 },
 	};
 	struct diag diag;
 

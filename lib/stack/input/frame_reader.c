@@ -109,7 +109,7 @@ static bool has_rare_fields_of(const struct record *r, const struct location *lo
 }
 
 /* An address nearly always has the location that it had before, and checking that is cheaper than finding it. */
-static const struct location *own_location(struct frame_reader *reader, const struct record *r)
+ALWAYS_INLINE const struct location *own_location(struct frame_reader *reader, const struct record *r)
 {
 	uint64_t key = record_number(r, FRAME_IP, 0) + record_number(r, FRAME_INLINE, 0);
 	struct recent_location *recent = &reader->recent[key * GOLDEN_RATIO >> (64 - RECENT_LOCATION_BITS)];
@@ -145,12 +145,11 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 }
 
 /* The same sample can come twice, if a file does. But two functions at one depth are inlined, and must say so. */
-static void check_repeat(struct frame_reader *reader, const struct record *r)
+NEVER_INLINE void check_repeat(struct frame_reader *reader, const struct record *r)
 {
 	size_t last = reader->frames.count - 1;
 
-	if (reader->is_numbered && is_of_sample(reader, r) && record_has(r, FRAME_DEPTH) &&
-	    reader->positions.items[last] == position_of(r) &&
+	if (reader->is_numbered && record_has(r, FRAME_DEPTH) && reader->positions.items[last] == position_of(r) &&
 	    reader->frames.items[last].location != own_location(reader, r))
 		diag_damage(reader->diag, NO_OFFSET,
 			    "sample %" PRIu64 " has several frames at depth %" PRIu64
@@ -163,7 +162,7 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 	size_t at = index_for(reader, r), limit = reader->keeps_lines ? HELD_LINES_MAX : STACK_LIMIT;
 
 	if (at == SIZE_MAX || !reader->frames.count) {
-		if (reader->frames.count)
+		if (UNLIKELY(is_of_sample(reader, r)) && reader->frames.count)
 			check_repeat(reader, r);
 		end_stack(reader);
 		reader->is_numbered = record_has(r, FRAME_SAMPLE);
@@ -176,7 +175,8 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 	}
 	reader->sample.has_chain |=
 		record_number(r, FRAME_DEPTH, 0) || (at && !record_has(r, FRAME_DEPTH)) || record_has(r, FRAME_CONTEXT);
-	reader->sample.is_cut |= record_number(r, FRAME_CUT, 0) != 0;
+	if (UNLIKELY(record_has(r, FRAME_CUT)))
+		reader->sample.is_cut |= record_number(r, FRAME_CUT, 0) != 0;
 	if (reader->frames.count == limit) {
 		diag_damage(reader->diag, NO_OFFSET, "sample %" PRIu64 " has more frames than the limit of %zu",
 			    reader->sample.number, limit);

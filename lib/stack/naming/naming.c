@@ -144,7 +144,7 @@ static void look_up(struct naming *naming, const struct address *query, uint64_t
 	} else if (object->kind == OBJECT_FILE) {
 		look_up_in_file(naming, lookup);
 		/* V8 logs the built-in code that lies in its own binary too. */
-		if (!lookup->symbol.name.len)
+		if (!lookup->symbol.name.len && naming->objects->jitdumps.count)
 			look_up_in_jitdump(naming, lookup);
 	} else if (object->kind == OBJECT_JIT_MAP) {
 		look_up_in_anonymous_code(naming, lookup, object);
