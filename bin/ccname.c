@@ -102,7 +102,7 @@ static bool wants(struct ccname *c, size_t kind, uint64_t fields)
 	       fields;
 }
 
-static void request_key(struct ccname *c, struct span key)
+static void request_key(struct ccname *c, struct str key)
 {
 	if (kind_find_field(&stack_kinds[KIND_FRAME], key) < 0 && is_sample_key(key))
 		sample_keys_add(&c->stacks.request.keys, key);
@@ -151,10 +151,10 @@ static void choose_frame_keys(struct ccname *c)
 static void choose_view_options(struct ccname *c)
 {
 	struct tool *tool = &c->tool;
-	struct span limit = span_of(has(c, PERCENT_LIMIT) ? tool_option(tool, PERCENT_LIMIT) : "0");
+	struct str limit = str_of(has(c, PERCENT_LIMIT) ? tool_option(tool, PERCENT_LIMIT) : "0");
 	uint64_t millionths;
 
-	if (!parse_fixed(span_split(&limit, '%'), 6, &millionths) || limit.len || millionths > 100000000)
+	if (!parse_fixed(str_split(&limit, '%'), 6, &millionths) || limit.len || millionths > 100000000)
 		diag_usage("--percent-limit takes a number from 0 to 100, not '%s'", tool_option(tool, PERCENT_LIMIT));
 	if (has(c, WEIGHT))
 		weight_choose(&c->stacks.request, tool_option(tool, WEIGHT));
@@ -172,7 +172,7 @@ static void choose_view_options(struct ccname *c)
 		.percent_limit = (double)millionths / 1e6,
 		.hides_children = has(c, NO_CHILDREN),
 		.shows_samples = has(c, SAMPLES) || wants(c, KIND_REPORT, BIT(REPORT_SAMPLES)),
-		.function = span_of(c->layout & CALLS ? tool_option(tool, has(c, CALLEES) ? CALLEES : CALLERS) : ""),
+		.function = str_of(c->layout & CALLS ? tool_option(tool, has(c, CALLEES) ? CALLEES : CALLERS) : ""),
 		.wants_callees = has(c, CALLEES),
 	};
 	if (has(c, SORT))

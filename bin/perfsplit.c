@@ -60,7 +60,7 @@ static void split_record(void *context, const struct record *r)
 static void write_aux(void *context, const struct record *r)
 {
 	struct run *run = context;
-	struct span bytes = record_span(r, AUXDATA_HEX);
+	struct str bytes = record_str(r, AUXDATA_HEX);
 
 	if (perf_kind_of(r) == KIND_AUXDATA && record_number(r, AUXDATA_IDX, 0) == run->aux_stream) {
 		output_bytes(&run->tool.out, bytes.data, bytes.len);
@@ -77,7 +77,7 @@ static void filter_record(void *context, const struct record *r)
 	run->saw_record = true;
 	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
 		run->saw_sample = true;
-		kept &= name_filter_keeps(&run->comms, record_span(r, SAMPLE_COMM));
+		kept &= name_filter_keeps(&run->comms, record_str(r, SAMPLE_COMM));
 		r = picks ? picker_choose(&run->events, r, &copy) : r;
 	}
 	if (!r || !kept || (tool_option(&run->tool, HEADER) && !is_header_kind(perf_kind_of(r))))

@@ -87,14 +87,14 @@ static void forget_requests(void *context)
 
 static void choose_requesters(struct condition *condition)
 {
-	struct span list = span_of(condition->text);
+	struct str list = str_of(condition->text);
 
 	do {
-		struct span name = span_trim(span_split(&list, ','));
+		struct str name = str_trim(str_split(&list, ','));
 		uint64_t id;
 
 		if (!parse_device(name, &id))
-			diag_usage("--requester takes bus:device.function in hex, not '%.*s'", SPAN_ARGS(name));
+			diag_usage("--requester takes bus:device.function in hex, not '%.*s'", STR_ARGS(name));
 		*ARRAY_ADD(&condition->ranges) = (struct range){ id, id };
 	} while (list.len);
 }

@@ -70,7 +70,7 @@ static void take_other(void *context, const struct record *r)
 	bool needs_events = run->summarizes || tool_option(&run->tool, EVENTS);
 
 	if (r->kind == &spe_kinds[KIND_SPE]) {
-		take_operation(run, r, needs_events ? events_of_list(record_span(r, SPE_EVENTS)) : 0);
+		take_operation(run, r, needs_events ? events_of_list(record_str(r, SPE_EVENTS)) : 0);
 		return;
 	}
 	run->had_records |= r->kind == &spe_kinds[KIND_SPE_SUMMARY] && run->tool.prints_records;
@@ -80,7 +80,7 @@ static void take_other(void *context, const struct record *r)
 
 static void require_events(struct condition *condition, const uint64_t *events)
 {
-	struct span list = span_of(condition->text);
+	struct str list = str_of(condition->text);
 
 	condition->number = events;
 	do

@@ -35,13 +35,13 @@ void *arena_alloc(struct arena *arena, size_t size)
 	return arena->next - size;
 }
 
-struct span arena_copy(struct arena *arena, struct span text)
+struct str arena_copy(struct arena *arena, struct str text)
 {
 	char *copy = arena_alloc(arena, text.len + 1);
 
 	if (text.len)
 		memcpy(copy, text.data, text.len);
-	return (struct span){ copy, text.len };
+	return (struct str){ copy, text.len };
 }
 
 void arena_free(struct arena *arena)

@@ -13,7 +13,7 @@ struct arena {
 /* Zeroed, aligned for 64-bit values, and never moved. */
 __attribute__((returns_nonnull)) void *arena_alloc(struct arena *arena, size_t size);
 /* The copy is followed by a NUL. */
-struct span arena_copy(struct arena *arena, struct span text);
+struct str arena_copy(struct arena *arena, struct str text);
 void arena_free(struct arena *arena);
 
 #endif

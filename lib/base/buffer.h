@@ -32,9 +32,9 @@ static inline void buffer_add(struct buffer *b, const void *data, size_t n)
 	b->len += n;
 }
 
-static inline struct span buffer_span(const struct buffer *b)
+static inline struct str buffer_str(const struct buffer *b)
 {
-	return b->data ? (struct span){ b->data, b->len } : span_of("");
+	return b->data ? (struct str){ b->data, b->len } : str_of("");
 }
 
 #endif

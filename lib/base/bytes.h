@@ -31,44 +31,44 @@ static inline size_t size_min(uint64_t a, size_t b)
 }
 
 /* Bytes that belong to someone else. They need not end in a NUL. */
-struct span {
+struct str {
 	const char *data;
 	size_t len;
 };
 
 /* The two arguments of "%.*s", cut to what a message can use. */
-#define SPAN_ARGS(s) (int)((s).len < 200 ? (s).len : 200), (s).data
+#define STR_ARGS(s) (int)((s).len < 200 ? (s).len : 200), (s).data
 
-static inline struct span span_of(const char *string)
+static inline struct str str_of(const char *string)
 {
-	return (struct span){ string, strlen(string) };
+	return (struct str){ string, strlen(string) };
 }
 
-static inline struct span span_between(const char *start, const char *end)
+static inline struct str str_between(const char *start, const char *end)
 {
-	return (struct span){ start, (size_t)(end - start) };
+	return (struct str){ start, (size_t)(end - start) };
 }
 
 /* A C string in a field of fixed size, which it may fill. */
-static inline struct span span_to_nul(const void *data, size_t size)
+static inline struct str str_to_nul(const void *data, size_t size)
 {
-	return (struct span){ data, size ? strnlen(data, size) : 0 };
+	return (struct str){ data, size ? strnlen(data, size) : 0 };
 }
 
-static inline bool span_equal(struct span a, struct span b)
+static inline bool str_equal(struct str a, struct str b)
 {
 	return a.len == b.len && (!a.len || !memcmp(a.data, b.data, a.len));
 }
 
 /* The same without a call for up to 64 bytes, for names that are compared once a record. */
-static inline bool span_equal_short(struct span a, struct span b)
+static inline bool str_equal_short(struct str a, struct str b)
 {
 	size_t len = a.len;
 
 	if (len != b.len || len < 4 || len > 64)
-		return span_equal(a, b);
+		return str_equal(a, b);
 	if (!a.data || !b.data)
-		__builtin_unreachable(); /* for clang-tidy: a span with a length has data */
+		__builtin_unreachable(); /* for clang-tidy: a string with a length has data */
 	if (len > 16) {
 		for (size_t i = 0; i + 16 < len; i += 16)
 			if (memcmp(a.data + i, b.data + i, 16))
@@ -80,48 +80,48 @@ static inline bool span_equal_short(struct span a, struct span b)
 	return !memcmp(a.data, b.data, 4) && !memcmp(a.data + len - 4, b.data + len - 4, 4);
 }
 
-static inline bool span_is(struct span s, const char *string)
+static inline bool str_is(struct str s, const char *string)
 {
-	return span_equal(s, span_of(string));
+	return str_equal(s, str_of(string));
 }
 
-static inline bool span_starts(struct span s, const char *prefix)
+static inline bool str_starts(struct str s, const char *prefix)
 {
 	size_t len = strlen(prefix);
 
 	return s.len >= len && (!len || !memcmp(s.data, prefix, len));
 }
 
-static inline bool span_ends(struct span s, const char *suffix)
+static inline bool str_ends(struct str s, const char *suffix)
 {
 	size_t len = strlen(suffix);
 
 	return s.len >= len && (!len || !memcmp(s.data + s.len - len, suffix, len));
 }
 
-static inline struct span span_from(struct span s, size_t start)
+static inline struct str str_from(struct str s, size_t start)
 {
-	return start ? (struct span){ s.data + start, s.len - start } : s;
+	return start ? (struct str){ s.data + start, s.len - start } : s;
 }
 
 /* Takes from `rest` what precedes the next separator, or all of it, and drops the separator. */
-static inline struct span span_split(struct span *rest, char separator)
+static inline struct str str_split(struct str *rest, char separator)
 {
 	const char *found = rest->len ? memchr(rest->data, separator, rest->len) : NULL;
-	struct span head = { rest->data, found ? (size_t)(found - rest->data) : rest->len };
+	struct str head = { rest->data, found ? (size_t)(found - rest->data) : rest->len };
 
-	*rest = span_from(*rest, size_min(head.len + 1, rest->len));
+	*rest = str_from(*rest, size_min(head.len + 1, rest->len));
 	return head;
 }
 
 /* What follows the last slash. */
-static inline struct span base_name(struct span path)
+static inline struct str base_name(struct str path)
 {
 	size_t start = path.len;
 
 	while (start && path.data[start - 1] != '/')
 		start--;
-	return start < path.len ? span_from(path, start) : path;
+	return start < path.len ? str_from(path, start) : path;
 }
 
 static inline bool is_blank(char c)
@@ -148,24 +148,24 @@ static inline unsigned hex_digit(char c)
 	return digit < 10 ? digit : letter < 6 ? letter + 10 : 16;
 }
 
-static inline struct span span_trim(struct span s)
+static inline struct str str_trim(struct str s)
 {
 	while (s.len && is_blank(s.data[0]))
-		s = span_from(s, 1);
+		s = str_from(s, 1);
 	while (s.len && is_blank(s.data[s.len - 1]))
 		s.len--;
 	return s;
 }
 
 /* Takes the next run of non-blanks from `rest`; it is empty when none is left. */
-static inline struct span span_word(struct span *rest)
+static inline struct str str_word(struct str *rest)
 {
-	struct span word = span_trim(*rest);
+	struct str word = str_trim(*rest);
 	size_t len = 0;
 
 	while (len < word.len && !is_blank(word.data[len]))
 		len++;
-	*rest = span_from(word, len);
+	*rest = str_from(word, len);
 	word.len = len;
 	return word;
 }

@@ -65,17 +65,17 @@ static inline uint64_t cursor_u64(struct cursor *c)
 	return cursor_uint(c, 8);
 }
 
-static inline struct span cursor_bytes(struct cursor *c, uint64_t n)
+static inline struct str cursor_bytes(struct cursor *c, uint64_t n)
 {
 	const char *at = (const char *)c->pos;
 
-	return (struct span){ at, cursor_skip(c, n) ? (size_t)n : 0 };
+	return (struct str){ at, cursor_skip(c, n) ? (size_t)n : 0 };
 }
 
 /* A cursor narrowed to the next n bytes, which this one steps over. */
 static inline struct cursor cursor_part(struct cursor *c, uint64_t n)
 {
-	struct span part = cursor_bytes(c, n);
+	struct str part = cursor_bytes(c, n);
 
 	return (struct cursor){ (const uint8_t *)part.data, part.len, c->big, c->failed };
 }
@@ -90,17 +90,17 @@ static inline size_t cursor_count(struct cursor *c, uint64_t count, size_t size)
 }
 
 /* A C string in a field of n bytes. */
-static inline struct span cursor_text(struct cursor *c, uint64_t n)
+static inline struct str cursor_text(struct cursor *c, uint64_t n)
 {
-	struct span field = cursor_bytes(c, n);
+	struct str field = cursor_bytes(c, n);
 
-	return span_to_nul(field.data, field.len);
+	return str_to_nul(field.data, field.len);
 }
 
 /* A C string and its NUL, which must be there. */
-static inline struct span cursor_string(struct cursor *c)
+static inline struct str cursor_string(struct cursor *c)
 {
-	struct span text = span_to_nul(c->pos, c->left);
+	struct str text = str_to_nul(c->pos, c->left);
 
 	return cursor_text(c, (uint64_t)text.len + 1);
 }

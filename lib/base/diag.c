@@ -62,7 +62,7 @@ void diag_progress(struct diag *diag, size_t bytes, uint64_t total)
 		fprintf(stderr, "\r%s: %" PRIu64 " MiB read\033[K", diag->program, diag->bytes_read / MIB);
 }
 
-static void print(struct diag *diag, const char *label, uint64_t offset, struct span message)
+static void print(struct diag *diag, const char *label, uint64_t offset, struct str message)
 {
 	char place[40] = "", safe[ESCAPED_MAX(MESSAGE_MAX) + 1];
 
@@ -97,9 +97,9 @@ static void raise_status(struct diag *diag, enum status status)
 		diag->status = status;
 }
 
-static void pass_down(struct diag *diag, uint64_t offset, struct span message)
+static void pass_down(struct diag *diag, uint64_t offset, struct str message)
 {
-	void (*on_damage)(void *, uint64_t, struct span) = diag->on_damage;
+	void (*on_damage)(void *, uint64_t, struct str) = diag->on_damage;
 
 	/* Writing the line can fail too, which must not lead back here. */
 	diag->on_damage = NULL;
@@ -117,11 +117,11 @@ void diag_damage(struct diag *diag, uint64_t offset, const char *format, ...)
 	if (diag->is_silent || !is_fresh(diag, format, what, DAMAGE_SHOWN))
 		return;
 	snprintf(message, sizeof message, "%s%s%s", diag->file ? diag->file : "", diag->file ? ": " : "", what);
-	pass_down(diag, offset, span_of(message));
-	print(diag, "", offset, span_of(message));
+	pass_down(diag, offset, str_of(message));
+	print(diag, "", offset, str_of(message));
 }
 
-void diag_relay(struct diag *diag, uint64_t offset, struct span message)
+void diag_relay(struct diag *diag, uint64_t offset, struct str message)
 {
 	static const char label[] = "earlier in the pipeline: ";
 
@@ -141,8 +141,8 @@ void diag_system(struct diag *diag, const char *format, ...)
 	raise_status(diag, STATUS_FAILED);
 	if (!is_fresh(diag, format, message, DAMAGE_SHOWN))
 		return;
-	pass_down(diag, NO_OFFSET, span_of(message));
-	print(diag, "", NO_OFFSET, span_of(message));
+	pass_down(diag, NO_OFFSET, str_of(message));
+	print(diag, "", NO_OFFSET, str_of(message));
 }
 
 void diag_warn(struct diag *diag, const char *format, ...)
@@ -153,7 +153,7 @@ void diag_warn(struct diag *diag, const char *format, ...)
 		return;
 	FORMAT_MESSAGE(message, format);
 	if (is_fresh(diag, format, message, WARNINGS_SHOWN))
-		print(diag, "warning: ", NO_OFFSET, span_of(message));
+		print(diag, "warning: ", NO_OFFSET, str_of(message));
 }
 
 int diag_finish(struct diag *diag)
@@ -167,7 +167,7 @@ int diag_finish(struct diag *diag)
 			continue;
 		snprintf(message, sizeof message, "%" PRIu64 " more like this: %s", topic->count - topic->shown,
 			 topic->first);
-		print(diag, "", NO_OFFSET, span_of(message));
+		print(diag, "", NO_OFFSET, str_of(message));
 	}
 	clear_progress(diag);
 	current = NULL;
@@ -180,8 +180,8 @@ void diag_fatal(const char *format, ...)
 
 	FORMAT_MESSAGE(message, format);
 	if (current) {
-		print(current, "", NO_OFFSET, span_of(message));
-		pass_down(current, NO_OFFSET, span_of(message));
+		print(current, "", NO_OFFSET, str_of(message));
+		pass_down(current, NO_OFFSET, str_of(message));
 	}
 	_exit(STATUS_FAILED);
 }
@@ -191,7 +191,7 @@ void diag_usage(const char *format, ...)
 	char message[MESSAGE_MAX];
 
 	FORMAT_MESSAGE(message, format);
-	print(current, "", NO_OFFSET, span_of(message));
+	print(current, "", NO_OFFSET, str_of(message));
 	fprintf(stderr, "Try '%s --help'.\n", current->program);
 	_exit(STATUS_FAILED);
 }

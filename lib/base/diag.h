@@ -27,7 +27,7 @@ struct diag {
 	bool is_silent; /* no word of damage either: for a trial reading that a real one follows */
 
 	/* Runs before each message about damage or a failure, so that it also travels down the pipe. */
-	void (*on_damage)(void *context, uint64_t offset, struct span message);
+	void (*on_damage)(void *context, uint64_t offset, struct str message);
 	void *context;
 
 	struct diag_topic topics[64];
@@ -41,7 +41,7 @@ void diag_init(struct diag *diag, const char *program);
 /* Something is wrong with the input: status 1. `offset` may be NO_OFFSET. */
 void diag_damage(struct diag *diag, uint64_t offset, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Damage that an earlier tool of the pipeline found: status 1. */
-void diag_relay(struct diag *diag, uint64_t offset, struct span message);
+void diag_relay(struct diag *diag, uint64_t offset, struct str message);
 /* A system call failed and the run goes on with what it has: status 2. Adds errno's text. */
 void diag_system(struct diag *diag, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Worth knowing; the status stays. */

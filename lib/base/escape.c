@@ -2,7 +2,7 @@
 
 #include "base/put.h"
 
-size_t utf8_length(struct span text)
+size_t utf8_length(struct str text)
 {
 	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
 	uint8_t lead = (uint8_t)text.data[0];
@@ -35,7 +35,7 @@ static inline char *escape_byte(char *to, uint8_t byte, bool is_character, enum 
 	return put_byte(is_character ? PUT_LITERAL(to, "\\u00") : PUT_LITERAL(to, "\\\\x"), byte);
 }
 
-char *escape_bytewise(char *to, struct span text, enum escape_style style)
+char *escape_bytewise(char *to, struct str text, enum escape_style style)
 {
 	struct escape_rule rule = escape_rule_of(style);
 
@@ -59,7 +59,7 @@ char *escape_bytewise(char *to, struct span text, enum escape_style style)
 				to = escape_byte(to, byte, true, style);
 			else
 				*to++ = c;
-		} else if (!(len = utf8_length(span_from(text, i)))) {
+		} else if (!(len = utf8_length(str_from(text, i)))) {
 			to = escape_byte(to, byte, false, style);
 			len = 1;
 		} else if (byte == 0xc2 && (uint8_t)text.data[i + 1] < 0xa0) {
@@ -74,7 +74,7 @@ char *escape_bytewise(char *to, struct span text, enum escape_style style)
 	return to;
 }
 
-char *unescape(char *to, struct span text)
+char *unescape(char *to, struct str text)
 {
 	const char *from = text.data;
 

@@ -32,7 +32,7 @@ static inline struct escape_rule escape_rule_of(enum escape_style style)
 }
 
 /* Copies text if it is ASCII that needs no escape. Short text is covered by two moves that overlap. */
-ALWAYS_INLINE bool copy_if_plain(char *to, struct span text, struct escape_rule rule)
+ALWAYS_INLINE bool copy_if_plain(char *to, struct str text, struct escape_rule rule)
 {
 	const char *from = text.data;
 	size_t len = text.len, i = 0;
@@ -67,18 +67,18 @@ ALWAYS_INLINE bool copy_if_plain(char *to, struct span text, struct escape_rule 
 	return simd_is_plain(head, tail, rule.lowest, rule.first, rule.second);
 }
 
-char *escape_bytewise(char *to, struct span text, enum escape_style style);
+char *escape_bytewise(char *to, struct str text, enum escape_style style);
 
 /* Writes at most ESCAPED_MAX(text.len) bytes at `to`, which must not overlap the text, and returns their end. */
-ALWAYS_INLINE char *escape(char *to, struct span text, enum escape_style style)
+ALWAYS_INLINE char *escape(char *to, struct str text, enum escape_style style)
 {
 	return copy_if_plain(to, text, escape_rule_of(style)) ? to + text.len : escape_bytewise(to, text, style);
 }
 
 /* Undoes \xHH and returns the end of the result. Any other backslash stands for itself. `to` may be text.data. */
-char *unescape(char *to, struct span text);
+char *unescape(char *to, struct str text);
 
 /* The length of the well-formed UTF-8 sequence of two to four bytes that the text starts with; else 0. */
-size_t utf8_length(struct span text);
+size_t utf8_length(struct str text);
 
 #endif

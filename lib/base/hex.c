@@ -156,7 +156,7 @@ char *put_hex_bytes(char *to, const void *from, size_t len)
 	return to + 2 * len;
 }
 
-size_t take_hex_bytes(struct span text, void *to)
+size_t take_hex_bytes(struct str text, void *to)
 {
 	uint8_t *bytes = to;
 	size_t len = text.len / 2, done = len >= 2 * WIDE && has_avx2() ? take_wide(text.data, bytes, len) : 0;
@@ -184,11 +184,11 @@ char *put_addresses(char *to, const void *numbers, size_t count)
 	return to;
 }
 
-size_t take_addresses(struct span text, void *numbers)
+size_t take_addresses(struct str text, void *numbers)
 {
 	size_t most = (text.len + 1) / ADDRESS_STRIDE, count = 0;
 
-	if (!span_starts(text, "0x"))
+	if (!str_starts(text, "0x"))
 		return 0;
 	if (has_avx2() && (count = take_address_pairs(text.data, numbers, most)))
 		return count;

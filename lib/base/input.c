@@ -62,7 +62,7 @@ void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag
 	set_capacity(in, capacity);
 }
 
-void input_from_memory(struct input *in, struct span bytes, uint64_t offset, struct diag *diag)
+void input_from_memory(struct input *in, struct str bytes, uint64_t offset, struct diag *diag)
 {
 	*in = (struct input){ .pos = (uint8_t *)bytes.data, .fd = -1, .ended = true, .diag = diag };
 	in->end = in->pos + bytes.len;
@@ -169,12 +169,12 @@ bool input_refill(struct input *in, size_t n)
 	return buffered >= n;
 }
 
-struct span input_some(struct input *in, uint64_t most)
+struct str input_some(struct input *in, uint64_t most)
 {
-	struct span some = { "", 0 };
+	struct str some = { "", 0 };
 
 	if (most && input_need(in, 1)) {
-		some = (struct span){ (const char *)in->pos, size_min(most, input_buffered(in)) };
+		some = (struct str){ (const char *)in->pos, size_min(most, input_buffered(in)) };
 		input_consume(in, some.len);
 	}
 	return some;
@@ -198,8 +198,8 @@ bool input_skip(struct input *in, uint64_t n)
 bool input_is_utf16(struct input *in)
 {
 	enum { MARKED_PROOF = 8, UNMARKED_PROOF = 24 };
-	struct span text = input_peek(in, 2);
-	bool marked = span_starts(text, "\xff\xfe") || span_starts(text, "\xfe\xff"), big;
+	struct str text = input_peek(in, 2);
+	bool marked = str_starts(text, "\xff\xfe") || str_starts(text, "\xfe\xff"), big;
 
 	/* A live pipe may send no more than a short line for a long time. */
 	if (text.len < 2 || (!marked && text.data[0] && text.data[1]))
@@ -237,7 +237,7 @@ static void skip_long_line(struct input *in)
 	}
 }
 
-bool input_line_slowly(struct input *in, struct span *line)
+bool input_line_slowly(struct input *in, struct str *line)
 {
 	const uint8_t *newline;
 	size_t len;
@@ -253,13 +253,13 @@ bool input_line_slowly(struct input *in, struct span *line)
 		if (len <= LINE_LIMIT)
 			break;
 	}
-	*line = (struct span){ (const char *)in->pos, len };
+	*line = (struct str){ (const char *)in->pos, len };
 	in->line_was_cut = !newline;
 	input_consume(in, len + !in->line_was_cut);
 	line->len -= len && line->data[len - 1] == '\r';
 	/* On any line, as files get concatenated. */
-	if (span_starts(*line, BYTE_ORDER_MARK))
-		*line = span_from(*line, strlen(BYTE_ORDER_MARK));
+	if (str_starts(*line, BYTE_ORDER_MARK))
+		*line = str_from(*line, strlen(BYTE_ORDER_MARK));
 	return true;
 }
 
@@ -285,7 +285,7 @@ void input_spool(struct input *in)
 		return;
 	fd = file_open_temporary();
 	lseek(fd, (off_t)offset, SEEK_SET);
-	for (struct span some; (some = input_some(in, UINT64_MAX)).len;)
+	for (struct str some; (some = input_some(in, UINT64_MAX)).len;)
 		write_fully(fd, TEMPORARY_NAME, some.data, some.len);
 	close_source(in);
 	in->fd = fd;

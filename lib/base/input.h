@@ -48,7 +48,7 @@ void input_from_filter(struct input *in, struct input_filter *filter, const char
 /* Takes over a temporary file that we have written, and reads it from its start. */
 void input_from_temporary(struct input *in, int fd, size_t capacity, struct diag *diag);
 /* Reads bytes that are already in memory, as if they lay at `offset`. They are not copied and have no slack. */
-void input_from_memory(struct input *in, struct span bytes, uint64_t offset, struct diag *diag);
+void input_from_memory(struct input *in, struct str bytes, uint64_t offset, struct diag *diag);
 /* A second reader of a seekable input, for `size` bytes from `offset`, with a buffer of about `capacity`. */
 void input_window(struct input *window, const struct input *in, uint64_t offset, uint64_t size, size_t capacity);
 void input_close(struct input *in);
@@ -76,10 +76,10 @@ static inline bool input_need(struct input *in, size_t n)
 }
 
 /* The next n bytes, or all there are. Nothing is consumed. */
-static inline struct span input_peek(struct input *in, size_t n)
+static inline struct str input_peek(struct input *in, size_t n)
 {
 	input_need(in, n);
-	return (struct span){ (const char *)in->pos, size_min(input_buffered(in), n) };
+	return (struct str){ (const char *)in->pos, size_min(input_buffered(in), n) };
 }
 
 /* Whether what follows is ASCII in 16-bit units of either byte order, as Windows saves text. Nothing is consumed. */
@@ -92,7 +92,7 @@ static inline void input_consume(struct input *in, size_t n)
 }
 
 /* Consumes and returns whatever has arrived, at most `most` bytes. Empty only at the end. */
-struct span input_some(struct input *in, uint64_t most);
+struct str input_some(struct input *in, uint64_t most);
 /* False if the input ends first. */
 bool input_skip(struct input *in, uint64_t n);
 
@@ -110,17 +110,17 @@ static inline void input_pass_line(struct input *in, const char *end)
 	input_consume(in, (size_t)(end - (const char *)in->pos));
 }
 
-bool input_line_slowly(struct input *in, struct span *line);
+bool input_line_slowly(struct input *in, struct str *line);
 
 /*
  * The next line without its LF or CRLF, or a byte-order mark; false at the end. The caller may change its bytes.
  * A line over LINE_LIMIT is reported and passed over.
  */
-static inline bool input_line(struct input *in, struct span *line)
+static inline bool input_line(struct input *in, struct str *line)
 {
 	size_t most = size_min(input_buffered(in), LINE_LIMIT);
 	const uint8_t *start = in->pos, *newline = most ? memchr(start, '\n', most) : NULL;
-	struct span found = { "", 0 }; /* so that the caller's stays in registers */
+	struct str found = { "", 0 }; /* so that the caller's stays in registers */
 
 	if (UNLIKELY(!newline || newline == start || *start == (uint8_t)BYTE_ORDER_MARK[0])) {
 		bool is_found = input_line_slowly(in, &found);
@@ -128,7 +128,7 @@ static inline bool input_line(struct input *in, struct span *line)
 		*line = found;
 		return is_found;
 	}
-	*line = span_between((const char *)start, (const char *)newline - (newline[-1] == '\r'));
+	*line = str_between((const char *)start, (const char *)newline - (newline[-1] == '\r'));
 	input_pass_line(in, (const char *)newline + 1);
 	return true;
 }

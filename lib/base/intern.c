@@ -1,6 +1,6 @@
 #include "base/intern.h"
 
-uint64_t hash_bytes(struct span bytes)
+uint64_t hash_bytes(struct str bytes)
 {
 	uint64_t hash = bytes.len, tail = 0;
 	size_t i = 0;
@@ -15,24 +15,24 @@ uint64_t hash_bytes(struct span bytes)
 }
 
 /* Texts whose hashes collide take the keys that follow. Leaves the key where the text is or belongs. */
-static struct interned *probe(const struct intern *set, struct span text, uint64_t *key)
+static struct interned *probe(const struct intern *set, struct str text, uint64_t *key)
 {
 	struct interned *entry;
 
 	for (*key = hash_bytes(text); (entry = table_get(&set->table, *key)); ++*key)
-		if (span_equal(entry->text, text))
+		if (str_equal(entry->text, text))
 			break;
 	return entry;
 }
 
-struct interned *intern_find(const struct intern *set, struct span text)
+struct interned *intern_find(const struct intern *set, struct str text)
 {
 	uint64_t key;
 
 	return probe(set, text, &key);
 }
 
-struct interned *intern_add(struct intern *set, struct span text)
+struct interned *intern_add(struct intern *set, struct str text)
 {
 	uint64_t key;
 	struct interned *entry = probe(set, text, &key);

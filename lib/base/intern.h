@@ -6,7 +6,7 @@
 #include "base/table.h"
 
 struct interned {
-	struct span text; /* aligned to 8 and followed by a NUL */
+	struct str text; /* aligned to 8 and followed by a NUL */
 	size_t number;
 	void *value; /* the caller's; NULL at first */
 };
@@ -16,10 +16,10 @@ struct intern {
 	struct arena arena;
 };
 
-uint64_t hash_bytes(struct span bytes);
+uint64_t hash_bytes(struct str bytes);
 /* The entry for this text, added if it is new. Entries never move. */
-struct interned *intern_add(struct intern *set, struct span text);
-struct interned *intern_find(const struct intern *set, struct span text);
+struct interned *intern_add(struct intern *set, struct str text);
+struct interned *intern_find(const struct intern *set, struct str text);
 void intern_free(struct intern *set);
 
 #endif

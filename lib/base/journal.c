@@ -26,7 +26,7 @@ void journal_add(struct journal *journal, const void *data, size_t len)
 void journal_to_input(struct journal *journal, struct input *in, size_t capacity, struct diag *diag)
 {
 	if (!journal->in_file) {
-		input_from_memory(in, buffer_span(&journal->recent), 0, diag);
+		input_from_memory(in, buffer_str(&journal->recent), 0, diag);
 		return;
 	}
 	move_to_file(journal);

@@ -69,7 +69,7 @@ void output_bytes(struct output *out, const void *data, size_t len)
 	output_commit(out, put_bytes(output_room(out, len), data, len));
 }
 
-void output_escaped(struct output *out, struct span text, enum escape_style style)
+void output_escaped(struct output *out, struct str text, enum escape_style style)
 {
 	output_commit(out, escape(output_room(out, ESCAPED_MAX(text.len)), text, style));
 }

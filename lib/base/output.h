@@ -33,7 +33,7 @@ static inline void output_commit(struct output *out, const char *end)
 }
 
 void output_bytes(struct output *out, const void *data, size_t len);
-void output_escaped(struct output *out, struct span text, enum escape_style style);
+void output_escaped(struct output *out, struct str text, enum escape_style style);
 /* For headings and summaries, not for hot paths. Text from the input goes through output_escaped(). */
 void output_printf(struct output *out, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -5,32 +5,32 @@
 #include "base/input.h"
 
 /* The length of a terminal's control sequence or a character without width at the start, or 0. */
-static size_t invisible_length(struct span text)
+static size_t invisible_length(struct str text)
 {
 	size_t len = strlen("\033[");
 
-	if (!span_starts(text, "\033["))
-		return span_starts(text, "\u200b") || span_starts(text, BYTE_ORDER_MARK) ? strlen("\u200b") : 0;
+	if (!str_starts(text, "\033["))
+		return str_starts(text, "\u200b") || str_starts(text, BYTE_ORDER_MARK) ? strlen("\u200b") : 0;
 	while (len < text.len && !isalpha((unsigned char)text.data[len]))
 		len++;
 	return size_min(len + 1, text.len);
 }
 
 /* The length of a space other than ASCII's at the start, or 0. */
-static size_t space_length(struct span text, bool follows_ascii)
+static size_t space_length(struct str text, bool follows_ascii)
 {
 	/* No-break spaces in UTF-8, HTML and quoted-printable; other widths; and a tab as syslog escapes it. */
 	static const char *const spaces[] = { "\u00a0", "&nbsp;", "=C2=A0", "\u2002", "\u2003",
 					      "\u2007", "\u2009", "\u202f", "\u3000", "#011" };
 
 	for (size_t i = 0; i < COUNT_OF(spaces); i++)
-		if (*text.data == *spaces[i] && span_starts(text, spaces[i]))
+		if (*text.data == *spaces[i] && str_starts(text, spaces[i]))
 			return strlen(spaces[i]);
 	return follows_ascii && *text.data == '\xa0'; /* Latin-1's */
 }
 
 /* How many bytes at the start cannot begin any of those. */
-static size_t plain_length(struct span text)
+static size_t plain_length(struct str text)
 {
 	static const bool is_odd[256] = {
 		['\033'] = true, ['#'] = true, ['&'] = true, ['='] = true, [0x80 ... 0xff] = true
@@ -42,7 +42,7 @@ static size_t plain_length(struct span text)
 	return len;
 }
 
-struct span pasted_tidy(struct span line)
+struct str pasted_tidy(struct str line)
 {
 	char *start = (char *)line.data, *to = start;
 
@@ -50,13 +50,13 @@ struct span pasted_tidy(struct span line)
 		size_t plain = plain_length(line), invisible, space;
 
 		to = (char *)memmove(to, line.data, plain) + plain;
-		line = span_from(line, plain);
+		line = str_from(line, plain);
 		if (!line.len)
-			return span_between(start, to);
+			return str_between(start, to);
 		invisible = invisible_length(line);
 		space = space_length(line, to == start || !(to[-1] & 0x80));
 		if (!invisible)
 			*to++ = (char)(space ? ' ' : *line.data);
-		line = span_from(line, invisible + space ? invisible + space : 1);
+		line = str_from(line, invisible + space ? invisible + space : 1);
 	}
 }

@@ -5,6 +5,6 @@
 #include "base/bytes.h"
 
 /* In place: drops colour codes and characters without width, and puts plain blanks for other spaces. */
-struct span pasted_tidy(struct span line);
+struct str pasted_tidy(struct str line);
 
 #endif

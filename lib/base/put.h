@@ -22,9 +22,9 @@ struct word {
 /* clang-format on */
 #define PUT_LITERAL(to, literal) put_bytes(to, literal, sizeof(literal) - 1)
 
-static inline struct span word_span(const struct word *word)
+static inline struct str word_str(const struct word *word)
 {
-	return (struct span){ word->text, word->len };
+	return (struct str){ word->text, word->len };
 }
 
 static inline char *put_word(char *to, const struct word *word)

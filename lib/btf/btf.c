@@ -36,10 +36,10 @@ ALWAYS_INLINE struct btf_type take_type(struct cursor *c)
 	return type;
 }
 
-static struct span take_section(struct cursor *header, struct span body)
+static struct str take_section(struct cursor *header, struct str body)
 {
 	struct cursor c = cursor_over(body.data, body.len, false);
-	struct span section;
+	struct str section;
 
 	cursor_skip(&c, cursor_u32(header));
 	section = cursor_bytes(&c, cursor_u32(header));
@@ -65,20 +65,20 @@ static const char *index_types(struct btf *btf)
 	return NULL;
 }
 
-const char *btf_open(struct btf *btf, struct span bytes)
+const char *btf_open(struct btf *btf, struct str bytes)
 {
 	bool big = bytes.len >= sizeof(uint16_t) && load16(bytes.data, true) == BTF_MAGIC;
 	struct cursor header = cursor_over(bytes.data, bytes.len, big);
-	struct span body;
+	struct str body;
 
 	*btf = (struct btf){ .big = big };
 	if (cursor_u16(&header) != BTF_MAGIC)
-		return span_starts(bytes, "\177ELF") ? "it is an ELF file; objcopy --dump-section takes .BTF out of one"
-						     : "it lacks the magic number";
+		return str_starts(bytes, "\177ELF") ? "it is an ELF file; objcopy --dump-section takes .BTF out of one"
+						    : "it lacks the magic number";
 	if (bytes.len > BTF_LIMIT)
 		return "it is past the limit of 128 MiB";
 	cursor_u16(&header); /* the version, and flags */
-	body = span_from(bytes, size_min(cursor_u32(&header), bytes.len));
+	body = str_from(bytes, size_min(cursor_u32(&header), bytes.len));
 	btf->types = take_section(&header, body);
 	btf->strings = take_section(&header, body);
 	if (header.failed)
@@ -97,12 +97,12 @@ void btf_close(struct btf *btf)
 	table_free(&btf->functions);
 }
 
-static struct span name_at(const struct btf *btf, uint32_t offset)
+static struct str name_at(const struct btf *btf, uint32_t offset)
 {
-	struct span rest = span_from(btf->strings, size_min(offset, btf->strings.len));
-	struct span name = span_to_nul(rest.data, size_min(rest.len, BTF_NAME_MAX + 1));
+	struct str rest = str_from(btf->strings, size_min(offset, btf->strings.len));
+	struct str name = str_to_nul(rest.data, size_min(rest.len, BTF_NAME_MAX + 1));
 
-	return name.len > BTF_NAME_MAX ? span_of("") : name;
+	return name.len > BTF_NAME_MAX ? str_of("") : name;
 }
 
 ALWAYS_INLINE struct btf_type type_at(const struct btf *btf, uint32_t offset)
@@ -161,14 +161,14 @@ static void index_enumerators(struct btf *btf)
 	}
 }
 
-bool btf_find_enumerator(struct btf *btf, struct span name, uint64_t *value)
+bool btf_find_enumerator(struct btf *btf, struct str name, uint64_t *value)
 {
 	const struct btf_enumerator *entry;
 
 	if (!btf->has_enumerators)
 		index_enumerators(btf);
 	entry = table_get(&btf->enumerators, hash_bytes(name));
-	if (!entry || entry->is_ambiguous || !span_equal(entry->item.name, name))
+	if (!entry || entry->is_ambiguous || !str_equal(entry->item.name, name))
 		return false;
 	*value = entry->item.value;
 	return true;
@@ -187,7 +187,7 @@ static void index_functions(struct btf *btf)
 	}
 }
 
-uint32_t btf_find_prototype(struct btf *btf, struct span name)
+uint32_t btf_find_prototype(struct btf *btf, struct str name)
 {
 	const uint32_t *offset;
 	struct btf_type function;
@@ -198,7 +198,7 @@ uint32_t btf_find_prototype(struct btf *btf, struct span name)
 	if (!offset)
 		return 0;
 	function = type_at(btf, *offset);
-	if (!span_equal(name_at(btf, function.name), name) || btf_resolve(btf, function.target).kind != BTF_FUNC_PROTO)
+	if (!str_equal(name_at(btf, function.name), name) || btf_resolve(btf, function.target).kind != BTF_FUNC_PROTO)
 		return 0;
 	return function.target;
 }

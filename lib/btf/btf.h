@@ -47,14 +47,14 @@ struct btf_type {
 
 /* A member of an enumeration, or a parameter. */
 struct btf_item {
-	struct span name;
+	struct str name;
 	uint64_t value; /* extended to 64 bits by the enumeration's sign; for a parameter, the id of its type */
 };
 
 /* All zeros has no types. */
 struct btf {
 	bool big;
-	struct span types, strings;
+	struct str types, strings;
 	ARRAY(uint32_t) offsets; /* in `types`, of each id from 1 */
 	size_t function_count;
 	struct table enumerators, functions; /* by the hash of the name; each is filled at its first look-up */
@@ -63,13 +63,13 @@ struct btf {
 };
 
 /* The bytes must outlast it. Returns what is wrong, or NULL. The types that precede a fault can be used. */
-const char *btf_open(struct btf *btf, struct span bytes);
+const char *btf_open(struct btf *btf, struct str bytes);
 void btf_close(struct btf *btf);
 
 /* False if there is none of that name, or if several differ in value. */
-bool btf_find_enumerator(struct btf *btf, struct span name, uint64_t *value);
+bool btf_find_enumerator(struct btf *btf, struct str name, uint64_t *value);
 /* The id of the function's BTF_FUNC_PROTO, or 0. */
-uint32_t btf_find_prototype(struct btf *btf, struct span name);
+uint32_t btf_find_prototype(struct btf *btf, struct str name);
 /* Without typedefs and qualifiers. BTF_VOID if there is no such id. */
 struct btf_type btf_resolve(const struct btf *btf, uint32_t id);
 /* Takes the next item of an enumeration or a prototype. False at the end. */

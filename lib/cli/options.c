@@ -48,28 +48,28 @@ static void take(struct options *options, size_t index, char *value)
 
 static bool is_first_option(const char *name)
 {
-	for (struct span names = span_of(first_options); names.len;)
-		if (span_is(span_word(&names), name))
+	for (struct str names = str_of(first_options); names.len;)
+		if (str_is(str_word(&names), name))
 			return true;
 	return false;
 }
 
-static _Noreturn void reject(const struct options *options, const char *dashes, struct span name)
+static _Noreturn void reject(const struct options *options, const char *dashes, struct str name)
 {
 	struct hint hint = { .wrong = name };
 
 	for (size_t i = 0; i < options->count; i++) {
-		if (span_is(name, options->specs[i].name) && strlen(dashes) == 2)
+		if (str_is(name, options->specs[i].name) && strlen(dashes) == 2)
 			diag_usage("--%s takes no value", options->specs[i].name);
-		hint_offer(&hint, span_of(options->specs[i].name));
+		hint_offer(&hint, str_of(options->specs[i].name));
 	}
-	diag_usage("unknown option %s%.*s%s", dashes, SPAN_ARGS(name), hint_text(&hint, "--"));
+	diag_usage("unknown option %s%.*s%s", dashes, STR_ARGS(name), hint_text(&hint, "--"));
 }
 
 /* The long option that getopt_long() refused, spelt out if only later options made it ambiguous. */
 static char *spell_out(struct options *options, const char *given)
 {
-	struct span name = { given + 2, strcspn(given + 2, "=") };
+	struct str name = { given + 2, strcspn(given + 2, "=") };
 	size_t count = 0, size = strlen(given) + PUT_MAX;
 	char *spelt = arena_alloc(&options->arena, size);
 
@@ -113,7 +113,7 @@ void options_parse(struct options *options, int argc, char **argv)
 		if (code == ':')
 			diag_usage("%s needs a value", argv[next]);
 		if (code == '?' && argv[next][1] != '-')
-			reject(options, "-", (struct span){ &(char){ (char)optopt }, 1 });
+			reject(options, "-", (struct str){ &(char){ (char)optopt }, 1 });
 		if (code == '?') {
 			optind = next;
 			argv[next] = spell_out(options, argv[next]);
@@ -150,16 +150,16 @@ int option_choice(const struct options *options, size_t index, int otherwise)
 {
 	const struct option_spec *spec = &options->specs[index];
 	const char *value = options->values[index];
-	struct span words = span_of(spec->argument);
+	struct str words = str_of(spec->argument);
 
 	if (!value)
 		return otherwise;
 	if (has_optional_argument(spec) && !*value)
 		return 0;
 	if (has_optional_argument(spec))
-		words = (struct span){ words.data + 1, words.len - 2 };
+		words = (struct str){ words.data + 1, words.len - 2 };
 	for (int choice = 0; words.len; choice++)
-		if (span_is(span_split(&words, '|'), value))
+		if (str_is(str_split(&words, '|'), value))
 			return choice;
 	diag_usage("--%s takes %s, not '%s'", spec->name, spec->argument, value);
 }
@@ -168,7 +168,7 @@ uint64_t option_number(const struct options *options, size_t index, uint64_t oth
 {
 	const char *value = options->values[index];
 
-	if (value && !parse_unsigned(span_of(value), &otherwise))
+	if (value && !parse_unsigned(str_of(value), &otherwise))
 		diag_usage("--%s takes a number, not '%s'", options->specs[index].name, value);
 	return otherwise;
 }

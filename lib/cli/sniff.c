@@ -43,7 +43,7 @@ static bool is_text(struct input *in)
 		if (c == '\n' && is_ascii_line && i >= LINE_PROOF)
 			break;
 		is_ascii_line &= c != '\n' && c < 0x80;
-		len = c < 0x80 ? 1 : utf8_length(span_from(input_peek(in, i + 4), i));
+		len = c < 0x80 ? 1 : utf8_length(str_from(input_peek(in, i + 4), i));
 		if (!is_text_byte(c) || (!len && ++strays > STRAYS_MAX))
 			return false;
 		len += !len;
@@ -54,13 +54,13 @@ static bool is_text(struct input *in)
 static bool begins_with_record_line(struct input *in)
 {
 	for (size_t start = 0, end = 0; end < PREAMBLE_MAX; start = ++end) {
-		struct span line;
+		struct str line;
 
 		while (end < PREAMBLE_MAX && input_need(in, end + 1) && in->pos[end] != '\n')
 			end++;
-		line = (struct span){ (const char *)in->pos + start, end - start };
-		if (span_starts(line, BYTE_ORDER_MARK))
-			line = span_from(line, strlen(BYTE_ORDER_MARK));
+		line = (struct str){ (const char *)in->pos + start, end - start };
+		if (str_starts(line, BYTE_ORDER_MARK))
+			line = str_from(line, strlen(BYTE_ORDER_MARK));
 		if (!is_idle_line(line) || end == input_buffered(in))
 			return is_record_line(line);
 	}
@@ -95,7 +95,7 @@ static bool is_perfetto(struct input *in)
 
 enum format sniff(struct input *in)
 {
-	struct span start = input_peek(in, LINE_PROOF);
+	struct str start = input_peek(in, LINE_PROOF);
 
 	if (!start.len) {
 		if (in->diag->status == STATUS_CLEAN)

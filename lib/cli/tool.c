@@ -60,15 +60,15 @@ static void print_keys(struct tool *tool)
 	const struct kind_list *own = &tool->spec->kinds.own;
 
 	for (const struct kind *kind = own->kinds; kind < own->kinds + own->count; kind++) {
-		struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");
+		struct str prefixes = str_of(kind->extra_prefixes ? kind->extra_prefixes : "");
 
 		output_printf(&tool->out, "%s", kind->name.text);
 		for (size_t i = 0; i < kind->field_count; i++)
-			output_printf(&tool->out, " %.*s", SPAN_ARGS(field_key(&kind->fields[i])));
+			output_printf(&tool->out, " %.*s", STR_ARGS(field_key(&kind->fields[i])));
 		while (prefixes.len) {
-			struct span prefix = span_split(&prefixes, ',');
+			struct str prefix = str_split(&prefixes, ',');
 
-			output_printf(&tool->out, " %.*s*", SPAN_ARGS(prefix));
+			output_printf(&tool->out, " %.*s*", STR_ARGS(prefix));
 		}
 		output_printf(&tool->out, "\n");
 	}
@@ -76,10 +76,10 @@ static void print_keys(struct tool *tool)
 
 static bool reads_format(const struct tool *tool, enum format format)
 {
-	struct span names = span_of(tool->spec->formats);
+	struct str names = str_of(tool->spec->formats);
 
 	while (names.len)
-		if (span_is(span_split(&names, '|'), format_names[format]))
+		if (str_is(str_split(&names, '|'), format_names[format]))
 			return true;
 	return false;
 }
@@ -164,7 +164,7 @@ bool tool_asks_for_records(const struct tool *tool)
 	return common(tool, FIELDS) || common(tool, JSON) || common(tool, KINDS) || common(tool, ALL);
 }
 
-static void write_damage(void *context, uint64_t offset, struct span message)
+static void write_damage(void *context, uint64_t offset, struct str message)
 {
 	struct tool *tool = context;
 	struct record damage;
@@ -172,7 +172,7 @@ static void write_damage(void *context, uint64_t offset, struct span message)
 	record_start(&damage, &common_kinds[KIND_DAMAGE]);
 	if (offset != NO_OFFSET)
 		record_set(&damage, DAMAGE_OFFSET, offset);
-	record_set_span(&damage, DAMAGE_MESSAGE, message);
+	record_set_str(&damage, DAMAGE_MESSAGE, message);
 	if (tool->prints_records)
 		writer_put(&tool->writer, &damage);
 	/* The message then follows the lines it comes after, and nothing is lost if the run ends here. */
@@ -195,7 +195,7 @@ uint64_t tool_wants(struct tool *tool, const struct kind *kind)
 	return (tool->prints_records ? writer_wants(&tool->writer, kind) : 0) | where_fields(&tool->filter.where, kind);
 }
 
-bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct span key)
+bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct str key)
 {
 	return selection_names_key(&tool->selection, key) || where_tests_extra(&tool->filter.where, kind, key);
 }

@@ -69,7 +69,7 @@ void tool_print_text(struct tool *tool, const char *layout);
 /* The fields of this kind that will be written or tested. A decoder can spare itself the others. */
 uint64_t tool_wants(struct tool *tool, const struct kind *kind);
 /* Whether -F or --where names this extra. */
-bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct span key);
+bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct str key);
 
 /* Opens tool->in, writes BEGIN or the heading, and returns one of the tool's formats or FORMAT_NONE. */
 enum format tool_open(struct tool *tool);

@@ -14,7 +14,7 @@ struct codec {
 	 * Decodes on, and returns an error or NULL. Sets `plain` if there is output, which there may be beside an
 	 * error; it lasts until the next call. Returns codec_end after the last of whole data.
 	 */
-	const char *(*step)(void *state, struct input *in, struct span *plain);
+	const char *(*step)(void *state, struct input *in, struct str *plain);
 	void (*close)(void *state);
 };
 

@@ -15,11 +15,11 @@ struct decompressor {
 	const struct codec *codec;
 	void *state;
 	struct input *packed;
-	struct span unread;
+	struct str unread;
 	const char *ending; /* an error or codec_end, once the codec has returned one */
 };
 
-enum compression compression_of(struct span start)
+enum compression compression_of(struct str start)
 {
 	uint8_t magic[COMPRESSION_MAGIC_MAX] = { 0 };
 
@@ -40,20 +40,20 @@ struct decompressor *decompressor_new(enum compression method, struct input *pac
 }
 
 /* Consumes at most `most` bytes of the content. */
-static struct span take_some(struct decompressor *d, size_t most)
+static struct str take_some(struct decompressor *d, size_t most)
 {
-	struct span some;
+	struct str some;
 
 	while (!d->unread.len && !d->ending)
 		d->ending = d->codec->step(d->state, d->packed, &d->unread);
-	some = (struct span){ d->unread.data, size_min(most, d->unread.len) };
-	d->unread = span_from(d->unread, some.len);
+	some = (struct str){ d->unread.data, size_min(most, d->unread.len) };
+	d->unread = str_from(d->unread, some.len);
 	return some;
 }
 
 size_t decompressor_read(struct decompressor *d, void *to, size_t len)
 {
-	struct span some = take_some(d, len);
+	struct str some = take_some(d, len);
 
 	if (some.len)
 		memcpy(to, some.data, some.len);
@@ -72,7 +72,7 @@ void decompressor_free(struct decompressor *d)
 	free(d);
 }
 
-const char *decompress(enum compression method, struct span packed, size_t limit, struct buffer *to)
+const char *decompress(enum compression method, struct str packed, size_t limit, struct buffer *to)
 {
 	struct decompressor *d;
 	const char *error;
@@ -80,11 +80,11 @@ const char *decompress(enum compression method, struct span packed, size_t limit
 
 	if (method == COMPRESSION_NONE)
 		return "the file names no compression";
-	input_from_memory(&in, packed.len ? packed : span_of(""), 0, NULL);
+	input_from_memory(&in, packed.len ? packed : str_of(""), 0, NULL);
 	if (method == COMPRESSION_ZLIB)
 		return zlib_unpack(&in, limit, to);
 	d = decompressor_new(method, &in);
-	for (struct span some; (some = take_some(d, limit)).len; limit -= some.len)
+	for (struct str some; (some = take_some(d, limit)).len; limit -= some.len)
 		buffer_add(to, some.data, some.len);
 	error = d->unread.len ? d->codec->too_large : decompressor_error(d);
 	decompressor_free(d);

@@ -10,13 +10,13 @@ enum compression { COMPRESSION_NONE, COMPRESSION_ZLIB, COMPRESSION_ZSTD, COMPRES
 #define COMPRESSION_MAGIC_MAX 6
 
 /* By the magic number. zlib has none, and is used only where a container names it. */
-enum compression compression_of(struct span start);
+enum compression compression_of(struct str start);
 
 /*
  * Appends the content of `packed` to `to`, up to `limit` bytes. Returns an error or NULL. After an error, `to` has
  * what was decoded before it.
  */
-const char *decompress(enum compression method, struct span packed, size_t limit, struct buffer *to);
+const char *decompress(enum compression method, struct str packed, size_t limit, struct buffer *to);
 
 /* The streaming form, in memory that does not grow with the data. It reads `packed` to its end, and never seeks. */
 struct decompressor;

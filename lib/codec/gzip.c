@@ -97,7 +97,7 @@ static const char *read_header(struct gzip *g, struct input *in)
 	return NULL;
 }
 
-static const char *read_blocks(struct gzip *g, struct input *in, struct span *plain)
+static const char *read_blocks(struct gzip *g, struct input *in, struct str *plain)
 {
 	struct buffer *output = &g->output;
 	enum inflate_status status;
@@ -109,7 +109,7 @@ static const char *read_blocks(struct gzip *g, struct input *in, struct span *pl
 	}
 	start = output->len;
 	status = inflate_some(g->inflate, in, output);
-	*plain = span_from(buffer_span(output), start);
+	*plain = str_from(buffer_str(output), start);
 	g->crc = crc32_add(g->crc, plain->data, plain->len);
 	g->size += (uint32_t)plain->len;
 	if (status == INFLATE_DONE)
@@ -129,7 +129,7 @@ static const char *read_trailer(struct gzip *g, struct input *in)
 	return cursor_u32(&c) == g->size ? NULL : "the gzip data is not of the size it states";
 }
 
-static const char *step(void *state, struct input *in, struct span *plain)
+static const char *step(void *state, struct input *in, struct str *plain)
 {
 	struct gzip *g = state;
 

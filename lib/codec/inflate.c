@@ -333,7 +333,7 @@ static enum inflate_status read_coded_bytes(struct inflate *z, struct input *in,
 
 static enum inflate_status read_stored_bytes(struct inflate *z, struct input *in, struct buffer *to)
 {
-	struct span some = input_some(in, z->stored_left);
+	struct str some = input_some(in, z->stored_left);
 
 	buffer_add(to, some.data, some.len);
 	z->stored_left -= some.len;

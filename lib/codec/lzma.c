@@ -259,7 +259,7 @@ ALWAYS_INLINE uint8_t take_literal(struct lzma *z, struct range_decoder *r, cons
 	return take_predicted_literal(r, z->models.literal[context], *window_back(w, to, z->distances[0]));
 }
 
-bool lzma_decode_chunk(struct lzma *z, struct span packed, struct window *window, uint64_t position, size_t size)
+bool lzma_decode_chunk(struct lzma *z, struct str packed, struct window *window, uint64_t position, size_t size)
 {
 	const struct window w = *window;
 	const uint8_t *packed_end = z->staged + packed.len, *end = w.pos + size;

@@ -16,6 +16,6 @@ void lzma_reset_state(struct lzma *z);
  * Appends the `size` bytes of one chunk to a window that has room, and where `position` bytes came before them since
  * it was reset. False on damage, and if `packed` is cut short; what was decoded before that is appended.
  */
-bool lzma_decode_chunk(struct lzma *z, struct span packed, struct window *window, uint64_t position, size_t size);
+bool lzma_decode_chunk(struct lzma *z, struct str packed, struct window *window, uint64_t position, size_t size);
 
 #endif

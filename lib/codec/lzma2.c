@@ -42,7 +42,7 @@ static bool reset(struct lzma2 *z, unsigned control, unsigned properties)
 	return z->has_dictionary && (control <= CHUNK_STORED || z->has_properties);
 }
 
-enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct span *plain)
+enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct str *plain)
 {
 	unsigned control = input_need(in, 1) ? *in->pos : CHUNK_END;
 	bool is_lzma = control >= CHUNK_LZMA, is_whole, is_sound = true;
@@ -51,7 +51,7 @@ enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct span *pla
 					 : control < CHUNK_NEW_PROPERTIES ? 5
 									  : 6);
 	size_t size, packed_size;
-	struct span packed;
+	struct str packed;
 	uint8_t *start;
 
 	if (c.failed || control == CHUNK_END)
@@ -63,7 +63,7 @@ enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct span *pla
 	if ((control > CHUNK_STORED && !is_lzma) || !reset(z, control, cursor_u8(&c)))
 		return LZMA2_DAMAGED;
 	is_whole = input_need(in, packed_size);
-	packed = (struct span){ (const char *)in->pos, size_min(packed_size, input_buffered(in)) };
+	packed = (struct str){ (const char *)in->pos, size_min(packed_size, input_buffered(in)) };
 	input_consume(in, packed.len);
 	window_make_room(&z->window, size);
 	start = z->window.pos;
@@ -71,7 +71,7 @@ enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct span *pla
 		is_sound = lzma_decode_chunk(z->lzma, packed, &z->window, z->position, size);
 	else
 		z->window.pos = mempcpy(start, packed.data, packed.len);
-	*plain = (struct span){ (const char *)start, (size_t)(z->window.pos - start) };
+	*plain = (struct str){ (const char *)start, (size_t)(z->window.pos - start) };
 	z->position += plain->len;
 	if (!is_whole)
 		return LZMA2_CUT_SHORT;

@@ -18,7 +18,7 @@ struct lzma2 {
 /* Begins a run, with the filter's one byte of properties. False if that is invalid. */
 bool lzma2_start(struct lzma2 *z, unsigned properties);
 /* Decodes one chunk. `plain` gets what was decoded, even of a chunk that fails, and lasts until the next call. */
-enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct span *plain);
+enum lzma2_status lzma2_next(struct lzma2 *z, struct input *in, struct str *plain);
 void lzma2_free(struct lzma2 *z);
 
 #endif

@@ -9,8 +9,8 @@ enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32
 struct proto_field {
 	uint64_t number;
 	enum wire_type type;
-	uint64_t value;	   /* 0 for WIRE_BYTES */
-	struct span bytes; /* empty for the other types */
+	uint64_t value;	  /* 0 for WIRE_BYTES */
+	struct str bytes; /* empty for the other types */
 };
 
 /* Padded varints are accepted, up to the format's ten bytes. */
@@ -56,7 +56,7 @@ ALWAYS_INLINE bool proto_next(struct cursor *c, struct proto_field *field)
 	return !c->failed;
 }
 
-static inline struct cursor proto_message(struct span bytes)
+static inline struct cursor proto_message(struct str bytes)
 {
 	return cursor_over(bytes.data, bytes.len, false);
 }

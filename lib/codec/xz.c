@@ -154,7 +154,7 @@ static const char *end_block(struct xz *z, struct input *in)
 	return memcmp(c.pos, check, check_size) ? "wrong xz checksum" : NULL;
 }
 
-static const char *read_chunk(struct xz *z, struct input *in, struct span *plain)
+static const char *read_chunk(struct xz *z, struct input *in, struct str *plain)
 {
 	static const char *const errors[] = {
 		[LZMA2_CUT_SHORT] = cut_short,
@@ -196,7 +196,7 @@ static const char *read_footer(struct xz *z, struct cursor c, uint64_t index_siz
 
 	z->expected = NEXT_STREAM;
 	if (crc != crc32_add(0, fields.pos, fields.left) || 4 * ((uint64_t)cursor_u32(&fields) + 1) != index_size ||
-	    cursor_u8(&fields) || cursor_u8(&fields) != z->check || !span_is(cursor_bytes(&c, 2), "YZ"))
+	    cursor_u8(&fields) || cursor_u8(&fields) != z->check || !str_is(cursor_bytes(&c, 2), "YZ"))
 		return "damaged xz stream footer";
 	return NULL;
 }
@@ -227,7 +227,7 @@ static const char *read_index(struct xz *z, struct input *in)
 	return read_footer(z, c, size + padding.left + CRC_SIZE);
 }
 
-static const char *step(void *state, struct input *in, struct span *plain)
+static const char *step(void *state, struct input *in, struct str *plain)
 {
 	struct xz *z = state;
 

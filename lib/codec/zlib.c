@@ -44,7 +44,7 @@ static const char *read_header(struct input *in)
 	return header & 0x20 ? "the zlib stream needs a dictionary" : NULL;
 }
 
-static const char *read_trailer(struct input *in, struct span content)
+static const char *read_trailer(struct input *in, struct str content)
 {
 	struct cursor c = take_bytes(in, 4);
 
@@ -73,5 +73,5 @@ const char *zlib_unpack(struct input *in, size_t limit, struct buffer *to)
 		to->len = start + limit;
 		return "the zlib data unpacks to more than its limit";
 	}
-	return status == INFLATE_DONE ? read_trailer(in, span_from(buffer_span(to), start)) : errors[status];
+	return status == INFLATE_DONE ? read_trailer(in, str_from(buffer_str(to), start)) : errors[status];
 }

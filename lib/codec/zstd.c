@@ -98,7 +98,7 @@ static const char *start_frame(struct zstd *z, struct cursor c)
 	return NULL;
 }
 
-static const char *read_block(struct zstd *z, struct cursor c, struct span *plain)
+static const char *read_block(struct zstd *z, struct cursor c, struct str *plain)
 {
 	struct window *history = &z->window;
 	size_t size = z->block_header >> 3;
@@ -113,7 +113,7 @@ static const char *read_block(struct zstd *z, struct cursor c, struct span *plai
 		history->pos = (uint8_t *)memset(start, cursor_u8(&c), size) + size;
 	else if (!zstd_decode_block(&z->tables, c, history, z->block_max))
 		return window_has_lost_data(history) ? window_too_large : "damaged zstd block";
-	*plain = (struct span){ (const char *)start, (size_t)(history->pos - start) };
+	*plain = (struct str){ (const char *)start, (size_t)(history->pos - start) };
 	z->produced += plain->len;
 	if (z->descriptor & HAS_CHECKSUM)
 		xxhash_add(&z->checksum, start, plain->len);
@@ -141,7 +141,7 @@ static const char *read_block_header(struct zstd *z, struct cursor c)
 	return NULL;
 }
 
-static const char *take_step(struct zstd *z, struct span *plain)
+static const char *take_step(struct zstd *z, struct str *plain)
 {
 	struct cursor c = cursor_over(z->staged + BITSTREAM_MARGIN, z->wanted, false);
 	uint32_t magic;
@@ -174,15 +174,15 @@ static const char *take_step(struct zstd *z, struct span *plain)
 	}
 }
 
-bool zstd_next(struct zstd *z, struct span *packed, struct span *plain)
+bool zstd_next(struct zstd *z, struct str *packed, struct str *plain)
 {
-	*plain = (struct span){ "", 0 };
+	*plain = (struct str){ "", 0 };
 	while (!z->error && !plain->len) {
 		size_t part = size_min(z->wanted - z->gathered, packed->len);
 
 		if (part)
 			memcpy(z->staged + BITSTREAM_MARGIN + z->gathered, packed->data, part);
-		*packed = span_from(*packed, part);
+		*packed = str_from(*packed, part);
 		z->gathered += part;
 		if (z->gathered < z->wanted)
 			return false;
@@ -216,14 +216,14 @@ static void close_zstd(void *z)
 	zstd_free(z);
 }
 
-static const char *step(void *state, struct input *in, struct span *plain)
+static const char *step(void *state, struct input *in, struct str *plain)
 {
 	struct zstd *z = state;
-	struct span packed;
+	struct str packed;
 
 	if (!input_need(in, 1))
 		return z->step != MAGIC || z->gathered ? "the zstd data is cut short" : codec_end;
-	packed = (struct span){ (const char *)in->pos, input_buffered(in) };
+	packed = (struct str){ (const char *)in->pos, input_buffered(in) };
 	zstd_next(z, &packed, plain);
 	input_consume(in, input_buffered(in) - packed.len);
 	return z->error;

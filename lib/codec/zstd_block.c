@@ -50,7 +50,7 @@ static bool read_literals(struct zstd_tables *tables, struct cursor *c, size_t *
 	if (*count > ZSTD_BLOCK_MAX)
 		return false;
 	if (type == LITERALS_RAW) {
-		struct span raw = cursor_bytes(c, *count);
+		struct str raw = cursor_bytes(c, *count);
 
 		memcpy(tables->literals, raw.data, raw.len);
 	} else if (type == LITERALS_RLE) {

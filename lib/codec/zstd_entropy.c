@@ -96,7 +96,7 @@ static size_t read_coded_weights(struct cursor c, uint8_t weights[256])
 static size_t read_weights(struct cursor *c, uint8_t weights[256])
 {
 	size_t header = cursor_u8(c), count;
-	struct span pairs;
+	struct str pairs;
 
 	if (header < 128)
 		return read_coded_weights(cursor_part(c, header), weights);

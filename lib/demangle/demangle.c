@@ -28,52 +28,52 @@ void demangler_free(struct demangler *demangler)
 }
 
 /* On big-endian PowerPC, a function's code has the name of its descriptor after a dot. */
-static size_t prefix_length(struct span name)
+static size_t prefix_length(struct str name)
 {
-	return span_starts(name, ".");
+	return str_starts(name, ".");
 }
 
-bool looks_mangled(struct span name)
+bool looks_mangled(struct str name)
 {
-	name = span_from(name, prefix_length(name));
+	name = str_from(name, prefix_length(name));
 	if (name.len < 4 || name.data[0] != '_')
 		return looks_like_ocaml(name);
 	if (name.data[1] == 'R')
 		return name.data[2] && strchr("CMXYNI", name.data[2]);
-	return name.data[1] == 'Z' || span_starts(name, "_GLOBAL__I_") || span_starts(name, "_GLOBAL__D_");
+	return name.data[1] == 'Z' || str_starts(name, "_GLOBAL__I_") || str_starts(name, "_GLOBAL__D_");
 }
 
-static const struct node *parse(struct parser *parser, struct span name, enum demangle_form form)
+static const struct node *parse(struct parser *parser, struct str name, enum demangle_form form)
 {
 	const struct node *tree;
 
-	if (span_starts(name, "_R"))
+	if (str_starts(name, "_R"))
 		return rust_parse_v0(parser, name);
 	/* A legacy Rust name is also a valid C++ name, so it is tried first. */
 	tree = rust_parse_legacy(parser, name);
 	return tree ? tree : itanium_parse(parser, name, form == DEMANGLE_FULL);
 }
 
-static struct span print_parsed(struct demangler *demangler, struct span name, enum demangle_form form)
+static struct str print_parsed(struct demangler *demangler, struct str name, enum demangle_form form)
 {
 	struct printer *printer = &demangler->printer;
-	struct span prefix = { name.data, prefix_length(name) }, rest = span_from(name, prefix.len), mangled;
+	struct str prefix = { name.data, prefix_length(name) }, rest = str_from(name, prefix.len), mangled;
 	const struct node *tree;
 
 	if (!looks_mangled(name) || name.len > DEMANGLE_NAME_LIMIT)
 		return name;
-	mangled = span_split(&rest, '@');
+	mangled = str_split(&rest, '@');
 	tree = parse(&demangler->parser, mangled, form);
 	if (!tree)
 		return name;
 	printer_start(printer, form == DEMANGLE_FULL);
 	print_text(printer, prefix);
 	print_node(printer, tree);
-	print_text(printer, span_from(name, prefix.len + mangled.len));
-	return printer->failed || !printer->text.len ? name : buffer_span(&printer->text);
+	print_text(printer, str_from(name, prefix.len + mangled.len));
+	return printer->failed || !printer->text.len ? name : buffer_str(&printer->text);
 }
 
-struct span demangle(struct demangler *demangler, struct span name, enum demangle_form form)
+struct str demangle(struct demangler *demangler, struct str name, enum demangle_form form)
 {
 	if (looks_like_ocaml(name))
 		return ocaml_demangle(name, &demangler->text);

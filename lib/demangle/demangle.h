@@ -21,13 +21,13 @@ struct demangler *demangler_new(void);
 void demangler_free(struct demangler *demangler);
 
 /* The text, valid until the next call, or `name` itself if it does not parse. @plt and @@VERSION are kept. */
-struct span demangle(struct demangler *demangler, struct span name, enum demangle_form form);
+struct str demangle(struct demangler *demangler, struct str name, enum demangle_form form);
 
 /* Judges by the first bytes alone. */
-bool looks_mangled(struct span name);
+bool looks_mangled(struct str name);
 
 /* If false, demangle() would leave the name as it is. */
-static inline bool demangle_may_change(struct span name, enum demangle_form form)
+static inline bool demangle_may_change(struct str name, enum demangle_form form)
 {
 	return looks_mangled(name) || (form == DEMANGLE_NAME && name.len && memchr(name.data, '<', name.len));
 }

@@ -4,12 +4,12 @@
 
 #include "base/buffer.h"
 
-static inline bool looks_like_ocaml(struct span name)
+static inline bool looks_like_ocaml(struct str name)
 {
-	return name.len > 4 && name.data[4] >= 'A' && name.data[4] <= 'Z' && span_starts(name, "caml");
+	return name.len > 4 && name.data[4] >= 'A' && name.data[4] <= 'Z' && str_starts(name, "caml");
 }
 
 /* The text, in `to`, or `name` itself if it names no member of a module. */
-struct span ocaml_demangle(struct span name, struct buffer *to);
+struct str ocaml_demangle(struct str name, struct buffer *to);
 
 #endif

@@ -5,7 +5,7 @@
 /* More than any production makes. As nodes are not taken back, this also bounds the work of backtracking. */
 #define NODES_PER_BYTE 4
 
-void parser_start(struct parser *p, struct span input)
+void parser_start(struct parser *p, struct str input)
 {
 	*p = (struct parser){ .start = input.data,
 			      .pos = input.data,
@@ -27,7 +27,7 @@ struct node *parser_fail(struct parser *p)
 {
 	p->failed = true;
 	p->pos = p->end;
-	p->spare = (struct node){ .kind = NODE_WORD, .text = span_of("") };
+	p->spare = (struct node){ .kind = NODE_WORD, .text = str_of("") };
 	return &p->spare;
 }
 
@@ -71,7 +71,7 @@ uint64_t parse_decimal(struct parser *p)
 	return value;
 }
 
-struct span parse_bytes(struct parser *p, uint64_t count)
+struct str parse_bytes(struct parser *p, uint64_t count)
 {
 	const char *start = p->pos;
 
@@ -94,7 +94,7 @@ struct node *make_node(struct parser *p, enum node_kind kind, const struct node 
 	return node;
 }
 
-struct node *make_text(struct parser *p, enum node_kind kind, struct span text)
+struct node *make_text(struct parser *p, enum node_kind kind, struct str text)
 {
 	struct node *node = make_node(p, kind, NULL, NULL);
 
@@ -104,14 +104,14 @@ struct node *make_text(struct parser *p, enum node_kind kind, struct span text)
 
 struct node *make_word(struct parser *p, const char *word)
 {
-	return make_text(p, NODE_WORD, span_of(word));
+	return make_text(p, NODE_WORD, str_of(word));
 }
 
 struct node *make_layout(struct parser *p, const char *layout, const struct node *first, const struct node *second)
 {
 	struct node *node = make_node(p, NODE_LAYOUT, first, second);
 
-	node->text = span_of(layout);
+	node->text = str_of(layout);
 	return node;
 }
 

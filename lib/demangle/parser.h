@@ -32,7 +32,7 @@ struct list_builder {
 
 typedef const struct node *production(struct parser *p);
 
-void parser_start(struct parser *p, struct span input);
+void parser_start(struct parser *p, struct str input);
 void parser_free(struct parser *p);
 struct node *parser_fail(struct parser *p);
 
@@ -44,10 +44,10 @@ const struct node *parse_nested(struct parser *p, production *parse);
 const struct node *parse_list(struct parser *p, production *parse, char terminator);
 /* No digits at all count as 0. */
 uint64_t parse_decimal(struct parser *p);
-struct span parse_bytes(struct parser *p, uint64_t count);
+struct str parse_bytes(struct parser *p, uint64_t count);
 
 struct node *make_node(struct parser *p, enum node_kind kind, const struct node *first, const struct node *second);
-struct node *make_text(struct parser *p, enum node_kind kind, struct span text);
+struct node *make_text(struct parser *p, enum node_kind kind, struct str text);
 struct node *make_word(struct parser *p, const char *word);
 struct node *make_layout(struct parser *p, const char *layout, const struct node *first, const struct node *second);
 struct node *with_number(struct node *node, uint64_t number);
@@ -74,14 +74,14 @@ static inline char peek(const struct parser *p)
 	return peek_at(p, 0);
 }
 
-static inline struct span unparsed(const struct parser *p)
+static inline struct str unparsed(const struct parser *p)
 {
-	return (struct span){ p->pos, (size_t)(p->end - p->pos) };
+	return (struct str){ p->pos, (size_t)(p->end - p->pos) };
 }
 
-static inline struct span parsed_since(const struct parser *p, const char *start)
+static inline struct str parsed_since(const struct parser *p, const char *start)
 {
-	return (struct span){ start, (size_t)(p->pos - start) };
+	return (struct str){ start, (size_t)(p->pos - start) };
 }
 
 static inline char next_char(struct parser *p)
@@ -102,7 +102,7 @@ static inline bool take(struct parser *p, char c)
 
 static inline bool take_code(struct parser *p, const char *code)
 {
-	if (peek(p) != code[0] || !span_starts(unparsed(p), code))
+	if (peek(p) != code[0] || !str_starts(unparsed(p), code))
 		return false;
 	p->pos += strlen(code);
 	return true;

@@ -43,7 +43,7 @@ bool printer_descend(struct printer *p)
 	return true;
 }
 
-void print_text(struct printer *p, struct span text)
+void print_text(struct printer *p, struct str text)
 {
 	p->failed |= text.len > DEMANGLE_TEXT_LIMIT - p->text.len;
 	if (p->failed || !text.len)
@@ -57,7 +57,7 @@ static void print_formatted(struct printer *p, char *(*put)(char *, uint64_t), u
 {
 	char digits[32];
 
-	print_text(p, (struct span){ digits, (size_t)(put(digits, number) - digits) });
+	print_text(p, (struct str){ digits, (size_t)(put(digits, number) - digits) });
 }
 
 void print_decimal(struct printer *p, uint64_t number)
@@ -79,7 +79,7 @@ static void print_layout(struct printer *p, const struct node *node)
 
 		while (*at && *at != '%')
 			at++;
-		print_text(p, (struct span){ start, (size_t)(at - start) });
+		print_text(p, (struct str){ start, (size_t)(at - start) });
 		if (!*at)
 			return;
 		if (at[1] >= '1' && at[1] <= '3')
@@ -91,7 +91,7 @@ static void print_layout(struct printer *p, const struct node *node)
 		else if (at[1] == 'x')
 			print_formatted(p, put_bare_hex, node->number);
 		else if (at[1] == 'C')
-			print_text(p, (struct span){ &(char){ (char)node->number }, 1 });
+			print_text(p, (struct str){ &(char){ (char)node->number }, 1 });
 		else
 			print_string(p, "%");
 	}

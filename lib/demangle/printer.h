@@ -55,7 +55,7 @@ void printer_free(struct printer *p);
 bool printer_step(struct printer *p);
 /* Every recursion goes through here. If true, the caller lowers `depth` again when it is done. */
 bool printer_descend(struct printer *p);
-void print_text(struct printer *p, struct span text);
+void print_text(struct printer *p, struct str text);
 void print_decimal(struct printer *p, uint64_t number);
 /* NULL prints nothing. */
 void print_node(struct printer *p, const struct node *node);
@@ -63,7 +63,7 @@ void print_operand(struct printer *p, const struct node *node);
 
 static inline void print_string(struct printer *p, const char *string)
 {
-	print_text(p, span_of(string));
+	print_text(p, str_of(string));
 }
 
 #endif

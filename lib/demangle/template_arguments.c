@@ -8,16 +8,16 @@ static bool is_in_identifier(char c)
 }
 
 /* The length of the operator's name that begins here; 0 if there is none. */
-static size_t operator_length(struct span rest)
+static size_t operator_length(struct str rest)
 {
 	static const char *const symbols[] = { "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=",
 					       ">=",  "->",  "<",   ">",   "()", "[]" };
 	size_t len = strlen("operator");
 
-	if (!span_starts(rest, "operator"))
+	if (!str_starts(rest, "operator"))
 		return 0;
 	for (size_t i = 0; i < COUNT_OF(symbols); i++)
-		if (span_starts(span_from(rest, len), symbols[i]))
+		if (str_starts(str_from(rest, len), symbols[i]))
 			return len + strlen(symbols[i]);
 	while (len < rest.len && rest.data[len] && strchr("+-*/%^&|~!=,", rest.data[len]))
 		len++;
@@ -25,14 +25,14 @@ static size_t operator_length(struct span rest)
 }
 
 /* The length of the list that `rest` begins with; 0 if it does not end. Comparisons in it are in parentheses. */
-static size_t list_length(struct span rest)
+static size_t list_length(struct str rest)
 {
 	size_t angles = 0, parentheses = 0;
 
 	for (size_t i = 0; i < rest.len; i++) {
 		char c = rest.data[i];
 
-		i += c == 'o' && operator_length(span_from(rest, i)) ? operator_length(span_from(rest, i)) - 1 : 0;
+		i += c == 'o' && operator_length(str_from(rest, i)) ? operator_length(str_from(rest, i)) - 1 : 0;
 		parentheses += c == '(';
 		parentheses -= c == ')' && parentheses;
 		angles += c == '<' && !parentheses;
@@ -43,24 +43,24 @@ static size_t list_length(struct span rest)
 }
 
 /* Rust writes f::<T>, but also slice::<impl [T]>::sort; and Python has py::<module>:FILE. */
-static size_t turbofish_length(struct span rest)
+static size_t turbofish_length(struct str rest)
 {
-	size_t len = span_starts(rest, "::<") && !span_starts(rest, "::<impl ") ? list_length(span_from(rest, 2)) : 0;
+	size_t len = str_starts(rest, "::<") && !str_starts(rest, "::<impl ") ? list_length(str_from(rest, 2)) : 0;
 
-	return len && (len + 2 == rest.len || span_starts(span_from(rest, len + 2), "::")) ? len + 2 : 0;
+	return len && (len + 2 == rest.len || str_starts(str_from(rest, len + 2), "::")) ? len + 2 : 0;
 }
 
-struct span without_template_arguments(struct span name, struct buffer *to)
+struct str without_template_arguments(struct str name, struct buffer *to)
 {
 	bool follows_name = false;
 
 	to->len = 0;
-	for (struct span rest = name; rest.len;) {
+	for (struct str rest = name; rest.len;) {
 		/* A blank keeps operator< apart from its arguments. */
 		size_t len = follows_name && *rest.data == ' ' && rest.data[-1] == '<';
 
 		if (follows_name && len < rest.len && rest.data[len] == '<') {
-			size_t list = list_length(span_from(rest, len));
+			size_t list = list_length(str_from(rest, len));
 
 			if (!list)
 				return name;
@@ -73,7 +73,7 @@ struct span without_template_arguments(struct span name, struct buffer *to)
 			follows_name =
 				of_operator || is_in_identifier(*rest.data) || *rest.data == ']' || *rest.data == '}';
 		}
-		rest = span_from(rest, len);
+		rest = str_from(rest, len);
 	}
-	return buffer_span(to);
+	return buffer_str(to);
 }

@@ -5,6 +5,6 @@
 #include "base/buffer.h"
 
 /* The text, in `to`, or `name` itself if its angle brackets do not pair. */
-struct span without_template_arguments(struct span name, struct buffer *to);
+struct str without_template_arguments(struct str name, struct buffer *to);
 
 #endif

@@ -60,7 +60,7 @@ struct node {
 	enum node_kind kind;
 	bool is_primary; /* needs no parentheses as an operand */
 	uint64_t number;
-	struct span text;
+	struct str text;
 	const struct node *child[NODE_CHILDREN];
 };
 

@@ -42,7 +42,7 @@ void dwarf_close(struct dwarf *dwarf)
 static void add_frame(struct dwarf *dwarf, const struct dwarf_function *function, struct line_table *lines,
 		      struct source_line place)
 {
-	struct span file = lines ? line_table_path(lines, place.file) : span_of("");
+	struct str file = lines ? line_table_path(lines, place.file) : str_of("");
 
 	*ARRAY_ADD(&dwarf->chain) = (struct dwarf_frame){ function, file, file.len ? place.line : 0 };
 }

@@ -11,21 +11,21 @@
 
 /* What is unknown is empty or 0. The text lasts until dwarf_close(), and need not end in a NUL. */
 struct dwarf_function {
-	struct span name; /* the linkage name, if there is one */
+	struct str name; /* the linkage name, if there is one */
 	/*
 	 * With wants_scopes, for a C++ function that has no linkage name, and for any lambda: its name inside its
 	 * namespaces and classes. That follows `holder`, the linkage name of a function that it lies in.
 	 */
-	struct span holder, qualified;
+	struct str holder, qualified;
 	bool is_lambda;
 	uint64_t instance; /* the address of a copy of it that is not inlined */
 	/* With wants_definitions, for a function that its name does not identify: the file that defines it. */
-	struct span defined_at;
+	struct str defined_at;
 };
 
 struct dwarf_frame {
 	const struct dwarf_function *function; /* NULL if it is unknown or unwanted */
-	struct span file;		       /* with its directories */
+	struct str file;		       /* with its directories */
 	uint32_t line;
 };
 

@@ -5,7 +5,7 @@
 /* The first sequence that was seen to begin at an address. */
 struct start {
 	const struct line_table *table;
-	struct span file;
+	struct str file;
 	uint32_t line;
 };
 
@@ -36,7 +36,7 @@ static void note_starts(const struct dwarf_unit *unit, struct table *starts, str
 			continue;
 		if (!first)
 			table_put(starts, address, memcpy(arena_alloc(&reader->arena, sizeof own), &own, sizeof own));
-		else if (first->table == table || first->line != own.line || !span_equal(first->file, own.file))
+		else if (first->table == table || first->line != own.line || !str_equal(first->file, own.file))
 			table_put(folded, address, folded);
 	}
 }

@@ -14,7 +14,7 @@
 
 /* What an entry says of a function, a class or a namespace, together with the entries that it refers to. */
 struct declaration {
-	struct span name, linkage_name;
+	struct str name, linkage_name;
 	bool is_external;
 	uint64_t line, file;
 	const struct dwarf_unit *unit_of_file; /* whose line table numbers that file; NULL if there is none */
@@ -26,7 +26,7 @@ struct declaration {
 /* A copy refers to the abstract function, and that to its declaration. Any of them may hold any attribute. */
 static struct declaration read_declaration(struct dwarf_unit *unit, uint64_t offset)
 {
-	struct declaration d = { .name = span_of(""), .linkage_name = span_of(""), .unit = unit, .offset = offset };
+	struct declaration d = { .name = str_of(""), .linkage_name = str_of(""), .unit = unit, .offset = offset };
 	struct dwarf_entry entry;
 
 	for (unsigned followed = 0; unit && entry_at(unit, offset, &entry); followed++) {
@@ -62,7 +62,7 @@ static bool is_class(const struct container *container)
 
 static bool is_unnamed(const struct declaration *type)
 {
-	return !type->name.len || span_starts(type->name, "<lambda");
+	return !type->name.len || str_starts(type->name, "<lambda");
 }
 
 /* From 1, among the unnamed classes that one function has on one line. */
@@ -83,7 +83,7 @@ static unsigned number_on_line(const struct declaration *type, const struct cont
 	return number;
 }
 
-static void add_text(struct buffer *text, struct span part)
+static void add_text(struct buffer *text, struct str part)
 {
 	if (text->len < QUALIFIED_MAX)
 		buffer_add(text, part.data, part.len);
@@ -103,24 +103,24 @@ static void add_level(struct buffer *text, const struct level *level)
 	unsigned number;
 
 	if (!is_class(level->container) || !is_unnamed(d)) {
-		add_text(text, d->name.len ? d->name : span_of("(anonymous namespace)"));
+		add_text(text, d->name.len ? d->name : str_of("(anonymous namespace)"));
 		return;
 	}
 	to = put_unsigned(level->is_lambda ? PUT_LITERAL(to, "{lambda:") : PUT_LITERAL(to, "{unnamed:"), d->line);
 	number = number_on_line(d, level->container);
 	if (number > 1)
 		to = put_unsigned(PUT_LITERAL(to, "#"), number);
-	add_text(text, span_between(room, PUT_LITERAL(to, "}")));
+	add_text(text, str_between(room, PUT_LITERAL(to, "}")));
 }
 
 static bool is_call_operator(const struct level *level)
 {
 	return (!level->container || level->container->tag == TAG_SUBPROGRAM) &&
-	       span_starts(level->declaration.name, CALL_OPERATOR);
+	       str_starts(level->declaration.name, CALL_OPERATOR);
 }
 
 /* Goes outwards, up to a function whose linkage name says the rest. Returns their number, or 0 if one has no name. */
-static size_t find_levels(struct level *levels, struct span *holder)
+static size_t find_levels(struct level *levels, struct str *holder)
 {
 	size_t count = 1;
 
@@ -154,44 +154,44 @@ static void qualify(struct dwarf_function *function, const struct declaration *d
 	for (size_t i = count; i--;) {
 		/* A lambda and its call operator are one, but a generic one has template arguments. */
 		if (i + 1 < count && levels[i + 1].is_lambda) {
-			add_text(&text, span_from(levels[i].declaration.name, strlen(CALL_OPERATOR)));
+			add_text(&text, str_from(levels[i].declaration.name, strlen(CALL_OPERATOR)));
 			continue;
 		}
-		add_text(&text, span_of(i + 1 < count || function->holder.len ? "::" : ""));
+		add_text(&text, str_of(i + 1 < count || function->holder.len ? "::" : ""));
 		add_level(&text, &levels[i]);
 	}
-	function->qualified = arena_copy(&d->unit->file->reader->arena, buffer_span(&text));
+	function->qualified = arena_copy(&d->unit->file->reader->arena, buffer_str(&text));
 	free(text.data);
 }
 
 /* Sources in several directories may share a name. A header's path depends on what includes it, so is of no use. */
-static struct span telling_end_of(struct span path)
+static struct str telling_end_of(struct str path)
 {
 	static const char *const suffixes[] = { ".c", ".cc", ".cpp", ".cxx", ".C" };
 	size_t start = path.len, slashes = 0;
 	bool is_source = false;
 
 	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
-		is_source |= span_ends(path, suffixes[i]);
+		is_source |= str_ends(path, suffixes[i]);
 	while (start && (path.data[start - 1] != '/' || (is_source && ++slashes <= TELLING_DIRECTORIES)))
 		start--;
-	return span_from(path, start);
+	return str_from(path, start);
 }
 
 /* Rust's names have their whole paths, but the closures of one function may share one. */
-static struct span definition_of(const struct dwarf_unit *unit, const struct declaration *d)
+static struct str definition_of(const struct dwarf_unit *unit, const struct declaration *d)
 {
 	bool is_rust = unit->language == LANGUAGE_RUST;
-	struct span file;
+	struct str file;
 	char *text;
 
-	if (!d->unit_of_file || (is_rust ? !span_starts(d->name, "{") : d->is_external))
-		return span_of("");
+	if (!d->unit_of_file || (is_rust ? !str_starts(d->name, "{") : d->is_external))
+		return str_of("");
 	file = telling_end_of(line_table_path(line_table_header_of(d->unit_of_file), (uint32_t)d->file));
 	if (!is_rust || !file.len)
 		return file;
 	text = arena_alloc(&unit->file->reader->arena, file.len + 2 * PUT_MAX);
-	return span_between(text, put_unsigned(PUT_LITERAL(put_bytes(text, file.data, file.len), ":"), d->line));
+	return str_between(text, put_unsigned(PUT_LITERAL(put_bytes(text, file.data, file.len), ":"), d->line));
 }
 
 static void describe(struct dwarf_function *function, struct dwarf_unit *unit, uint64_t offset,
@@ -204,7 +204,7 @@ static void describe(struct dwarf_function *function, struct dwarf_unit *unit, u
 	if (options->wants_definitions)
 		function->defined_at = definition_of(unit, &d);
 	if (!options->wants_scopes || unit->language != LANGUAGE_CXX || !d.name.len ||
-	    (d.linkage_name.len && !span_starts(d.name, CALL_OPERATOR)))
+	    (d.linkage_name.len && !str_starts(d.name, CALL_OPERATOR)))
 		return;
 	qualify(function, &d);
 	if (!d.linkage_name.len)
@@ -224,7 +224,7 @@ const struct dwarf_function *scope_function(struct dwarf_unit *unit, struct code
 	entry_at(unit, scope->entry, &entry);
 	key[1] = entry.name.kind || entry.linkage_name.kind ? VALUE_ABSENT : entry.abstract_origin.kind;
 	key[2] = key[1] ? entry.abstract_origin.number : scope->entry;
-	found = intern_add(known, (struct span){ (const char *)key, sizeof key });
+	found = intern_add(known, (struct str){ (const char *)key, sizeof key });
 	if (!found->value)
 		describe(found->value = arena_alloc(&known->arena, sizeof(struct dwarf_function)), unit, scope->entry,
 			 entry.abstract_origin);

@@ -15,7 +15,7 @@ struct source_line {
 
 struct line_program {
 	struct cursor opcodes;
-	struct span operand_counts; /* of the standard opcodes, from 1 */
+	struct str operand_counts; /* of the standard opcodes, from 1 */
 	uint8_t instruction_size, opcode_base, line_range;
 	int8_t line_base;
 

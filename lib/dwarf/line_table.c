@@ -189,8 +189,8 @@ static struct path_item *item_numbered(const struct line_table *table, const str
 	return index < list->count ? &list->items[index] : NULL;
 }
 
-static struct span name_of(const struct line_table *table, const struct path_list *list, const struct path_item *item,
-			   uint64_t *directory)
+static struct str name_of(const struct line_table *table, const struct path_list *list, const struct path_item *item,
+			  uint64_t *directory)
 {
 	struct cursor c = table->header;
 
@@ -199,9 +199,9 @@ static struct span name_of(const struct line_table *table, const struct path_lis
 }
 
 /* An absolute part replaces what came before it. */
-static void join(struct buffer *path, struct span part)
+static void join(struct buffer *path, struct str part)
 {
-	if (span_starts(part, "/"))
+	if (str_starts(part, "/"))
 		path->len = 0;
 	else if (part.len && path->len && path->data[path->len - 1] != '/')
 		buffer_add(path, "/", 1);
@@ -211,7 +211,7 @@ static void join(struct buffer *path, struct span part)
 static const struct interned *build_path(const struct line_table *table, const struct path_item *file)
 {
 	uint64_t number, unused;
-	struct span name = name_of(table, &table->files, file, &number);
+	struct str name = name_of(table, &table->files, file, &number);
 	const struct path_item *directory = item_numbered(table, &table->directories, number);
 	struct buffer path = { 0 };
 	const struct interned *kept;
@@ -222,12 +222,12 @@ static const struct interned *build_path(const struct line_table *table, const s
 	if (directory)
 		join(&path, name_of(table, &table->directories, directory, &unused));
 	join(&path, name);
-	kept = intern_add(&table->unit->file->reader->paths, name.len ? buffer_span(&path) : name);
+	kept = intern_add(&table->unit->file->reader->paths, name.len ? buffer_str(&path) : name);
 	free(path.data);
 	return kept;
 }
 
-struct span line_table_path(struct line_table *table, uint32_t number)
+struct str line_table_path(struct line_table *table, uint32_t number)
 {
 	struct path_item *file = item_numbered(table, &table->files, number);
 
@@ -235,7 +235,7 @@ struct span line_table_path(struct line_table *table, uint32_t number)
 		if (number && number != NO_FILE)
 			dwarf_damage(table->unit->file, DEBUG_LINE, table->unit->line_table.number,
 				     "a file's number is not in the line table");
-		return span_of("");
+		return str_of("");
 	}
 	if (!file->path)
 		file->path = build_path(table, file);

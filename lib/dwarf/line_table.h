@@ -13,6 +13,6 @@ struct line_table *line_table_header_of(const struct dwarf_unit *unit);
 const struct line_program *line_table_program(const struct line_table *table);
 bool line_table_find(const struct line_table *table, uint64_t address, struct source_line *found);
 /* The path of a file by its number; empty if there is none. */
-struct span line_table_path(struct line_table *table, uint32_t number);
+struct str line_table_path(struct line_table *table, uint32_t number);
 
 #endif

@@ -26,7 +26,7 @@ static struct dwarf_file *open_file(struct dwarf_reader *reader, const char *pat
 	kept = *ARRAY_ADD(&reader->linked) = arena_alloc(&reader->arena, sizeof *kept);
 	*kept = elf;
 	file = dwarf_file_new(reader, kept);
-	file->path = arena_copy(&reader->arena, span_of(path)).data;
+	file->path = arena_copy(&reader->arena, str_of(path)).data;
 	return file;
 }
 
@@ -56,7 +56,7 @@ void link_complain(const struct link_search *search)
 }
 
 /* DWARF 5, section 7.3.6. The two files hold the same checksum. */
-static struct build_id read_debug_sup(struct elf *elf, struct span *name)
+static struct build_id read_debug_sup(struct elf *elf, struct str *name)
 {
 	struct cursor c = elf_section_bytes(elf, elf_section_named(elf, ".debug_sup"));
 
@@ -70,7 +70,7 @@ static struct dwarf_file *open_supplement(struct dwarf_file *file)
 	const struct elf_section *gnu_link = elf_section_named(file->elf, ".gnu_debugaltlink");
 	struct link_search search = { .reader = file->reader, .link = { .kind = DWARF_SUPPLEMENT, .directory = "" } };
 	struct cursor c = elf_section_bytes(file->elf, gnu_link);
-	struct span name = cursor_string(&c);
+	struct str name = cursor_string(&c);
 
 	search.link.id = gnu_link ? build_id_of(cursor_bytes(&c, c.left)) : read_debug_sup(file->elf, &name);
 	/* A supplement has none of its own. */

@@ -16,13 +16,13 @@ bool value_in_table(struct dwarf_file *file, enum debug_section section, uint64_
 	return !table.failed;
 }
 
-static struct span string_at(struct dwarf_file *file, enum debug_section section, uint64_t offset)
+static struct str string_at(struct dwarf_file *file, enum debug_section section, uint64_t offset)
 {
 	struct cursor strings;
-	struct span string;
+	struct str string;
 
 	if (!file)
-		return span_of("");
+		return str_of("");
 	strings = dwarf_section(file, section, offset);
 	strings.left = size_min(strings.left, STRING_MAX);
 	string = cursor_string(&strings);
@@ -31,13 +31,13 @@ static struct span string_at(struct dwarf_file *file, enum debug_section section
 	return string;
 }
 
-struct span value_string(const struct dwarf_unit *unit, struct dwarf_value value)
+struct str value_string(const struct dwarf_unit *unit, struct dwarf_value value)
 {
 	uint64_t offset;
 
 	switch (value.kind) {
 	case VALUE_STRING:
-		return (struct span){ value.text, size_min(value.number, STRING_MAX) };
+		return (struct str){ value.text, size_min(value.number, STRING_MAX) };
 	case VALUE_STRING_OFFSET:
 		return string_at(unit->file, DEBUG_STR, value.number);
 	case VALUE_LINE_STRING_OFFSET:
@@ -48,9 +48,9 @@ struct span value_string(const struct dwarf_unit *unit, struct dwarf_value value
 		return value_in_table(unit->file, DEBUG_STR_OFFSETS, unit->string_offsets_base, value.number,
 				      unit->format.offset_size, &offset)
 			       ? string_at(unit->file, DEBUG_STR, offset)
-			       : span_of("");
+			       : str_of("");
 	default:
-		return span_of("");
+		return str_of("");
 	}
 }
 

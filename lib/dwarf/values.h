@@ -7,7 +7,7 @@
 #define NO_ADDRESS UINT64_MAX
 
 /* Empty if it is absent or cannot be found. */
-struct span value_string(const struct dwarf_unit *unit, struct dwarf_value value);
+struct str value_string(const struct dwarf_unit *unit, struct dwarf_value value);
 
 /* 0 if it is absent, and NO_ADDRESS if it cannot be found. */
 uint64_t value_address(const struct dwarf_unit *unit, struct dwarf_value value);

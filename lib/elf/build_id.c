@@ -5,7 +5,7 @@
 
 #define NOTE_GNU_BUILD_ID 3
 
-struct build_id build_id_of(struct span bytes)
+struct build_id build_id_of(struct str bytes)
 {
 	const struct build_id none = { 0 };
 	struct build_id id = { .len = (uint8_t)size_min(bytes.len, BUILD_ID_MAX) };
@@ -18,10 +18,10 @@ struct build_id build_id_in_notes(struct cursor notes)
 {
 	while (notes.left) {
 		uint64_t name_size = cursor_u32(&notes), size = cursor_u32(&notes), type = cursor_u32(&notes);
-		struct span name = cursor_text(&notes, name_size + (-name_size & 3)),
-			    content = cursor_bytes(&notes, size);
+		struct str name = cursor_text(&notes, name_size + (-name_size & 3)),
+			   content = cursor_bytes(&notes, size);
 
-		if (type == NOTE_GNU_BUILD_ID && span_is(name, "GNU"))
+		if (type == NOTE_GNU_BUILD_ID && str_is(name, "GNU"))
 			return build_id_of(content);
 		cursor_skip(&notes, -size & 3);
 	}

@@ -16,7 +16,7 @@ struct build_id_text {
 	char hex[2 * BUILD_ID_MAX + 1];
 };
 
-struct build_id build_id_of(struct span bytes);
+struct build_id build_id_of(struct str bytes);
 /* From a run of ELF notes. */
 struct build_id build_id_in_notes(struct cursor notes);
 /* From a file of this machine's /sys that holds such notes. */

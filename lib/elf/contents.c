@@ -11,7 +11,7 @@ enum { HEADER_ZLIB = 1, HEADER_ZSTD = 2 };
 static const char *unpack(const struct elf *elf, struct elf_section *section, enum compression method, uint64_t size,
 			  struct cursor packed)
 {
-	struct span bytes = cursor_bytes(&packed, packed.left);
+	struct str bytes = cursor_bytes(&packed, packed.left);
 	const char *error;
 
 	if (packed.failed)
@@ -42,7 +42,7 @@ static const char *unpack_zdebug(const struct elf *elf, struct elf_section *sect
 {
 	uint64_t size;
 
-	if (!span_is(cursor_bytes(&bytes, 4), "ZLIB"))
+	if (!str_is(cursor_bytes(&bytes, 4), "ZLIB"))
 		return NULL;
 	bytes.big = true;
 	size = cursor_u64(&bytes);
@@ -58,7 +58,7 @@ static const char *prepare(struct elf *elf, struct elf_section *section)
 		return "it lies past the end of the file";
 	if (section->flags & ELF_SECTION_IS_COMPRESSED)
 		error = unpack_flagged(elf, section, bytes);
-	else if (span_starts(elf_section_name(elf, section), ".zdebug_"))
+	else if (str_starts(elf_section_name(elf, section), ".zdebug_"))
 		error = unpack_zdebug(elf, section, bytes);
 	if (!error && elf->is_relocatable && section->type == ELF_SECTION_PROGBITS &&
 	    !(section->flags & ELF_SECTION_IS_LOADED))

@@ -5,6 +5,6 @@
 #include "elf/elf.h"
 
 /* Whether the file is linked with that library, whose name may have more of a version than the link has. */
-bool elf_needs_library(struct elf *elf, struct span file_name);
+bool elf_needs_library(struct elf *elf, struct str file_name);
 
 #endif

@@ -110,7 +110,7 @@ static bool read_image(struct elf *elf)
 {
 	const char *ident = elf->image.data;
 
-	if (elf->image.len >= HEADER_MAX && span_starts(elf->image, "\177ELF")) {
+	if (elf->image.len >= HEADER_MAX && str_starts(elf->image, "\177ELF")) {
 		elf->word = ident[IDENT_CLASS] == CLASS_64 ? 8 : 4;
 		elf->big = ident[IDENT_DATA] == DATA_BIG;
 		if (read_tables(elf, elf_part(elf, IDENT_SIZE, HEADER_MAX - IDENT_SIZE)))
@@ -177,19 +177,19 @@ const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index)
 	return index && index < elf->sections.count ? &elf->sections.items[index] : NULL;
 }
 
-struct span elf_section_name(const struct elf *elf, const struct elf_section *section)
+struct str elf_section_name(const struct elf *elf, const struct elf_section *section)
 {
 	struct cursor names = elf->section_names;
 
 	cursor_skip(&names, section->name);
-	return span_to_nul(names.pos, size_min(names.left, SECTION_NAME_MAX));
+	return str_to_nul(names.pos, size_min(names.left, SECTION_NAME_MAX));
 }
 
 bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name)
 {
-	struct span own = elf_section_name(elf, section);
+	struct str own = elf_section_name(elf, section);
 
-	return span_is(own, name) || (span_starts(own, ".zdebug_") && span_is(span_from(own, 2), name + 1));
+	return str_is(own, name) || (str_starts(own, ".zdebug_") && str_is(str_from(own, 2), name + 1));
 }
 
 const struct elf_section *elf_section_named(const struct elf *elf, const char *name)

@@ -47,7 +47,7 @@ struct elf_segment {
 
 /* All zeros is a closed file. */
 struct elf {
-	struct span image;
+	struct str image;
 	struct mapping *mapping; /* NULL if the image is on the heap */
 	size_t word;		 /* 4 or 8 */
 	bool big;
@@ -82,7 +82,7 @@ const struct elf_section *elf_section_named(const struct elf *elf, const char *n
 const struct elf_section *elf_section_of_type(const struct elf *elf, uint32_t type);
 
 /* Cut to 256 bytes. */
-struct span elf_section_name(const struct elf *elf, const struct elf_section *section);
+struct str elf_section_name(const struct elf *elf, const struct elf_section *section);
 /* Whether elf_section_named() would accept it. */
 bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name);
 

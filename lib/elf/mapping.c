@@ -52,7 +52,7 @@ struct mapping *mapping_open(int fd, uint64_t size)
 	return mappings = mapping;
 }
 
-void mapping_release(const struct mapping *mapping, struct span part)
+void mapping_release(const struct mapping *mapping, struct str part)
 {
 	if (mapping && (uintptr_t)part.data - (uintptr_t)mapping->bytes.data < mapping->bytes.len)
 		madvise(page_of(part.data), (size_t)(part.data - page_of(part.data)) + part.len, MADV_DONTNEED);

@@ -7,7 +7,7 @@
 #include "base/bytes.h"
 
 struct mapping {
-	struct span bytes;		  /* another process may change them at any time, so check each read */
+	struct str bytes;		  /* another process may change them at any time, so check each read */
 	volatile sig_atomic_t has_shrunk; /* a read went past the file's new end, and got zeros */
 	struct mapping *next;
 };
@@ -15,7 +15,7 @@ struct mapping {
 /* NULL, with errno set, on failure. Running out of address space ends the run, as running out of memory does. */
 struct mapping *mapping_open(int fd, uint64_t size);
 /* Gives back the pages of a part that has been read. It can still be read again. */
-void mapping_release(const struct mapping *mapping, struct span part);
+void mapping_release(const struct mapping *mapping, struct str part);
 void mapping_close(struct mapping *mapping);
 
 #endif

@@ -8,7 +8,7 @@ const char *elf_open_minidebug(struct elf *outer, struct elf *inner)
 {
 	const struct elf_section *section = elf_section_named(outer, ".gnu_debugdata");
 	struct cursor bytes = elf_section_bytes(outer, section);
-	struct span packed = cursor_bytes(&bytes, bytes.left);
+	struct str packed = cursor_bytes(&bytes, bytes.left);
 	struct buffer image = { 0 };
 	const char *error;
 

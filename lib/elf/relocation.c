@@ -33,7 +33,7 @@ static enum group group_of(const struct elf *elf, const struct elf_section *sect
 		return NOT_LOADED;
 	if (!(section->flags & ELF_SECTION_IS_CODE))
 		return DATA;
-	return span_starts(elf_section_name(elf, section), ".init") ? INIT_CODE : LASTING_CODE;
+	return str_starts(elf_section_name(elf, section), ".init") ? INIT_CODE : LASTING_CODE;
 }
 
 void elf_lay_out(struct elf *elf)
@@ -77,7 +77,7 @@ static const char *apply(struct elf *elf, const struct elf_section *section, con
 {
 	struct cursor symbols = elf_section_bytes(elf, elf_section_of_type(elf, ELF_SECTION_SYMTAB));
 	struct cursor table = elf_section_bytes(elf, section);
-	struct span read = { (const char *)table.pos, table.left };
+	struct str read = { (const char *)table.pos, table.left };
 	struct elf_relocation relocation;
 
 	while (table.left && elf_next_relocation(elf, section, &table, &relocation)) {

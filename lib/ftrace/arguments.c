@@ -17,7 +17,7 @@ struct parameters {
 	struct buffer fields, text, values;
 };
 
-static void add_field(struct parameters *p, struct span name, struct btf_type type)
+static void add_field(struct parameters *p, struct str name, struct btf_type type)
 {
 	size_t long_size = p->base->kernel->long_size, offset = p->words_offset + p->word * long_size, size = long_size;
 	size_t words = size_min(((uint64_t)type.size + long_size - 1) / long_size, p->word_count - p->word);
@@ -114,7 +114,7 @@ static void add_parameters(struct parameters *p, uint32_t id)
 static struct event_type *define_type(struct ftrace_recording *recording, struct parameters *p, uint32_t prototype)
 {
 	const struct event_type *base = p->base;
-	struct span head = base->text, print = format_split_print(&head);
+	struct str head = base->text, print = format_split_print(&head);
 	struct event_type *type = NULL;
 	struct buffer text = { 0 };
 
@@ -122,12 +122,12 @@ static struct event_type *define_type(struct ftrace_recording *recording, struct
 		text_append(&p->text, UNKNOWN_TEXT);
 	else if (prototype != PROTOTYPE_NONE)
 		add_parameters(p, prototype);
-	text_append(&text, "%.*s\n%.*sarguments: \"%.*s\"%.*s\n\nprint fmt: %.*s\n", WHOLE_SPAN(head),
-		    WHOLE_SPAN(buffer_span(&p->fields)), WHOLE_SPAN(buffer_span(&p->text)),
-		    WHOLE_SPAN(buffer_span(&p->values)), WHOLE_SPAN(print));
+	text_append(&text, "%.*s\n%.*sarguments: \"%.*s\"%.*s\n\nprint fmt: %.*s\n", WHOLE_STR(head),
+		    WHOLE_STR(buffer_str(&p->fields)), WHOLE_STR(buffer_str(&p->text)),
+		    WHOLE_STR(buffer_str(&p->values)), WHOLE_STR(print));
 	if (catalog_has_room(&recording->catalog, sizeof *type + text.len))
 		type = recording_add_type(recording, recording_new_id(recording), base->system, base->name,
-					  buffer_span(&text));
+					  buffer_str(&text));
 	free(text.data);
 	free(p->fields.data);
 	free(p->text.data);
@@ -147,12 +147,12 @@ static uint32_t prototype_of(struct catalog *catalog, uint64_t address)
 	return PROTOTYPE_UNKNOWN;
 }
 
-static struct value parameter_value(const struct event_field *field, size_t offset, struct span words, bool big)
+static struct value parameter_value(const struct event_field *field, size_t offset, struct str words, bool big)
 {
 	if (offset > words.len || field->size > words.len - offset)
 		return value_absent();
 	if (field->placement != PLACE_NUMBER)
-		return value_of_bytes((struct span){ words.data + offset, field->size });
+		return value_of_bytes((struct str){ words.data + offset, field->size });
 	return value_of_number(
 		fit(load_uint(words.data + offset, field->size, big), field->size, field->type.is_signed));
 }
@@ -161,7 +161,7 @@ void arguments_name(struct ftrace_recording *recording, struct ftrace_event *eve
 {
 	struct catalog *catalog = &recording->catalog;
 	const struct event_type *base = event->type;
-	struct span words = event_bytes(event, ARGUMENT_WORDS_FIELD);
+	struct str words = event_bytes(event, ARGUMENT_WORDS_FIELD);
 	struct parameters p = { base, &catalog->btf,
 				.word_count = size_min(words.len / catalog->kernel.long_size, WORDS_MAX) };
 	struct event_type *type;
@@ -170,7 +170,7 @@ void arguments_name(struct ftrace_recording *recording, struct ftrace_event *eve
 
 	if (p.word_count < WORDS_MIN || catalog->is_full)
 		return;
-	p.words_offset = base->format.fields[format_find_field(&base->format, span_of(ARGUMENT_WORDS_FIELD))].offset;
+	p.words_offset = base->format.fields[format_find_field(&base->format, str_of(ARGUMENT_WORDS_FIELD))].offset;
 	prototype = prototype_of(catalog, event_number(event, base->traits & TRAIT_GRAPH_ENTRY ? "func" : "ip", 0));
 	key = hash_u64((uintptr_t)base) + ((uint64_t)p.word_count << 32 | prototype);
 	type = table_get(&catalog->by_prototype, key);

@@ -10,15 +10,15 @@ void catalog_init(struct catalog *catalog, struct diag *diag)
 	*catalog = (struct catalog){ .kernel.long_size = 8, .diag = diag };
 }
 
-static struct span make_key(char *key, struct span system, struct span name)
+static struct str make_key(char *key, struct str system, struct str name)
 {
 	char *end = PUT_LITERAL(put_bytes(key, system.data, size_min(system.len, KEY_PART_MAX)), ":");
 
-	return (struct span){ key, (size_t)(put_bytes(end, name.data, size_min(name.len, KEY_PART_MAX)) - key) };
+	return (struct str){ key, (size_t)(put_bytes(end, name.data, size_min(name.len, KEY_PART_MAX)) - key) };
 }
 
 /* Returns whether the name now leads to this type. */
-static bool claim_name(struct catalog *catalog, struct span system, struct event_type *type)
+static bool claim_name(struct catalog *catalog, struct str system, struct event_type *type)
 {
 	char key[2 * KEY_PART_MAX + 1];
 	struct interned *entry = intern_add(&catalog->by_name, make_key(key, system, type->name));
@@ -33,11 +33,11 @@ static bool claim_name(struct catalog *catalog, struct span system, struct event
 static void claim_bare_names(struct catalog *catalog)
 {
 	for (size_t i = 0; i < catalog->without_bare_name.count; i++)
-		claim_name(catalog, span_of(""), catalog->without_bare_name.items[i]);
+		claim_name(catalog, str_of(""), catalog->without_bare_name.items[i]);
 	catalog->without_bare_name.count = 0;
 }
 
-struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name)
+struct event_type *catalog_find(struct catalog *catalog, struct str system, struct str name)
 {
 	char key[2 * KEY_PART_MAX + 1];
 	const struct interned *entry;
@@ -48,8 +48,8 @@ struct event_type *catalog_find(struct catalog *catalog, struct span system, str
 	return entry ? entry->value : NULL;
 }
 
-struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct span system, struct span name,
-				    struct span text)
+struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct str system, struct str name,
+				    struct str text)
 {
 	struct event_type *type = arena_alloc(&catalog->arena, sizeof *type);
 
@@ -59,15 +59,15 @@ struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct
 	type->system = arena_copy(&catalog->arena, system);
 	type->name = arena_copy(&catalog->arena, name);
 	type->text = arena_copy(&catalog->arena, text);
-	if (span_is(system, "ftrace"))
-		type->stack_kind = span_is(name, "kernel_stack") ? STACK_OF_KERNEL
-				   : span_is(name, "user_stack") ? STACK_OF_USER
-								 : STACK_NONE;
+	if (str_is(system, "ftrace"))
+		type->stack_kind = str_is(name, "kernel_stack") ? STACK_OF_KERNEL
+				   : str_is(name, "user_stack") ? STACK_OF_USER
+								: STACK_NONE;
 	return type;
 }
 
-struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
-			       struct span text)
+struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct str system, struct str name,
+			       struct str text)
 {
 	struct event_type *type = catalog_new_type(catalog, id, system, name, text);
 
@@ -93,7 +93,7 @@ void catalog_prepare(struct catalog *catalog, struct event_type *type)
 	if (type->format.is_faulty)
 		diag_damage(catalog->diag, NO_OFFSET,
 			    "the format of %.*s has a field that cannot be read, or more than %d fields",
-			    SPAN_ARGS(type->name), EVENT_FIELDS_MAX);
+			    STR_ARGS(type->name), EVENT_FIELDS_MAX);
 }
 
 bool catalog_has_room(struct catalog *catalog, size_t len)
@@ -108,7 +108,7 @@ bool catalog_has_room(struct catalog *catalog, size_t len)
 	return false;
 }
 
-bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct span name)
+bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct str name)
 {
 	if (name.len > NAME_LIMIT_BYTES)
 		diag_damage(catalog->diag, NO_OFFSET, "the name of %s has %zu bytes, past the limit of %d", of_what,
@@ -118,8 +118,8 @@ bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct sp
 
 static void note_format(struct catalog *catalog, const struct record *r)
 {
-	struct span system = record_span(r, FORMAT_SYSTEM), name = record_span(r, FORMAT_EVENT);
-	struct span text = record_span(r, FORMAT_DESCRIPTION);
+	struct str system = record_str(r, FORMAT_SYSTEM), name = record_str(r, FORMAT_EVENT);
+	struct str text = record_str(r, FORMAT_DESCRIPTION);
 
 	version_note_format(&catalog->kernel.version, system, name, text);
 	if (catalog_allows_name(catalog, "an event", name) && catalog_allows_name(catalog, "a system", system) &&
@@ -148,7 +148,7 @@ static void forget_recording(struct catalog *catalog)
 /* The file's own word for the size of a long is user space's, or that of a machine that converted it. */
 static void note_headers(struct catalog *catalog, const struct record *r)
 {
-	struct span header = record_span(r, TRACING_HEADER_PAGE);
+	struct str header = record_str(r, TRACING_HEADER_PAGE);
 	uint64_t long_size = record_number(r, TRACING_LONG_SIZE, 8);
 	struct event_field field;
 
@@ -159,13 +159,13 @@ static void note_headers(struct catalog *catalog, const struct record *r)
 	catalog->kernel.big = record_number(r, TRACING_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
 	catalog->kernel.long_size = long_size == 4 ? 4 : 8;
 	catalog->has_headers = true;
-	version_note_header(&catalog->kernel.version, record_span(r, TRACING_HEADER_EVENT));
+	version_note_header(&catalog->kernel.version, record_str(r, TRACING_HEADER_EVENT));
 }
 
 /* printk_formats escapes three characters, and the backslash is not among them. */
-static void note_string(struct catalog *catalog, uint64_t address, struct span text)
+static void note_string(struct catalog *catalog, uint64_t address, struct str text)
 {
-	struct span *string;
+	struct str *string;
 	char *to;
 
 	if (!catalog_has_room(catalog, sizeof *string + text.len))
@@ -185,7 +185,7 @@ static void note_string(struct catalog *catalog, uint64_t address, struct span t
 static void note_task(struct catalog *catalog, const struct record *r)
 {
 	struct threads *tasks = &catalog->tasks;
-	struct span comm = record_span(r, TASK_COMM);
+	struct str comm = record_str(r, TASK_COMM);
 	bool is_known = table_get(&tasks->by_tid, (uint64_t)r->tid) && (!comm.len || intern_find(&tasks->names, comm));
 	struct thread_state *task;
 
@@ -201,8 +201,8 @@ static void note_task(struct catalog *catalog, const struct record *r)
 
 static void note_symbol(struct catalog *catalog, const struct record *r)
 {
-	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), 0, record_span(r, KALLSYMS_SYM),
-				  record_span(r, KALLSYMS_MODULE) };
+	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), 0, record_str(r, KALLSYMS_SYM),
+				  record_str(r, KALLSYMS_MODULE) };
 
 	if (!catalog_allows_name(catalog, "a symbol", symbol.name) ||
 	    !catalog_allows_name(catalog, "a module", symbol.module))
@@ -214,7 +214,7 @@ static void note_symbol(struct catalog *catalog, const struct record *r)
 
 static void note_constant(struct catalog *catalog, const struct record *r)
 {
-	struct span name = record_span(r, CONSTANT_NAME);
+	struct str name = record_str(r, CONSTANT_NAME);
 	uint64_t *value;
 
 	if (!record_has(r, CONSTANT_VALUE) || !catalog_has_room(catalog, sizeof(struct interned) + name.len))
@@ -227,7 +227,7 @@ static void note_constant(struct catalog *catalog, const struct record *r)
 static void note_relocation(struct catalog *catalog, const struct record *r)
 {
 	struct relocation relocation = { record_number(r, RELOCATION_FROM, 0), record_number(r, RELOCATION_TO, 0) };
-	uint64_t key = hash_bytes(record_span(r, RELOCATION_INSTANCE));
+	uint64_t key = hash_bytes(record_str(r, RELOCATION_INSTANCE));
 	struct relocations *relocations = table_get(&catalog->relocations, key);
 
 	if (!catalog_has_room(catalog, sizeof *relocations + sizeof relocation))
@@ -241,7 +241,7 @@ static void note_relocation(struct catalog *catalog, const struct record *r)
 static void note_own_record(struct catalog *catalog, const struct record *r)
 {
 	if (r->kind == &ftrace_sideband_kinds[KIND_TRACE])
-		version_note_release(&catalog->kernel.version, record_span(r, TRACE_RELEASE));
+		version_note_release(&catalog->kernel.version, record_str(r, TRACE_RELEASE));
 	else if (r->kind == &ftrace_sideband_kinds[KIND_CONSTANT])
 		note_constant(catalog, r);
 	else if (r->kind == &ftrace_sideband_kinds[KIND_RELOCATION])
@@ -261,14 +261,14 @@ void catalog_note(struct catalog *catalog, const struct record *record)
 		note_symbol(catalog, record);
 		break;
 	case KIND_PRINTK:
-		note_string(catalog, record_number(record, PRINTK_ADDR, 0), record_span(record, PRINTK_TEXT));
+		note_string(catalog, record_number(record, PRINTK_ADDR, 0), record_str(record, PRINTK_TEXT));
 		break;
 	case KIND_TASK:
 		note_task(catalog, record);
 		break;
 	case KIND_FEATURE:
 		if (record_number(record, FEATURE_NAME, 0) == FEAT_OSRELEASE)
-			version_note_release(&catalog->kernel.version, record_span(record, FEATURE_VALUE));
+			version_note_release(&catalog->kernel.version, record_str(record, FEATURE_VALUE));
 		break;
 	default:
 		note_own_record(catalog, record);
@@ -280,9 +280,9 @@ void catalog_read_btf(struct catalog *catalog, struct input *in, const char *nam
 	struct buffer *bytes = &catalog->btf_bytes;
 	const char *fault;
 
-	for (struct span some; bytes->len <= BTF_LIMIT && (some = input_some(in, UINT64_MAX)).len;)
+	for (struct str some; bytes->len <= BTF_LIMIT && (some = input_some(in, UINT64_MAX)).len;)
 		buffer_add(bytes, some.data, some.len);
-	fault = btf_open(&catalog->btf, buffer_span(bytes));
+	fault = btf_open(&catalog->btf, buffer_str(bytes));
 	if (fault)
 		diag_damage(catalog->diag, NO_OFFSET, "cannot read %s as BTF: %s", name, fault);
 }

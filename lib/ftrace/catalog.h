@@ -36,12 +36,12 @@ void catalog_init(struct catalog *catalog, struct diag *diag);
 /* Takes any record, and keeps what the sideband ones say. A second TRACING begins a new recording. */
 void catalog_note(struct catalog *catalog, const struct record *record);
 /* A type that no look-up finds. */
-struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct span system, struct span name,
-				    struct span text);
-struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct span system, struct span name,
-			       struct span text);
+struct event_type *catalog_new_type(struct catalog *catalog, uint64_t id, struct str system, struct str name,
+				    struct str text);
+struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct str system, struct str name,
+			       struct str text);
 /* The first of that name; `system` may be empty. NULL if there is none. */
-struct event_type *catalog_find(struct catalog *catalog, struct span system, struct span name);
+struct event_type *catalog_find(struct catalog *catalog, struct str system, struct str name);
 /* Parses and compiles its format, unless that has been done. */
 void catalog_prepare(struct catalog *catalog, struct event_type *type);
 /* Counts bytes against the limit, and reports going past it. */
@@ -51,7 +51,7 @@ void catalog_read_btf(struct catalog *catalog, struct input *in, const char *nam
 /* NULL if there is none. */
 struct btf *catalog_btf(struct catalog *catalog);
 /* Reports a name that is past the limit. */
-bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct span name);
+bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct str name);
 void catalog_free(struct catalog *catalog);
 
 static inline struct event_type *catalog_type(const struct catalog *catalog, uint64_t id)

@@ -21,7 +21,7 @@ void text_append(struct buffer *text, const char *format, ...)
 	va_end(arguments);
 }
 
-void text_append_name(struct buffer *text, struct span name)
+void text_append_name(struct buffer *text, struct str name)
 {
 	for (size_t i = 0; i < name.len; i++)
 		buffer_add(text, is_name_byte(name.data[i]) ? &name.data[i] : "_", 1);

@@ -17,16 +17,16 @@ struct ftrace_event {
 	const struct value *values; /* one for each field of the type */
 	uint64_t time;
 	int64_t cpu, tid, tgid;	    /* NO_ID if unknown */
-	struct span comm;	    /* data is NULL if unknown */
+	struct str comm;	    /* data is NULL if unknown */
 	char flags[8];		    /* the kernel's letters; empty if unknown */
-	struct span instance;	    /* empty for the main buffer */
-	struct span clock;	    /* empty if it counts nanoseconds */
+	struct str instance;	    /* empty for the main buffer */
+	struct str clock;	    /* empty if it counts nanoseconds */
 	bool is_leaf;		    /* a function_graph entry that its own exit follows at once, */
 	uint64_t duration;	    /* after this long, */
 	uint64_t retval;	    /* and with this value, */
 	bool has_retval;	    /* if the kernel records one */
 	bool follows_skipped;	    /* in its context on its CPU, an event for which there was no demand */
-	struct span stack;	    /* names, leaf first, each followed by a NUL; data is NULL if it has none */
+	struct str stack;	    /* names, leaf first, each followed by a NUL; data is NULL if it has none */
 	const struct extra *extras; /* keys of a record line that are none of the above */
 	size_t extra_count;
 	const struct record *line; /* the EVENT line that it was read from, if no format describes it */
@@ -37,7 +37,7 @@ struct event_loss {
 	uint64_t time;		   /* or NO_TIME */
 	int64_t cpu;		   /* or NO_ID */
 	uint64_t count;		   /* or UNKNOWN_COUNT */
-	struct span instance;	   /* data is NULL if the source has no instances */
+	struct str instance;	   /* data is NULL if the source has no instances */
 	const struct record *line; /* the LOST record that it was read from, or NULL */
 };
 
@@ -71,17 +71,17 @@ static inline void event_set_flags(struct ftrace_event *event, uint8_t flags, ui
 }
 
 /* As in a struct ftrace_event. `task` may be NULL. */
-static inline struct span task_name(const struct thread_state *task)
+static inline struct str task_name(const struct thread_state *task)
 {
-	return task && task->comm ? task->comm->text : (struct span){ NULL, 0 };
+	return task && task->comm ? task->comm->text : (struct str){ NULL, 0 };
 }
 
 /* As the text has it, known or not. */
-static inline struct span event_task_name(const struct ftrace_event *event)
+static inline struct str event_task_name(const struct ftrace_event *event)
 {
 	if (event->tid <= 0)
-		return event->tid ? span_of("<unknown>") : span_of("<idle>");
-	return event->comm.data ? event->comm : span_of("<...>");
+		return event->tid ? str_of("<unknown>") : str_of("<idle>");
+	return event->comm.data ? event->comm : str_of("<...>");
 }
 
 #endif

@@ -18,7 +18,7 @@ void event_copy(struct buffer *to, const struct ftrace_event *event)
 	struct head head = { *event, event->type->kernel->relocations,
 			     event->type->demand == DEMAND_FIELDS ? event->type->format.field_count : 0 };
 	const struct ftrace_event *e = &head.event;
-	const struct span spans[] = { e->comm, e->instance, e->clock, e->stack };
+	const struct str texts[] = { e->comm, e->instance, e->clock, e->stack };
 
 	if (event->line) {
 		head.event.extras = event->line->extras;
@@ -28,8 +28,8 @@ void event_copy(struct buffer *to, const struct ftrace_event *event)
 	buffer_add(to, &head, sizeof head);
 	buffer_add(to, e->values, head.value_count * sizeof *e->values);
 	buffer_add(to, e->extras, e->extra_count * sizeof *e->extras);
-	for (size_t i = 0; i < COUNT_OF(spans); i++)
-		buffer_add(to, spans[i].data, spans[i].len);
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		buffer_add(to, texts[i].data, texts[i].len);
 	for (size_t i = 0; i < head.value_count; i++)
 		if (e->values[i].data)
 			buffer_add(to, e->values[i].data, (size_t)e->values[i].number);
@@ -48,7 +48,7 @@ static const char *take(const char **from, size_t len)
 
 void event_restore(const void *copy, struct event_room *room, struct ftrace_event *event)
 {
-	struct span *const spans[] = { &event->comm, &event->instance, &event->clock, &event->stack };
+	struct str *const texts[] = { &event->comm, &event->instance, &event->clock, &event->stack };
 	const char *from = copy;
 	struct value *values;
 	struct extra *extras;
@@ -61,9 +61,9 @@ void event_restore(const void *copy, struct event_room *room, struct ftrace_even
 	event->extras = extras = ARRAY_RESERVE(&room->extras, event->extra_count);
 	memcpy(values, take(&from, head.value_count * sizeof *values), head.value_count * sizeof *values);
 	memcpy(extras, take(&from, event->extra_count * sizeof *extras), event->extra_count * sizeof *extras);
-	for (size_t i = 0; i < COUNT_OF(spans); i++)
-		if (spans[i]->data)
-			spans[i]->data = take(&from, spans[i]->len);
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		if (texts[i]->data)
+			texts[i]->data = take(&from, texts[i]->len);
 	for (size_t i = 0; i < head.value_count; i++)
 		if (values[i].data && !value_is_absent(values[i]))
 			values[i].data = take(&from, (size_t)values[i].number);

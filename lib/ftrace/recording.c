@@ -16,7 +16,7 @@ static void take_metadata(void *context, const struct record *r)
 }
 
 /* It goes by as a record, so that the lines can do without the BTF. */
-static void seek_enumerator(void *context, struct span name)
+static void seek_enumerator(void *context, struct str name)
 {
 	struct ftrace_recording *recording = context;
 	struct btf *btf = catalog_btf(&recording->catalog);
@@ -26,7 +26,7 @@ static void seek_enumerator(void *context, struct span name)
 	if (!btf || !btf_find_enumerator(btf, name, &value))
 		return;
 	record_start(&r, &ftrace_sideband_kinds[KIND_CONSTANT]);
-	record_set_span(&r, CONSTANT_NAME, name);
+	record_set_str(&r, CONSTANT_NAME, name);
 	record_set(&r, CONSTANT_VALUE, value);
 	take_metadata(recording, &r);
 }
@@ -50,9 +50,9 @@ void recording_describe(struct ftrace_recording *recording, enum style style, ui
 		record_set(&r, TRACE_CPUS, cpus);
 	version_note_release(version, recording->release);
 	if (version_needs_release(version))
-		record_set_span(&r, TRACE_RELEASE, recording->release);
+		record_set_str(&r, TRACE_RELEASE, recording->release);
 	if (recording->awaits_graph)
-		record_set_span(&r, TRACE_TRACER, span_of(GRAPH_TRACER));
+		record_set_str(&r, TRACE_TRACER, str_of(GRAPH_TRACER));
 	take_metadata(recording, &r);
 }
 
@@ -85,16 +85,16 @@ uint64_t recording_new_id(struct ftrace_recording *recording)
 	return FIRST_DEFINED_ID + recording->defined_count;
 }
 
-struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct span system,
-				      struct span name, struct span text)
+struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct str system,
+				      struct str name, struct str text)
 {
 	struct record r;
 
 	record_start(&r, &perf_kinds[KIND_FORMAT]);
 	record_set(&r, FORMAT_ID, id);
-	record_set_span(&r, FORMAT_SYSTEM, system);
-	record_set_span(&r, FORMAT_EVENT, name);
-	record_set_span(&r, FORMAT_DESCRIPTION, text);
+	record_set_str(&r, FORMAT_SYSTEM, system);
+	record_set_str(&r, FORMAT_EVENT, name);
+	record_set_str(&r, FORMAT_DESCRIPTION, text);
 	sink_put(&recording->sink->records, &r);
 	return catalog_add(&recording->catalog, id, system, name, text);
 }
@@ -106,7 +106,7 @@ struct event_type *recording_define(struct ftrace_recording *recording, const st
 	struct event_type *type;
 
 	definition_describe(definition, id, &text);
-	type = recording_add_type(recording, id, definition->system, definition->name, buffer_span(&text));
+	type = recording_add_type(recording, id, definition->system, definition->name, buffer_str(&text));
 	free(text.data);
 	return type;
 }

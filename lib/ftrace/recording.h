@@ -13,8 +13,8 @@ struct ftrace_recording {
 	struct sink metadata;	    /* notes each record in the catalog, and passes it on */
 	bool loads_symbols_at_once; /* set it if the sink needs every KALLSYMS record */
 	bool has_events;
-	struct span release; /* of the kernel, if the reader knows it */
-	bool awaits_graph;   /* the top buffer is a call graph, though its first event is no call */
+	struct str release; /* of the kernel, if the reader knows it */
+	bool awaits_graph;  /* the top buffer is a call graph, though its first event is no call */
 	uint64_t defined_count;
 	struct value values[EVENT_FIELDS_MAX]; /* for the reader to fill */
 };
@@ -30,8 +30,8 @@ void recording_offer_btf(struct ftrace_recording *recording, void (*load)(void *
 /* One that no type has. */
 uint64_t recording_new_id(struct ftrace_recording *recording);
 /* Adds a type that the metadata lacks, from the text of a format file. Several may share a name. */
-struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct span system,
-				      struct span name, struct span text);
+struct event_type *recording_add_type(struct ftrace_recording *recording, uint64_t id, struct str system,
+				      struct str name, struct str text);
 struct event_type *recording_define(struct ftrace_recording *recording, const struct event_definition *definition);
 enum demand recording_ask_sink(struct ftrace_recording *recording, struct event_type *type);
 void recording_put_unusual(struct ftrace_recording *recording, struct ftrace_event event);

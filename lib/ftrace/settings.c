@@ -21,16 +21,16 @@ void settings_trace_options(struct text_options *options, const char *list)
 		{ "funcgraph-retval-hex", &options->shows_hex_retval },
 	};
 
-	for (struct span rest = span_of(list ? list : ""); rest.len;) {
-		struct span name = span_trim(span_split(&rest, ','));
+	for (struct str rest = str_of(list ? list : ""); rest.len;) {
+		struct str name = str_trim(str_split(&rest, ','));
 		size_t i = 0;
 
-		while (i < COUNT_OF(known) && !span_is(name, known[i].name))
+		while (i < COUNT_OF(known) && !str_is(name, known[i].name))
 			i++;
 		if (i == COUNT_OF(known))
 			diag_usage("--options takes record-tgid, sym-offset, and funcgraph-abstime, -tail, -retaddr, "
 				   "-retval and -retval-hex, not '%.*s'",
-				   SPAN_ARGS(name));
+				   STR_ARGS(name));
 		*known[i].flag = true;
 	}
 }
@@ -39,13 +39,13 @@ void settings_constants(struct traced_kernel *kernel, const char *list)
 {
 	struct intern *constants = &kernel->constants;
 
-	for (struct span rest = span_of(list ? list : ""); rest.len;) {
-		struct span item = span_split(&rest, ','), value = item, name = span_trim(span_split(&value, '='));
+	for (struct str rest = str_of(list ? list : ""); rest.len;) {
+		struct str item = str_split(&rest, ','), value = item, name = str_trim(str_split(&value, '='));
 		uint64_t *number = arena_alloc(&constants->arena, sizeof *number);
 
-		value = span_trim(value);
+		value = str_trim(value);
 		if (!name.len || (!parse_unsigned(value, number) && !parse_signed(value, (int64_t *)number)))
-			diag_usage("--define takes NAME=NUMBER, not '%.*s'", SPAN_ARGS(item));
+			diag_usage("--define takes NAME=NUMBER, not '%.*s'", STR_ARGS(item));
 		intern_add(constants, name)->value = number;
 	}
 }
@@ -56,7 +56,7 @@ static void load_symbols(void *context)
 	const struct symtab *table = &file->recording->catalog.kernel.symbols.table;
 	bool has_hidden_addresses = false;
 	struct kallsym symbol;
-	struct span line;
+	struct str line;
 
 	input_unpack(&file->in);
 	if (input_is_utf16(&file->in)) {

@@ -22,7 +22,7 @@ struct event_sink {
 	void (*take_event)(void *context, const struct ftrace_event *event);
 	void (*take_loss)(void *context, const struct event_loss *loss);
 	/* Pieces of a latency trace, which was saved as the kernel's text. NULL if the sink has no use for text. */
-	void (*take_text)(void *context, struct span text);
+	void (*take_text)(void *context, struct str text);
 	struct sink records; /* takes the metadata, and every other record that is no event or loss */
 };
 

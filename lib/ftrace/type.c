@@ -6,11 +6,11 @@
 #include "records/event_kinds.h"
 #include "tracefmt/lexer.h"
 
-static struct span make_head(struct span name, struct arena *arena)
+static struct str make_head(struct str name, struct arena *arena)
 {
 	char *head = arena_alloc(arena, ESCAPED_MAX(name.len) + 2 * PUT_MAX);
 
-	return (struct span){ head, (size_t)(PUT_LITERAL(escape(head, name, ESCAPE_PROSE), ": ") - head) };
+	return (struct str){ head, (size_t)(PUT_LITERAL(escape(head, name, ESCAPE_PROSE), ": ") - head) };
 }
 
 static enum type type_of_field(const struct event_field *field)
@@ -32,7 +32,7 @@ static const struct extra *make_keys(const struct event_format *format, struct a
 	struct extra *keys = arena_alloc(arena, (format->field_count + 1) * sizeof *keys);
 
 	for (size_t i = 0; i < format->field_count; i++) {
-		struct span name = format->fields[i].name;
+		struct str name = format->fields[i].name;
 		char *key = arena_alloc(arena, strlen(ARGUMENT_PREFIX) + name.len);
 
 		keys[i].key.data = key;
@@ -59,7 +59,7 @@ static char *put_field(char *to, const struct print_env *env, const struct event
 	if (field->placement == PLACE_NUMBER || field_is_text(field))
 		return put_string(to, env, value);
 	if (item.size == 1)
-		return put_hex_list(to, env, value_span(&value), 0);
+		return put_hex_list(to, env, value_str(&value), 0);
 	while (items.left >= item.size && to <= env->end)
 		to = put_number(to > start ? PUT_LITERAL(to, ",") : to, cursor_uint(&items, item.size), item);
 	return to;
@@ -93,15 +93,15 @@ static bool compile_fields(struct event_type *type, struct arena *arena)
 		is_plain &= (is_number ? !field->type.is_pointer && !field->type.is_bool : field_is_text(field)) &&
 			    name_length(field->name) == field->name.len &&
 			    format_find_field(format, field->name) == (int)i;
-		text_append(&text, "%s%.*s=%s", i ? " " : "\"", WHOLE_SPAN(field->name),
+		text_append(&text, "%s%.*s=%s", i ? " " : "\"", WHOLE_STR(field->name),
 			    !is_number		    ? "%s"
 			    : field->type.is_signed ? "%lld"
 						    : "%llu");
-		text_append(&arguments, ", REC->%.*s", WHOLE_SPAN(field->name));
+		text_append(&arguments, ", REC->%.*s", WHOLE_STR(field->name));
 	}
-	text_append(&text, "\"%.*s", WHOLE_SPAN(buffer_span(&arguments)));
+	text_append(&text, "\"%.*s", WHOLE_STR(buffer_str(&arguments)));
 	is_plain = is_plain &&
-		   program_compile(&type->program, buffer_span(&text), ALL_FIELDS, format, type->kernel, arena) &&
+		   program_compile(&type->program, buffer_str(&text), ALL_FIELDS, format, type->kernel, arena) &&
 		   !type->program.has_gaps;
 	free(text.data);
 	free(arguments.data);
@@ -115,7 +115,7 @@ void type_prepare(struct event_type *type, struct arena *arena)
 
 	format_parse(format, type->text, type->kernel->long_size, arena);
 	layout_choose(type, &print);
-	if (!program_compile(&type->program, buffer_span(&print), ALL_FIELDS, format, type->kernel, arena)) {
+	if (!program_compile(&type->program, buffer_str(&print), ALL_FIELDS, format, type->kernel, arena)) {
 		type->traits &= TRAIT_OWN_NEWLINE;
 		type->lacks_program = true;
 		type->put_body = put_fields;
@@ -131,14 +131,14 @@ void type_prepare(struct event_type *type, struct arena *arena)
 
 uint64_t event_number(const struct ftrace_event *event, const char *name, uint64_t otherwise)
 {
-	int index = format_find_field(&event->type->format, span_of(name));
+	int index = format_find_field(&event->type->format, str_of(name));
 
 	return index < 0 || event->values[index].data ? otherwise : event->values[index].number;
 }
 
-struct span event_bytes(const struct ftrace_event *event, const char *name)
+struct str event_bytes(const struct ftrace_event *event, const char *name)
 {
-	int index = format_find_field(&event->type->format, span_of(name));
+	int index = format_find_field(&event->type->format, str_of(name));
 
-	return index < 0 || !event->values[index].data ? span_of("") : value_span(&event->values[index]);
+	return index < 0 || !event->values[index].data ? str_of("") : value_str(&event->values[index]);
 }

@@ -44,14 +44,14 @@ struct event_type {
 	bool is_text;		 /* formatless too: its events were read as text, and their one value is the body */
 	const struct text_form *text_form;	 /* of a formatless type, if its body may be other than name=value */
 	const struct payload_plan *payload_plan; /* made when first needed */
-	struct span head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
+	struct str head;			 /* "name: ", fit to print, with PUT_MAX bytes of slack */
 	put_body_function *put_body;		 /* NULL if the program writes the body */
 	struct print_program program;
 	struct print_program arguments; /* of a function; without steps if the format has none */
 	struct event_format format;
 	const struct extra *keys; /* how a record line spells each field */
 	uint64_t id;
-	struct span system, name, text;
+	struct str system, name, text;
 };
 
 void type_prepare(struct event_type *type, struct arena *arena);
@@ -79,6 +79,6 @@ static inline char *type_put_body(char *to, const struct print_env *env, const s
 /* The named field of an event, if it is a number. */
 uint64_t event_number(const struct ftrace_event *event, const char *name, uint64_t otherwise);
 /* The same for bytes; empty if it has none. */
-struct span event_bytes(const struct ftrace_event *event, const char *name);
+struct str event_bytes(const struct ftrace_event *event, const char *name);
 
 #endif

@@ -37,7 +37,7 @@ void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct
 			    &(struct sink){ route, &(struct router){ trace, others } });
 	} else if (format == FORMAT_RAW) {
 		if (is_trusted || tool_format_is_forced(tool) || is_recognized(&tool->in, trace->format))
-			for (struct span bytes; (bytes = input_some(&tool->in, PIECE_MAX)).len;)
+			for (struct str bytes; (bytes = input_some(&tool->in, PIECE_MAX)).len;)
 				hwtrace_take_bare(trace, bytes);
 		else
 			tool_reject_input(tool);

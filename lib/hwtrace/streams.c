@@ -16,7 +16,7 @@ static uint64_t bytes_pending(const struct trace_stream *stream)
 	return stream->buffer_size - (next_pos(stream) - stream->buffer_pos);
 }
 
-static const uint8_t *join(struct hwtrace *trace, struct span first, struct span second)
+static const uint8_t *join(struct hwtrace *trace, struct str first, struct str second)
 {
 	trace->joined.len = 0;
 	buffer_add(&trace->joined, first.data, first.len);
@@ -25,9 +25,9 @@ static const uint8_t *join(struct hwtrace *trace, struct span first, struct span
 	return (const uint8_t *)trace->joined.data;
 }
 
-static void decode(struct hwtrace *trace, struct trace_stream *stream, struct span more, bool is_last)
+static void decode(struct hwtrace *trace, struct trace_stream *stream, struct str more, bool is_last)
 {
-	const uint8_t *bytes = join(trace, buffer_span(&stream->carried), more);
+	const uint8_t *bytes = join(trace, buffer_str(&stream->carried), more);
 	size_t len = trace->joined.len, used = len;
 
 	if (stream->is_wanted && len)
@@ -41,7 +41,7 @@ static void decode(struct hwtrace *trace, struct trace_stream *stream, struct sp
 
 static void interrupt(struct hwtrace *trace, struct trace_stream *stream)
 {
-	decode(trace, stream, span_of(""), true);
+	decode(trace, stream, str_of(""), true);
 	if (trace->decoder->interrupt)
 		trace->decoder->interrupt(trace->context, stream);
 }
@@ -64,7 +64,7 @@ static void close_buffer(struct hwtrace *trace, struct trace_stream *stream)
 		else
 			stream->absent += stream->buffer_size;
 	}
-	decode(trace, stream, span_of(""), true);
+	decode(trace, stream, str_of(""), true);
 	stream->is_open = false;
 }
 
@@ -131,12 +131,12 @@ static void take_buffer(struct hwtrace *trace, const struct record *r)
 static void take_piece(struct hwtrace *trace, const struct record *r)
 {
 	struct trace_stream *stream = find_stream(trace, record_number(r, AUXDATA_IDX, 0), 0);
-	struct span bytes = record_span(r, AUXDATA_HEX);
+	struct str bytes = record_str(r, AUXDATA_HEX);
 	uint64_t pos = stream ? record_number(r, AUXDATA_POS, next_pos(stream)) : 0;
 
 	while (stream && bytes.len) {
 		uint64_t gap = pos - next_pos(stream);
-		struct span part = bytes;
+		struct str part = bytes;
 
 		if (!stream->is_open || gap >= bytes_pending(stream) || (gap && stream->buffer_size == SIZE_UNKNOWN)) {
 			open_buffer(trace, stream, r, pos);
@@ -149,7 +149,7 @@ static void take_piece(struct hwtrace *trace, const struct record *r)
 		part.len = size_min(bytes_pending(stream), bytes.len);
 		stream->is_open = part.len < bytes_pending(stream);
 		decode(trace, stream, part, !stream->is_open);
-		bytes = span_from(bytes, part.len);
+		bytes = str_from(bytes, part.len);
 		pos += part.len;
 	}
 }
@@ -176,18 +176,18 @@ static void note_event(struct hwtrace *trace, const struct record *r)
 	if (hwtrace_event(trace, type))
 		return;
 	event = arena_alloc(&trace->arena, sizeof *event);
-	event->name = arena_copy(&trace->arena, record_span(r, ATTR_EVENT));
+	event->name = arena_copy(&trace->arena, record_str(r, ATTR_EVENT));
 	event->period = record_number(r, ATTR_PERIOD, 0);
 	event->config = record_number(r, ATTR_CONFIG, 0);
 	table_put(&trace->events, type, event);
 }
 
 /* Without an AUXTRACE_INFO line, the first bytes must show what kind of trace this is. */
-static void detect_type(struct hwtrace *trace, struct span piece)
+static void detect_type(struct hwtrace *trace, struct str piece)
 {
 	/* No more than a line has, so that a recording and its lines are judged alike. */
-	struct span first = { piece.data, size_min(piece.len, AUXDATA_SIZE) };
-	const uint8_t *bytes = join(trace, first, span_of(""));
+	struct str first = { piece.data, size_min(piece.len, AUXDATA_SIZE) };
+	const uint8_t *bytes = join(trace, first, str_of(""));
 
 	trace->identity = trace->format->recognize(bytes, first.len) ? TRACE_OURS : TRACE_FOREIGN;
 }
@@ -209,7 +209,7 @@ bool hwtrace_take(struct hwtrace *trace, const struct record *r)
 		return trace->identity != TRACE_FOREIGN;
 	case KIND_AUXDATA:
 		if (trace->identity == TRACE_UNDECIDED)
-			detect_type(trace, record_span(r, AUXDATA_HEX));
+			detect_type(trace, record_str(r, AUXDATA_HEX));
 		if (trace->identity == TRACE_OURS)
 			take_piece(trace, r);
 		return trace->identity == TRACE_OURS;
@@ -218,7 +218,7 @@ bool hwtrace_take(struct hwtrace *trace, const struct record *r)
 	}
 }
 
-void hwtrace_take_bare(struct hwtrace *trace, struct span bytes)
+void hwtrace_take_bare(struct hwtrace *trace, struct str bytes)
 {
 	struct trace_stream *stream = find_stream(trace, 0, 0);
 

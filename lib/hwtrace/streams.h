@@ -48,7 +48,7 @@ struct trace_decoder {
 
 /* The first ATTR of a PMU. */
 struct trace_event {
-	struct span name;
+	struct str name;
 	uint64_t period, config; /* 0 if not known */
 };
 
@@ -73,7 +73,7 @@ struct hwtrace {
 /* Takes any record. True if it was part of the trace, and so is replaced by what the decoder makes of it. */
 bool hwtrace_take(struct hwtrace *trace, const struct record *record);
 /* The next bytes of a trace that is one bare stream. */
-void hwtrace_take_bare(struct hwtrace *trace, struct span bytes);
+void hwtrace_take_bare(struct hwtrace *trace, struct str bytes);
 /* Ends every stream, and frees. */
 void hwtrace_finish(struct hwtrace *trace);
 

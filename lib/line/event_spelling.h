@@ -10,6 +10,6 @@ struct event_spellings {
 	struct buffer groups; /* its PMU, or a tracepoint's system */
 };
 
-struct event_spellings event_spellings_of(struct span name);
+struct event_spellings event_spellings_of(struct str name);
 
 #endif

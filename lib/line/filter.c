@@ -3,49 +3,49 @@
 #include "base/buffer.h"
 #include "base/parse.h"
 
-static bool parse_time_bound(struct span text, uint64_t *time, bool *is_relative)
+static bool parse_time_bound(struct str text, uint64_t *time, bool *is_relative)
 {
-	text = span_trim(text);
-	*is_relative = span_starts(text, "+");
-	return !text.len || parse_time(span_from(text, *is_relative), time);
+	text = str_trim(text);
+	*is_relative = str_starts(text, "+");
+	return !text.len || parse_time(str_from(text, *is_relative), time);
 }
 
-static bool parse_time_range(struct filter *filter, struct span text, struct range *range)
+static bool parse_time_range(struct filter *filter, struct str text, struct range *range)
 {
 	bool has_comma = memchr(text.data, ',', text.len);
-	struct span from = span_split(&text, ',');
+	struct str from = str_split(&text, ',');
 
 	*range = (struct range){ 0, NO_TIME - 1 };
 	return has_comma && parse_time_bound(from, &range->first, &filter->is_from_relative) &&
 	       parse_time_bound(text, &range->last, &filter->is_to_relative);
 }
 
-static bool parse_id_range(struct span text, struct range *range)
+static bool parse_id_range(struct str text, struct range *range)
 {
-	struct span rest = text, first = span_split(&rest, '-');
+	struct str rest = text, first = str_split(&rest, '-');
 
-	return parse_unsigned(span_trim(first), &range->first) &&
-	       parse_unsigned(span_trim(first.len < text.len ? rest : first), &range->last);
+	return parse_unsigned(str_trim(first), &range->first) &&
+	       parse_unsigned(str_trim(first.len < text.len ? rest : first), &range->last);
 }
 
 void filter_set(struct filter *filter, enum column column, const char *text)
 {
 	struct condition *f = &filter->columns[column];
-	struct span list;
+	struct str list;
 
 	if (!text)
 		return;
 	filter->active = filter->has_columns = true;
 	*f = (struct condition){ .option = column_names[column], .text = text, .seen = { UINT64_MAX, 0 } };
-	list = span_of(text);
+	list = str_of(text);
 	do {
 		struct range *range = ARRAY_ADD(&f->ranges);
 
-		if (column == COLUMN_TIME && !parse_time_range(filter, span_split(&list, '\0'), range))
+		if (column == COLUMN_TIME && !parse_time_range(filter, str_split(&list, '\0'), range))
 			diag_usage(
 				"--time takes FROM,TO in seconds, either of which may be empty or count from the start, as in +1,+2.5; not '%s'",
 				text);
-		if (column != COLUMN_TIME && !parse_id_range(span_split(&list, ','), range))
+		if (column != COLUMN_TIME && !parse_id_range(str_split(&list, ','), range))
 			diag_usage("--%s takes numbers and ranges such as 0,2-5, not '%s'", column_names[column], text);
 		if (range->first > range->last &&
 		    (column != COLUMN_TIME || filter->is_from_relative == filter->is_to_relative))
@@ -79,9 +79,9 @@ struct condition *filter_add(struct filter *filter, unsigned field, const char *
 	return condition;
 }
 
-size_t condition_take_word(const struct condition *condition, struct span *list, const struct word *words, size_t count)
+size_t condition_take_word(const struct condition *condition, struct str *list, const struct word *words, size_t count)
 {
-	struct span name = span_trim(span_split(list, ','));
+	struct str name = str_trim(str_split(list, ','));
 	size_t found = word_find(name, words, count);
 	struct buffer known = { 0 };
 
@@ -91,7 +91,7 @@ size_t condition_take_word(const struct condition *condition, struct span *list,
 		buffer_add(&known, " ", words[i].len > 0);
 		buffer_add(&known, words[i].text, words[i].len);
 	}
-	diag_usage("--%s has no '%.*s'; the names are:%.*s", condition->option, SPAN_ARGS(name), (int)known.len,
+	diag_usage("--%s has no '%.*s'; the names are:%.*s", condition->option, STR_ARGS(name), (int)known.len,
 		   known.data);
 }
 
@@ -99,11 +99,11 @@ void filter_add_words(struct filter *filter, unsigned field, const char *option,
 {
 	const struct field *table = &filter->subject->fields[field];
 	struct condition *condition = filter_add(filter, field, option, text);
-	struct span list;
+	struct str list;
 
 	if (!condition)
 		return;
-	list = span_of(text);
+	list = str_of(text);
 	do {
 		size_t word = condition_take_word(condition, &list, table->words, table->word_count);
 

@@ -42,8 +42,7 @@ struct condition *filter_add(struct filter *filter, unsigned field, const char *
 /* The field of TYPE_NAME must have one of the listed words; that of TYPE_FLAGS, all of them. */
 void filter_add_words(struct filter *filter, unsigned field, const char *option, const char *text);
 /* Takes the next of the option's words from `list`, and returns its index. */
-size_t condition_take_word(const struct condition *condition, struct span *list, const struct word *words,
-			   size_t count);
+size_t condition_take_word(const struct condition *condition, struct str *list, const struct word *words, size_t count);
 
 /* The columns alone. */
 bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid);

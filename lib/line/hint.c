@@ -60,15 +60,15 @@ static const char *const synonyms[] = {
 	"raw trace bpf-output",
 };
 
-static bool is_synonym(struct span wrong, struct span name)
+static bool is_synonym(struct str wrong, struct str name)
 {
 	for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
-		struct span words = span_of(synonyms[i]);
+		struct str words = str_of(synonyms[i]);
 
-		if (!span_equal(span_word(&words), name))
+		if (!str_equal(str_word(&words), name))
 			continue;
 		while (words.len)
-			if (span_equal(span_word(&words), wrong))
+			if (str_equal(str_word(&words), wrong))
 				return true;
 	}
 	return false;
@@ -80,13 +80,13 @@ static bool is_alike(char a, char b)
 }
 
 /* Whether they differ, letter case aside, by at most one letter that is wrong, missing, extra or swapped. */
-static bool is_one_slip(struct span a, struct span b)
+static bool is_one_slip(struct str a, struct str b)
 {
 	if (a.len < 2)
 		return false;
 	while (a.len && b.len && is_alike(a.data[0], b.data[0])) {
-		a = span_from(a, 1);
-		b = span_from(b, 1);
+		a = str_from(a, 1);
+		b = str_from(b, 1);
 	}
 	while (a.len && b.len && is_alike(a.data[a.len - 1], b.data[b.len - 1])) {
 		a.len--;
@@ -96,7 +96,7 @@ static bool is_one_slip(struct span a, struct span b)
 	       (a.len == 2 && b.len == 2 && is_alike(a.data[0], b.data[1]) && is_alike(a.data[1], b.data[0]));
 }
 
-void hint_offer(struct hint *hint, struct span name)
+void hint_offer(struct hint *hint, struct str name)
 {
 	if (hint->is_synonym)
 		return;

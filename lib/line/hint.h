@@ -7,14 +7,14 @@
 
 /* Begin with `wrong` and zeros, and offer every name that would have been right. */
 struct hint {
-	struct span wrong; /* an option without its dashes, a key or a kind */
-	struct span best;  /* empty while there is none */
+	struct str wrong; /* an option without its dashes, a key or a kind */
+	struct str best;  /* empty while there is none */
 	bool is_synonym;
 	char text[4 * PUT_MAX];
 };
 
 /* The name must last as long as the hint. */
-void hint_offer(struct hint *hint, struct span name);
+void hint_offer(struct hint *hint, struct str name);
 /* For a message: " (did you mean NAME?)" with `prefix` before the name, or "". */
 const char *hint_text(struct hint *hint, const char *prefix);
 

@@ -28,22 +28,22 @@ const struct kind *kind_set_at(const struct kind_set *set, size_t index)
 	return NULL;
 }
 
-const struct kind *kind_set_find(const struct kind_set *set, struct span name)
+const struct kind *kind_set_find(const struct kind_set *set, struct str name)
 {
 	const struct kind *kind;
 
 	for (size_t i = 0; (kind = kind_set_at(set, i)); i++)
-		if (span_equal(word_span(&kind->name), name))
+		if (str_equal(word_str(&kind->name), name))
 			break;
 	return kind;
 }
 
-bool is_data_kind_name(struct span name)
+bool is_data_kind_name(struct str name)
 {
 	static const char *const names[] = { "SAMPLE", "AUXDATA", "FRAME", "SPE", "TLP", "EVENT", "SPAN" };
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (span_is(name, names[i]))
+		if (str_is(name, names[i]))
 			return true;
 	return false;
 }
@@ -53,7 +53,7 @@ static int folded(char c)
 	return c == '_' ? '-' : tolower((unsigned char)c);
 }
 
-size_t word_find(struct span name, const struct word *words, size_t count)
+size_t word_find(struct str name, const struct word *words, size_t count)
 {
 	for (size_t i = 0; name.len && i < count; i++) {
 		size_t same = 0;
@@ -67,19 +67,19 @@ size_t word_find(struct span name, const struct word *words, size_t count)
 	return count;
 }
 
-enum column column_named(struct span name)
+enum column column_named(struct str name)
 {
 	enum column column = COLUMN_KIND;
 
-	while (column < COLUMN_COUNT && !span_is(name, column_names[column]))
+	while (column < COLUMN_COUNT && !str_is(name, column_names[column]))
 		column++;
 	return column;
 }
 
-int kind_find_field(const struct kind *kind, struct span key)
+int kind_find_field(const struct kind *kind, struct str key)
 {
 	for (size_t i = 0; i < kind->field_count; i++)
-		if (span_equal(field_key(&kind->fields[i]), key))
+		if (str_equal(field_key(&kind->fields[i]), key))
 			return (int)i;
 	return -1;
 }
@@ -89,12 +89,12 @@ bool kind_has_arguments(const struct kind *kind)
 	return kind->is_foreign || (kind->extra_prefixes && strstr(kind->extra_prefixes, ARGUMENT_KEY_PREFIX));
 }
 
-bool kind_allows_key(const struct kind *kind, struct span key)
+bool kind_allows_key(const struct kind *kind, struct str key)
 {
-	struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");
+	struct str prefixes = str_of(kind->extra_prefixes ? kind->extra_prefixes : "");
 
 	while (prefixes.len) {
-		struct span prefix = span_split(&prefixes, ',');
+		struct str prefix = str_split(&prefixes, ',');
 
 		if (key.len > prefix.len && !memcmp(key.data, prefix.data, prefix.len))
 			return true;

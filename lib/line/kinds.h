@@ -37,20 +37,20 @@ struct kind_set {
 
 /* The kinds one by one from 0, the tool's own first; NULL past the last. */
 const struct kind *kind_set_at(const struct kind_set *set, size_t index);
-const struct kind *kind_set_find(const struct kind_set *set, struct span name);
+const struct kind *kind_set_find(const struct kind_set *set, struct str name);
 
 /* Whether this is a data line of any of the tools. */
-bool is_data_kind_name(struct span name);
+bool is_data_kind_name(struct str name);
 /* The word's index in the table, in any letter case and with _ for -; `count` if it is not there. */
-size_t word_find(struct span name, const struct word *words, size_t count);
+size_t word_find(struct str name, const struct word *words, size_t count);
 /* COLUMN_COUNT if no column has this name. */
-enum column column_named(struct span name);
+enum column column_named(struct str name);
 /* The field's index, or -1. */
-int kind_find_field(const struct kind *kind, struct span key);
+int kind_find_field(const struct kind *kind, struct str key);
 /* Whether its extras include an event's own fields, whose prefix --where lets one leave out. */
 #define ARGUMENT_KEY_PREFIX "arg_"
 bool kind_has_arguments(const struct kind *kind);
 /* Whether lines of this kind can have the key, as a field or an extra. */
-bool kind_allows_key(const struct kind *kind, struct span key);
+bool kind_allows_key(const struct kind *kind, struct str key);
 
 #endif

@@ -7,7 +7,7 @@
 #include "line/event_spelling.h"
 
 /* The length of the first name. As in perf, a comma between a pair of slashes belongs to it: cpu/event=1,umask=2/. */
-static size_t first_name_length(struct span list)
+static size_t first_name_length(struct str list)
 {
 	size_t len = 0;
 
@@ -23,16 +23,16 @@ static size_t first_name_length(struct span list)
 
 void name_filter_init(struct name_filter *filter, const char *option, const char *text)
 {
-	struct span list = span_of(text ? text : "");
+	struct str list = str_of(text ? text : "");
 
 	*filter = (struct name_filter){ .option = option, .text = text };
 	while (list.len) {
-		struct span name = { list.data, first_name_length(list) };
+		struct str name = { list.data, first_name_length(list) };
 		char *pattern = arena_alloc(&filter->verdicts.arena, name.len + 1);
 
 		unescape(pattern, name);
 		*ARRAY_ADD(&filter->patterns) = (struct name_pattern){ .text = pattern };
-		list = span_from(list, size_min(name.len + 1, list.len));
+		list = str_from(list, size_min(name.len + 1, list.len));
 	}
 	if (text && !*text)
 		diag_usage("--%s needs a name", option);
@@ -57,7 +57,7 @@ static bool fits(const char *pattern, const char *name)
 }
 
 /* A pattern is not tried on a group's name, where it would keep more than it seems to. */
-static bool fits_event(const char *pattern, struct span name)
+static bool fits_event(const char *pattern, struct str name)
 {
 	struct event_spellings spellings = event_spellings_of(name);
 	struct cursor names = cursor_over(spellings.names.data, spellings.names.len, false);
@@ -67,14 +67,14 @@ static bool fits_event(const char *pattern, struct span name)
 	while (names.left)
 		matches |= fits(pattern, cursor_string(&names).data);
 	while (groups.left)
-		matches |= span_is(cursor_string(&groups), pattern);
+		matches |= str_is(cursor_string(&groups), pattern);
 	free(spellings.names.data);
 	free(spellings.groups.data);
 	return matches;
 }
 
 /* The pattern that decides about the name, or NULL. One that leaves it out wins. */
-static const struct name_pattern *verdict_of(struct name_filter *filter, struct span name)
+static const struct name_pattern *verdict_of(struct name_filter *filter, struct str name)
 {
 	size_t known = filter->verdicts.table.count;
 	struct interned *verdict = intern_add(&filter->verdicts, name);
@@ -91,7 +91,7 @@ static const struct name_pattern *verdict_of(struct name_filter *filter, struct 
 	return verdict->value;
 }
 
-enum name_verdict name_filter_judge(struct name_filter *filter, const struct span *names, size_t count)
+enum name_verdict name_filter_judge(struct name_filter *filter, const struct str *names, size_t count)
 {
 	enum name_verdict verdict = NAME_UNMATCHED;
 
@@ -104,12 +104,12 @@ enum name_verdict name_filter_judge(struct name_filter *filter, const struct spa
 	return verdict;
 }
 
-bool name_filter_keeps_any(struct name_filter *filter, const struct span *names, size_t count)
+bool name_filter_keeps_any(struct name_filter *filter, const struct str *names, size_t count)
 {
 	return name_filter_heeds(filter, name_filter_judge(filter, names, count));
 }
 
-bool name_filter_matches(struct name_filter *filter, struct span name)
+bool name_filter_matches(struct name_filter *filter, struct str name)
 {
 	return name_filter_keeps_any(filter, &name, 1);
 }

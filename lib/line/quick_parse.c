@@ -69,7 +69,7 @@ ALWAYS_INLINE const char *scan_address(const char *at, uint64_t *number)
 
 ALWAYS_INLINE const char *scan_addresses(const char *at, const char *end, struct value *value, char **store)
 {
-	size_t count = take_addresses(span_between(at, end), *store);
+	size_t count = take_addresses(str_between(at, end), *store);
 
 	*value = (struct value){ count, *store };
 	*store += 8 * count;
@@ -78,7 +78,7 @@ ALWAYS_INLINE const char *scan_addresses(const char *at, const char *end, struct
 
 ALWAYS_INLINE const char *scan_bytes(const char *at, const char *end, struct value *value, char **store)
 {
-	size_t len = take_hex_bytes(span_between(at, end), *store);
+	size_t len = take_hex_bytes(str_between(at, end), *store);
 
 	*value = (struct value){ len, *store };
 	*store += len;
@@ -111,7 +111,7 @@ NEVER_INLINE const char *scan_any(const char *at, const struct field *field, str
 	do
 		end += len = simd_find_low(end);
 	while (len == 16);
-	return parse_value(span_between(at, end), field, value, store) ? end : NULL;
+	return parse_value(str_between(at, end), field, value, store) ? end : NULL;
 }
 
 ALWAYS_INLINE const char *scan_name(const char *at, const struct field *field, uint8_t *last, struct value *value,
@@ -300,7 +300,7 @@ ALWAYS_INLINE void take_same_fields(struct walk *w, struct last_line *last, stru
 }
 
 /* Returns where it stopped. */
-NEVER_INLINE const char *take_other_fields(struct span rest, struct last_line *last, struct line_habit *habit,
+NEVER_INLINE const char *take_other_fields(struct str rest, struct last_line *last, struct line_habit *habit,
 					   struct record *r, char **store)
 {
 	struct walk w = { .at = rest.data, .end = rest.data + rest.len, .old = rest.data };
@@ -328,7 +328,7 @@ NEVER_INLINE const char *take_other_fields(struct span rest, struct last_line *l
 	return w.at;
 }
 
-const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span text, struct record *r,
+const char *quick_parse(struct line_habit *habit, struct last_line *last, struct str text, struct record *r,
 			char **store)
 {
 	struct walk w = { .at = text.data, .end = text.data + text.len, .old = last->text };
@@ -345,7 +345,7 @@ const char *quick_parse(struct line_habit *habit, struct last_line *last, struct
 		return NULL;
 	take_same_fields(&w, last, habit, r, store);
 	if (*w.at == ' ')
-		w.at = take_other_fields(span_between(w.at, w.end), last, habit, r, store);
+		w.at = take_other_fields(str_between(w.at, w.end), last, habit, r, store);
 	else if (!line_break_at(w.at)) /* what ended the last line is a carriage return in the middle of this one */
 		return NULL;
 	r->present = last->present;

@@ -34,7 +34,7 @@ struct last_line {
  * Fills the record from the five columns, and from fields for as long as they come in the table's order. Returns
  * where it stopped, or NULL if the columns are not usual ones of the habit's kind.
  */
-const char *quick_parse(struct line_habit *habit, struct last_line *last, struct span text, struct record *r,
+const char *quick_parse(struct line_habit *habit, struct last_line *last, struct str text, struct record *r,
 			char **store);
 
 /* The index after the last field that was taken. */

@@ -18,14 +18,14 @@ struct reader {
 	uint64_t buffered_end_offset; /* which shows whether that line has moved */
 	struct buffer store;
 	ARRAY(struct extra) extras;
-	struct span line;
+	struct str line;
 	uint64_t line_offset;
 	int64_t unclosed; /* BEGIN lines less END lines */
 	struct record record;
 };
 
-/* span_word() for lines in an input's buffer, whose slack lets it look 16 bytes ahead. */
-static inline struct span next_token(struct span *rest)
+/* str_word() for lines in an input's buffer, whose slack lets it look 16 bytes ahead. */
+static inline struct str next_token(struct str *rest)
 {
 	const char *from = rest->data, *end = from + rest->len, *to;
 
@@ -40,11 +40,11 @@ static inline struct span next_token(struct span *rest)
 		to += plain < 16;
 	}
 	to = to < end ? to : end;
-	*rest = (struct span){ to, (size_t)(end - to) };
-	return (struct span){ from, (size_t)(to - from) };
+	*rest = (struct str){ to, (size_t)(end - to) };
+	return (struct str){ from, (size_t)(to - from) };
 }
 
-static bool is_kind_name(struct span name)
+static bool is_kind_name(struct str name)
 {
 	for (size_t i = 0; i < name.len; i++) {
 		char c = name.data[i];
@@ -55,41 +55,41 @@ static bool is_kind_name(struct span name)
 	return name.len && name.len < PUT_MAX;
 }
 
-static bool is_dash(struct span text)
+static bool is_dash(struct str text)
 {
 	return text.len == 1 && text.data[0] == '-';
 }
 
-static bool parse_id(struct span text, int64_t *id)
+static bool parse_id(struct str text, int64_t *id)
 {
 	return is_dash(text) || parse_signed(text, id);
 }
 
 /* The four columns after the kind. */
-static bool parse_columns(const struct span columns[COLUMN_COUNT], struct record *r)
+static bool parse_columns(const struct str columns[COLUMN_COUNT], struct record *r)
 {
 	return (is_dash(columns[COLUMN_TIME]) || parse_time(columns[COLUMN_TIME], &r->time)) &&
 	       parse_id(columns[COLUMN_CPU], &r->cpu) && parse_id(columns[COLUMN_PID], &r->pid) &&
 	       parse_id(columns[COLUMN_TID], &r->tid);
 }
 
-bool is_record_line(struct span line)
+bool is_record_line(struct str line)
 {
-	struct span columns[COLUMN_COUNT];
+	struct str columns[COLUMN_COUNT];
 	struct record record;
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
-		columns[i] = span_word(&line);
+		columns[i] = str_word(&line);
 	return is_kind_name(columns[COLUMN_KIND]) && parse_columns(columns, &record);
 }
 
-bool is_idle_line(struct span line)
+bool is_idle_line(struct str line)
 {
-	line = span_trim(line);
+	line = str_trim(line);
 	return !line.len || line.data[0] == '#';
 }
 
-static const struct kind *find_kind(struct reader *reader, struct span name)
+static const struct kind *find_kind(struct reader *reader, struct str name)
 {
 	const struct interned *known = intern_find(&reader->habits, name);
 
@@ -107,7 +107,7 @@ static const struct kind *find_kind(struct reader *reader, struct span name)
 }
 
 /* The field that the token sets, or -1. Keys nearly always come in order, so the search starts after the last. */
-static int find_field(const struct kind *kind, struct span token, size_t start)
+static int find_field(const struct kind *kind, struct str token, size_t start)
 {
 	for (size_t tried = 0, i = start; tried < kind->field_count; tried++, i++) {
 		const struct word *label;
@@ -123,21 +123,21 @@ static int find_field(const struct kind *kind, struct span token, size_t start)
 	return -1;
 }
 
-static bool reject(struct reader *reader, const char *what, struct span text)
+static bool reject(struct reader *reader, const char *what, struct str text)
 {
 	if (memchr(reader->line.data, '\r', reader->line.len))
 		what = "lines end in a bare carriage return; pipe them through tr '\\r' '\\n' first";
-	else if (span_starts(reader->line, "{\""))
+	else if (str_starts(reader->line, "{\""))
 		what = "JSON is not read back; give the record lines instead";
 	text.len = size_min(text.len, 60);
 	diag_damage(reader->in->diag, reader->line_offset, "line %" PRIu64 ": %s: %.*s", reader->in->line_number, what,
-		    SPAN_ARGS(text));
+		    STR_ARGS(text));
 	return false;
 }
 
-static bool add_extra(struct reader *reader, struct span token)
+static bool add_extra(struct reader *reader, struct str token)
 {
-	struct span value = token, key = span_split(&value, '=');
+	struct str value = token, key = str_split(&value, '=');
 
 	if (!key.len || key.len == token.len)
 		return reject(reader, "expected key=value", token);
@@ -150,9 +150,9 @@ static bool add_extra(struct reader *reader, struct span token)
 }
 
 /* Those after the kind, which is NULL if that was none. */
-static bool take_columns(struct reader *reader, const struct kind *kind, struct span *rest)
+static bool take_columns(struct reader *reader, const struct kind *kind, struct str *rest)
 {
-	struct span columns[COLUMN_COUNT];
+	struct str columns[COLUMN_COUNT];
 
 	for (size_t i = COLUMN_KIND + 1; i < COLUMN_COUNT; i++)
 		columns[i] = next_token(rest);
@@ -161,12 +161,12 @@ static bool take_columns(struct reader *reader, const struct kind *kind, struct 
 	       reject(reader, "not a record line (KIND TIME CPU PID TID key=value ...)", reader->line);
 }
 
-NEVER_INLINE bool take_keys(struct reader *reader, struct span rest, size_t next_field, char *store)
+NEVER_INLINE bool take_keys(struct reader *reader, struct str rest, size_t next_field, char *store)
 {
 	struct record *r = &reader->record;
 
 	reader->extras.count = 0;
-	for (struct span token; (token = next_token(&rest)).len;) {
+	for (struct str token; (token = next_token(&rest)).len;) {
 		int index = find_field(r->kind, token, next_field);
 		const struct field *field;
 
@@ -178,7 +178,7 @@ NEVER_INLINE bool take_keys(struct reader *reader, struct span rest, size_t next
 		field = &r->kind->fields[index];
 		if (record_has(r, (unsigned)index))
 			return reject(reader, "a key is given twice", token);
-		if (!parse_value(span_from(token, field->label.len - 1U), field, &r->values[index], &store))
+		if (!parse_value(str_from(token, field->label.len - 1U), field, &r->values[index], &store))
 			return reject(reader, "bad value", token);
 		r->present |= BIT(index);
 		next_field = (size_t)index + 1;
@@ -191,7 +191,7 @@ NEVER_INLINE bool take_keys(struct reader *reader, struct span rest, size_t next
 /* After the quick way, which stopped there. */
 ALWAYS_INLINE bool take_rest(struct reader *reader, const char *rest, const char *end, char *store)
 {
-	return rest == end || take_keys(reader, span_between(rest, end), quick_parse_next_field(&reader->last), store);
+	return rest == end || take_keys(reader, str_between(rest, end), quick_parse_next_field(&reader->last), store);
 }
 
 /* For the first line of a kind, and for what is not spelt as the writer spells it. */
@@ -199,7 +199,7 @@ NEVER_INLINE bool parse_unusual_line(struct reader *reader, char *store)
 {
 	const struct line_habit *tried = reader->habit;
 	const struct kind *kind;
-	struct span line = reader->line, words = line;
+	struct str line = reader->line, words = line;
 	const char *rest;
 
 	if (is_idle_line(line))
@@ -223,7 +223,7 @@ ALWAYS_INLINE bool notice_refill(struct reader *reader)
 	return true;
 }
 
-ALWAYS_INLINE const char *parse_quickly(struct reader *reader, struct span text, char **store)
+ALWAYS_INLINE const char *parse_quickly(struct reader *reader, struct str text, char **store)
 {
 	*store = buffer_room(&reader->store, PARSED_MAX(text.len));
 	return quick_parse(reader->habit, &reader->last, text, &reader->record, store);
@@ -235,12 +235,11 @@ enum outcome { LINE_PARSED, LINE_IDLE_OR_DAMAGED, NO_MORE_LINES };
 static enum outcome finish_line(struct reader *reader, bool was_tried, const char *rest, char *store)
 {
 	struct input *in = reader->in;
-	struct span line;
+	struct str line;
 	bool is_parsed;
 
 	/* Where the stream was cut inside a line, what is left of its last value would be a wrong one. */
-	if (!input_line(in, &line) ||
-	    (in->line_was_cut && reader->unclosed > 0 && !span_starts(span_trim(line), "END")))
+	if (!input_line(in, &line) || (in->line_was_cut && reader->unclosed > 0 && !str_starts(str_trim(line), "END")))
 		return NO_MORE_LINES;
 	reader->line = line;
 	if (notice_refill(reader) || !was_tried)
@@ -254,7 +253,7 @@ static enum outcome finish_line(struct reader *reader, bool was_tried, const cha
 ALWAYS_INLINE enum outcome parse_line(struct reader *reader)
 {
 	struct input *in = reader->in;
-	struct span buffered = { (const char *)in->pos, input_buffered(in) };
+	struct str buffered = { (const char *)in->pos, input_buffered(in) };
 	const char *rest;
 	char *store;
 
@@ -281,7 +280,7 @@ static void deliver(struct reader *reader, const struct sink *sink)
 	} else if (r->kind == &common_kinds[KIND_END]) {
 		reader->unclosed--;
 	} else if (r->kind == &common_kinds[KIND_DAMAGE]) {
-		diag_relay(diag, record_number(r, DAMAGE_OFFSET, NO_OFFSET), record_span(r, DAMAGE_MESSAGE));
+		diag_relay(diag, record_number(r, DAMAGE_OFFSET, NO_OFFSET), record_str(r, DAMAGE_MESSAGE));
 	} else {
 		sink_put(sink, r);
 	}
@@ -295,7 +294,7 @@ void lines_read(struct input *in, const struct kind_set *kinds, const struct sin
 	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
 		reader.habit = arena_alloc(&reader.habits.arena, sizeof *reader.habit);
 		reader.habit->kind = kind;
-		intern_add(&reader.habits, word_span(&kind->name))->value = reader.habit;
+		intern_add(&reader.habits, word_str(&kind->name))->value = reader.habit;
 	}
 	notice_refill(&reader);
 	for (enum outcome outcome; (outcome = parse_line(&reader)) != NO_MORE_LINES;)

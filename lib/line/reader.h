@@ -14,8 +14,8 @@
 void lines_read(struct input *in, const struct kind_set *kinds, const struct sink *sink);
 
 /* Whether the line begins with a kind and the four other columns. */
-bool is_record_line(struct span line);
+bool is_record_line(struct str line);
 /* Whether readers pass over it: it is empty or a comment. */
-bool is_idle_line(struct span line);
+bool is_idle_line(struct str line);
 
 #endif

@@ -79,7 +79,7 @@ struct value {
 
 /* A key outside the kind's table. Its type is neither NAME nor FLAGS, and it holds no '='. */
 struct extra {
-	struct span key;
+	struct str key;
 	enum type type;
 	struct value value;
 };
@@ -107,9 +107,9 @@ static inline void sink_put(const struct sink *sink, const struct record *record
 	sink->take(sink->context, record);
 }
 
-static inline struct span field_key(const struct field *field)
+static inline struct str field_key(const struct field *field)
 {
-	return (struct span){ field->label.text + 1, field->label.len - 2U };
+	return (struct str){ field->label.text + 1, field->label.len - 2U };
 }
 
 /* Begins a record with nothing in it. The values are left alone, as clearing them would cost more than the rest. */
@@ -137,7 +137,7 @@ static inline void record_set_data(struct record *r, unsigned field, const void 
 	r->present |= BIT(field);
 }
 
-static inline void record_set_span(struct record *r, unsigned field, struct span text)
+static inline void record_set_str(struct record *r, unsigned field, struct str text)
 {
 	record_set_data(r, field, text.data, text.len);
 }
@@ -152,15 +152,15 @@ static inline uint64_t record_number(const struct record *r, unsigned field, uin
 	return record_has(r, field) ? r->values[field].number : otherwise;
 }
 
-static inline struct span value_span(const struct value *value)
+static inline struct str value_str(const struct value *value)
 {
-	return (struct span){ value->data, (size_t)value->number };
+	return (struct str){ value->data, (size_t)value->number };
 }
 
 /* Empty if absent. */
-static inline struct span record_span(const struct record *r, unsigned field)
+static inline struct str record_str(const struct record *r, unsigned field)
 {
-	return record_has(r, field) ? value_span(&r->values[field]) : (struct span){ "", 0 };
+	return record_has(r, field) ? value_str(&r->values[field]) : (struct str){ "", 0 };
 }
 
 /* The length of a list of numbers; 0 if absent. */

@@ -11,7 +11,7 @@ bool selection_has(const struct selection *selection, const struct kind *kind)
 	if (common_kind_of(kind) != COMMON_KIND_COUNT)
 		return !selection->chosen.count;
 	for (size_t i = 0; i < selection->named.count; i++)
-		if (span_equal(word_span(&selection->named.items[i]), word_span(&kind->name)))
+		if (str_equal(word_str(&selection->named.items[i]), word_str(&kind->name)))
 			return true;
 	if (selection->named.count)
 		return false;
@@ -27,7 +27,7 @@ struct name_list {
 	struct hint hint;
 };
 
-static void list_name(struct name_list *list, struct span name, const char *suffix)
+static void list_name(struct name_list *list, struct str name, const char *suffix)
 {
 	if (intern_find(&list->seen, name))
 		return;
@@ -38,57 +38,57 @@ static void list_name(struct name_list *list, struct span name, const char *suff
 	buffer_add(&list->text, suffix, strlen(suffix));
 }
 
-static _Noreturn void reject_kind(const struct selection *selection, struct span name)
+static _Noreturn void reject_kind(const struct selection *selection, struct str name)
 {
 	struct name_list list = { .hint.wrong = name };
 	const struct kind *kind;
 
 	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++)
-		list_name(&list, word_span(&kind->name), "");
-	diag_usage("no kind '%.*s'; the kinds are:%.*s%s", SPAN_ARGS(name), (int)list.text.len, list.text.data,
+		list_name(&list, word_str(&kind->name), "");
+	diag_usage("no kind '%.*s'; the kinds are:%.*s%s", STR_ARGS(name), (int)list.text.len, list.text.data,
 		   hint_text(&list.hint, ""));
 }
 
-static _Noreturn void reject_field(const struct selection *selection, struct span name)
+static _Noreturn void reject_field(const struct selection *selection, struct str name)
 {
 	struct name_list list = { .hint.wrong = name };
 	const struct kind *kind;
 	const char *prefix = "";
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
-		list_name(&list, span_of(column_names[i]), "");
+		list_name(&list, str_of(column_names[i]), "");
 	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++) {
-		struct span prefixes = span_of(kind->extra_prefixes ? kind->extra_prefixes : "");
+		struct str prefixes = str_of(kind->extra_prefixes ? kind->extra_prefixes : "");
 
 		if (!selection_has(selection, kind))
 			continue;
 		for (size_t field = 0; field < kind->field_count; field++)
 			list_name(&list, field_key(&kind->fields[field]), "");
 		while (prefixes.len)
-			list_name(&list, span_split(&prefixes, ','), "*");
+			list_name(&list, str_split(&prefixes, ','), "*");
 	}
 	/* Any name can be that of an event's own field. */
-	if (!list.hint.best.len && intern_find(&list.seen, span_of("arg_"))) {
+	if (!list.hint.best.len && intern_find(&list.seen, str_of("arg_"))) {
 		list.hint.best = name;
 		prefix = "arg_";
 	}
-	diag_usage("no field '%.*s'; the fields are:%.*s%s", SPAN_ARGS(name), (int)list.text.len, list.text.data,
+	diag_usage("no field '%.*s'; the fields are:%.*s%s", STR_ARGS(name), (int)list.text.len, list.text.data,
 		   hint_text(&list.hint, prefix));
 }
 
 /* Returns whether a sibling tool's kind was named, whose keys we cannot check. */
-static bool name_kinds(struct selection *selection, struct span list)
+static bool name_kinds(struct selection *selection, struct str list)
 {
 	bool has_foreign = false;
 
 	do {
-		struct span name = span_trim(span_split(&list, ','));
+		struct str name = str_trim(str_split(&list, ','));
 		struct word upper = { .len = (uint8_t)size_min(name.len, sizeof upper.text) };
 
 		for (size_t i = 0; i < upper.len; i++)
 			upper.text[i] = (char)toupper((unsigned char)name.data[i]);
-		if (!kind_set_find(selection->kinds, word_span(&upper))) {
-			if (!is_data_kind_name(word_span(&upper)))
+		if (!kind_set_find(selection->kinds, word_str(&upper))) {
+			if (!is_data_kind_name(word_str(&upper)))
 				reject_kind(selection, name);
 			has_foreign = true;
 		}
@@ -99,7 +99,7 @@ static bool name_kinds(struct selection *selection, struct span list)
 
 static void check_field(struct selection *selection, size_t index, bool has_foreign)
 {
-	struct span name = selection->chosen.items[index];
+	struct str name = selection->chosen.items[index];
 	const struct kind *kind;
 	bool allowed = has_foreign && name.len;
 
@@ -114,15 +114,15 @@ static void check_field(struct selection *selection, size_t index, bool has_fore
 		reject_field(selection, name);
 }
 
-bool selection_names_key(const struct selection *selection, struct span key)
+bool selection_names_key(const struct selection *selection, struct str key)
 {
 	for (size_t i = 0; i < selection->chosen.count; i++)
-		if (span_equal(selection->chosen.items[i], key))
+		if (str_equal(selection->chosen.items[i], key))
 			return true;
 	return false;
 }
 
-static void choose_once(struct selection *selection, struct span key)
+static void choose_once(struct selection *selection, struct str key)
 {
 	if (!selection_names_key(selection, key))
 		*ARRAY_ADD(&selection->chosen) = key;
@@ -134,7 +134,7 @@ static void choose_all(struct selection *selection)
 	const struct kind *kind;
 
 	for (size_t i = selection->only_subject ? COLUMN_TIME : COLUMN_KIND; i < COLUMN_COUNT; i++)
-		choose_once(selection, span_of(column_names[i]));
+		choose_once(selection, str_of(column_names[i]));
 	for (size_t i = 0; (kind = kind_set_at(selection->kinds, i)); i++)
 		if (selection->named.count ? selection_has(selection, kind) : kind == selection->subject)
 			for (size_t field = 0; field < kind->field_count; field++)
@@ -144,19 +144,19 @@ static void choose_all(struct selection *selection)
 void selection_init(struct selection *selection, const struct kind_set *set, const struct kind *subject,
 		    const char *kinds, const char *fields, bool all)
 {
-	struct span list = span_of(fields ? fields : "");
+	struct str list = str_of(fields ? fields : "");
 	bool has_foreign;
 
 	*selection = (struct selection){ .kinds = set, .subject = subject, .all = all };
-	has_foreign = kinds && name_kinds(selection, span_of(kinds));
+	has_foreign = kinds && name_kinds(selection, str_of(kinds));
 	if (!fields)
 		return;
 	selection->only_subject = !all && !kinds;
 	do {
-		struct span name = span_trim(span_split(&list, ','));
+		struct str name = str_trim(str_split(&list, ','));
 
 		selection->only_subject &= column_named(name) != COLUMN_KIND;
-		if (span_is(name, "all"))
+		if (str_is(name, "all"))
 			choose_all(selection);
 		else
 			*ARRAY_ADD(&selection->chosen) = name;
@@ -173,7 +173,7 @@ void selection_finish(struct selection *selection, struct diag *diag)
 		diag_warn(diag, "-k matched nothing that this command writes");
 	for (size_t i = 0; i < selection->chosen.count; i++)
 		if (!selection->chosen_seen[i])
-			diag_warn(diag, "no line had the field %.*s", SPAN_ARGS(selection->chosen.items[i]));
+			diag_warn(diag, "no line had the field %.*s", STR_ARGS(selection->chosen.items[i]));
 	free(selection->named.items);
 	free(selection->chosen.items);
 }

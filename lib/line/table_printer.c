@@ -2,7 +2,7 @@
 
 #include "base/put.h"
 
-static size_t print_cell(struct table_printer *table, struct span text, size_t indent)
+static size_t print_cell(struct table_printer *table, struct str text, size_t indent)
 {
 	const struct table_column *column = &table->columns[table->next];
 	size_t blanks = table->next ? table->gap : indent, characters = 0, padding;
@@ -25,10 +25,10 @@ void table_print_heading(struct table_printer *table, const char *mark)
 {
 	output_printf(table->out, "%s", mark);
 	for (size_t i = 0; i < table->count; i++)
-		print_cell(table, span_of(table->columns[i].heading), 0);
+		print_cell(table, str_of(table->columns[i].heading), 0);
 }
 
-size_t table_print_text(struct table_printer *table, struct span text)
+size_t table_print_text(struct table_printer *table, struct str text)
 {
 	return print_cell(table, text, table->indent);
 }
@@ -37,14 +37,14 @@ void table_print_number(struct table_printer *table, uint64_t number)
 {
 	char digits[PUT_MAX];
 
-	table_print_text(table, span_between(digits, put_unsigned(digits, number)));
+	table_print_text(table, str_between(digits, put_unsigned(digits, number)));
 }
 
 void table_print_percent(struct table_printer *table, uint64_t hundredths)
 {
 	char digits[2 * PUT_MAX];
 
-	table_print_text(table, span_between(digits, PUT_LITERAL(put_hundredths(digits, hundredths), "%")));
+	table_print_text(table, str_between(digits, PUT_LITERAL(put_hundredths(digits, hundredths), "%")));
 }
 
 void table_print_share(struct table_printer *table, uint64_t part, uint64_t whole)
@@ -52,5 +52,5 @@ void table_print_share(struct table_printer *table, uint64_t part, uint64_t whol
 	if (whole)
 		table_print_percent(table, (part * 10000 + whole / 2) / whole);
 	else
-		table_print_text(table, span_of("-"));
+		table_print_text(table, str_of("-"));
 }

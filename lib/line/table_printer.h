@@ -21,7 +21,7 @@ struct table_printer {
 /* `mark` takes the place of the indent. */
 void table_print_heading(struct table_printer *table, const char *mark);
 /* Escapes the text, and returns the characters that it took. */
-size_t table_print_text(struct table_printer *table, struct span text);
+size_t table_print_text(struct table_printer *table, struct str text);
 void table_print_number(struct table_printer *table, uint64_t number);
 /* In hundredths, and with a percent sign. */
 void table_print_percent(struct table_printer *table, uint64_t hundredths);

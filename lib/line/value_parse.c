@@ -3,29 +3,29 @@
 #include "base/escape.h"
 #include "base/parse.h"
 
-bool parse_pci_id(struct span text, uint64_t *id)
+bool parse_pci_id(struct str text, uint64_t *id)
 {
 	uint64_t bus, device, function;
 
-	if (!parse_hex(span_split(&text, ':'), &bus) || !parse_hex(span_split(&text, '.'), &device) ||
+	if (!parse_hex(str_split(&text, ':'), &bus) || !parse_hex(str_split(&text, '.'), &device) ||
 	    !parse_hex(text, &function))
 		return false;
 	*id = bus << 8 | device << 3 | function;
 	return bus <= 0xff && device <= 0x1f && function <= 7;
 }
 
-static bool find_word(struct span text, const struct field *field, uint64_t *number)
+static bool find_word(struct str text, const struct field *field, uint64_t *number)
 {
 	for (*number = 0; text.len && *number < field->word_count; ++*number)
-		if (span_equal(word_span(&field->words[*number]), text))
+		if (str_equal(word_str(&field->words[*number]), text))
 			return true;
 	return false;
 }
 
-static bool parse_flags(struct span text, const struct field *field, uint64_t *flags)
+static bool parse_flags(struct str text, const struct field *field, uint64_t *flags)
 {
 	for (*flags = 0; text.len;) {
-		struct span item = span_split(&text, ',');
+		struct str item = str_split(&text, ',');
 		uint64_t number;
 
 		if (find_word(item, field, &number))
@@ -37,7 +37,7 @@ static bool parse_flags(struct span text, const struct field *field, uint64_t *f
 	return true;
 }
 
-static bool parse_number(struct span text, enum type type, uint64_t *number)
+static bool parse_number(struct str text, enum type type, uint64_t *number)
 {
 	int64_t with_sign = 0;
 	bool valid;
@@ -51,7 +51,7 @@ static bool parse_number(struct span text, enum type type, uint64_t *number)
 	return valid;
 }
 
-static bool parse_numbers(struct span text, enum type type, struct value *value, char **store)
+static bool parse_numbers(struct str text, enum type type, struct value *value, char **store)
 {
 	char *to = *store;
 
@@ -62,8 +62,8 @@ static bool parse_numbers(struct span text, enum type type, struct value *value,
 		if (type == TYPE_ADDRESS && text.len > 19 && text.data[18] == ',' && !memcmp(text.data, "0x", 2) &&
 		    simd_unhex(text.data + 2, &number)) {
 			number = __builtin_bswap64(number);
-			text = span_from(text, 19);
-		} else if (!parse_number(span_split(&text, ','), type, &number)) {
+			text = str_from(text, 19);
+		} else if (!parse_number(str_split(&text, ','), type, &number)) {
 			return false;
 		}
 		store64(to, number, HOST_IS_BIG);
@@ -74,14 +74,14 @@ static bool parse_numbers(struct span text, enum type type, struct value *value,
 	return true;
 }
 
-static bool parse_texts(struct span text, struct value *value, char **store)
+static bool parse_texts(struct str text, struct value *value, char **store)
 {
 	char *to = *store;
 
 	/* A list without items is left out, so an empty value is one empty item. */
 	for (bool more = true; more;) {
 		size_t before = text.len;
-		struct span item = span_split(&text, ',');
+		struct str item = str_split(&text, ',');
 		char *end = unescape(to, item);
 
 		if (memchr(to, '\0', (size_t)(end - to)))
@@ -95,7 +95,7 @@ static bool parse_texts(struct span text, struct value *value, char **store)
 	return true;
 }
 
-static void parse_text(struct span text, struct value *value, char **store)
+static void parse_text(struct str text, struct value *value, char **store)
 {
 	*value = (struct value){ text.len, text.data };
 	if (memchr(text.data, '\\', text.len)) {
@@ -104,17 +104,17 @@ static void parse_text(struct span text, struct value *value, char **store)
 	}
 }
 
-static bool parse_hundredths(struct span text, uint64_t *number)
+static bool parse_hundredths(struct str text, uint64_t *number)
 {
-	bool is_negative = span_starts(text, "-");
+	bool is_negative = str_starts(text, "-");
 
-	if (!parse_fixed(span_from(text, is_negative), 2, number) || *number > INT64_MAX)
+	if (!parse_fixed(str_from(text, is_negative), 2, number) || *number > INT64_MAX)
 		return false;
 	*number = is_negative ? -*number : *number;
 	return true;
 }
 
-bool parse_value(struct span text, const struct field *field, struct value *value, char **store)
+bool parse_value(struct str text, const struct field *field, struct value *value, char **store)
 {
 	switch (field->type) {
 	case TYPE_TIME:

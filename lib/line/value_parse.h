@@ -8,9 +8,9 @@
 #define PARSED_MAX(len) (4 * (size_t)(len) + 8)
 
 /* False if the text is not of the field's type. Data that had to be rebuilt is put at *store, which moves on. */
-bool parse_value(struct span text, const struct field *field, struct value *value, char **store);
+bool parse_value(struct str text, const struct field *field, struct value *value, char **store);
 
 /* bus:device.function in hex. */
-bool parse_pci_id(struct span text, uint64_t *id);
+bool parse_pci_id(struct str text, uint64_t *id);
 
 #endif

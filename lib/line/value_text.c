@@ -22,15 +22,15 @@ static char *put_as_signed(char *to, uint64_t number)
 	return put_signed(to, (int64_t)number);
 }
 
-static char *put_quoted(char *to, struct span text)
+static char *put_quoted(char *to, struct str text)
 {
 	return PUT_LITERAL(escape(PUT_LITERAL(to, "\""), text, ESCAPE_QUOTED), "\"");
 }
 
-static char *put_texts(char *to, struct span list, char separator, bool quoted)
+static char *put_texts(char *to, struct str list, char separator, bool quoted)
 {
 	while (list.len) {
-		struct span item = span_split(&list, separator);
+		struct str item = str_split(&list, separator);
 
 		to = quoted ? put_quoted(to, item) : escape(to, item, ESCAPE_ITEM);
 		if (list.len)
@@ -45,7 +45,7 @@ char *put_compound(char *to, const struct field *field, const struct value *valu
 	case TYPE_BYTES:
 		return put_hex_bytes(to, value->data, (size_t)value->number);
 	case TYPE_TEXT_LIST:
-		return put_texts(to, value_span(value), '\0', false);
+		return put_texts(to, value_str(value), '\0', false);
 	case TYPE_UNSIGNED_LIST:
 		return put_numbers(to, put_unsigned, *value, false);
 	case TYPE_SIGNED_LIST:
@@ -56,20 +56,20 @@ char *put_compound(char *to, const struct field *field, const struct value *valu
 		return put_addresses(to, value->data, (size_t)value->number) - (value->number != 0);
 	default:
 		/* A foreign value keeps its escapes; only stray bytes get one. */
-		return escape(to, value_span(value), ESCAPE_PROSE);
+		return escape(to, value_str(value), ESCAPE_PROSE);
 	}
 }
 
-static bool is_json_integer(struct span text)
+static bool is_json_integer(struct str text)
 {
-	struct span digits = span_from(text, text.len && text.data[0] == '-');
+	struct str digits = str_from(text, text.len && text.data[0] == '-');
 	uint64_t ignored;
 
 	return parse_unsigned(digits, &ignored) && (digits.data[0] != '0' || digits.len == 1);
 }
 
 /* Its type is unknown, so what looks like an integer becomes one. */
-static char *put_json_foreign(char *to, struct span text)
+static char *put_json_foreign(char *to, struct str text)
 {
 	char *plain;
 
@@ -78,13 +78,13 @@ static char *put_json_foreign(char *to, struct span text)
 	if (!memchr(text.data, '\\', text.len))
 		return put_quoted(to, text);
 	plain = mem_resize(NULL, text.len, 1);
-	to = put_quoted(to, (struct span){ plain, (size_t)(unescape(plain, text) - plain) });
+	to = put_quoted(to, (struct str){ plain, (size_t)(unescape(plain, text) - plain) });
 	free(plain);
 	return to;
 }
 
 /* The words of a decoder are plain, so only the commas need a change. */
-static char *put_json_words(char *to, struct span list)
+static char *put_json_words(char *to, struct str list)
 {
 	char *end = PUT_LITERAL(to, "\"");
 
@@ -107,9 +107,9 @@ static char *put_json_items(char *to, const struct field *field, const struct va
 	case TYPE_FLAGS:
 		return put_flags(to, field, value->number, true);
 	case TYPE_WORDS:
-		return put_json_words(to, value_span(value));
+		return put_json_words(to, value_str(value));
 	case TYPE_TEXT_LIST:
-		return put_texts(to, value_span(value), '\0', true);
+		return put_texts(to, value_str(value), '\0', true);
 	case TYPE_HEX_LIST:
 		return put_numbers(to, put_hex, *value, true);
 	case TYPE_ADDRESS_LIST:
@@ -125,9 +125,9 @@ char *put_json_compound(char *to, const struct field *field, const struct value 
 	case TYPE_BYTES:
 		return PUT_LITERAL(put_compound(PUT_LITERAL(to, "\""), field, value), "\"");
 	case TYPE_TEXT:
-		return put_quoted(to, value_span(value));
+		return put_quoted(to, value_str(value));
 	case TYPE_FOREIGN:
-		return put_json_foreign(to, value_span(value));
+		return put_json_foreign(to, value_str(value));
 	default:
 		return PUT_LITERAL(put_json_items(PUT_LITERAL(to, "["), field, value), "]");
 	}

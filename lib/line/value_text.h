@@ -86,7 +86,7 @@ ALWAYS_INLINE char *put_value(char *to, const struct field *field, const struct 
 		return put_pci_id(to, value->number);
 	case TYPE_TEXT:
 	case TYPE_WORDS:
-		return escape(to, value_span(value), ESCAPE_VALUE);
+		return escape(to, value_str(value), ESCAPE_VALUE);
 	case TYPE_FLAGS:
 		return put_flags(to, field, value->number, false);
 	default:

@@ -72,7 +72,7 @@ static struct where_error check_test(struct where *where, const struct where_nod
 	const struct kind *kind;
 
 	for (size_t i = 0; i < COLUMN_COUNT; i++)
-		hint_offer(&hint, span_of(column_names[i]));
+		hint_offer(&hint, str_of(column_names[i]));
 	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
 		struct binding binding = bind(test, kind);
 
@@ -104,14 +104,14 @@ struct where_error where_compile(struct where *where, const char *text, const st
 	return error;
 }
 
-static bool names_extra(const struct where_node *test, bool may_be_argument, struct span key)
+static bool names_extra(const struct where_node *test, bool may_be_argument, struct str key)
 {
 	size_t skipped = key.len - test->key.len;
 
 	if (skipped &&
-	    !(skipped == strlen(ARGUMENT_KEY_PREFIX) && may_be_argument && span_starts(key, ARGUMENT_KEY_PREFIX)))
+	    !(skipped == strlen(ARGUMENT_KEY_PREFIX) && may_be_argument && str_starts(key, ARGUMENT_KEY_PREFIX)))
 		return false;
-	return span_equal(span_from(key, skipped), test->key);
+	return str_equal(str_from(key, skipped), test->key);
 }
 
 static enum truth try_extras(struct where *where, const struct where_node *test, const struct binding *binding,
@@ -205,7 +205,7 @@ uint64_t where_fields(struct where *where, const struct kind *kind)
 	return fields;
 }
 
-bool where_tests_extra(const struct where *where, const struct kind *kind, struct span key)
+bool where_tests_extra(const struct where *where, const struct kind *kind, struct str key)
 {
 	for (size_t i = 0; i < where->tree.tests.count; i++) {
 		struct binding binding = bind(where->tree.tests.items[i], kind);
@@ -226,10 +226,10 @@ void where_finish(struct where *where, struct diag *diag)
 
 		if (where->states[i].was_missed && !where->states[i].has_key)
 			diag_warn(diag, "--where: no line that came to this test had the key %.*s",
-				  SPAN_ARGS(test->key));
+				  STR_ARGS(test->key));
 		if (where->states[i].met_number && !test->is_number && test->op < WHERE_PATTERN)
 			diag_warn(diag, "--where: %.*s is a number, unlike '%s'; ftfmt has its text in a text_ key",
-				  SPAN_ARGS(test->key), test->text.data);
+				  STR_ARGS(test->key), test->text.data);
 	}
 	where_tree_free(&where->tree);
 	table_free(&where->plans);

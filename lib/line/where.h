@@ -33,7 +33,7 @@ bool where_holds(struct where *where, const struct record *record, const struct 
 /* So that a producer works out no more than is tested: the kind's fields, as a mask, */
 uint64_t where_fields(struct where *where, const struct kind *kind);
 /* and whether an extra of that kind is. */
-bool where_tests_extra(const struct where *where, const struct kind *kind, struct span key);
+bool where_tests_extra(const struct where *where, const struct kind *kind, struct str key);
 
 /* Warns if it never held, and of extras that never turned up or were of another type; then frees. */
 void where_finish(struct where *where, struct diag *diag);

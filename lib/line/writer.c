@@ -74,7 +74,7 @@ static void make_json_labels(struct plan *plan)
 {
 	plan->json_labels = (struct word *)(plan + 1);
 	for (size_t i = 0; i < plan->kind->field_count; i++) {
-		struct span key = field_key(&plan->kind->fields[i]);
+		struct str key = field_key(&plan->kind->fields[i]);
 		char *text = plan->json_labels[i].text;
 
 		plan->json_labels[i].len =
@@ -247,7 +247,7 @@ static inline bool find_chosen(struct selection *selection, const struct plan *p
 	if (plan->sources[index] != SOURCE_EXTRA)
 		return find_cell(r, plan->sources[index], cell);
 	for (size_t i = 0; i < r->extra_count; i++) {
-		if (span_equal(r->extras[i].key, selection->chosen.items[index])) {
+		if (str_equal(r->extras[i].key, selection->chosen.items[index])) {
 			set_cell(cell, r->extras[i].type, r->extras[i].value);
 			selection->chosen_seen[index] = true;
 			return true;
@@ -288,7 +288,7 @@ NEVER_INLINE void write_fields(struct writer *writer, const struct plan *plan, c
 }
 
 /* `opener` is what goes before the member: a brace before the first, then commas. */
-static void write_member(struct output *out, char *opener, struct span key, const struct cell *cell)
+static void write_member(struct output *out, char *opener, struct str key, const struct cell *cell)
 {
 	char *to = output_room(out, ESCAPED_MAX(key.len) + 4 + value_max(cell->field->type, cell->value));
 

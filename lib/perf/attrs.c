@@ -66,7 +66,7 @@ void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id)
 	table_put(&attrs->by_id, id, attr);
 }
 
-const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
+const char *attrs_add(struct attrs *attrs, struct str wire, struct cursor ids)
 {
 	struct arena *arena = &attrs->names.arena;
 	size_t id_count = ids.left / 8;
@@ -100,7 +100,7 @@ const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
 	attrs->has_times |= attr->trailer_size && (attr->sample_type & HAS_TIME);
 
 	list = arena_alloc(arena, 8 * id_count);
-	attr->ids = (struct span){ (const char *)list, 8 * id_count };
+	attr->ids = (struct str){ (const char *)list, 8 * id_count };
 	for (size_t i = 0; i < id_count; i++)
 		attrs_add_id(attrs, attr, list[i] = cursor_u64(&ids));
 	key = config_key(attr_value(attrs, attr, ATTR_TYPE), attr_value(attrs, attr, ATTR_CONFIG));
@@ -112,7 +112,7 @@ const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids)
 const char *attrs_add_record(struct attrs *attrs, struct cursor c)
 {
 	uint32_t size = c.left >= 8 ? load32(c.pos + 4, c.big) : 0;
-	struct span wire = cursor_bytes(&c, size ? size : FIRST_ATTR_SIZE);
+	struct str wire = cursor_bytes(&c, size ? size : FIRST_ATTR_SIZE);
 
 	return wire.len < FIRST_ATTR_SIZE ? "a damaged ATTR record" : attrs_add(attrs, wire, c);
 }
@@ -125,14 +125,14 @@ void attrs_free(struct attrs *attrs)
 	intern_free(&attrs->names);
 }
 
-void attr_set_name(struct attrs *attrs, struct attr *attr, struct span name)
+void attr_set_name(struct attrs *attrs, struct attr *attr, struct str name)
 {
 	name.len = size_min(name.len, EVENT_NAME_LIMIT);
 	if (attr && !attr->announced && name.len)
 		attr->name = intern_add(&attrs->names, name)->text;
 }
 
-void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struct span name)
+void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struct str name)
 {
 	struct attr *attr = table_get(&attrs->by_config, config_key(type, config));
 
@@ -151,13 +151,13 @@ static void settle_name(struct attrs *attrs, struct attr *attr)
 	if (!attr->name.data) {
 		char *made_up = event_name_for(type, config, attr->pmu);
 
-		attr_set_name(attrs, attr, span_of(made_up));
+		attr_set_name(attrs, attr, str_of(made_up));
 		free(made_up);
 	}
 	name = intern_add(&attrs->names, attr->name);
 	attr->name_is_shared = name->value;
 	attr->is_off_cpu =
-		type == EVENT_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && span_starts(name->text, OFF_CPU_EVENT);
+		type == EVENT_SOFTWARE && config == SOFTWARE_BPF_OUTPUT && str_starts(name->text, OFF_CPU_EVENT);
 	attr->announced = true;
 	name->value = attr;
 }
@@ -171,7 +171,7 @@ void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r)
 			record_set(r, field, attr_value(attrs, attr, field));
 	r->present &= ~(BIT(ATTR_PERIOD) | BIT(ATTR_CLOCKID));
 	record_set(r, ATTR_INDEX, attr->index);
-	record_set_span(r, ATTR_EVENT, attr->name);
+	record_set_str(r, ATTR_EVENT, attr->name);
 	record_set(r, attr->flags & FLAG_FREQ ? ATTR_FREQ : ATTR_PERIOD, attr->period);
 	record_set(r, ATTR_FLAGS, attr->flags & ~FLAG_PRECISE_IP);
 	if (attr->flags & FLAG_PRECISE_IP)
@@ -179,13 +179,13 @@ void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r)
 	if (attr->flags & FLAG_USE_CLOCKID)
 		record_set(r, ATTR_CLOCKID, (uint64_t)(int32_t)attr_value(attrs, attr, ATTR_CLOCKID));
 	if (attr->pmu.len)
-		record_set_span(r, ATTR_PMU, attr->pmu);
+		record_set_str(r, ATTR_PMU, attr->pmu);
 	if (attr->leader >= 0)
 		record_set(r, ATTR_LEADER, (uint64_t)attr->leader);
 	if (attr->ids.len)
 		record_set_data(r, ATTR_IDS, attr->ids.data, attr->ids.len / 8);
 	if (attr->wire.len > KNOWN_SIZE)
-		record_set_span(r, ATTR_TAIL, span_from(attr->wire, KNOWN_SIZE));
+		record_set_str(r, ATTR_TAIL, str_from(attr->wire, KNOWN_SIZE));
 }
 
 const struct attr *attrs_of_trailer(const struct attrs *attrs, const struct cursor *body)

@@ -17,14 +17,14 @@
 struct attr {
 	uint64_t sample_type, read_format, flags, branch_sample_type, period;
 	size_t user_regs_count, intr_regs_count;
-	struct span name; /* data is NULL while it has none */
+	struct str name; /* data is NULL while it has none */
 	size_t index;
 	size_t id_offset, time_offset; /* in its samples */
 	size_t trailer_size;	       /* of its records other than samples */
 	bool name_is_shared, has_branch_counters, is_off_cpu, announced;
-	struct span pmu;
+	struct str pmu;
 	int64_t leader;
-	struct span wire, ids; /* the attribute as recorded; 64-bit numbers in the host's order */
+	struct str wire, ids; /* the attribute as recorded; 64-bit numbers in the host's order */
 };
 
 /* All zeros, with `big` set, is an empty set. */
@@ -49,7 +49,7 @@ static inline size_t size_of_fields(uint64_t sample_type, uint64_t fields)
 }
 
 /* Returns NULL, or the limit that this one would pass. */
-const char *attrs_add(struct attrs *attrs, struct span wire, struct cursor ids);
+const char *attrs_add(struct attrs *attrs, struct str wire, struct cursor ids);
 /* The same from the body of an ATTR record, which may be damaged. */
 const char *attrs_add_record(struct attrs *attrs, struct cursor c);
 void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);
@@ -59,9 +59,9 @@ void attrs_free(struct attrs *attrs);
 uint64_t attr_value(const struct attrs *attrs, const struct attr *attr, unsigned field);
 
 /* A later name replaces an earlier one, until the event has been announced. */
-void attr_set_name(struct attrs *attrs, struct attr *attr, struct span name);
+void attr_set_name(struct attrs *attrs, struct attr *attr, struct str name);
 /* Names the event of this type and config, if it has no name yet. */
-void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struct span name);
+void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struct str name);
 /* Settles the event's name and fills in its ATTR record. */
 void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r);
 

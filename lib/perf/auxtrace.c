@@ -47,7 +47,7 @@ static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, 
 
 static bool copy_buffer(struct journal *copies, uint64_t left, struct input *in)
 {
-	for (struct span some; (some = input_some(in, left)).len; left -= some.len)
+	for (struct str some; (some = input_some(in, left)).len; left -= some.len)
 		journal_add(copies, some.data, some.len);
 	return !left;
 }

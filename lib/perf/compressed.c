@@ -8,7 +8,7 @@
 #define EXPANSION_ALLOWANCE (64 * MIB)
 
 /* Takes the whole records at the start of `bytes`, and leaves the rest there. */
-static bool take_whole_records(struct dispatcher *d, struct span *bytes, uint64_t offset)
+static bool take_whole_records(struct dispatcher *d, struct str *bytes, uint64_t offset)
 {
 	while (bytes->len >= RECORD_HEADER_SIZE) {
 		const uint8_t *at = (const uint8_t *)bytes->data;
@@ -20,20 +20,20 @@ static bool take_whole_records(struct dispatcher *d, struct span *bytes, uint64_
 		if (size > bytes->len)
 			break;
 		frame_body(&raw, at, size, d->rec->big);
-		*bytes = span_from(*bytes, size);
+		*bytes = str_from(*bytes, size);
 		if (!dispatch(d, &raw))
 			return false;
 	}
 	return true;
 }
 
-static bool take_unpacked(struct buffer *carry, struct dispatcher *d, struct span plain, uint64_t offset)
+static bool take_unpacked(struct buffer *carry, struct dispatcher *d, struct str plain, uint64_t offset)
 {
 	bool continues = carry->len;
 
 	if (continues) {
 		buffer_add(carry, plain.data, plain.len);
-		plain = buffer_span(carry);
+		plain = buffer_str(carry);
 		carry->len = 0;
 	}
 	if (!take_whole_records(d, &plain, offset))
@@ -49,7 +49,7 @@ static bool take_unpacked(struct buffer *carry, struct dispatcher *d, struct spa
 bool unpacker_take(struct unpacker *u, struct dispatcher *d, const struct raw_record *raw)
 {
 	struct cursor c = raw->body;
-	struct span plain, packed = cursor_bytes(&c, raw->type == RECORD_COMPRESSED2 ? cursor_u64(&c) : c.left);
+	struct str plain, packed = cursor_bytes(&c, raw->type == RECORD_COMPRESSED2 ? cursor_u64(&c) : c.left);
 
 	if (c.failed)
 		return STOP(d, raw->offset, "a compressed record is shorter than its data");

@@ -55,7 +55,7 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 		order_add(&d->order, raw, key);
 }
 
-size_t dispatch_samples(struct dispatcher *d, struct span bytes, uint64_t offset)
+size_t dispatch_samples(struct dispatcher *d, struct str bytes, uint64_t offset)
 {
 	const struct recording *rec = d->rec;
 	size_t done = 0;
@@ -114,7 +114,7 @@ static void take_feature(struct recording *rec, const struct raw_record *raw)
 static void unpack_text(struct recording *rec, const struct raw_record *raw)
 {
 	struct cursor c = raw->body;
-	struct span text = cursor_bytes(&c, cursor_u32(&c));
+	struct str text = cursor_bytes(&c, cursor_u32(&c));
 	struct input in;
 
 	if (c.failed) {
@@ -139,7 +139,7 @@ static void add_ids(struct attrs *attrs, struct cursor c)
 
 static bool take_joined(struct dispatcher *d, uint64_t offset)
 {
-	struct span bytes = buffer_span(&d->joined);
+	struct str bytes = buffer_str(&d->joined);
 	struct raw_record raw;
 
 	d->joined.len = 0;

@@ -29,7 +29,7 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw);
  * The hot loop, for a recording in the host's byte order that is being sorted: takes the samples that the bytes begin
  * with, while they need only be queued. Returns their size.
  */
-size_t dispatch_samples(struct dispatcher *d, struct span bytes, uint64_t offset);
+size_t dispatch_samples(struct dispatcher *d, struct str bytes, uint64_t offset);
 /* Decodes and sends the record at once. */
 void dispatch_now(struct recording *rec, const struct raw_record *raw);
 

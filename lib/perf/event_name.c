@@ -20,7 +20,7 @@ static const char *const cache_results[][2] = {
 };
 /* clang-format on */
 
-char *event_name_for(uint64_t type, uint64_t config, struct span pmu)
+char *event_name_for(uint64_t type, uint64_t config, struct str pmu)
 {
 	uint64_t cache = bits_of(config, 7, 0), operation = bits_of(config, 15, 8), result = config >> 16;
 
@@ -35,6 +35,6 @@ char *event_name_for(uint64_t type, uint64_t config, struct span pmu)
 	if (type == EVENT_RAW)
 		return mem_printf("r%" PRIx64, config);
 	if (pmu.len)
-		return mem_printf("%.*s/config=0x%" PRIx64 "/", SPAN_ARGS(pmu), config);
+		return mem_printf("%.*s/config=0x%" PRIx64 "/", STR_ARGS(pmu), config);
 	return mem_printf("type%" PRIu64 "/config=0x%" PRIx64 "/", type, config);
 }

@@ -5,6 +5,6 @@
 #include "base/bytes.h"
 
 /* `pmu` may be empty. The caller frees the name. */
-char *event_name_for(uint64_t type, uint64_t config, struct span pmu);
+char *event_name_for(uint64_t type, uint64_t config, struct str pmu);
 
 #endif

@@ -67,35 +67,35 @@ static void keep_number(struct walk *w, int field, uint64_t number)
 		record_set(w->r, (unsigned)field, number);
 }
 
-static void keep_text(struct walk *w, int field, struct span text)
+static void keep_text(struct walk *w, int field, struct str text)
 {
 	if (w->r->kind->fields[field].type == TYPE_TEXT_LIST)
 		list_add_text(w->rec, w->r, (unsigned)field, text);
 	else
-		record_set_span(w->r, (unsigned)field, text);
+		record_set_str(w->r, (unsigned)field, text);
 }
 
-static void take_step(struct walk *w, struct span step)
+static void take_step(struct walk *w, struct str step)
 {
-	struct span type = span_split(&step, ':');
+	struct str type = str_split(&step, ':');
 	int field = kind_find_field(w->r->kind, step);
 	struct cursor *c = &w->c;
 	uint64_t count;
 
-	if (span_is(type, "u32") || span_is(type, "u64")) {
-		keep_number(w, field, cursor_uint(c, span_is(type, "u32") ? 4 : 8));
-	} else if (span_is(type, "i32")) {
+	if (str_is(type, "u32") || str_is(type, "u64")) {
+		keep_number(w, field, cursor_uint(c, str_is(type, "u32") ? 4 : 8));
+	} else if (str_is(type, "i32")) {
 		keep_number(w, field, (uint64_t)cursor_id(c));
-	} else if (span_is(type, "str")) {
+	} else if (str_is(type, "str")) {
 		keep_text(w, field, cursor_text(c, cursor_u32(c)));
-	} else if (span_is(type, "cstr")) {
+	} else if (str_is(type, "cstr")) {
 		keep_text(w, field, cursor_string(c));
-	} else if (span_is(type, "blob")) {
+	} else if (str_is(type, "blob")) {
 		keep_number(w, field, cursor_bytes(c, cursor_u32(c)).len);
-	} else if (span_is(type, "bits")) {
+	} else if (str_is(type, "bits")) {
 		for (count = cursor_count(c, (cursor_u64(c) + 63) / 64, 8); count; count--)
 			keep_number(w, field, cursor_u64(c));
-	} else if (span_is(type, "attr_size")) {
+	} else if (str_is(type, "attr_size")) {
 		w->attr_size = cursor_u32(c);
 	} else {
 		cursor_skip(c, w->attr_size);
@@ -105,31 +105,31 @@ static void take_step(struct walk *w, struct span step)
 	}
 }
 
-static struct span after_group(struct span steps)
+static struct str after_group(struct str steps)
 {
 	for (int depth = 1; depth;) {
-		struct span step = span_word(&steps);
+		struct str step = str_word(&steps);
 
-		depth += (step.data[step.len - 1] == '{') - span_is(step, "}");
+		depth += (step.data[step.len - 1] == '{') - str_is(step, "}");
 	}
 	return steps;
 }
 
-static uint64_t repeats_of(const struct walk *w, struct span opener)
+static uint64_t repeats_of(const struct walk *w, struct str opener)
 {
-	if (span_is(opener, "from_v17{"))
+	if (str_is(opener, "from_v17{"))
 		return record_number(w->r, FEATURE_VERSION, 0) >= 17;
-	return span_is(opener, "cpus{") ? w->rec->cpu_count : w->number;
+	return str_is(opener, "cpus{") ? w->rec->cpu_count : w->number;
 }
 
 /* Up to the "}" that closes this group, or the end. */
-static void take_steps(struct walk *w, struct span steps)
+static void take_steps(struct walk *w, struct str steps)
 {
-	for (struct span step; (step = span_word(&steps)).len && !span_is(step, "}") && !w->c.failed;) {
-		if (span_is(step, "?")) {
+	for (struct str step; (step = str_word(&steps)).len && !str_is(step, "}") && !w->c.failed;) {
+		if (str_is(step, "?")) {
 			if (w->c.left < 8)
 				return;
-		} else if (span_is(step, "rest{")) {
+		} else if (str_is(step, "rest{")) {
 			while (w->c.left)
 				take_steps(w, steps);
 			return;
@@ -148,7 +148,7 @@ static bool try_layout(struct recording *rec, const char *layout, struct cursor 
 	struct walk walk = { rec, r, body, 0, 0 };
 
 	if (layout)
-		take_steps(&walk, span_of(layout));
+		take_steps(&walk, str_of(layout));
 	if (walk.c.failed)
 		r->present = BIT(FEATURE_NAME) | BIT(FEATURE_SIZE);
 	return layout && !walk.c.failed;

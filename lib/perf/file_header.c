@@ -91,7 +91,7 @@ bool header_read(struct recording *rec, struct input *in, struct file_header *he
 
 static const char *read_attr(struct recording *rec, struct input *in, struct cursor entry)
 {
-	struct span wire = cursor_bytes(&entry, entry.left - SECTION_SIZE);
+	struct str wire = cursor_bytes(&entry, entry.left - SECTION_SIZE);
 	struct cursor ids = fetch(rec, in, take_section(&entry));
 	uint32_t stated = load32(wire.data + 4, rec->big);
 
@@ -178,7 +178,7 @@ static uint64_t end_of_file(const struct file_header *header)
 /* simpleperf rewrites its features without truncating the file, and other writers leave part of a word. */
 static bool is_leftover(struct input *in, const struct file_header *header)
 {
-	struct span rest = input_peek(in, RECORD_HEADER_SIZE);
+	struct str rest = input_peek(in, RECORD_HEADER_SIZE);
 
 	if (!header_has_feature(header, FEAT_SIMPLEPERF_META_INFO))
 		return rest.len < RECORD_HEADER_SIZE && !is_text_byte((uint8_t)*rest.data);

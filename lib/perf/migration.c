@@ -5,7 +5,7 @@
 static bool is_packed_off_cpu_sample(const struct record *line)
 {
 	return record_has(line, SAMPLE_RAW) && !record_has(line, SAMPLE_CHAIN) &&
-	       span_starts(record_span(line, SAMPLE_EVENT), OFF_CPU_EVENT);
+	       str_starts(record_str(line, SAMPLE_EVENT), OFF_CPU_EVENT);
 }
 
 const struct record *migration_take(struct migration *migration, const struct record *line)
@@ -22,7 +22,7 @@ const struct record *migration_take(struct migration *migration, const struct re
 	if (kind == KIND_HEADER)
 		rec->big = record_number(line, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
 	if (kind == KIND_ATTR)
-		migration->has_off_cpu_event |= span_starts(record_span(line, ATTR_EVENT), OFF_CPU_EVENT);
+		migration->has_off_cpu_event |= str_starts(record_str(line, ATTR_EVENT), OFF_CPU_EVENT);
 	rec->sampled = NULL;
 	threads_note(&rec->threads, line);
 	return line;

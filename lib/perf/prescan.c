@@ -21,7 +21,7 @@ static void read_names(struct recording *rec, struct cursor c)
 
 	for (uint32_t i = 0; i < count && cursor_skip(&c, attr_size); i++) {
 		uint64_t id_count = cursor_u32(&c);
-		struct span name = cursor_text(&c, cursor_u32(&c));
+		struct str name = cursor_text(&c, cursor_u32(&c));
 		struct cursor ids = cursor_part(&c, 8 * id_count);
 		struct attr *attr = id_count ? table_get(&rec->attrs.by_id, cursor_u64(&ids)) : NULL;
 
@@ -35,7 +35,7 @@ static void read_pmus(struct recording *rec, struct cursor c)
 
 	for (uint32_t count = cursor_u32(&c); count && !c.failed; count--) {
 		uint32_t type = cursor_u32(&c);
-		struct span name = cursor_text(&c, cursor_u32(&c));
+		struct str name = cursor_text(&c, cursor_u32(&c));
 
 		if (name.len <= PMU_NAME_LIMIT)
 			table_put(&names, type, intern_add(&rec->attrs.names, name));
@@ -70,13 +70,13 @@ static void read_groups(struct recording *rec, struct cursor c)
 static void read_meta_info(struct recording *rec, struct cursor c)
 {
 	while (c.left) {
-		struct span key = cursor_string(&c), lines = cursor_string(&c);
+		struct str key = cursor_string(&c), lines = cursor_string(&c);
 
-		while (lines.len && span_is(key, "event_type_info")) {
-			struct span line = span_split(&lines, '\n'), name = span_split(&line, ',');
+		while (lines.len && str_is(key, "event_type_info")) {
+			struct str line = str_split(&lines, '\n'), name = str_split(&line, ',');
 			uint64_t type, config;
 
-			if (parse_unsigned(span_split(&line, ','), &type) && parse_unsigned(line, &config))
+			if (parse_unsigned(str_split(&line, ','), &type) && parse_unsigned(line, &config))
 				attrs_offer_name(&rec->attrs, type, config, name);
 		}
 	}
@@ -91,9 +91,8 @@ static void take_format(void *context, const struct record *r)
 		rec->word_size = (unsigned)record_number(r, TRACING_LONG_SIZE, 0);
 	if (perf_kind_of(r) != KIND_FORMAT || !record_has(r, FORMAT_ID))
 		return;
-	name = mem_printf("%.*s:%.*s", SPAN_ARGS(record_span(r, FORMAT_SYSTEM)),
-			  SPAN_ARGS(record_span(r, FORMAT_EVENT)));
-	attrs_offer_name(&rec->attrs, EVENT_TRACEPOINT, r->values[FORMAT_ID].number, span_of(name));
+	name = mem_printf("%.*s:%.*s", STR_ARGS(record_str(r, FORMAT_SYSTEM)), STR_ARGS(record_str(r, FORMAT_EVENT)));
+	attrs_offer_name(&rec->attrs, EVENT_TRACEPOINT, r->values[FORMAT_ID].number, str_of(name));
 	free(name);
 }
 
@@ -115,8 +114,8 @@ static void read_arch(struct recording *rec, struct cursor c)
 		{ "*64*", 8 }, { "s390x", 8 }, { "alpha", 8 }, { "i?86", 4 },  { "arm*", 4 },
 		{ "*32", 4 },  { "ppc", 4 },   { "s390", 4 },  { "mips*", 4 },
 	};
-	struct span arch = cursor_text(&c, cursor_u32(&c));
-	char *name = mem_printf("%.*s", SPAN_ARGS(arch));
+	struct str arch = cursor_text(&c, cursor_u32(&c));
+	char *name = mem_printf("%.*s", STR_ARGS(arch));
 
 	for (size_t i = COUNT_OF(machines); i--;)
 		if (!fnmatch(machines[i].pattern, name, 0))

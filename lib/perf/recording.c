@@ -24,13 +24,13 @@ void list_add(struct recording *rec, struct record *r, unsigned field, uint64_t 
 	record_set_data(r, field, list->data, list->len / sizeof number);
 }
 
-void list_add_text(struct recording *rec, struct record *r, unsigned field, struct span text)
+void list_add_text(struct recording *rec, struct record *r, unsigned field, struct str text)
 {
 	struct buffer *list = list_of(rec, r, field);
 
 	buffer_add(list, text.data, text.len);
 	buffer_add(list, "", 1);
-	record_set_span(r, field, buffer_span(list));
+	record_set_str(r, field, buffer_str(list));
 }
 
 void list_take_columns(struct recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,

@@ -52,14 +52,14 @@ static inline int64_t cursor_id(struct cursor *c)
 uint64_t *list_room(struct recording *rec, struct record *r, unsigned field, size_t count);
 /* Appends to a field that is a list of numbers, or of texts. */
 void list_add(struct recording *rec, struct record *r, unsigned field, uint64_t number);
-void list_add_text(struct recording *rec, struct record *r, unsigned field, struct span text);
+void list_add_text(struct recording *rec, struct record *r, unsigned field, struct str text);
 /* Reads `rows` rows of `columns` 64-bit numbers into that many fields from `field` on. No rows, no fields. */
 void list_take_columns(struct recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,
 		       uint64_t rows);
 
 ALWAYS_INLINE void list_take(struct recording *rec, struct record *r, unsigned field, struct cursor *c, uint64_t count)
 {
-	struct span list = cursor_bytes(c, 8 * cursor_count(c, count, 8));
+	struct str list = cursor_bytes(c, 8 * cursor_count(c, count, 8));
 
 	if (UNLIKELY(c->big != HOST_IS_BIG))
 		list_take_columns(rec, r, field, 1,

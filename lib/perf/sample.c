@@ -102,7 +102,7 @@ ALWAYS_INLINE void take_registers(struct recording *rec, struct cursor *c, struc
 static inline void take_bytes(struct cursor *c, struct record *r, unsigned field, uint64_t size)
 {
 	if (size)
-		record_set_span(r, field, cursor_bytes(c, size));
+		record_set_str(r, field, cursor_bytes(c, size));
 }
 
 static inline void take_word_if(bool has, struct cursor *c, struct record *r, unsigned field)
@@ -183,12 +183,12 @@ ALWAYS_INLINE void take_task(struct recording *rec, struct cursor *c, struct rec
 		rec->sampled = threads_find(&rec->threads, rec->sampled_tid = r->tid, NO_TIME);
 	thread = rec->sampled;
 	if (thread && thread->comm)
-		record_set_span(r, SAMPLE_COMM, thread->comm->text);
+		record_set_str(r, SAMPLE_COMM, thread->comm->text);
 }
 
 bool sample_unpack_off_cpu(struct recording *rec, struct record *r)
 {
-	struct span raw = record_span(r, SAMPLE_RAW);
+	struct str raw = record_str(r, SAMPLE_RAW);
 	struct cursor c = cursor_over(raw.data, raw.len, rec->big);
 
 	r->present &= ~(BIT(SAMPLE_COMM) | BIT(SAMPLE_IP) | BIT(SAMPLE_CHAIN));
@@ -209,7 +209,7 @@ ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_
 
 	record_start(r, &perf_kinds[KIND_SAMPLE]);
 	r->time = raw->time;
-	record_set_span(r, SAMPLE_EVENT, attr->name);
+	record_set_str(r, SAMPLE_EVENT, attr->name);
 	record_set(r, SAMPLE_MODE, mode_of_misc(raw->misc));
 	if (attr->name_is_shared)
 		record_set(r, SAMPLE_ATTR, attr->index);

@@ -20,9 +20,9 @@ static void put_number(struct decoding *d, uint64_t number)
 	record_set(d->r, d->field++, number);
 }
 
-static void put_span(struct decoding *d, struct span text)
+static void put_str(struct decoding *d, struct str text)
 {
-	record_set_span(d->r, d->field++, text);
+	record_set_str(d->r, d->field++, text);
 }
 
 static void put_flag(struct decoding *d, unsigned mask)
@@ -46,7 +46,7 @@ static void finish_mmap2(struct decoding *d)
 		size_t len = size_min(cursor_u8(&identity), 20);
 
 		cursor_skip(&identity, 3);
-		record_set_span(d->r, MMAP_BUILD_ID, cursor_bytes(&identity, len));
+		record_set_str(d->r, MMAP_BUILD_ID, cursor_bytes(&identity, len));
 	} else {
 		record_set(d->r, MMAP_MAJOR, cursor_u32(&identity));
 		record_set(d->r, MMAP_MINOR, cursor_u32(&identity));
@@ -55,7 +55,7 @@ static void finish_mmap2(struct decoding *d)
 	}
 	record_set(d->r, MMAP_PROT, cursor_u32(&d->c));
 	record_set(d->r, MMAP_FLAGS, cursor_u32(&d->c));
-	put_span(d, cursor_text(&d->c, d->c.left));
+	put_str(d, cursor_text(&d->c, d->c.left));
 	put_flag(d, MISC_MMAP_DATA);
 }
 
@@ -64,26 +64,26 @@ static void finish_read(struct decoding *d)
 	if (!d->attr)
 		return;
 	counters_decode(d->rec, d->attr, &d->c, d->r, 0);
-	record_set_span(d->r, READ_EVENT, d->attr->name);
+	record_set_str(d->r, READ_EVENT, d->attr->name);
 }
 
 static void finish_text_poke(struct decoding *d)
 {
 	size_t old_len = cursor_u16(&d->c), new_len = cursor_u16(&d->c);
 
-	put_span(d, cursor_bytes(&d->c, old_len));
-	put_span(d, cursor_bytes(&d->c, new_len));
+	put_str(d, cursor_bytes(&d->c, old_len));
+	put_str(d, cursor_bytes(&d->c, new_len));
 }
 
 static void finish_build_id(struct decoding *d)
 {
-	struct span id = cursor_bytes(&d->c, 20);
+	struct str id = cursor_bytes(&d->c, 20);
 	size_t len = cursor_u8(&d->c);
 
 	cursor_skip(&d->c, 3);
 	id.len = d->misc & MISC_BUILD_ID_SIZE ? size_min(len, id.len) : id.len;
-	put_span(d, id);
-	put_span(d, cursor_text(&d->c, d->c.left));
+	put_str(d, id);
+	put_str(d, cursor_text(&d->c, d->c.left));
 }
 
 static void finish_id_index(struct decoding *d)
@@ -102,7 +102,7 @@ static void finish_auxtrace_error(struct decoding *d)
 	put_number(d, cursor_u64(&d->c));
 	if (has_time)
 		d->r->time = cursor_u64(&d->c);
-	put_span(d, cursor_text(&d->c, size_min(d->c.left, 64)));
+	put_str(d, cursor_text(&d->c, size_min(d->c.left, 64)));
 	for (int i = 0; i < 2 && d->c.left >= 4; i++)
 		put_number(d, (uint64_t)cursor_id(&d->c));
 }
@@ -161,13 +161,13 @@ static void finish_event_update(struct decoding *d)
 	double scale;
 
 	if (what == UNIT || what == NAME) {
-		put_span(d, cursor_text(&d->c, d->c.left));
+		put_str(d, cursor_text(&d->c, d->c.left));
 	} else if (what == SCALE) {
 		bits = cursor_u64(&d->c);
 		memcpy(&scale, &bits, sizeof scale);
 		text->len = 0;
 		snprintf(buffer_room(text, PUT_MAX), PUT_MAX, "%.15g", scale);
-		put_span(d, span_of(text->data));
+		put_str(d, str_of(text->data));
 	} else if (what == CPUS) {
 		d->field = UPDATE_CPUS;
 		finish_cpu_map(d);
@@ -176,7 +176,7 @@ static void finish_event_update(struct decoding *d)
 
 static void finish_bpf_metadata(struct decoding *d)
 {
-	put_span(d, cursor_text(&d->c, 16));
+	put_str(d, cursor_text(&d->c, 16));
 	for (size_t count = cursor_count(&d->c, cursor_u64(&d->c), 64 + 256); count; count--) {
 		list_add_text(d->rec, d->r, BPF_METADATA_KEYS, cursor_text(&d->c, 64));
 		list_add_text(d->rec, d->r, BPF_METADATA_VALUES, cursor_text(&d->c, 256));
@@ -312,10 +312,10 @@ static void take_step(struct decoding *d, const struct layout *layout, enum step
 	switch (step) {
 	case U8: case U16: case U32: case U64: put_number(d, cursor_uint(c, step)); break;
 	case I32: put_number(d, (uint64_t)cursor_id(c)); break;
-	case BPF_TAG: put_span(d, cursor_bytes(c, 8)); break;
+	case BPF_TAG: put_str(d, cursor_bytes(c, 8)); break;
 	case SIZE_OF_REST: put_number(d, c->left); break;
-	case REST_AS_TEXT: put_span(d, cursor_text(c, c->left)); break;
-	case REST_AS_BYTES: put_span(d, cursor_bytes(c, c->left)); break;
+	case REST_AS_TEXT: put_str(d, cursor_text(c, c->left)); break;
+	case REST_AS_BYTES: put_str(d, cursor_bytes(c, c->left)); break;
 	case REST_AS_U64S: put_columns(d, 1, c->left / 8); break;
 	case COUNTED_U64S: put_columns(d, 1, cursor_u64(c)); break;
 	case COUNTED_PAIRS: put_columns(d, 2, cursor_u64(c)); break;
@@ -339,7 +339,7 @@ static void take_step(struct decoding *d, const struct layout *layout, enum step
 		break;
 	case EVENT_NAME:
 		if (d->attr && d->attr->announced)
-			record_set_span(d->r, d->field, d->attr->name);
+			record_set_str(d->r, d->field, d->attr->name);
 		d->field++;
 		break;
 	}

@@ -10,18 +10,17 @@
 enum { FILE_PATH = 1, FILE_TYPE, FILE_MIN_VADDR, FILE_SYMBOL, FILE_DEX, FILE_ELF, FILE_MODULE };
 enum { ENTRY_ADDR = 1, ENTRY_LEN, ENTRY_NAME };
 
-static bool emit_symbol(const struct record *dso, uint64_t addr, uint64_t len, struct span name,
-			const struct sink *sink)
+static bool emit_symbol(const struct record *dso, uint64_t addr, uint64_t len, struct str name, const struct sink *sink)
 {
 	struct record r;
 
 	if (name.len > SYMBOL_LIMIT)
 		return false;
 	record_start(&r, &perf_kinds[KIND_SYMBOL]);
-	record_set_span(&r, SYMBOL_PATH, record_span(dso, DSO_PATH));
+	record_set_str(&r, SYMBOL_PATH, record_str(dso, DSO_PATH));
 	record_set(&r, SYMBOL_ADDR, addr);
 	record_set(&r, SYMBOL_LEN, len);
-	record_set_span(&r, SYMBOL_SYM, name);
+	record_set_str(&r, SYMBOL_SYM, name);
 	sink_put(sink, &r);
 	return true;
 }
@@ -31,7 +30,7 @@ static bool emit_packed_file(struct cursor c, struct record *dso, const struct s
 	struct cursor symbols;
 	uint32_t type, count;
 
-	record_set_span(dso, DSO_PATH, cursor_string(&c));
+	record_set_str(dso, DSO_PATH, cursor_string(&c));
 	record_set(dso, DSO_TYPE, type = cursor_u32(&c));
 	record_set(dso, DSO_MIN_VADDR, cursor_u64(&c));
 	count = cursor_u32(&c);
@@ -41,7 +40,7 @@ static bool emit_packed_file(struct cursor c, struct record *dso, const struct s
 		cursor_string(&c);
 	if ((type == DSO_ELF || type == DSO_MODULE) && c.left >= 8)
 		record_set(dso, DSO_MIN_VADDR_OFFSET, cursor_u64(&c));
-	if (c.failed || record_span(dso, DSO_PATH).len > PATH_LIMIT)
+	if (c.failed || record_str(dso, DSO_PATH).len > PATH_LIMIT)
 		return false;
 	sink_put(sink, dso);
 	for (; count; count--) {
@@ -54,7 +53,7 @@ static bool emit_packed_file(struct cursor c, struct record *dso, const struct s
 }
 
 /* Fields 1 to 3 of a small message. Those that are left out are 0. */
-static bool read_entry(struct span message, struct proto_field fields[ENTRY_NAME + 1])
+static bool read_entry(struct str message, struct proto_field fields[ENTRY_NAME + 1])
 {
 	struct cursor c = proto_message(message);
 	struct proto_field field;
@@ -76,13 +75,13 @@ static bool emit_proto_file(struct cursor c, struct record *dso, const struct si
 	record_set(dso, DSO_MIN_VADDR, 0);
 	while (proto_next(&c, &field)) {
 		if (field.number == FILE_PATH)
-			record_set_span(dso, DSO_PATH, field.bytes);
+			record_set_str(dso, DSO_PATH, field.bytes);
 		else if (field.number == FILE_TYPE || field.number == FILE_MIN_VADDR)
 			record_set(dso, field.number == FILE_TYPE ? DSO_TYPE : DSO_MIN_VADDR, field.value);
 		else if ((field.number == FILE_ELF || field.number == FILE_MODULE) && read_entry(field.bytes, entry))
 			record_set(dso, DSO_MIN_VADDR_OFFSET, entry[1].value);
 	}
-	if (c.failed || record_span(dso, DSO_PATH).len > PATH_LIMIT)
+	if (c.failed || record_str(dso, DSO_PATH).len > PATH_LIMIT)
 		return false;
 	sink_put(sink, dso);
 	while (proto_next(&symbols, &field))

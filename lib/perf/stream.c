@@ -28,7 +28,7 @@ static bool take_tracing_data(struct dispatcher *d, const struct raw_record *raw
 	if (size > RECORD_LIMIT || !input_need(in, size))
 		return STOP(d, raw->offset, "tracing data of %zu bytes is cut short, or past the limit of %d MiB", size,
 			    RECORD_LIMIT_MIB);
-	input_from_memory(&block, (struct span){ (const char *)in->pos, size }, input_offset(in), in->diag);
+	input_from_memory(&block, (struct str){ (const char *)in->pos, size }, input_offset(in), in->diag);
 	tracing_read_block(&block, d->rec->sink);
 	input_consume(in, size);
 	return true;
@@ -49,7 +49,7 @@ static bool describes_recording(uint32_t type)
 
 static void take_more_samples(struct dispatcher *d, struct input *in, uint64_t end)
 {
-	struct span buffered = { (const char *)in->pos, size_min(end - input_offset(in), input_buffered(in)) };
+	struct str buffered = { (const char *)in->pos, size_min(end - input_offset(in), input_buffered(in)) };
 
 	input_consume(in, dispatch_samples(d, buffered, input_offset(in)));
 }

@@ -79,17 +79,17 @@ static void write_record(struct calls *calls, const struct row *row)
 	struct record r;
 
 	record_start(&r, &stack_kinds[KIND_CALL]);
-	record_set_span(&r, CALL_SYM, label->sym->text);
+	record_set_str(&r, CALL_SYM, label->sym->text);
 	if (label->dso)
-		record_set_span(&r, CALL_DSO, label->dso->text);
+		record_set_str(&r, CALL_DSO, label->dso->text);
 	record_set(&r, CALL_SHARE, hundredths_of(share_of(calls, row)));
 	record_set(&r, CALL_WEIGHT, row->counters[ROW_CHILDREN]);
 	if (label->file)
-		record_set_span(&r, CALL_FILE, label->file->text);
+		record_set_str(&r, CALL_FILE, label->file->text);
 	if (label->line)
 		record_set(&r, CALL_LINE, label->line);
 	if (namesakes_defined_at(&calls->namesakes, label))
-		record_set_span(&r, CALL_DEFINED_AT, label->defined_at->text);
+		record_set_str(&r, CALL_DEFINED_AT, label->defined_at->text);
 	writer_put(calls->options->writer, &r);
 }
 
@@ -137,7 +137,7 @@ static void calls_finish(void *context)
 	if (calls->totals.family != family || !calls->totals.samples)
 		diag_warn(options->diag,
 			  "no stack holds %.*s; give the name as --report shows it, with the same -S or --demangle",
-			  SPAN_ARGS(options->function));
+			  STR_ARGS(options->function));
 	else if (!options->writer)
 		write_table(calls, list);
 	for (size_t i = 0; options->writer && i < list.count; i++) {

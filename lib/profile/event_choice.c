@@ -45,13 +45,12 @@ size_t event_choice_finish(struct event_choice *choice, const struct sampled_eve
 		diag_warn(diag,
 			  "only %.*s is %s; %" PRIu64 " samples of other events, such as %.*s, are left out; "
 			  "--event picks one",
-			  SPAN_ARGS(choice->chosen->name), verb, choice->left_out_count,
-			  SPAN_ARGS(choice->other->name));
+			  STR_ARGS(choice->chosen->name), verb, choice->left_out_count, STR_ARGS(choice->other->name));
 	return choice->chosen->family;
 }
 
 void warn_if_unlike(const struct sampled_event *base, const struct sampled_event *now, struct diag *diag)
 {
-	if (base && now && base->name.len && now->name.len && !span_equal(base->name, now->name))
-		diag_warn(diag, "%.*s is compared with %.*s of the base", SPAN_ARGS(now->name), SPAN_ARGS(base->name));
+	if (base && now && base->name.len && now->name.len && !str_equal(base->name, now->name))
+		diag_warn(diag, "%.*s is compared with %.*s of the base", STR_ARGS(now->name), STR_ARGS(base->name));
 }

@@ -22,9 +22,8 @@ static void *fold_start(const struct view_options *options)
 	fold->stacks = (struct stack_table){
 		.diag = options->diag,
 		.is_leaf_first = options->is_leaf_first,
-		.cut = locations_intern(
-			options->locations,
-			(struct location){ .sym = locations_name(options->locations, span_of("[cut]")) })
+		.cut = locations_intern(options->locations,
+					(struct location){ .sym = locations_name(options->locations, str_of("[cut]")) })
 	};
 	return fold;
 }
@@ -49,7 +48,7 @@ NEVER_INLINE const struct location *find_root(struct fold *fold, const struct st
 	if (root == ROOT_COMM)
 		name = sample->comm ? sample->comm : locations_name(locations, sample_comm(sample, room));
 	else if (root != ROOT_NONE && id >= 0)
-		name = locations_name(locations, span_between(room, put_signed(room, id)));
+		name = locations_name(locations, str_between(room, put_signed(room, id)));
 	if (!fold->last_root || fold->last_root->sym != name)
 		fold->last_root = locations_intern(locations, (struct location){ .sym = name });
 	return fold->last_root;
@@ -85,15 +84,15 @@ static const char *suffix_of(const struct location *location)
 
 /* Each location as it stands in a line, twice: last, and then before a semicolon. Lines sort as these do, one by one.
  */
-static struct span *make_labels(const struct view_options *options, struct arena *arena)
+static struct str *make_labels(const struct view_options *options, struct arena *arena)
 {
 	struct locations *locations = options->locations;
-	struct span *labels = mem_resize(NULL, locations->list.count, 2 * sizeof *labels);
+	struct str *labels = mem_resize(NULL, locations->list.count, 2 * sizeof *labels);
 	struct buffer name = { 0 }, label = { 0 };
 
 	for (size_t i = 0; i < locations->list.count; i++, name.len = 0) {
 		const struct location *location = locations->list.items[i];
-		struct span function = function_name(locations, location)->text;
+		struct str function = function_name(locations, location)->text;
 		char *start, *to;
 		size_t len;
 
@@ -105,10 +104,10 @@ static struct span *make_labels(const struct view_options *options, struct arena
 		if (options->annotates)
 			buffer_add(&name, suffix_of(location), strlen(suffix_of(location)));
 		start = buffer_room(&label, ESCAPED_MAX(name.len) + 1);
-		to = PUT_LITERAL(escape(start, buffer_span(&name), ESCAPE_FRAME), ";");
+		to = PUT_LITERAL(escape(start, buffer_str(&name), ESCAPE_FRAME), ";");
 		len = (size_t)(to - start);
 		labels[2 * i] = labels[2 * i + 1] =
-			(struct span){ memcpy(arena_alloc(arena, len + PUT_MAX), start, len), len };
+			(struct str){ memcpy(arena_alloc(arena, len + PUT_MAX), start, len), len };
 		labels[2 * i].len--;
 	}
 	free(name.data);
@@ -116,11 +115,11 @@ static struct span *make_labels(const struct view_options *options, struct arena
 	return labels;
 }
 
-static void write_line(const struct view_options *options, const struct span *labels, const char *from, const char *end,
+static void write_line(const struct view_options *options, const struct str *labels, const char *from, const char *end,
 		       const uint64_t *weights)
 {
 	while (from < end) {
-		struct span label = labels[2 * take_number(&from) + 1];
+		struct str label = labels[2 * take_number(&from) + 1];
 		char *to = output_room(options->out, label.len + 3 * PUT_MAX);
 
 		/* Most are short, and every label has room for that. */
@@ -137,13 +136,13 @@ static void write_line(const struct view_options *options, const struct span *la
 }
 
 /* Stacks that read the same are neighbours, and make one line. */
-static void write_lines(const struct fold *fold, const struct span *labels, const struct keyed *stacks, size_t count)
+static void write_lines(const struct fold *fold, const struct str *labels, const struct keyed *stacks, size_t count)
 {
 	const struct tally *tally = &fold->stacks.tally;
 	uint64_t weights[RUN_COUNT] = { 0 };
 
 	for (size_t i = 0; i < count; i++) {
-		struct span key = tally_key(tally, stacks[i].item);
+		struct str key = tally_key(tally, stacks[i].item);
 		const char *from = key.data;
 
 		if (i + READ_AHEAD < count)
@@ -162,7 +161,7 @@ static void fold_finish(void *context)
 	struct fold *fold = context;
 	const struct view_options *options = fold->options;
 	struct arena arena = { 0 };
-	struct span *labels = make_labels(options, &arena);
+	struct str *labels = make_labels(options, &arena);
 	size_t label_count = 2 * options->locations->list.count, count;
 	uint32_t *ranks = rank_texts(labels, label_count), tags[RUN_COUNT];
 	struct keyed *stacks;

@@ -2,21 +2,21 @@
 
 const struct interned *function_name(struct locations *locations, const struct location *location)
 {
-	struct span dso = location->dso ? location->dso->text : span_of("[unknown]");
+	struct str dso = location->dso ? location->dso->text : str_of("[unknown]");
 	struct buffer text = { 0 };
 	const struct interned *name;
 
-	if (location->sym || span_starts(dso, "["))
+	if (location->sym || str_starts(dso, "["))
 		return location->sym ? location->sym : locations_name(locations, dso);
 	buffer_add(&text, "[", 1);
 	buffer_add(&text, base_name(dso).data, base_name(dso).len);
 	buffer_add(&text, "]", 1);
-	name = locations_name(locations, buffer_span(&text));
+	name = locations_name(locations, buffer_str(&text));
 	free(text.data);
 	return name;
 }
 
-void add_source_line(struct buffer *text, struct span file, uint32_t line)
+void add_source_line(struct buffer *text, struct str file, uint32_t line)
 {
 	char *to = put_bytes(buffer_room(text, file.len + 1 + PUT_MAX), file.data, file.len);
 
@@ -25,20 +25,20 @@ void add_source_line(struct buffer *text, struct span file, uint32_t line)
 
 static int compare_texts(const void *first, const void *second)
 {
-	const struct span *a = *(const struct span *const *)first, *b = *(const struct span *const *)second;
+	const struct str *a = *(const struct str *const *)first, *b = *(const struct str *const *)second;
 	int order = memcmp(a->data, b->data, size_min(a->len, b->len));
 
 	return order ? order : (a->len > b->len) - (a->len < b->len);
 }
 
-uint32_t *rank_texts(const struct span *texts, size_t count)
+uint32_t *rank_texts(const struct str *texts, size_t count)
 {
-	const struct span **sorted = mem_resize(NULL, count, sizeof(const struct span *));
+	const struct str **sorted = mem_resize(NULL, count, sizeof(const struct str *));
 	uint32_t *ranks = mem_resize(NULL, count, sizeof *ranks), rank = 0;
 
 	for (size_t i = 0; i < count; i++)
 		sorted[i] = &texts[i];
-	qsort(sorted, count, sizeof(const struct span *), compare_texts);
+	qsort(sorted, count, sizeof(const struct str *), compare_texts);
 	for (size_t i = 0; i < count; i++)
 		ranks[sorted[i] - texts] = rank += !i || compare_texts(&sorted[i - 1], &sorted[i]);
 	free(sorted);

@@ -8,8 +8,8 @@
 /* The symbol or, as by stackcollapse-perf.pl, the object in brackets: "[libc.so.6]", "[unknown]". */
 const struct interned *function_name(struct locations *locations, const struct location *location);
 /* Appends FILE:LINE. */
-void add_source_line(struct buffer *text, struct span file, uint32_t line);
+void add_source_line(struct buffer *text, struct str file, uint32_t line);
 /* The rank of each text in the order of bytes, from 1; equal texts share one. To be freed. */
-uint32_t *rank_texts(const struct span *texts, size_t count);
+uint32_t *rank_texts(const struct str *texts, size_t count);
 
 #endif

@@ -48,7 +48,7 @@ static struct event_total **pair_events(struct report_run *now, const struct rep
 static void warn_of_unpaired(const struct event_total *total, bool is_paired, const char *run, struct diag *diag)
 {
 	if (total->event && !is_paired)
-		diag_warn(diag, "%.*s is left out, as only the %s has samples of it", SPAN_ARGS(total->event->name),
+		diag_warn(diag, "%.*s is left out, as only the %s has samples of it", STR_ARGS(total->event->name),
 			  run);
 }
 

@@ -72,7 +72,7 @@ static void set_figures(struct record *r, const struct report_run *run, const st
 static void set_name(struct record *r, unsigned field, const struct interned *name)
 {
 	if (name)
-		record_set_span(r, field, name->text);
+		record_set_str(r, field, name->text);
 }
 
 static void write_record(const struct report_run *run, const struct row *row, struct namesakes *namesakes,
@@ -98,9 +98,9 @@ static void write_record(const struct report_run *run, const struct row *row, st
 	if (row->label->mode)
 		record_set(&r, REPORT_LEVEL, row->label->mode);
 	if (keys->uses[BY_SYM])
-		record_set_span(&r, REPORT_SYM, row_symbol(row, sym));
+		record_set_str(&r, REPORT_SYM, row_symbol(row, sym));
 	if (event->name.len)
-		record_set_span(&r, REPORT_EVENT, event->name);
+		record_set_str(&r, REPORT_EVENT, event->name);
 	if (event->attr != NO_ATTR)
 		record_set(&r, REPORT_ATTR, event->attr);
 	if (group->values)
@@ -118,7 +118,7 @@ static void write_totals(const struct event_total *total, const char *prefix, co
 	output_printf(options->out, "# %sSamples: %" PRIu64 " of event '", prefix, total->samples);
 	output_escaped(options->out, total->event->name, ESCAPE_PROSE);
 	output_printf(options->out, "'\n# %s%s", prefix, options->weight_name ? "Total " : "Event count");
-	output_escaped(options->out, span_of(options->weight_name ? options->weight_name : ""), ESCAPE_PROSE);
+	output_escaped(options->out, str_of(options->weight_name ? options->weight_name : ""), ESCAPE_PROSE);
 	output_printf(options->out, ": %" PRIu64 "\n", total->weight);
 }
 
@@ -130,8 +130,7 @@ static void print_figure(struct table_printer *printer, const struct record *r, 
 	if (field == REPORT_SAMPLES)
 		table_print_number(printer, number);
 	else if (field == REPORT_DELTA)
-		table_print_text(printer,
-				 span_between(text, put_hundredths(text + 1, *text == '-' ? -number : number)));
+		table_print_text(printer, str_between(text, put_hundredths(text + 1, *text == '-' ? -number : number)));
 	else
 		table_print_percent(printer, number);
 }

@@ -11,7 +11,7 @@ enum { BY_ADDRESS = SORT_KEYS_MAX, BY_LINE, BY_DEFINED_AT };
 /* By the names' numbers. */
 static uint32_t *rank_names(const struct intern *set)
 {
-	struct span *texts = mem_resize(NULL, set->table.count, sizeof *texts);
+	struct str *texts = mem_resize(NULL, set->table.count, sizeof *texts);
 	uint32_t *ranks;
 
 	for (size_t i = 0; i < set->table.size; i++) {
@@ -89,9 +89,9 @@ void rows_sort_by_counter(struct row_list list, unsigned counter, bool is_descen
 	sort_keyed(list.items, list.count);
 }
 
-struct span row_symbol(const struct row *row, char *room)
+struct str row_symbol(const struct row *row, char *room)
 {
-	return row->label->sym ? row->label->sym->text : span_between(room, put_address(room, row->address));
+	return row->label->sym ? row->label->sym->text : str_between(room, put_address(room, row->address));
 }
 
 const struct interned *row_comm(const struct row *row, const struct sort_keys *keys)
@@ -99,18 +99,18 @@ const struct interned *row_comm(const struct row *row, const struct sort_keys *k
 	return keys->uses[BY_TID] && !keys->uses[BY_COMM] ? row->group->last_comm : row->group->key.comm;
 }
 
-static void add_remark(struct buffer *cell, struct span remark)
+static void add_remark(struct buffer *cell, struct str remark)
 {
 	buffer_add(cell, " (", strlen(" ("));
 	buffer_add(cell, remark.data, remark.len);
 	buffer_add(cell, ")", strlen(")"));
 }
 
-static struct span cell_of(struct row_table *table, const struct row *row, unsigned key, char *room)
+static struct str cell_of(struct row_table *table, const struct row *row, unsigned key, char *room)
 {
 	const struct group_key *group = &row->group->key;
 	const struct location *label = row->label;
-	struct span level = label->mode ? word_span(&level_words[label->mode]) : span_of("?"), text;
+	struct str level = label->mode ? word_str(&level_words[label->mode]) : str_of("?"), text;
 	int64_t id = key == BY_PID ? group->pid : key == BY_TID ? group->tid : group->cpu;
 
 	table->cell.len = 0;
@@ -118,11 +118,11 @@ static struct span cell_of(struct row_table *table, const struct row *row, unsig
 	case BY_PID:
 	case BY_TID:
 	case BY_CPU:
-		return id < 0 ? span_of("-") : span_between(room, put_signed(room, id));
+		return id < 0 ? str_of("-") : str_between(room, put_signed(room, id));
 	case BY_COMM:
-		return row_comm(row, table->keys) ? row_comm(row, table->keys)->text : span_of("-");
+		return row_comm(row, table->keys) ? row_comm(row, table->keys)->text : str_of("-");
 	case BY_DSO:
-		return label->dso ? label->dso->text : span_of("[unknown]");
+		return label->dso ? label->dso->text : str_of("[unknown]");
 	case BY_LEVEL:
 		return level;
 	case BY_SYM:
@@ -133,16 +133,16 @@ static struct span cell_of(struct row_table *table, const struct row *row, unsig
 		if (namesakes_defined_at(table->namesakes, label))
 			add_remark(&table->cell, short_path_of(&table->definitions, label->defined_at));
 		if (!row->counters[ROW_IS_REAL])
-			add_remark(&table->cell, span_of("inlined"));
-		return buffer_span(&table->cell);
+			add_remark(&table->cell, str_of("inlined"));
+		return buffer_str(&table->cell);
 	case BY_SRCLINE:
 		if (!label->file)
-			return span_of("[unknown]");
+			return str_of("[unknown]");
 		add_source_line(&table->cell, short_path_of(&table->files, label->file), label->line);
-		return buffer_span(&table->cell);
+		return buffer_str(&table->cell);
 	default:
-		text = group->values ? sample_value(group->values->text, key - BY_SAMPLE_KEY) : span_of("");
-		return text.len ? text : span_of("-");
+		text = group->values ? sample_value(group->values->text, key - BY_SAMPLE_KEY) : str_of("");
+		return text.len ? text : str_of("-");
 	}
 }
 

@@ -39,7 +39,7 @@ void row_table_print_keys(struct row_table *table, const struct row *row);
 void row_table_end(struct row_table *table);
 
 /* The symbol, or else the address. `room` has 2 * PUT_MAX bytes. */
-struct span row_symbol(const struct row *row, char *room);
+struct str row_symbol(const struct row *row, char *room);
 /* The thread's name if the rows are by that or by its tid; else NULL. */
 const struct interned *row_comm(const struct row *row, const struct sort_keys *keys);
 

@@ -15,7 +15,7 @@ void rows_init(struct rows *rows, struct locations *locations, const struct sort
 
 static uint32_t find_group(struct rows *rows, const struct group_key *key)
 {
-	uint32_t entry = tally_find(&rows->group_set, (struct span){ (const char *)key, sizeof *key });
+	uint32_t entry = tally_find(&rows->group_set, (struct str){ (const char *)key, sizeof *key });
 	uint64_t *number = tally_counters(&rows->group_set, entry);
 
 	if (rows->group_set.count > rows->groups.count) {
@@ -50,11 +50,11 @@ void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t eve
 /* Between two builds, addresses and lines change, and so may the directories. */
 static const struct interned *telling_definition(struct rows *rows, const struct interned *defined_at)
 {
-	struct span text = defined_at->text;
+	struct str text = defined_at->text;
 
 	if (rows->keys->namesakes != NAMESAKES_APART_BY_FILE)
 		return rows->keys->namesakes == NAMESAKES_APART ? defined_at : NULL;
-	return span_starts(text, "0x") || memchr(text.data, ':', text.len)
+	return str_starts(text, "0x") || memchr(text.data, ':', text.len)
 		       ? NULL
 		       : locations_name(rows->locations, base_name(text));
 }
@@ -73,7 +73,7 @@ static const struct location *label_of(struct rows *rows, const struct location 
 	if (uses[BY_LEVEL] || (uses[BY_SYM] && !has_only_names))
 		label.mode = location->mode;
 	if (location->dso && (uses[BY_DSO] || (uses[BY_SYM] && !label.sym)))
-		label.dso = span_starts(location->dso->text, "[")
+		label.dso = str_starts(location->dso->text, "[")
 				    ? location->dso
 				    : locations_name(rows->locations, base_name(location->dso->text));
 	if (uses[BY_SRCLINE]) {
@@ -85,7 +85,7 @@ static const struct location *label_of(struct rows *rows, const struct location 
 
 static uint32_t find_row(struct rows *rows, struct row_key key)
 {
-	return tally_find(&rows->tally, (struct span){ (const char *)&key, sizeof key });
+	return tally_find(&rows->tally, (struct str){ (const char *)&key, sizeof key });
 }
 
 uint32_t rows_look_up(struct rows *rows, const struct frame *frame)

@@ -3,13 +3,13 @@
 #define ENDING_MAX 512
 
 /* The ending with one more of the path's parts. */
-static struct span longer_ending(struct span path, struct span ending)
+static struct str longer_ending(struct str path, struct str ending)
 {
 	size_t start = path.len - ending.len;
 
 	for (start -= start != 0; start && path.data[start - 1] != '/';)
 		start--;
-	return span_from(path, start);
+	return str_from(path, start);
 }
 
 void short_paths_add(struct short_paths *paths, const struct interned *path)
@@ -17,16 +17,16 @@ void short_paths_add(struct short_paths *paths, const struct interned *path)
 	if (!path || table_get(&paths->added, path->number))
 		return;
 	table_put(&paths->added, path->number, paths);
-	for (struct span ending = { 0 }; ending.len < size_min(path->text.len, ENDING_MAX);) {
+	for (struct str ending = { 0 }; ending.len < size_min(path->text.len, ENDING_MAX);) {
 		struct interned *entry = intern_add(&paths->endings, ending = longer_ending(path->text, ending));
 
 		entry->value = entry->value ? (void *)paths : (void *)path;
 	}
 }
 
-struct span short_path_of(const struct short_paths *paths, const struct interned *path)
+struct str short_path_of(const struct short_paths *paths, const struct interned *path)
 {
-	struct span ending = { 0 };
+	struct str ending = { 0 };
 
 	do
 		ending = longer_ending(path->text, ending);

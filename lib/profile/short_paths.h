@@ -11,7 +11,7 @@ struct short_paths {
 
 /* `path` may be NULL. */
 void short_paths_add(struct short_paths *paths, const struct interned *path);
-struct span short_path_of(const struct short_paths *paths, const struct interned *path);
+struct str short_path_of(const struct short_paths *paths, const struct interned *path);
 void short_paths_free(struct short_paths *paths);
 
 #endif

@@ -14,7 +14,7 @@ static const struct {
 	[BY_SYM] = { "sym", "Symbol" },	       [BY_SRCLINE] = { "srcline", "Source:Line" },
 };
 
-static bool spells(struct span name, const char *word)
+static bool spells(struct str name, const char *word)
 {
 	return name.len == strlen(word) && !strncasecmp(name.data, word, name.len);
 }
@@ -26,14 +26,14 @@ static void offer_sample_keys(struct hint *hint)
 			hint_offer(hint, field_key(&(*kind)->fields[i]));
 }
 
-static unsigned key_named(struct sort_keys *keys, struct span name)
+static unsigned key_named(struct sort_keys *keys, struct str name)
 {
 	struct hint hint = { .wrong = name };
 
 	for (unsigned key = 0; key < BY_SAMPLE_KEY; key++) {
 		if (spells(name, own_keys[key].name) || (key == BY_SYM && spells(name, "symbol")))
 			return key;
-		hint_offer(&hint, span_of(own_keys[key].name));
+		hint_offer(&hint, str_of(own_keys[key].name));
 	}
 	if (is_sample_key(name))
 		return BY_SAMPLE_KEY + (unsigned)sample_keys_add(keys->of_sample, name);
@@ -41,7 +41,7 @@ static unsigned key_named(struct sort_keys *keys, struct span name)
 	diag_usage(
 		"--sort has no key '%.*s'%s; the keys are: comm pid tid cpu dso level sym srcline cacheline, and those "
 		"of SAMPLE, SPE and EVENT lines",
-		SPAN_ARGS(name), hint_text(&hint, ""));
+		STR_ARGS(name), hint_text(&hint, ""));
 }
 
 void weight_choose(struct sample_request *request, const char *name)
@@ -49,14 +49,14 @@ void weight_choose(struct sample_request *request, const char *name)
 	static const char *const names[] = {
 		[WEIGHT_PERIOD] = "period", [WEIGHT_COUNT] = "count", [WEIGHT_OFF_CPU] = "off-cpu"
 	};
-	struct hint hint = { .wrong = span_of(name) };
+	struct hint hint = { .wrong = str_of(name) };
 
 	for (request->weight = 0; request->weight < COUNT_OF(names); request->weight++) {
 		if (!names[request->weight])
 			continue;
 		if (!strcmp(name, names[request->weight]))
 			return;
-		hint_offer(&hint, span_of(names[request->weight]));
+		hint_offer(&hint, str_of(names[request->weight]));
 	}
 	request->weight = WEIGHT_KEY;
 	request->weight_key.name = hint.wrong;
@@ -70,10 +70,10 @@ void weight_choose(struct sample_request *request, const char *name)
 
 void sort_keys_add(struct sort_keys *keys, const char *list)
 {
-	struct span rest = span_of(list);
+	struct str rest = str_of(list);
 
 	do {
-		unsigned key = key_named(keys, span_trim(span_split(&rest, ',')));
+		unsigned key = key_named(keys, str_trim(str_split(&rest, ',')));
 
 		if (!keys->uses[key])
 			keys->order[keys->count++] = key;
@@ -82,7 +82,7 @@ void sort_keys_add(struct sort_keys *keys, const char *list)
 	} while (rest.len);
 }
 
-struct span sort_key_heading(const struct sort_keys *keys, unsigned key)
+struct str sort_key_heading(const struct sort_keys *keys, unsigned key)
 {
-	return key < BY_SAMPLE_KEY ? span_of(own_keys[key].heading) : keys->of_sample->list[key - BY_SAMPLE_KEY].name;
+	return key < BY_SAMPLE_KEY ? str_of(own_keys[key].heading) : keys->of_sample->list[key - BY_SAMPLE_KEY].name;
 }

@@ -26,6 +26,6 @@ struct sort_keys {
 /* In these two, an unknown key is a usage error. */
 void weight_choose(struct sample_request *request, const char *name);
 void sort_keys_add(struct sort_keys *keys, const char *list);
-struct span sort_key_heading(const struct sort_keys *keys, unsigned key);
+struct str sort_key_heading(const struct sort_keys *keys, unsigned key);
 
 #endif

@@ -18,11 +18,11 @@ static inline char *put_number(char *to, uint32_t number, uint64_t *hash)
 
 static void count_waiting(struct stack_table *table)
 {
-	struct span keys[TALLY_BATCH] = { 0 };
+	struct str keys[TALLY_BATCH] = { 0 };
 	uint32_t entries[TALLY_BATCH];
 
 	for (size_t i = 0, start = 0; i < table->waiting; start = table->key_ends[i++])
-		keys[i] = (struct span){ table->keys.data + start, table->key_ends[i] - start };
+		keys[i] = (struct str){ table->keys.data + start, table->key_ends[i] - start };
 	table->tally.width = STACK_COUNTERS;
 	tally_find_batch(&table->tally, keys, table->hashes, table->waiting, entries);
 	for (size_t i = 0; i < table->waiting; i++)
@@ -77,7 +77,7 @@ struct keyed *stack_table_list(struct stack_table *table, const uint32_t tags[2]
 /* The ranks of as many of the stack's unread locations as fit in a number. */
 static uint64_t pack_ranks(const struct tally *tally, uint32_t entry, const uint32_t *ranks, unsigned rank_bits)
 {
-	struct span key = tally_key(tally, entry);
+	struct str key = tally_key(tally, entry);
 	uint64_t *position = &tally_counters(tally, entry)[STACK_POSITION], packed = 0;
 	const char *from = key.data + *position, *end = key.data + key.len;
 

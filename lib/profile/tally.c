@@ -33,7 +33,7 @@ static void grow(struct tally *tally)
 	tally->size = size;
 }
 
-static uint32_t add(struct tally *tally, struct span key)
+static uint32_t add(struct tally *tally, struct str key)
 {
 	size_t at = tally->pool.count, words = words_for(tally, key.len);
 	uint32_t len = (uint32_t)key.len;
@@ -52,18 +52,18 @@ static uint32_t add(struct tally *tally, struct span key)
 }
 
 /* Keys differ in length at random, and memcmp() would often guess it wrong. Both have slack. */
-ALWAYS_INLINE bool are_equal(struct span a, struct span b)
+ALWAYS_INLINE bool are_equal(struct str a, struct str b)
 {
 	size_t first, second;
 
 	if (a.len != b.len || a.len > TALLY_SLACK)
-		return span_equal(a, b);
+		return str_equal(a, b);
 	first = simd_mismatch(a.data, b.data);
 	second = simd_mismatch(a.data + 16, b.data + 16);
 	return first + (second & -(first >> 4)) >= a.len;
 }
 
-static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
+static uint32_t find(struct tally *tally, struct str key, uint32_t hash)
 {
 	if (tally->count >= tally->size / 4 * 3)
 		grow(tally);
@@ -72,13 +72,13 @@ static uint32_t find(struct tally *tally, struct span key, uint32_t hash)
 
 		if (!slot->entry)
 			*slot = (struct tally_slot){ hash, add(tally, key) };
-		else if (slot->hash != hash || !span_equal(tally_key(tally, slot->entry), key))
+		else if (slot->hash != hash || !str_equal(tally_key(tally, slot->entry), key))
 			continue;
 		return slot->entry;
 	}
 }
 
-uint32_t tally_find(struct tally *tally, struct span key)
+uint32_t tally_find(struct tally *tally, struct str key)
 {
 	return find(tally, key, (uint32_t)hash_bytes(key));
 }
@@ -94,7 +94,7 @@ static inline uint32_t first_with_hash(const struct tally *tally, uint32_t hash)
 	}
 }
 
-void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count,
+void tally_find_batch(struct tally *tally, const struct str *keys, const uint32_t *hashes, size_t count,
 		      uint32_t *entries)
 {
 	if (!tally->size)

@@ -18,12 +18,12 @@ struct tally {
 };
 
 /* Adds the entry, with its counters at 0, if it is new. */
-uint32_t tally_find(struct tally *tally, struct span key);
+uint32_t tally_find(struct tally *tally, struct str key);
 /*
  * The same for up to TALLY_BATCH keys, whose waits for memory then overlap. TALLY_SLACK bytes can be read from the
  * start of each. The hashes are the caller's own, so one tally does not use both functions.
  */
-void tally_find_batch(struct tally *tally, const struct span *keys, const uint32_t *hashes, size_t count,
+void tally_find_batch(struct tally *tally, const struct str *keys, const uint32_t *hashes, size_t count,
 		      uint32_t *entries);
 /* Ends the counting, and returns the entries in the order of their arrival, to be freed. There are `count`. */
 struct keyed *tally_list(struct tally *tally);
@@ -35,11 +35,11 @@ static inline uint64_t *tally_counters(const struct tally *tally, uint32_t entry
 	return &tally->pool.items[entry - 1];
 }
 
-static inline struct span tally_key(const struct tally *tally, uint32_t entry)
+static inline struct str tally_key(const struct tally *tally, uint32_t entry)
 {
 	const char *len = (const char *)(tally_counters(tally, entry) + tally->width);
 
-	return (struct span){ len + sizeof(uint32_t), load32(len, HOST_IS_BIG) };
+	return (struct str){ len + sizeof(uint32_t), load32(len, HOST_IS_BIG) };
 }
 
 #endif

@@ -29,7 +29,7 @@ struct view_options {
 	struct sort_keys keys;
 	double percent_limit;
 	bool hides_children, shows_samples;
-	struct span function;
+	struct str function;
 	bool wants_callees;
 };
 

@@ -119,7 +119,7 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 		return NULL;
 	if (!thread)
 		return add_state(threads, 0,
-				 (struct thread_state){ .comm = intern_add(&threads->names, span_of("swapper")) });
+				 (struct thread_state){ .comm = intern_add(&threads->names, str_of("swapper")) });
 	for (high = thread->count; high - low > 1;) {
 		size_t middle = low + (high - low) / 2;
 
@@ -131,7 +131,7 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 bool foretells_late_data(const struct record *r)
 {
 	return perf_kind_of(r) == KIND_AUXTRACE_INFO ||
-	       (perf_kind_of(r) == KIND_ATTR && span_starts(record_span(r, ATTR_EVENT), OFF_CPU_EVENT));
+	       (perf_kind_of(r) == KIND_ATTR && str_starts(record_str(r, ATTR_EVENT), OFF_CPU_EVENT));
 }
 
 void threads_note(struct threads *threads, const struct record *r)
@@ -143,7 +143,7 @@ void threads_note(struct threads *threads, const struct record *r)
 	if (r->tid < 0)
 		return;
 	if (kind == KIND_COMM && record_has(r, COMM_COMM)) {
-		state.comm = intern_add(&threads->names, record_span(r, COMM_COMM));
+		state.comm = intern_add(&threads->names, record_str(r, COMM_COMM));
 		add_state(threads, r->tid, state);
 	} else if (kind == KIND_EXIT && !threads->keeps_exited) {
 		note_exit(threads, (struct thread_exit){ r->tid, state.since });

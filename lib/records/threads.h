@@ -44,9 +44,9 @@ const struct thread_state *threads_find(struct threads *threads, int64_t tid, ui
 /* For sources that name threads in their own way, and keep no history. The thread is added if new, and never moves. */
 struct thread_state *threads_get(struct threads *threads, uint64_t id);
 
-static inline void thread_rename(struct threads *threads, struct thread_state *thread, struct span name)
+static inline void thread_rename(struct threads *threads, struct thread_state *thread, struct str name)
 {
-	if (!thread->comm || !span_equal_short(thread->comm->text, name))
+	if (!thread->comm || !str_equal_short(thread->comm->text, name))
 		thread->comm = intern_add(&threads->names, name);
 }
 

@@ -146,7 +146,7 @@ static void inherit_name(struct history *h, struct owner *child, const struct re
 	thread = threads_find(&h->threads, r.tid, NO_TIME);
 	if (!thread || !thread->comm)
 		return;
-	record_set_span(&r, COMM_COMM, thread->comm->text);
+	record_set_str(&r, COMM_COMM, thread->comm->text);
 	add_text(h, &link, &r);
 	child->inherited = add_link(h, &link);
 	child->count++;

@@ -7,15 +7,15 @@ void picker_init(struct picker *picker, const char *names)
 	event_filter_init(&picker->attrs, names);
 }
 
-void picked_record(struct record *r, struct span event)
+void picked_record(struct record *r, struct str event)
 {
 	record_start(r, &perf_kinds[KIND_PICKED]);
-	record_set_span(r, PICKED_EVENT, event);
+	record_set_str(r, PICKED_EVENT, event);
 }
 
 void picker_note_attr(struct picker *picker, const struct record *attr, const struct sink *sink)
 {
-	struct span name = record_span(attr, ATTR_EVENT);
+	struct str name = record_str(attr, ATTR_EVENT);
 	struct record picked;
 
 	if (!name_filter_matches(&picker->attrs, name))
@@ -28,7 +28,7 @@ void picker_note_attr(struct picker *picker, const struct record *attr, const st
 const struct record *picker_choose(struct picker *picker, const struct record *sample, struct record *copy)
 {
 	size_t count = size_min(record_count(sample, SAMPLE_READ_ATTRS), record_count(sample, SAMPLE_READ_GROWTH));
-	bool is_wanted = name_filter_matches(&picker->samples, record_span(sample, SAMPLE_EVENT));
+	bool is_wanted = name_filter_matches(&picker->samples, record_str(sample, SAMPLE_EVENT));
 
 	if (!count || !picker->names.count)
 		return is_wanted ? sample : NULL;

@@ -20,6 +20,6 @@ void picker_note_attr(struct picker *picker, const struct record *attr, const st
 const struct record *picker_choose(struct picker *picker, const struct record *sample, struct record *copy);
 void picker_finish(struct picker *picker, struct diag *diag);
 
-void picked_record(struct record *r, struct span event);
+void picked_record(struct record *r, struct str event);
 
 #endif

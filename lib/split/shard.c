@@ -53,7 +53,7 @@ void shards_init(struct shards *shards, const char *directory, const char *prefi
 	list_earlier(shards);
 }
 
-struct shard *shards_find(const struct shards *shards, struct span value)
+struct shard *shards_find(const struct shards *shards, struct str value)
 {
 	const struct interned *entry = intern_find(&shards->by_value, value);
 
@@ -61,7 +61,7 @@ struct shard *shards_find(const struct shards *shards, struct span value)
 }
 
 /* Only characters that mean nothing to a path, a shell or make. Values that then clash get a number. */
-static const char *file_name_for(struct shards *shards, struct span value)
+static const char *file_name_for(struct shards *shards, struct str value)
 {
 	char safe[VALUE_MAX + 1] = "", name[VALUE_MAX + 64];
 
@@ -71,12 +71,12 @@ static const char *file_name_for(struct shards *shards, struct span value)
 		safe[i] = (char)(isalnum((unsigned char)c) || c == '-' || c == '.' ? c : '_');
 	}
 	snprintf(name, sizeof name, "%s-%s.lines", shards->prefix, safe);
-	if (intern_find(&shards->file_names, span_of(name)))
+	if (intern_find(&shards->file_names, str_of(name)))
 		snprintf(name, sizeof name, "%s-%s+%zu.lines", shards->prefix, safe, shards->all.count);
-	return intern_add(&shards->file_names, span_of(name))->text.data;
+	return intern_add(&shards->file_names, str_of(name))->text.data;
 }
 
-struct shard *shards_add(struct shards *shards, struct span value)
+struct shard *shards_add(struct shards *shards, struct str value)
 {
 	struct shard *shard;
 
@@ -158,7 +158,7 @@ static void replace_earlier(const struct shards *shards)
 	const char *left_over = NULL;
 
 	for (size_t i = 0; i < shards->earlier.count && !left_over; i++)
-		if (!intern_find(&shards->file_names, span_of(shards->earlier.items[i])))
+		if (!intern_find(&shards->file_names, str_of(shards->earlier.items[i])))
 			left_over = shards->earlier.items[i];
 	for (size_t i = 0; i < shards->all.count; i++) {
 		const struct shard *shard = shards->all.items[i];

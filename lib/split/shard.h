@@ -37,9 +37,9 @@ struct shards {
  * Here and below, a failing system call ends the run, as does a refusal to replace a file.
  */
 void shards_init(struct shards *shards, const char *directory, const char *prefix, const struct stat *input);
-struct shard *shards_find(const struct shards *shards, struct span value);
+struct shard *shards_find(const struct shards *shards, struct str value);
 /* NULL past the limit. */
-struct shard *shards_add(struct shards *shards, struct span value);
+struct shard *shards_add(struct shards *shards, struct str value);
 /* Space for len more bytes of the shard, which the caller fills at once. */
 char *shard_extend(struct shards *shards, struct shard *shard, size_t len);
 void shards_finish(struct shards *shards);

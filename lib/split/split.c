@@ -62,13 +62,13 @@ static struct shard *shard_of(struct splitter *s, const struct record *r, bool m
 {
 	char digits[PUT_MAX];
 	int64_t id = id_of(s, r);
-	struct span value = span_of(UNKNOWN_VALUE);
+	struct str value = str_of(UNKNOWN_VALUE);
 	struct shard *shard;
 
 	if (id >= 0)
-		value = (struct span){ digits, (size_t)(put_signed(digits, id) - digits) };
+		value = (struct str){ digits, (size_t)(put_signed(digits, id) - digits) };
 	else if (s->key == SPLIT_EVENT && perf_kind_of(r) == KIND_SAMPLE && record_has(r, SAMPLE_EVENT))
-		value = record_span(r, SAMPLE_EVENT);
+		value = record_str(r, SAMPLE_EVENT);
 	shard = shards_find(&s->shards, value);
 	if (shard || !may_add)
 		return shard;
@@ -151,7 +151,7 @@ static void keep_for_all(struct splitter *s)
 	s->line.buffer.len = 0;
 }
 
-static struct event_count *count_of(struct splitter *s, struct span event)
+static struct event_count *count_of(struct splitter *s, struct str event)
 {
 	struct interned *name = intern_add(&s->events, event);
 
@@ -170,7 +170,7 @@ static uint64_t mark_of(const struct shard *shard, const struct event_count *eve
 /* An event's shard says whose it is, as it has the ATTR lines of all. */
 static void note_sample(struct splitter *s, struct shard *shard, const struct record *sample)
 {
-	struct event_count *event = count_of(s, record_span(sample, SAMPLE_EVENT));
+	struct event_count *event = count_of(s, record_str(sample, SAMPLE_EVENT));
 	struct record picked;
 
 	event->samples++;
@@ -205,7 +205,7 @@ void split_take(struct splitter *s, const struct record *record)
 		note_switch(s, shard, record);
 	}
 	if (perf_kind_of(record) == KIND_PICKED)
-		s->has_picked = count_of(s, record_span(record, PICKED_EVENT))->is_picked = true;
+		s->has_picked = count_of(s, record_str(record, PICKED_EVENT))->is_picked = true;
 	if (route == TO_ALL)
 		writer_put(s->writer, record);
 	add_to_shard(s, shard, record);

@@ -28,7 +28,7 @@ void stats_emit(const struct stats *stats, const struct sink *sink)
 
 	record_start(&r, &perf_kinds[KIND_STATS]);
 	for (size_t kind = 0; kind < PERF_KIND_COUNT; kind++) {
-		record_set_span(&r, STATS_NAME, word_span(&perf_kinds[kind].name));
+		record_set_str(&r, STATS_NAME, word_str(&perf_kinds[kind].name));
 		record_set(&r, STATS_COUNT, stats->counts[kind]);
 		if (stats->counts[kind])
 			sink_put(sink, &r);
@@ -43,7 +43,7 @@ void stats_print(const struct stats *stats, struct output *out)
 	for (size_t kind = 0; kind < PERF_KIND_COUNT; kind++) {
 		if (!stats->counts[kind])
 			continue;
-		table_print_text(&table, word_span(&perf_kinds[kind].name));
+		table_print_text(&table, word_str(&perf_kinds[kind].name));
 		table_print_number(&table, stats->counts[kind]);
 	}
 }

@@ -10,7 +10,7 @@ void switches_note(struct switches *switches, const struct record *r)
 struct shard *switches_take(struct switches *switches, const struct record *sample, struct shard *own,
 			    struct record *switch_in)
 {
-	const struct sampled_event *event = events_find(&switches->events, record_span(sample, SAMPLE_EVENT),
+	const struct sampled_event *event = events_find(&switches->events, record_str(sample, SAMPLE_EVENT),
 							record_number(sample, SAMPLE_ATTR, NO_ATTR));
 	struct shard *other;
 	uint64_t next;

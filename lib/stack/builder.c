@@ -13,7 +13,7 @@ static bool keeps_event(struct stack_builder *builder, const struct sampled_even
 
 static bool keeps_comm(struct stack_builder *builder, const struct sample *sample)
 {
-	return name_filter_keeps(&builder->options->comm_filter, sample->comm ? sample->comm->text : span_of(""));
+	return name_filter_keeps(&builder->options->comm_filter, sample->comm ? sample->comm->text : str_of(""));
 }
 
 /* For an event whose samples are not seen here. Other weights than these may be lacking from all of them. */
@@ -171,7 +171,7 @@ static void take_group(struct stack_builder *builder, struct sample *leader, con
 	for (size_t i = 0; i < counters; i++) {
 		sample.event = events_at(&builder->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
 		if (!sample.event)
-			sample.event = i ? events_find(&builder->samples.events, span_of(""), NO_ATTR) : leader->event;
+			sample.event = i ? events_find(&builder->samples.events, str_of(""), NO_ATTR) : leader->event;
 		sample.period = record_item(r, SAMPLE_READ_GROWTH, i);
 		if (!sample.period || !admit(builder, &sample, r, is_kept))
 			continue;
@@ -222,7 +222,7 @@ static bool take_event(struct stack_builder *builder, const struct record *r)
 		return false;
 	sample = sample_read(&builder->samples, r);
 	if (admit(builder, &sample, r, filter_keeps(builder->filter, r))) {
-		named_stack_from_list(&builder->named, buffer_span(&builder->names));
+		named_stack_from_list(&builder->named, buffer_str(&builder->names));
 		hand_on_named(builder, &sample);
 	}
 	return true;
@@ -230,7 +230,7 @@ static bool take_event(struct stack_builder *builder, const struct record *r)
 
 static void note_picked(struct stack_builder *builder, const struct record *r)
 {
-	struct sampled_event *event = events_find(&builder->samples.events, record_span(r, PICKED_EVENT), NO_ATTR);
+	struct sampled_event *event = events_find(&builder->samples.events, record_str(r, PICKED_EVENT), NO_ATTR);
 
 	/* A shard tells which events had samples in the others. A pick comes too late once there are samples here. */
 	if (record_has(r, PICKED_SAMPLES))
@@ -303,7 +303,7 @@ void stack_builder_read_folded(struct stack_builder *builder, struct input *in)
 	bool is_kept = filter_matches(builder->filter, ROLE_DATA, NO_TIME, NO_ID, NO_ID, NO_ID) &&
 		       keeps_comm(builder, &sample);
 
-	sample.event = events_find(&builder->samples.events, span_of(""), NO_ATTR);
+	sample.event = events_find(&builder->samples.events, str_of(""), NO_ATTR);
 	while (named_stack_read_folded(&builder->named, in, &sample.weight)) {
 		sample.number = ++builder->sample_count;
 		sample.period = sample.weight;
@@ -330,7 +330,7 @@ void stack_builder_init(struct stack_builder *builder, struct stack_options *opt
 		.where_needs_no_frames =
 			filter->where.text &&
 			!(where_fields(&filter->where, &stack_kinds[KIND_FRAME]) & ~FRAME_SAMPLE_FIELDS),
-		.stack_key.name = span_of("stack"),
+		.stack_key.name = str_of("stack"),
 	};
 }
 
@@ -357,7 +357,7 @@ void stack_builder_flush(struct stack_builder *builder)
 	if (builder->samples.unweighed_count)
 		diag_warn(builder->diag,
 			  "%" PRIu64 " samples are left out, as they have no %.*s that is a number of 0 or more",
-			  builder->samples.unweighed_count, SPAN_ARGS(request->weight_key.name));
+			  builder->samples.unweighed_count, STR_ARGS(request->weight_key.name));
 }
 
 void stack_builder_free(struct stack_builder *builder)

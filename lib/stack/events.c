@@ -6,17 +6,17 @@
 #define USUAL_MAX_STACK 127 /* the default of the sysctl kernel.perf_event_max_stack */
 
 /* Events are siblings if they have the same name on the same sort of PMU, but for the PMU itself. */
-static void find_family(struct sampled_events *events, struct sampled_event *event, const char *sort, struct span pmu,
-			struct span rest)
+static void find_family(struct sampled_events *events, struct sampled_event *event, const char *sort, struct str pmu,
+			struct str rest)
 {
 	/* An event that is given twice makes two families, so the entry for its PMU counts how often it was. */
-	char *own = mem_printf("%.*s/%.*s", SPAN_ARGS(pmu), SPAN_ARGS(rest)), *shared;
-	struct interned *entry = intern_add(&events->families, span_of(own));
+	char *own = mem_printf("%.*s/%.*s", STR_ARGS(pmu), STR_ARGS(rest)), *shared;
+	struct interned *entry = intern_add(&events->families, str_of(own));
 	size_t *repeats =
 		entry->value ? entry->value : (entry->value = arena_alloc(&events->families.arena, sizeof *repeats));
 
-	shared = mem_printf("%s %zu %.*s", sort, (*repeats)++, SPAN_ARGS(rest));
-	entry = intern_add(&events->families, span_of(shared));
+	shared = mem_printf("%s %zu %.*s", sort, (*repeats)++, STR_ARGS(rest));
+	entry = intern_add(&events->families, str_of(shared));
 	if (!entry->value)
 		entry->value = event;
 	event->family = ((struct sampled_event *)entry->value)->number;
@@ -25,29 +25,29 @@ static void find_family(struct sampled_events *events, struct sampled_event *eve
 }
 
 /* The start of the PMU's name, if the event is of one that a CPU has for each type of core; else NULL. */
-static const char *core_pmu_of(struct span name)
+static const char *core_pmu_of(struct str name)
 {
 	static const char *const prefixes[] = { "cpu_", "armv", "apple_", "arm_spe" };
 
 	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (span_starts(name, prefixes[i]) && memchr(name.data, '/', name.len))
+		if (str_starts(name, prefixes[i]) && memchr(name.data, '/', name.len))
 			return prefixes[i];
 	return NULL;
 }
 
-static bool names_switches(struct span name)
+static bool names_switches(struct str name)
 {
-	struct span first = span_split(&name, ':');
+	struct str first = str_split(&name, ':');
 
-	first = span_is(first, "sched") ? span_split(&name, ':') : first;
-	first = span_split(&first, '/');
-	return span_is(first, "sched_switch") || span_is(first, "context-switches") || span_is(first, "cs");
+	first = str_is(first, "sched") ? str_split(&name, ':') : first;
+	first = str_split(&first, '/');
+	return str_is(first, "sched_switch") || str_is(first, "context-switches") || str_is(first, "cs");
 }
 
-static struct sampled_event *add(struct sampled_events *events, struct span name, uint64_t attr)
+static struct sampled_event *add(struct sampled_events *events, struct str name, uint64_t attr)
 {
 	struct sampled_event *event = arena_alloc(&events->by_name.arena, sizeof *event);
-	struct span rest = name, pmu = span_split(&rest, '/');
+	struct str rest = name, pmu = str_split(&rest, '/');
 
 	*event = (struct sampled_event){
 		.name = name, .attr = attr, .max_stack = SIZE_MAX, .is_switch = names_switches(name)
@@ -61,7 +61,7 @@ static struct sampled_event *add(struct sampled_events *events, struct span name
 	return event;
 }
 
-struct sampled_event *events_find_anew(struct sampled_events *events, struct span name, uint64_t attr)
+struct sampled_event *events_find_anew(struct sampled_events *events, struct str name, uint64_t attr)
 {
 	struct interned *entry = intern_add(&events->by_name, name);
 	struct sampled_event *event;
@@ -72,24 +72,24 @@ struct sampled_event *events_find_anew(struct sampled_events *events, struct spa
 		return entry->value;
 	}
 	event = table_get(&events->by_attr, attr);
-	if (!event || !span_equal(event->name, name)) {
+	if (!event || !str_equal(event->name, name)) {
 		event = add(events, entry->text, attr);
 		table_put(&events->by_attr, attr, event);
 	}
 	return event;
 }
 
-const struct sampled_event *events_known(const struct sampled_events *events, struct span name, uint64_t attr)
+const struct sampled_event *events_known(const struct sampled_events *events, struct str name, uint64_t attr)
 {
 	const struct interned *entry = intern_find(&events->by_name, name);
 	const struct sampled_event *event = attr != NO_ATTR ? events_at(events, attr) : entry ? entry->value : NULL;
 
-	return event && span_equal(event->name, name) ? event : NULL;
+	return event && str_equal(event->name, name) ? event : NULL;
 }
 
 void events_declare(struct sampled_events *events, const struct record *r)
 {
-	struct span name = record_span(r, ATTR_EVENT);
+	struct str name = record_str(r, ATTR_EVENT);
 	uint64_t index = record_number(r, ATTR_INDEX, NO_ATTR), type = record_number(r, ATTR_TYPE, EVENT_HARDWARE);
 	struct sampled_event *event = events_find_anew(events, name, NO_ATTR);
 
@@ -112,8 +112,8 @@ void events_declare(struct sampled_events *events, const struct record *r)
 		char pmu[PUT_MAX];
 
 		if (memchr(name.data, '/', name.len))
-			span_split(&name, '/');
-		find_family(events, event, "generic", span_between(pmu, put_unsigned(pmu, event->config >> 32)), name);
+			str_split(&name, '/');
+		find_family(events, event, "generic", str_between(pmu, put_unsigned(pmu, event->config >> 32)), name);
 	}
 }
 

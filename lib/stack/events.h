@@ -9,7 +9,7 @@
 #define NO_ATTR UINT64_MAX
 
 struct sampled_event {
-	struct span name; /* empty if the lines do not say */
+	struct str name;  /* empty if the lines do not say */
 	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
 	size_t number;	  /* its index in the list */
 	size_t family;	  /* the number of its first sibling: a hybrid CPU has one event for each type of core */
@@ -34,17 +34,17 @@ struct sampled_events {
 
 void events_declare(struct sampled_events *events, const struct record *attr);
 /* Adds the event if it is new. `attr` may be NO_ATTR. */
-struct sampled_event *events_find_anew(struct sampled_events *events, struct span name, uint64_t attr);
+struct sampled_event *events_find_anew(struct sampled_events *events, struct str name, uint64_t attr);
 
-static inline struct sampled_event *events_find(struct sampled_events *events, struct span name, uint64_t attr)
+static inline struct sampled_event *events_find(struct sampled_events *events, struct str name, uint64_t attr)
 {
-	if (!events->last || events->last->attr != attr || !span_equal_short(events->last->name, name))
+	if (!events->last || events->last->attr != attr || !str_equal_short(events->last->name, name))
 		events->last = events_find_anew(events, name, attr);
 	return events->last;
 }
 
 /* The same, but NULL if it is new. */
-const struct sampled_event *events_known(const struct sampled_events *events, struct span name, uint64_t attr);
+const struct sampled_event *events_known(const struct sampled_events *events, struct str name, uint64_t attr);
 void events_free(struct sampled_events *events);
 
 /* NULL if no ATTR had this index. */

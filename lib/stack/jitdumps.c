@@ -53,7 +53,7 @@ static struct jitdump_match find_in(struct objects *objects, const struct map *e
 struct dumped_code jitdumps_find(struct objects *objects, struct view view, const struct map *map, uint64_t address,
 				 uint64_t time)
 {
-	struct dumped_code code = { .match = { .symbol.name = span_of(""), .times.end = UINT64_MAX } };
+	struct dumped_code code = { .match = { .symbol.name = str_of(""), .times.end = UINT64_MAX } };
 	struct extent times = code.match.times;
 	bool is_inherited = false;
 

@@ -3,12 +3,12 @@
 #include "symbol/jitdump.h"
 #include "symbol/mapped_file.h"
 
-const struct interned *locations_name(struct locations *locations, struct span name)
+const struct interned *locations_name(struct locations *locations, struct str name)
 {
 	return name.len ? intern_add(&locations->names, name) : NULL;
 }
 
-const struct interned *locations_symbol(struct locations *locations, struct span name)
+const struct interned *locations_symbol(struct locations *locations, struct str name)
 {
 	struct interned *entry;
 
@@ -64,7 +64,7 @@ void locations_free(struct locations *locations)
 	free(locations->list.items);
 }
 
-bool is_jit_object_name(struct span dso)
+bool is_jit_object_name(struct str dso)
 {
-	return span_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
+	return str_starts(dso, "/tmp/perf-") || is_jitdump_path(dso) || is_injected_jit_file(dso);
 }

@@ -33,13 +33,13 @@ struct locations {
 };
 
 /* NULL for an empty name. */
-const struct interned *locations_name(struct locations *locations, struct span name);
+const struct interned *locations_name(struct locations *locations, struct str name);
 /* The same for a symbol, demangled unless raw names were asked for. */
-const struct interned *locations_symbol(struct locations *locations, struct span name);
+const struct interned *locations_symbol(struct locations *locations, struct str name);
 /* The one location that is like this, whose `number` is ignored. */
 const struct location *locations_intern(struct locations *locations, struct location wanted);
 void locations_free(struct locations *locations);
 /* Whether the object's name shows that a runtime made its code. */
-bool is_jit_object_name(struct span dso);
+bool is_jit_object_name(struct str dso);
 
 #endif

@@ -12,7 +12,7 @@
 /* The first process that is seen to run a container's file may have exited already. */
 #define SEARCHES_MAX 16
 
-static struct recorded_path *path_named(struct objects *objects, struct span text)
+static struct recorded_path *path_named(struct objects *objects, struct str text)
 {
 	struct interned *entry = intern_add(&objects->paths, text);
 
@@ -20,9 +20,9 @@ static struct recorded_path *path_named(struct objects *objects, struct span tex
 		struct recorded_path *path = arena_alloc(&objects->paths.arena, sizeof *path);
 
 		path->text = entry->text;
-		path->file_path = span_ends(text, DELETED)
+		path->file_path = str_ends(text, DELETED)
 					  ? arena_copy(&objects->paths.arena,
-						       (struct span){ text.data, text.len - strlen(DELETED) })
+						       (struct str){ text.data, text.len - strlen(DELETED) })
 						    .data
 					  : entry->text.data;
 		entry->value = path;
@@ -31,29 +31,29 @@ static struct recorded_path *path_named(struct objects *objects, struct span tex
 }
 
 /* The name of a module without directory and suffix, or without brackets; empty for anything else. */
-static struct span module_name(struct span path)
+static struct str module_name(struct str path)
 {
-	struct span name = base_name(path);
+	struct str name = base_name(path);
 	const char *suffix = memmem(name.data, name.len, ".ko", strlen(".ko"));
 
-	if (span_starts(path, KERNEL_NAME))
-		return span_of("");
-	if (span_starts(path, "[") && path.data[path.len - 1] == ']')
-		return (struct span){ path.data + 1, path.len - 2 };
-	return (struct span){ name.data, suffix ? (size_t)(suffix - name.data) : 0 };
+	if (str_starts(path, KERNEL_NAME))
+		return str_of("");
+	if (str_starts(path, "[") && path.data[path.len - 1] == ']')
+		return (struct str){ path.data + 1, path.len - 2 };
+	return (struct str){ name.data, suffix ? (size_t)(suffix - name.data) : 0 };
 }
 
 static void note_build_id(struct objects *objects, const struct record *r)
 {
-	struct span path = record_span(r, BUILD_ID_PATH);
-	struct build_id id = build_id_of(record_span(r, BUILD_ID_ID));
+	struct str path = record_str(r, BUILD_ID_PATH);
+	struct build_id id = build_id_of(record_str(r, BUILD_ID_ID));
 	uint64_t mode = record_number(r, BUILD_ID_MODE, MODE_USER);
 	struct recorded_path *known;
 
 	if (mode == MODE_GUEST_KERNEL || mode == MODE_GUEST_USER)
 		return;
 	/* perf records the kernel under the path of its vmlinux, if it found one. */
-	if (span_starts(path, KERNEL_NAME) || (mode == MODE_KERNEL && span_starts(base_name(path), "vmlinu")))
+	if (str_starts(path, KERNEL_NAME) || (mode == MODE_KERNEL && str_starts(base_name(path), "vmlinu")))
 		objects->search.kernel.id = id;
 	known = path_named(objects, path);
 	if (build_id_equal(&known->facts.id, &id))
@@ -73,7 +73,7 @@ static void note_feature(struct objects *objects, const struct record *r)
 
 	if (feature == FEAT_HOSTNAME || feature == FEAT_OSRELEASE)
 		*(feature == FEAT_HOSTNAME ? &objects->search.hostname : &objects->search.release) =
-			arena_copy(&objects->paths.arena, record_span(r, FEATURE_VALUE));
+			arena_copy(&objects->paths.arena, record_str(r, FEATURE_VALUE));
 	else if (feature == FEAT_SAMPLE_TIME)
 		objects->search.last_time = record_number(r, FEATURE_LAST, 0);
 }
@@ -88,9 +88,9 @@ static void note_attr(struct objects *objects, const struct record *r)
 
 static void note_kallsym(struct objects *objects, const struct record *r)
 {
-	struct span type = record_span(r, KALLSYMS_TYPE);
+	struct str type = record_str(r, KALLSYMS_TYPE);
 	struct kallsym symbol = { record_number(r, KALLSYMS_ADDR, 0), *(type.len ? type.data : "t"),
-				  record_span(r, KALLSYMS_SYM), record_span(r, KALLSYMS_MODULE) };
+				  record_str(r, KALLSYMS_SYM), record_str(r, KALLSYMS_MODULE) };
 
 	kernel_note_symbol(&objects->kernel, &objects->search, &symbol);
 }
@@ -109,18 +109,18 @@ void objects_note(struct objects *objects, const struct record *r)
 		note_kallsym(objects, r);
 	else if (kind == KIND_DSO || kind == KIND_SYMBOL)
 		simpleperf_table_note(
-			&path_named(objects, record_span(r, kind == KIND_DSO ? DSO_PATH : SYMBOL_PATH))->embedded, r);
+			&path_named(objects, record_str(r, kind == KIND_DSO ? DSO_PATH : SYMBOL_PATH))->embedded, r);
 	objects->generation += kind == KIND_KALLSYMS || kind == KIND_DSO || kind == KIND_SYMBOL;
 }
 
-const struct interned *objects_module_name(struct objects *objects, struct span name)
+const struct interned *objects_module_name(struct objects *objects, struct str name)
 {
-	char *text = mem_printf("[%.*s]", SPAN_ARGS(name));
+	char *text = mem_printf("[%.*s]", STR_ARGS(name));
 	const struct interned *shown;
 
 	for (char *dash = text; (dash = strchr(dash, '-'));)
 		*dash = '_';
-	shown = locations_name(objects->locations, span_of(text));
+	shown = locations_name(objects->locations, str_of(text));
 	free(text);
 	return shown;
 }
@@ -133,7 +133,7 @@ static bool known_to_differ(uint64_t a, uint64_t b)
 static void note_file(struct objects *objects, struct recorded_path *path, const struct file_identity *identity)
 {
 	struct interned *base =
-		objects->search.symfs ? intern_add(&objects->base_names, base_name(span_of(path->file_path))) : NULL;
+		objects->search.symfs ? intern_add(&objects->base_names, base_name(str_of(path->file_path))) : NULL;
 
 	if (base && !base->value)
 		base->value = path;
@@ -145,7 +145,7 @@ static void note_file(struct objects *objects, struct recorded_path *path, const
 	path->generation = identity->generation;
 }
 
-static struct object *object_of(struct objects *objects, enum object_kind kind, struct span path,
+static struct object *object_of(struct objects *objects, enum object_kind kind, struct str path,
 				struct file_identity identity)
 {
 	const uint64_t numbers[] = { kind, identity.inode, identity.generation, identity.is_32_bit, identity.rewrites };
@@ -155,7 +155,7 @@ static struct object *object_of(struct objects *objects, enum object_kind kind, 
 	buffer_add(&objects->key, numbers, sizeof numbers);
 	buffer_add(&objects->key, identity.id.bytes, BUILD_ID_MAX);
 	buffer_add(&objects->key, path.data, path.len);
-	entry = intern_add(&objects->set, buffer_span(&objects->key));
+	entry = intern_add(&objects->set, buffer_str(&objects->key));
 	if (!entry->value) {
 		struct object *object = arena_alloc(&objects->set.arena, sizeof *object);
 
@@ -172,19 +172,19 @@ static struct object *object_of(struct objects *objects, enum object_kind kind, 
 	return entry->value;
 }
 
-static bool is_anonymous(struct span path)
+static bool is_anonymous(struct str path)
 {
 	static const char *const starts[] = { "//anon", "/dev/zero", "/anon_hugepage", "[heap]",
 					      "[stack", "/SYSV",     "[anon:",	       "/memfd:" };
 
 	for (size_t i = 0; i < COUNT_OF(starts); i++)
-		if (span_starts(path, starts[i]))
+		if (str_starts(path, starts[i]))
 			return true;
-	return span_starts(base_name(path), "libhugetlbfs.tmp.");
+	return str_starts(base_name(path), "libhugetlbfs.tmp.");
 }
 
 /* In a live pipeline, a file that was read already may have been rewritten before this map of it. */
-static struct object *file_object(struct objects *objects, struct span path, struct file_identity identity,
+static struct object *file_object(struct objects *objects, struct str path, struct file_identity identity,
 				  uint64_t time)
 {
 	struct object *first = object_of(objects, OBJECT_FILE, path, identity),
@@ -205,17 +205,17 @@ static struct object *file_object(struct objects *objects, struct span path, str
 static struct object *user_object(struct objects *objects, const struct record *r, struct file_identity identity,
 				  struct map *map)
 {
-	struct span path = record_span(r, MMAP_PATH);
+	struct str path = record_str(r, MMAP_PATH);
 	uint64_t prot = record_number(r, MMAP_PROT, 0);
 
 	map->is_executable = prot ? prot & PROT_EXEC : !record_number(r, MMAP_DATA, 0);
 	if (prot & PROT_ANDROID_JIT)
 		return object_of(objects, OBJECT_JIT_FILE, path, (struct file_identity){ 0 });
 	if (is_anonymous(path) && !record_number(r, MMAP_DATA, 0))
-		return object_of(objects, OBJECT_JIT, span_of("//anon"), (struct file_identity){ 0 });
-	if (span_is(path, VDSO_NAME))
+		return object_of(objects, OBJECT_JIT, str_of("//anon"), (struct file_identity){ 0 });
+	if (str_is(path, VDSO_NAME))
 		identity.is_32_bit = map->extent.start >= LOWEST_32_BIT_VDSO && map->extent.start <= UINT32_MAX;
-	else if (is_anonymous(path) || span_starts(path, "[") || !path.len)
+	else if (is_anonymous(path) || str_starts(path, "[") || !path.len)
 		return object_of(objects, OBJECT_PLAIN, path, (struct file_identity){ 0 });
 	/* perf makes up the generation of these, and gives the file's mode as the protection. */
 	if (identity.generation == 1 && is_injected_jit_file(path)) {
@@ -225,19 +225,19 @@ static struct object *user_object(struct objects *objects, const struct record *
 	return file_object(objects, path, identity, r->time);
 }
 
-static void note_kernel_map(struct objects *objects, struct span path, const struct build_id *id, struct map *map)
+static void note_kernel_map(struct objects *objects, struct str path, const struct build_id *id, struct map *map)
 {
 	struct recorded_kernel *kernel = &objects->search.kernel;
 
 	kernel->is_mapped = true;
 	kernel->map = map->extent;
-	kernel->reference = span_from(path_named(objects, path)->text, strlen(KERNEL_NAME));
+	kernel->reference = str_from(path_named(objects, path)->text, strlen(KERNEL_NAME));
 	kernel->reference_address = map->pgoff;
 	if (id->len)
 		kernel->id = *id;
 	/* `perf inject --mmap2-buildids` drops both. */
 	if (id->len && !kernel->reference.len && !map->pgoff) {
-		kernel->reference = span_of("_text");
+		kernel->reference = str_of("_text");
 		kernel->reference_address = map->extent.start;
 	}
 	/* Old versions of perf give a start far below the kernel. */
@@ -246,12 +246,12 @@ static void note_kernel_map(struct objects *objects, struct span path, const str
 	objects->kernel.is_checked = false;
 }
 
-static struct object *kernel_object(struct objects *objects, struct span path, struct file_identity identity,
+static struct object *kernel_object(struct objects *objects, struct str path, struct file_identity identity,
 				    struct map *map)
 {
-	if (span_starts(path, KERNEL_NAME)) {
+	if (str_starts(path, KERNEL_NAME)) {
 		note_kernel_map(objects, path, &identity.id, map);
-		return object_of(objects, OBJECT_KERNEL, span_of(KERNEL_NAME), identity);
+		return object_of(objects, OBJECT_KERNEL, str_of(KERNEL_NAME), identity);
 	}
 	/* A module's symbols are relocated to its map, so each place where it is loaded is another object. */
 	identity.inode = map->extent.start;
@@ -266,16 +266,16 @@ struct map objects_map(struct objects *objects, const struct record *r)
 	if (perf_kind_of(r) == KIND_KSYMBOL) {
 		map.extent = extent_of(record_number(r, KSYMBOL_ADDR, 0), record_number(r, KSYMBOL_LEN, 0));
 		if (!(record_number(r, KSYMBOL_FLAGS, 0) & KSYMBOL_UNREGISTER))
-			map.object = object_of(objects, OBJECT_KSYMBOL, record_span(r, KSYMBOL_SYM), identity);
+			map.object = object_of(objects, OBJECT_KSYMBOL, record_str(r, KSYMBOL_SYM), identity);
 		return map;
 	}
 	map.extent = extent_of(record_number(r, MMAP_ADDR, 0), record_number(r, MMAP_LEN, 0));
 	map.pgoff = record_number(r, MMAP_PGOFF, 0);
 	identity.inode = record_number(r, MMAP_INODE, 0);
 	identity.generation = record_number(r, MMAP_GENERATION, 0);
-	identity.id = build_id_of(record_span(r, MMAP_BUILD_ID));
+	identity.id = build_id_of(record_str(r, MMAP_BUILD_ID));
 	map.object = record_number(r, MMAP_MODE, MODE_USER) == MODE_KERNEL
-			     ? kernel_object(objects, record_span(r, MMAP_PATH), identity, &map)
+			     ? kernel_object(objects, record_str(r, MMAP_PATH), identity, &map)
 			     : user_object(objects, r, identity, &map);
 	if (map.object->kind == OBJECT_MODULE)
 		objects->search.kernel.ends_at_module |=
@@ -289,7 +289,7 @@ struct map objects_map(struct objects *objects, const struct record *r)
 static const struct recorded_path *described_path(const struct objects *objects, const struct object *object)
 {
 	const struct interned *entry =
-		object->identity.is_32_bit ? intern_find(&objects->paths, span_of("[vdso32]")) : NULL;
+		object->identity.is_32_bit ? intern_find(&objects->paths, str_of("[vdso32]")) : NULL;
 
 	return entry ? entry->value : object->path;
 }
@@ -365,7 +365,7 @@ struct object *objects_jit_map(struct objects *objects, int64_t pid)
 	if (!object) {
 		char *path = mem_printf("/tmp/perf-%" PRId64 ".map", pid);
 
-		object = object_of(objects, OBJECT_JIT_MAP, span_of(path), (struct file_identity){ 0 });
+		object = object_of(objects, OBJECT_JIT_MAP, str_of(path), (struct file_identity){ 0 });
 		table_put(&objects->jit_maps, (uint64_t)pid, object);
 		free(path);
 	}

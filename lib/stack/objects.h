@@ -30,7 +30,7 @@ enum object_kind {
 };
 
 struct recorded_path {
-	struct span text;
+	struct str text;
 	const char *file_path; /* the same, less any " (deleted)" */
 	struct path_facts facts;
 	uint64_t inode, generation; /* as last mapped */
@@ -130,6 +130,6 @@ struct unwind_tables *objects_unwind_tables(struct objects *objects, const struc
 /* The object that stands for a process's JIT map. */
 struct object *objects_jit_map(struct objects *objects, int64_t pid);
 /* As the kernel spells it: [snd_pcm] for snd-pcm. */
-const struct interned *objects_module_name(struct objects *objects, struct span name);
+const struct interned *objects_module_name(struct objects *objects, struct str name);
 
 #endif

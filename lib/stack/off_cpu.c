@@ -70,8 +70,8 @@ bool switch_next_thread(struct switch_keys *keys, const struct key_source *sourc
 {
 	uint64_t prev;
 
-	keys->prev_pid.name = span_of("arg_prev_pid");
-	keys->next_pid.name = span_of("arg_next_pid");
+	keys->prev_pid.name = str_of("arg_prev_pid");
+	keys->next_pid.name = str_of("arg_next_pid");
 	/* In a pid namespace, the tracepoint's numbers are not those of the samples. */
 	return sample_key_number(&keys->prev_pid, source, &prev) &&
 	       (source->record->tid < 0 || prev == (uint64_t)source->record->tid) &&
@@ -99,7 +99,7 @@ static bool take_sample(struct off_cpu *o, const struct record *r)
 	struct key_source source = { r, sample.event, &o->samples->tracepoints };
 	uint64_t next;
 
-	if (span_is(sample.event->name, OFF_CPU_EVENT)) {
+	if (str_is(sample.event->name, OFF_CPU_EVENT)) {
 		o->timed_count++;
 		return false;
 	}

@@ -239,7 +239,7 @@ NEVER_INLINE size_t find_or_fill(struct resolver *resolver, size_t slot, struct 
 }
 
 /* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
-NEVER_INLINE struct frame *add_inlined(struct resolver *resolver, struct frame *real, struct span inlined, size_t left)
+NEVER_INLINE struct frame *add_inlined(struct resolver *resolver, struct frame *real, struct str inlined, size_t left)
 {
 	const struct location *const *locations = (const void *)inlined.data;
 	size_t count = inlined.len / sizeof *locations, at = (size_t)(real - resolver->frames.items);

@@ -34,9 +34,9 @@ ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const stru
 					const struct sample_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, MODE_UNKNOWN), attr = record_number(r, fields->attr, NO_ATTR);
-	struct span comm = record_span(r, fields->comm);
+	struct str comm = record_str(r, fields->comm);
 
-	if (!reader->last_comm || !span_equal_short(reader->last_comm->text, comm))
+	if (!reader->last_comm || !str_equal_short(reader->last_comm->text, comm))
 		reader->last_comm = locations_name(reader->locations, comm);
 	/* Every member is named, or the compiler clears them all first with an instruction that is slow to start. */
 	return (struct sample){
@@ -54,7 +54,7 @@ ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const stru
 		.cpu = r->cpu,
 		.pid = r->pid,
 		.tid = r->tid,
-		.event = events_find(&reader->events, record_span(r, fields->event), attr),
+		.event = events_find(&reader->events, record_str(r, fields->event), attr),
 		.comm = reader->last_comm,
 		.mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN,
 		.has_ip = record_has(r, fields->ip),
@@ -86,9 +86,9 @@ bool sample_weigh_by_keys(struct sample_reader *reader, struct sample *sample, c
 	return sample->event->has_samples = true;
 }
 
-struct span sample_comm(const struct sample *sample, char *room)
+struct str sample_comm(const struct sample *sample, char *room)
 {
 	if (sample->comm)
 		return sample->comm->text;
-	return span_between(room, put_signed(PUT_LITERAL(room, ":"), sample->tid));
+	return str_between(room, put_signed(PUT_LITERAL(room, ":"), sample->tid));
 }

@@ -12,7 +12,7 @@ struct sample {
 	int64_t cpu, pid, tid;
 	struct sampled_event *event;
 	const struct interned *comm; /* NULL if unknown */
-	struct span values;	     /* of the sample keys */
+	struct str values;	     /* of the sample keys */
 	const struct held *lines;    /* the FRAME lines that it was read from, if they were kept */
 	enum mode mode;
 	bool has_ip, has_chain;
@@ -64,6 +64,6 @@ static inline bool sample_weigh(struct sample_reader *reader, struct sample *sam
 }
 
 /* The thread's name or, as in perf, ":TID". `room` has 2 * PUT_MAX bytes. */
-struct span sample_comm(const struct sample *sample, char *room);
+struct str sample_comm(const struct sample *sample, char *room);
 
 #endif

@@ -16,7 +16,7 @@ struct found {
 };
 
 /* NULL if no kind's table has it. */
-static const struct field *field_named(struct span name)
+static const struct field *field_named(struct str name)
 {
 	for (size_t i = 0; sample_key_kinds[i]; i++) {
 		int index = kind_find_field(sample_key_kinds[i], name);
@@ -27,7 +27,7 @@ static const struct field *field_named(struct span name)
 	return NULL;
 }
 
-bool is_sample_key(struct span name)
+bool is_sample_key(struct str name)
 {
 	for (size_t i = 0; sample_key_kinds[i]; i++)
 		if (kind_allows_key(sample_key_kinds[i], name))
@@ -35,27 +35,27 @@ bool is_sample_key(struct span name)
 	return false;
 }
 
-bool is_numeric_sample_key(struct span name)
+bool is_numeric_sample_key(struct str name)
 {
 	const struct field *field = field_named(name);
 
 	return field ? field->type <= TYPE_TIME : is_sample_key(name);
 }
 
-static bool find_extra(const struct key_source *source, struct span name, struct found *found)
+static bool find_extra(const struct key_source *source, struct str name, struct found *found)
 {
 	const struct record *r = source->record;
 	const struct extra *extra = NULL;
 	struct extra argument = { 0 };
 
 	for (size_t i = 0; !extra && i < r->extra_count; i++)
-		if (span_equal(r->extras[i].key, name))
+		if (str_equal(r->extras[i].key, name))
 			extra = &r->extras[i];
 	if (!extra) {
 		if (r->kind != &perf_kinds[KIND_SAMPLE] || !source->event->is_tracepoint ||
-		    !span_starts(name, ARGUMENT_PREFIX) ||
-		    !tracepoint_field(source->tracepoints, source->event->config, record_span(r, SAMPLE_RAW),
-				      span_from(name, strlen(ARGUMENT_PREFIX)), &argument))
+		    !str_starts(name, ARGUMENT_PREFIX) ||
+		    !tracepoint_field(source->tracepoints, source->event->config, record_str(r, SAMPLE_RAW),
+				      str_from(name, strlen(ARGUMENT_PREFIX)), &argument))
 			return false;
 		extra = &argument;
 	}
@@ -71,7 +71,7 @@ static bool number_of(const struct found *found, uint64_t *number)
 
 	*number = found->value.number;
 	if (type == TYPE_FOREIGN)
-		return parse_unsigned(value_span(&found->value), number);
+		return parse_unsigned(value_str(&found->value), number);
 	return type <= TYPE_TIME && (type != TYPE_SIGNED || (int64_t)*number >= 0);
 }
 
@@ -85,7 +85,7 @@ static bool find_cacheline(const struct key_source *source, struct found *found)
 		if (!record_has(r, field))
 			return false;
 		address = r->values[field].number;
-	} else if (!(find_extra(source, span_of("addr"), found) || find_extra(source, span_of("va"), found)) ||
+	} else if (!(find_extra(source, str_of("addr"), found) || find_extra(source, str_of("va"), found)) ||
 		   !number_of(found, &address)) {
 		return false;
 	}
@@ -101,7 +101,7 @@ static bool find(struct sample_key *key, const struct key_source *source, struct
 	if (key->kind != r->kind) {
 		key->kind = r->kind;
 		/* So that one recipe serves SPE and perf mem. */
-		key->field = r->kind == &perf_kinds[KIND_SAMPLE] && span_is(key->name, "op")
+		key->field = r->kind == &perf_kinds[KIND_SAMPLE] && str_is(key->name, "op")
 				     ? SAMPLE_MEM_OP
 				     : kind_find_field(r->kind, key->name);
 	}
@@ -111,7 +111,7 @@ static bool find(struct sample_key *key, const struct key_source *source, struct
 		found->field = &r->kind->fields[key->field];
 		found->value = r->values[key->field];
 	} else if (!find_extra(source, key->name, found) &&
-		   !(span_is(key->name, "cacheline") && find_cacheline(source, found))) {
+		   !(str_is(key->name, "cacheline") && find_cacheline(source, found))) {
 		return false;
 	}
 	return key->was_found = true;
@@ -135,12 +135,12 @@ bool sample_key_text(struct sample_key *key, const struct key_source *source, st
 	return true;
 }
 
-size_t sample_keys_add(struct sample_keys *keys, struct span name)
+size_t sample_keys_add(struct sample_keys *keys, struct str name)
 {
 	const struct field *field = field_named(name);
 
 	for (size_t i = 0; i < keys->count; i++)
-		if (span_equal(keys->list[i].name, name))
+		if (str_equal(keys->list[i].name, name))
 			return i;
 	if (keys->count == SAMPLE_KEYS_MAX)
 		diag_usage("at most %d keys of the sample can be asked for", SAMPLE_KEYS_MAX);
@@ -150,7 +150,7 @@ size_t sample_keys_add(struct sample_keys *keys, struct span name)
 }
 
 /* Each value ends in a newline, with '=' before it if it is present. */
-struct span sample_keys_read(struct sample_keys *keys, const struct key_source *source, struct buffer *text)
+struct str sample_keys_read(struct sample_keys *keys, const struct key_source *source, struct buffer *text)
 {
 	text->len = 0;
 	for (size_t i = 0; i < keys->count; i++) {
@@ -158,35 +158,35 @@ struct span sample_keys_read(struct sample_keys *keys, const struct key_source *
 
 		buffer_add(text, is_present ? "=\n" : "\n", 1U + is_present);
 	}
-	return buffer_span(text);
+	return buffer_str(text);
 }
 
-struct span sample_value(struct span values, size_t index)
+struct str sample_value(struct str values, size_t index)
 {
-	struct span value;
+	struct str value;
 
 	do
-		value = span_split(&values, '\n');
+		value = str_split(&values, '\n');
 	while (index--);
-	return value.len ? (struct span){ value.data, value.len - 1 } : (struct span){ 0 };
+	return value.len ? (struct str){ value.data, value.len - 1 } : (struct str){ 0 };
 }
 
-struct span sample_values_first(struct span values, size_t count)
+struct str sample_values_first(struct str values, size_t count)
 {
-	struct span rest = values;
+	struct str rest = values;
 
 	while (count--)
-		span_split(&rest, '\n');
-	return (struct span){ values.data, values.len - rest.len };
+		str_split(&rest, '\n');
+	return (struct str){ values.data, values.len - rest.len };
 }
 
-void sample_keys_attach(const struct sample_keys *keys, struct span values, struct record *r, struct extra *extras)
+void sample_keys_attach(const struct sample_keys *keys, struct str values, struct record *r, struct extra *extras)
 {
 	r->extras = extras;
 	r->extra_count = 0;
 	for (size_t i = 0; i < keys->count; i++) {
 		const struct sample_key *key = &keys->list[i];
-		struct span value = sample_value(values, i);
+		struct str value = sample_value(values, i);
 
 		if (value.data && kind_find_field(r->kind, key->name) < 0)
 			extras[r->extra_count++] = (struct extra){ key->name,
@@ -198,5 +198,5 @@ void sample_keys_attach(const struct sample_keys *keys, struct span values, stru
 void sample_key_finish(const struct sample_key *key, struct diag *diag)
 {
 	if (key->kind && !key->was_found)
-		diag_warn(diag, "no sample had the key %.*s", SPAN_ARGS(key->name));
+		diag_warn(diag, "no sample had the key %.*s", STR_ARGS(key->name));
 }

@@ -13,7 +13,7 @@
 #define SAMPLE_KEYS_MAX 32
 
 struct sample_key {
-	struct span name;
+	struct str name;
 	const struct kind *kind; /* of the last record */
 	int field;		 /* in that kind, or -1 */
 	bool is_list, was_found;
@@ -33,8 +33,8 @@ struct key_source {
 };
 
 /* Whether samples of some kind can have it. */
-bool is_sample_key(struct span name);
-bool is_numeric_sample_key(struct span name);
+bool is_sample_key(struct str name);
+bool is_numeric_sample_key(struct str name);
 /* False if the sample lacks the key, or it is not a whole number of 0 or more. */
 bool sample_key_number(struct sample_key *key, const struct key_source *source, uint64_t *number);
 /* Appends the value to `text`; false if the sample lacks the key. */
@@ -43,15 +43,14 @@ bool sample_key_text(struct sample_key *key, const struct key_source *source, st
 void sample_key_finish(const struct sample_key *key, struct diag *diag);
 
 /* Returns the key's index. Too many are a usage error. */
-size_t sample_keys_add(struct sample_keys *keys, struct span name);
+size_t sample_keys_add(struct sample_keys *keys, struct str name);
 /* The values of all the keys, in `text`, which is emptied first. */
-struct span sample_keys_read(struct sample_keys *keys, const struct key_source *source, struct buffer *text);
+struct str sample_keys_read(struct sample_keys *keys, const struct key_source *source, struct buffer *text);
 /* One of those values. Its data is NULL if the sample lacked the key. */
-struct span sample_value(struct span values, size_t index);
+struct str sample_value(struct str values, size_t index);
 /* The first so many of those values. */
-struct span sample_values_first(struct span values, size_t count);
+struct str sample_values_first(struct str values, size_t count);
 /* Gives the record the values that are no fields of its kind. `extras` has room for SAMPLE_KEYS_MAX. */
-void sample_keys_attach(const struct sample_keys *keys, struct span values, struct record *record,
-			struct extra *extras);
+void sample_keys_attach(const struct sample_keys *keys, struct str values, struct record *record, struct extra *extras);
 
 #endif

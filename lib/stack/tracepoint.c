@@ -10,18 +10,18 @@ void tracepoints_note(struct tracepoints *t, const struct record *r)
 	} else if (r->kind == &perf_kinds[KIND_FORMAT]) {
 		struct event_format *format = arena_alloc(&t->arena, sizeof *format);
 
-		format_parse(format, arena_copy(&t->arena, record_span(r, FORMAT_DESCRIPTION)),
+		format_parse(format, arena_copy(&t->arena, record_str(r, FORMAT_DESCRIPTION)),
 			     t->long_size ? t->long_size : 8, &t->arena);
 		table_put(&t->formats, record_number(r, FORMAT_ID, 0), format);
 	}
 }
 
-static bool lies_in(struct span raw, uint64_t offset, uint64_t size)
+static bool lies_in(struct str raw, uint64_t offset, uint64_t size)
 {
 	return offset + size <= raw.len;
 }
 
-bool tracepoint_field(const struct tracepoints *t, uint64_t id, struct span raw, struct span name, struct extra *found)
+bool tracepoint_field(const struct tracepoints *t, uint64_t id, struct str raw, struct str name, struct extra *found)
 {
 	const struct event_format *format = table_get(&t->formats, id);
 	int index = format ? format_find_field(format, name) : -1;

@@ -16,7 +16,7 @@ struct tracepoints {
 /* Takes any record, and notes those that describe the raw data. */
 void tracepoints_note(struct tracepoints *tracepoints, const struct record *record);
 /* Sets the type and value of `found`; false if the data has no such field. */
-bool tracepoint_field(const struct tracepoints *tracepoints, uint64_t id, struct span raw, struct span name,
+bool tracepoint_field(const struct tracepoints *tracepoints, uint64_t id, struct str raw, struct str name,
 		      struct extra *found);
 void tracepoints_free(struct tracepoints *tracepoints);
 

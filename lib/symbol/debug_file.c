@@ -157,7 +157,7 @@ bool debug_file_find_kernel(const struct symbol_search *search, const struct bui
 bool debug_file_find_module(const struct symbol_search *search, const char *path, const struct build_id *id,
 			    struct found_file *found)
 {
-	struct path_parts parts = { .link = span_of(path), .id = id };
+	struct path_parts parts = { .link = str_of(path), .id = id };
 	const char *suffix = strrchr(path, '.');
 
 	if (suffix && strcmp(suffix, ".ko"))
@@ -175,7 +175,7 @@ char *debug_file_link_path(const struct symbol_search *search, struct path_parts
 	char *path;
 
 	walk.parts.id = &link->id;
-	walk.parts.link = span_of(link->name);
+	walk.parts.link = str_of(link->name);
 	walk.parts.comp_dir = link->directory;
 	while ((path = next_path(&walk)) && n--)
 		free(path);

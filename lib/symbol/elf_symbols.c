@@ -76,7 +76,7 @@ static bool add_table(struct elf *elf, const struct elf_section *section, struct
 		return false;
 	buffer_add(&table->names, names.pos, names.left);
 	buffer_add(&table->names, "", 1);
-	mapping_release(elf->mapping, (struct span){ (const char *)names.pos, names.left });
+	mapping_release(elf->mapping, (struct str){ (const char *)names.pos, names.left });
 	while (symbols.left >= elf_symbol_size(elf)) {
 		struct elf_symbol symbol = elf_next_symbol(elf, &symbols);
 
@@ -94,12 +94,12 @@ static bool add_function_starts(struct elf *elf, struct symtab *table)
 {
 	const struct elf_section *section = elf_section_named(elf, ".eh_frame_hdr");
 	struct cursor index = elf_section_bytes(elf, section);
-	bool is_usual = span_is(cursor_bytes(&index, 4), USUAL_UNWIND_INDEX) && cursor_skip(&index, 8);
+	bool is_usual = str_is(cursor_bytes(&index, 4), USUAL_UNWIND_INDEX) && cursor_skip(&index, 8);
 
 	while (section && is_usual && index.left >= 8) {
 		uint64_t start = section->address + (uint64_t)(int32_t)cursor_u32(&index);
 
-		symtab_add(table, (struct extent){ start, start }, span_of(""))->lacks_size = true;
+		symtab_add(table, (struct extent){ start, start }, str_of(""))->lacks_size = true;
 		cursor_skip(&index, 4);
 	}
 	return is_usual;
@@ -131,7 +131,7 @@ bool symtab_add_elf(struct symtab *table, struct elf *elf)
 	return true;
 }
 
-bool elf_symbol_address(struct elf *elf, struct span name, uint64_t *address)
+bool elf_symbol_address(struct elf *elf, struct str name, uint64_t *address)
 {
 	const struct elf_section *section = elf_section_of_type(elf, ELF_SECTION_SYMTAB);
 	struct cursor names = elf_section_bytes(elf, section ? elf_section_at(elf, section->link) : NULL);
@@ -141,7 +141,7 @@ bool elf_symbol_address(struct elf *elf, struct span name, uint64_t *address)
 		struct cursor text = names;
 
 		cursor_skip(&text, symbol.name);
-		if (span_equal(span_to_nul(text.pos, size_min(text.left, name.len + 1)), name)) {
+		if (str_equal(str_to_nul(text.pos, size_min(text.left, name.len + 1)), name)) {
 			*address = symbol.value;
 			return true;
 		}

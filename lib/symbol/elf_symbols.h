@@ -10,6 +10,6 @@ bool symtab_add_elf(struct symtab *table, struct elf *elf);
 /* Adds NAME@plt for the entries of the procedure linkage table. The other symbols must be settled. */
 void symtab_add_plt(struct symtab *table, struct elf *elf);
 /* By a search of the whole .symtab. */
-bool elf_symbol_address(struct elf *elf, struct span name, uint64_t *address);
+bool elf_symbol_address(struct elf *elf, struct str name, uint64_t *address);
 
 #endif

@@ -33,7 +33,7 @@ static uint64_t item_at(struct cursor c, uint64_t index, size_t size)
 	return cursor_uint(&c, size);
 }
 
-static struct span string_at(struct cursor c, uint64_t offset)
+static struct str string_at(struct cursor c, uint64_t offset)
 {
 	cursor_skip(&c, offset);
 	return cursor_string(&c);
@@ -216,7 +216,7 @@ static struct pc_value pc_value(const struct gopclntab *table, const struct func
 
 struct symbol_match gopclntab_symbol(const struct gopclntab *table, uint64_t address)
 {
-	struct symbol_match none = { .name = span_of("") };
+	struct symbol_match none = { .name = str_of("") };
 	struct function function;
 	uint64_t end;
 
@@ -244,7 +244,7 @@ bool gopclntab_frame_size(const struct gopclntab *table, uint64_t address, uint3
 
 struct go_line gopclntab_line(const struct gopclntab *table, uint64_t address)
 {
-	struct go_line none = { .file = span_of("") };
+	struct go_line none = { .file = str_of("") };
 	struct function function;
 	uint64_t file;
 	uint32_t line;

@@ -17,7 +17,7 @@ struct gopclntab {
 };
 
 struct go_line {
-	struct span file; /* empty if it is unknown */
+	struct str file; /* empty if it is unknown */
 	uint32_t line;
 };
 

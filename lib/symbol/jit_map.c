@@ -29,11 +29,11 @@ static bool is_alive(const struct symbol_search *search, const struct path_parts
 	struct buffer maps = load(search_is_other_host(search) ? NULL : search_path(search, "/proc/{pid}/maps", parts));
 	bool has_code = false;
 
-	for (struct span rest = buffer_span(&maps); rest.len && !has_code;) {
-		struct span line = span_split(&rest, '\n'), range = span_word(&line), modes = span_word(&line);
+	for (struct str rest = buffer_str(&maps); rest.len && !has_code;) {
+		struct str line = str_split(&rest, '\n'), range = str_word(&line), modes = str_word(&line);
 		struct extent mapped;
 
-		has_code = parse_hex(span_split(&range, '-'), &mapped.start) && parse_hex(range, &mapped.end) &&
+		has_code = parse_hex(str_split(&range, '-'), &mapped.start) && parse_hex(range, &mapped.end) &&
 			   extent_holds(mapped, address) && memchr(modes.data, 'x', modes.len);
 	}
 	free(maps.data);
@@ -46,11 +46,11 @@ static int64_t own_pid(char *status_path)
 	struct buffer status = load(status_path);
 	int64_t pid = 0;
 
-	for (struct span rest = buffer_span(&status); rest.len;) {
-		struct span line = span_split(&rest, '\n');
+	for (struct str rest = buffer_str(&status); rest.len;) {
+		struct str line = str_split(&rest, '\n');
 
-		if (span_is(span_word(&line), "NSpid:"))
-			while (line.len && parse_signed(span_word(&line), &pid))
+		if (str_is(str_word(&line), "NSpid:"))
+			while (line.len && parse_signed(str_word(&line), &pid))
 				continue;
 	}
 	free(status.data);
@@ -66,7 +66,7 @@ void jit_map_locate(struct jit_map *map, const struct symbol_search *search, int
 	if (!own && is_alive(search, &parts, address))
 		own = own_pid(search_path(search, "/proc/{pid}/status", &parts));
 	if (own > 0) {
-		parts.link = span_between(name, PUT_LITERAL(put_signed(PUT_LITERAL(name, "perf-"), own), ".map"));
+		parts.link = str_between(name, PUT_LITERAL(put_signed(PUT_LITERAL(name, "perf-"), own), ".map"));
 		watched_file_add_path(&map->file, search_path(search, "{root}" PROCESS_ROOT "/tmp/{link}", &parts));
 	}
 	watched_file_add_path(&map->file, search_path(search, "{symfs}" PROCESS_ROOT "/tmp/perf-{pid}.map", &parts));
@@ -77,23 +77,23 @@ void jit_map_locate(struct jit_map *map, const struct symbol_search *search, int
 }
 
 /* A line is START SIZE NAME, the numbers in hex. Code that is compiled later takes the place of what was there. */
-static void take_line(struct jit_map *map, struct span line, bool was_cut)
+static void take_line(struct jit_map *map, struct str line, bool was_cut)
 {
-	struct span start_text = span_word(&line), size_text = span_word(&line);
+	struct str start_text = str_word(&line), size_text = str_word(&line);
 	uint64_t start, size;
 
 	if (!parse_hex(start_text, &start) || !parse_hex(size_text, &size)) {
 		if (start_text.len && !was_cut)
 			map->problem = "has lines that are not START SIZE NAME, which are left out";
 	} else if (line.len || !was_cut) {
-		symtab_add(&map->symbols, extent_of(start, size), span_trim(line))->tag = was_cut;
+		symtab_add(&map->symbols, extent_of(start, size), str_trim(line))->tag = was_cut;
 	}
 }
 
 static void read_lines(struct jit_map *map, struct input *in)
 {
 	struct text_file file = { .in = in };
-	struct span line;
+	struct str line;
 
 	while (text_file_line(&file, &line)) {
 		if (map->symbols.names.len > SYMBOL_FILE_LIMIT) {
@@ -113,7 +113,7 @@ static uint64_t fingerprint_of(int fd, uint64_t end)
 	size_t size = size_min(end, FINGERPRINT_SIZE), len = file_read_at(fd, 0, bytes, size);
 
 	len += file_read_at(fd, end - size, bytes + len, size);
-	return hash_bytes((struct span){ bytes, len });
+	return hash_bytes((struct str){ bytes, len });
 }
 
 bool jit_map_update(struct jit_map *map, const struct symbol_search *search)
@@ -154,11 +154,11 @@ size_t jit_map_list(const struct symbol_search *search, int64_t *pids, size_t mo
 	size_t count = 0;
 
 	for (const struct dirent *entry; directory && count <= most && (entry = readdir(directory));) {
-		struct span name = span_of(entry->d_name);
+		struct str name = str_of(entry->d_name);
 		int64_t pid;
 
-		if (span_is(span_split(&name, '-'), "perf") && parse_signed(span_split(&name, '.'), &pid) &&
-		    span_is(name, "map") && count++ < most)
+		if (str_is(str_split(&name, '-'), "perf") && parse_signed(str_split(&name, '.'), &pid) &&
+		    str_is(name, "map") && count++ < most)
 			pids[count - 1] = pid;
 	}
 	if (directory)

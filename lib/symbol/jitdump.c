@@ -29,13 +29,13 @@ struct page_history {
 	ARRAY(struct page_event) events;
 };
 
-bool is_jitdump_path(struct span path)
+bool is_jitdump_path(struct str path)
 {
-	struct span name = path;
+	struct str name = path;
 
 	while (path.len)
-		name = span_split(&path, '/');
-	return span_starts(name, "jit-") && span_split(&name, '.').len && span_is(name, "dump");
+		name = str_split(&path, '/');
+	return str_starts(name, "jit-") && str_split(&name, '.').len && str_is(name, "dump");
 }
 
 static void add_event(struct jitdump *dump, uint64_t page, struct page_event event)
@@ -102,7 +102,7 @@ static const struct jitdump_code *previous_code(const struct jitdump *dump, cons
 
 static struct symbol_match symbol_of(const struct jitdump *dump, const struct jitdump_code *code)
 {
-	return (struct symbol_match){ .name = { buffer_span(&dump->names).data + code->name, code->name_len },
+	return (struct symbol_match){ .name = { buffer_str(&dump->names).data + code->name, code->name_len },
 				      .extent = code->extent };
 }
 
@@ -120,7 +120,7 @@ static void find_only_code(const struct jitdump *dump, const struct page_history
 			/* Even under one name, it may be other code. */
 			if (code->records.load != match->records.load)
 				match->records = (struct jitdump_records){ 0 };
-			if (span_equal(symbol_of(dump, code).name, match->symbol.name))
+			if (str_equal(symbol_of(dump, code).name, match->symbol.name))
 				continue;
 			match->symbol.name.len = 0;
 			match->is_ambiguous = true;
@@ -132,7 +132,7 @@ static void find_only_code(const struct jitdump *dump, const struct page_history
 struct jitdump_match jitdump_find(const struct jitdump *dump, uint64_t address, uint64_t time)
 {
 	const struct page_history *history = table_get(&dump->pages, address >> PAGE_BITS);
-	struct jitdump_match match = { .symbol.name = span_of(""), .times = { 0, UINT64_MAX } };
+	struct jitdump_match match = { .symbol.name = str_of(""), .times = { 0, UINT64_MAX } };
 	const struct jitdump_code *code;
 	size_t count;
 
@@ -158,7 +158,7 @@ static void read_load(struct jitdump *dump, struct cursor *body, uint64_t time)
 {
 	uint64_t address = cursor_u64(body), size = cursor_u64(body);
 	struct jitdump_code code = { extent_of(address, size), (uint32_t)dump->names.len, 0, dump->pending };
-	struct span name;
+	struct str name;
 
 	code.records.load = dump->read_to;
 	dump->pending = (struct jitdump_records){ 0 };

@@ -42,7 +42,7 @@ struct jitdump_match {
 };
 
 /* Whether a mapped file's name is that of a jitdump. */
-bool is_jitdump_path(struct span path);
+bool is_jitdump_path(struct str path);
 /* Reads the whole records that have been added to a seekable input, or all again if it is another file by now. */
 void jitdump_read(struct jitdump *dump, struct input *in);
 /* The code that was at an address at a time, in nanoseconds of CLOCK_MONOTONIC. */

@@ -67,7 +67,7 @@ bool jitdump_read_line(const struct jitdump *dump, const char *path, struct jitd
 {
 	uint64_t start, best = 0,
 			bias = load32(dump->header + PADDING_OFFSET, dump->big) == V8_PADDING ? V8_LINE_BIAS : 0;
-	struct span file = span_of("");
+	struct str file = str_of("");
 	struct cursor lines;
 
 	function->line = 0;
@@ -79,14 +79,14 @@ bool jitdump_read_line(const struct jitdump *dump, const char *path, struct jitd
 	for (uint64_t count = cursor_u64(&lines); count && !lines.failed; count--) {
 		uint64_t from = cursor_u64(&lines) - bias - start;
 		uint32_t line = cursor_u32(&lines);
-		struct span name;
+		struct str name;
 
 		cursor_u32(&lines); /* the discriminator */
 		name = cursor_string(&lines);
 		/* Some versions of V8 write names that are garbage, after which nothing is in its place. */
 		if (lines.failed || from > function->code.len)
 			return false;
-		file = span_is(name, SAME_FILE) ? file : name;
+		file = str_is(name, SAME_FILE) ? file : name;
 		if (from <= offset && from >= best) {
 			best = from;
 			function->file = file;

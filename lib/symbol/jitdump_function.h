@@ -7,9 +7,9 @@
 /* All zeros is none. Each read replaces what the last one gave. */
 struct jitdump_function {
 	struct buffer load, other; /* the bytes of two records */
-	struct span code;
-	struct span eh_frame; /* laid out as if it followed the code, at the next multiple of 8; may be empty */
-	struct span file;
+	struct str code;
+	struct str eh_frame; /* laid out as if it followed the code, at the next multiple of 8; may be empty */
+	struct str file;
 	uint32_t line;
 };
 

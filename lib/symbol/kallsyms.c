@@ -4,7 +4,7 @@
 #include "base/simd.h"
 
 /* The length of the name that the text starts with. A kernel has 100,000 of them, so this goes 16 bytes at a time. */
-static size_t name_length(struct span text)
+static size_t name_length(struct str text)
 {
 	size_t len = 0, plain = 16;
 
@@ -15,26 +15,26 @@ static size_t name_length(struct span text)
 	return len;
 }
 
-bool kallsyms_parse_line(struct span line, struct kallsym *symbol)
+bool kallsyms_parse_line(struct str line, struct kallsym *symbol)
 {
-	struct span type, module;
+	struct str type, module;
 
 	if (line.len > 19 && line.data[16] == ' ' && !is_blank(line.data[17]) && line.data[18] == ' ' &&
 	    simd_unhex(line.data, &symbol->address)) {
 		symbol->address = __builtin_bswap64(symbol->address);
-		type = (struct span){ line.data + 17, 1 };
-		line = span_from(line, 19);
-	} else if (!parse_hex(span_word(&line), &symbol->address) || (type = span_word(&line)).len != 1) {
+		type = (struct str){ line.data + 17, 1 };
+		line = str_from(line, 19);
+	} else if (!parse_hex(str_word(&line), &symbol->address) || (type = str_word(&line)).len != 1) {
 		return false;
 	}
 	symbol->type = type.data[0];
-	line = span_trim(line);
-	symbol->name = (struct span){ line.data, name_length(line) };
-	line = span_from(line, symbol->name.len);
-	module = span_word(&line);
+	line = str_trim(line);
+	symbol->name = (struct str){ line.data, name_length(line) };
+	line = str_from(line, symbol->name.len);
+	module = str_word(&line);
 	if (module.len >= 2 && module.data[0] == '[' && module.data[module.len - 1] == ']')
-		symbol->module = (struct span){ module.data + 1, module.len - 2 };
+		symbol->module = (struct str){ module.data + 1, module.len - 2 };
 	else
-		symbol->module = (struct span){ "", 0 };
+		symbol->module = (struct str){ "", 0 };
 	return symbol->name.len;
 }

@@ -7,11 +7,11 @@
 struct kallsym {
 	uint64_t address;
 	char type;
-	struct span name;
-	struct span module; /* without the brackets; empty for the kernel itself */
+	struct str name;
+	struct str module; /* without the brackets; empty for the kernel itself */
 };
 
-/* False if the line is not a symbol. The spans point into it. */
-bool kallsyms_parse_line(struct span line, struct kallsym *symbol);
+/* False if the line is not a symbol. The strings point into it. */
+bool kallsyms_parse_line(struct str line, struct kallsym *symbol);
 
 #endif

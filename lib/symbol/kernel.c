@@ -40,12 +40,12 @@ static const char *const entry_stubs[] = {
 bool kernel_is_entry_stub(struct symbol_match symbol)
 {
 	for (size_t i = 0; i < COUNT_OF(entry_stubs) && symbol.name.len; i++)
-		if (*entry_stubs[i] == *symbol.name.data && span_starts(symbol.name, entry_stubs[i]))
+		if (*entry_stubs[i] == *symbol.name.data && str_starts(symbol.name, entry_stubs[i]))
 			return true;
 	return symbol.tag == TAG_ENTRY_STUB;
 }
 
-static struct symtab *table_of(struct kernel_symbols *kernel, struct span name)
+static struct symtab *table_of(struct kernel_symbols *kernel, struct str name)
 {
 	struct interned *entry;
 
@@ -65,20 +65,20 @@ static void add_symbol(struct kernel_symbols *kernel, const struct kallsym *from
 {
 	struct symtab *table = table_of(kernel, from->module);
 	/* Data only shows where code ends, as do these two. */
-	bool is_code = ((from->type | ' ') == 't' || (from->type | ' ') == 'w') && !span_is(from->name, "_etext") &&
-		       !span_is(from->name, "_einittext");
+	bool is_code = ((from->type | ' ') == 't' || (from->type | ' ') == 'w') && !str_is(from->name, "_etext") &&
+		       !str_is(from->name, "_einittext");
 	const struct symbol *last = table->symbols.count ? &table->symbols.items[table->symbols.count - 1] : NULL;
 	bool is_alias_of_stub = last && last->extent.start == from->address &&
-				kernel_is_entry_stub((struct symbol_match){ .name = span_of(symtab_name(table, last)),
+				kernel_is_entry_stub((struct symbol_match){ .name = str_of(symtab_name(table, last)),
 									    .tag = last->tag });
 
 	kernel->line_count++;
-	if (!is_code && !from->module.len && (span_is(from->name, "_etext") || span_is(from->name, "_edata")))
-		*(span_is(from->name, "_etext") ? &kernel->text_end : &kernel->data_end) = from->address;
+	if (!is_code && !from->module.len && (str_is(from->name, "_etext") || str_is(from->name, "_edata")))
+		*(str_is(from->name, "_etext") ? &kernel->text_end : &kernel->data_end) = from->address;
 	table->aliases = ALIAS_LAST;
 	/* Without privilege every address reads as 0. Names with $ are the assembler's marks. */
-	if (from->address && !span_starts(from->name, "$") && table->names.len <= SYMBOL_FILE_LIMIT)
-		symtab_add(table, extent_of(from->address, 0), is_code ? from->name : span_of(""))->tag =
+	if (from->address && !str_starts(from->name, "$") && table->names.len <= SYMBOL_FILE_LIMIT)
+		symtab_add(table, extent_of(from->address, 0), is_code ? from->name : str_of(""))->tag =
 			is_alias_of_stub ? TAG_ENTRY_STUB : 0;
 }
 
@@ -99,7 +99,7 @@ void kernel_note_symbol(struct kernel_symbols *kernel, const struct symbol_searc
 	if (search->kallsyms || kernel->source != KALLSYMS_FROM_RECORDING)
 		return;
 	add_symbol(kernel, from);
-	if (!kernel->is_usable && (kernel->core.symbols.count == 1 || span_equal(from->name, search->kernel.reference)))
+	if (!kernel->is_usable && (kernel->core.symbols.count == 1 || str_equal(from->name, search->kernel.reference)))
 		kernel->is_checked = false;
 }
 
@@ -108,14 +108,14 @@ static bool read_symbols(struct kernel_symbols *kernel, const struct symbol_sear
 {
 	bool has_end = false;
 	struct kallsym symbol;
-	struct span line;
+	struct str line;
 
 	kernel->is_utf16 = !text_file_start(in);
 	for (struct text_file file = { .in = in }; !kernel->is_utf16 && text_file_line(&file, &line);) {
 		if (!kallsyms_parse_line(line, &symbol))
 			continue;
 		add_symbol(kernel, &symbol);
-		has_end |= symbol.address == search->kernel.map.end && span_starts(symbol.name, "_e");
+		has_end |= symbol.address == search->kernel.map.end && str_starts(symbol.name, "_e");
 	}
 	return has_end;
 }
@@ -162,7 +162,7 @@ static const char *relocate(struct kernel_symbols *kernel, const struct recorded
 	for (size_t i = 0; i < core->symbols.count; i++) {
 		const char *name = symtab_name(core, &core->symbols.items[i]);
 
-		if (span_is(recorded->reference, name)) {
+		if (str_is(recorded->reference, name)) {
 			kernel->shift = recorded->reference_address - core->symbols.items[i].extent.start;
 			if (kernel->shift % KERNEL_PAGE)
 				return "the kallsyms is of another kernel";
@@ -265,7 +265,7 @@ struct symbol_match kernel_find(struct kernel_symbols *kernel, uint64_t address)
 	struct symbol_match match = symtab_find(&kernel->core, address - kernel->shift);
 
 	if (match.extent.end == UINT64_MAX && !is_near(match, address - kernel->shift))
-		match.name = span_of("");
+		match.name = str_of("");
 	return symbol_moved(match, kernel->shift);
 }
 
@@ -285,9 +285,9 @@ static void prefer_live(struct kernel_symbols *kernel, const struct symbol_searc
 	}
 }
 
-static bool is_other_build(struct span name, const struct build_id *id)
+static bool is_other_build(struct str name, const struct build_id *id)
 {
-	char *path = mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", SPAN_ARGS(name));
+	char *path = mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", STR_ARGS(name));
 	struct build_id loaded = build_id_in_sysfs(path);
 
 	free(path);
@@ -305,7 +305,7 @@ static uint64_t first_function(const struct symtab *table)
 	return first;
 }
 
-const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
+const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct str name,
 			       const struct build_id *id, struct extent mapped, struct module_symbols *found)
 {
 	struct symtab *table;
@@ -333,7 +333,7 @@ const struct kernel_module *kernel_find_late_module(struct kernel_symbols *kerne
 						    uint64_t address, struct symbol_match *match)
 {
 	struct kernel_module *nearest = NULL;
-	struct symbol_match best = { .name = span_of("") };
+	struct symbol_match best = { .name = str_of("") };
 
 	prefer_live(kernel, search);
 	if (kernel->shift || kernel->source == KALLSYMS_FROM_CACHE_ALONE)
@@ -347,7 +347,7 @@ const struct kernel_module *kernel_find_late_module(struct kernel_symbols *kerne
 		}
 	}
 	/* BPF programs and trampolines come and go, and their KSYMBOL records tell when. */
-	if (!nearest || !best.name.len || span_is(nearest->name, "bpf") || span_starts(nearest->name, "__builtin__"))
+	if (!nearest || !best.name.len || str_is(nearest->name, "bpf") || str_starts(nearest->name, "__builtin__"))
 		return NULL;
 	/* Past a module's last function may have lain another module, since unloaded. */
 	if (!is_near(best, address) &&

@@ -11,7 +11,7 @@
 #define KERNEL_PAGE 4096 /* the smallest there is; kernels and modules move by whole ones */
 
 struct kernel_module {
-	struct span name; /* without brackets */
+	struct str name; /* without brackets */
 	struct symtab symbols;
 };
 
@@ -57,7 +57,7 @@ struct module_symbols {
 };
 
 /* For a module that has a map. Returns NULL, or why it has no symbols. */
-const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct span name,
+const char *kernel_find_module(struct kernel_symbols *kernel, const struct symbol_search *search, struct str name,
 			       const struct build_id *id, struct extent mapped, struct module_symbols *found);
 /* For code outside the maps: the module that has a function there, if the kallsyms may be of the recorded boot. */
 const struct kernel_module *kernel_find_late_module(struct kernel_symbols *kernel, const struct symbol_search *search,

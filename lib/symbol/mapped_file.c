@@ -109,7 +109,7 @@ static bool try_place(const struct symbol_search *search, const struct mapped_fi
 {
 	char *range = mem_printf("%" PRIx64 "-%" PRIx64, wanted->extent.start, wanted->extent.end);
 	struct path_parts parts = {
-		.path = wanted->path, .link = span_of(range), .id = &wanted->identity.id, .pid = wanted->pid
+		.path = wanted->path, .link = str_of(range), .id = &wanted->identity.id, .pid = wanted->pid
 	};
 	char *path = search_path(search, place->pattern, &parts);
 	bool is_recorded_path = place->evidence == SAME_INODE_OR_HOST;
@@ -237,7 +237,7 @@ uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const stru
 	uint64_t time = 0, by_input;
 
 	if (search->symfs || wanted->identity.id.len || !wanted->identity.inode ||
-	    is_injected_jit_file(span_of(wanted->path)) || search_is_other_host(search) || stat(wanted->path, &status))
+	    is_injected_jit_file(str_of(wanted->path)) || search_is_other_host(search) || stat(wanted->path, &status))
 		return 0;
 	/* Another file at the path does no harm, unless it is the one whose build id perf has read. */
 	if (!has_inode(&status, &wanted->identity) && (!used || has_inode(used, &wanted->identity)))

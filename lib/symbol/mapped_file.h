@@ -43,9 +43,9 @@ uint64_t mapped_file_rewritten_at(const struct symbol_search *search, const stru
 bool mapped_file_has_own_root(const struct symbol_search *search, int64_t pid);
 
 /* `perf inject --jit` makes such a file for each function. */
-static inline bool is_injected_jit_file(struct span path)
+static inline bool is_injected_jit_file(struct str path)
 {
-	return span_starts(base_name(path), "jitted-");
+	return str_starts(base_name(path), "jitted-");
 }
 
 #endif

@@ -20,7 +20,7 @@ struct stem {
 
 static uint64_t add_to_hash(uint64_t hash, const char *text, size_t len)
 {
-	return hash * GOLDEN_RATIO + hash_bytes((struct span){ text, len });
+	return hash * GOLDEN_RATIO + hash_bytes((struct str){ text, len });
 }
 
 /* Of a C++ name, the identifiers that it begins with. An L before one marks it as static. */
@@ -81,29 +81,29 @@ static struct stem_index *index_of(struct symtab *table)
 }
 
 /* Empty if it is unknown, as after link-time optimization, which mixes the files. */
-static struct span source_file_of(const struct symtab *table, const struct symbol *symbol)
+static struct str source_file_of(const struct symtab *table, const struct symbol *symbol)
 {
 	const char *name = symbol->tag && symbol->tag != UNKNOWN_SOURCE_FILE && symbol->tag <= table->source_files.count
 				   ? table->names.data + table->source_files.items[symbol->tag - 1]
 				   : "";
 
-	return span_of(*name == '<' ? "" : name);
+	return str_of(*name == '<' ? "" : name);
 }
 
 /* The number by which link-time optimization tells a static function from its namesakes; or empty. */
-static struct span lto_suffix_of(const char *name)
+static struct str lto_suffix_of(const char *name)
 {
 	const char *gcc = strstr(name, ".lto_priv."), *clang = strstr(name, ".llvm.");
 	const char *number = gcc ? gcc + strlen(".lto_priv.") : clang ? clang + strlen(".llvm.") : "";
 
-	return (struct span){ number, strcspn(number, ".") };
+	return (struct str){ number, strcspn(number, ".") };
 }
 
 static bool are_one_function(const struct symtab *table, const struct symbol *a, const struct symbol *b)
 {
 	const char *name = symtab_name(table, a), *other = symtab_name(table, b);
 
-	return a == b || (strcmp(name, other) && span_equal(lto_suffix_of(name), lto_suffix_of(other)) &&
+	return a == b || (strcmp(name, other) && str_equal(lto_suffix_of(name), lto_suffix_of(other)) &&
 			  (a->tag == b->tag ||
 			   (a->tag && b->tag && !source_file_of(table, a).len && !source_file_of(table, b).len)));
 }
@@ -121,7 +121,7 @@ static const struct symbol *next_peer(const struct symtab *table, uint64_t stem,
 	return NULL;
 }
 
-struct span symtab_defined_at(struct symtab *table, struct symbol_match symbol, char *room)
+struct str symtab_defined_at(struct symtab *table, struct symbol_match symbol, char *room)
 {
 	bool is_elf = table->aliases == ALIAS_NEWEST, has_namesake = false, file_tells = true, has_twin = false;
 	const struct symbol *own = symtab_symbol(table, symbol.extent.start), *peer;
@@ -130,7 +130,7 @@ struct span symtab_defined_at(struct symtab *table, struct symbol_match symbol, 
 	size_t steps = 0;
 
 	if (!own || !stem.may_be_local || (is_elf && !own->tag && !lto_suffix_of(symtab_name(table, own)).len))
-		return span_of("");
+		return str_of("");
 	for (uint32_t next = *bucket_of(index_of(table), symtab_name(table, own));
 	     (peer = next_peer(table, stem.hash, &next, &steps));) {
 		if (are_one_function(table, own, peer)) {
@@ -138,11 +138,11 @@ struct span symtab_defined_at(struct symtab *table, struct symbol_match symbol, 
 			continue;
 		}
 		has_namesake = true;
-		file_tells &= !span_equal(source_file_of(table, own), source_file_of(table, peer));
+		file_tells &= !str_equal(source_file_of(table, own), source_file_of(table, peer));
 		has_twin |= own->tag == peer->tag && !strcmp(symtab_name(table, own), symtab_name(table, peer));
 	}
 	if (!has_namesake || (file_tells && source_file_of(table, own).len))
-		return has_namesake ? source_file_of(table, own) : span_of("");
+		return has_namesake ? source_file_of(table, own) : str_of("");
 	/* Without FILE symbols, nothing says whose clones the others are. */
-	return span_between(room, put_hex(room, has_twin ? symbol.extent.start : address));
+	return str_between(room, put_hex(room, has_twin ? symbol.extent.start : address));
 }

@@ -10,6 +10,6 @@
  * What tells the symbol from its namesakes: its source file, or else an address, written in `room` of PUT_MAX bytes.
  * Empty if it has none, or is the global one. Overloads and clones of one function get the same answer.
  */
-struct span symtab_defined_at(struct symtab *table, struct symbol_match symbol, char *room);
+struct str symtab_defined_at(struct symtab *table, struct symbol_match symbol, char *room);
 
 #endif

@@ -29,7 +29,7 @@ static struct interned *entry_for(struct object_files *files, const struct found
 		memset(key + 1, 0, sizeof key - sizeof *key);
 		memcpy(key + 1, found->elf.id.bytes, BUILD_ID_MAX);
 	}
-	return intern_add(&files->by_contents, (struct span){ (const char *)key, sizeof key });
+	return intern_add(&files->by_contents, (struct str){ (const char *)key, sizeof key });
 }
 
 struct object_file *object_files_add(struct object_files *files, const struct symbol_search *search,
@@ -134,10 +134,9 @@ static struct elf *elf_with_dwarf(struct object_file *file)
 }
 
 /* rustc merges functions by itself, in any program, and leaves no trace of it in the line tables. */
-static bool is_rust(struct span name)
+static bool is_rust(struct str name)
 {
-	return span_starts(name, "_R") ||
-	       (span_starts(name, "_ZN") && memmem(name.data, name.len, "17h", strlen("17h")));
+	return str_starts(name, "_R") || (str_starts(name, "_ZN") && memmem(name.data, name.len, "17h", strlen("17h")));
 }
 
 bool object_file_is_folded(struct object_file *file, struct symbol_match symbol)

@@ -65,7 +65,7 @@ static bool read_relocations(struct plt *plt, const char *with_addends, const ch
 	return true;
 }
 
-static struct span target_of(const struct plt *plt, const struct elf_relocation *relocation, struct symtab *table)
+static struct str target_of(const struct plt *plt, const struct elf_relocation *relocation, struct symtab *table)
 {
 	struct cursor symbols = plt->symbols, names = plt->names;
 
@@ -73,24 +73,24 @@ static struct span target_of(const struct plt *plt, const struct elf_relocation 
 	if (!relocation->symbol) {
 		struct symbol_match match = symtab_find(table, relocation->addend);
 
-		return relocation->addend && match.extent.start == relocation->addend ? match.name : span_of("");
+		return relocation->addend && match.extent.start == relocation->addend ? match.name : str_of("");
 	}
 	cursor_skip(&symbols, relocation->symbol * elf_symbol_size(plt->elf));
 	cursor_skip(&names, elf_next_symbol(plt->elf, &symbols).name);
-	return span_to_nul(names.pos, symbols.failed ? 0 : size_min(names.left, NAME_MAX_LEN));
+	return str_to_nul(names.pos, symbols.failed ? 0 : size_min(names.left, NAME_MAX_LEN));
 }
 
 static void add_entry(struct plt *plt, struct extent extent, const struct elf_relocation *relocation,
 		      struct symtab *table)
 {
-	struct span target = target_of(plt, relocation, table);
+	struct str target = target_of(plt, relocation, table);
 
 	if (!target.len || table->names.len > 3 * SYMBOL_FILE_LIMIT)
 		return;
 	plt->name.len = 0;
 	buffer_add(&plt->name, target.data, target.len);
 	buffer_add(&plt->name, "@plt", strlen("@plt"));
-	symtab_add(table, extent, buffer_span(&plt->name));
+	symtab_add(table, extent, buffer_str(&plt->name));
 }
 
 static bool try_layout(struct plt *plt, const struct plt_layout *layout, struct symtab *table)
@@ -122,14 +122,14 @@ static bool try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 
 static bool skip_prefix(struct cursor *code, const char *prefix, size_t len)
 {
-	return span_starts((struct span){ (const char *)code->pos, code->left }, prefix) && cursor_skip(code, len);
+	return str_starts((struct str){ (const char *)code->pos, code->left }, prefix) && cursor_skip(code, len);
 }
 
 /* The slot that an entry's indirect jump reads, or 0. In 32-bit code, %ebx holds `got`. */
 static uint64_t x86_slot_of(const struct elf *elf, struct cursor code, uint64_t address, uint64_t got)
 {
 	const uint8_t *start = code.pos;
-	struct span opcode;
+	struct str opcode;
 	uint64_t operand;
 
 	skip_prefix(&code, X86_ENDBR, 4);
@@ -139,8 +139,8 @@ static uint64_t x86_slot_of(const struct elf *elf, struct cursor code, uint64_t 
 	opcode = cursor_bytes(&code, 2);
 	operand = (uint64_t)(int32_t)cursor_u32(&code);
 	if (elf->machine == ELF_X86_64)
-		return span_is(opcode, "\xff\x25") ? address + (size_t)(code.pos - start) + operand : 0;
-	return (uint32_t)(span_is(opcode, "\xff\x25") ? operand : span_is(opcode, "\xff\xa3") ? got + operand : 0);
+		return str_is(opcode, "\xff\x25") ? address + (size_t)(code.pos - start) + operand : 0;
+	return (uint32_t)(str_is(opcode, "\xff\x25") ? operand : str_is(opcode, "\xff\xa3") ? got + operand : 0);
 }
 
 /* An entry without ENDBR has `plain_size` bytes. */

@@ -14,7 +14,7 @@ bool search_is_other_host(const struct symbol_search *search)
 	struct utsname here;
 
 	uname(&here);
-	return search->hostname.len && !span_is(search->hostname, here.nodename);
+	return search->hostname.len && !str_is(search->hostname, here.nodename);
 }
 
 /* Whether the running kernel begins and ends exactly where the recorded map does. */
@@ -24,7 +24,7 @@ static const char *doubt_by_map(const struct symbol_search *search)
 	bool has_start = false, has_end = false, has_addresses = false;
 	int fd = file_open_regular(KALLSYMS_PATH, NULL);
 	struct kallsym symbol;
-	struct span line;
+	struct str line;
 	struct input in;
 
 	if (fd < 0)
@@ -33,10 +33,10 @@ static const char *doubt_by_map(const struct symbol_search *search)
 	in.owns_fd = in.hides_progress = true;
 	while (!has_end && input_line(&in, &line) && kallsyms_parse_line(line, &symbol)) {
 		has_addresses = symbol.address;
-		if (span_equal(symbol.name, kernel->reference) &&
+		if (str_equal(symbol.name, kernel->reference) &&
 		    !(has_start = symbol.address == kernel->reference_address))
 			break;
-		has_end = symbol.address == kernel->map.end && span_starts(symbol.name, "_e");
+		has_end = symbol.address == kernel->map.end && str_starts(symbol.name, "_e");
 	}
 	input_close(&in);
 	if (!has_addresses)
@@ -59,7 +59,7 @@ const char *search_kernel_doubt(const struct symbol_search *search)
 	if (!search->hostname.len && !search->release.len && search->kernel.reference_address)
 		return doubt_by_map(search);
 	uname(&here);
-	return span_is(search->hostname, here.nodename) && span_is(search->release, here.release) ? NULL : NOT_RUNNING;
+	return str_is(search->hostname, here.nodename) && str_is(search->release, here.release) ? NULL : NOT_RUNNING;
 }
 
 static char *below_variable(const char *variable, const char *rest)
@@ -117,16 +117,16 @@ static char *unpacked_archive(const char *symfs)
 	return mem_printf(is_at_top ? "%s" : "%s/.debug", symfs);
 }
 
-static char *id_part(struct span name, const char *symfs, const struct path_parts *parts)
+static char *id_part(struct str name, const char *symfs, const struct path_parts *parts)
 {
 	struct build_id_text text = build_id_text(parts->id);
 	char *cache, *part;
 
-	if (span_is(name, "id"))
+	if (str_is(name, "id"))
 		return mem_printf("%.2s/%s", text.hex, text.hex + 2);
-	if (span_is(name, "cache"))
+	if (str_is(name, "cache"))
 		return directory_in(perf_cache(), parts);
-	if (span_is(name, "archive"))
+	if (str_is(name, "archive"))
 		return symfs ? directory_in(unpacked_archive(symfs), parts) : NULL;
 	cache = debuginfod_cache();
 	part = cache ? mem_printf("%s/%s", cache, text.hex) : NULL;
@@ -135,7 +135,7 @@ static char *id_part(struct span name, const char *symfs, const struct path_part
 }
 
 /* To be freed. NULL if it is unknown. */
-static char *part_named(const struct symbol_search *search, struct span name, const struct path_parts *parts)
+static char *part_named(const struct symbol_search *search, struct str name, const struct path_parts *parts)
 {
 	const char *symfs = search->symfs && search->symfs[strspn(search->symfs, "/")] ? search->symfs : NULL;
 	const struct {
@@ -149,14 +149,14 @@ static char *part_named(const struct symbol_search *search, struct span name, co
 		      { "comp_dir", parts->comp_dir } };
 
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
-		if (span_is(name, texts[i].name))
+		if (str_is(name, texts[i].name))
 			return texts[i].text ? mem_printf("%s", texts[i].text) : NULL;
-	if (span_is(name, "link") || span_is(name, "release")) {
-		struct span text = span_is(name, "link") ? parts->link : search->release;
+	if (str_is(name, "link") || str_is(name, "release")) {
+		struct str text = str_is(name, "link") ? parts->link : search->release;
 
 		return text.len ? mem_printf("%.*s", (int)size_min(text.len, PATH_MAX), text.data) : NULL;
 	}
-	if (span_is(name, "pid"))
+	if (str_is(name, "pid"))
 		return parts->pid > 0 ? mem_printf("%" PRId64, parts->pid) : NULL;
 	return parts->id && parts->id->len ? id_part(name, symfs, parts) : NULL;
 }
@@ -165,9 +165,9 @@ char *search_path(const struct symbol_search *search, const char *pattern, const
 {
 	struct buffer path = { 0 };
 
-	for (struct span rest = span_of(pattern); rest.len;) {
-		struct span literal = span_split(&rest, '{'), piece = span_split(&rest, '}');
-		struct span name = span_split(&piece, ':');
+	for (struct str rest = str_of(pattern); rest.len;) {
+		struct str literal = str_split(&rest, '{'), piece = str_split(&rest, '}');
+		struct str name = str_split(&piece, ':');
 		char *part = name.len ? part_named(search, name, parts) : mem_zeroed(1, 1), *slash;
 
 		if (!part) {
@@ -176,9 +176,9 @@ char *search_path(const struct symbol_search *search, const char *pattern, const
 		}
 		slash = strrchr(part, '/');
 		buffer_add(&path, literal.data, literal.len);
-		if (span_is(piece, "dir"))
+		if (str_is(piece, "dir"))
 			buffer_add(&path, slash ? part : ".", slash ? (size_t)(slash - part) : 1);
-		else if (span_is(piece, "base") && slash)
+		else if (str_is(piece, "base") && slash)
 			buffer_add(&path, slash + 1, strlen(slash + 1));
 		else
 			buffer_add(&path, part, strlen(part));

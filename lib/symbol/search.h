@@ -17,7 +17,7 @@ struct recorded_kernel {
 	bool is_mapped;
 	struct extent map;
 	bool ends_at_module;	    /* as in old recordings, so the map's end says nothing of the kernel */
-	struct span reference;	    /* the symbol that the map names, such as _text */
+	struct str reference;	    /* the symbol that the map names, such as _text */
 	uint64_t reference_address; /* where it was while recording; 0 if that was hidden */
 };
 
@@ -29,7 +29,7 @@ struct symbol_search {
 	struct timespec written; /* when the input file was last written; zeros for a pipe */
 	struct input *kallsyms;	 /* not yet read */
 	/* What the recording says of its machine. Empty if it does not. */
-	struct span hostname, release;
+	struct str hostname, release;
 	struct recorded_kernel kernel;
 	bool has_own_clock; /* its times are those of `clock`, and not of the scheduler */
 	int clock;
@@ -46,7 +46,7 @@ struct path_parts {
 	const char *root;     /* in place of --symfs */
 	const char *path;     /* as recorded */
 	const char *found;    /* where that file is here */
-	struct span link;     /* the name by which one file refers to another */
+	struct str link;      /* the name by which one file refers to another */
 	const char *comp_dir; /* where it was compiled */
 	const struct build_id *id;
 	int64_t pid;

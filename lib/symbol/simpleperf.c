@@ -12,7 +12,7 @@ void simpleperf_table_note(struct simpleperf_table *table, const struct record *
 	} else if (table->symbols.names.len < SYMBOL_FILE_LIMIT) {
 		symtab_add(&table->symbols,
 			   extent_of(record_number(r, SYMBOL_ADDR, 0), record_number(r, SYMBOL_LEN, 0)),
-			   record_span(r, SYMBOL_SYM));
+			   record_str(r, SYMBOL_SYM));
 	}
 }
 

@@ -13,16 +13,16 @@ struct symbol_run {
 };
 
 /* Half of an x86 kernel's symbols are the name of the next with this before it, so the two share their text. */
-static bool follows_its_padding(const struct buffer *names, struct span name)
+static bool follows_its_padding(const struct buffer *names, struct str name)
 {
 	size_t len = strlen(PADDING_PREFIX) + name.len + 1;
 	const char *last = names->len >= len ? names->data + names->len - len : NULL;
 
 	return last && !memcmp(last, PADDING_PREFIX, strlen(PADDING_PREFIX)) && !last[len - 1] &&
-	       span_equal((struct span){ last + strlen(PADDING_PREFIX), name.len }, name);
+	       str_equal((struct str){ last + strlen(PADDING_PREFIX), name.len }, name);
 }
 
-struct symbol *symtab_add(struct symtab *table, struct extent extent, struct span name)
+struct symbol *symtab_add(struct symtab *table, struct extent extent, struct str name)
 {
 	struct symbol *symbol = ARRAY_ADD(&table->symbols);
 
@@ -71,17 +71,17 @@ static void sort_by_start(struct symbol *symbols, size_t count)
 	free(copy);
 }
 
-static struct span undecorated(const char *name)
+static struct str undecorated(const char *name)
 {
 	name += strspn(name, "_");
 	name += strncmp(name, "GI_", strlen("GI_")) ? 0 : strlen("GI") + strspn(name + strlen("GI"), "_");
-	return (struct span){ name, strcspn(name, ".@") };
+	return (struct str){ name, strcspn(name, ".@") };
 }
 
 /* Compilers give one function several names: foo and __foo, foo.localalias, or two that differ in C1 and C2. */
 static bool are_related(const char *name, const char *other)
 {
-	struct span a = undecorated(name), b = undecorated(other);
+	struct str a = undecorated(name), b = undecorated(other);
 	size_t differences = 0;
 
 	if (a.len != b.len)
@@ -228,8 +228,8 @@ struct symbol_match symtab_find(struct symtab *table, uint64_t address)
 	const struct symbol *found = find(table, address, &end);
 
 	if (!found)
-		return (struct symbol_match){ .name = span_of("") };
-	return (struct symbol_match){ span_of(symtab_name(table, found)),
+		return (struct symbol_match){ .name = str_of("") };
+	return (struct symbol_match){ str_of(symtab_name(table, found)),
 				      { found->extent.start, has_sizes ? found->extent.end : end },
 				      found->tag,
 				      found->has_unrelated_alias };

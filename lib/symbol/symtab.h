@@ -39,14 +39,14 @@ struct symtab {
 };
 
 struct symbol_match {
-	struct span name; /* empty if there is none; it lasts until the next symbol is added */
+	struct str name; /* empty if there is none; it lasts until the next symbol is added */
 	struct extent extent;
 	uint16_t tag;
 	bool has_unrelated_alias;
 };
 
 /* Copies the name. The result is valid until the next symbol is added. */
-struct symbol *symtab_add(struct symtab *table, struct extent extent, struct span name);
+struct symbol *symtab_add(struct symtab *table, struct extent extent, struct str name);
 /* For an ELF file's symbols: keeps the best of each set of aliases, and gives each symbol an end. */
 void symtab_settle(struct symtab *table);
 /* The last symbol of a kallsyms ends at UINT64_MAX. */

@@ -8,7 +8,7 @@
 
 struct text_file {
 	struct input *in;
-	struct span rest; /* of a first line that holds all the others, since they end in bare carriage returns */
+	struct str rest; /* of a first line that holds all the others, since they end in bare carriage returns */
 };
 
 /* For an input of which nothing was consumed. False if it is in UTF-16. */
@@ -18,7 +18,7 @@ static inline bool text_file_start(struct input *in)
 	return !input_is_utf16(in);
 }
 
-static inline bool text_file_line(struct text_file *file, struct span *line)
+static inline bool text_file_line(struct text_file *file, struct str *line)
 {
 	if (!file->rest.len) {
 		bool is_first = !input_offset(file->in);
@@ -29,7 +29,7 @@ static inline bool text_file_line(struct text_file *file, struct span *line)
 			return true;
 		file->rest = *line;
 	}
-	*line = span_split(&file->rest, '\r');
+	*line = str_split(&file->rest, '\r');
 	return true;
 }
 

@@ -50,14 +50,14 @@ static size_t emit_bare(struct compiler *c, enum step_code code)
 	return emit(c, (struct step){ .code = (uint8_t)code, .a = ~0 });
 }
 
-static struct span note_text(struct compiler *c, struct span text)
+static struct str note_text(struct compiler *c, struct str text)
 {
 	for (size_t i = 0; i < text.len; i++)
 		c->has_odd_text |= text.data[i] < ' ' || text.data[i] > '~';
 	return text;
 }
 
-static void emit_literal(struct compiler *c, struct span text)
+static void emit_literal(struct compiler *c, struct str text)
 {
 	note_text(c, text);
 	for (size_t i = 0; i < text.len; i++) {
@@ -158,7 +158,7 @@ static void compile_names(struct compiler *c, const struct expr *call, enum step
 	struct name_table *table = arena_alloc(c->arena, sizeof *table + call->item_count * sizeof *table->entries);
 	struct step step = { .code = (uint8_t)code, .type = ctype_unsigned(size), .names = table };
 
-	table->hides_unnamed = span_is(call->text, "__print_if_named");
+	table->hides_unnamed = str_is(call->text, "__print_if_named");
 	if (code == STEP_FLAGS && node_item(call, 1)->kind == EXPR_STRING)
 		table->separator = arena_copy(c->arena, note_text(c, call->items[1]->text));
 	for (size_t i = code == STEP_FLAGS ? 2 : 1; i < call->item_count && spend(c); i++) {
@@ -250,18 +250,18 @@ static void compile_unknown_call(struct compiler *c, const struct expr *call)
 
 	c->has_gaps = true;
 	emit_literal(c, call->text);
-	emit_literal(c, span_of("("));
+	emit_literal(c, str_of("("));
 	for (size_t i = 0; i < call->item_count && spend(c); i++) {
 		const struct expr *item = call->items[i];
 		struct conversion how = { item->type.is_signed ? 'd' : 'u', 0, 8, NOT_GIVEN, NOT_GIVEN, "" };
 
 		if (!item->type.size || item->type.is_pointer)
 			continue;
-		emit_literal(c, span_of(separator));
+		emit_literal(c, str_of(separator));
 		compile_conversion(c, (struct step){ .conversion = &how }, item);
 		separator = ",";
 	}
-	emit_literal(c, span_of(")"));
+	emit_literal(c, str_of(")"));
 }
 
 static void compile_argument(struct compiler *c, struct step step, const struct expr *node)
@@ -304,13 +304,13 @@ static void end_memo(struct compiler *c, size_t recall)
 /* The items are a format string and its arguments. Names of a field's values are memorized with what adjoins them. */
 static void compile_format(struct compiler *c, const struct expr *group)
 {
-	struct span format = span_to_nul(group->items[0]->text.data, group->items[0]->text.len);
+	struct str format = str_to_nul(group->items[0]->text.data, group->items[0]->text.len);
 	size_t recall = NO_STEP;
 
 	for (size_t next = 1; spend(c);) {
 		struct conversion how;
 		struct step step = { .conversion = &how };
-		struct span literal = next_conversion(&format, c->scope.kernel->long_size, &how);
+		struct str literal = next_conversion(&format, c->scope.kernel->long_size, &how);
 		struct dependence on = { .field = NO_SOLE_FIELD };
 
 		if (how.letter == 's' && code_for(&how) == STEP_STRING)
@@ -329,7 +329,7 @@ static void compile_format(struct compiler *c, const struct expr *group)
 		if (how.precision == FROM_ARGUMENT)
 			step.c = compile_value(c, node_item(group, next++), 0);
 		if (how.letter == '%')
-			emit_literal(c, span_of("%"));
+			emit_literal(c, str_of("%"));
 		else
 			compile_argument(c, step, node_item(group, next++));
 	}
@@ -338,17 +338,17 @@ static void compile_format(struct compiler *c, const struct expr *group)
 static void compile_call(struct compiler *c, const struct expr *call)
 {
 	const struct helper *helper = helper_find(call->text);
-	bool is_wide = span_is(call->text, "__print_symbolic_u64") || span_is(call->text, "__print_flags_u64");
-	struct span name = { call->text.data, call->text.len - (is_wide ? strlen("_u64") : 0) };
+	bool is_wide = str_is(call->text, "__print_symbolic_u64") || str_is(call->text, "__print_flags_u64");
+	struct str name = { call->text.data, call->text.len - (is_wide ? strlen("_u64") : 0) };
 	unsigned size = is_wide ? 8 : c->scope.kernel->long_size;
 
 	if (helper)
 		compile_helper(c, call, helper);
-	else if (span_is(name, "__print_symbolic") || span_is(name, "__print_if_named"))
+	else if (str_is(name, "__print_symbolic") || str_is(name, "__print_if_named"))
 		compile_names(c, call, STEP_SYMBOLIC, size);
-	else if (span_is(name, "__print_flags"))
+	else if (str_is(name, "__print_flags"))
 		compile_names(c, call, STEP_FLAGS, size);
-	else if (span_is(name, "__format") && node_item(call, 0)->kind == EXPR_STRING)
+	else if (str_is(name, "__format") && node_item(call, 0)->kind == EXPR_STRING)
 		compile_format(c, call);
 	else
 		compile_unknown_call(c, call);
@@ -380,7 +380,7 @@ static void compile_text(struct compiler *c, const struct expr *node)
 	if (!spend(c))
 		return;
 	if (node->kind == EXPR_STRING)
-		emit_literal(c, span_to_nul(node->text.data, node->text.len));
+		emit_literal(c, str_to_nul(node->text.data, node->text.len));
 	else if (node->kind == EXPR_CALL)
 		compile_call(c, node);
 	else if (node->kind == EXPR_CHOICE)
@@ -389,7 +389,7 @@ static void compile_text(struct compiler *c, const struct expr *node)
 		compile_conversion(c, (struct step){ .conversion = &plain_string }, node);
 }
 
-bool program_compile(struct print_program *program, struct span text, int field, struct event_format *description,
+bool program_compile(struct print_program *program, struct str text, int field, struct event_format *description,
 		     struct traced_kernel *kernel, struct arena *arena)
 {
 	struct compiler c = { .scope = { .kernel = kernel, .description = description },

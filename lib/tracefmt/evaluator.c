@@ -40,7 +40,7 @@ ALWAYS_INLINE struct value advance(struct value pointer, struct value bytes, uns
 		return value_absent();
 	if (!pointer.data)
 		return value_of_number(fit(pointer.number + bytes.number, size, false));
-	return value_of_bytes(span_from(value_span(&pointer), (size_t)bytes.number));
+	return value_of_bytes(str_from(value_str(&pointer), (size_t)bytes.number));
 }
 
 ALWAYS_INLINE struct value load(struct value pointer, struct ctype type, bool big)
@@ -58,7 +58,7 @@ static struct value address_of(struct value number, unsigned size, bool big, uin
 	if (number.data)
 		return value_absent();
 	store64(store, number.number, big);
-	return value_of_bytes((struct span){ (const char *)store + (big ? 8 - size : 0), size });
+	return value_of_bytes((struct str){ (const char *)store + (big ? 8 - size : 0), size });
 }
 
 NEVER_INLINE struct value evaluate(const struct step *step, struct operands o, bool big)
@@ -135,7 +135,7 @@ ALWAYS_INLINE char *doubted(char *to, char **doubt)
 /* Most strings are short, and plain up to their padding or their newline. Task names are in a field of 16 bytes. */
 ALWAYS_INLINE char *put_text(char *to, const struct print_env *env, struct value text, char **doubt)
 {
-	struct span bytes = value_span(&text);
+	struct str bytes = value_str(&text);
 	bool has_newline;
 	size_t len;
 
@@ -146,7 +146,7 @@ ALWAYS_INLINE char *put_text(char *to, const struct print_env *env, struct value
 		return to + len;
 	}
 	bytes.len -= !bytes.data[bytes.len - 1];
-	has_newline = span_ends(bytes, "\n");
+	has_newline = str_ends(bytes, "\n");
 	bytes.len -= has_newline;
 	if (!copy_if_plain(to, bytes, escape_rule_of(ESCAPE_PROSE)))
 		return put_string(doubted(to, doubt), env, text);

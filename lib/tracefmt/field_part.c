@@ -36,12 +36,12 @@ static unsigned uses_of(struct search *s, const struct expr *node)
 /* It begins with a conversion that has none of the `unwanted` uses. Its start is NULL if there is none. */
 static struct part find_part(struct search *s, unsigned unwanted)
 {
-	struct span format = span_to_nul(s->list->items[0]->text.data, s->list->items[0]->text.len);
+	struct str format = str_to_nul(s->list->items[0]->text.data, s->list->items[0]->text.len);
 	struct part part = { 0 };
 
 	for (size_t next = 1;;) {
 		struct conversion how;
-		struct span before = next_conversion(&format, s->long_size, &how);
+		struct str before = next_conversion(&format, s->long_size, &how);
 		size_t first = next;
 		unsigned uses;
 
@@ -53,7 +53,7 @@ static struct part find_part(struct search *s, unsigned unwanted)
 				   memchr(before.data, '=', before.len)))
 			return part;
 		if (!part.start && uses & USES_FIELD && !(uses & unwanted)) {
-			part.start = before.data + before.len - (span_ends(before, "0x") ? strlen("0x") : 0);
+			part.start = before.data + before.len - (str_ends(before, "0x") ? strlen("0x") : 0);
 			part.first_item = first;
 		}
 		part.end = format.data;
@@ -78,8 +78,8 @@ const struct expr *field_part(struct expr_scope *scope, const struct expr *list,
 		return &unknown_node;
 	count = 1 + part.item_end - part.first_item;
 	items = arena_alloc(&scope->arena, count * sizeof(const struct expr *));
-	items[0] = tree_string(scope, span_between(part.start, part.end));
+	items[0] = tree_string(scope, str_between(part.start, part.end));
 	for (size_t i = 1; i < count; i++)
 		items[i] = node_item(list, part.first_item + i - 1);
-	return tree_group(scope, EXPR_LIST, span_of(""), items, count);
+	return tree_group(scope, EXPR_LIST, str_of(""), items, count);
 }

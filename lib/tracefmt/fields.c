@@ -18,26 +18,26 @@ static bool is_integer_size(uint64_t size)
 /* What a declaration such as "__data_loc char[] name" or "u32 args[2 * 3]" says. */
 struct declaration {
 	struct type_words words;
-	struct span name;
+	struct str name;
 	unsigned stars;
 	bool is_array;
 	uint64_t count; /* 0 if not given as a number */
 	enum placement location;
 };
 
-static void take_word(struct declaration *d, struct span word, unsigned long_size)
+static void take_word(struct declaration *d, struct str word, unsigned long_size)
 {
 	/* Only the next word shows that this one was part of the type. */
-	if (span_is(d->name, "__data_loc"))
+	if (str_is(d->name, "__data_loc"))
 		d->location = PLACE_DATA_LOC;
-	else if (span_is(d->name, "__rel_loc"))
+	else if (str_is(d->name, "__rel_loc"))
 		d->location = PLACE_REL_LOC;
 	else if (d->name.len)
 		type_words_add(&d->words, d->name, long_size);
 	d->name = word;
 }
 
-static struct declaration parse_declaration(struct span text, unsigned long_size)
+static struct declaration parse_declaration(struct str text, unsigned long_size)
 {
 	struct declaration d = { 0 };
 
@@ -45,15 +45,15 @@ static struct declaration parse_declaration(struct span text, unsigned long_size
 		size_t len = name_length(text);
 
 		if (len) {
-			take_word(&d, (struct span){ text.data, len }, long_size);
-			text = span_from(text, len);
+			take_word(&d, (struct str){ text.data, len }, long_size);
+			text = str_from(text, len);
 		} else if (text.data[0] == '[') {
-			if (!parse_unsigned(span_from(span_split(&text, ']'), 1), &d.count) || d.is_array)
+			if (!parse_unsigned(str_from(str_split(&text, ']'), 1), &d.count) || d.is_array)
 				d.count = 0;
 			d.is_array = true;
 		} else {
 			d.stars += text.data[0] == '*';
-			text = span_from(text, 1);
+			text = str_from(text, 1);
 		}
 	}
 	return d;
@@ -89,21 +89,21 @@ static void set_type(struct event_field *field, const struct declaration *d, boo
 	field->type.is_signed = is_signed && !d->stars;
 }
 
-static bool parse_field(struct span line, unsigned long_size, struct event_field *field)
+static bool parse_field(struct str line, unsigned long_size, struct event_field *field)
 {
 	uint64_t offset = UINT64_MAX, size = UINT64_MAX, is_signed = 0;
 	struct declaration d;
 
-	span_split(&line, ':');
-	d = parse_declaration(span_split(&line, ';'), long_size);
+	str_split(&line, ':');
+	d = parse_declaration(str_split(&line, ';'), long_size);
 	while (line.len) {
-		struct span value = span_split(&line, ';'), key = span_trim(span_split(&value, ':'));
-		uint64_t *number = span_is(key, "offset")   ? &offset
-				   : span_is(key, "size")   ? &size
-				   : span_is(key, "signed") ? &is_signed
-							    : NULL;
+		struct str value = str_split(&line, ';'), key = str_trim(str_split(&value, ':'));
+		uint64_t *number = str_is(key, "offset")   ? &offset
+				   : str_is(key, "size")   ? &size
+				   : str_is(key, "signed") ? &is_signed
+							   : NULL;
 
-		if (number && !parse_unsigned(span_trim(value), number))
+		if (number && !parse_unsigned(str_trim(value), number))
 			return false;
 	}
 	if (!d.name.len || offset > PAYLOAD_LIMIT || size > PAYLOAD_LIMIT || (d.location && size < 4))
@@ -113,40 +113,40 @@ static bool parse_field(struct span line, unsigned long_size, struct event_field
 	return true;
 }
 
-struct span format_split_print(struct span *text)
+struct str format_split_print(struct str *text)
 {
 	static const char key[] = "\nprint fmt:";
 	const char *at = text->len ? memmem(text->data, text->len, key, strlen(key)) : NULL;
-	struct span print = { "", 0 };
+	struct str print = { "", 0 };
 
 	if (at) {
-		print = span_from(*text, (size_t)(at - text->data) + strlen(key));
+		print = str_from(*text, (size_t)(at - text->data) + strlen(key));
 		text->len = (size_t)(at - text->data);
 	}
 	while (print.len && (print.data[print.len - 1] == '\n' || is_blank(print.data[print.len - 1])))
 		print.len--;
-	return span_trim(print);
+	return str_trim(print);
 }
 
-struct span format_line(struct span text, const char *key)
+struct str format_line(struct str text, const char *key)
 {
 	format_split_print(&text);
 	while (text.len) {
-		struct span line = span_trim(span_split(&text, '\n'));
+		struct str line = str_trim(str_split(&text, '\n'));
 
-		if (span_starts(line, key))
-			return span_trim(span_from(line, strlen(key)));
+		if (str_starts(line, key))
+			return str_trim(str_from(line, strlen(key)));
 	}
-	return span_of("");
+	return str_of("");
 }
 
-static bool names_common_field(struct span print, struct span name)
+static bool names_common_field(struct str print, struct str name)
 {
 	return memmem(print.data, print.len, name.data, name.len) ||
-	       (span_is(name, "common_pid") && text_mentions(print, "->ent.pid"));
+	       (str_is(name, "common_pid") && text_mentions(print, "->ent.pid"));
 }
 
-void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena)
+void format_parse(struct event_format *d, struct str text, unsigned long_size, struct arena *arena)
 {
 	ARRAY(struct event_field) fields = { 0 };
 	struct event_field field;
@@ -155,13 +155,13 @@ void format_parse(struct event_format *d, struct span text, unsigned long_size, 
 				    .arguments = format_line(text, "arguments:") };
 	d->print = format_split_print(&text);
 	while (text.len) {
-		struct span line = span_trim(span_split(&text, '\n'));
+		struct str line = str_trim(str_split(&text, '\n'));
 
-		if (!span_starts(line, "field"))
+		if (!str_starts(line, "field"))
 			continue;
 		if (!parse_field(line, long_size, &field) || fields.count == EVENT_FIELDS_MAX)
 			d->is_faulty = true;
-		else if (!span_starts(field.name, "common_") || field.offset >= PAYLOAD_HEADER_SIZE ||
+		else if (!str_starts(field.name, "common_") || field.offset >= PAYLOAD_HEADER_SIZE ||
 			 names_common_field(d->print, field.name))
 			*ARRAY_ADD(&fields) = field;
 	}
@@ -171,18 +171,18 @@ void format_parse(struct event_format *d, struct span text, unsigned long_size, 
 	free(fields.items);
 }
 
-bool format_find_field_line(struct span text, const char *name, struct event_field *field)
+bool format_find_field_line(struct str text, const char *name, struct event_field *field)
 {
 	while (text.len)
-		if (parse_field(span_split(&text, '\n'), 8, field) && span_is(field->name, name))
+		if (parse_field(str_split(&text, '\n'), 8, field) && str_is(field->name, name))
 			return true;
 	return false;
 }
 
-int format_find_field(const struct event_format *d, struct span name)
+int format_find_field(const struct event_format *d, struct str name)
 {
 	for (size_t i = 0; i < d->field_count; i++)
-		if (span_equal(d->fields[i].name, name))
+		if (str_equal(d->fields[i].name, name))
 			return (int)i;
 	return -1;
 }

@@ -25,27 +25,27 @@ struct event_field {
 	struct ctype type;
 	bool holds_chars, is_struct;
 	uint8_t uses;
-	struct span name;
+	struct str name;
 };
 
 struct event_format {
 	struct event_field *fields; /* without the common_ ones, unless the print format names them */
 	size_t field_count;
-	struct span print;
-	struct span label, arguments; /* lines that only the formats that we define have */
-	bool is_faulty;		      /* some field could not be read, or there are too many */
+	struct str print;
+	struct str label, arguments; /* lines that only the formats that we define have */
+	bool is_faulty;		     /* some field could not be read, or there are too many */
 };
 
 /* The result points into the text. */
-void format_parse(struct event_format *d, struct span text, unsigned long_size, struct arena *arena);
+void format_parse(struct event_format *d, struct str text, unsigned long_size, struct arena *arena);
 /* Takes the print format off the end of the text. It may hold newlines. */
-struct span format_split_print(struct span *text);
+struct str format_split_print(struct str *text);
 /* What follows a key such as "label:" at the start of a line. Empty if there is none. */
-struct span format_line(struct span text, const char *key);
+struct str format_line(struct str text, const char *key);
 /* Finds a line such as "\tfield:int commit;\toffset:8;\tsize:4;" by its name. */
-bool format_find_field_line(struct span text, const char *name, struct event_field *field);
+bool format_find_field_line(struct str text, const char *name, struct event_field *field);
 /* The field's index, or -1. */
-int format_find_field(const struct event_format *d, struct span name);
+int format_find_field(const struct event_format *d, struct str name);
 
 static inline bool field_is_text(const struct event_field *field)
 {

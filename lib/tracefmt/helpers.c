@@ -34,11 +34,11 @@ char *put_flag_names(char *to, const struct print_env *env, const struct name_ta
 }
 
 /* The first `count` bytes, where that is an int. */
-static struct span first_bytes(struct value bytes, struct value count)
+static struct str first_bytes(struct value bytes, struct value count)
 {
 	int32_t len = (int32_t)(uint32_t)count.number;
 
-	return (struct span){ bytes.data, size_min(bytes.number, len < 0 ? 0 : (size_t)len) };
+	return (struct str){ bytes.data, size_min(bytes.number, len < 0 ? 0 : (size_t)len) };
 }
 
 static char *print_hex(char *to, const struct print_env *env, const struct value *arguments)
@@ -76,13 +76,13 @@ static char *print_dynamic_array(char *to, const struct print_env *env, const st
 
 static char *get_bitmask(char *to, const struct print_env *env, const struct value *arguments)
 {
-	return put_bitmap(to, env, value_span(arguments), SIZE_MAX);
+	return put_bitmap(to, env, value_str(arguments), SIZE_MAX);
 }
 
 static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t group, bool with_text)
 {
 	size_t size = is_item_size(group) && row.left % group == 0 ? (size_t)group : 1;
-	struct span bytes = { (const char *)row.pos, row.left };
+	struct str bytes = { (const char *)row.pos, row.left };
 	const char *text_column = to + row_size * 2 + row_size / size + 1;
 
 	while (row.left)
@@ -99,7 +99,7 @@ static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t
 /* The arguments: a prefix, what else goes before a row, bytes a row and a group, the data, whether to show text. */
 static char *print_hex_dump(char *to, const struct print_env *env, const struct value *arguments)
 {
-	struct span bytes = first_bytes(arguments[4], arguments[5]);
+	struct str bytes = first_bytes(arguments[4], arguments[5]);
 	size_t row_size = arguments[2].number == 32 ? 32 : 16;
 
 	*to++ = '\n';
@@ -136,7 +136,7 @@ static char *print_scsi_command(char *to, const struct print_env *env, const str
 	return put_unsigned(PUT_LITERAL(to, " protect="), command[1] >> 5);
 }
 
-const struct helper *helper_find(struct span name)
+const struct helper *helper_find(struct str name)
 {
 	static const struct helper helpers[] = {
 		{ "__print_hex", "bn", print_hex },
@@ -152,7 +152,7 @@ const struct helper *helper_find(struct span name)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(helpers); i++)
-		if (span_is(name, helpers[i].name))
+		if (str_is(name, helpers[i].name))
 			return &helpers[i];
 	return tracer_helper_find(name);
 }

@@ -18,18 +18,18 @@ struct helper {
 };
 
 /* NULL if there is none. */
-const struct helper *helper_find(struct span name);
+const struct helper *helper_find(struct str name);
 
 /* The same among ours alone, which tracer_helpers.c has. */
-const struct helper *tracer_helper_find(struct span name);
+const struct helper *tracer_helper_find(struct str name);
 
 struct named_value {
 	uint64_t value;
-	struct span name;
+	struct str name;
 };
 
 struct name_table {
-	struct span separator;
+	struct str separator;
 	bool hides_unnamed; /* a value without a name gives no text */
 	size_t count;
 	struct named_value entries[];

@@ -9,12 +9,12 @@
 #define LAST_SYMBOL_SIZE (4 * KIB)
 
 /* Modules list the assembler's marks for code and data, and its local labels, which the kernel never names. */
-static bool is_label(struct span name)
+static bool is_label(struct str name)
 {
-	return span_starts(name, "$") || span_starts(name, ".L") || span_starts(name, "L0\1");
+	return str_starts(name, "$") || str_starts(name, ".L") || str_starts(name, "L0\1");
 }
 
-static uint16_t module_tag(struct traced_symbols *symbols, struct span module)
+static uint16_t module_tag(struct traced_symbols *symbols, struct str module)
 {
 	const struct interned *entry = intern_add(&symbols->module_names, module);
 
@@ -34,7 +34,7 @@ bool traced_kernel_add_symbol(struct traced_kernel *kernel, const struct kallsym
 	/* kptr_restrict shows every address as 0. */
 	if (!symbol->address || is_label(symbol->name))
 		return true;
-	if (span_is(symbol->name, "_text") && !symbol->module.len)
+	if (str_is(symbol->name, "_text") && !symbol->module.len)
 		symbols->text_start = symbol->address;
 	table->aliases = ALIAS_FIRST;
 	symtab_add(table, extent_of(symbol->address, 0), symbol->name)->tag =
@@ -48,7 +48,7 @@ static struct traced_symbol search(struct traced_symbols *symbols, uint64_t addr
 {
 	struct symbol_match match = symtab_find(&symbols->table, address);
 	struct traced_symbol found = { address, match.name,
-				       match.tag ? symbols->modules.items[match.tag - 1] : span_of(""),
+				       match.tag ? symbols->modules.items[match.tag - 1] : str_of(""),
 				       address - match.extent.start, match.extent.end - match.extent.start };
 
 	if (found.size > SYMBOL_SIZE_MAX)
@@ -147,12 +147,12 @@ uint64_t traced_kernel_text_start(struct traced_kernel *kernel)
 	return kernel->symbols.text_start;
 }
 
-const struct span *traced_kernel_find_string(const struct traced_kernel *kernel, uint64_t address)
+const struct str *traced_kernel_find_string(const struct traced_kernel *kernel, uint64_t address)
 {
 	return table_get(&kernel->strings, relocate(kernel, address));
 }
 
-bool traced_kernel_find_constant(struct traced_kernel *kernel, struct span name, struct span print, uint64_t *value)
+bool traced_kernel_find_constant(struct traced_kernel *kernel, struct str name, struct str print, uint64_t *value)
 {
 	const struct interned *entry = intern_find(&kernel->constants, name);
 

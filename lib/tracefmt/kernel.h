@@ -13,13 +13,13 @@
 
 struct traced_symbol {
 	uint64_t address; /* that was looked up */
-	struct span name, module;
+	struct str name, module;
 	uint64_t offset, size;
 };
 
 struct traced_symbols {
-	struct symtab table;	    /* a symbol's tag is its module's number, from 1 */
-	ARRAY(struct span) modules; /* each is one of module_names */
+	struct symtab table;	   /* a symbol's tag is its module's number, from 1 */
+	ARRAY(struct str) modules; /* each is one of module_names */
 	struct intern module_names;
 	struct traced_symbol *cache; /* NULL until the first look-up after a change */
 	size_t cache_size, misses;
@@ -43,11 +43,11 @@ struct traced_kernel {
 	uint8_t long_size;
 	struct kernel_version version;
 	struct traced_symbols symbols;
-	struct table strings;		       /* address to struct span, from printk_formats */
+	struct table strings;		       /* address to struct str, from printk_formats */
 	const struct relocations *relocations; /* of the event at hand, or NULL; look-ups apply them */
 	struct intern constants, enumerators;  /* name to uint64_t: from the user, and from the recording */
 	/* If set, is asked for a name that neither has, and may add it to `enumerators`. */
-	void (*seek_enumerator)(void *context, struct span name);
+	void (*seek_enumerator)(void *context, struct str name);
 	void *context;
 };
 
@@ -59,9 +59,9 @@ void traced_kernel_forget_symbols(struct traced_kernel *kernel);
 /* The address of _text, or 0. */
 uint64_t traced_kernel_text_start(struct traced_kernel *kernel);
 /* NULL if printk_formats lacks it. */
-const struct span *traced_kernel_find_string(const struct traced_kernel *kernel, uint64_t address);
+const struct str *traced_kernel_find_string(const struct traced_kernel *kernel, uint64_t address);
 /* From the user, else the recording, else the built-in table. `print` is the print format that names it. */
-bool traced_kernel_find_constant(struct traced_kernel *kernel, struct span name, struct span print, uint64_t *value);
+bool traced_kernel_find_constant(struct traced_kernel *kernel, struct str name, struct str print, uint64_t *value);
 /* False past the limit. */
 bool relocations_add(struct relocations *relocations, struct relocation relocation);
 

@@ -6,22 +6,22 @@
 #define QUOTE_TRIES 16
 
 struct lexer {
-	struct span rest;
+	struct str rest;
 	unsigned long_size;
 	char *strings; /* room for them all, in order, so that neighbours join by themselves */
 	ARRAY(struct token) tokens;
 	ARRAY(size_t) open;
 };
 
-static char take(struct span *text)
+static char take(struct str *text)
 {
 	char c = text->data[0];
 
-	*text = span_from(*text, 1);
+	*text = str_from(*text, 1);
 	return c;
 }
 
-static uint64_t take_digits(struct span *text, unsigned base, size_t most)
+static uint64_t take_digits(struct str *text, unsigned base, size_t most)
 {
 	uint64_t number = 0;
 
@@ -30,7 +30,7 @@ static uint64_t take_digits(struct span *text, unsigned base, size_t most)
 	return number;
 }
 
-static char take_character(struct span *text)
+static char take_character(struct str *text)
 {
 	static const char letters[] = "abefnrtv", codes[] = "\a\b\033\f\n\r\t\v";
 	const char *letter;
@@ -49,7 +49,7 @@ static char take_character(struct span *text)
 	return c;
 }
 
-static struct token *add(struct lexer *l, enum token_kind kind, struct span text)
+static struct token *add(struct lexer *l, enum token_kind kind, struct str text)
 {
 	struct token *token = ARRAY_ADD(&l->tokens);
 
@@ -60,7 +60,7 @@ static struct token *add(struct lexer *l, enum token_kind kind, struct span text
 static void add_to_string(struct lexer *l, const char *start)
 {
 	if (!l->tokens.count || l->tokens.items[l->tokens.count - 1].kind != TOKEN_STRING)
-		add(l, TOKEN_STRING, (struct span){ start, 0 });
+		add(l, TOKEN_STRING, (struct str){ start, 0 });
 	l->tokens.items[l->tokens.count - 1].text.len += (size_t)(l->strings - start);
 }
 
@@ -78,21 +78,21 @@ static bool lex_quoted(struct lexer *l)
 		add_to_string(l, start);
 		return true;
 	}
-	token = add(l, TOKEN_NUMBER, (struct span){ start, 1 });
+	token = add(l, TOKEN_NUMBER, (struct str){ start, 1 });
 	token->type = CTYPE_INT;
 	token->number = (uint8_t)*start;
 	return true;
 }
 
 /* A constant has the first type, from that of its suffix on, that can hold it. */
-static void lex_number(struct lexer *l, struct span text)
+static void lex_number(struct lexer *l, struct str text)
 {
 	struct token *token = add(l, TOKEN_NUMBER, text);
 	int letter = text.len > 1 && text.data[0] == '0' ? text.data[1] | 0x20 : 0;
 	unsigned base = letter == 'x' ? 16 : letter == 'b' ? 2 : text.data[0] == '0' ? 8 : 10, longs = 0, size;
 	bool is_unsigned = false;
 
-	text = span_from(text, base == 16 || base == 2 ? 2 : 0);
+	text = str_from(text, base == 16 || base == 2 ? 2 : 0);
 	token->number = take_digits(&text, base, SIZE_MAX);
 	while (text.len) {
 		letter = take(&text) | 0x20;
@@ -109,13 +109,13 @@ static void lex_number(struct lexer *l, struct span text)
 static bool lex_mark(struct lexer *l)
 {
 	static const char pairs[][3] = { "->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||" };
-	struct span text = { l->rest.data, 1 };
+	struct str text = { l->rest.data, 1 };
 	char c = text.data[0];
 
 	for (size_t i = 0; i < COUNT_OF(pairs) && l->rest.len > 1; i++)
 		if (!memcmp(text.data, pairs[i], 2))
 			text.len = 2;
-	l->rest = span_from(l->rest, text.len);
+	l->rest = str_from(l->rest, text.len);
 	if (c == '(' || c == '[' || c == '{') {
 		*ARRAY_ADD(&l->open) = l->tokens.count;
 	} else if (c == ')' || c == ']' || c == '}') {
@@ -132,7 +132,7 @@ static bool lex_mark(struct lexer *l)
 
 static bool lex_token(struct lexer *l)
 {
-	struct span word = { l->rest.data, name_length(l->rest) };
+	struct str word = { l->rest.data, name_length(l->rest) };
 	char c = l->rest.data[0];
 
 	if (c == '"' || c == '\'')
@@ -143,12 +143,12 @@ static bool lex_token(struct lexer *l)
 		lex_number(l, word);
 	else if (word.len)
 		add(l, TOKEN_NAME, word);
-	l->rest = span_from(l->rest, word.len ? word.len : 1);
+	l->rest = str_from(l->rest, word.len ? word.len : 1);
 	return true;
 }
 
 /* `first`, if it has data, is the inside of a string that comes before the text. */
-static const struct token *lex_after(struct span first, struct span text, unsigned long_size, struct arena *arena)
+static const struct token *lex_after(struct str first, struct str text, unsigned long_size, struct arena *arena)
 {
 	struct lexer l = { text, long_size, arena_alloc(arena, first.len + text.len + 1), { 0 }, { 0 } };
 	const char *start = l.strings;
@@ -162,7 +162,7 @@ static const struct token *lex_after(struct span first, struct span text, unsign
 	while (valid && l.rest.len)
 		valid = lex_token(&l) && l.tokens.count <= TOKENS_MAX;
 	if (valid && !l.open.count) {
-		add(&l, TOKEN_END, span_of(""));
+		add(&l, TOKEN_END, str_of(""));
 		tokens = arena_alloc(arena, l.tokens.count * sizeof *tokens);
 		memcpy(tokens, l.tokens.items, l.tokens.count * sizeof *tokens);
 	}
@@ -171,12 +171,12 @@ static const struct token *lex_after(struct span first, struct span text, unsign
 	return tokens;
 }
 
-const struct token *lex(struct span text, unsigned long_size, struct arena *arena)
+const struct token *lex(struct str text, unsigned long_size, struct arena *arena)
 {
-	return lex_after((struct span){ NULL, 0 }, text, long_size, arena);
+	return lex_after((struct str){ NULL, 0 }, text, long_size, arena);
 }
 
-const struct token *lex_print(struct span text, unsigned long_size, struct arena *arena)
+const struct token *lex_print(struct str text, unsigned long_size, struct arena *arena)
 {
 	const struct token *tokens = lex(text, long_size, arena);
 	unsigned tries = 0;
@@ -188,7 +188,7 @@ const struct token *lex_print(struct span text, unsigned long_size, struct arena
 	for (size_t i = 1; i < text.len && text.data[0] == '"' && !tokens && tries < QUOTE_TRIES; i++) {
 		if (text.data[i] != '"' || (i + 1 < text.len && text.data[i + 1] != ','))
 			continue;
-		tokens = lex_after((struct span){ text.data + 1, i - 1 }, span_from(text, i + 1), long_size, arena);
+		tokens = lex_after((struct str){ text.data + 1, i - 1 }, str_from(text, i + 1), long_size, arena);
 		tries++;
 	}
 	return tokens;

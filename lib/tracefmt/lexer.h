@@ -12,21 +12,21 @@ enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK 
 struct token {
 	enum token_kind kind;
 	struct ctype type;
-	uint64_t number;  /* for an opening bracket, how many tokens later it closes */
-	struct span text; /* a string's is unescaped, and joined with its neighbours */
+	uint64_t number; /* for an opening bracket, how many tokens later it closes */
+	struct str text; /* a string's is unescaped, and joined with its neighbours */
 };
 
 /* Ends with TOKEN_END. NULL if a quote or bracket is not closed, or there are too many tokens. */
-const struct token *lex(struct span text, unsigned long_size, struct arena *arena);
+const struct token *lex(struct str text, unsigned long_size, struct arena *arena);
 /* The same for text that opens with a format string, whose inner quotes the kernel leaves bare. */
-const struct token *lex_print(struct span text, unsigned long_size, struct arena *arena);
+const struct token *lex_print(struct str text, unsigned long_size, struct arena *arena);
 
 static inline bool is_name_byte(char c)
 {
 	return ((uint8_t)c | 0x20U) - 'a' < 26 || hex_digit(c) < 10 || c == '_';
 }
 
-static inline size_t name_length(struct span text)
+static inline size_t name_length(struct str text)
 {
 	size_t len = 0;
 
@@ -35,7 +35,7 @@ static inline size_t name_length(struct span text)
 	return len;
 }
 
-static inline bool text_mentions(struct span text, const char *word)
+static inline bool text_mentions(struct str text, const char *word)
 {
 	return text.len && memmem(text.data, text.len, word, strlen(word));
 }
@@ -43,7 +43,7 @@ static inline bool text_mentions(struct span text, const char *word)
 static inline bool token_is(const struct token *token, const char *text)
 {
 	return (token->kind == TOKEN_MARK || token->kind == TOKEN_NAME) && token->text.data[0] == text[0] &&
-	       span_is(token->text, text);
+	       str_is(token->text, text);
 }
 
 /* The token after this one, or after the whole group if this one opens a bracket. */

@@ -14,7 +14,7 @@ static bool visit(const struct expr *node, struct dependence *found, size_t *vis
 		return is_sole;
 	}
 	found->has_names |= node->kind == EXPR_CALL &&
-			    (span_starts(node->text, "__print_flags") || span_starts(node->text, "__print_symbolic"));
+			    (str_starts(node->text, "__print_flags") || str_starts(node->text, "__print_symbolic"));
 	for (size_t i = 0; i < node->item_count; i++)
 		if (!visit(node->items[i], found, visits))
 			return false;

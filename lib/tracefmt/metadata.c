@@ -49,7 +49,7 @@ static bool read_size(const struct tracing *tracing, struct input *in, size_t wi
 }
 
 /* The text lasts until the next read. */
-static bool read_description(const struct tracing *tracing, struct input *in, struct span *text)
+static bool read_description(const struct tracing *tracing, struct input *in, struct str *text)
 {
 	uint64_t size;
 
@@ -57,7 +57,7 @@ static bool read_description(const struct tracing *tracing, struct input *in, st
 		return false;
 	if (!input_need(in, (size_t)size))
 		return cut_short(in);
-	*text = span_to_nul(in->pos, (size_t)size);
+	*text = str_to_nul(in->pos, (size_t)size);
 	input_consume(in, (size_t)size);
 	return true;
 }
@@ -87,7 +87,7 @@ static bool read_headers(const struct tracing *tracing, struct input *in, const 
 	struct buffer page = { 0 };
 	char name[NAME_LIMIT];
 	struct record r;
-	struct span text;
+	struct str text;
 	bool whole = read_name(in, name, sizeof name) && read_description(tracing, in, &text);
 
 	if (whole)
@@ -98,29 +98,29 @@ static bool read_headers(const struct tracing *tracing, struct input *in, const 
 		record_set(&r, TRACING_ENDIAN, tracing->big);
 		record_set(&r, TRACING_LONG_SIZE, tracing->long_size);
 		record_set(&r, TRACING_PAGE_SIZE, tracing->page_size);
-		record_set_span(&r, TRACING_HEADER_PAGE, buffer_span(&page));
-		record_set_span(&r, TRACING_HEADER_EVENT, text);
+		record_set_str(&r, TRACING_HEADER_PAGE, buffer_str(&page));
+		record_set_str(&r, TRACING_HEADER_EVENT, text);
 		sink_put(sink, &r);
 	}
 	free(page.data);
 	return whole;
 }
 
-void tracing_emit_format(struct span system, struct span description, const struct sink *sink)
+void tracing_emit_format(struct str system, struct str description, const struct sink *sink)
 {
-	struct span rest = description;
+	struct str rest = description;
 	struct record r;
 	uint64_t id;
 
 	record_start(&r, &perf_kinds[KIND_FORMAT]);
-	record_set_span(&r, FORMAT_SYSTEM, system);
-	record_set_span(&r, FORMAT_DESCRIPTION, description);
+	record_set_str(&r, FORMAT_SYSTEM, system);
+	record_set_str(&r, FORMAT_DESCRIPTION, description);
 	for (int lines = 0; lines < 2; lines++) {
-		struct span value = span_split(&rest, '\n'), key = span_split(&value, ':');
+		struct str value = str_split(&rest, '\n'), key = str_split(&value, ':');
 
-		if (span_is(key, "name"))
-			record_set_span(&r, FORMAT_EVENT, span_trim(value));
-		else if (span_is(key, "ID") && parse_unsigned(span_trim(value), &id))
+		if (str_is(key, "name"))
+			record_set_str(&r, FORMAT_EVENT, str_trim(value));
+		else if (str_is(key, "ID") && parse_unsigned(str_trim(value), &id))
 			record_set(&r, FORMAT_ID, id);
 	}
 	sink_put(sink, &r);
@@ -129,7 +129,7 @@ void tracing_emit_format(struct span system, struct span description, const stru
 static bool read_formats(const struct tracing *tracing, struct input *in, const char *system, const struct sink *sink)
 {
 	uint64_t count;
-	struct span text;
+	struct str text;
 
 	if (!read_number(tracing, in, 4, &count))
 		return false;
@@ -140,7 +140,7 @@ static bool read_formats(const struct tracing *tracing, struct input *in, const 
 			diag_damage(in->diag, input_offset(in), "an event's format description is empty");
 			return false;
 		}
-		tracing_emit_format(span_of(system), text, sink);
+		tracing_emit_format(str_of(system), text, sink);
 	}
 	return true;
 }
@@ -158,7 +158,7 @@ static bool read_systems(const struct tracing *tracing, struct input *in, const 
 	return true;
 }
 
-static bool parse_symbol(struct span line, struct record *r)
+static bool parse_symbol(struct str line, struct record *r)
 {
 	struct kallsym symbol;
 
@@ -167,47 +167,47 @@ static bool parse_symbol(struct span line, struct record *r)
 	record_start(r, &perf_kinds[KIND_KALLSYMS]);
 	record_set(r, KALLSYMS_ADDR, symbol.address);
 	record_set_data(r, KALLSYMS_TYPE, memchr(line.data + 1, symbol.type, line.len - 1), 1);
-	record_set_span(r, KALLSYMS_SYM, symbol.name);
+	record_set_str(r, KALLSYMS_SYM, symbol.name);
 	if (symbol.module.len)
-		record_set_span(r, KALLSYMS_MODULE, symbol.module);
+		record_set_str(r, KALLSYMS_MODULE, symbol.module);
 	return true;
 }
 
 /* 0xADDRESS : "text" */
-static bool parse_printk(struct span line, struct record *r)
+static bool parse_printk(struct str line, struct record *r)
 {
 	uint64_t address;
 
-	if (!parse_hex(span_trim(span_split(&line, ':')), &address))
+	if (!parse_hex(str_trim(str_split(&line, ':')), &address))
 		return false;
-	line = span_trim(line);
+	line = str_trim(line);
 	if (line.len >= 2 && line.data[0] == '"' && line.data[line.len - 1] == '"')
-		line = (struct span){ line.data + 1, line.len - 2 };
+		line = (struct str){ line.data + 1, line.len - 2 };
 	record_start(r, &perf_kinds[KIND_PRINTK]);
 	record_set(r, PRINTK_ADDR, address);
-	record_set_span(r, PRINTK_TEXT, line);
+	record_set_str(r, PRINTK_TEXT, line);
 	return true;
 }
 
 /* PID name, where the name may begin or end with a space */
-static bool parse_task(struct span line, struct record *r)
+static bool parse_task(struct str line, struct record *r)
 {
 	record_start(r, &perf_kinds[KIND_TASK]);
-	if (!parse_signed(span_split(&line, ' '), &r->tid))
+	if (!parse_signed(str_split(&line, ' '), &r->tid))
 		return false;
-	record_set_span(r, TASK_COMM, line);
+	record_set_str(r, TASK_COMM, line);
 	return true;
 }
 
-void tracing_emit_table(enum tracing_part part, struct span text, const struct sink *sink)
+void tracing_emit_table(enum tracing_part part, struct str text, const struct sink *sink)
 {
-	bool (*parse)(struct span, struct record *) = part == PART_KALLSYMS ? parse_symbol
-						      : part == PART_PRINTK ? parse_printk
-									    : parse_task;
+	bool (*parse)(struct str, struct record *) = part == PART_KALLSYMS ? parse_symbol
+						     : part == PART_PRINTK ? parse_printk
+									   : parse_task;
 	struct record r;
 
 	while (text.len) {
-		struct span line = span_split(&text, '\n');
+		struct str line = str_split(&text, '\n');
 
 		line.len -= line.len && line.data[line.len - 1] == '\r';
 		if (line.len <= TABLE_LINE_LIMIT && parse(line, &r))
@@ -230,7 +230,7 @@ static bool read_table(const struct tracing *tracing, struct input *in, enum tra
 			return cut_short(in);
 		last_newline = len < left ? memrchr(in->pos, '\n', len) : NULL;
 		len = last_newline ? (size_t)(last_newline - in->pos) + 1 : len;
-		tracing_emit_table(part, (struct span){ (const char *)in->pos, len }, sink);
+		tracing_emit_table(part, (struct str){ (const char *)in->pos, len }, sink);
 		input_consume(in, len);
 		left -= len;
 	}

@@ -29,8 +29,8 @@ bool tracing_read_part(const struct tracing *tracing, struct input *in, enum tra
 bool tracing_read_block(struct input *in, const struct sink *sink);
 
 /* The same records from the text of tracefs files. */
-void tracing_emit_format(struct span system, struct span description, const struct sink *sink);
+void tracing_emit_format(struct str system, struct str description, const struct sink *sink);
 /* For PART_KALLSYMS, PART_PRINTK and PART_TASKS. */
-void tracing_emit_table(enum tracing_part part, struct span text, const struct sink *sink);
+void tracing_emit_table(enum tracing_part part, struct str text, const struct sink *sink);
 
 #endif

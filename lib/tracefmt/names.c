@@ -6,12 +6,12 @@
 #define LONG_SIZED 0xff
 
 /* Whether the name is among those of the list, separated by spaces. */
-static bool is_among(const char *list, struct span name)
+static bool is_among(const char *list, struct str name)
 {
-	struct span rest = span_of(list);
+	struct str rest = str_of(list);
 
 	while (rest.len)
-		if (span_equal(span_split(&rest, ' '), name))
+		if (str_equal(str_split(&rest, ' '), name))
 			return true;
 	return false;
 }
@@ -35,9 +35,9 @@ static const struct {
 	{ { .size = LONG_SIZED, .is_signed = true }, "ssize_t ptrdiff_t off_t" },
 };
 
-static bool add_typedef(struct type_words *words, struct span word, unsigned long_size)
+static bool add_typedef(struct type_words *words, struct str word, unsigned long_size)
 {
-	word = span_from(word, span_starts(word, "__") ? 2 : 0);
+	word = str_from(word, str_starts(word, "__") ? 2 : 0);
 	words->is_named = true;
 	for (size_t i = 0; i < COUNT_OF(typedefs); i++) {
 		if (is_among(typedefs[i].names, word)) {
@@ -50,23 +50,23 @@ static bool add_typedef(struct type_words *words, struct span word, unsigned lon
 	return false;
 }
 
-bool type_words_add(struct type_words *words, struct span word, unsigned long_size)
+bool type_words_add(struct type_words *words, struct str word, unsigned long_size)
 {
 	if (words->expects_tag) {
 		/* mm_page_alloc and its kin index an array of these, which 64-bit kernels pad to a cache line. */
-		if (span_is(word, "page") && long_size == 8)
+		if (str_is(word, "page") && long_size == 8)
 			words->named.size = 64;
 		words->expects_tag = false;
 	} else if (is_among("struct union enum", word)) {
 		words->expects_tag = words->is_named = true;
-		words->named = ctype_unsigned(span_is(word, "enum") ? 4 : 0);
-	} else if (span_is(word, "long")) {
+		words->named = ctype_unsigned(str_is(word, "enum") ? 4 : 0);
+	} else if (str_is(word, "long")) {
 		words->longs++;
-	} else if (span_is(word, "unsigned")) {
+	} else if (str_is(word, "unsigned")) {
 		words->is_unsigned = true;
-	} else if (span_is(word, "signed")) {
+	} else if (str_is(word, "signed")) {
 		words->is_signed = true;
-	} else if (span_is(word, "char")) {
+	} else if (str_is(word, "char")) {
 		words->is_char = true;
 	} else if (!is_among("int const volatile static __force __user __iomem __rcu", word)) {
 		return add_typedef(words, word, long_size);
@@ -161,34 +161,34 @@ static const struct {
 	{ "DUMP_PREFIX_", .names = "NONE ADDRESS OFFSET" },
 };
 
-static bool find_member(struct span names, struct span name, uint64_t *value)
+static bool find_member(struct str names, struct str name, uint64_t *value)
 {
 	for (*value = 0; names.len; ++*value) {
-		struct span given = span_split(&names, ' '), member = span_split(&given, '=');
+		struct str given = str_split(&names, ' '), member = str_split(&given, '=');
 
 		if (given.len)
 			parse_unsigned(given, value);
-		if (span_equal(member, name))
+		if (str_equal(member, name))
 			return true;
 	}
 	return false;
 }
 
-bool may_be_enumerator(struct span name)
+bool may_be_enumerator(struct str name)
 {
 	return !is_among("false true NULL REC p HZ jiffies vmemmap vmemmap_base mem_map memstart_addr page_offset_base "
 			 "phys_base",
 			 name);
 }
 
-bool known_constant(struct span name, const struct kernel_version *version, struct span print, uint64_t *value)
+bool known_constant(struct str name, const struct kernel_version *version, struct str print, uint64_t *value)
 {
 	for (size_t i = 0; i < COUNT_OF(enumerations); i++) {
 		const char *prefix = enumerations[i].prefix, *if_named = enumerations[i].if_named;
 
-		if (span_starts(name, prefix) && version_has(version, enumerations[i].needs) &&
+		if (str_starts(name, prefix) && version_has(version, enumerations[i].needs) &&
 		    (!if_named || text_mentions(print, if_named)) &&
-		    find_member(span_of(enumerations[i].names), span_from(name, strlen(prefix)), value)) {
+		    find_member(str_of(enumerations[i].names), str_from(name, strlen(prefix)), value)) {
 			*value = enumerations[i].bits ? BIT(*value) : *value;
 			return true;
 		}
@@ -196,7 +196,7 @@ bool known_constant(struct span name, const struct kernel_version *version, stru
 	return false;
 }
 
-const char *known_function(struct span name)
+const char *known_function(struct str name)
 {
 	static const struct {
 		const char *names, *expression;

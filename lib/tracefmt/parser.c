@@ -7,7 +7,7 @@
 
 /* A variable of a statement expression, or a known function's argument: its expression stands in for it. */
 struct local {
-	struct span name;
+	struct str name;
 	const struct expr *node;
 	const struct local *outer;
 	unsigned count;
@@ -83,7 +83,7 @@ static const struct expr *parse_whole(struct parser p)
 	return p.failed || p.at < p.end ? &unknown_node : node;
 }
 
-static const struct expr *parse_items(struct parser p, enum expr_kind kind, struct span name)
+static const struct expr *parse_items(struct parser p, enum expr_kind kind, struct str name)
 {
 	const struct expr **items;
 	size_t count = 0;
@@ -153,8 +153,8 @@ static const struct expr *parse_statements(struct parser p)
 
 static const struct expr *expand(const struct parser *p, const char *expression, const struct expr *argument)
 {
-	const struct local x = { span_of("x"), argument, NULL, 1 };
-	const struct token *tokens = lex(span_of(expression), p->scope->kernel->long_size, &p->scope->arena);
+	const struct local x = { str_of("x"), argument, NULL, 1 };
+	const struct token *tokens = lex(str_of(expression), p->scope->kernel->long_size, &p->scope->arena);
 	struct parser inside = part(p, tokens, tokens);
 
 	while (inside.end->kind != TOKEN_END)
@@ -163,7 +163,7 @@ static const struct expr *expand(const struct parser *p, const char *expression,
 	return parse_whole(inside);
 }
 
-static const struct expr *parse_call(struct parser *p, struct span name)
+static const struct expr *parse_call(struct parser *p, struct str name)
 {
 	struct parser inside = take_group(p);
 	struct expr_scope *s = p->scope;
@@ -172,7 +172,7 @@ static const struct expr *parse_call(struct parser *p, struct span name)
 	const struct expr *call, *first, *expanded;
 
 	/* These name their field without REC. */
-	if ((span_starts(name, "__get_") || span_is(name, "__print_dynamic_array")) && sees_kind(&inside, TOKEN_NAME) &&
+	if ((str_starts(name, "__get_") || str_is(name, "__print_dynamic_array")) && sees_kind(&inside, TOKEN_NAME) &&
 	    (inside.at + 1 == inside.end || token_is(inside.at + 1, ","))) {
 		field.name = inside.at->text;
 		field.node = tree_field(s, field.name);
@@ -180,34 +180,34 @@ static const struct expr *parse_call(struct parser *p, struct span name)
 	}
 	call = parse_items(inside, EXPR_CALL, name);
 	first = node_item(call, 0);
-	if (span_is(name, "__get_dynamic_array_len") || span_is(name, "__get_rel_dynamic_array_len"))
+	if (str_is(name, "__get_dynamic_array_len") || str_is(name, "__get_rel_dynamic_array_len"))
 		return tree_property(s, EXPR_LENGTH, first);
-	if (span_is(name, "__has"))
+	if (str_is(name, "__has"))
 		return tree_property(s, EXPR_PRESENT, first);
-	if (span_is(name, "__builtin_choose_expr"))
+	if (str_is(name, "__builtin_choose_expr"))
 		return first->kind == EXPR_NUMBER ? node_item(call, first->number ? 1 : 2) : &unknown_node;
-	if (span_is(name, "__swap_bytes"))
+	if (str_is(name, "__swap_bytes"))
 		return tree_operation(s, DO_SWAP_BYTES, first, node_item(call, 1));
-	if (span_is(name, "__trailing_zeros"))
+	if (str_is(name, "__trailing_zeros"))
 		return tree_operation(s, DO_TRAILING_ZEROS, first, node_item(call, 1));
 	expanded = expression ? expand(p, expression, first) : &unknown_node;
-	return expanded == &unknown_node && !span_starts(name, "__get_str") ? call : expanded;
+	return expanded == &unknown_node && !str_starts(name, "__get_str") ? call : expanded;
 }
 
 static const struct expr *parse_name(struct parser *p)
 {
-	struct span name = p->at++->text;
+	struct str name = p->at++->text;
 	uint64_t number;
 
 	if (sees(p, "("))
 		return parse_call(p, name);
 	for (const struct local *local = p->locals; local; local = local->outer)
-		if (span_equal(local->name, name))
+		if (str_equal(local->name, name))
 			return local->node;
 	if (!traced_kernel_find_constant(p->scope->kernel, name, p->scope->description->print, &number))
 		return &unknown_node;
 	/* Some architectures name the array of struct page itself. */
-	if (span_is(name, "vmemmap"))
+	if (str_is(name, "vmemmap"))
 		return expand(p, "(struct page *)x", tree_number(p->scope, number, ctype_unsigned(8)));
 	return tree_number(p->scope, number, number == fit(number, 4, true) ? CTYPE_INT : ctype_unsigned(8));
 }
@@ -223,7 +223,7 @@ static const struct expr *parse_field(struct parser *p)
 	p->at = arrow + 2;
 	if (token_is(arrow + 1, "ent") && sees(p, ".") && p->at + 1 < p->end && token_is(p->at + 1, "pid")) {
 		p->at += 2;
-		return tree_field(p->scope, span_of("common_pid"));
+		return tree_field(p->scope, str_of("common_pid"));
 	}
 	return tree_field(p->scope, arrow[1].text);
 }
@@ -409,7 +409,7 @@ static const struct expr *parse_expression(struct parser *p)
 	return tree_choice(p->scope, condition, if_true, if_false);
 }
 
-const struct expr *parse_print(struct expr_scope *scope, struct span text)
+const struct expr *parse_print(struct expr_scope *scope, struct str text)
 {
 	const struct token *tokens = lex_print(text, scope->kernel->long_size, &scope->arena);
 	struct parser p = { .scope = scope, .at = tokens, .end = tokens };

@@ -32,7 +32,7 @@ char *put_code_address(char *to, const struct print_env *env, uint64_t address, 
 	return put_hex_digits(PUT_LITERAL(to, "0x"), address, hex_width(address | BIT(31)));
 }
 
-char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator)
+char *put_hex_list(char *to, const struct print_env *env, struct str bytes, char separator)
 {
 	for (size_t i = 0; i < bytes.len && to <= env->end; i++) {
 		*to = separator;
@@ -42,14 +42,14 @@ char *put_hex_list(char *to, const struct print_env *env, struct span bytes, cha
 }
 
 /* Bits 32 * index and up, of an array of longs. */
-static uint32_t bitmap_word(const struct traced_kernel *kernel, struct span bytes, size_t index)
+static uint32_t bitmap_word(const struct traced_kernel *kernel, struct str bytes, size_t index)
 {
 	size_t offset = (index ^ (kernel->big && kernel->long_size == 8)) * 4;
 
 	return offset + 4 <= bytes.len ? load32(bytes.data + offset, kernel->big) : 0;
 }
 
-char *put_bitmap(char *to, const struct print_env *env, struct span bytes, size_t bits)
+char *put_bitmap(char *to, const struct print_env *env, struct str bytes, size_t bits)
 {
 	for (bits = size_min(bits, bytes.len * 8); bits && to <= env->end;) {
 		unsigned here = (unsigned)((bits - 1) % 32 + 1);
@@ -62,7 +62,7 @@ char *put_bitmap(char *to, const struct print_env *env, struct span bytes, size_
 	return to;
 }
 
-static char *put_bit_ranges(char *to, const struct print_env *env, struct span bytes, size_t bits)
+static char *put_bit_ranges(char *to, const struct print_env *env, struct str bytes, size_t bits)
 {
 	const char *start = to;
 	size_t run = 0;
@@ -126,7 +126,7 @@ static char *put_ipv6(char *to, const uint8_t *bytes, const char *form)
 	return to;
 }
 
-static char *put_socket_address(char *to, const char *form, struct span bytes, bool big)
+static char *put_socket_address(char *to, const char *form, struct str bytes, bool big)
 {
 	const uint8_t *at = (const uint8_t *)bytes.data;
 	unsigned family = bytes.len >= 8 ? load16(at, big) : 0;
@@ -149,7 +149,7 @@ static char *put_socket_address(char *to, const char *form, struct span bytes, b
 	return to;
 }
 
-static char *put_ip_address(char *to, const char *form, struct span bytes, bool big)
+static char *put_ip_address(char *to, const char *form, struct str bytes, bool big)
 {
 	const uint8_t *at = (const uint8_t *)bytes.data;
 
@@ -166,7 +166,7 @@ static char *put_mac(char *to, const struct print_env *env, const char *form, co
 
 	for (size_t i = 0; i < 6; i++)
 		ordered[i] = bytes[form[1] == 'R' ? 5 - i : i];
-	return put_hex_list(to, env, (struct span){ ordered, 6 },
+	return put_hex_list(to, env, (struct str){ ordered, 6 },
 			    (char)(form[0] == 'm'   ? 0
 				   : form[1] == 'F' ? '-'
 						    : ':'));
@@ -188,7 +188,7 @@ static char *put_uuid(char *to, char variant, const char *bytes)
 	return to;
 }
 
-char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct span bytes)
+char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct str bytes)
 {
 	const char *form = c->form;
 	size_t count = c->width < 0 ? 1 : (size_t)c->width;

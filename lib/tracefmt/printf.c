@@ -4,11 +4,11 @@
 
 #define COUNT_MAX 1000000 /* further digits of a width or a precision add nothing */
 
-static bool accept(struct span *format, char c)
+static bool accept(struct str *format, char c)
 {
 	bool seen = format->len && format->data[0] == c;
 
-	*format = span_from(*format, seen);
+	*format = str_from(*format, seen);
 	return seen;
 }
 
@@ -17,18 +17,18 @@ static bool is_one_of(char c, const char *set)
 	return c && strchr(set, c);
 }
 
-static int32_t take_count(struct span *format)
+static int32_t take_count(struct str *format)
 {
 	int32_t count = NOT_GIVEN;
 
 	if (accept(format, '*'))
 		return FROM_ARGUMENT;
-	for (; format->len && hex_digit(format->data[0]) < 10; *format = span_from(*format, 1))
+	for (; format->len && hex_digit(format->data[0]) < 10; *format = str_from(*format, 1))
 		count = (count < 0 ? 0 : count < COUNT_MAX ? count * 10 : count) + format->data[0] - '0';
 	return count;
 }
 
-static unsigned take_size(struct span *format, unsigned long_size)
+static unsigned take_size(struct str *format, unsigned long_size)
 {
 	if (accept(format, 'h'))
 		return accept(format, 'h') ? 1 : 2;
@@ -40,9 +40,9 @@ static unsigned take_size(struct span *format, unsigned long_size)
 }
 
 /* Every letter and digit after %p belongs to it. */
-static void take_form(struct span *format, struct conversion *c)
+static void take_form(struct str *format, struct conversion *c)
 {
-	for (size_t i = 0; format->len; i++, *format = span_from(*format, 1)) {
+	for (size_t i = 0; format->len; i++, *format = str_from(*format, 1)) {
 		if (((uint8_t)format->data[0] | 0x20U) - 'a' >= 26 && hex_digit(format->data[0]) >= 10)
 			break;
 		if (i < sizeof c->form - 1)
@@ -50,13 +50,13 @@ static void take_form(struct span *format, struct conversion *c)
 	}
 }
 
-struct span next_conversion(struct span *format, unsigned long_size, struct conversion *c)
+struct str next_conversion(struct str *format, unsigned long_size, struct conversion *c)
 {
 	static const char flags[] = "-0+ #";
-	struct span before = span_split(format, '%');
+	struct str before = str_split(format, '%');
 
 	*c = (struct conversion){ .precision = NOT_GIVEN };
-	for (; format->len && is_one_of(format->data[0], flags); *format = span_from(*format, 1))
+	for (; format->len && is_one_of(format->data[0], flags); *format = str_from(*format, 1))
 		c->flags |= (uint8_t)BIT(strchr(flags, format->data[0]) - flags);
 	c->width = take_count(format);
 	/* A bare dot is no precision at all. */
@@ -66,7 +66,7 @@ struct span next_conversion(struct span *format, unsigned long_size, struct conv
 	if (!format->len || !is_one_of(format->data[0], "diuxXocsp%"))
 		return before;
 	c->letter = format->data[0];
-	*format = span_from(*format, 1);
+	*format = str_from(*format, 1);
 	if (c->letter == 'p') {
 		c->size = (uint8_t)long_size;
 		take_form(format, c);
@@ -169,12 +169,12 @@ static char *put_number(char *to, const struct conversion *c, uint64_t number)
 
 char *put_string(char *to, const struct print_env *env, struct value value)
 {
-	const struct span *known;
+	const struct str *known;
 
 	if (value_is_absent(value))
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	if (value.data)
-		return put_clipped(to, env, span_to_nul(value.data, (size_t)value.number));
+		return put_clipped(to, env, str_to_nul(value.data, (size_t)value.number));
 	known = traced_kernel_find_string(env->kernel, value.number);
 	if (known)
 		return put_clipped(to, env, *known);
@@ -209,7 +209,7 @@ char *put_conversion(char *to, const struct print_env *env, const struct convers
 	if (value_is_absent(value))
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	if (value.data && conversion_reads_memory(c))
-		return put_pointed_to(to, env, c, value_span(&value));
+		return put_pointed_to(to, env, c, value_str(&value));
 	if (value.data || c->letter == 's')
 		return justify(to, put_string(to, env, value), c);
 	if (c->letter == 'c') {

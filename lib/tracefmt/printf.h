@@ -33,7 +33,7 @@ struct print_env {
 };
 
 /* Takes the text before the next conversion, and that conversion. "%%" is one, with the letter '%'. */
-struct span next_conversion(struct span *format, unsigned long_size, struct conversion *c);
+struct str next_conversion(struct str *format, unsigned long_size, struct conversion *c);
 /* For a '*'. */
 void conversion_set_width(struct conversion *c, uint64_t argument);
 void conversion_set_precision(struct conversion *c, uint64_t argument);
@@ -51,7 +51,7 @@ static inline bool conversion_is_numeric(const struct conversion *c)
 /* Whether it reads what its argument points to, rather than the pointer. */
 bool conversion_reads_memory(const struct conversion *c);
 
-static inline char *put_clipped(char *to, const struct print_env *env, struct span text)
+static inline char *put_clipped(char *to, const struct print_env *env, struct str text)
 {
 	return to > env->end ? to : put_bytes(to, text.data, size_min(text.len, (size_t)(env->end - to) + 1));
 }
@@ -69,9 +69,9 @@ __attribute__((nonnull)) char *put_symbol(char *to, const struct print_env *env,
 /* The same as the tracers show it: in hex if it has no symbol. */
 __attribute__((nonnull)) char *put_code_address(char *to, const struct print_env *env, uint64_t address,
 						unsigned parts);
-char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct span bytes);
-char *put_hex_list(char *to, const struct print_env *env, struct span bytes, char separator);
+char *put_pointed_to(char *to, const struct print_env *env, const struct conversion *c, struct str bytes);
+char *put_hex_list(char *to, const struct print_env *env, struct str bytes, char separator);
 /* Words of 32 bits, highest first. */
-char *put_bitmap(char *to, const struct print_env *env, struct span bytes, size_t bits);
+char *put_bitmap(char *to, const struct print_env *env, struct str bytes, size_t bits);
 
 #endif

@@ -76,7 +76,7 @@ static char *get_stacktrace(char *to, const struct print_env *env, const struct 
 /* What a system call was given to write, and how many bytes that was in all. */
 static char *print_user_buffer(char *to, const struct print_env *env, const struct value *arguments)
 {
-	struct span bytes = value_span(arguments);
+	struct str bytes = value_str(arguments);
 	bool is_cut = (int64_t)bytes.len < sign_extend(arguments[1].number, 32), has_text = false;
 	char *end;
 
@@ -133,7 +133,7 @@ static char *put_packed(char *to, const struct print_env *env, struct conversion
 	return justify(to, put_string(to, env, packed->rest.failed ? value_absent() : text), c);
 }
 
-static char *put_unpacked(char *to, const struct print_env *env, struct span format, struct packed *packed)
+static char *put_unpacked(char *to, const struct print_env *env, struct str format, struct packed *packed)
 {
 	struct conversion c = { .letter = '%' };
 
@@ -154,16 +154,16 @@ static char *put_unpacked(char *to, const struct print_env *env, struct span for
 /* trace_printk's format, and the arguments that it packed. */
 static char *print_packed(char *to, const struct print_env *env, const struct value *arguments)
 {
-	const struct span *known =
+	const struct str *known =
 		arguments[0].data ? NULL : traced_kernel_find_string(env->kernel, arguments[0].number);
-	struct span format = known ? *known : value_span(arguments);
+	struct str format = known ? *known : value_str(arguments);
 	struct packed tight = { cursor_over(arguments[1].data, (size_t)arguments[1].number, env->kernel->big),
 				arguments[1].data, false };
 	struct packed wide = { tight.rest, tight.start, true };
 
 	if (!format.data) {
 		to = PUT_LITERAL(put_hex(PUT_LITERAL(to, "fmt="), arguments[0].number), " buf=");
-		return put_hex_list(to, env, value_span(&arguments[1]), 0);
+		return put_hex_list(to, env, value_str(&arguments[1]), 0);
 	}
 	if (version_has(&env->kernel->version, BEHAVIOUR_SHORTS_PACKED_AS_INTS)) {
 		char *end = put_unpacked(to, env, format, &wide);
@@ -175,7 +175,7 @@ static char *print_packed(char *to, const struct print_env *env, const struct va
 	return put_unpacked(to, env, format, &tight);
 }
 
-const struct helper *tracer_helper_find(struct span name)
+const struct helper *tracer_helper_find(struct str name)
 {
 	static const struct helper helpers[] = {
 		{ "__symbol", "a", print_symbol },
@@ -187,7 +187,7 @@ const struct helper *tracer_helper_find(struct span name)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(helpers); i++)
-		if (span_is(name, helpers[i].name))
+		if (str_is(name, helpers[i].name))
 			return &helpers[i];
 	return NULL;
 }

@@ -26,14 +26,14 @@ const struct expr *tree_number(struct expr_scope *s, uint64_t number, struct cty
 	return make(s, (struct expr){ EXPR_NUMBER, .type = type, .number = fit(number, type.size, type.is_signed) });
 }
 
-const struct expr *tree_string(struct expr_scope *s, struct span text)
+const struct expr *tree_string(struct expr_scope *s, struct str text)
 {
 	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
 
 	return make(s, (struct expr){ EXPR_STRING, .type = type, .text = text });
 }
 
-const struct expr *tree_field(struct expr_scope *s, struct span name)
+const struct expr *tree_field(struct expr_scope *s, struct str name)
 {
 	int index = format_find_field(s->description, name);
 
@@ -157,7 +157,7 @@ const struct expr *tree_property(struct expr_scope *s, enum expr_kind kind, cons
 	return make(s, (struct expr){ kind, .type = ctype_unsigned(4), .a = a });
 }
 
-const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct span name, const struct expr **items,
+const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct str name, const struct expr **items,
 			      size_t count)
 {
 	/* Every call that we can make gives text. */

@@ -30,7 +30,7 @@ struct expr {
 	struct ctype type, operand_type;
 	unsigned depth;
 	uint64_t number;
-	struct span text;
+	struct str text;
 	const struct expr *a, *b, *c;
 	const struct expr **items;
 	size_t item_count;
@@ -46,8 +46,8 @@ struct expr_scope {
 extern const struct expr unknown_node;
 
 const struct expr *tree_number(struct expr_scope *s, uint64_t number, struct ctype type);
-const struct expr *tree_string(struct expr_scope *s, struct span text);
-const struct expr *tree_field(struct expr_scope *s, struct span name);
+const struct expr *tree_string(struct expr_scope *s, struct str text);
+const struct expr *tree_field(struct expr_scope *s, struct str name);
 const struct expr *tree_cast(struct expr_scope *s, struct ctype type, const struct expr *a);
 const struct expr *tree_operation(struct expr_scope *s, enum c_operator operation, const struct expr *a,
 				  const struct expr *b);
@@ -59,7 +59,7 @@ const struct expr *tree_address(struct expr_scope *s, const struct expr *a);
 /* EXPR_LENGTH or EXPR_PRESENT. */
 const struct expr *tree_property(struct expr_scope *s, enum expr_kind kind, const struct expr *a);
 /* EXPR_CALL or EXPR_LIST. The items must last as long as the tree. */
-const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct span name, const struct expr **items,
+const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct str name, const struct expr **items,
 			      size_t count);
 
 static inline const struct expr *node_item(const struct expr *group, size_t i)

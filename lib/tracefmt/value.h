@@ -17,7 +17,7 @@ static inline struct value value_of_number(uint64_t number)
 	return (struct value){ number, NULL };
 }
 
-static inline struct value value_of_bytes(struct span bytes)
+static inline struct value value_of_bytes(struct str bytes)
 {
 	return (struct value){ bytes.len, bytes.data ? bytes.data : "" };
 }

@@ -29,19 +29,19 @@ static const struct {
 	{ "syscalls", "sys_enter_openat", "__filename_val", LINUX_NEWEST, BEHAVIOUR_SYSCALL_HEX_PREFIX },
 };
 
-static bool take_number(struct span *text, uint64_t *number)
+static bool take_number(struct str *text, uint64_t *number)
 {
-	struct span digits = { text->data, 0 };
+	struct str digits = { text->data, 0 };
 
 	while (digits.len < text->len && hex_digit(text->data[digits.len]) < 10)
 		digits.len++;
-	*text = span_from(*text, digits.len);
+	*text = str_from(*text, digits.len);
 	return parse_unsigned(digits, number) && *number < LINUX_VERSION(1, 0);
 }
 
-unsigned linux_version_of(struct span release)
+unsigned linux_version_of(struct str release)
 {
-	struct span head = span_split(&release, '.');
+	struct str head = str_split(&release, '.');
 	uint64_t major, minor;
 
 	if (!take_number(&head, &major) || head.len || !major || !take_number(&release, &minor))
@@ -77,7 +77,7 @@ static void decide(struct kernel_version *version)
 	version->lacked = lacked_by(version, version->release ? version->release : version_of_formats(version));
 }
 
-void version_note_release(struct kernel_version *version, struct span release)
+void version_note_release(struct kernel_version *version, struct str release)
 {
 	unsigned number = linux_version_of(release);
 
@@ -86,17 +86,17 @@ void version_note_release(struct kernel_version *version, struct span release)
 }
 
 /* Entries with an absolute time came with 4.17. */
-void version_note_header(struct kernel_version *version, struct span header_event)
+void version_note_header(struct kernel_version *version, struct str header_event)
 {
 	*version = (struct kernel_version){ .release = version->release };
 	version->is_ancient = text_mentions(header_event, "time_extend") && !text_mentions(header_event, "time_stamp");
 	decide(version);
 }
 
-void version_note_format(struct kernel_version *version, struct span system, struct span name, struct span text)
+void version_note_format(struct kernel_version *version, struct str system, struct str name, struct str text)
 {
 	for (size_t i = 0; i < COUNT_OF(news); i++) {
-		if (!span_is(name, news[i].name) || !span_is(system, news[i].system))
+		if (!str_is(name, news[i].name) || !str_is(system, news[i].system))
 			continue;
 		if (text_mentions(text, news[i].text)) {
 			version->at_least = news[i].version > version->at_least ? news[i].version : version->at_least;

@@ -33,14 +33,14 @@ struct kernel_version {
 };
 
 /* From a release such as "6.12.0-rc1". LINUX_NEWEST if the text is none. */
-unsigned linux_version_of(struct span release);
+unsigned linux_version_of(struct str release);
 bool linux_version_has(unsigned version, enum kernel_behaviour behaviour);
 
 /* An empty release, or one that is no number, forgets the last. */
-void version_note_release(struct kernel_version *version, struct span release);
+void version_note_release(struct kernel_version *version, struct str release);
 /* Begins another recording. The release stays, as perf names it before or after. */
-void version_note_header(struct kernel_version *version, struct span header_event);
-void version_note_format(struct kernel_version *version, struct span system, struct span name, struct span text);
+void version_note_header(struct kernel_version *version, struct str header_event);
+void version_note_format(struct kernel_version *version, struct str system, struct str name, struct str text);
 /* False if the formats alone would lead to the same behaviour, in later releases of this program too. */
 bool version_needs_release(const struct kernel_version *version);
 

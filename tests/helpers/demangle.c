@@ -22,10 +22,10 @@ int main(int argc, char **argv)
 	demangler = demangler_new();
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
 	output_init(&out, STDOUT_FILENO, "the output");
-	for (struct span line; input_line(&in, &line);) {
+	for (struct str line; input_line(&in, &line);) {
 		/* A copy of the exact size lets a sanitizer see any read past the end. */
 		char *name = memcpy(mem_resize(NULL, line.len, 1), line.data, line.len);
-		struct span text = demangle(demangler, (struct span){ name, line.len }, form);
+		struct str text = demangle(demangler, (struct str){ name, line.len }, form);
 
 		output_bytes(&out, text.data, text.len);
 		output_bytes(&out, "\n", 1);

@@ -10,8 +10,8 @@
 static void take(void *context, const struct record *r)
 {
 	struct catalog *catalog = context;
-	struct event_type *type = catalog_add(catalog, NO_TYPE_ID, record_span(r, FORMAT_SYSTEM),
-					      record_span(r, FORMAT_EVENT), record_span(r, FORMAT_DESCRIPTION));
+	struct event_type *type = catalog_add(catalog, NO_TYPE_ID, record_str(r, FORMAT_SYSTEM),
+					      record_str(r, FORMAT_EVENT), record_str(r, FORMAT_DESCRIPTION));
 
 	catalog_prepare(catalog, type);
 	printf("%s %s %s\n", type->system.data, type->name.data,

@@ -27,7 +27,7 @@ static char *candidate(void *context, const struct dwarf_link *link, size_t n)
 	return n < others->count ? mem_printf("%s", others->paths[n]) : NULL;
 }
 
-static void print_text(struct span text)
+static void print_text(struct str text)
 {
 	fwrite(text.len ? text.data : "-", 1, text.len ? text.len : 1, stdout);
 	putchar('\t');
@@ -40,7 +40,7 @@ static void print_chain(struct dwarf *dwarf, uint64_t address)
 
 	for (size_t i = 0; i < count; i++) {
 		printf("0x%" PRIx64 "\t%zu\t", address, i);
-		print_text(chain[i].function ? chain[i].function->name : span_of(""));
+		print_text(chain[i].function ? chain[i].function->name : str_of(""));
 		print_text(chain[i].file);
 		printf("%" PRIu32 "\n", chain[i].line);
 	}

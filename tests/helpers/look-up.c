@@ -22,11 +22,11 @@ static void print_symbol(struct output *out, struct symbol_match symbol, uint64_
 
 static bool next_query(struct input *queries, uint64_t *address, uint64_t *time)
 {
-	struct span line;
+	struct str line;
 
-	if (!input_line(queries, &line) || !parse_hex(span_word(&line), address))
+	if (!input_line(queries, &line) || !parse_hex(str_word(&line), address))
 		return false;
-	if (!parse_time(span_word(&line), time))
+	if (!parse_time(str_word(&line), time))
 		*time = JITDUMP_ANY_TIME;
 	return true;
 }

@@ -91,10 +91,10 @@ int main(int argc, char **argv)
 
 	diag_init(&diag, "make-perf");
 	for (int i = 1; i < argc; i++) {
-		struct span value = span_of(argv[i]), name = span_split(&value, '=');
+		struct str value = str_of(argv[i]), name = str_split(&value, '=');
 		size_t setting = 0;
 
-		while (!span_is(name, names[setting]))
+		while (!str_is(name, names[setting]))
 			if (++setting == SETTING_COUNT)
 				diag_fatal("no setting %s", argv[i]);
 		shape[setting] = strtoull(value.data, NULL, 10);

@@ -47,12 +47,12 @@ static void add_number(struct packer *p, size_t width, uint64_t number)
 	store(p, p->bytes.len - width, width, number);
 }
 
-static uint64_t number_of(struct span text)
+static uint64_t number_of(struct str text)
 {
 	uint64_t number;
 
 	if (!parse_unsigned(text, &number) && !parse_signed(text, (int64_t *)&number))
-		diag_fatal("not a number: %.*s", SPAN_ARGS(text));
+		diag_fatal("not a number: %.*s", STR_ARGS(text));
 	return number;
 }
 
@@ -70,7 +70,7 @@ static void close_group(struct packer *p)
 	store(p, p->open[p->depth].size_at, p->open[p->depth].width, p->bytes.len - p->open[p->depth].start);
 }
 
-static void add_text(struct packer *p, char form, struct span text)
+static void add_text(struct packer *p, char form, struct str text)
 {
 	size_t start;
 
@@ -83,24 +83,24 @@ static void add_text(struct packer *p, char form, struct span text)
 		close_group(p);
 }
 
-static void add_word(struct packer *p, struct span word)
+static void add_word(struct packer *p, struct str word)
 {
-	struct span value = word, form = span_split(&value, ':');
+	struct str value = word, form = str_split(&value, ':');
 	char last = form.data[form.len - 1];
 
-	if (span_is(form, "little") || span_is(form, "big")) {
-		if (span_is(form, "big") == p->big)
+	if (str_is(form, "little") || str_is(form, "big")) {
+		if (str_is(form, "big") == p->big)
 			add_word(p, value);
 	} else if (last == '{') {
 		form.len--;
-		add_number(p, 4, number_of(span_split(&form, ',')));
+		add_number(p, 4, number_of(str_split(&form, ',')));
 		add_number(p, 2, number_of(form));
 		open_group(p, p->bytes.len - 6, 2);
 	} else if (last == '[') {
 		open_group(p, p->bytes.len + hex_digit(form.data[0]), hex_digit(form.data[0]));
 	} else if (last == '}' || last == ']') {
 		close_group(p);
-	} else if (span_is(form, "at")) {
+	} else if (str_is(form, "at")) {
 		const uint64_t fields[][2] = { { 4, 7 }, { 4, 8 }, { 8, number_of(value) },
 					       { 4, 1 }, { 4, 0 }, { 8, 11 } };
 
@@ -126,9 +126,9 @@ int main(int argc, char **argv)
 
 	diag_init(&diag, "pack");
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
-	for (struct span line, word; input_line(&in, &line);)
-		if (!span_starts(line, "#") && !span_starts(line, ">"))
-			while ((word = span_word(&line)).len)
+	for (struct str line, word; input_line(&in, &line);)
+		if (!str_starts(line, "#") && !str_starts(line, ">"))
+			while ((word = str_word(&line)).len)
 				add_word(&packer, word);
 	write_fully(STDOUT_FILENO, "the output", packer.bytes.data, packer.bytes.len);
 	free(packer.bytes.data);

@@ -38,7 +38,7 @@ static uint64_t random_number(void)
 }
 
 /* Mostly plain, so that the vector path is taken, with the odd byte or sequence that it must notice. */
-static struct span random_text(char text[TEXT_MAX])
+static struct str random_text(char text[TEXT_MAX])
 {
 	static const char *const odd[] = {
 		" ",	 "\\",	",", "\"", ";", "\n", "\x7f", "\xc3\xa9", "\xc2\x9b", "\xed\xa0\x80", "\xe2\x82\xac",
@@ -55,12 +55,12 @@ static struct span random_text(char text[TEXT_MAX])
 	}
 	if (len && !random_below(4))
 		text[random_below(len)] = (char)(1 + random_below(255));
-	return (struct span){ text, len };
+	return (struct str){ text, len };
 }
 
 static bool wrote(const char *start, const char *end, const char *expected)
 {
-	return span_is((struct span){ start, (size_t)(end - start) }, expected);
+	return str_is((struct str){ start, (size_t)(end - start) }, expected);
 }
 
 static void check_numbers(void)
@@ -70,25 +70,25 @@ static void check_numbers(void)
 	char ours[PUT_MAX], libc[PUT_MAX];
 
 	snprintf(libc, sizeof libc, "%" PRIu64, v);
-	CHECK(wrote(ours, put_unsigned(ours, v), libc) && parse_unsigned(span_of(libc), &back) && back == v);
+	CHECK(wrote(ours, put_unsigned(ours, v), libc) && parse_unsigned(str_of(libc), &back) && back == v);
 	snprintf(libc, sizeof libc, "%" PRIu64 "0", v);
-	CHECK(parse_unsigned(span_of(libc), &back) == (v <= UINT64_MAX / 10));
+	CHECK(parse_unsigned(str_of(libc), &back) == (v <= UINT64_MAX / 10));
 	snprintf(libc, sizeof libc, "%" PRId64, with_sign);
 	CHECK(wrote(ours, put_signed(ours, with_sign), libc));
-	CHECK(parse_signed(span_of(libc), &signed_back) && signed_back == with_sign);
+	CHECK(parse_signed(str_of(libc), &signed_back) && signed_back == with_sign);
 	snprintf(libc, sizeof libc, "0x%" PRIx64, v);
-	CHECK(wrote(ours, put_hex(ours, v), libc) && parse_hex(span_of(libc), &back) && back == v);
+	CHECK(wrote(ours, put_hex(ours, v), libc) && parse_hex(str_of(libc), &back) && back == v);
 	snprintf(libc, sizeof libc, "0x%016" PRIx64, v);
 	CHECK(wrote(ours, put_address(ours, v), libc));
 	snprintf(libc, sizeof libc, "%" PRIu64 ".%09" PRIu64, v / NS_PER_SECOND, v % NS_PER_SECOND);
-	CHECK(wrote(ours, put_time(ours, v), libc) && parse_time(span_of(libc), &back) && back == v);
+	CHECK(wrote(ours, put_time(ours, v), libc) && parse_time(str_of(libc), &back) && back == v);
 }
 
 /* Whichever version of the vector code this build has, against the plain meaning of each step. */
 static void check_vectors(void)
 {
 	char digits[17], bytes[TEXT_MAX], hex[2 * TEXT_MAX + 1] = "", ours[2 * TEXT_MAX];
-	struct span text = random_text(bytes);
+	struct str text = random_text(bytes);
 	size_t at = random_below(16), low = 0;
 	uint64_t back;
 
@@ -104,20 +104,20 @@ static void check_vectors(void)
 	for (size_t i = 0; i < text.len; i++)
 		snprintf(hex + 2 * i, 3, "%02x", (unsigned char)bytes[i]);
 	CHECK(wrote(ours, put_hex_bytes(ours, bytes, text.len), hex));
-	CHECK(parse_hex_bytes(span_of(hex), ours) && span_equal((struct span){ ours, text.len }, text));
+	CHECK(parse_hex_bytes(str_of(hex), ours) && str_equal((struct str){ ours, text.len }, text));
 }
 
 static void check_escapes(void)
 {
 	char plain[TEXT_MAX], fast[ESCAPED_MAX(TEXT_MAX)], slow[ESCAPED_MAX(TEXT_MAX)];
 	enum escape_style style = (enum escape_style)random_below(ESCAPE_QUOTED + 1);
-	struct span text = random_text(plain), escaped = { fast, (size_t)(escape(fast, text, style) - fast) };
+	struct str text = random_text(plain), escaped = { fast, (size_t)(escape(fast, text, style) - fast) };
 
-	CHECK(span_equal(escaped, (struct span){ slow, (size_t)(escape_bytewise(slow, text, style) - slow) }));
+	CHECK(str_equal(escaped, (struct str){ slow, (size_t)(escape_bytewise(slow, text, style) - slow) }));
 	for (size_t i = 0; i < escaped.len; i++)
 		CHECK(!iscntrl((unsigned char)fast[i]) && (style > ESCAPE_ITEM || fast[i] != ' '));
 	if (style <= ESCAPE_ITEM)
-		CHECK(span_equal(text, (struct span){ fast, (size_t)(unescape(fast, escaped) - fast) }));
+		CHECK(str_equal(text, (struct str){ fast, (size_t)(unescape(fast, escaped) - fast) }));
 }
 
 static struct value random_value(enum type type, struct arena *arena)
@@ -182,7 +182,7 @@ static void check_records(void)
 	writer_init(&writer, &out, &selection, false);
 	writer_put(&writer, &r);
 	memset(buffer_room(&out.buffer, INPUT_SLACK), 0, INPUT_SLACK);
-	input_from_memory(&in, buffer_span(&out.buffer), 0, &diag);
+	input_from_memory(&in, buffer_str(&out.buffer), 0, &diag);
 	lines_read(&in, &kinds, &(struct sink){ compare_record, &r });
 	CHECK(!r.kind);
 	writer_free(&writer);

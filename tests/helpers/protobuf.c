@@ -16,7 +16,7 @@ struct encoder {
 
 static void open_part(struct encoder *e, uint64_t number)
 {
-	message_add_bytes(&e->bytes, number, span_of("..."));
+	message_add_bytes(&e->bytes, number, str_of("..."));
 	*ARRAY_ADD(&e->starts) = e->bytes.len;
 }
 
@@ -43,7 +43,7 @@ static char *encode_item(struct encoder *e, char *text)
 	if (*end != ':') {
 		message_add_varint(&e->bytes, number);
 	} else if (end[1] == '"') {
-		struct span string = { end + 2, strcspn(end + 2, "\"") };
+		struct str string = { end + 2, strcspn(end + 2, "\"") };
 
 		end += 2 + string.len + (string.data[string.len] == '"');
 		string.len = (size_t)(unescape((char *)string.data, string) - string.data);
@@ -63,7 +63,7 @@ int main(void)
 
 	diag_init(&diag, "protobuf");
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
-	for (struct span line; input_line(&in, &line); text.len = 0) {
+	for (struct str line; input_line(&in, &line); text.len = 0) {
 		buffer_add(&text, line.data, line.len);
 		buffer_add(&text, "", 1);
 		for (char *next = text.data; *next;) {

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 
 	diag_init(&diag, "trickle");
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
-	for (struct span piece; (piece = input_some(&in, turn++ % most + 1)).len;) {
+	for (struct str piece; (piece = input_some(&in, turn++ % most + 1)).len;) {
 		int unread;
 
 		write_fully(STDOUT_FILENO, "the output", piece.data, piece.len);

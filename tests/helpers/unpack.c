@@ -32,9 +32,9 @@ static const char *unpack_whole(enum compression method, struct input *in, uint6
 	struct buffer packed = { 0 };
 	const char *error;
 
-	for (struct span some; (some = input_some(in, UINT64_MAX)).len;)
+	for (struct str some; (some = input_some(in, UINT64_MAX)).len;)
 		buffer_add(&packed, some.data, some.len);
-	error = decompress(method, buffer_span(&packed), size_min(limit, SIZE_MAX), &out->buffer);
+	error = decompress(method, buffer_str(&packed), size_min(limit, SIZE_MAX), &out->buffer);
 	free(packed.data);
 	return error;
 }

@@ -11,7 +11,7 @@
 static void try_record(void *context, const struct record *r)
 {
 	if (where_holds(context, r, NULL))
-		printf("%.*s\n", SPAN_ARGS(word_span(&r->kind->name)));
+		printf("%.*s\n", STR_ARGS(word_str(&r->kind->name)));
 }
 
 int main(int argc, char **argv)
@@ -20,7 +20,7 @@ int main(int argc, char **argv)
 	struct where where = { 0 };
 	struct arena arena = { 0 };
 	struct where_error error;
-	struct span line = span_of("");
+	struct str line = str_of("");
 	struct diag diag;
 	struct input in;
 

@@ -171,7 +171,7 @@ static const struct node *mangled_name(struct parser *p, bool with_signature)
 	return unparsed(p).len ? parser_fail(p) : symbol;
 }
 
-const struct node *itanium_parse(struct parser *p, struct span name, bool with_signature)
+const struct node *itanium_parse(struct parser *p, struct str name, bool with_signature)
 {
 	const struct node *tree;
 

@@ -24,7 +24,7 @@ static const struct node *literal_value(struct parser *p)
 	value = make_text(p, NODE_WORD, parsed_since(p, start));
 	if (is_negative)
 		value = make_layout(p, "-%1", value, NULL);
-	if (builtin && span_is(type->text, "bool") && (span_is(value->text, "0") || span_is(value->text, "1")))
+	if (builtin && str_is(type->text, "bool") && (str_is(value->text, "0") || str_is(value->text, "1")))
 		return make_word(p, *start == '1' ? "true" : "false");
 	return make_layout(p, builtin && builtin->literal ? builtin->literal : "(%1)%2", type, value);
 }
@@ -199,13 +199,13 @@ static const struct node *requires_expression(struct parser *p, const struct nod
 
 static const struct node *expression(struct parser *p)
 {
-	struct span rest = unparsed(p);
+	struct str rest = unparsed(p);
 
 	if (peek(p) == 'L')
 		return itanium_literal(p);
 	if (peek(p) == 'T')
 		return itanium_template_args(p, itanium_template_param(p));
-	if (is_between(peek(p), '0', '9') || span_starts(rest, "on") || span_starts(rest, "dn"))
+	if (is_between(peek(p), '0', '9') || str_starts(rest, "on") || str_starts(rest, "dn"))
 		return simple_id(p, NULL);
 	if (take_code(p, "sr"))
 		return scoped_unresolved_name(p);

@@ -5,7 +5,7 @@
 #include "demangle/parser.h"
 
 /* NULL if it does not parse. Without the signature, whatever follows a function's name is not read. */
-const struct node *itanium_parse(struct parser *p, struct span name, bool with_signature);
+const struct node *itanium_parse(struct parser *p, struct str name, bool with_signature);
 
 /* encoding.c */
 const struct node *itanium_encoding(struct parser *p);

@@ -27,12 +27,12 @@ bool itanium_lacks_return_type(const struct node *name)
 
 static struct node *identifier(struct parser *p)
 {
-	struct span text = parse_bytes(p, parse_decimal(p));
+	struct str text = parse_bytes(p, parse_decimal(p));
 
 	if (!text.len)
 		return parser_fail(p);
-	if (text.len > 9 && span_starts(text, "_GLOBAL_") && is_one_of(text.data[8], "._$") && text.data[9] == 'N')
-		text = span_of("(anonymous namespace)");
+	if (text.len > 9 && str_starts(text, "_GLOBAL_") && is_one_of(text.data[8], "._$") && text.data[9] == 'N')
+		text = str_of("(anonymous namespace)");
 	return make_text(p, NODE_NAME, text);
 }
 
@@ -203,7 +203,7 @@ static const struct node *nested_name(struct parser *p, unsigned *qualifiers)
 
 static const struct node *unscoped_name(struct parser *p, bool is_type)
 {
-	const struct node *name = take_code(p, "St") ? make_text(p, NODE_NAME, span_of("std")) : NULL;
+	const struct node *name = take_code(p, "St") ? make_text(p, NODE_NAME, str_of("std")) : NULL;
 	bool is_new;
 
 	if (peek(p) == 'I')

@@ -63,7 +63,7 @@ const struct node *itanium_substitution(struct parser *p)
 	if (!is_between(peek(p), 'a', 'z'))
 		return back_reference(p);
 	if (take(p, 't'))
-		return make_text(p, NODE_NAME, span_of("std"));
+		return make_text(p, NODE_NAME, str_of("std"));
 	for (size_t i = 0; i < COUNT_OF(abbreviations); i++)
 		if (take(p, abbreviations[i].code))
 			return expand(p, &abbreviations[i]);

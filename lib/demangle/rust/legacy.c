@@ -5,7 +5,7 @@
 /* With fewer different digits, it is more likely a C++ name than a hash. */
 #define HASH_VARIETY 5
 
-static bool is_hash(struct span part)
+static bool is_hash(struct str part)
 {
 	unsigned seen = 0;
 
@@ -19,10 +19,10 @@ static bool is_hash(struct span part)
 	return __builtin_popcount(seen) >= HASH_VARIETY;
 }
 
-const struct node *rust_parse_legacy(struct parser *p, struct span name)
+const struct node *rust_parse_legacy(struct parser *p, struct str name)
 {
 	const struct node *path = NULL, *whole = NULL;
-	struct span part = span_of("");
+	struct str part = str_of("");
 
 	parser_start(p, name);
 	if (!take_code(p, "_ZN"))

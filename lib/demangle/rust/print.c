@@ -13,18 +13,18 @@ static const struct {
 
 static void print_char(struct printer *p, char c)
 {
-	print_text(p, (struct span){ &c, 1 });
+	print_text(p, (struct str){ &c, 1 });
 }
 
 /* What stands between two dollar signs. 0 if it is unknown, or not printable ASCII. */
-static char unescape(struct span code)
+static char unescape(struct str code)
 {
 	uint64_t value;
 
 	for (size_t i = 0; i < COUNT_OF(escapes); i++)
-		if (span_is(code, escapes[i].code))
+		if (str_is(code, escapes[i].code))
 			return escapes[i].character;
-	if (code.len == 3 && code.data[0] == 'u' && parse_hex(span_from(code, 1), &value) && value >= ' ' &&
+	if (code.len == 3 && code.data[0] == 'u' && parse_hex(str_from(code, 1), &value) && value >= ' ' &&
 	    value <= '~')
 		return (char)value;
 	return 0;
@@ -33,29 +33,29 @@ static char unescape(struct span code)
 void rust_print_escaped(struct printer *p, const struct node *node)
 {
 	/* The underscore only keeps an identifier from starting with an escape. */
-	struct span rest = span_from(node->text, span_starts(node->text, "_$"));
+	struct str rest = str_from(node->text, str_starts(node->text, "_$"));
 
 	while (rest.len) {
 		const char *end;
 		size_t taken = 1;
 		char c;
 
-		if (span_starts(rest, "..")) {
+		if (str_starts(rest, "..")) {
 			print_string(p, "::");
 			taken = 2;
 		} else if (rest.data[0] != '$') {
 			while (taken < rest.len && rest.data[taken] != '$' && rest.data[taken] != '.')
 				taken++;
-			print_text(p, (struct span){ rest.data, taken });
+			print_text(p, (struct str){ rest.data, taken });
 		} else if ((end = memchr(rest.data + 1, '$', rest.len - 1)) &&
-			   (c = unescape((struct span){ rest.data + 1, (size_t)(end - rest.data) - 1 }))) {
+			   (c = unescape((struct str){ rest.data + 1, (size_t)(end - rest.data) - 1 }))) {
 			print_char(p, c);
 			taken = (size_t)(end - rest.data) + 1;
 		} else {
 			print_text(p, rest);
 			return;
 		}
-		rest = span_from(rest, taken);
+		rest = str_from(rest, taken);
 	}
 }
 

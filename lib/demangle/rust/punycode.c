@@ -5,7 +5,7 @@ enum { BASE = 36, T_MIN = 1, T_MAX = 26, SKEW = 38, DAMP = 700, INITIAL_BIAS = 7
 #define LAST_CHARACTER 0x10ffff
 
 /* A number of variable length, whose last digit is the first one below its threshold. */
-static bool take_delta(struct span *rest, uint64_t bias, uint64_t *delta)
+static bool take_delta(struct str *rest, uint64_t bias, uint64_t *delta)
 {
 	*delta = 0;
 	for (uint64_t k = BASE, weight = 1; rest->len && weight <= UINT32_MAX; k += BASE) {
@@ -15,7 +15,7 @@ static bool take_delta(struct span *rest, uint64_t bias, uint64_t *delta)
 		if (!(c >= 'a' && c <= 'z') && !(c >= '0' && c <= '9'))
 			return false;
 		digit = (uint64_t)(c >= 'a' ? c - 'a' : c - '0' + 26);
-		*rest = span_from(*rest, 1);
+		*rest = str_from(*rest, 1);
 		*delta += digit * weight;
 		if (digit < threshold)
 			return true;
@@ -34,11 +34,11 @@ static uint64_t next_bias(uint64_t delta, size_t count, bool is_first)
 	return bias + (BASE - T_MIN + 1) * delta / (delta + SKEW);
 }
 
-size_t punycode_decode(struct span text, uint32_t characters[PUNYCODE_LIMIT])
+size_t punycode_decode(struct str text, uint32_t characters[PUNYCODE_LIMIT])
 {
 	const char *delimiter = memrchr(text.data, '_', text.len);
 	size_t ascii = delimiter ? (size_t)(delimiter - text.data) : 0, count;
-	struct span rest = span_from(text, delimiter ? ascii + 1 : 0);
+	struct str rest = str_from(text, delimiter ? ascii + 1 : 0);
 	uint64_t character = INITIAL_CHARACTER, bias = INITIAL_BIAS, position = 0, delta;
 
 	if (ascii > PUNYCODE_LIMIT)

@@ -8,6 +8,6 @@
 #define PUNYCODE_LIMIT 1024
 
 /* Returns the number of characters, or 0 if the text is not valid or holds too many. */
-size_t punycode_decode(struct span text, uint32_t characters[PUNYCODE_LIMIT]);
+size_t punycode_decode(struct str text, uint32_t characters[PUNYCODE_LIMIT]);
 
 #endif

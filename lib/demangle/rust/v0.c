@@ -168,11 +168,11 @@ static const struct node *with_binder(struct parser *p, production *parse)
 /* The dashes in its name are mangled as underscores. */
 static const struct node *abi(struct parser *p)
 {
-	struct span rest = take(p, 'C') ? span_of("C") : identifier(p)->text;
-	const struct node *name = make_text(p, NODE_WORD, span_split(&rest, '_'));
+	struct str rest = take(p, 'C') ? str_of("C") : identifier(p)->text;
+	const struct node *name = make_text(p, NODE_WORD, str_split(&rest, '_'));
 
 	while (rest.len)
-		name = make_layout(p, "%1-%2", name, make_text(p, NODE_WORD, span_split(&rest, '_')));
+		name = make_layout(p, "%1-%2", name, make_text(p, NODE_WORD, str_split(&rest, '_')));
 	return name;
 }
 
@@ -283,7 +283,7 @@ static const struct node *const_data(struct parser *p, char type_tag)
 	const struct node *sign = is_one_of(type_tag, SIGNED_TYPES) && take(p, 'n') ? make_word(p, "-") : NULL;
 	const char *start = p->pos;
 	uint64_t value = 0;
-	struct span digits;
+	struct str digits;
 
 	while (is_between(peek(p), '0', '9') || is_between(peek(p), 'a', 'f'))
 		value = value << 4 | hex_digit(next_char(p));
@@ -319,9 +319,9 @@ static const struct node *constant(struct parser *p)
 	return referable(p, new_constant);
 }
 
-const struct node *rust_parse_v0(struct parser *p, struct span name)
+const struct node *rust_parse_v0(struct parser *p, struct str name)
 {
-	struct span rest = span_from(name, strlen("_R")), symbol = span_split(&rest, '.');
+	struct str rest = str_from(name, strlen("_R")), symbol = str_split(&rest, '.');
 	const struct node *tree;
 
 	parser_start(p, symbol);

@@ -86,11 +86,11 @@ static struct entry next_entry(const struct cfi_table *table, struct cursor *c)
 
 /* After a z the data has a length, so that letters can be unknown. Without it, only those that have no data can occur.
  */
-static void read_augmentation(struct cie *cie, struct span letters, struct cursor *c)
+static void read_augmentation(struct cie *cie, struct str letters, struct cursor *c)
 {
 	struct cursor data;
 
-	cie->has_augmentation_data = span_starts(letters, "z");
+	cie->has_augmentation_data = str_starts(letters, "z");
 	data = cursor_part(c, cie->has_augmentation_data ? cursor_uleb(c) : 0);
 	for (size_t i = cie->has_augmentation_data; i < letters.len; i++) {
 		char letter = letters.data[i];
@@ -118,7 +118,7 @@ static bool read_cie(const struct cfi_table *table, uint64_t offset, struct cie 
 	struct entry entry = next_entry(table, &section);
 	struct cursor c = cursor_over(entry.body.pos, size_min(entry.body.left, CIE_HEADER_LIMIT), table->big);
 	unsigned version = cursor_u8(&c);
-	struct span letters = cursor_string(&c);
+	struct str letters = cursor_string(&c);
 
 	*cie = (struct cie){ .address_size = table->word };
 	if (version == 4) {
@@ -174,7 +174,7 @@ static void build_index(struct cfi_table *table)
 	table->is_indexed = true;
 }
 
-bool cfi_read_header(struct cfi_table *table, struct span header, uint64_t header_address)
+bool cfi_read_header(struct cfi_table *table, struct str header, uint64_t header_address)
 {
 	struct cursor c = cursor_over(header.data, header.len, table->big);
 	unsigned version = cursor_u8(&c), pointer_encoding = cursor_u8(&c), count_encoding = cursor_u8(&c);

@@ -12,13 +12,13 @@ enum cfi_result { CFI_NOT_COVERED, CFI_FOUND, CFI_DAMAGED };
 
 /* Fill in the first fields; the rest begins as zeros. */
 struct cfi_table {
-	struct span bytes;
+	struct str bytes;
 	uint64_t address; /* of the bytes, for pointers that are relative to their own place */
 	size_t word;
 	bool big, is_debug_frame;
 
 	/* The FDEs by their first address: the pairs of .eh_frame_hdr, or else an index made at the first search. */
-	struct span pairs;
+	struct str pairs;
 	uint64_t header_address;
 	ARRAY(struct keyed) index;
 	bool is_indexed, is_damaged;
@@ -42,7 +42,7 @@ struct fde {
 };
 
 /* Reads .eh_frame_hdr, and sets table->address to where it says that .eh_frame is. False if it is not sound. */
-bool cfi_read_header(struct cfi_table *table, struct span header, uint64_t header_address);
+bool cfi_read_header(struct cfi_table *table, struct str header, uint64_t header_address);
 enum cfi_result cfi_find(struct cfi_table *table, uint64_t address, struct fde *fde);
 /* Reads an address from the FDE's instructions. */
 uint64_t fde_read_address(const struct fde *fde, struct cursor *c);

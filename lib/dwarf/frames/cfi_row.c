@@ -84,7 +84,7 @@ static uint8_t read_base(struct interpreter *in)
 	return (uint8_t)size_min(cursor_uleb(&in->code), DWARF_REGISTERS);
 }
 
-static struct span read_block(struct interpreter *in)
+static struct str read_block(struct interpreter *in)
 {
 	return cursor_bytes(&in->code, cursor_uleb(&in->code));
 }

@@ -21,7 +21,7 @@ enum cfi_rule_kind {
 
 /* It has no padding, so that equal rules are equal bytes. */
 struct cfi_rule {
-	struct span expression;
+	struct str expression;
 	int32_t offset;
 	uint16_t kind;
 	uint8_t base;

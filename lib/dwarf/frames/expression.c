@@ -49,7 +49,7 @@ enum {
 
 /* Any fault fails the cursor, which ends the run. */
 struct evaluator {
-	struct span whole;
+	struct str whole;
 	struct cursor code;
 	struct frame_state *frame;
 	uint64_t stack[EXPRESSION_STACK_LIMIT];
@@ -191,7 +191,7 @@ static void operate(struct evaluator *e, unsigned op)
 	/* clang-format on */
 }
 
-bool expression_evaluate(struct span code, struct frame_state *frame, const uint64_t *first, uint64_t *result)
+bool expression_evaluate(struct str code, struct frame_state *frame, const uint64_t *first, uint64_t *result)
 {
 	struct evaluator e = { .whole = code, .code = cursor_over(code.data, code.len, frame->big), .frame = frame };
 

@@ -13,7 +13,7 @@
 struct frame_state {
 	uint64_t registers[DWARF_REGISTERS];
 	uint64_t known; /* bit i: registers[i] */
-	struct span dump;
+	struct str dump;
 	uint64_t dump_address;
 	size_t word; /* 4 or 8 */
 	bool big;
@@ -49,6 +49,6 @@ static inline bool frame_read(struct frame_state *frame, uint64_t address, size_
 }
 
 /* `first`, unless NULL, is pushed beforehand. False if the code is invalid or needs something that is not known. */
-bool expression_evaluate(struct span code, struct frame_state *frame, const uint64_t *first, uint64_t *result);
+bool expression_evaluate(struct str code, struct frame_state *frame, const uint64_t *first, uint64_t *result);
 
 #endif

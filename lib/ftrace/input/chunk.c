@@ -19,8 +19,8 @@ bool chunk_read(struct chunk_coding *coding, struct input *in, size_t limit, str
 	if (coding->unpacked_total > CHUNK_EXPANSION_ALLOWANCE + CHUNK_EXPANSION_LIMIT * in->size) {
 		error = "the file expands past the limit of " STRING_OF(CHUNK_EXPANSION_LIMIT) " times its size";
 	} else if (input_need(in, SIZES_LEN + packed_size)) {
-		error = decompress(coding->method, (struct span){ (const char *)in->pos + SIZES_LEN, packed_size },
-				   size, plain);
+		error = decompress(coding->method, (struct str){ (const char *)in->pos + SIZES_LEN, packed_size }, size,
+				   plain);
 		input_consume(in, SIZES_LEN + packed_size);
 	}
 	if (!error && plain->len != size)

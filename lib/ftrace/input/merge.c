@@ -45,17 +45,17 @@ static void report_loss(struct merge *m, struct ring *ring)
 }
 
 /* The call's duration, if this payload is its exit. It is read here, as the sink may have no demand for exits. */
-static void find_exit(struct merge *m, struct span payload, struct ftrace_event *call)
+static void find_exit(struct merge *m, struct str payload, struct ftrace_event *call)
 {
 	struct catalog *catalog = &m->recording->catalog;
 	struct event_type *type = catalog_type(catalog, load16(payload.data + COMMON_TYPE, catalog->kernel.big));
 
-	if (!type || !span_is(type->name, "funcgraph_exit") || payload_tid(payload, catalog->kernel.big) != call->tid)
+	if (!type || !str_is(type->name, "funcgraph_exit") || payload_tid(payload, catalog->kernel.big) != call->tid)
 		return;
 	catalog_prepare(catalog, type);
 	call->is_leaf = payload_number(type, payload, "func") == event_number(call, "func", 0);
 	call->duration = payload_number(type, payload, "rettime") - payload_number(type, payload, "calltime");
-	call->has_retval = call->is_leaf && format_find_field(&type->format, span_of("retval")) >= 0;
+	call->has_retval = call->is_leaf && format_find_field(&type->format, str_of("retval")) >= 0;
 	call->retval = call->has_retval ? payload_number(type, payload, "retval") : 0;
 }
 
@@ -113,12 +113,12 @@ ALWAYS_INLINE bool take_event(struct merge *m, struct ring *ring, struct ftrace_
 /* The kernel shows every event of a call graph as a part of it, also those before the first call. */
 static bool awaits_graph(struct catalog *catalog, const struct heap *rings)
 {
-	const struct event_type *exit = catalog_find(catalog, span_of("ftrace"), span_of("funcgraph_exit"));
+	const struct event_type *exit = catalog_find(catalog, str_of("ftrace"), str_of("funcgraph_exit"));
 	const struct ring *first = rings->count ? rings->items[0].stream : NULL;
 	const struct event_type *type =
 		first ? catalog_type(catalog, load16(first->payload.data, first->buffer->big)) : NULL;
 
-	if (!exit || !type || (span_is(type->system, "ftrace") && text_mentions(type->name, "graph_")))
+	if (!exit || !type || (str_is(type->system, "ftrace") && text_mentions(type->name, "graph_")))
 		return false;
 	for (size_t i = 0; i < rings->count; i++) {
 		const struct ring *ring = rings->items[i].stream;

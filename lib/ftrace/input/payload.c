@@ -39,7 +39,7 @@ static const struct payload_plan *make_plan(const struct event_format *d, bool b
 }
 
 /* Absent if it does not lie within the payload. */
-ALWAYS_INLINE struct value read_field(const struct event_field *field, struct span payload, bool big)
+ALWAYS_INLINE struct value read_field(const struct event_field *field, struct str payload, bool big)
 {
 	size_t offset = field->offset, size = field->placement == PLACE_REST ? 0 : field->size;
 	uint32_t location;
@@ -60,7 +60,7 @@ ALWAYS_INLINE struct value read_field(const struct event_field *field, struct sp
 }
 
 /* Returns whether every field is there. */
-ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payload, bool big, struct value *values)
+ALWAYS_INLINE bool read_fields(const struct event_type *type, struct str payload, bool big, struct value *values)
 {
 	const struct payload_plan *plan = type->payload_plan;
 	const struct event_field *fields = type->format.fields;
@@ -83,9 +83,9 @@ ALWAYS_INLINE bool read_fields(const struct event_type *type, struct span payloa
 	return is_whole;
 }
 
-uint64_t payload_number(const struct event_type *type, struct span payload, const char *name)
+uint64_t payload_number(const struct event_type *type, struct str payload, const char *name)
 {
-	int index = format_find_field(&type->format, span_of(name));
+	int index = format_find_field(&type->format, str_of(name));
 	struct value value =
 		index < 0 ? value_absent() : read_field(&type->format.fields[index], payload, type->kernel->big);
 
@@ -96,24 +96,24 @@ static struct event_type *define_unknown(struct ftrace_recording *recording, uin
 {
 	static const char description[] = "format:\n\tfield:u8 hex[];\toffset:8;\tsize:0;\tsigned:0;\n";
 	char name[2 * PUT_MAX];
-	struct span spelt = { name, (size_t)(put_unsigned(PUT_LITERAL(name, "unknown_"), id) - name) };
+	struct str spelt = { name, (size_t)(put_unsigned(PUT_LITERAL(name, "unknown_"), id) - name) };
 
 	diag_warn(recording->catalog.diag, "events of type %" PRIu64 " have no format; they are shown as %.*s", id,
-		  SPAN_ARGS(spelt));
-	return recording_add_type(recording, id, span_of("unknown"), spelt, span_of(description));
+		  STR_ARGS(spelt));
+	return recording_add_type(recording, id, str_of("unknown"), spelt, str_of(description));
 }
 
 /* The blk tracer's number has moved, but always follows that of user_stack. */
-static struct event_type *define_formatless(struct ftrace_recording *recording, uint64_t id, struct span payload)
+static struct event_type *define_formatless(struct ftrace_recording *recording, uint64_t id, struct str payload)
 {
-	const struct event_type *before = catalog_find(&recording->catalog, span_of("ftrace"), span_of("user_stack"));
+	const struct event_type *before = catalog_find(&recording->catalog, str_of("ftrace"), str_of("user_stack"));
 	struct buffer text = { 0 };
 	struct event_type *type;
 
 	if (!before || before->id + 1 != id)
 		return define_unknown(recording, id);
 	blk_describe(before->kernel, payload, &text);
-	type = recording_add_type(recording, id, before->system, span_of(BLK_EVENT_NAME), buffer_span(&text));
+	type = recording_add_type(recording, id, before->system, str_of(BLK_EVENT_NAME), buffer_str(&text));
 	free(text.data);
 	return type;
 }
@@ -125,8 +125,7 @@ static void drop_faulted_strings(const struct event_format *format, struct value
 			values[i] = value_absent();
 }
 
-bool payload_decode(struct ftrace_recording *recording, struct span payload, uint64_t offset,
-		    struct ftrace_event *event)
+bool payload_decode(struct ftrace_recording *recording, struct str payload, uint64_t offset, struct ftrace_event *event)
 {
 	struct catalog *catalog = &recording->catalog;
 	bool big = catalog->kernel.big;
@@ -151,7 +150,7 @@ bool payload_decode(struct ftrace_recording *recording, struct span payload, uin
 	if (!(big ? read_fields(type, payload, true, recording->values)
 		  : read_fields(type, payload, false, recording->values)))
 		diag_damage(catalog->diag, offset, "event %.*s of %zu bytes has a field that lies outside it",
-			    SPAN_ARGS(type->name), payload.len);
+			    STR_ARGS(type->name), payload.len);
 	if (UNLIKELY(type->traits & TRAIT_PROBE))
 		drop_faulted_strings(&type->format, recording->values);
 	return true;

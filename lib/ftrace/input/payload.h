@@ -7,7 +7,7 @@
 /* Offsets of the common_ fields. */
 enum { COMMON_TYPE = 0, COMMON_FLAGS = 2, COMMON_PREEMPT_COUNT = 3, COMMON_PID = 4 };
 
-static inline int32_t payload_tid(struct span payload, bool big)
+static inline int32_t payload_tid(struct str payload, bool big)
 {
 	return (int32_t)load32(payload.data + COMMON_PID, big);
 }
@@ -17,9 +17,9 @@ static inline int32_t payload_tid(struct span payload, bool big)
  * False if the sink demands nothing of it, and without values if only the header.
  * The payload has at least its header; `offset` is for messages.
  */
-bool payload_decode(struct ftrace_recording *recording, struct span payload, uint64_t offset,
+bool payload_decode(struct ftrace_recording *recording, struct str payload, uint64_t offset,
 		    struct ftrace_event *event);
 /* One field of a prepared type, whatever the demand; 0 if it is no number. */
-uint64_t payload_number(const struct event_type *type, struct span payload, const char *name);
+uint64_t payload_number(const struct event_type *type, struct str payload, const char *name);
 
 #endif

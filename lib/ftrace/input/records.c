@@ -13,10 +13,10 @@
 static void take_sample(struct record_reader *reader, const struct record *r)
 {
 	struct ftrace_recording *recording = reader->recording;
-	struct span payload = record_span(r, SAMPLE_RAW);
+	struct str payload = record_str(r, SAMPLE_RAW);
 	struct ftrace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
 
-	if (payload.len < PAYLOAD_HEADER_SIZE || intern_find(&reader->other_events, record_span(r, SAMPLE_EVENT))) {
+	if (payload.len < PAYLOAD_HEADER_SIZE || intern_find(&reader->other_events, record_str(r, SAMPLE_EVENT))) {
 		sink_put(&recording->sink->records, r);
 		return;
 	}
@@ -24,7 +24,7 @@ static void take_sample(struct record_reader *reader, const struct record *r)
 	if (event.tid < 0)
 		event.tid = payload_tid(payload, recording->catalog.kernel.big);
 	if (record_has(r, SAMPLE_COMM))
-		event.comm = record_span(r, SAMPLE_COMM);
+		event.comm = record_str(r, SAMPLE_COMM);
 	if (payload_decode(recording, payload, NO_OFFSET, &event))
 		recording_put_event(recording, &event);
 }
@@ -41,7 +41,7 @@ static struct value narrow_list(struct value list, unsigned size, bool big)
 	return (struct value){ list.number * size, bytes };
 }
 
-static bool parse_number(struct span text, const struct event_field *field, uint64_t *number)
+static bool parse_number(struct str text, const struct event_field *field, uint64_t *number)
 {
 	int64_t negative;
 
@@ -55,7 +55,7 @@ static bool parse_number(struct span text, const struct event_field *field, uint
 	return true;
 }
 
-static bool parse_argument(struct span text, const struct event_field *field, enum type type, bool big, char **store,
+static bool parse_argument(struct str text, const struct event_field *field, enum type type, bool big, char **store,
 			   struct value *value)
 {
 	uint64_t number;
@@ -73,11 +73,11 @@ static bool parse_argument(struct span text, const struct event_field *field, en
 }
 
 /* Keys nearly always come in order, so the search begins where the last one ended. Returns `count` if it fails. */
-static size_t find_key(const struct extra *keys, size_t count, size_t start, struct span key)
+static size_t find_key(const struct extra *keys, size_t count, size_t start, struct str key)
 {
 	for (size_t tried = 0, i = start; tried < count; tried++, i++) {
 		i = i < count ? i : 0;
-		if (span_equal(keys[i].key, key))
+		if (str_equal(keys[i].key, key))
 			return i;
 	}
 	return count;
@@ -107,16 +107,16 @@ static void parse_arguments(struct record_reader *reader, const struct record *r
 			continue;
 		}
 		next = field + 1;
-		if (parse_argument(value_span(&extra->value), &d->fields[field], keys[field].type, type->kernel->big,
+		if (parse_argument(value_str(&extra->value), &d->fields[field], keys[field].type, type->kernel->big,
 				   &store, &values[field]))
 			continue;
 		values[field] = value_absent();
 		diag_damage(reader->recording->catalog.diag, NO_OFFSET, "%.*s of event %.*s cannot be '%.*s'",
-			    SPAN_ARGS(extra->key), SPAN_ARGS(type->name), SPAN_ARGS(value_span(&extra->value)));
+			    STR_ARGS(extra->key), STR_ARGS(type->name), STR_ARGS(value_str(&extra->value)));
 	}
 }
 
-static void parse_flags(struct span letters, struct ftrace_event *event)
+static void parse_flags(struct str letters, struct ftrace_event *event)
 {
 	for (size_t i = 0; letters.len && i < FLAG_LETTERS; i++)
 		event->flags[i] =
@@ -129,31 +129,31 @@ static struct value join_arguments(struct buffer *body, const struct record *r)
 {
 	body->len = 0;
 	for (size_t i = 0; i < r->extra_count; i++) {
-		struct span key = r->extras[i].key, value = value_span(&r->extras[i].value);
+		struct str key = r->extras[i].key, value = value_str(&r->extras[i].value);
 
-		if (!span_starts(key, ARGUMENT_PREFIX))
+		if (!str_starts(key, ARGUMENT_PREFIX))
 			continue;
-		key = span_from(key, strlen(ARGUMENT_PREFIX));
+		key = str_from(key, strlen(ARGUMENT_PREFIX));
 		buffer_add(body, " ", body->len != 0);
 		buffer_add(body, key.data, key.len);
 		buffer_add(body, "=", 1);
 		buffer_add(body, value.data, value.len);
 	}
-	return value_of_bytes(buffer_span(body));
+	return value_of_bytes(buffer_str(body));
 }
 
 /* NULL past the catalog's limits. */
 static struct event_type *type_of_line(struct catalog *catalog, const struct record *r)
 {
-	struct span system = record_span(r, EVENT_SYSTEM), name = record_span(r, EVENT_EVENT);
+	struct str system = record_str(r, EVENT_SYSTEM), name = record_str(r, EVENT_EVENT);
 	struct event_type *type = catalog_type(catalog, record_number(r, EVENT_FORMAT, NO_TYPE_ID));
 
 	if (!type && !record_has(r, EVENT_SYSTEM) && record_has(r, EVENT_TEXT))
-		return text_type(catalog, name, record_span(r, EVENT_TEXT));
+		return text_type(catalog, name, record_str(r, EVENT_TEXT));
 	if (!type)
 		type = catalog_find(catalog, system, name);
 	if (!type) {
-		type = catalog_add(catalog, NO_TYPE_ID, system, name, span_of(FORMATLESS_DESCRIPTION));
+		type = catalog_add(catalog, NO_TYPE_ID, system, name, str_of(FORMATLESS_DESCRIPTION));
 		type->is_formatless = true;
 		type->stack_kind = STACK_NONE;
 	}
@@ -161,13 +161,13 @@ static struct event_type *type_of_line(struct catalog *catalog, const struct rec
 }
 
 /* An instance has the name of its file, and may add a colon and that of a buffer. */
-static struct ftrace_recording *recording_of(const struct record_reader *reader, struct span instance)
+static struct ftrace_recording *recording_of(const struct record_reader *reader, struct str instance)
 {
 	const struct interned *found = intern_find(&reader->recordings, instance);
 	const char *colon = instance.len ? memrchr(instance.data, ':', instance.len) : NULL;
 
 	if (!found && colon)
-		found = intern_find(&reader->recordings, span_between(instance.data, colon));
+		found = intern_find(&reader->recordings, str_between(instance.data, colon));
 	return found ? found->value : reader->recording;
 }
 
@@ -178,13 +178,13 @@ static void begin_recording(struct record_reader *reader, const struct record *r
 	sink_put(&reader->recording->sink->records, r);
 	added = reader->add_recording(reader->context, reader->recording->sink);
 	if (added)
-		intern_add(&reader->recordings, record_span(r, RECORDING_NAME))->value = reader->recording = added;
+		intern_add(&reader->recordings, record_str(r, RECORDING_NAME))->value = reader->recording = added;
 }
 
 static void take_line(struct record_reader *reader, const struct record *r)
 {
 	struct ftrace_recording *recording = UNLIKELY(reader->recordings.table.count)
-						     ? recording_of(reader, record_span(r, EVENT_INSTANCE))
+						     ? recording_of(reader, record_str(r, EVENT_INSTANCE))
 						     : reader->recording;
 	struct ftrace_event event = { .time = r->time, .cpu = r->cpu, .tid = r->tid, .tgid = r->pid };
 	enum demand demand;
@@ -195,16 +195,16 @@ static void take_line(struct record_reader *reader, const struct record *r)
 	if (demand == DEMAND_NOTHING)
 		return;
 	if (record_has(r, EVENT_COMM))
-		event.comm = record_span(r, EVENT_COMM);
-	parse_flags(record_span(r, EVENT_FLAGS), &event);
-	event.instance = record_span(r, EVENT_INSTANCE);
-	event.clock = record_span(r, EVENT_CLOCK);
+		event.comm = record_str(r, EVENT_COMM);
+	parse_flags(record_str(r, EVENT_FLAGS), &event);
+	event.instance = record_str(r, EVENT_INSTANCE);
+	event.clock = record_str(r, EVENT_CLOCK);
 	event.is_leaf = record_has(r, EVENT_DURATION);
 	event.duration = record_number(r, EVENT_DURATION, 0);
 	event.has_retval = record_has(r, EVENT_RETVAL);
 	event.retval = record_number(r, EVENT_RETVAL, 0);
 	if (record_has(r, EVENT_STACK))
-		event.stack = record_span(r, EVENT_STACK);
+		event.stack = record_str(r, EVENT_STACK);
 	if (event.type->is_formatless) {
 		event.line = r;
 		recording->values[0] = event.type->is_text ? r->values[EVENT_TEXT] : join_arguments(&reader->parsed, r);
@@ -223,7 +223,7 @@ void record_reader_take(void *context, const struct record *r)
 	enum perf_kind kind = perf_kind_of(r);
 
 	if (kind == KIND_ATTR && record_number(r, ATTR_TYPE, ATTR_TYPE_TRACEPOINT) != ATTR_TYPE_TRACEPOINT)
-		intern_add(&reader->other_events, record_span(r, ATTR_EVENT));
+		intern_add(&reader->other_events, record_str(r, ATTR_EVENT));
 	recording->has_events |= r->kind == &ftrace_kinds[KIND_SPAN];
 	if (kind == KIND_SAMPLE)
 		take_sample(reader, r);

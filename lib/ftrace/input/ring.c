@@ -23,30 +23,30 @@ bool ring_buffer_is_valid(const struct ring_buffer *buffer, struct diag *diag)
 	return false;
 }
 
-struct span ring_clock(struct span names)
+struct str ring_clock(struct str names)
 {
 	static const char *const counters[] = { "counter", "uptime", "x86-tsc", "ppc-tb" };
-	struct span chosen = names;
+	struct str chosen = names;
 
-	span_split(&chosen, '[');
-	names = chosen.len ? span_split(&chosen, ']') : span_split(&names, '\n');
+	str_split(&chosen, '[');
+	names = chosen.len ? str_split(&chosen, ']') : str_split(&names, '\n');
 	for (size_t i = 0; i < COUNT_OF(counters); i++)
-		if (span_is(span_trim(names), counters[i]))
-			return span_of(counters[i]);
-	return span_of("");
+		if (str_is(str_trim(names), counters[i]))
+			return str_of(counters[i]);
+	return str_of("");
 }
 
 /* Empty at the end, and shorter than a page if the data is cut. */
-static struct span take_page(struct ring *ring)
+static struct str take_page(struct ring *ring)
 {
 	const struct ring_buffer *buffer = ring->buffer;
-	struct span page;
+	struct str page;
 
 	if (!buffer->is_compressed) {
 		ring->page_offset = input_offset(ring->in);
 		input_need(ring->in, buffer->page_size);
-		page = (struct span){ (const char *)ring->in->pos,
-				      size_min(input_buffered(ring->in), buffer->page_size) };
+		page = (struct str){ (const char *)ring->in->pos,
+				     size_min(input_buffered(ring->in), buffer->page_size) };
 		input_consume(ring->in, page.len);
 		return page;
 	}
@@ -57,7 +57,7 @@ static struct span take_page(struct ring *ring)
 		if (!chunk_read(buffer->coding, ring->in, buffer->chunk_limit, &ring->chunk))
 			ring->chunks_left = 0;
 	}
-	page = span_from(buffer_span(&ring->chunk), ring->chunk_used);
+	page = str_from(buffer_str(&ring->chunk), ring->chunk_used);
 	page.len = size_min(page.len, buffer->page_size);
 	ring->chunk_used += page.len;
 	return page;
@@ -75,7 +75,7 @@ static void note_loss(struct ring *ring, uint64_t commit, size_t room)
 static bool next_page(struct ring *ring)
 {
 	const struct ring_buffer *buffer = ring->buffer;
-	struct span page = take_page(ring);
+	struct str page = take_page(ring);
 	size_t header = PAGE_TIME_SIZE + buffer->long_size, used;
 	uint64_t commit;
 
@@ -135,7 +135,7 @@ static bool take_long_entry(struct ring *ring, unsigned type, uint32_t delta)
 		ring->time = (ring->time & -BIT(ABSOLUTE_BITS)) | time;
 	else if (type != ENTRY_PADDING)
 		ring->time += type == ENTRY_TIME_EXTEND ? time : delta;
-	ring->payload = (struct span){ (const char *)ring->pos + 8, (size_t)word - 4 };
+	ring->payload = (struct str){ (const char *)ring->pos + 8, (size_t)word - 4 };
 	ring->pos += (size_t)size;
 	return type == ENTRY_LONG_EVENT;
 }
@@ -164,7 +164,7 @@ bool ring_next(struct ring *ring)
 			skip_page(ring, size > left - 4 ? "runs past the end" : "is too short for an event");
 		} else {
 			ring->time += delta;
-			ring->payload = (struct span){ (const char *)ring->pos + 4, size };
+			ring->payload = (struct str){ (const char *)ring->pos + 4, size };
 			ring->pos += 4 + size;
 			return true;
 		}
@@ -177,7 +177,7 @@ bool ring_has_ahead(const struct ring *ring, uint64_t id)
 	struct ring ahead = *ring;
 	struct input nothing;
 
-	input_from_memory(&nothing, span_of(""), 0, &silent);
+	input_from_memory(&nothing, str_of(""), 0, &silent);
 	ahead.in = &nothing;
 	ahead.chunks_left = 0;
 	while (load16(ahead.payload.data, ring->buffer->big) != id)

@@ -10,7 +10,7 @@
 
 /* What the CPUs of one instance share. */
 struct ring_buffer {
-	struct span instance, clock; /* as in struct ftrace_event */
+	struct str instance, clock; /* as in struct ftrace_event */
 	size_t page_size, long_size;
 	bool big, is_compressed;
 	struct chunk_coding *coding;
@@ -26,7 +26,7 @@ struct ring {
 
 	/* The event at hand. */
 	uint64_t time;
-	struct span payload;		 /* at least its header */
+	struct str payload;		 /* at least its header */
 	bool follows_loss;		 /* the reader clears this and the count */
 	uint64_t lost;			 /* or UNKNOWN_COUNT */
 	int64_t tid;			 /* the reader's: the last thread on this CPU, */
@@ -56,6 +56,6 @@ size_t ring_page_used(const uint8_t *page, size_t long_size, bool big);
 /* Reports a page size that cannot be. */
 bool ring_buffer_is_valid(const struct ring_buffer *buffer, struct diag *diag);
 /* The clock's name if it does not count nanoseconds, else nothing. Takes a name, or a list with one in brackets. */
-struct span ring_clock(struct span names);
+struct str ring_clock(struct str names);
 
 #endif

@@ -5,13 +5,13 @@
 /* The first word of an entry. Then comes the copy of an event, or a loss and its instance. */
 enum { QUEUED_EVENT, QUEUED_LOSS };
 
-static struct span full_instance(struct timeline *t, struct span instance)
+static struct str full_instance(struct timeline *t, struct str instance)
 {
 	t->instance.len = 0;
 	buffer_add(&t->instance, t->name.data, t->name.len);
 	buffer_add(&t->instance, ":", instance.len != 0);
 	buffer_add(&t->instance, instance.data, instance.len);
-	return buffer_span(&t->instance);
+	return buffer_str(&t->instance);
 }
 
 /* What has no time keeps its place in its file. */
@@ -64,7 +64,7 @@ static void take_record(void *context, const struct record *r)
 		return;
 	}
 	named = *r;
-	record_set_span(&named, field, full_instance(t, record_span(r, field)));
+	record_set_str(&named, field, full_instance(t, record_str(r, field)));
 	sink_put(&t->next->records, &named);
 }
 
@@ -79,7 +79,7 @@ const struct event_sink *timeline_begin_file(struct timeline *timeline, const ch
 {
 	struct record r;
 
-	timeline->name = span_of(name);
+	timeline->name = str_of(name);
 	timeline->number++;
 	timeline->time = 0;
 	record_start(&r, &ftrace_sideband_kinds[KIND_RECORDING]);

@@ -9,7 +9,7 @@ struct timeline {
 	const struct event_sink *next;
 	struct event_sink sink;
 	struct time_queue queue;
-	struct span name; /* of the file at hand, which is its events' instance */
+	struct str name; /* of the file at hand, which is its events' instance */
 	uint32_t number;
 	uint64_t time; /* of its last event */
 	struct buffer copy, instance;

@@ -18,7 +18,7 @@ struct tracefs {
 };
 
 /* Empty, with errno set, if it cannot be read. */
-static struct span load(struct buffer *text, const char *directory, const char *name, size_t limit)
+static struct str load(struct buffer *text, const char *directory, const char *name, size_t limit)
 {
 	char *path = mem_printf("%s/%s", directory, name);
 	int error;
@@ -28,13 +28,13 @@ static struct span load(struct buffer *text, const char *directory, const char *
 	text->len = error ? 0 : text->len;
 	free(path);
 	errno = error;
-	return buffer_span(text);
+	return buffer_str(text);
 }
 
 /* A copy of tracefs may lack the file, but one that is there must be read. */
-static struct span load_optional(struct tracefs *t, const char *name, size_t limit)
+static struct str load_optional(struct tracefs *t, const char *name, size_t limit)
 {
-	struct span text = load(&t->text, t->directory, name, limit);
+	struct str text = load(&t->text, t->directory, name, limit);
 
 	if (errno && errno != ENOENT)
 		diag_system(t->first->diag, "cannot read %s/%s", t->directory, name);
@@ -57,7 +57,7 @@ static void read_system(const char *events, const char *system, struct buffer *t
 
 		/* Files such as `enable` have none. An event whose format is missing is reported when it occurs. */
 		if (load(text, directory, name, TRACING_FORMAT_LIMIT).len)
-			tracing_emit_format(span_of(system), buffer_span(text), sink);
+			tracing_emit_format(str_of(system), buffer_str(text), sink);
 		free(name);
 		free(entries[i]);
 	}
@@ -86,15 +86,15 @@ static void read_tasks(void *context)
 {
 	struct tracefs *t = context;
 	const struct sink *metadata = &t->recording->metadata;
-	struct span groups;
+	struct str groups;
 	struct record r;
 
 	tracing_emit_table(PART_TASKS, load_optional(t, "saved_cmdlines", TRACING_TABLE_LIMIT), metadata);
 	for (groups = load_optional(t, "saved_tgids", TRACING_TABLE_LIMIT); groups.len;) {
-		struct span line = span_split(&groups, '\n');
+		struct str line = str_split(&groups, '\n');
 
 		record_start(&r, &perf_kinds[KIND_TASK]);
-		if (parse_signed(span_word(&line), &r.tid) && parse_signed(span_word(&line), &r.pid))
+		if (parse_signed(str_word(&line), &r.tid) && parse_signed(str_word(&line), &r.pid))
 			sink_put(metadata, &r);
 	}
 }
@@ -112,7 +112,7 @@ static bool is_big(struct input *in, const struct ring_buffer *buffer)
 static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 {
 	struct diag *diag = t->first->diag;
-	struct span header = load(&t->text, t->directory, "events/header_page", TRACING_FORMAT_LIMIT);
+	struct str header = load(&t->text, t->directory, "events/header_page", TRACING_FORMAT_LIMIT);
 	struct event_field commit, data;
 	struct record r;
 
@@ -124,7 +124,7 @@ static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 		diag_damage(diag, NO_OFFSET, "%s/events/header_page does not describe a page", t->directory);
 		return false;
 	}
-	*buffer = (struct ring_buffer){ .instance = span_of(""),
+	*buffer = (struct ring_buffer){ .instance = str_of(""),
 					.page_size = data.offset + data.size,
 					.long_size = commit.size == 4 ? 4 : 8 };
 	if (!ring_buffer_is_valid(buffer, diag))
@@ -134,7 +134,7 @@ static bool read_metadata(struct tracefs *t, struct ring_buffer *buffer)
 	record_set(&r, TRACING_ENDIAN, buffer->big ? ENDIAN_BIG : ENDIAN_LITTLE);
 	record_set(&r, TRACING_LONG_SIZE, buffer->long_size);
 	record_set(&r, TRACING_PAGE_SIZE, buffer->page_size);
-	record_set_span(&r, TRACING_HEADER_PAGE, header);
+	record_set_str(&r, TRACING_HEADER_PAGE, header);
 	sink_put(&t->recording->metadata, &r);
 	tracefs_read_formats(t->directory, &t->recording->metadata);
 	tracing_emit_table(PART_PRINTK, load_optional(t, "printk_formats", TRACING_TABLE_LIMIT),
@@ -168,7 +168,7 @@ static int64_t cpu_of_path(const char *path, int64_t otherwise)
 
 	while ((path = strstr(path, "cpu"))) {
 		path += strlen("cpu");
-		if (parse_unsigned((struct span){ path, strspn(path, "0123456789") }, &cpu) && cpu <= INT32_MAX)
+		if (parse_unsigned((struct str){ path, strspn(path, "0123456789") }, &cpu) && cpu <= INT32_MAX)
 			otherwise = (int64_t)cpu;
 	}
 	return otherwise;

@@ -42,16 +42,16 @@ static const struct blk_struct {
 
 struct blk_event {
 	uint64_t action, sector, bytes, error;
-	struct span task;
+	struct str task;
 	struct cursor pdu; /* its numbers are big-endian */
 };
 
-static bool has_struct(struct span payload, const struct blk_struct *s, bool big)
+static bool has_struct(struct str payload, const struct blk_struct *s, bool big)
 {
 	return payload.len >= s->pdu && payload.len - s->pdu - load16(payload.data + s->pdu_len, big) < ALIGNMENT_MAX;
 }
 
-void blk_describe(const struct traced_kernel *kernel, struct span payload, struct buffer *text)
+void blk_describe(const struct traced_kernel *kernel, struct str payload, struct buffer *text)
 {
 	bool is_second = has_struct(payload, &second_struct, kernel->big);
 	const struct blk_struct *s;
@@ -72,7 +72,7 @@ void blk_describe(const struct traced_kernel *kernel, struct span payload, struc
 		    8 * s->action_size, s->action, s->action_size, s->device, s->error, s->pdu_len, s->pdu);
 }
 
-static char *put_right(char *to, struct span text, size_t width)
+static char *put_right(char *to, struct str text, size_t width)
 {
 	return put_bytes(put_shortfall(to, text.len, width), text.data, text.len);
 }
@@ -93,7 +93,7 @@ static char *put_rwbs(char *to, const struct blk_event *e)
 	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
 		if (e->action & suffixes[i].bit)
 			*end++ = suffixes[i].letter;
-	return put_right(to, span_between(letters, end), 3);
+	return put_right(to, str_between(letters, end), 3);
 }
 
 /* "  8,0    Q  WS " */
@@ -104,18 +104,18 @@ static char *put_head(char *to, struct blk_event *e, uint64_t device, const char
 	to = put_unsigned(minor, device & (BIT(MINOR_BITS) - 1));
 	to = PUT_LITERAL(put_shortfall(to, (size_t)(to - minor), 3), " ");
 	if (e->action & ACTION_HAS_CGROUP) {
-		struct span id = cursor_bytes(&e->pdu, sizeof(uint64_t));
+		struct str id = cursor_bytes(&e->pdu, sizeof(uint64_t));
 		uint64_t cgroup = id.len ? load64(id.data, big) : 0;
 
 		to = PUT_LITERAL(put_bare_hex(PUT_LITERAL(put_bare_hex(to, (uint32_t)cgroup), ","), cgroup >> 32), " ");
 	}
-	return PUT_LITERAL(put_rwbs(PUT_LITERAL(put_right(to, span_of(action), 2), " "), e), " ");
+	return PUT_LITERAL(put_rwbs(PUT_LITERAL(put_right(to, str_of(action), 2), " "), e), " ");
 }
 
 /* A device's own command. Of the zeros at its end one is shown, and dots for any more. */
 static char *put_command(char *to, const struct print_env *env, struct cursor pdu)
 {
-	struct span shown = { (const char *)pdu.pos, pdu.left };
+	struct str shown = { (const char *)pdu.pos, pdu.left };
 
 	if (!pdu.left)
 		return to;
@@ -164,7 +164,7 @@ static char *put_remap(char *to, struct blk_event *e)
 
 char *blk_put_body(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
-	struct span pdu = event_bytes(event, "pdu");
+	struct str pdu = event_bytes(event, "pdu");
 	struct blk_event e = { event_number(event, "action", 0),
 			       event_number(event, "sector", 0),
 			       event_number(event, "bytes", 0),
@@ -194,6 +194,6 @@ char *blk_put_body(char *to, const struct print_env *env, const struct ftrace_ev
 	case BLK_REMAP:
 		return put_remap(to, &e);
 	default:
-		return put_clipped(to, env, (struct span){ (const char *)e.pdu.pos, e.pdu.left });
+		return put_clipped(to, env, (struct str){ (const char *)e.pdu.pos, e.pdu.left });
 	}
 }

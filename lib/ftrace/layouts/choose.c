@@ -14,13 +14,13 @@ static const char binder_returns[] =
 	"ATTEMPT_ACQUIRE NOOP SPAWN_LOOPER FINISHED DEAD_BINDER CLEAR_DEATH_NOTIFICATION_DONE FAILED_REPLY "
 	"FROZEN_REPLY ONEWAY_SPAM_SUSPECT TRANSACTION_PENDING_FROZEN FROZEN_BINDER CLEAR_FREEZE_NOTIFICATION_DONE";
 
-static void binder_layout(const char *prefix, struct span names, struct buffer *print)
+static void binder_layout(const char *prefix, struct str names, struct buffer *print)
 {
 	text_append(print, "\"cmd=0x%%x %%s\", REC->cmd, ");
 	for (unsigned i = 0; names.len; i++) {
-		struct span name = span_split(&names, ' ');
+		struct str name = str_split(&names, ' ');
 
-		text_append(print, "(u8)REC->cmd == %u ? \"%s%.*s\" : ", i, prefix, WHOLE_SPAN(name));
+		text_append(print, "(u8)REC->cmd == %u ? \"%s%.*s\" : ", i, prefix, WHOLE_STR(name));
 	}
 	text_append(print, "\"unknown\"");
 }
@@ -28,14 +28,14 @@ static void binder_layout(const char *prefix, struct span names, struct buffer *
 /* Puts `new` in place of each `old` within the first `len` bytes; returns their new length. */
 static size_t replace(struct buffer *text, size_t len, const char *old, const char *new)
 {
-	struct span rest = { text->data, len };
+	struct str rest = { text->data, len };
 	struct buffer result = { 0 };
 	size_t tail = text->len - len;
 
 	for (const char *at; (at = memmem(rest.data, rest.len, old, strlen(old)));) {
 		buffer_add(&result, rest.data, (size_t)(at - rest.data));
 		buffer_add(&result, new, strlen(new));
-		rest = span_from(rest, (size_t)(at - rest.data) + strlen(old));
+		rest = str_from(rest, (size_t)(at - rest.data) + strlen(old));
 	}
 	buffer_add(&result, rest.data, rest.len + tail);
 	free(text->data);
@@ -51,14 +51,14 @@ static void replace_all(struct buffer *text, const char *old, const char *new)
 /* Fields are separated by spaces, where older formats have commas. A stack ends in a newline instead. */
 static void synthetic_layout(struct event_type *type, struct buffer *print)
 {
-	struct span quoted = span_from(type->format.print, 1);
-	size_t len = replace(print, 1 + span_split(&quoted, '"').len, ", ", " ");
+	struct str quoted = str_from(type->format.print, 1);
+	size_t len = replace(print, 1 + str_split(&quoted, '"').len, ", ", " ");
 
 	for (size_t i = 0; i < type->format.field_count; i++) {
-		struct span name = type->format.fields[i].name;
-		char *call = mem_printf("__get_stacktrace(%.*s)", WHOLE_SPAN(name));
-		char *spaced = mem_printf("%.*s=%%s ", WHOLE_SPAN(name)),
-		     *bare = mem_printf("%.*s=%%s", WHOLE_SPAN(name));
+		struct str name = type->format.fields[i].name;
+		char *call = mem_printf("__get_stacktrace(%.*s)", WHOLE_STR(name));
+		char *spaced = mem_printf("%.*s=%%s ", WHOLE_STR(name)),
+		     *bare = mem_printf("%.*s=%%s", WHOLE_STR(name));
 
 		if (text_mentions(quoted, call)) {
 			type->traits = TRAIT_STACK;
@@ -86,10 +86,10 @@ static void probe_layout(struct event_type *type, struct buffer *print)
 
 void layout_add_label(const struct event_type *type, struct buffer *label)
 {
-	struct span call = syscall_name(type), own = format_line(type->text, "label:");
+	struct str call = syscall_name(type), own = format_line(type->text, "label:");
 
 	if (call.len)
-		text_append(label, "sys_%.*s", WHOLE_SPAN(call));
+		text_append(label, "sys_%.*s", WHOLE_STR(call));
 	else if (type->is_text)
 		text_add_label(type, label);
 	else
@@ -98,13 +98,13 @@ void layout_add_label(const struct event_type *type, struct buffer *label)
 
 static bool is_binder(const struct event_type *type, const char *name)
 {
-	return span_is(type->system, "binder") && span_is(type->name, name);
+	return str_is(type->system, "binder") && str_is(type->name, name);
 }
 
 void layout_choose(struct event_type *type, struct buffer *print)
 {
 	const struct event_format *format = &type->format;
-	struct span first_field = format->field_count ? format->fields[0].name : span_of("");
+	struct str first_field = format->field_count ? format->fields[0].name : str_of("");
 
 	if (type->is_text) {
 		buffer_add(print, format->print.data, format->print.len);
@@ -112,19 +112,19 @@ void layout_choose(struct event_type *type, struct buffer *print)
 	} else if (format->label.len || !format->print.len || type->is_formatless) {
 		buffer_add(print, format->print.data, format->print.len);
 		type->traits = format->label.len ? TRAIT_OWN_NEWLINE : 0;
-	} else if (span_is(type->system, "ftrace")) {
+	} else if (str_is(type->system, "ftrace")) {
 		tracer_layout(type, print);
 	} else if (syscall_name(type).len) {
 		syscall_layout(type, print);
 	} else if (is_binder(type, "binder_command")) {
-		binder_layout("BC_", span_of(binder_commands), print);
+		binder_layout("BC_", str_of(binder_commands), print);
 	} else if (is_binder(type, "binder_return")) {
-		binder_layout("BR_", span_of(binder_returns), print);
+		binder_layout("BR_", str_of(binder_returns), print);
 	} else {
 		buffer_add(print, format->print.data, format->print.len);
-		if (span_is(type->system, "synthetic"))
+		if (str_is(type->system, "synthetic"))
 			synthetic_layout(type, print);
-		else if (span_is(first_field, "__probe_ip") || span_is(first_field, "__probe_func"))
+		else if (str_is(first_field, "__probe_ip") || str_is(first_field, "__probe_func"))
 			probe_layout(type, print);
 	}
 }

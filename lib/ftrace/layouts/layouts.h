@@ -15,12 +15,12 @@ void layout_add_label(const struct event_type *type, struct buffer *label);
 void tracer_layout(struct event_type *type, struct buffer *print);
 void syscall_layout(struct event_type *type, struct buffer *print);
 /* "openat" for the entry or exit of that call; empty for other events. */
-struct span syscall_name(const struct event_type *type);
+struct str syscall_name(const struct event_type *type);
 
 #define BLK_EVENT_NAME "blktrace"
 
 /* Appends the format that the kernel has for no event of the blk tracer. `payload` is one of them. */
-void blk_describe(const struct traced_kernel *kernel, struct span payload, struct buffer *text);
+void blk_describe(const struct traced_kernel *kernel, struct str payload, struct buffer *text);
 char *blk_put_body(char *to, const struct print_env *env, const struct ftrace_event *event);
 
 #endif

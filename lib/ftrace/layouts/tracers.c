@@ -64,25 +64,25 @@ static const struct {
 void tracer_layout(struct event_type *type, struct buffer *print)
 {
 	struct event_format *format = &type->format;
-	int callers = format_find_field(format, span_of("caller"));
-	struct span text = format->print;
+	int callers = format_find_field(format, str_of("caller"));
+	struct str text = format->print;
 
 	type->traits = TRAIT_OWN_NEWLINE;
 	for (size_t i = 0; i < COUNT_OF(tracer_events); i++) {
-		if (!span_is(type->name, tracer_events[i].name))
+		if (!str_is(type->name, tracer_events[i].name))
 			continue;
 		type->traits = tracer_events[i].traits;
 		type->put_body = tracer_events[i].put_body;
-		text = tracer_events[i].print ? span_of(tracer_events[i].print) : text;
+		text = tracer_events[i].print ? str_of(tracer_events[i].print) : text;
 	}
 	/* Declared as 8, but there are as many as were found. */
 	if (type->traits & TRAIT_STACK && callers >= 0 && format->fields[callers].placement == PLACE_ARRAY)
 		format->fields[callers].placement = PLACE_REST;
-	if (format->arguments.len || format_find_field(format, span_of(ARGUMENT_WORDS_FIELD)) < 0)
+	if (format->arguments.len || format_find_field(format, str_of(ARGUMENT_WORDS_FIELD)) < 0)
 		type->traits &= ~(unsigned)TRAIT_ARGUMENT_WORDS;
-	if (format->arguments.len && span_is(type->name, "function"))
+	if (format->arguments.len && str_is(type->name, "function"))
 		text_append(print, "\"%%s(%%s)%%s\", __symbol(REC->ip), __format(%.*s), %s",
-			    WHOLE_SPAN(format->arguments), CALLER);
+			    WHOLE_STR(format->arguments), CALLER);
 	else
 		buffer_add(print, text.data, text.len);
 }

@@ -8,11 +8,11 @@
 enum { OWNER_DROPPED = 1, OWNER_KEPT };
 
 /* `label` is what the text calls the event, or empty. */
-static enum name_verdict judge(struct event_filter *filter, const struct event_type *type, struct span label)
+static enum name_verdict judge(struct event_filter *filter, const struct event_type *type, struct str label)
 {
 	size_t len = type->system.len + 1 + type->name.len;
 	char *with_colon = buffer_room(&filter->names, 2 * len), *with_slash = with_colon + len;
-	const struct span names[] = { type->name, { with_colon, len }, { with_slash, len }, label };
+	const struct str names[] = { type->name, { with_colon, len }, { with_slash, len }, label };
 
 	put_bytes(PUT_LITERAL(put_bytes(with_colon, type->system.data, type->system.len), ":"), type->name.data,
 		  type->name.len);
@@ -26,30 +26,30 @@ static bool selects_by_writer(const struct event_filter *filter, struct event_ty
 {
 	bool may_name_writer = false;
 
-	for (size_t i = 0; span_is(type->system, "ftrace") && i < filter->events.patterns.count; i++) {
+	for (size_t i = 0; str_is(type->system, "ftrace") && i < filter->events.patterns.count; i++) {
 		const char *pattern = filter->events.patterns.items[i].text;
 
 		may_name_writer |=
 			!strcmp(pattern, MARKER_WRITER) ||
-			!(strpbrk(pattern, ":/") || catalog_find(type->catalog, span_of(""), span_of(pattern)));
+			!(strpbrk(pattern, ":/") || catalog_find(type->catalog, str_of(""), str_of(pattern)));
 	}
 	if (may_name_writer)
 		catalog_prepare(type->catalog, type);
 	return may_name_writer && type->traits & TRAIT_MESSAGE;
 }
 
-static struct span writer_of(const struct ftrace_event *event)
+static struct str writer_of(const struct ftrace_event *event)
 {
 	const struct traced_symbol *symbol;
-	struct span body;
+	struct str body;
 
 	if (event->type->is_text) {
 		body = formatless_body(event);
-		body = span_split(&body, ':');
-		return span_split(&body, '+');
+		body = str_split(&body, ':');
+		return str_split(&body, '+');
 	}
 	symbol = traced_kernel_find_symbol(event->type->kernel, event_number(event, "ip", 0));
-	return symbol ? symbol->name : span_of(span_is(event->type->name, "print") ? MARKER_WRITER : "");
+	return symbol ? symbol->name : str_of(str_is(event->type->name, "print") ? MARKER_WRITER : "");
 }
 
 static enum name_verdict judge_type(struct event_filter *filter, const struct event_type *type)
@@ -58,7 +58,7 @@ static enum name_verdict judge_type(struct event_filter *filter, const struct ev
 	enum name_verdict verdict;
 
 	layout_add_label(type, &label);
-	verdict = judge(filter, type, buffer_span(&label));
+	verdict = judge(filter, type, buffer_str(&label));
 	free(label.data);
 	return verdict;
 }
@@ -77,8 +77,8 @@ static enum selection_rule rule_for(struct event_filter *filter, struct event_ty
 
 bool event_filter_selects(struct event_filter *filter, const struct event_type *type)
 {
-	return name_filter_heeds(&filter->events, span_is(type->name, "print")
-							  ? judge(filter, type, span_of(MARKER_WRITER))
+	return name_filter_heeds(&filter->events, str_is(type->name, "print")
+							  ? judge(filter, type, str_of(MARKER_WRITER))
 							  : judge_type(filter, type));
 }
 
@@ -91,8 +91,8 @@ static bool looks_at_headers(const struct event_filter *filter)
 static bool may_own_stacks(const struct event_filter *filter, const struct event_type *type)
 {
 	return filter->stacks_follow && !type->catalog->tells_skipped &&
-	       (type->is_text || catalog_find(type->catalog, span_of("ftrace"), span_of("kernel_stack")) ||
-		catalog_find(type->catalog, span_of("ftrace"), span_of("user_stack")));
+	       (type->is_text || catalog_find(type->catalog, str_of("ftrace"), str_of("kernel_stack")) ||
+		catalog_find(type->catalog, str_of("ftrace"), str_of("user_stack")));
 }
 
 static void note_shadowed(struct event_filter *filter, const struct event_type *type)
@@ -100,7 +100,7 @@ static void note_shadowed(struct event_filter *filter, const struct event_type *
 	const struct where_tree *tree = &filter->columns->where.tree;
 
 	for (size_t i = 0; i < tree->tests.count; i++) {
-		struct span key = tree->tests.items[i]->key;
+		struct str key = tree->tests.items[i]->key;
 
 		if (is_own_event_key(key) && format_find_field(&type->format, key) >= 0)
 			filter->shadowed = key;
@@ -130,14 +130,14 @@ static enum demand demand(void *context, struct event_type *type)
 }
 
 /* The buffer of one of several files goes by the name of that file, by its own, and by both. */
-static bool keeps_instance(struct event_filter *filter, struct span instance)
+static bool keeps_instance(struct event_filter *filter, struct str instance)
 {
 	const char *colon = filter->instances.text && instance.len ? memrchr(instance.data, ':', instance.len) : NULL;
-	struct span names[3] = { instance.len ? instance : span_of(MAIN_INSTANCE) };
+	struct str names[3] = { instance.len ? instance : str_of(MAIN_INSTANCE) };
 
 	if (colon) {
-		names[1] = span_between(instance.data, colon);
-		names[2] = span_from(instance, names[1].len + 1);
+		names[1] = str_between(instance.data, colon);
+		names[2] = str_from(instance, names[1].len + 1);
 	}
 	return !filter->instances.text || name_filter_keeps_any(&filter->instances, names, colon ? COUNT_OF(names) : 1);
 }
@@ -189,8 +189,8 @@ bool event_filter_keeps_span(struct event_filter *filter, const struct record *s
 {
 	bool keeps = filter_keeps(filter->columns, span);
 
-	keeps &= keeps_instance(filter, record_span(span, SPAN_INSTANCE));
-	keeps &= name_filter_keeps(&filter->comms, record_span(span, SPAN_COMM));
+	keeps &= keeps_instance(filter, record_str(span, SPAN_INSTANCE));
+	keeps &= name_filter_keeps(&filter->comms, record_str(span, SPAN_COMM));
 	return keeps;
 }
 
@@ -202,7 +202,7 @@ static void take_loss(void *context, const struct event_loss *loss)
 		filter->next->take_loss(filter->next->context, loss);
 }
 
-static void take_text(void *context, struct span text)
+static void take_text(void *context, struct str text)
 {
 	const struct event_filter *filter = context;
 
@@ -231,7 +231,7 @@ void event_filter_finish(struct event_filter *filter, struct diag *diag)
 	name_filter_finish(&filter->comms, diag);
 	if (filter->shadowed.len && !filter->columns->where.matched)
 		diag_warn(diag, "--where: %.*s is that of the line; the event's field is arg_%.*s",
-			  SPAN_ARGS(filter->shadowed), SPAN_ARGS(filter->shadowed));
+			  STR_ARGS(filter->shadowed), STR_ARGS(filter->shadowed));
 	record_maker_free(&filter->tested);
 	stack_owners_free(&filter->owners);
 	free(filter->names.data);

@@ -18,7 +18,7 @@ struct event_filter {
 	struct event_sink sink;
 	struct record_maker tested;
 	struct stack_owners owners;
-	struct span shadowed; /* a key of --where that is also the name of some event's field */
+	struct str shadowed; /* a key of --where that is also the name of some event's field */
 	struct buffer names;
 };
 

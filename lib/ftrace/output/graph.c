@@ -32,13 +32,13 @@ static char *put_centred_task(const struct text_printer *text, char *to, const s
 	size_t len = (size_t)(put_signed(digits, graph->tid) - digits);
 	size_t spare = TASK_WIDTH - size_min(graph->name_len + 1 + len, TASK_WIDTH);
 
-	to = text_put(text, put_blanks(to, spare / 2), (struct span){ graph->name, graph->name_len });
+	to = text_put(text, put_blanks(to, spare / 2), (struct str){ graph->name, graph->name_len });
 	return put_blanks(put_bytes(PUT_LITERAL(to, "-"), digits, len), spare - spare / 2);
 }
 
 static void set_task(struct graph *graph, const struct ftrace_event *event)
 {
-	struct span name = event_task_name(event);
+	struct str name = event_task_name(event);
 
 	graph->tid = event->tid;
 	graph->name_len = size_min(name.len, TASK_NAME_MAX);
@@ -78,7 +78,7 @@ static char *put_duration(char *to, uint64_t ns)
 
 /* Up to the call's name. Leaves room for `subject` and a little more. */
 static char *start_line(struct text_printer *text, const struct ftrace_event *event, const uint64_t *duration,
-			size_t depth, struct span subject)
+			size_t depth, struct str subject)
 {
 	char *to = output_room(text->out,
 			       LINE_OVERHEAD + event->type->head.len + ESCAPED_MAX(event->instance.len + subject.len));
@@ -115,7 +115,7 @@ static char *put_entry(char *to, const struct text_printer *text, const struct f
 {
 	const struct event_type *type = event->type;
 	const struct print_env *env = &text->env;
-	bool shows_retaddr = text->options.shows_retaddr && format_find_field(&type->format, span_of("retaddr")) >= 0;
+	bool shows_retaddr = text->options.shows_retaddr && format_find_field(&type->format, str_of("retaddr")) >= 0;
 	bool shows_retval = text->options.shows_retval && event->is_leaf;
 
 	to = PUT_LITERAL(put_name(to, env, function), "(");
@@ -143,7 +143,7 @@ static char *put_exit(char *to, const struct text_printer *text, const struct ft
 		return PUT_LITERAL(to, "}");
 	to = put_name(PUT_LITERAL(to, "} /* "), &text->env, function);
 	if (options->shows_retval)
-		to = put_retval(to, text, format_find_field(&event->type->format, span_of("retval")) >= 0,
+		to = put_retval(to, text, format_find_field(&event->type->format, str_of("retval")) >= 0,
 				event_number(event, "retval", 0));
 	return PUT_LITERAL(to, " */");
 }
@@ -154,7 +154,7 @@ static void write_call(struct text_printer *text, struct graph *graph, const str
 	bool is_exit = event->type->traits & TRAIT_GRAPH_EXIT, opens = !is_exit && !event->is_leaf;
 	uint64_t duration =
 		is_exit ? event_number(event, "rettime", 0) - event_number(event, "calltime", 0) : event->duration;
-	struct span call = span_between(
+	struct str call = str_between(
 		text->body, is_exit ? put_exit(text->body, text, event, function, graph->entered[depth] == function)
 				    : put_entry(text->body, text, event, function));
 	char *to = start_line(text, event, opens ? NULL : &duration, depth, call);
@@ -166,21 +166,21 @@ static void write_call(struct text_printer *text, struct graph *graph, const str
 
 static void write_comment(struct text_printer *text, const struct graph *graph, const struct ftrace_event *event)
 {
-	struct span body = text_body(text, event);
+	struct str body = text_body(text, event);
 	unsigned traits = event->type->traits;
 	char *to =
 		PUT_LITERAL(start_line(text, event, NULL, graph->open_calls > 1 ? graph->open_calls : 0, body), "/* ");
 
 	if (traits & TRAIT_MESSAGE) {
-		span_split(&body, ':');
-		span_split(&body, ' ');
+		str_split(&body, ':');
+		str_split(&body, ' ');
 	} else if (!(traits & TRAIT_UNNAMED)) {
 		to = put_bytes(to, event->type->head.data, event->type->head.len);
 	}
 	output_commit(text->out, PUT_LITERAL(text_put(text, to, body), " */\n"));
 }
 
-void graph_begin(struct text_printer *text, struct span instance)
+void graph_begin(struct text_printer *text, struct str instance)
 {
 	table_put(&text->graph_buffers, hash_bytes(instance), text);
 }

@@ -8,13 +8,13 @@
 
 /* Types that share a name share a row. */
 struct listed_event {
-	struct span name; /* after its system and a colon, if that is known */
+	struct str name; /* after its system and a colon, if that is known */
 	size_t system_len;
 	uint64_t count;
 	struct buffer fields; /* each follows a NUL, and so does the end */
 };
 
-static void add_field(struct listed_event *row, struct span name)
+static void add_field(struct listed_event *row, struct str name)
 {
 	size_t len = row->fields.len;
 
@@ -28,7 +28,7 @@ static void add_field(struct listed_event *row, struct span name)
 
 static struct listed_event *add_row(struct event_list *list, const struct event_type *type)
 {
-	struct span system = type->is_text ? span_of("") : type->system;
+	struct str system = type->is_text ? str_of("") : type->system;
 	struct buffer name = { 0 };
 	struct interned *entry;
 	struct listed_event *row;
@@ -36,7 +36,7 @@ static struct listed_event *add_row(struct event_list *list, const struct event_
 	buffer_add(&name, system.data, system.len);
 	buffer_add(&name, ":", system.len != 0);
 	buffer_add(&name, type->name.data, type->name.len);
-	entry = intern_add(&list->by_name, buffer_span(&name));
+	entry = intern_add(&list->by_name, buffer_str(&name));
 	free(name.data);
 	if (!entry->value) {
 		entry->value = row = *ARRAY_ADD(&list->rows) = arena_alloc(&list->by_name.arena, sizeof *row);
@@ -97,12 +97,12 @@ static void emit_row(const struct listed_event *row, const struct sink *sink)
 	struct record r;
 
 	record_start(&r, &ftrace_kinds[KIND_EVENT_SUMMARY]);
-	record_set_span(&r, EVENT_SUMMARY_EVENT, span_from(row->name, row->system_len + (row->system_len != 0)));
+	record_set_str(&r, EVENT_SUMMARY_EVENT, str_from(row->name, row->system_len + (row->system_len != 0)));
 	if (row->system_len)
 		record_set_data(&r, EVENT_SUMMARY_SYSTEM, row->name.data, row->system_len);
 	record_set(&r, EVENT_SUMMARY_COUNT, row->count);
 	if (row->fields.len > 1)
-		record_set_span(&r, EVENT_SUMMARY_FIELDS, span_from(buffer_span(&row->fields), 1));
+		record_set_str(&r, EVENT_SUMMARY_FIELDS, str_from(buffer_str(&row->fields), 1));
 	sink_put(sink, &r);
 }
 
@@ -113,7 +113,7 @@ static void print_row(struct listed_event *row, struct table_printer *table)
 			row->fields.data[i] = ' ';
 	table_print_number(table, row->count);
 	table_print_text(table, row->name);
-	table_print_text(table, row->fields.len > 1 ? span_trim(buffer_span(&row->fields)) : span_of("-"));
+	table_print_text(table, row->fields.len > 1 ? str_trim(buffer_str(&row->fields)) : str_of("-"));
 }
 
 void event_list_finish(struct event_list *list, const struct sink *sink, struct output *out)

@@ -10,7 +10,7 @@ static enum demand demand(void *context, struct event_type *type)
 	if (type->is_formatless && !type->is_text && printer->prints_text)
 		diag_warn(&printer->tool->diag,
 			  "no FORMAT line describes %.*s, so it is shown as name=value; ftfmt --all writes them",
-			  SPAN_ARGS(type->name));
+			  STR_ARGS(type->name));
 	return DEMAND_FIELDS;
 }
 
@@ -49,7 +49,7 @@ static void take_loss(void *context, const struct event_loss *loss)
 		tool_emit(printer->tool, loss->line ? loss->line : &r);
 }
 
-static void take_text(void *context, struct span text)
+static void take_text(void *context, struct str text)
 {
 	text_copy(&((struct event_printer *)context)->text, text);
 }
@@ -63,12 +63,12 @@ static void note_trace(struct event_printer *printer, const struct record *r)
 		printer->text.options.style =
 			record_number(r, TRACE_STYLE, 0) == STYLE_SYSTRACE ? STYLE_SYSTRACE : STYLE_KERNEL;
 	printer->text.cpu_digits = (unsigned)(put_unsigned(digits, cpus - !!cpus) - digits);
-	if (printer->text.options.follows_tracer && span_is(record_span(r, TRACE_TRACER), GRAPH_TRACER))
-		graph_begin(&printer->text, buffer_span(&printer->recording));
+	if (printer->text.options.follows_tracer && str_is(record_str(r, TRACE_TRACER), GRAPH_TRACER))
+		graph_begin(&printer->text, buffer_str(&printer->recording));
 }
 
 /* Only the kernel's style shows which file a line is from. */
-static void note_recording(struct event_printer *printer, struct span name)
+static void note_recording(struct event_printer *printer, struct str name)
 {
 	if (!printer->style_is_fixed)
 		printer->text.options.style = STYLE_KERNEL;
@@ -84,7 +84,7 @@ static void take_record(void *context, const struct record *r)
 	if (r->kind == &ftrace_sideband_kinds[KIND_TRACE])
 		note_trace(printer, r);
 	else if (r->kind == &ftrace_sideband_kinds[KIND_RECORDING])
-		note_recording(printer, record_span(r, RECORDING_NAME));
+		note_recording(printer, record_str(r, RECORDING_NAME));
 	tool_emit(printer->tool, r);
 }
 
@@ -115,7 +115,7 @@ void printer_finish(struct event_printer *printer)
 	const char *places = printer->losses > 1 ? "places" : "place";
 
 	if (printer->prints_text && diag->status == STATUS_CLEAN)
-		text_heading(&printer->text, 0, span_of(""));
+		text_heading(&printer->text, 0, str_of(""));
 	if (printer->lost_events)
 		diag_warn(diag, "events were lost in %" PRIu64 " %s: at least %" PRIu64, printer->losses, places,
 			  printer->lost_events);

@@ -4,7 +4,7 @@
 #include "ftrace/text/types.h"
 
 struct shown_key {
-	struct span key;
+	struct str key;
 	struct shown_field field;
 };
 
@@ -17,21 +17,21 @@ struct record_plan {
 	bool has_lists, wants_pairs, wants_text;
 };
 
-bool is_own_event_key(struct span key)
+bool is_own_event_key(struct str key)
 {
 	return column_named(key) != COLUMN_COUNT || kind_find_field(&ftrace_kinds[KIND_EVENT], key) >= 0;
 }
 
-void record_maker_name_key(struct record_maker *maker, struct span key)
+void record_maker_name_key(struct record_maker *maker, struct str key)
 {
 	if (!is_own_event_key(key))
 		*ARRAY_ADD(&maker->keys) = key;
 }
 
-static bool names_argument(const struct record_maker *maker, struct span name)
+static bool names_argument(const struct record_maker *maker, struct str name)
 {
 	FOR_EACH (key, maker->keys.items, maker->keys.count)
-		if (span_equal(span_from(*key, span_starts(*key, ARGUMENT_PREFIX) ? strlen(ARGUMENT_PREFIX) : 0), name))
+		if (str_equal(str_from(*key, str_starts(*key, ARGUMENT_PREFIX) ? strlen(ARGUMENT_PREFIX) : 0), name))
 			return true;
 	return false;
 }
@@ -49,14 +49,13 @@ static const struct record_plan *make_plan(struct record_maker *maker, const str
 		plan->has_lists |= type->keys[i].type >= TYPE_UNSIGNED_LIST;
 	}
 	FOR_EACH (key, maker->keys.items, maker->keys.count)
-		if (span_starts(*key, SHOWN_PREFIX) && key->len > strlen(SHOWN_PREFIX))
+		if (str_starts(*key, SHOWN_PREFIX) && key->len > strlen(SHOWN_PREFIX))
 			plan->shown[plan->shown_count++] =
-				(struct shown_key){ *key, shown_field_of(type, span_from(*key, strlen(SHOWN_PREFIX))) };
+				(struct shown_key){ *key, shown_field_of(type, str_from(*key, strlen(SHOWN_PREFIX))) };
 	plan->wants_pairs = type->is_text && (maker->wants_all_arguments || maker->keys.count);
 	/* The arguments of trace_printk are no use while they are packed. */
-	plan->wants_text =
-		maker->wanted & BIT(EVENT_TEXT) ||
-		(maker->wants_all_arguments && type->traits & TRAIT_MESSAGE && span_is(type->name, "bprint"));
+	plan->wants_text = maker->wanted & BIT(EVENT_TEXT) ||
+			   (maker->wants_all_arguments && type->traits & TRAIT_MESSAGE && str_is(type->name, "bprint"));
 	table_put(&maker->plans, (uintptr_t)type, plan);
 	return plan;
 }
@@ -94,7 +93,7 @@ static struct value widen_list(struct value list, struct ctype item, bool big, c
 static void set_argument(struct extra *extra, const struct event_field *field, struct value value,
 			 const struct traced_kernel *kernel, char **store)
 {
-	const struct span *string =
+	const struct str *string =
 		!value.data && field_may_hold_string(field) ? traced_kernel_find_string(kernel, value.number) : NULL;
 
 	if (string)
@@ -103,7 +102,7 @@ static void set_argument(struct extra *extra, const struct event_field *field, s
 		extra->type = TYPE_UNSIGNED;
 	} else if (value.data && extra->type <= TYPE_TEXT) {
 		extra->type = TYPE_TEXT;
-		value = value_of_bytes(span_to_nul(value.data, (size_t)value.number));
+		value = value_of_bytes(str_to_nul(value.data, (size_t)value.number));
 	} else if (extra->type >= TYPE_UNSIGNED_LIST) {
 		value = widen_list(value, ctype_target(field->type), kernel->big, store);
 	}
@@ -139,7 +138,7 @@ static struct extra *add_pairs(struct record_maker *maker, const struct ftrace_e
 
 	formatless_pairs(event, &pairs);
 	for (const struct pair *pair = pairs.items; pair < pairs.items + pairs.count; pair++, extra++) {
-		struct span value = pair->value;
+		struct str value = pair->value;
 		bool is_bare = value.len && (is_digit(*value.data) || *value.data == '-');
 
 		for (size_t i = 1; is_bare && i < value.len; i++)
@@ -161,7 +160,7 @@ static struct extra *add_shown(struct record_maker *maker, const struct record_p
 
 	maker->shown.len = 0;
 	FOR_EACH (shown, plan->shown, plan->shown_count) {
-		struct span text = shown_field_text(&shown->field, maker->text, event);
+		struct str text = shown_field_text(&shown->field, maker->text, event);
 
 		buffer_add(&maker->shown, text.data, text.len);
 		if (text.data)
@@ -199,19 +198,19 @@ static void set_header(const struct ftrace_event *event, struct record *r)
 	r->cpu = event->cpu;
 	r->pid = event->tgid;
 	r->tid = event->tid;
-	record_set_span(r, EVENT_EVENT, event->type->name);
+	record_set_str(r, EVENT_EVENT, event->type->name);
 	if (event->type->system.len && !event->type->is_text)
-		record_set_span(r, EVENT_SYSTEM, event->type->system);
+		record_set_str(r, EVENT_SYSTEM, event->type->system);
 	if (!event->tid || event->comm.data)
-		record_set_span(r, EVENT_COMM, event->tid ? event->comm : span_of("<idle>"));
+		record_set_str(r, EVENT_COMM, event->tid ? event->comm : str_of("<idle>"));
 	if (event->flags[0])
 		record_set_data(r, EVENT_FLAGS, event->flags, FLAG_LETTERS);
 	if (event->type->is_namesake)
 		record_set(r, EVENT_FORMAT, event->type->id);
 	if (event->instance.len)
-		record_set_span(r, EVENT_INSTANCE, event->instance);
+		record_set_str(r, EVENT_INSTANCE, event->instance);
 	if (event->clock.len)
-		record_set_span(r, EVENT_CLOCK, event->clock);
+		record_set_str(r, EVENT_CLOCK, event->clock);
 	if (event->is_leaf)
 		record_set(r, EVENT_DURATION, event->duration);
 }
@@ -228,11 +227,11 @@ void record_of_event(struct record_maker *maker, const struct ftrace_event *even
 	if (UNLIKELY(event->has_retval) && maker->wanted & BIT(EVENT_RETVAL))
 		record_set(r, EVENT_RETVAL, event->retval);
 	if (UNLIKELY(event->stack.data))
-		record_set_span(r, EVENT_STACK, event->stack);
+		record_set_str(r, EVENT_STACK, event->stack);
 	if (UNLIKELY(event->type->is_text))
-		record_set_span(r, EVENT_TEXT, formatless_body(event));
+		record_set_str(r, EVENT_TEXT, formatless_body(event));
 	else if (UNLIKELY(plan->wants_text) && !event->type->is_formatless)
-		record_set_span(r, EVENT_TEXT, text_body(maker->text, event));
+		record_set_str(r, EVENT_TEXT, text_body(maker->text, event));
 }
 
 void record_maker_free(struct record_maker *maker)

@@ -9,7 +9,7 @@ struct record_maker {
 	struct text_printer *text;
 	uint64_t wanted; /* of the kind's fields */
 	bool wants_all_arguments;
-	ARRAY(struct span) keys;
+	ARRAY(struct str) keys;
 	struct table plans; /* by type */
 	struct arena arena;
 	ARRAY(struct extra) extras;
@@ -17,9 +17,9 @@ struct record_maker {
 };
 
 /* Whether it is a column or in the table of EVENT, rather than a field of an event. */
-bool is_own_event_key(struct span key);
+bool is_own_event_key(struct str key);
 /* For each key that is asked for by name. An argument's may lack its prefix. */
-void record_maker_name_key(struct record_maker *maker, struct span key);
+void record_maker_name_key(struct record_maker *maker, struct str key);
 /* Whether the records need more of the type's events than their headers. It may prepare the type. */
 bool record_maker_needs_fields(struct record_maker *maker, struct event_type *type);
 /* The record lasts until the next call, or until the text printer is used. */

@@ -3,7 +3,7 @@
 #include "ftrace/layouts/layouts.h"
 #include "ftrace/text/types.h"
 
-struct shown_field shown_field_of(const struct event_type *type, struct span name)
+struct shown_field shown_field_of(const struct event_type *type, struct str name)
 {
 	struct shown_field field = { .name = name };
 	int index = format_find_field(&type->format, name);
@@ -13,36 +13,36 @@ struct shown_field shown_field_of(const struct event_type *type, struct span nam
 	if (index < 0 || type->put_body || type->is_formatless)
 		return field;
 	layout_choose(&copy, &print);
-	program_compile(&field.program, buffer_span(&print), index, &copy.format, type->kernel, &type->catalog->arena);
+	program_compile(&field.program, buffer_str(&print), index, &copy.format, type->kernel, &type->catalog->arena);
 	free(print.data);
 	return field;
 }
 
 /* As in "dev 8,1 ino 13" or "fd: 3, count: 1". */
-static struct span word_after(struct span body, struct span name)
+static struct str word_after(struct str body, struct str name)
 {
 	while (body.len) {
-		struct span word = span_split(&body, ' '), value;
+		struct str word = str_split(&body, ' '), value;
 
 		if (memchr(word.data, '(', word.len))
-			span_split(&word, '(');
-		word.len -= span_ends(word, ":");
-		if (!span_equal(word, name) || !(value = span_word(&body)).len)
+			str_split(&word, '(');
+		word.len -= str_ends(word, ":");
+		if (!str_equal(word, name) || !(value = str_word(&body)).len)
 			continue;
-		value.len -= span_ends(value, ",") || span_ends(value, ":") || span_ends(value, ")");
+		value.len -= str_ends(value, ",") || str_ends(value, ":") || str_ends(value, ")");
 		return value;
 	}
-	return (struct span){ 0 };
+	return (struct str){ 0 };
 }
 
-struct span shown_field_text(const struct shown_field *field, struct text_printer *text,
-			     const struct ftrace_event *event)
+struct str shown_field_text(const struct shown_field *field, struct text_printer *text,
+			    const struct ftrace_event *event)
 {
 	struct pairs pairs;
-	struct span found;
+	struct str found;
 
 	if (field->program.steps)
-		return span_trim(text_of_program(text, &field->program, event));
+		return str_trim(text_of_program(text, &field->program, event));
 	if (event->type->is_formatless)
 		formatless_pairs(event, &pairs);
 	else

@@ -5,14 +5,14 @@
 #include "ftrace/output/text.h"
 
 struct shown_field {
-	struct span name;
+	struct str name;
 	struct print_program program; /* without steps, the name is sought in the whole body */
 };
 
 /* The type is prepared. The name must last as long as it does. */
-struct shown_field shown_field_of(const struct event_type *type, struct span name);
+struct shown_field shown_field_of(const struct event_type *type, struct str name);
 /* Its data is NULL if the text does not show it. It lasts until the printer is used again. */
-struct span shown_field_text(const struct shown_field *field, struct text_printer *text,
-			     const struct ftrace_event *event);
+struct str shown_field_text(const struct shown_field *field, struct text_printer *text,
+			    const struct ftrace_event *event);
 
 #endif

@@ -38,7 +38,7 @@ static void release_first(struct stack_joiner *j)
 			buffer_add(&j->names, entry_at(j, entry->stacks[i]) + 1,
 				   entry_at(j, entry->stacks[i])->names_len);
 	if (j->names.len)
-		event.stack = buffer_span(&j->names);
+		event.stack = buffer_str(&j->names);
 	j->next->take_event(j->next->context, &event);
 }
 
@@ -85,15 +85,15 @@ static void hold(struct stack_joiner *j, const struct ftrace_event *event)
 }
 
 /* From a caller's line in any of the texts: "vfs_read+0x1/0x2 [m]", "vfs_read (ffff...)", " <0000...>" or "0x46". */
-static void add_name(struct buffer *names, struct span line)
+static void add_name(struct buffer *names, struct str line)
 {
 	size_t len = 0;
 	uint64_t address;
 
-	line = span_trim(line);
-	if (span_starts(line, "<")) {
-		line = span_from(line, 1);
-		if (!parse_hex(span_split(&line, '>'), &address))
+	line = str_trim(line);
+	if (str_starts(line, "<")) {
+		line = str_from(line, 1);
+		if (!parse_hex(str_split(&line, '>'), &address))
 			return;
 		buffer_commit(names, put_hex(buffer_room(names, PUT_MAX), address));
 	} else {
@@ -101,7 +101,7 @@ static void add_name(struct buffer *names, struct span line)
 		       !strchr(*line.data == '[' ? "\\\n" : "\\\n +[", line.data[len]))
 			len++;
 		/* trace-cmd shows the unused places of the user's stack too. */
-		if (!len || span_is((struct span){ line.data, len }, "0x0"))
+		if (!len || str_is((struct str){ line.data, len }, "0x0"))
 			return;
 		buffer_add(names, line.data, len);
 	}
@@ -113,7 +113,7 @@ static bool join(struct stack_joiner *j, const struct ftrace_event *stack)
 {
 	uint64_t owner = stack_owners_find(&j->owners, stack), offset = end_of(j);
 	size_t part = stack->type->stack_kind == STACK_OF_USER, names_len;
-	struct span body;
+	struct str body;
 
 	if (owner < j->start || entry_at(j, owner)->stacks[part])
 		return false;
@@ -121,8 +121,8 @@ static bool join(struct stack_joiner *j, const struct ftrace_event *stack)
 	buffer_add(&j->held, &(struct entry){ 0 }, sizeof(struct entry));
 	body = text_body(j->text, stack);
 	for (const char *mark; (mark = memmem(body.data, body.len, CALLER_MARK, strlen(CALLER_MARK)));) {
-		body = span_from(body, (size_t)(mark - body.data) + strlen(CALLER_MARK));
-		add_name(&j->held, (struct span){ body.data, size_min(body.len, NAME_LIMIT_BYTES) });
+		body = str_from(body, (size_t)(mark - body.data) + strlen(CALLER_MARK));
+		add_name(&j->held, (struct str){ body.data, size_min(body.len, NAME_LIMIT_BYTES) });
 	}
 	names_len = (size_t)(end_of(j) - offset) - sizeof(struct entry);
 	end_entry(j, offset)->names_len = names_len;

@@ -35,7 +35,7 @@ static void write_legend(struct text_printer *text, const char *body)
 }
 
 /* A trace.dat does not name its tracer, but the first event mostly does. */
-static void write_tracer(struct text_printer *text, struct span first_event)
+static void write_tracer(struct text_printer *text, struct str first_event)
 {
 	static const struct {
 		const char *event, *tracer, *body;
@@ -49,13 +49,13 @@ static void write_tracer(struct text_printer *text, struct span first_event)
 	};
 	size_t i = 0;
 
-	while (tracers[i].event && !span_is(first_event, tracers[i].event))
+	while (tracers[i].event && !str_is(first_event, tracers[i].event))
 		i++;
 	output_printf(text->out, "# tracer: %s\n#\n", tracers[i].tracer);
 	write_legend(text, tracers[i].body);
 }
 
-void text_heading(struct text_printer *text, unsigned traits, struct span first_event)
+void text_heading(struct text_printer *text, unsigned traits, struct str first_event)
 {
 	bool timed = text->options.shows_graph_time;
 
@@ -81,7 +81,7 @@ void text_lost(struct text_printer *text, const struct event_loss *loss)
 {
 	char *to;
 
-	text_heading(text, 0, span_of(""));
+	text_heading(text, 0, str_of(""));
 	to = PUT_LITERAL(output_room(text->out, PREFIX_MAX), "# ");
 	if (loss->cpu >= 0)
 		to = PUT_LITERAL(put_unsigned(PUT_LITERAL(to, "CPU:"), (uint64_t)loss->cpu), " ");
@@ -91,28 +91,28 @@ void text_lost(struct text_printer *text, const struct event_loss *loss)
 	output_commit(text->out, PUT_LITERAL(to, "EVENTS]\n"));
 }
 
-void text_copy(struct text_printer *text, struct span lines)
+void text_copy(struct text_printer *text, struct str lines)
 {
 	text->has_heading = true;
 	while (lines.len) {
 		size_t before = lines.len;
-		struct span line = span_split(&lines, '\n');
+		struct str line = str_split(&lines, '\n');
 		char *to = text_put(text, output_room(text->out, ESCAPED_MAX(line.len) + 1), line);
 
 		output_commit(text->out, line.len < before ? PUT_LITERAL(to, "\n") : to);
 	}
 }
 
-ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct ftrace_event *event, bool marks_breaks)
+ALWAYS_INLINE struct str render_body(struct text_printer *text, const struct ftrace_event *event, bool marks_breaks)
 {
-	struct span body = { text->body, 0 };
+	struct str body = { text->body, 0 };
 
 	text->env.kernel = event->type->kernel;
 	text->env.marks_breaks = marks_breaks;
 	body.len = (size_t)(type_put_body(text->body, &text->env, event) - text->body);
 	if (UNLIKELY(body.len > BODY_LIMIT)) {
 		diag_damage(text->diag, NO_OFFSET, "the text of event %.*s is cut at the limit of %zu MiB",
-			    SPAN_ARGS(event->type->name), BODY_LIMIT / MIB);
+			    STR_ARGS(event->type->name), BODY_LIMIT / MIB);
 		body.len = BODY_LIMIT;
 	}
 	if (body.len && body.data[body.len - 1] == '\n' &&
@@ -121,21 +121,21 @@ ALWAYS_INLINE struct span render_body(struct text_printer *text, const struct ft
 	return body;
 }
 
-struct span text_body(struct text_printer *text, const struct ftrace_event *event)
+struct str text_body(struct text_printer *text, const struct ftrace_event *event)
 {
 	return render_body(text, event, false);
 }
 
-struct span text_of_program(struct text_printer *text, const struct print_program *program,
-			    const struct ftrace_event *event)
+struct str text_of_program(struct text_printer *text, const struct print_program *program,
+			   const struct ftrace_event *event)
 {
-	struct span part = { text->body, 0 };
+	struct str part = { text->body, 0 };
 
 	text->env.kernel = event->type->kernel;
 	text->env.marks_breaks = false;
 	part.len = size_min((size_t)(program_run(program, event->values, text->body, &text->env) - text->body),
 			    BODY_LIMIT);
-	part.len -= span_ends(part, "\n");
+	part.len -= str_ends(part, "\n");
 	return part;
 }
 
@@ -187,7 +187,7 @@ char *text_put_instance(const struct text_printer *text, char *to, const struct 
 /* "            name-tid     (   tgid) " */
 static char *put_task(const struct text_printer *text, char *to, const struct ftrace_event *event, bool is_systrace)
 {
-	struct span name = event_task_name(event);
+	struct str name = event_task_name(event);
 	size_t width = is_systrace ? SYSTRACE_PID_WIDTH : PID_WIDTH;
 	char *column;
 
@@ -238,7 +238,7 @@ ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct
 
 	if (kept->tid == event->tid && kept->cpu == event->cpu && kept->tgid == event->tgid && kept->len &&
 	    (!event->tid || (kept->has_comm == !!event->comm.data &&
-			     span_equal_short((struct span){ kept->comm, kept->comm_len }, event->comm)))) {
+			     str_equal_short((struct str){ kept->comm, kept->comm_len }, event->comm)))) {
 		memcpy(to, kept->text, sizeof kept->text);
 		to += kept->len;
 	} else {
@@ -252,14 +252,14 @@ ALWAYS_INLINE char *put_prefix(struct text_printer *text, char *to, const struct
 }
 
 /* Only the breaks between callers become newlines. */
-static char *put_stack(const struct text_printer *text, char *to, struct span body)
+static char *put_stack(const struct text_printer *text, char *to, struct str body)
 {
 	while (memchr(body.data, 0, body.len))
-		to = PUT_LITERAL(text_put(text, to, span_split(&body, 0)), "\n");
+		to = PUT_LITERAL(text_put(text, to, str_split(&body, 0)), "\n");
 	return text_put(text, to, body);
 }
 
-ALWAYS_INLINE char *put_head(char *to, struct span head)
+ALWAYS_INLINE char *put_head(char *to, struct str head)
 {
 	if (UNLIKELY(head.len > PUT_MAX))
 		return put_bytes(to, head.data, head.len);
@@ -289,7 +289,7 @@ ALWAYS_INLINE char *start_line(struct text_printer *text, const struct ftrace_ev
 NEVER_INLINE void write_any_line(struct text_printer *text, const struct ftrace_event *event)
 {
 	bool has_callers = event->type->traits & TRAIT_STACK && text->options.style != STYLE_SYSTRACE;
-	struct span body = render_body(text, event, has_callers);
+	struct str body = render_body(text, event, has_callers);
 	char *to = start_line(text, event, ESCAPED_MAX(body.len));
 
 	output_commit(text->out, PUT_LITERAL(has_callers ? put_stack(text, to, body) : text_put(text, to, body), "\n"));

@@ -43,23 +43,23 @@ struct text_printer {
 
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);
 /* Not escaped, and without the newline that ends a message. It lasts until the next call. */
-struct span text_body(struct text_printer *text, const struct ftrace_event *event);
+struct str text_body(struct text_printer *text, const struct ftrace_event *event);
 /* The same for a part of the body. */
-struct span text_of_program(struct text_printer *text, const struct print_program *program,
-			    const struct ftrace_event *event);
+struct str text_of_program(struct text_printer *text, const struct print_program *program,
+			   const struct ftrace_event *event);
 void text_event(struct text_printer *text, const struct ftrace_event *event);
 void text_lost(struct text_printer *text, const struct event_loss *loss);
 /* Text that the kernel wrote, with a heading of its own. */
-void text_copy(struct text_printer *text, struct span lines);
+void text_copy(struct text_printer *text, struct str lines);
 /* Writes the heading, if that is still to do. `traits` are those of the first event. */
-void text_heading(struct text_printer *text, unsigned traits, struct span first_event);
+void text_heading(struct text_printer *text, unsigned traits, struct str first_event);
 void text_free(struct text_printer *text);
 
 /* What the prefix and the call graph share. */
 char *text_put_time(struct text_printer *text, char *to, const struct ftrace_event *event); /* not rounded */
 char *text_put_instance(const struct text_printer *text, char *to, const struct ftrace_event *event);
 
-ALWAYS_INLINE char *text_put(const struct text_printer *text, char *to, struct span bytes)
+ALWAYS_INLINE char *text_put(const struct text_printer *text, char *to, struct str bytes)
 {
 	return text->options.verbatim ? put_bytes(to, bytes.data, bytes.len) : escape(to, bytes, ESCAPE_PROSE);
 }

@@ -4,26 +4,26 @@
 #include "ftrace/text/types.h"
 
 struct call {
-	struct span name;
+	struct str name;
 	uint64_t depth, duration;
 	bool has_duration;
 };
 
 /* An event of trace-cmd's report, such as "+ 14.963 us |    vfs_read();". It shows a leaf in one. */
-static bool parse_report(struct span body, struct call *call)
+static bool parse_report(struct str body, struct call *call)
 {
-	struct span timing = span_split(&body, '|'), number = span_word(&timing);
+	struct str timing = str_split(&body, '|'), number = str_word(&timing);
 	size_t blanks = 0;
 
 	if (number.len && !is_digit(*number.data))
-		number = span_word(&timing);
+		number = str_word(&timing);
 	call->has_duration = parse_fixed(number, 3, &call->duration);
 	while (blanks < body.len && body.data[blanks] == ' ')
 		blanks++;
 	call->depth = blanks / 2 - 1;
-	body = span_from(body, blanks);
-	call->name = span_split(&body, '(');
-	call->name = span_split(&call->name, ' ');
+	body = str_from(body, blanks);
+	call->name = str_split(&body, '(');
+	call->name = str_split(&call->name, ' ');
 	return blanks >= 2;
 }
 
@@ -39,11 +39,11 @@ static struct track *unwind_to(struct span_step *step, uint64_t depth)
 	return kept ? track : NULL;
 }
 
-static struct span function_name(const struct span_step *step, uint64_t address, char *room)
+static struct str function_name(const struct span_step *step, uint64_t address, char *room)
 {
 	const struct traced_symbol *symbol = traced_kernel_find_symbol(step->event->type->kernel, address);
 
-	return symbol ? symbol->name : span_between(room, put_hex(room, address));
+	return symbol ? symbol->name : str_between(room, put_hex(room, address));
 }
 
 void take_call_entry(struct span_step *step)
@@ -81,7 +81,7 @@ void take_call_exit(struct span_step *step)
 	if (!track || track_top(track)->id != call.depth)
 		return;
 	if (call.has_duration &&
-	    (event->type->is_text || span_is(call.name, track->path.data + track_top(track)->name_at)))
+	    (event->type->is_text || str_is(call.name, track->path.data + track_top(track)->name_at)))
 		span_end_after(step->tracks, track, call.duration);
 	else
 		spans_leave_out(step->tracks, track, track->open.count - 1);

@@ -5,9 +5,9 @@
 
 #define MINOR_BITS 20
 
-static struct span spell(char *room, uint64_t number)
+static struct str spell(char *room, uint64_t number)
 {
-	return span_between(room, put_signed(room, (int64_t)number));
+	return str_between(room, put_signed(room, (int64_t)number));
 }
 
 /*
@@ -30,7 +30,7 @@ void take_syscall_exit(struct span_step *step)
 {
 	struct track *call = track_find(step->tracks, SPAN_SYSCALL, task_key(step->event));
 
-	if (call && span_equal(span_to_nul(call->path.data, call->path.len), syscall_name(step->event->type)))
+	if (call && str_equal(str_to_nul(call->path.data, call->path.len), syscall_name(step->event->type)))
 		span_end(step->tracks, call);
 	else
 		spans_leave_out(step->tracks, call, 0);
@@ -75,7 +75,7 @@ static size_t depth_of(const struct track *track, uint64_t id)
 }
 
 /* An interrupt does not interrupt itself, so one that is still open has lost its exit. */
-static void enter_interrupt(struct span_step *step, enum span_type type, uint64_t number, struct span name)
+static void enter_interrupt(struct span_step *step, enum span_type type, uint64_t number, struct str name)
 {
 	struct track *track = track_find(step->tracks, type, (uint64_t)step->event->cpu);
 	size_t depth = type == SPAN_SOFTIRQ ? 1 : depth_of(track, number);
@@ -116,12 +116,12 @@ void take_softirq_entry(struct span_step *step)
 	/* For an event without its format. */
 	static const char *const actions[] = { "HI",	   "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
 					       "IRQ_POLL", "TASKLET", "SCHED",	"HRTIMER", "RCU" };
-	struct span action = step_shown(step);
+	struct str action = step_shown(step);
 	uint64_t number;
 
 	if (step_number(step, FIELD_VEC, &number))
 		enter_interrupt(step, SPAN_SOFTIRQ, number,
-				action.data || number >= COUNT_OF(actions) ? action : span_of(actions[number]));
+				action.data || number >= COUNT_OF(actions) ? action : str_of(actions[number]));
 }
 
 void take_softirq_exit(struct span_step *step)
@@ -135,11 +135,11 @@ struct request {
 
 static bool find_device(struct span_step *step, struct request *request)
 {
-	struct span text = step_text(step, FIELD_DEV);
+	struct str text = step_text(step, FIELD_DEV);
 	uint64_t device;
 
 	if (!step_number(step, FIELD_DEV, &device))
-		return parse_unsigned(span_split(&text, ','), &request->major) && parse_unsigned(text, &request->minor);
+		return parse_unsigned(str_split(&text, ','), &request->major) && parse_unsigned(text, &request->minor);
 	request->major = device >> MINOR_BITS;
 	request->minor = device & (BIT(MINOR_BITS) - 1);
 	return true;
@@ -152,14 +152,14 @@ static bool find_device(struct span_step *step, struct request *request)
 static bool find_request(struct span_step *step, struct request *request)
 {
 	uint64_t sector, count;
-	struct span rwbs;
+	struct str rwbs;
 
 	if (!find_device(step, request) || !step_number(step, FIELD_SECTOR, &sector) ||
 	    !step_number(step, FIELD_NR_SECTOR, &count))
 		return false;
 	rwbs = step_text(step, FIELD_RWBS);
 	if (rwbs.len > 1 && rwbs.data[0] == 'F' && strchr("WRDNF", rwbs.data[1]))
-		rwbs = span_from(rwbs, 1);
+		rwbs = str_from(rwbs, 1);
 	request->key =
 		hash_u64(hash_u64(request->major << 40 ^ request->minor << 8 ^ (rwbs.len ? (uint8_t)*rwbs.data : 0)) +
 			 (count ? sector : UINT64_MAX));
@@ -175,7 +175,7 @@ void take_block_issue(struct span_step *step)
 		return;
 	spans_leave_out(step->tracks, track_find(step->tracks, SPAN_BLOCK, request.key), 0);
 	span_begin(step->tracks, SPAN_BLOCK, request.key,
-		   span_between(name, put_unsigned(PUT_LITERAL(put_unsigned(name, request.major), ","), request.minor)),
+		   str_between(name, put_unsigned(PUT_LITERAL(put_unsigned(name, request.major), ","), request.minor)),
 		   0);
 }
 

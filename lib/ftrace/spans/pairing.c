@@ -57,13 +57,13 @@ static const char *const needs[SPAN_TYPE_COUNT] = {
 
 unsigned span_types_of(const char *list)
 {
-	struct span rest = span_of(list);
+	struct str rest = str_of(list);
 	unsigned types = 0;
 
 	do {
-		struct span ahead = rest;
+		struct str ahead = rest;
 
-		if (span_is(span_trim(span_split(&ahead, ',')), "all")) {
+		if (str_is(str_trim(str_split(&ahead, ',')), "all")) {
 			types = BIT(SPAN_TYPE_COUNT) - 1;
 			rest = ahead;
 		} else {
@@ -77,9 +77,8 @@ unsigned span_types_of(const char *list)
 static const struct rule *rule_for(const struct event_type *type)
 {
 	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
-		if (span_ends(span_of(rule->event), "_")
-			    ? span_starts(type->name, rule->event) && syscall_name(type).len
-			    : span_is(type->name, rule->event))
+		if (str_ends(str_of(rule->event), "_") ? str_starts(type->name, rule->event) && syscall_name(type).len
+						       : str_is(type->name, rule->event))
 			return rule;
 	return NULL;
 }
@@ -99,13 +98,13 @@ static enum demand demand(void *context, struct event_type *type)
 	role->is_selected = event_filter_selects(p->filter, type);
 	span_role_find_fields(role, type);
 	if (rule->shown)
-		role->shown = shown_field_of(type, span_of(rule->shown));
+		role->shown = shown_field_of(type, str_of(rule->shown));
 	table_put(&p->roles, (uintptr_t)type, role);
 	return DEMAND_FIELDS;
 }
 
 /* NULL past the limit. */
-static struct track_set *set_of(struct span_pairing *p, struct span instance)
+static struct track_set *set_of(struct span_pairing *p, struct str instance)
 {
 	struct interned *entry = instance.len ? intern_find(&p->instances, instance) : NULL;
 

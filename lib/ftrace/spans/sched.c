@@ -6,7 +6,7 @@
 #include "ftrace/spans/step.h"
 
 /* Without its format, a state is a number. These are the ones that no kernel has changed. */
-static struct span state_letters(struct span state)
+static struct str state_letters(struct str state)
 {
 	static const char *const letters[] = {
 		[0] = "R", [1] = "S", [2] = "D", [4] = "T", [8] = "t", [16] = "X", [32] = "Z", [256] = "R+"
@@ -15,7 +15,7 @@ static struct span state_letters(struct span state)
 
 	if (!state.len || !is_digit(*state.data) || !parse_unsigned(state, &number))
 		return state;
-	return number < COUNT_OF(letters) && letters[number] ? span_of(letters[number]) : state;
+	return number < COUNT_OF(letters) && letters[number] ? str_of(letters[number]) : state;
 }
 
 static void forget_task(struct tracks *tracks, uint64_t tid)
@@ -30,7 +30,7 @@ static void forget_task(struct tracks *tracks, uint64_t tid)
 static void switch_out(struct span_step *step, uint64_t tid)
 {
 	struct tracks *tracks = step->tracks;
-	struct span state = state_letters(step_shown(step));
+	struct str state = state_letters(step_shown(step));
 	struct open_span *span;
 
 	spans_leave_out(tracks, track_find(tracks, SPAN_WAIT, tid), 0);
@@ -53,7 +53,7 @@ static void switch_in(struct span_step *step, uint64_t tid)
 {
 	struct tracks *tracks = step->tracks;
 	struct track *wait = track_find(tracks, SPAN_WAIT, tid);
-	struct span comm;
+	struct str comm;
 
 	spans_leave_out(tracks, track_find(tracks, SPAN_SLEEP, tid), 0);
 	if (!wait)
@@ -81,7 +81,7 @@ void take_switch(struct span_step *step)
  * one. */
 static uint64_t waking_id(const struct span_step *step)
 {
-	return step->blind_switches << 1 | span_ends(step->event->type->name, "waking");
+	return step->blind_switches << 1 | str_ends(step->event->type->name, "waking");
 }
 
 void take_waking(struct span_step *step)
@@ -94,7 +94,7 @@ void take_waking(struct span_step *step)
 
 	if (!step_number(step, FIELD_PID, &tid) || !tid)
 		return;
-	if (span_ends(step->event->type->name, "_new"))
+	if (str_ends(step->event->type->name, "_new"))
 		forget_task(tracks, tid);
 	wait = track_find(tracks, SPAN_WAIT, tid);
 	if (wait) {
@@ -108,7 +108,7 @@ void take_waking(struct span_step *step)
 	pid = sleep ? track_top(sleep)->pid : NO_ID;
 	if (sleep)
 		span_end(tracks, sleep);
-	span = span_begin(tracks, SPAN_WAIT, tid, span_of(""), id);
+	span = span_begin(tracks, SPAN_WAIT, tid, str_of(""), id);
 	if (!span)
 		return;
 	span->pid = pid;

@@ -6,26 +6,26 @@
 #include "ftrace/spans/step.h"
 #include "ftrace/text/body.h"
 
-static struct span message_of(struct span_step *step)
+static struct str message_of(struct span_step *step)
 {
 	const struct event_type *type = step->event->type;
-	struct span text = type->is_text ? (struct span){ 0 } : step_text(step, FIELD_BUF);
+	struct str text = type->is_text ? (struct str){ 0 } : step_text(step, FIELD_BUF);
 
-	if (!text.data || span_is(type->name, "bprint")) {
+	if (!text.data || str_is(type->name, "bprint")) {
 		text = text_body(step->text, step->event);
 		if (type->traits & TRAIT_MESSAGE)
-			span_split(&text, ':');
+			str_split(&text, ':');
 	}
-	text.len -= span_ends(text, "\n");
-	return span_from(text, span_starts(text, " "));
+	text.len -= str_ends(text, "\n");
+	return str_from(text, str_starts(text, " "));
 }
 
 /* Drops the last part, and the bar before it. */
-static struct span without_last(struct span text)
+static struct str without_last(struct str text)
 {
 	const char *bar = text.len ? memrchr(text.data, '|', text.len) : NULL;
 
-	return bar ? span_between(text.data, bar) : text;
+	return bar ? str_between(text.data, bar) : text;
 }
 
 static void end_slice(struct tracks *tracks, struct track *track)
@@ -39,20 +39,20 @@ static void end_slice(struct tracks *tracks, struct track *track)
 void take_marker(struct span_step *step)
 {
 	struct tracks *tracks = step->tracks;
-	struct span message = message_of(step), name;
+	struct str message = message_of(step), name;
 	uint64_t key = task_key(step->event);
 	char letter;
 
 	if (!body_is_atrace(message))
 		return;
-	letter = *span_split(&message, '|').data;
+	letter = *str_split(&message, '|').data;
 	name = message;
-	span_split(&name, '|');
+	str_split(&name, '|');
 	if (letter == 'S' || letter == 'F')
 		key = hash_bytes(message) | BIT(63);
 	/* The markers of drivers end in the value of a counter, whatever their letter. */
 	if (letter == 'S' || step->role->fields[FIELD_VALUE] >= 0 ||
-	    (step->event->type->is_text && span_ends(name, "|0")))
+	    (step->event->type->is_text && str_ends(name, "|0")))
 		name = without_last(name);
 	if (letter == 'S')
 		spans_leave_out(tracks, track_find(tracks, SPAN_SLICE, key), 0);

@@ -30,7 +30,7 @@ static const struct word field_names[SPAN_FIELD_COUNT] = {
 void span_role_find_fields(struct span_role *role, const struct event_type *type)
 {
 	for (size_t i = 0; i < SPAN_FIELD_COUNT; i++)
-		role->fields[i] = (int16_t)format_find_field(&type->format, word_span(&field_names[i]));
+		role->fields[i] = (int16_t)format_find_field(&type->format, word_str(&field_names[i]));
 }
 
 void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role)
@@ -45,7 +45,7 @@ void step_begin(struct span_step *step, const struct ftrace_event *event, const 
 bool step_number(const struct span_step *step, enum span_field field, uint64_t *number)
 {
 	int index = step->role->fields[field];
-	struct span text;
+	struct str text;
 	int64_t negative;
 
 	if (index >= 0) {
@@ -54,7 +54,7 @@ bool step_number(const struct span_step *step, enum span_field field, uint64_t *
 	}
 	if (!step->event->type->is_formatless)
 		return false;
-	text = pairs_find(&step->pairs, word_span(&field_names[field]));
+	text = pairs_find(&step->pairs, word_str(&field_names[field]));
 	if (parse_unsigned(text, number))
 		return true;
 	if (!parse_signed(text, &negative))
@@ -63,25 +63,25 @@ bool step_number(const struct span_step *step, enum span_field field, uint64_t *
 	return true;
 }
 
-struct span step_text(struct span_step *step, enum span_field field)
+struct str step_text(struct span_step *step, enum span_field field)
 {
 	const struct event_type *type = step->event->type;
 	int index = step->role->fields[field];
 	struct value value = index >= 0 ? step->event->values[index] : value_absent();
-	struct span text;
+	struct str text;
 	char *room;
 
 	if (!type->is_formatless)
-		return value.data && !value_is_absent(value) ? span_to_nul(value.data, (size_t)value.number)
-							     : (struct span){ 0 };
-	text = pairs_find(&step->pairs, word_span(&field_names[field]));
+		return value.data && !value_is_absent(value) ? str_to_nul(value.data, (size_t)value.number)
+							     : (struct str){ 0 };
+	text = pairs_find(&step->pairs, word_str(&field_names[field]));
 	if (type->is_text || !text.data)
 		return text;
 	room = buffer_room(&step->unescaped, text.len);
-	return span_between(room, unescape(room, text));
+	return str_between(room, unescape(room, text));
 }
 
-struct span step_shown(struct span_step *step)
+struct str step_shown(struct span_step *step)
 {
 	return step->event->type->is_formatless ? pairs_find(&step->pairs, step->role->shown.name)
 						: shown_field_text(&step->role->shown, step->text, step->event);

@@ -57,9 +57,9 @@ void step_begin(struct span_step *step, const struct ftrace_event *event, const 
 /* False if the event lacks it. */
 bool step_number(const struct span_step *step, enum span_field field, uint64_t *number);
 /* Its data is NULL if the event lacks it. It lasts until the next call. */
-struct span step_text(struct span_step *step, enum span_field field);
+struct str step_text(struct span_step *step, enum span_field field);
 /* The role's shown field, likewise. */
-struct span step_shown(struct span_step *step);
+struct str step_shown(struct span_step *step);
 
 /* The idle tasks of all CPUs have one number. */
 static inline uint64_t task_key(const struct ftrace_event *event)

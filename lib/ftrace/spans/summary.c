@@ -7,7 +7,7 @@
 
 struct span_row {
 	enum span_type type;
-	struct span name;
+	struct str name;
 	uint64_t count, total, p50, p99, max;
 	uint64_t rank; /* of the duration at hand, while they go by in order */
 };
@@ -21,10 +21,10 @@ static void sort_durations(struct span_summary *s)
 }
 
 /* NULL past the limit. */
-static struct interned *row_of(struct span_summary *s, enum span_type type, struct span name)
+static struct interned *row_of(struct span_summary *s, enum span_type type, struct str name)
 {
 	char *key = buffer_room(&s->name, name.len + 1);
-	struct span typed = span_between(key, put_bytes(key + 1, name.data, name.len));
+	struct str typed = str_between(key, put_bytes(key + 1, name.data, name.len));
 	struct interned *entry;
 	struct span_row *row;
 
@@ -38,7 +38,7 @@ static struct interned *row_of(struct span_summary *s, enum span_type type, stru
 	}
 	entry = intern_add(&s->by_name, typed);
 	entry->value = row = *ARRAY_ADD(&s->rows) = arena_alloc(&s->by_name.arena, sizeof *row);
-	*row = (struct span_row){ type, .name = span_from(entry->text, 1) };
+	*row = (struct span_row){ type, .name = str_from(entry->text, 1) };
 	return entry;
 }
 
@@ -47,7 +47,7 @@ void span_summary_take(void *context, const struct record *span)
 	struct span_summary *s = context;
 	uint64_t duration = record_number(span, SPAN_DURATION, 0);
 	struct interned *entry =
-		row_of(s, (enum span_type)record_number(span, SPAN_TYPE, 0), record_span(span, SPAN_NAME));
+		row_of(s, (enum span_type)record_number(span, SPAN_TYPE, 0), record_str(span, SPAN_NAME));
 	struct span_row *row = entry ? entry->value : NULL;
 
 	if (!row)
@@ -55,7 +55,7 @@ void span_summary_take(void *context, const struct record *span)
 	row->count++;
 	if (__builtin_add_overflow(row->total, duration, &row->total)) {
 		row->total = UINT64_MAX;
-		diag_damage(s->sorted.diag, NO_OFFSET, "the total of %.*s is past 2^64 - 1", SPAN_ARGS(row->name));
+		diag_damage(s->sorted.diag, NO_OFFSET, "the total of %.*s is past 2^64 - 1", STR_ARGS(row->name));
 	}
 	*ARRAY_ADD(&s->unsorted) = (struct keyed){ duration, (uint32_t)entry->number };
 	if (s->unsorted.count == UNSORTED_MAX)
@@ -93,7 +93,7 @@ static void emit_row(const struct span_row *row, const struct sink *sink)
 
 	record_start(&r, &ftrace_kinds[KIND_SPAN_SUMMARY]);
 	record_set(&r, SPAN_SUMMARY_TYPE, row->type);
-	record_set_span(&r, SPAN_SUMMARY_NAME, row->name);
+	record_set_str(&r, SPAN_SUMMARY_NAME, row->name);
 	record_set(&r, SPAN_SUMMARY_COUNT, row->count);
 	record_set(&r, SPAN_SUMMARY_TOTAL, row->total);
 	record_set(&r, SPAN_SUMMARY_P50, row->p50);
@@ -106,12 +106,12 @@ static void print_row(const struct span_row *row, struct table_printer *table)
 {
 	const uint64_t times[] = { row->total, row->p50, row->p99, row->max };
 
-	table_print_text(table, word_span(&span_type_words[row->type]));
+	table_print_text(table, word_str(&span_type_words[row->type]));
 	table_print_number(table, row->count);
 	for (size_t i = 0; i < COUNT_OF(times); i++) {
 		char digits[2 * PUT_MAX], *point = PUT_LITERAL(put_unsigned(digits, times[i] / 1000), ".");
 
-		table_print_text(table, span_between(digits, put_digits(point, (uint32_t)(times[i] % 1000), 3)));
+		table_print_text(table, str_between(digits, put_digits(point, (uint32_t)(times[i] % 1000), 3)));
 	}
 	table_print_text(table, row->name);
 }

@@ -14,9 +14,9 @@ static struct track *add_track(struct tracks *tracks, enum span_type type, uint6
 	return track;
 }
 
-static void add_name(struct tracks *tracks, struct track *track, struct span name)
+static void add_name(struct tracks *tracks, struct track *track, struct str name)
 {
-	name = span_to_nul(name.data, name.len);
+	name = str_to_nul(name.data, name.len);
 	buffer_commit(&track->path,
 		      PUT_LITERAL(put_bytes(buffer_room(&track->path, name.len + 1), name.data, name.len), "\0"));
 	tracks->name_bytes += name.len + 1;
@@ -28,7 +28,7 @@ static void drop_name(struct tracks *tracks, struct track *track)
 	track->path.len = track_top(track)->name_at;
 }
 
-void span_set_comm(struct open_span *span, struct span comm)
+void span_set_comm(struct open_span *span, struct str comm)
 {
 	span->has_comm = comm.data;
 	span->comm.len = (uint8_t)size_min(comm.len, sizeof span->comm.text);
@@ -40,7 +40,7 @@ static void count_left_out(struct tracks *tracks, enum span_type type)
 	tracks->left_out[type] += tracks->types >> type & 1;
 }
 
-struct open_span *span_begin(struct tracks *tracks, enum span_type type, uint64_t key, struct span name, uint64_t id)
+struct open_span *span_begin(struct tracks *tracks, enum span_type type, uint64_t key, struct str name, uint64_t id)
 {
 	const struct ftrace_event *event = tracks->event;
 	struct track *track = track_find(tracks, type, key);
@@ -66,13 +66,13 @@ struct open_span *span_begin(struct tracks *tracks, enum span_type type, uint64_
 				    .tid = event->tid,
 				    .name_at = track->path.len,
 				    .is_selected = tracks->is_selected };
-	span_set_comm(span, event->tid ? event->comm : span_of("<idle>"));
+	span_set_comm(span, event->tid ? event->comm : str_of("<idle>"));
 	add_name(tracks, track, name);
 	tracks->open_count++;
 	return span;
 }
 
-void span_rename(struct tracks *tracks, struct track *track, struct span name)
+void span_rename(struct tracks *tracks, struct track *track, struct str name)
 {
 	drop_name(tracks, track);
 	add_name(tracks, track, name);
@@ -121,15 +121,15 @@ static void hand_over(struct tracks *tracks, const struct track *track, uint64_t
 	record_set(&r, SPAN_TYPE, track->type);
 	record_set_data(&r, SPAN_NAME, track->path.data + span->name_at, track->path.len - span->name_at - 1);
 	if (span->has_comm)
-		record_set_span(&r, SPAN_COMM, word_span(&span->comm));
+		record_set_str(&r, SPAN_COMM, word_str(&span->comm));
 	record_set(&r, SPAN_DURATION, duration);
 	record_set(&r, SPAN_SELF, duration > span->children ? duration - span->children : 0);
 	record_set(&r, SPAN_DEPTH, track->open.count - 1);
-	record_set_span(&r, SPAN_PATH, buffer_span(&track->path));
+	record_set_str(&r, SPAN_PATH, buffer_str(&track->path));
 	if (event->instance.len)
-		record_set_span(&r, SPAN_INSTANCE, event->instance);
+		record_set_str(&r, SPAN_INSTANCE, event->instance);
 	if (event->clock.len)
-		record_set_span(&r, SPAN_CLOCK, event->clock);
+		record_set_str(&r, SPAN_CLOCK, event->clock);
 	tracks->take(tracks->context, &r, span->is_selected || tracks->is_selected);
 }
 

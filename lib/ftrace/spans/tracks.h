@@ -64,10 +64,10 @@ static inline struct open_span *track_top(const struct track *track)
 }
 
 /* It begins at the event, and has that event's task and CPU. NULL past a limit. */
-struct open_span *span_begin(struct tracks *tracks, enum span_type type, uint64_t key, struct span name, uint64_t id);
-void span_set_comm(struct open_span *span, struct span comm);
+struct open_span *span_begin(struct tracks *tracks, enum span_type type, uint64_t key, struct str name, uint64_t id);
+void span_set_comm(struct open_span *span, struct str comm);
 /* Of the innermost span. */
-void span_rename(struct tracks *tracks, struct track *track, struct span name);
+void span_rename(struct tracks *tracks, struct track *track, struct str name);
 
 /* These take the innermost spans off, and with the last of them the track is gone. */
 void span_end_after(struct tracks *tracks, struct track *track, uint64_t duration);

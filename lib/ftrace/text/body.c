@@ -8,7 +8,7 @@
 #define CALL_NAME_MAX 128
 
 /* The compiler's copies of a function have dots in their names. */
-static size_t symbol_length(struct span text)
+static size_t symbol_length(struct str text)
 {
 	size_t len = 0;
 
@@ -17,22 +17,22 @@ static size_t symbol_length(struct span text)
 	return len;
 }
 
-struct span body_take_name(struct span *body)
+struct str body_take_name(struct str *body)
 {
-	struct span name = { body->data, symbol_length(*body) }, rest;
+	struct str name = { body->data, symbol_length(*body) }, rest;
 	size_t blanks = 0, padding = name.len < REPORT_NAME_WIDTH ? REPORT_NAME_WIDTH - name.len : 1;
 
-	if (!name.len || name.len == body->len || body->data[name.len] != ':' || span_is(name, MARKER_WRITER))
-		return span_of("");
-	rest = span_from(*body, name.len + 1);
+	if (!name.len || name.len == body->len || body->data[name.len] != ':' || str_is(name, MARKER_WRITER))
+		return str_of("");
+	rest = str_from(*body, name.len + 1);
 	while (blanks < padding && blanks < rest.len && rest.data[blanks] == ' ')
 		blanks++;
-	*body = span_from(rest, blanks == padding || blanks == rest.len ? blanks : blanks != 0);
+	*body = str_from(rest, blanks == padding || blanks == rest.len ? blanks : blanks != 0);
 	/* traceconv's word for what is no name in protobuf. */
-	return span_is(name, "zero") ? span_of("0") : name;
+	return str_is(name, "zero") ? str_of("0") : name;
 }
 
-static struct span tracer_event_name(struct span body)
+static struct str tracer_event_name(struct str body)
 {
 	static const struct {
 		const char *pattern, *name;
@@ -48,36 +48,36 @@ static struct span tracer_event_name(struct span body)
 	struct pairs pairs;
 
 	for (size_t i = 0; i < COUNT_OF(layouts); i++)
-		if (pairs_match(&pairs, layouts[i].pattern, span_trim(body)))
-			return span_of(layouts[i].name);
-	return span_of(UNKNOWN_EVENT);
+		if (pairs_match(&pairs, layouts[i].pattern, str_trim(body)))
+			return str_of(layouts[i].name);
+	return str_of(UNKNOWN_EVENT);
 }
 
-static struct span syscall_event_name(const char *prefix, struct span symbol, char *room)
+static struct str syscall_event_name(const char *prefix, struct str symbol, char *room)
 {
-	symbol = span_from(symbol, strlen("sys_"));
-	return span_between(room, put_bytes(stpcpy(room, prefix), symbol.data, symbol.len));
+	symbol = str_from(symbol, strlen("sys_"));
+	return str_between(room, put_bytes(stpcpy(room, prefix), symbol.data, symbol.len));
 }
 
-struct span body_event_name(struct span body, char *room)
+struct str body_event_name(struct str body, char *room)
 {
-	struct span symbol = { body.data, symbol_length(body) }, rest = span_from(body, symbol.len);
-	bool may_be_syscall = span_starts(symbol, "sys_") && symbol.len < CALL_NAME_MAX;
+	struct str symbol = { body.data, symbol_length(body) }, rest = str_from(body, symbol.len);
+	bool may_be_syscall = str_starts(symbol, "sys_") && symbol.len < CALL_NAME_MAX;
 
-	if (!symbol.len || (is_digit(*symbol.data) && !span_starts(symbol, "0x")))
+	if (!symbol.len || (is_digit(*symbol.data) && !str_starts(symbol, "0x")))
 		return tracer_event_name(body);
-	if (span_is(symbol, MARKER_WRITER) && memchr(rest.data, ':', rest.len) && !span_starts(rest, " <-"))
-		return span_of("print");
-	if (may_be_syscall && span_starts(rest, " -> "))
+	if (str_is(symbol, MARKER_WRITER) && memchr(rest.data, ':', rest.len) && !str_starts(rest, " <-"))
+		return str_of("print");
+	if (may_be_syscall && str_starts(rest, " -> "))
 		return syscall_event_name("sys_exit_", symbol, room);
-	if (span_ends(rest, ")") && text_mentions(rest, " (repeats: "))
-		return span_of("func_repeats");
-	if (may_be_syscall && span_starts(rest, "(") && (span_ends(rest, ")") || !text_mentions(rest, ") <-")))
+	if (str_ends(rest, ")") && text_mentions(rest, " (repeats: "))
+		return str_of("func_repeats");
+	if (may_be_syscall && str_starts(rest, "(") && (str_ends(rest, ")") || !text_mentions(rest, ") <-")))
 		return syscall_event_name("sys_enter_", symbol, room);
-	return span_of(!rest.len || text_mentions(rest, " <-") ? "function" : UNKNOWN_EVENT);
+	return str_of(!rest.len || text_mentions(rest, " <-") ? "function" : UNKNOWN_EVENT);
 }
 
-bool body_is_atrace(struct span message)
+bool body_is_atrace(struct str message)
 {
 	return message.len && message.data[0] >= 'A' && message.data[0] <= 'Z' &&
 	       (message.len > 1 ? message.data[1] == '|' : message.data[0] == 'E');

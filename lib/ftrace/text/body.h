@@ -7,10 +7,10 @@
 #define UNKNOWN_EVENT "unknown"
 
 /* Takes "name:" and the blanks that belong to it from the start of the body. Empty if it has none. */
-struct span body_take_name(struct span *body);
+struct str body_take_name(struct str *body);
 /* For a body that has none. It is UNKNOWN_EVENT if no layout fits. `room` has NAME_LIMIT_BYTES. */
-struct span body_event_name(struct span body, char *room);
+struct str body_event_name(struct str body, char *room);
 /* Whether it is a marker of atrace, such as "B|12|draw", after its writer's name. */
-bool body_is_atrace(struct span message);
+bool body_is_atrace(struct str message);
 
 #endif

@@ -5,16 +5,16 @@
 #define COMM_MAX 15
 #define TRIES_MAX 4096 /* of one pattern on one body */
 
-struct span pairs_find(const struct pairs *pairs, struct span key)
+struct str pairs_find(const struct pairs *pairs, struct str key)
 {
 	FOR_EACH (pair, pairs->items, pairs->count)
 		if (pair->key.len == key.len && pair->key.data[key.len - 1] == key.data[key.len - 1] &&
-		    span_equal(pair->key, key))
+		    str_equal(pair->key, key))
 			return pair->value;
-	return (struct span){ 0 };
+	return (struct str){ 0 };
 }
 
-static void add_pair(struct pairs *pairs, struct span key, struct span value)
+static void add_pair(struct pairs *pairs, struct str key, struct str value)
 {
 	if (key.len && pairs->count < PAIRS_MAX && !pairs_find(pairs, key).data)
 		pairs->items[pairs->count++] = (struct pair){ key, value };
@@ -26,7 +26,7 @@ static bool may_precede_key(char c)
 }
 
 /* The next name from `from` on that begins a word and has one '=' after it. At the end it is empty. */
-static struct span next_key(struct span body, const char *from)
+static struct str next_key(struct str body, const char *from)
 {
 	const char *end = body.data + body.len;
 
@@ -37,18 +37,18 @@ static struct span next_key(struct span body, const char *from)
 			start--;
 		if (start < equals && !is_digit(*start) && (equals + 1 == end || equals[1] != '=') &&
 		    (start == body.data || may_precede_key(start[-1])))
-			return span_between(start, equals);
+			return str_between(start, equals);
 	}
-	return (struct span){ end, 0 };
+	return (struct str){ end, 0 };
 }
 
 /* A task's name may hold anything, even a pair, but is short and mostly comes before a pid. */
-static struct span key_after_comm(struct span body, const char *comm)
+static struct str key_after_comm(struct str body, const char *comm)
 {
-	struct span first = next_key(body, comm), found = first;
+	struct str first = next_key(body, comm), found = first;
 
-	for (struct span key = first; key.len && key.data <= comm + COMM_MAX + 1;) {
-		found = span_ends(key, "pid") ? key : found;
+	for (struct str key = first; key.len && key.data <= comm + COMM_MAX + 1;) {
+		found = str_ends(key, "pid") ? key : found;
 		if (key.data + key.len + strlen("= pid") > comm + COMM_MAX + 1 + strlen("pid"))
 			break;
 		key = next_key(body, key.data + key.len + 1);
@@ -57,52 +57,52 @@ static struct span key_after_comm(struct span body, const char *comm)
 }
 
 /* `value` runs up to the next key. Drops what parts the two, and a unit or a remark after a number. */
-static struct span trim_value(struct span key, struct span value, char opener, bool is_last)
+static struct str trim_value(struct str key, struct str value, char opener, bool is_last)
 {
 	const char *closers = opener == '[' ? "]" : opener == '(' ? ")" : opener == '{' ? "}" : "";
 	size_t len = 0;
 
 	value.len -= !is_last && value.len;
-	if (span_ends(key, "comm") && !is_last)
+	if (str_ends(key, "comm") && !is_last)
 		return value;
 	while (len < value.len && (hex_digit(value.data[len]) < 16 || value.data[len] == 'x' || value.data[len] == '-'))
 		len++;
 	if (len == value.len)
 		return value;
-	if (len && is_digit(value.data[value.data[0] == '-']) && !span_ends(key, "comm") && !span_ends(key, "name")) {
-		value = span_split(&value, ' ');
+	if (len && is_digit(value.data[value.data[0] == '-']) && !str_ends(key, "comm") && !str_ends(key, "name")) {
+		value = str_split(&value, ' ');
 		closers = "])};";
 	}
-	value = span_split(&value, '\n');
-	value.len -= span_ends(value, " ==>") ? strlen(" ==>") : 0;
+	value = str_split(&value, '\n');
+	value.len -= str_ends(value, " ==>") ? strlen(" ==>") : 0;
 	while (value.len && (value.data[value.len - 1] == ' ' || value.data[value.len - 1] == ','))
 		value.len--;
 	value.len -= value.len && value.data[value.len - 1] && strchr(closers, value.data[value.len - 1]);
 	return value;
 }
 
-void pairs_split(struct pairs *pairs, struct span body)
+void pairs_split(struct pairs *pairs, struct str body)
 {
 	const char *end = body.data + body.len;
 
 	pairs->count = 0;
-	for (struct span key = next_key(body, body.data), next; key.len && pairs->count < PAIRS_MAX; key = next) {
+	for (struct str key = next_key(body, body.data), next; key.len && pairs->count < PAIRS_MAX; key = next) {
 		const char *value = key.data + key.len + 1;
 		const char *closer =
 			value < end && *value == '"' ? memchr(value + 1, '"', (size_t)(end - value - 1)) : NULL;
 
-		next = !closer && span_ends(key, "comm") ? key_after_comm(body, value)
-							 : next_key(body, closer ? closer : value);
+		next = !closer && str_ends(key, "comm") ? key_after_comm(body, value)
+							: next_key(body, closer ? closer : value);
 		add_pair(pairs, key,
-			 closer ? span_between(value + 1, closer)
-				: trim_value(key, span_between(value, next.data),
+			 closer ? str_between(value + 1, closer)
+				: trim_value(key, str_between(value, next.data),
 					     (char)(key.data > body.data ? key.data[-1] : 0), !next.len));
 	}
 }
 
-static size_t number_length(struct span text)
+static size_t number_length(struct str text)
 {
-	size_t sign = span_starts(text, "-"), len = sign;
+	size_t sign = str_starts(text, "-"), len = sign;
 
 	while (len < text.len && is_digit(text.data[len]))
 		len++;
@@ -110,19 +110,19 @@ static size_t number_length(struct span text)
 }
 
 /* Text is taken as short as lets the rest match. */
-static bool match(struct pairs *pairs, const char *pattern, struct span text, size_t *tries_left)
+static bool match(struct pairs *pairs, const char *pattern, struct str text, size_t *tries_left)
 {
 	size_t count = pairs->count, least, most;
-	struct span key;
+	struct str key;
 	bool is_number;
 
-	for (; *pattern && *pattern != '{'; pattern++, text = span_from(text, 1))
+	for (; *pattern && *pattern != '{'; pattern++, text = str_from(text, 1))
 		if (!text.len || *text.data != *pattern)
 			return false;
 	if (!*pattern)
 		return !text.len;
 	is_number = pattern[1] == '#';
-	key = span_between(pattern + 1 + is_number, strchr(pattern, '}'));
+	key = str_between(pattern + 1 + is_number, strchr(pattern, '}'));
 	pattern = key.data + key.len + 1;
 	most = is_number ? number_length(text) : text.len;
 	least = is_number ? most + !most : *pattern ? 0 : most;
@@ -130,8 +130,8 @@ static bool match(struct pairs *pairs, const char *pattern, struct span text, si
 		if (*pattern && *pattern != '{' && (len == text.len || text.data[len] != *pattern))
 			continue;
 		pairs->count = count;
-		add_pair(pairs, key, (struct span){ text.data, len });
-		if (match(pairs, pattern, span_from(text, len), tries_left))
+		add_pair(pairs, key, (struct str){ text.data, len });
+		if (match(pairs, pattern, str_from(text, len), tries_left))
 			return true;
 		if (!*tries_left)
 			break;
@@ -139,7 +139,7 @@ static bool match(struct pairs *pairs, const char *pattern, struct span text, si
 	return false;
 }
 
-bool pairs_match(struct pairs *pairs, const char *pattern, struct span body)
+bool pairs_match(struct pairs *pairs, const char *pattern, struct str body)
 {
 	pairs->count = 0;
 	return match(pairs, pattern, body, &(size_t){ TRIES_MAX });

@@ -7,7 +7,7 @@
 #define PAIRS_MAX 256
 
 struct pair {
-	struct span key, value;
+	struct str key, value;
 };
 
 /* No two have the same key. */
@@ -17,10 +17,10 @@ struct pairs {
 };
 
 /* Finds each key=value. */
-void pairs_split(struct pairs *pairs, struct span body);
+void pairs_split(struct pairs *pairs, struct str body);
 /* In the pattern, {key} stands for any text, {#key} for a number, and {} for text to pass over. */
-bool pairs_match(struct pairs *pairs, const char *pattern, struct span body);
+bool pairs_match(struct pairs *pairs, const char *pattern, struct str body);
 /* Its data is NULL if there is no such key. */
-struct span pairs_find(const struct pairs *pairs, struct span key);
+struct str pairs_find(const struct pairs *pairs, struct str key);
 
 #endif

@@ -97,7 +97,7 @@ ALWAYS_INLINE bool take_time(struct scan *s, struct ftrace_event *event)
 		s->at += next_of(s) && strchr(" +!#*@$", next_of(s));
 		event->time = whole * 1000;
 	} else {
-		event->clock = span_of("counter");
+		event->clock = str_of("counter");
 	}
 	return digits && take(s, ':') && (take(s, ' ') || s->at == s->end);
 }
@@ -113,7 +113,7 @@ static size_t parse_columns(struct scan s, struct prefix *p)
 		return 0;
 	event->tid = (int64_t)number;
 	event->tgid = NO_ID;
-	event->clock = span_of("");
+	event->clock = str_of("");
 	memset(event->flags, 0, sizeof event->flags);
 	p->is_systrace = take(&s, '(');
 	if (p->is_systrace && (take_blanks(&s), !take_id(&s, &event->tgid) || !take(&s, ')') || !take_blanks(&s)))
@@ -125,77 +125,77 @@ static size_t parse_columns(struct scan s, struct prefix *p)
 		take_blanks(&s);
 	if (((is_latency || !is_digit(next_of(&s))) && !take_flags(&s, p)) || !take_time(&s, event))
 		return 0;
-	p->body = span_between(s.at, s.end);
+	p->body = str_between(s.at, s.end);
 	return is_latency ? LATENCY_TASK_WIDTH : TASK_WIDTH;
 }
 
 /* "[  372.909268]", "[ T116]", "[Tue Dec 29 10:00:00 2026]" or "<4>". Returns its length, or 0. */
-static size_t stamp_length(struct span text)
+static size_t stamp_length(struct str text)
 {
-	const char *closer = span_starts(text, "[") ? memchr(text.data, ']', size_min(text.len, 64)) : NULL;
+	const char *closer = str_starts(text, "[") ? memchr(text.data, ']', size_min(text.len, 64)) : NULL;
 
 	if (closer)
 		return is_digit(closer[-1]) ? (size_t)(closer - text.data) + 1 : 0;
 	return text.len > 2 && text.data[0] == '<' && is_digit(text.data[1]) && text.data[2] == '>' ? 3 : 0;
 }
 
-struct span line_without_lead(struct span line)
+struct str line_without_lead(struct str line)
 {
 	const char *syslog =
 		line.len ? memmem(line.data, size_min(line.len, SYSLOG_PREFIX_MAX), " kernel: ", strlen(" kernel: "))
 			 : NULL;
 
 	if (syslog)
-		line = span_from(line, (size_t)(syslog - line.data) + strlen(" kernel: "));
+		line = str_from(line, (size_t)(syslog - line.data) + strlen(" kernel: "));
 	for (;;) {
-		struct span rest = line;
+		struct str rest = line;
 		size_t len;
 
 		while (rest.len && is_blank(*rest.data))
-			rest = span_from(rest, 1);
-		len = span_starts(rest, ">") ? 1 : stamp_length(rest);
+			rest = str_from(rest, 1);
+		len = str_starts(rest, ">") ? 1 : stamp_length(rest);
 		if (!len)
 			return line;
-		rest = span_from(rest, len);
-		line = span_from(rest, span_starts(rest, " "));
+		rest = str_from(rest, len);
+		line = str_from(rest, str_starts(rest, " "));
 	}
 }
 
 /* `head` is all before the dash. The name is right-aligned, so where the blanks were kept it tells what else is there.
  */
-static void parse_head(struct span head, size_t width, struct ftrace_event *event)
+static void parse_head(struct str head, size_t width, struct ftrace_event *event)
 {
-	struct span lead;
+	struct str lead;
 
-	event->instance = span_of("");
+	event->instance = str_of("");
 	if (UNLIKELY(head.len != width || (*head.data != ' ' && (*head.data == '>' || *head.data == '[')))) {
 		head = line_without_lead(head);
-		lead = span_trim((struct span){ head.data, head.len - size_min(head.len, width) });
-		if (span_ends(lead, ":") || (lead.len && width == LATENCY_TASK_WIDTH))
-			head = span_from(head, head.len - width);
+		lead = str_trim((struct str){ head.data, head.len - size_min(head.len, width) });
+		if (str_ends(lead, ":") || (lead.len && width == LATENCY_TASK_WIDTH))
+			head = str_from(head, head.len - width);
 		/* Not the line's number, as grep -n writes it. */
-		if (span_ends(lead, ":") && strspn(lead.data, "0123456789") + 1 < lead.len)
-			event->instance = (struct span){ lead.data, lead.len - 1 };
+		if (str_ends(lead, ":") && strspn(lead.data, "0123456789") + 1 < lead.len)
+			event->instance = (struct str){ lead.data, lead.len - 1 };
 	}
 	while (head.len && is_blank(*head.data))
-		head = span_from(head, 1);
+		head = str_from(head, 1);
 	event->comm = head;
-	if (!span_starts(head, "<"))
+	if (!str_starts(head, "<"))
 		return;
-	if (span_is(head, "<unknown>") && !event->tid)
+	if (str_is(head, "<unknown>") && !event->tid)
 		event->tid = NO_ID;
-	if (span_is(head, "<...>") || span_is(head, "<unknown>") || !event->tid)
-		event->comm = (struct span){ 0 };
+	if (str_is(head, "<...>") || str_is(head, "<unknown>") || !event->tid)
+		event->comm = (struct str){ 0 };
 }
 
-bool prefix_parse(struct span line, struct prefix *prefix)
+bool prefix_parse(struct str line, struct prefix *prefix)
 {
 	const char *end = line.data + line.len, *last = line.data + size_min(line.len, TASK_COLUMN_MAX), *found = NULL;
 	size_t width = 0;
 
 	if (line.len > TASK_WIDTH && line.data[TASK_WIDTH] == '-' &&
 	    (width = parse_columns((struct scan){ line.data + TASK_WIDTH + 1, end }, prefix)) == TASK_WIDTH) {
-		parse_head((struct span){ line.data, TASK_WIDTH }, width, &prefix->event);
+		parse_head((struct str){ line.data, TASK_WIDTH }, width, &prefix->event);
 		return true;
 	}
 	/* A name may look like the columns, but it is too short to hide the real ones, which then come soon after. */
@@ -208,6 +208,6 @@ bool prefix_parse(struct span line, struct prefix *prefix)
 	if (!found)
 		return false;
 	width = parse_columns((struct scan){ found + 1, end }, prefix);
-	parse_head(span_between(line.data, found), width, &prefix->event);
+	parse_head(str_between(line.data, found), width, &prefix->event);
 	return true;
 }

@@ -6,13 +6,13 @@
 
 struct prefix {
 	struct ftrace_event event; /* without its type and values */
-	struct span body;
+	struct str body;
 	bool is_systrace;
 };
 
 /* False if the line is no event. The results point into it. */
-bool prefix_parse(struct span line, struct prefix *prefix);
+bool prefix_parse(struct str line, struct prefix *prefix);
 /* Without what a mail or a log has put before each line: quotation marks, a host, a level, a time. */
-struct span line_without_lead(struct span line);
+struct str line_without_lead(struct str line);
 
 #endif

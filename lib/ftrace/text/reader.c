@@ -30,15 +30,15 @@ struct text_reader {
 	struct buffer held_bytes;
 };
 
-static bool is_html(struct span line)
+static bool is_html(struct str line)
 {
-	line = span_trim(line);
+	line = str_trim(line);
 	return line.len >= strlen("<html") &&
 	       (!strncasecmp(line.data, "<!DOC", 5) || !strncasecmp(line.data, "<html", 5));
 }
 
 /* Most lines are neither pasted nor coloured, and are spared the tidying. It may shorten the line. */
-static bool parse_line(struct span *line, struct prefix *prefix)
+static bool parse_line(struct str *line, struct prefix *prefix)
 {
 	bool is_plain = prefix_parse(*line, prefix);
 
@@ -58,13 +58,13 @@ bool text_trace_is_ahead(struct input *in)
 
 	for (size_t start = 0; !is_trace && !is_lines && end < PROOF_BYTES && input_need(in, end + 1); start = ++end) {
 		struct prefix prefix;
-		struct span line;
+		struct str line;
 
 		while (end < PROOF_BYTES && input_need(in, end + 1) && in->pos[end] != '\n')
 			end++;
 		copy.len = 0;
 		buffer_add(&copy, in->pos + start, end - start);
-		line = buffer_span(&copy);
+		line = buffer_str(&copy);
 		is_lines = is_record_line(line);
 		is_trace =
 			!is_lines && (parse_line(&line, &prefix) || is_html(line) || text_mentions(line, "# tracer: "));
@@ -73,7 +73,7 @@ bool text_trace_is_ahead(struct input *in)
 	return is_trace || (!is_lines && end >= PROOF_BYTES);
 }
 
-static void put_event(struct text_reader *t, struct prefix *p, struct span name)
+static void put_event(struct text_reader *t, struct prefix *p, struct str name)
 {
 	struct ftrace_recording *recording = t->recording;
 	struct ftrace_event *event = &p->event;
@@ -89,17 +89,17 @@ static void put_event(struct text_reader *t, struct prefix *p, struct span name)
 	recording_put_event(recording, event);
 }
 
-static struct span take_held(struct span *bytes, size_t len)
+static struct str take_held(struct str *bytes, size_t len)
 {
-	struct span taken = { bytes->data, len };
+	struct str taken = { bytes->data, len };
 
-	*bytes = span_from(*bytes, len);
+	*bytes = str_from(*bytes, len);
 	return taken;
 }
 
 static void release_held(struct text_reader *t)
 {
-	struct span bytes = buffer_span(&t->held_bytes), name = take_held(&bytes, t->held_name_len);
+	struct str bytes = buffer_str(&t->held_bytes), name = take_held(&bytes, t->held_name_len);
 	struct ftrace_event *event = &t->held.event;
 
 	if (event->comm.data)
@@ -111,27 +111,27 @@ static void release_held(struct text_reader *t)
 }
 
 /* The kernel does not mark the further lines of an event, so only the events that are known to have them get any. */
-static enum sequel sequel_of(struct span name, struct span body)
+static enum sequel sequel_of(struct str name, struct str body)
 {
-	if (span_ends(name, "_stack") && (span_is(name, "kernel_stack") || span_is(name, "user_stack")))
+	if (str_ends(name, "_stack") && (str_is(name, "kernel_stack") || str_is(name, "user_stack")))
 		return SEQUEL_CALLERS;
-	if (span_ends(body, ":"))
-		return span_ends(body, "STACK:") ? SEQUEL_CALLERS : SEQUEL_ANY;
-	if (!span_is(name, "print") && !span_is(name, "bprint") && !span_is(name, "bputs"))
+	if (str_ends(body, ":"))
+		return str_ends(body, "STACK:") ? SEQUEL_CALLERS : SEQUEL_ANY;
+	if (!str_is(name, "print") && !str_is(name, "bprint") && !str_is(name, "bputs"))
 		return SEQUEL_NONE;
-	span_split(&body, ':');
-	return body_is_atrace(span_trim(body)) ? SEQUEL_NONE : SEQUEL_ANY;
+	str_split(&body, ':');
+	return body_is_atrace(str_trim(body)) ? SEQUEL_NONE : SEQUEL_ANY;
 }
 
 static void take_event(struct text_reader *t, struct prefix *p)
 {
-	struct span name = body_take_name(&p->body);
+	struct str name = body_take_name(&p->body);
 	char room[NAME_LIMIT_BYTES];
 
 	if (!name.len)
 		name = body_event_name(p->body, room);
-	else if (span_is(name, "function")) /* which trace-cmd indents */
-		p->body = span_trim(p->body);
+	else if (str_is(name, "function")) /* which trace-cmd indents */
+		p->body = str_trim(p->body);
 	t->sequel = sequel_of(name, p->body);
 	if (t->sequel == SEQUEL_NONE) {
 		put_event(t, p, name);
@@ -147,7 +147,7 @@ static void take_event(struct text_reader *t, struct prefix *p)
 }
 
 /* The kernel's two notices, trace-cmd's and ours. */
-static bool parse_loss(struct span line, struct event_loss *loss)
+static bool parse_loss(struct str line, struct event_loss *loss)
 {
 	static const char *const patterns[] = {
 		"{instance}CPU:{#cpu} [LOST {#count} EVENTS]",
@@ -159,47 +159,46 @@ static bool parse_loss(struct span line, struct event_loss *loss)
 		"# [LOST EVENTS]",
 	};
 	struct pairs pairs;
-	struct span instance;
+	struct str instance;
 	size_t i = 0;
 
-	if (!span_ends(line, "]") && !span_ends(line, "#"))
+	if (!str_ends(line, "]") && !str_ends(line, "#"))
 		return false;
 	while (i < COUNT_OF(patterns) && !pairs_match(&pairs, patterns[i], line))
 		i++;
 	if (i == COUNT_OF(patterns))
 		return false;
-	instance = span_trim(pairs_find(&pairs, span_of("instance")));
+	instance = str_trim(pairs_find(&pairs, str_of("instance")));
 	*loss = (struct event_loss){ .time = NO_TIME };
-	if (!parse_signed(pairs_find(&pairs, span_of("cpu")), &loss->cpu))
+	if (!parse_signed(pairs_find(&pairs, str_of("cpu")), &loss->cpu))
 		loss->cpu = NO_ID;
-	if (!parse_unsigned(pairs_find(&pairs, span_of("count")), &loss->count))
+	if (!parse_unsigned(pairs_find(&pairs, str_of("count")), &loss->count))
 		loss->count = UNKNOWN_COUNT;
-	if (span_ends(instance, ":"))
-		loss->instance = (struct span){ instance.data, instance.len - 1 };
+	if (str_ends(instance, ":"))
+		loss->instance = (struct str){ instance.data, instance.len - 1 };
 	return true;
 }
 
-static bool begins_trace(struct span line)
+static bool begins_trace(struct str line)
 {
-	return span_starts(line, "# tracer:") || span_starts(line, "Dumping ftrace buffer") ||
-	       span_starts(line, "cpus=");
+	return str_starts(line, "# tracer:") || str_starts(line, "Dumping ftrace buffer") || str_starts(line, "cpus=");
 }
 
 /* What the writers of these forms put around the events. */
-static bool is_framing(struct span line)
+static bool is_framing(struct str line)
 {
-	return !line.len || *line.data == '#' || span_is(line, "TRACE:") || span_starts(line, "-----") ||
-	       span_starts(line, "version = ") || (span_starts(line, "CPU ") && span_ends(line, " is empty"));
+	return !line.len || *line.data == '#' || str_is(line, "TRACE:") || str_starts(line, "-----") ||
+	       str_starts(line, "version = ") || (str_starts(line, "CPU ") && str_ends(line, " is empty"));
 }
 
-static void take_other_line(struct text_reader *t, struct span line)
+static void take_other_line(struct text_reader *t, struct str line)
 {
-	struct span bare = span_trim(line);
+	struct str bare = str_trim(line);
 	struct event_loss loss;
 	bool is_loss = parse_loss(bare, &loss);
 
 	if (t->sequel == SEQUEL_CALLERS
-		    ? span_starts(bare, "=>")
+		    ? str_starts(bare, "=>")
 		    : t->sequel == SEQUEL_ANY && !is_loss && !is_framing(bare) && !begins_trace(bare)) {
 		/* The printer reports what is past the limit. */
 		if (t->held_bytes.len < 2 * BODY_LIMIT) {
@@ -210,7 +209,7 @@ static void take_other_line(struct text_reader *t, struct span line)
 	}
 	if (t->sequel)
 		release_held(t);
-	t->is_graph |= span_is(bare, "# tracer: " GRAPH_TRACER);
+	t->is_graph |= str_is(bare, "# tracer: " GRAPH_TRACER);
 	if (is_loss)
 		recording_put_loss(t->recording, loss);
 	else if (begins_trace(bare))
@@ -220,26 +219,26 @@ static void take_other_line(struct text_reader *t, struct span line)
 }
 
 /* Of a page, only its trace's lines are read. In older pages those are a string of JavaScript. */
-static bool is_page_data(struct text_reader *t, struct span *line)
+static bool is_page_data(struct text_reader *t, struct str *line)
 {
-	struct span bare = span_trim(*line);
+	struct str bare = str_trim(*line);
 
-	if (span_starts(bare, "# tracer:")) {
+	if (str_starts(bare, "# tracer:")) {
 		t->is_in_data = true;
 	} else if (text_mentions(bare, "class=\"trace-data\"") && text_mentions(bare, "># tracer:")) {
 		t->is_in_data = true;
 		return false;
-	} else if (t->is_in_data && (span_ends(bare, HTML_DATA_END) || span_ends(bare, "\\n\";"))) {
+	} else if (t->is_in_data && (str_ends(bare, HTML_DATA_END) || str_ends(bare, "\\n\";"))) {
 		t->is_in_data = false;
 		line->len = (size_t)(bare.data - line->data) + bare.len -
-			    strlen(span_ends(bare, ">") ? HTML_DATA_END : "\\n\";");
+			    strlen(str_ends(bare, ">") ? HTML_DATA_END : "\\n\";");
 		return true;
 	}
-	line->len -= span_ends(*line, "\\n\\") ? strlen("\\n\\") : 0;
+	line->len -= str_ends(*line, "\\n\\") ? strlen("\\n\\") : 0;
 	return t->is_in_data;
 }
 
-static void take_line(struct text_reader *t, struct span line, struct prefix *prefix)
+static void take_line(struct text_reader *t, struct str line, struct prefix *prefix)
 {
 	if (!parse_line(&line, prefix)) {
 		t->is_html |= !t->has_events && is_html(line);
@@ -274,14 +273,14 @@ void text_trace_read(struct input *in, struct ftrace_recording *recording)
 	struct text_reader t = { .in = in, .recording = recording };
 	struct prefix prefix = { 0 };
 
-	for (struct span line; input_line(in, &line);) {
+	for (struct str line; input_line(in, &line);) {
 		if (UNLIKELY(t.is_html) && !is_page_data(&t, &line))
 			continue;
 		/* adb's terminal doubles the CR before an LF. Where no LF comes at all, a CR ends a line. */
-		while (span_ends(line, "\r"))
+		while (str_ends(line, "\r"))
 			line.len--;
 		while (UNLIKELY(in->line_was_cut) && memchr(line.data, '\r', line.len))
-			take_line(&t, span_split(&line, '\r'), &prefix);
+			take_line(&t, str_split(&line, '\r'), &prefix);
 		take_line(&t, line, &prefix);
 	}
 	if (t.sequel)

@@ -36,45 +36,45 @@ struct namesakes {
 	struct event_type *named, *unnamed; /* as the line shows the name before the body, or not */
 };
 
-static bool is_among(struct span name, const char *names)
+static bool is_among(struct str name, const char *names)
 {
-	for (struct span rest = span_of(names); rest.len;)
-		if (span_equal(span_split(&rest, ' '), name))
+	for (struct str rest = str_of(names); rest.len;)
+		if (str_equal(str_split(&rest, ' '), name))
 			return true;
 	return false;
 }
 
 /* The text does not tell, so it serves --event alone and is never written. */
-static struct span likely_system(struct span name)
+static struct str likely_system(struct str name)
 {
-	struct span system;
+	struct str system;
 
 	if (is_among(name,
 		     "print bprint bputs raw_data function func_repeats funcgraph_entry funcgraph_exit kernel_stack "
 		     "user_stack hwlat osnoise timerlat blktrace"))
-		return span_of("ftrace");
-	if (span_starts(name, "sys_enter") || span_starts(name, "sys_exit"))
-		return span_of(is_among(name, "sys_enter sys_exit") ? "raw_syscalls" : "syscalls");
+		return str_of("ftrace");
+	if (str_starts(name, "sys_enter") || str_starts(name, "sys_exit"))
+		return str_of(is_among(name, "sys_enter sys_exit") ? "raw_syscalls" : "syscalls");
 	system = schema_system_of(name);
-	return system.len ? system : span_split(&name, '_');
+	return system.len ? system : str_split(&name, '_');
 }
 
-static struct event_type *add_type(struct catalog *catalog, struct span name, bool is_unnamed)
+static struct event_type *add_type(struct catalog *catalog, struct str name, bool is_unnamed)
 {
 	struct event_type *type =
-		catalog_new_type(catalog, NO_TYPE_ID, likely_system(name), name, span_of(FORMATLESS_DESCRIPTION));
+		catalog_new_type(catalog, NO_TYPE_ID, likely_system(name), name, str_of(FORMATLESS_DESCRIPTION));
 
 	type->is_formatless = type->is_text = true;
 	type->traits = TRAIT_OWN_NEWLINE | (is_unnamed ? TRAIT_UNNAMED : 0) | (type->stack_kind ? TRAIT_STACK : 0);
 	if (is_among(name, "print bprint bputs"))
 		type->traits |= TRAIT_MESSAGE | TRAIT_UNNAMED;
 	for (size_t i = 0; i < COUNT_OF(forms); i++)
-		if (span_is(name, forms[i].event))
+		if (str_is(name, forms[i].event))
 			type->text_form = &forms[i];
 	return type;
 }
 
-struct event_type *text_type(struct catalog *catalog, struct span name, struct span body)
+struct event_type *text_type(struct catalog *catalog, struct str name, struct str body)
 {
 	struct interned *entry = intern_find(&catalog->text_types, name);
 	char room[NAME_LIMIT_BYTES];
@@ -90,7 +90,7 @@ struct event_type *text_type(struct catalog *catalog, struct span name, struct s
 		both->may_be_unnamed = is_among(likely_system(name), "ftrace syscalls " UNKNOWN_EVENT);
 	}
 	both = entry->value;
-	type = both->may_be_unnamed && span_equal(body_event_name(body, room), name) ? &both->unnamed : &both->named;
+	type = both->may_be_unnamed && str_equal(body_event_name(body, room), name) ? &both->unnamed : &both->named;
 	if (UNLIKELY(!*type))
 		*type = add_type(catalog, name, type == &both->unnamed);
 	return *type;
@@ -100,7 +100,7 @@ struct event_type *text_type(struct catalog *catalog, struct span name, struct s
 static bool match_form(const struct ftrace_event *event, struct pairs *pairs)
 {
 	const struct text_form *form = event->type->text_form;
-	struct span body = formatless_body(event), key = { body.data, name_length(body) };
+	struct str body = formatless_body(event), key = { body.data, name_length(body) };
 
 	if (!form || (key.len < body.len && body.data[key.len] == '=' && is_among(key, "prev_comm comm dev id")))
 		return false;
@@ -115,10 +115,10 @@ void formatless_pairs(const struct ftrace_event *event, struct pairs *pairs)
 
 static char *put_filled(char *to, const struct print_env *env, const char *pattern, const struct pairs *pairs)
 {
-	for (struct span rest = span_of(pattern); rest.len;) {
-		to = put_clipped(to, env, span_split(&rest, '{'));
+	for (struct str rest = str_of(pattern); rest.len;) {
+		to = put_clipped(to, env, str_split(&rest, '{'));
 		if (rest.len)
-			to = put_clipped(to, env, pairs_find(pairs, span_split(&rest, '}')));
+			to = put_clipped(to, env, pairs_find(pairs, str_split(&rest, '}')));
 	}
 	return to;
 }
@@ -140,23 +140,23 @@ static char *put_kernel_form(char *to, const struct print_env *env, const struct
 static char *put_marker(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
 	struct pairs pairs;
-	struct span flag;
+	struct str flag;
 
 	if (!pairs_match(&pairs, "name={name} pid={#pid} value={#value} flag={#flag}", formatless_body(event)))
 		return put_as_read(to, env, event);
-	flag = pairs_find(&pairs, span_of("flag"));
-	to = stpcpy(to, span_is(flag, "1") ? "B" : span_is(flag, "2") ? "E" : span_is(flag, "4") ? "C" : UNKNOWN_TEXT);
+	flag = pairs_find(&pairs, str_of("flag"));
+	to = stpcpy(to, str_is(flag, "1") ? "B" : str_is(flag, "2") ? "E" : str_is(flag, "4") ? "C" : UNKNOWN_TEXT);
 	return put_filled(to, env, "|{pid}|{name}|{value}", &pairs);
 }
 
 /* traceconv forgets the blank after the colon of a driver's marker. */
 static char *put_message(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
-	struct span body = formatless_body(event);
+	struct str body = formatless_body(event);
 
-	if (!span_starts(body, MARKER_WRITER ":") || span_starts(body, MARKER_WRITER ": "))
+	if (!str_starts(body, MARKER_WRITER ":") || str_starts(body, MARKER_WRITER ": "))
 		return put_as_read(to, env, event);
-	return put_clipped(PUT_LITERAL(to, MARKER_WRITER ": "), env, span_from(body, strlen(MARKER_WRITER ":")));
+	return put_clipped(PUT_LITERAL(to, MARKER_WRITER ": "), env, str_from(body, strlen(MARKER_WRITER ":")));
 }
 
 static char *put_callers(char *to, const struct print_env *env, const struct ftrace_event *event)
@@ -177,13 +177,13 @@ void text_layout(struct event_type *type)
 	else if (type->traits & TRAIT_MESSAGE)
 		type->put_body = put_message;
 	else
-		type->put_body = span_is(type->name, "0") ? put_marker : put_as_read;
+		type->put_body = str_is(type->name, "0") ? put_marker : put_as_read;
 	if (type->put_body == put_marker)
-		type->format.label = span_of(MARKER_WRITER);
+		type->format.label = str_of(MARKER_WRITER);
 }
 
 void text_add_label(const struct event_type *type, struct buffer *label)
 {
-	if (span_is(type->name, "0"))
+	if (str_is(type->name, "0"))
 		buffer_add(label, MARKER_WRITER, strlen(MARKER_WRITER));
 }

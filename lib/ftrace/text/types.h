@@ -9,15 +9,15 @@
 #define FORMATLESS_DESCRIPTION "format:\n\tfield:__data_loc char[] _;\toffset:8;\tsize:4;\nprint fmt: \"%s\", REC->_"
 
 /* Added if it is new. NULL past the catalog's limits, which is reported. */
-struct event_type *text_type(struct catalog *catalog, struct span name, struct span body);
+struct event_type *text_type(struct catalog *catalog, struct str name, struct str body);
 /* layout_choose() and layout_add_label() for such a type. */
 void text_layout(struct event_type *type);
 void text_add_label(const struct event_type *type, struct buffer *label);
 
 /* Of an event of any formatless type. */
-static inline struct span formatless_body(const struct ftrace_event *event)
+static inline struct str formatless_body(const struct ftrace_event *event)
 {
-	return value_span(event->values);
+	return value_str(event->values);
 }
 
 void formatless_pairs(const struct ftrace_event *event, struct pairs *pairs);

@@ -11,11 +11,11 @@ struct open_request {
 static uint64_t key_of(const struct record *r)
 {
 	static const char name[] = "tag_hi=";
-	struct span extra = record_span(r, TLP_EXTRA);
+	struct str extra = record_str(r, TLP_EXTRA);
 	const char *found = extra.len ? memmem(extra.data, extra.len, name, sizeof name - 1) : NULL;
 	uint64_t high = 0;
 
-	if (found && !parse_hex(span_from(extra, (size_t)(found - extra.data) + sizeof name - 1), &high))
+	if (found && !parse_hex(str_from(extra, (size_t)(found - extra.data) + sizeof name - 1), &high))
 		high = 0;
 	return (high << 10 | r->values[TLP_TAG].number) << 16 | r->values[TLP_REQUESTER].number;
 }

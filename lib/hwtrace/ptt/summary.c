@@ -39,13 +39,13 @@ static struct traffic total_of(const struct traffic *types)
 	return total;
 }
 
-static void emit_row(struct span requester, struct span name, struct traffic traffic, const struct sink *sink)
+static void emit_row(struct str requester, struct str name, struct traffic traffic, const struct sink *sink)
 {
 	struct record r;
 
 	record_start(&r, &ptt_kinds[KIND_TLP_SUMMARY]);
-	record_set_span(&r, TLP_SUMMARY_REQUESTER, requester);
-	record_set_span(&r, TLP_SUMMARY_NAME, name);
+	record_set_str(&r, TLP_SUMMARY_REQUESTER, requester);
+	record_set_str(&r, TLP_SUMMARY_NAME, name);
 	record_set(&r, TLP_SUMMARY_COUNT, traffic.count);
 	record_set(&r, TLP_SUMMARY_BYTES, traffic.bytes);
 	record_set(&r, TLP_SUMMARY_REQUESTED, traffic.requested);
@@ -53,23 +53,23 @@ static void emit_row(struct span requester, struct span name, struct traffic tra
 		sink_put(sink, &r);
 }
 
-static void emit_rows(struct span requester, const struct traffic *types, const struct sink *sink)
+static void emit_rows(struct str requester, const struct traffic *types, const struct sink *sink)
 {
-	emit_row(requester, span_of("all"), total_of(types), sink);
+	emit_row(requester, str_of("all"), total_of(types), sink);
 	for (size_t i = 0; i < TLP_NAME_COUNT; i++)
-		emit_row(requester, word_span(&tlp_name_words[i]), types[i], sink);
+		emit_row(requester, word_str(&tlp_name_words[i]), types[i], sink);
 }
 
 void ptt_summary_rows(const struct ptt_summary *summary, const struct sink *sink)
 {
-	emit_rows(span_of("all"), summary->all, sink);
+	emit_rows(str_of("all"), summary->all, sink);
 	for (size_t id = 0; summary->by_requester && id <= REQUESTER_COUNT; id++) {
 		char text[PUT_MAX];
 
 		if (!summary->by_requester[id])
 			continue;
 		*put_pci_id(text, id) = '\0';
-		emit_rows(span_of(id < REQUESTER_COUNT ? text : "none"), summary->by_requester[id], sink);
+		emit_rows(str_of(id < REQUESTER_COUNT ? text : "none"), summary->by_requester[id], sink);
 	}
 }
 
@@ -82,8 +82,8 @@ static void print_row(void *context, const struct record *r)
 {
 	struct printing *p = context;
 
-	table_print_text(&p->table, record_span(r, TLP_SUMMARY_REQUESTER));
-	table_print_text(&p->table, record_span(r, TLP_SUMMARY_NAME));
+	table_print_text(&p->table, record_str(r, TLP_SUMMARY_REQUESTER));
+	table_print_text(&p->table, record_str(r, TLP_SUMMARY_NAME));
 	table_print_number(&p->table, r->values[TLP_SUMMARY_COUNT].number);
 	table_print_share(&p->table, r->values[TLP_SUMMARY_COUNT].number, p->total);
 	table_print_number(&p->table, r->values[TLP_SUMMARY_BYTES].number);

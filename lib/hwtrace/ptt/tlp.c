@@ -111,7 +111,7 @@ static void describe_message(const uint32_t *dw, unsigned first_byte, struct rec
 		name = "PTM_ResponseD";
 	record_set(r, TLP_ROUTING, first_byte & 7);
 	record_set(r, TLP_CODE, code);
-	record_set_span(r, TLP_MESSAGE, span_of(name));
+	record_set_str(r, TLP_MESSAGE, str_of(name));
 	if ((first_byte & 7) == ROUTING_BY_ID)
 		set_bits(r, TLP_TARGET, dw[2], 31, 16);
 	if (code == CODE_VENDOR_0 || code == CODE_VENDOR_1)

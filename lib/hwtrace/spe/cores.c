@@ -133,10 +133,10 @@ uint64_t midr_from_option(const char *text)
 	struct buffer names = { 0 };
 	uint64_t midr;
 
-	if (parse_hex(span_trim(span_of(text)), &midr))
+	if (parse_hex(str_trim(str_of(text)), &midr))
 		return midr;
 	for (size_t i = 0; i < COUNT_OF(models); i++)
-		if (word_find(span_of(text), &models[i].name, 1) == 0)
+		if (word_find(str_of(text), &models[i].name, 1) == 0)
 			return models[i].midr;
 	for (size_t i = 0; i < COUNT_OF(models); i++) {
 		buffer_add(&names, " ", 1);

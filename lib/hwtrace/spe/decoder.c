@@ -98,9 +98,9 @@ NEVER_INLINE void describe_task(struct spe_decoder *decoder, struct spe_stream *
 	r->tid = task.tid;
 	r->pid = task.pid < 0 && thread ? thread->pid : task.pid;
 	if (thread && thread->comm)
-		record_set_span(r, SPE_COMM, thread->comm->text);
+		record_set_str(r, SPE_COMM, thread->comm->text);
 	if (stream->event && stream->event->name.len)
-		record_set_span(r, SPE_EVENT, stream->event->name);
+		record_set_str(r, SPE_EVENT, stream->event->name);
 	if (stream->event && stream->event->period)
 		record_set(r, SPE_PERIOD, stream->event->period);
 	/* Within a buffer, only the name and the mode can change. */

@@ -52,12 +52,12 @@ char *put_event_dump(char *to, uint64_t events, bool names_late_prefetch)
 	return to - 1;
 }
 
-uint64_t events_of_list(struct span list)
+uint64_t events_of_list(struct str list)
 {
 	uint64_t events = 0;
 
 	while (list.len) {
-		size_t found = word_find(span_split(&list, ','), event_words, EVENT_WORD_COUNT);
+		size_t found = word_find(str_split(&list, ','), event_words, EVENT_WORD_COUNT);
 
 		if (found < EVENT_WORD_COUNT)
 			events |= event_of_word(found);

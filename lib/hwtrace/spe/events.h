@@ -36,6 +36,6 @@ char *put_event_list(char *to, uint64_t events, bool names_late_prefetch);
 /* As in perf's dump: " RETIRED IMPDEF:12,48". */
 char *put_event_dump(char *to, uint64_t events, bool names_late_prefetch);
 /* The bits of a record line's list. Words that we do not know are passed over. */
-uint64_t events_of_list(struct span list);
+uint64_t events_of_list(struct str list);
 
 #endif

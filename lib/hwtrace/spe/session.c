@@ -199,7 +199,7 @@ void session_note(struct spe_session *session, const struct record *r)
 		break;
 	case KIND_FEATURE:
 		if (record_number(r, FEATURE_NAME, 0) == FEAT_CPUID && !session->any_cpu.is_described &&
-		    !parse_hex(record_span(r, FEATURE_VALUE), &session->any_cpu.midr))
+		    !parse_hex(record_str(r, FEATURE_VALUE), &session->any_cpu.midr))
 			session->any_cpu.midr = 0;
 		break;
 	case KIND_AUXTRACE_INFO:

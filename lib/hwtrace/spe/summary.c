@@ -88,14 +88,14 @@ static uint64_t percentile(const struct tally *tally, unsigned percent)
 	}
 }
 
-static void emit_row(const struct tally *tally, struct span op, struct span source, const struct sink *sink)
+static void emit_row(const struct tally *tally, struct str op, struct str source, const struct sink *sink)
 {
 	static const unsigned percents[] = { 0, 50, 90, 99 };
 	struct record r;
 
 	record_start(&r, &spe_kinds[KIND_SPE_SUMMARY]);
-	record_set_span(&r, SPE_SUMMARY_OP, op);
-	record_set_span(&r, SPE_SUMMARY_SOURCE, source);
+	record_set_str(&r, SPE_SUMMARY_OP, op);
+	record_set_str(&r, SPE_SUMMARY_SOURCE, source);
 	record_set(&r, SPE_SUMMARY_COUNT, tally->count);
 	for (unsigned i = 0; i < RATE_COUNT; i++) {
 		record_set(&r, SPE_SUMMARY_L1D + 2 * i, tally->accesses[i]);
@@ -122,19 +122,19 @@ static size_t row_at(const struct spe_summary *summary, size_t position)
 	return position;
 }
 
-static struct span row_name(const struct spe_summary *summary, size_t row, char digits[PUT_MAX])
+static struct str row_name(const struct spe_summary *summary, size_t row, char digits[PUT_MAX])
 {
 	if (row == ROW_ALL || row >= ROW_OTHER_CODES)
-		return span_of(row == ROW_ALL ? "all" : row == ROW_NO_SOURCE ? "none" : "others");
+		return str_of(row == ROW_ALL ? "all" : row == ROW_NO_SOURCE ? "none" : "others");
 	if (row < ROW_FIRST_CODE)
-		return word_span(&source_words[row]);
-	return (struct span){ digits, (size_t)(put_unsigned(digits, summary->codes[row - ROW_FIRST_CODE]) - digits) };
+		return word_str(&source_words[row]);
+	return (struct str){ digits, (size_t)(put_unsigned(digits, summary->codes[row - ROW_FIRST_CODE]) - digits) };
 }
 
 void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink)
 {
 	if (summary->total)
-		emit_row(summary->total, span_of("all"), span_of("all"), sink);
+		emit_row(summary->total, str_of("all"), str_of("all"), sink);
 	for (size_t op = 0; op <= OP_COUNT; op++) {
 		struct tally *const *rows = summary->tallies[op];
 		bool has_sources =
@@ -145,7 +145,7 @@ void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink
 			char digits[PUT_MAX];
 
 			if (rows[row])
-				emit_row(rows[row], op < OP_COUNT ? word_span(&op_words[op]) : span_of("unknown"),
+				emit_row(rows[row], op < OP_COUNT ? word_str(&op_words[op]) : str_of("unknown"),
 					 row_name(summary, row, digits), sink);
 		}
 	}
@@ -160,8 +160,8 @@ static void print_row(void *context, const struct record *r)
 {
 	struct printing *p = context;
 
-	table_print_text(&p->table, record_span(r, SPE_SUMMARY_OP));
-	table_print_text(&p->table, record_span(r, SPE_SUMMARY_SOURCE));
+	table_print_text(&p->table, record_str(r, SPE_SUMMARY_OP));
+	table_print_text(&p->table, record_str(r, SPE_SUMMARY_SOURCE));
 	table_print_number(&p->table, r->values[SPE_SUMMARY_COUNT].number);
 	table_print_share(&p->table, r->values[SPE_SUMMARY_COUNT].number, p->total);
 	for (unsigned i = SPE_SUMMARY_L1D; i < SPE_SUMMARY_MIN_LAT; i += 2)
@@ -170,7 +170,7 @@ static void print_row(void *context, const struct record *r)
 		if (record_has(r, i))
 			table_print_number(&p->table, r->values[i].number);
 		else
-			table_print_text(&p->table, span_of("-"));
+			table_print_text(&p->table, str_of("-"));
 }
 
 void spe_summary_print(const struct spe_summary *summary, struct output *out)

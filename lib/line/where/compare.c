@@ -6,13 +6,13 @@
 #include "line/value_parse.h"
 #include "line/value_text.h"
 
-static bool parse_words(struct span list, const struct field *field, uint64_t *number)
+static bool parse_words(struct str list, const struct field *field, uint64_t *number)
 {
 	size_t word = word_find(list, field->words, field->word_count);
 
 	*number = field->type == TYPE_NAME ? word : 0;
 	while (field->type == TYPE_FLAGS && list.len) {
-		word = word_find(span_split(&list, ','), field->words, field->word_count);
+		word = word_find(str_split(&list, ','), field->words, field->word_count);
 		if (word == field->word_count)
 			break;
 		*number |= BIT(word);
@@ -67,7 +67,7 @@ static bool number_satisfies(enum where_op op, struct number number, struct numb
 }
 
 /* The text is in the scratch buffer, where the byte after it may be overwritten. */
-static bool text_satisfies(const struct where_node *test, const struct operand *operand, struct span text)
+static bool text_satisfies(const struct where_node *test, const struct operand *operand, struct str text)
 {
 	struct number number;
 	int order;
@@ -91,14 +91,14 @@ static bool spelling_satisfies(const struct where_node *test, const struct opera
 {
 	size_t most = value_max(field->type, value);
 	char *spelt = buffer_room(scratch, 2 * most), *plain = spelt + most;
-	struct span items = span_between(spelt, put_value(spelt, field, value)), whole = items;
+	struct str items = str_between(spelt, put_value(spelt, field, value)), whole = items;
 	bool is_list = field->type == TYPE_FLAGS || (field->type > TYPE_BYTES && field->type != TYPE_FOREIGN);
 
 	/* Of a key that we do not know, a comma may or may not separate items. */
 	while (items.len && (is_list || (field->type == TYPE_FOREIGN && test->op != WHERE_UNEQUAL)))
-		if (text_satisfies(test, operand, span_between(plain, unescape(plain, span_split(&items, ',')))))
+		if (text_satisfies(test, operand, str_between(plain, unescape(plain, str_split(&items, ',')))))
 			return true;
-	return !is_list && text_satisfies(test, operand, span_between(plain, unescape(plain, whole)));
+	return !is_list && text_satisfies(test, operand, str_between(plain, unescape(plain, whole)));
 }
 
 /* Named flags are items, while a number is the whole mask. */
@@ -116,12 +116,12 @@ bool value_satisfies(const struct where_node *test, const struct operand *operan
 	if (test->op == WHERE_PRESENT)
 		return true;
 	if (type == TYPE_TEXT && !operand->is_number && is_equality)
-		return span_equal(value_span(value), test->text) == (test->op == WHERE_EQUAL);
+		return str_equal(value_str(value), test->text) == (test->op == WHERE_EQUAL);
 	if (type == TYPE_TEXT && test->op == WHERE_PATTERN) {
 		char *copy = buffer_room(scratch, (size_t)value->number + 1);
 
 		return text_satisfies(test, operand,
-				      span_between(copy, put_bytes(copy, value->data, (size_t)value->number)));
+				      str_between(copy, put_bytes(copy, value->data, (size_t)value->number)));
 	}
 	if (!operand->is_number || (type > TYPE_FLAGS && type < TYPE_UNSIGNED_LIST))
 		return spelling_satisfies(test, operand, field, value, scratch);

@@ -24,12 +24,12 @@ static inline struct number number_of(enum type type, uint64_t bits)
 }
 
 /* Decimal with up to nine decimals, or hex after 0x; either after a minus. */
-static inline bool number_parse(struct span text, struct number *number)
+static inline bool number_parse(struct str text, struct number *number)
 {
-	bool has_minus = span_starts(text, "-");
+	bool has_minus = str_starts(text, "-");
 	uint64_t bits;
 
-	text = span_from(text, has_minus);
+	text = str_from(text, has_minus);
 	if (parse_unsigned(text, &bits))
 		*number = number_of(TYPE_UNSIGNED, bits);
 	else if (parse_time(text, &bits))

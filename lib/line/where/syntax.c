@@ -47,19 +47,19 @@ static struct where_node *new_node(struct parser *p, enum where_op op, struct wh
 	return node;
 }
 
-static struct span take_quoted(struct parser *p)
+static struct str take_quoted(struct parser *p)
 {
 	const char *start = p->at + 1, *end = strchr(start, *p->at);
 
 	if (!end) {
 		fail(p, "this quote is never closed");
-		return span_of("");
+		return str_of("");
 	}
 	p->at = end + 1;
-	return span_between(start, end);
+	return str_between(start, end);
 }
 
-static struct span take_bare(struct parser *p)
+static struct str take_bare(struct parser *p)
 {
 	const char *start = p->at;
 
@@ -68,21 +68,21 @@ static struct span take_bare(struct parser *p)
 	if (p->at == start || strchr("=<>~", *start)) {
 		p->at = start;
 		fail(p, "expected a value");
-		return span_of("");
+		return str_of("");
 	}
-	return span_between(start, p->at);
+	return str_between(start, p->at);
 }
 
 static void parse_operand(struct parser *p, struct where_node *test)
 {
-	struct span written;
+	struct str written;
 	char *text;
 
 	test->is_quoted = comes_next(p, "\"") || comes_next(p, "'");
 	test->value_at = p->at;
 	written = test->is_quoted ? take_quoted(p) : take_bare(p);
 	text = arena_alloc(&p->tree->arena, written.len + 1);
-	test->text = span_between(text, unescape(text, written));
+	test->text = str_between(text, unescape(text, written));
 	test->is_number = number_parse(test->text, &test->number);
 }
 

@@ -30,8 +30,8 @@ struct where_node {
 
 	/* Of a test. */
 	size_t index;
-	struct span key;
-	struct span text; /* the value, unescaped and followed by a NUL */
+	struct str key;
+	struct str text; /* the value, unescaped and followed by a NUL */
 	bool is_number, is_quoted;
 	struct number number;
 	const char *value_at; /* in the expression, like `key` */

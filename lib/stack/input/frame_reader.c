@@ -66,18 +66,18 @@ static const struct location *read_location(struct locations *locations, const s
 					    const struct frame_fields *fields)
 {
 	uint64_t mode = record_number(r, fields->mode, record_number(r, FRAME_LEVEL, MODE_UNKNOWN));
-	struct location location = { .dso = locations_name(locations, record_span(r, fields->dso)),
-				     .sym = locations_symbol(locations, record_span(r, fields->sym)),
-				     .file = locations_name(locations, record_span(r, fields->file)),
+	struct location location = { .dso = locations_name(locations, record_str(r, fields->dso)),
+				     .sym = locations_symbol(locations, record_str(r, fields->sym)),
+				     .file = locations_name(locations, record_str(r, fields->file)),
 				     .line = (uint32_t)record_number(r, fields->line, 0),
 				     .mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN,
-				     .defined_at = locations_name(locations, record_span(r, fields->defined_at)),
-				     .is_jit = is_jit_object_name(record_span(r, fields->dso)) };
+				     .defined_at = locations_name(locations, record_str(r, fields->defined_at)),
+				     .is_jit = is_jit_object_name(record_str(r, fields->dso)) };
 
 	if (fields == &own_fields) {
 		location.is_jit |= record_number(r, FRAME_JIT, 0) != 0;
 		location.inline_depth = (uint32_t)record_number(r, FRAME_INLINE, 0);
-		location.build_id = locations_name(locations, record_span(r, FRAME_BUILD_ID));
+		location.build_id = locations_name(locations, record_str(r, FRAME_BUILD_ID));
 	}
 	return locations_intern(locations, location);
 }
@@ -95,16 +95,16 @@ static inline struct frame frame_of(const struct record *r, const struct frame_f
 	};
 }
 
-static inline bool is_named(const struct interned *name, struct span text)
+static inline bool is_named(const struct interned *name, struct str text)
 {
-	return name ? span_equal_short(name->text, text) : !text.len;
+	return name ? str_equal_short(name->text, text) : !text.len;
 }
 
 static bool has_rare_fields_of(const struct record *r, const struct location *location)
 {
-	return is_named(location->file, record_span(r, FRAME_FILE)) &&
-	       is_named(location->build_id, record_span(r, FRAME_BUILD_ID)) &&
-	       is_named(location->defined_at, record_span(r, FRAME_DEFINED_AT)) &&
+	return is_named(location->file, record_str(r, FRAME_FILE)) &&
+	       is_named(location->build_id, record_str(r, FRAME_BUILD_ID)) &&
+	       is_named(location->defined_at, record_str(r, FRAME_DEFINED_AT)) &&
 	       (!record_has(r, FRAME_JIT) || location->is_jit == (r->values[FRAME_JIT].number != 0));
 }
 
@@ -115,13 +115,13 @@ ALWAYS_INLINE const struct location *own_location(struct frame_reader *reader, c
 	struct recent_location *recent = &reader->recent[key * GOLDEN_RATIO >> (64 - RECENT_LOCATION_BITS)];
 	const struct location *last = recent->location;
 
-	if (last && is_named(recent->sym, record_span(r, FRAME_SYM)) &&
-	    is_named(last->dso, record_span(r, FRAME_DSO)) && last->mode == record_number(r, FRAME_MODE, MODE_COUNT) &&
+	if (last && is_named(recent->sym, record_str(r, FRAME_SYM)) && is_named(last->dso, record_str(r, FRAME_DSO)) &&
+	    last->mode == record_number(r, FRAME_MODE, MODE_COUNT) &&
 	    last->inline_depth == record_number(r, FRAME_INLINE, 0) && last->line == record_number(r, FRAME_LINE, 0) &&
 	    recent->rare_fields == (r->present & RARE_FIELDS) && (!recent->rare_fields || has_rare_fields_of(r, last)))
 		return last;
 	recent->rare_fields = r->present & RARE_FIELDS;
-	recent->sym = locations_name(reader->samples->locations, record_span(r, FRAME_SYM));
+	recent->sym = locations_name(reader->samples->locations, record_str(r, FRAME_SYM));
 	return recent->location = read_location(reader->samples->locations, r, &own_fields);
 }
 

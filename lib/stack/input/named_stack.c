@@ -5,33 +5,33 @@
 #define PROOF_LINES 8
 #define PROOF_BYTES LINE_LIMIT
 
-static void add_frame(struct named_stack *stack, struct span escaped, struct location location)
+static void add_frame(struct named_stack *stack, struct str escaped, struct location location)
 {
 	char *name = buffer_room(&stack->name, escaped.len);
 
-	location.sym = locations_symbol(stack->locations, span_between(name, unescape(name, escaped)));
+	location.sym = locations_symbol(stack->locations, str_between(name, unescape(name, escaped)));
 	*ARRAY_ADD(&stack->frames) = (struct frame){ .file_off = NO_FILE_OFFSET,
 						     .vaddr = NO_FILE_OFFSET,
 						     .location = locations_intern(stack->locations, location) };
 }
 
-void named_stack_from_list(struct named_stack *stack, struct span list)
+void named_stack_from_list(struct named_stack *stack, struct str list)
 {
 	for (stack->frames.count = 0; list.len;) {
-		struct span name = span_split(&list, ',');
+		struct str name = str_split(&list, ',');
 
 		add_frame(stack, name,
-			  (struct location){ .mode = span_starts(name, "0x") ? MODE_UNKNOWN : MODE_KERNEL });
+			  (struct location){ .mode = str_starts(name, "0x") ? MODE_UNKNOWN : MODE_KERNEL });
 	}
 }
 
 /* The suffixes that --annotate writes say what they said then. */
-static void add_folded_frame(struct named_stack *stack, struct span name)
+static void add_folded_frame(struct named_stack *stack, struct str name)
 {
-	struct span suffix = name.len > 4 ? span_from(name, name.len - 4) : span_of("");
-	struct location location = { .mode = span_is(suffix, "_[k]") ? MODE_KERNEL : MODE_UNKNOWN,
-				     .is_jit = span_is(suffix, "_[j]"),
-				     .inline_depth = span_is(suffix, "_[i]") };
+	struct str suffix = name.len > 4 ? str_from(name, name.len - 4) : str_of("");
+	struct location location = { .mode = str_is(suffix, "_[k]") ? MODE_KERNEL : MODE_UNKNOWN,
+				     .is_jit = str_is(suffix, "_[j]"),
+				     .inline_depth = str_is(suffix, "_[i]") };
 
 	if (location.mode || location.is_jit || location.inline_depth)
 		name.len -= suffix.len;
@@ -39,24 +39,24 @@ static void add_folded_frame(struct named_stack *stack, struct span name)
 }
 
 /* Takes the last word from the line. */
-static struct span last_word(struct span *line)
+static struct str last_word(struct str *line)
 {
-	struct span rest = span_trim(*line), word = rest;
+	struct str rest = str_trim(*line), word = rest;
 
 	while (rest.len && !is_blank(rest.data[rest.len - 1]))
 		rest.len--;
-	*line = span_trim(rest);
-	return span_from(word, rest.len);
+	*line = str_trim(rest);
+	return str_from(word, rest.len);
 }
 
 /* A frame may begin with '#', but not with that and a blank. */
-static bool is_comment(struct span line)
+static bool is_comment(struct str line)
 {
-	line = span_trim(line);
-	return !line.len || span_is(line, "#") || span_starts(line, "# ");
+	line = str_trim(line);
+	return !line.len || str_is(line, "#") || str_starts(line, "# ");
 }
 
-static bool is_numeral(struct span word)
+static bool is_numeral(struct str word)
 {
 	size_t digits = 0;
 
@@ -76,13 +76,13 @@ bool looks_folded(struct input *in)
 
 	for (size_t start = 0, end = 0; lines < PROOF_LINES && end < PROOF_BYTES && input_need(in, end + 1);
 	     start = ++end) {
-		struct span line;
+		struct str line;
 
 		while (end < PROOF_BYTES && input_need(in, end + 1) && in->pos[end] != '\n')
 			end++;
-		line = (struct span){ (const char *)in->pos + start, end - start };
-		if (span_starts(line, BYTE_ORDER_MARK))
-			line = span_from(line, strlen(BYTE_ORDER_MARK));
+		line = (struct str){ (const char *)in->pos + start, end - start };
+		if (str_starts(line, BYTE_ORDER_MARK))
+			line = str_from(line, strlen(BYTE_ORDER_MARK));
 		if (is_comment(line))
 			continue;
 		lines++;
@@ -93,7 +93,7 @@ bool looks_folded(struct input *in)
 
 bool named_stack_read_folded(struct named_stack *stack, struct input *in, uint64_t *weight)
 {
-	struct span line, word, rest;
+	struct str line, word, rest;
 
 	for (uint64_t offset; offset = input_offset(in), input_line(in, &line);) {
 		if (is_comment(line))
@@ -108,7 +108,7 @@ bool named_stack_read_folded(struct named_stack *stack, struct input *in, uint64
 			diag_damage(in->diag, offset,
 				    "line %" PRIu64 ": a folded stack ends in a blank and a whole number from 0 to "
 				    "2^64 - 1, not in '%.*s'",
-				    in->line_number, SPAN_ARGS(word));
+				    in->line_number, STR_ARGS(word));
 			continue;
 		}
 		rest = line;
@@ -117,7 +117,7 @@ bool named_stack_read_folded(struct named_stack *stack, struct input *in, uint64
 		stack->frames.count = 0;
 		for (const char *end = line.data + line.len, *semicolon = end; semicolon; end = semicolon) {
 			semicolon = memrchr(line.data, ';', (size_t)(end - line.data));
-			add_folded_frame(stack, span_between(semicolon ? semicolon + 1 : line.data, end));
+			add_folded_frame(stack, str_between(semicolon ? semicolon + 1 : line.data, end));
 		}
 		return true;
 	}

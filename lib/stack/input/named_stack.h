@@ -18,7 +18,7 @@ bool looks_folded(struct input *in);
 /* Takes the frames and the weight of the next line; false at the end. Reports the lines that it passes over. */
 bool named_stack_read_folded(struct named_stack *stack, struct input *in, uint64_t *weight);
 /* Takes the frames from a list of the kernel's functions, leaf first, as a record line spells it. */
-void named_stack_from_list(struct named_stack *stack, struct span list);
+void named_stack_from_list(struct named_stack *stack, struct str list);
 /* Warns if the lines were a comparison, and frees everything. */
 void named_stack_finish(struct named_stack *stack, struct diag *diag);
 

@@ -16,7 +16,7 @@ static char *put_text(char *to, const char *label, const struct record *r, unsig
 {
 	if (!record_has(r, field))
 		return to;
-	return escape(put_bytes(to, label, strlen(label)), record_span(r, field), ESCAPE_PROSE);
+	return escape(put_bytes(to, label, strlen(label)), record_str(r, field), ESCAPE_PROSE);
 }
 
 static char *put_sample(char *to, const struct record *r)
@@ -34,7 +34,7 @@ static char *put_sample(char *to, const struct record *r)
 
 static void write_heading(struct output *out, const struct record *r, bool is_sample)
 {
-	size_t text_len = is_sample ? record_span(r, SAMPLE_EVENT).len + record_span(r, SAMPLE_COMM).len : 0;
+	size_t text_len = is_sample ? record_str(r, SAMPLE_EVENT).len + record_str(r, SAMPLE_COMM).len : 0;
 	char *to = output_room(out, 12 * PUT_MAX + ESCAPED_MAX(text_len));
 
 	if (r->time != NO_TIME)
@@ -71,17 +71,17 @@ void dump_record(struct output *out, const struct record *r)
 }
 
 /* Whether the line is "..... N: HEX", and what follows that. */
-static bool parse_entry(struct span *line, uint64_t *entry)
+static bool parse_entry(struct str *line, uint64_t *entry)
 {
-	struct span dots = span_word(line), index = span_word(line), hex = span_word(line);
+	struct str dots = str_word(line), index = str_word(line), hex = str_word(line);
 
-	return span_is(dots, ENTRY_START) && index.len && index.data[index.len - 1] == ':' && parse_hex(hex, entry);
+	return str_is(dots, ENTRY_START) && index.len && index.data[index.len - 1] == ':' && parse_hex(hex, entry);
 }
 
-static void copy_keeping_tabs(struct output *out, struct span line)
+static void copy_keeping_tabs(struct output *out, struct str line)
 {
 	for (const char *tab; (tab = memchr(line.data, '\t', line.len));) {
-		output_escaped(out, span_split(&line, *tab), ESCAPE_PROSE);
+		output_escaped(out, str_split(&line, *tab), ESCAPE_PROSE);
 		output_bytes(out, tab, 1);
 	}
 	output_escaped(out, line, ESCAPE_PROSE);
@@ -90,12 +90,12 @@ static void copy_keeping_tabs(struct output *out, struct span line)
 bool dump_text(struct input *in, struct output *out)
 {
 	bool has_chain = false;
-	struct span line;
+	struct str line;
 
 	while (input_line(in, &line)) {
-		struct span rest = line;
+		struct str rest = line;
 		uint64_t entry = 0;
-		bool is_entry = span_starts(span_trim(line), ENTRY_START) && parse_entry(&rest, &entry);
+		bool is_entry = str_starts(str_trim(line), ENTRY_START) && parse_entry(&rest, &entry);
 		char *to;
 
 		has_chain |= is_entry;

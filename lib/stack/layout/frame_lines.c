@@ -28,15 +28,15 @@ ALWAYS_INLINE void set_location(struct record *r, const struct frame_fields *fie
 {
 	record_set(r, fields->mode, location->mode);
 	if (location->sym)
-		record_set_span(r, fields->sym, location->sym->text);
+		record_set_str(r, fields->sym, location->sym->text);
 	if (location->dso)
-		record_set_span(r, fields->dso, location->dso->text);
+		record_set_str(r, fields->dso, location->dso->text);
 	if (location->file)
-		record_set_span(r, fields->file, location->file->text);
+		record_set_str(r, fields->file, location->file->text);
 	if (location->line)
 		record_set(r, fields->line, location->line);
 	if (location->defined_at)
-		record_set_span(r, fields->defined_at, location->defined_at->text);
+		record_set_str(r, fields->defined_at, location->defined_at->text);
 }
 
 /* Begins the record of the first frame. Returns the fields that the later frames have too. */
@@ -54,9 +54,9 @@ static uint64_t start_lines(struct record *r, const struct stack *stack, const s
 	record_set(r, FRAME_SAMPLE, sample->number);
 	record_set(r, FRAME_PERIOD, sample->period);
 	if (sample->comm)
-		record_set_span(r, FRAME_COMM, sample->comm->text);
+		record_set_str(r, FRAME_COMM, sample->comm->text);
 	if (sample->event->name.len)
-		record_set_span(r, FRAME_EVENT, sample->event->name);
+		record_set_str(r, FRAME_EVENT, sample->event->name);
 	if (sample->event->attr != NO_ATTR)
 		record_set(r, FRAME_ATTR, sample->event->attr);
 	sample_keys_attach(keys, sample->values, r, extras);
@@ -95,7 +95,7 @@ ALWAYS_INLINE void set_own_location(struct record *r, const struct location *loc
 	if (UNLIKELY(location->is_jit) && !(location->dso && is_jit_object_name(location->dso->text)))
 		record_set(r, FRAME_JIT, 1);
 	if (location->build_id)
-		record_set_span(r, FRAME_BUILD_ID, location->build_id->text);
+		record_set_str(r, FRAME_BUILD_ID, location->build_id->text);
 }
 
 bool frame_lines_match(struct where *where, const struct sample_keys *keys, const struct stack *stack)
@@ -183,17 +183,17 @@ void frame_lines_write(void *context, const struct stack *stack)
 
 static void demangle_field(struct locations *locations, struct record *r, unsigned field)
 {
-	const struct interned *sym = locations_symbol(locations, record_span(r, field));
+	const struct interned *sym = locations_symbol(locations, record_str(r, field));
 
 	if (sym)
-		record_set_span(r, field, sym->text);
+		record_set_str(r, field, sym->text);
 }
 
 void frame_lines_copy(const struct frame_lines *lines, const struct record *line)
 {
 	struct record demangled;
 
-	if (lines->locations->demangles && (demangle_may_change(record_span(line, FRAME_SYM), lines->locations->form) ||
+	if (lines->locations->demangles && (demangle_may_change(record_str(line, FRAME_SYM), lines->locations->form) ||
 					    record_has(line, FRAME_SELF_SYM))) {
 		demangled = *line;
 		demangle_field(lines->locations, &demangled, FRAME_SYM);

@@ -3,7 +3,7 @@
 #define COMM_WIDTH 16
 #define EVENT_WIDTH_MAX 256
 
-static char *put_aligned(char *to, struct span text, size_t width)
+static char *put_aligned(char *to, struct str text, size_t width)
 {
 	return escape(put_shortfall(to, text.len, width), text, ESCAPE_PROSE);
 }
@@ -11,8 +11,8 @@ static char *put_aligned(char *to, struct span text, size_t width)
 static void write_heading(const struct script *script, const struct sample *sample)
 {
 	char unnamed[2 * PUT_MAX];
-	struct span comm = sample_comm(sample, unnamed);
-	struct span event = sample->event->name.len ? sample->event->name : span_of("unknown");
+	struct str comm = sample_comm(sample, unnamed);
+	struct str event = sample->event->name.len ? sample->event->name : str_of("unknown");
 	char *to = output_room(script->out, 8 * PUT_MAX + EVENT_WIDTH_MAX + ESCAPED_MAX(comm.len + event.len));
 
 	to = PUT_LITERAL(put_aligned(to, comm, sample->has_chain ? 0 : COMM_WIDTH), " ");
@@ -33,9 +33,9 @@ static void write_heading(const struct script *script, const struct sample *samp
 static void write_frame(const struct script *script, char indent, uint64_t address, const struct frame *frame)
 {
 	const struct location *location = frame->location;
-	struct span sym = location->sym ? location->sym->text : span_of("[unknown]");
-	struct span dso = location->dso ? location->dso->text : span_of("[unknown]");
-	struct span file = script->shows_source_lines && location->file ? base_name(location->file->text) : span_of("");
+	struct str sym = location->sym ? location->sym->text : str_of("[unknown]");
+	struct str dso = location->dso ? location->dso->text : str_of("[unknown]");
+	struct str file = script->shows_source_lines && location->file ? base_name(location->file->text) : str_of("");
 	char *to = output_room(script->out, 6 * PUT_MAX + ESCAPED_MAX(sym.len + dso.len + file.len));
 
 	*to++ = indent;

@@ -125,7 +125,7 @@ static void mark_if_reused(struct naming *naming, struct lookup *lookup, struct 
 	naming->made_name.len = 0;
 	buffer_add(&naming->made_name, lookup->symbol.name.data, lookup->symbol.name.len);
 	buffer_add(&naming->made_name, REUSED, strlen(REUSED));
-	lookup->symbol.name = buffer_span(&naming->made_name);
+	lookup->symbol.name = buffer_str(&naming->made_name);
 	if (is_first_warning(object->path, WARNING_REUSE))
 		diag_warn(
 			naming->objects->search.diag,

@@ -8,14 +8,14 @@
 #define WITNESSES 32
 
 /* A recording made through a pipe has no build ids, but the running kernel tells its own. `module` may be empty. */
-static struct build_id id_of(const struct objects *objects, const struct build_id *recorded, struct span module)
+static struct build_id id_of(const struct objects *objects, const struct build_id *recorded, struct str module)
 {
 	struct build_id id = *recorded;
 	char *path;
 
 	if (id.len || objects->kernel.source != KALLSYMS_FROM_PROC || !objects->kernel.is_usable)
 		return id;
-	path = module.len ? mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", SPAN_ARGS(module))
+	path = module.len ? mem_printf("/sys/module/%.*s/notes/.note.gnu.build-id", STR_ARGS(module))
 			  : mem_printf("/sys/kernel/notes");
 	id = build_id_in_sysfs(path);
 	free(path);
@@ -31,7 +31,7 @@ static const char *relocate_vmlinux(struct elf *elf, const struct recorded_kerne
 		return NULL;
 	if (!kernel->reference_address)
 		return "the recording does not say where the kernel lay";
-	if (!elf_symbol_address(elf, kernel->reference.len ? kernel->reference : span_of("_text"), &linked))
+	if (!elf_symbol_address(elf, kernel->reference.len ? kernel->reference : str_of("_text"), &linked))
 		return "it lacks the symbol, _text or _stext, by which it could be relocated";
 	*shift = kernel->reference_address - linked;
 	return *shift % KERNEL_PAGE ? "it is of another kernel" : NULL;
@@ -48,7 +48,7 @@ static const char *compare_with_kallsyms(struct elf *elf, const struct objects *
 	bool is_placed = objects->search.kernel.is_mapped;
 
 	for (size_t i = 0; i < core->symbols.count; i += step) {
-		struct span name = span_of(symtab_name(core, &core->symbols.items[i]));
+		struct str name = str_of(symtab_name(core, &core->symbols.items[i]));
 		uint64_t recorded = core->symbols.items[i].extent.start + objects->kernel.shift, linked;
 
 		if (!name.len)
@@ -70,22 +70,22 @@ static bool ends_with_map(struct elf *elf, const struct recorded_kernel *kernel,
 {
 	uint64_t text_end = 0, data_end = 0;
 
-	elf_symbol_address(elf, span_of("_etext"), &text_end);
-	elf_symbol_address(elf, span_of("_edata"), &data_end);
+	elf_symbol_address(elf, str_of("_etext"), &text_end);
+	elf_symbol_address(elf, str_of("_edata"), &data_end);
 	return kernel_fits_map(kernel, text_end, data_end, shift);
 }
 
-static bool is_other_release(struct elf *elf, struct span release)
+static bool is_other_release(struct elf *elf, struct str release)
 {
 	struct cursor banner;
 	uint64_t address;
 
-	if (!release.len || !elf_symbol_address(elf, span_of("linux_banner"), &address))
+	if (!release.len || !elf_symbol_address(elf, str_of("linux_banner"), &address))
 		return false;
 	banner = elf_bytes_at(elf, address);
 	/* A file of debug information alone lacks the bytes. */
-	return span_is(cursor_bytes(&banner, strlen(BANNER)), BANNER) &&
-	       !(span_equal(cursor_bytes(&banner, release.len), release) && cursor_u8(&banner) == ' ');
+	return str_is(cursor_bytes(&banner, strlen(BANNER)), BANNER) &&
+	       !(str_equal(cursor_bytes(&banner, release.len), release) && cursor_u8(&banner) == ' ');
 }
 
 static const char *check_vmlinux(struct naming *naming, struct elf *elf, const struct build_id *id)
@@ -116,7 +116,7 @@ static struct object_file *vmlinux_of(struct naming *naming)
 	if (naming->has_sought_vmlinux)
 		return naming->vmlinux;
 	naming->has_sought_vmlinux = true;
-	id = id_of(naming->objects, &search->kernel.id, span_of(""));
+	id = id_of(naming->objects, &search->kernel.id, str_of(""));
 	if (search->vmlinux ? found_file_open(&found, mem_printf("%s", search->vmlinux))
 			    : debug_file_find_kernel(search, &id, &found)) {
 		failure = check_vmlinux(naming, &found.elf, &id);
@@ -148,9 +148,9 @@ static bool load_kallsyms(struct naming *naming)
 }
 
 /* Without its brackets. */
-static struct span module_name_of(const struct object *object)
+static struct str module_name_of(const struct object *object)
 {
-	return (struct span){ object->name->text.data + 1, object->name->text.len - 2 };
+	return (struct str){ object->name->text.data + 1, object->name->text.len - 2 };
 }
 
 static const struct build_id *recorded_id_of(const struct object *object)
@@ -203,7 +203,7 @@ void look_up_in_kernel(struct naming *naming, struct lookup *lookup)
 			look_up_in_late_module(naming, lookup);
 		return;
 	}
-	lookup->dso = locations_name(naming->objects->locations, span_of(KERNEL_NAME));
+	lookup->dso = locations_name(naming->objects->locations, str_of(KERNEL_NAME));
 	if (vmlinux) {
 		lookup->file = vmlinux;
 		lookup->file_shift = shift;
@@ -236,7 +236,7 @@ static void place_in_module_file(struct lookup *lookup, struct object_file *file
 	uint64_t start = lookup->symbol.extent.start, in_file = start - lookup->map->extent.start;
 	struct symbol_match own = object_file_symbol(file, in_file);
 
-	if ((own.extent.start == in_file && span_equal(own.name, lookup->symbol.name)) ||
+	if ((own.extent.start == in_file && str_equal(own.name, lookup->symbol.name)) ||
 	    elf_symbol_address(&file->binary.file, lookup->symbol.name, &in_file)) {
 		lookup->file = file;
 		lookup->file_shift = start - in_file;

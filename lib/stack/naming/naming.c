@@ -26,10 +26,10 @@ static const char *const trampolines[] = {
 	"__kretprobe_trampoline",
 };
 
-static bool is_trampoline(struct span name)
+static bool is_trampoline(struct str name)
 {
 	for (size_t i = 0; i < COUNT_OF(trampolines); i++)
-		if (span_is(name, trampolines[i]))
+		if (str_is(name, trampolines[i]))
 			return true;
 	return false;
 }
@@ -43,12 +43,12 @@ void warn_of_no_symbols(struct naming *naming, const struct object *object, cons
 
 void note_lack_of_debug_info(struct naming *naming, const struct object *object)
 {
-	struct span name = base_name(object->name->text);
+	struct str name = base_name(object->name->text);
 
 	/* Few have the kernel's debug files, so they are missed only if lines were asked for. */
 	if (object->kind != OBJECT_FILE && !naming->options.source_lines)
 		return;
-	if (span_is(name, VDSO_NAME) || object->is_jit || !is_first_warning(object->path, WARNING_DEBUG_INFO) ||
+	if (str_is(name, VDSO_NAME) || object->is_jit || !is_first_warning(object->path, WARNING_DEBUG_INFO) ||
 	    ++naming->bare_count > BARE_NAMES_SHOWN)
 		return;
 	if (naming->bare_names.len)
@@ -83,7 +83,7 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 			naming->objects->search.diag,
 			"the linker folded identical functions of %s into one, so a name such as %.*s may stand for another; link without --icf",
 			object->name->text.data,
-			SPAN_ARGS(locations_symbol(naming->objects->locations, lookup->symbol.name)->text));
+			STR_ARGS(locations_symbol(naming->objects->locations, lookup->symbol.name)->text));
 	if (file->symbols_problem)
 		warn_of_no_symbols(naming, object, file->symbols_problem, "");
 	else if (!file->symbols.symbols.count && !file->go.function_count)
@@ -181,7 +181,7 @@ static void look_up_frame(struct naming *naming, const struct address *query, st
 /* Code without a symbol is named after its file and the function's address there: zstd+0x50ce0. */
 static void find_function(struct naming *naming, struct lookup *lookup)
 {
-	struct span file_name = base_name(lookup->dso->text);
+	struct str file_name = base_name(lookup->dso->text);
 	struct extent function;
 
 	if (!unwind_tables_function(objects_unwind_tables(naming->objects, lookup->file), &lookup->file->binary,
@@ -193,7 +193,7 @@ static void find_function(struct naming *naming, struct lookup *lookup)
 	buffer_commit(&naming->made_name,
 		      put_hex(PUT_LITERAL(buffer_room(&naming->made_name, 2 * PUT_MAX), "+"), function.start));
 	lookup->symbol =
-		symbol_moved((struct symbol_match){ .name = buffer_span(&naming->made_name), .extent = function },
+		symbol_moved((struct symbol_match){ .name = buffer_str(&naming->made_name), .extent = function },
 			     lookup->file_shift);
 }
 
@@ -208,7 +208,7 @@ static const struct interned *build_id_of_lookup(struct naming *naming, const st
 
 	if (id && !id->len && !lookup->file && !object->path->facts.held_several_files)
 		id = &object->path->facts.id;
-	return id ? locations_name(naming->objects->locations, span_of(build_id_text(id).hex)) : NULL;
+	return id ? locations_name(naming->objects->locations, str_of(build_id_text(id).hex)) : NULL;
 }
 
 void name_address(struct naming *naming, const struct address *address, struct named_address *named,
@@ -253,7 +253,7 @@ void naming_finish(struct naming *naming)
 			naming->objects->search.diag,
 			"no inlined functions or source lines for %.*s%s: no debug information was found; build with -g, "
 			"install debug files, or pass --symfs DIR or --vmlinux FILE",
-			SPAN_ARGS(buffer_span(&naming->bare_names)), more ? more : "");
+			STR_ARGS(buffer_str(&naming->bare_names)), more ? more : "");
 	free(more);
 }
 

@@ -57,20 +57,20 @@ static const struct interned *qualified_name(struct naming *naming, const struct
 	if (holder)
 		buffer_add(&naming->made_name, holder->text.data, holder->text.len);
 	buffer_add(&naming->made_name, function->qualified.data, function->qualified.len);
-	return locations_symbol(locations, buffer_span(&naming->made_name));
+	return locations_symbol(locations, buffer_str(&naming->made_name));
 }
 
 /* The compiler spells types otherwise than the demangler, so a function that has a symbol is named by that. */
 static const struct interned *inlined_name(struct naming *naming, struct object_file *file,
 					   const struct dwarf_function *function)
 {
-	struct span rest = function->name, plain = span_split(&rest, '<'), symbol;
+	struct str rest = function->name, plain = str_split(&rest, '<'), symbol;
 
 	if (!function->qualified.len)
 		return locations_symbol(naming->objects->locations, function->name);
 	rest = function->instance && !function->is_lambda ? object_file_symbol(file, function->instance).name
-							  : span_of("");
-	symbol = span_split(&rest, '.');
+							  : str_of("");
+	symbol = str_split(&rest, '.');
 	/* The symbol there may be that of an alias. */
 	if (looks_mangled(symbol) && memmem(symbol.data, symbol.len, plain.data, plain.len))
 		return locations_symbol(naming->objects->locations, symbol);
@@ -85,11 +85,11 @@ static const struct interned *definition_of(struct naming *naming, const struct 
 					    const struct dwarf_function *function)
 {
 	char room[2 * PUT_MAX];
-	struct span by_symbols = lookup->table.table
-					 ? symtab_defined_at(lookup->table.table,
-							     symbol_moved(lookup->symbol, -lookup->table.shift), room)
-					 : span_of("");
-	bool is_from_source = function && function->defined_at.len && !span_starts(by_symbols, "0x");
+	struct str by_symbols = lookup->table.table
+					? symtab_defined_at(lookup->table.table,
+							    symbol_moved(lookup->symbol, -lookup->table.shift), room)
+					: str_of("");
+	bool is_from_source = function && function->defined_at.len && !str_starts(by_symbols, "0x");
 
 	return locations_name(naming->objects->locations, is_from_source ? function->defined_at : by_symbols);
 }
@@ -108,8 +108,8 @@ static const struct interned *inlined_locations(struct naming *naming, const str
 		set_source_line(naming, &location, &chain[i]);
 		*ARRAY_ADD(&naming->chain) = locations_intern(locations, location);
 	}
-	return intern_add(&naming->chains, (struct span){ (const char *)naming->chain.items,
-							  naming->chain.count * sizeof *naming->chain.items });
+	return intern_add(&naming->chains, (struct str){ (const char *)naming->chain.items,
+							 naming->chain.count * sizeof *naming->chain.items });
 }
 
 const struct interned *name_by_source(struct naming *naming, const struct lookup *lookup, struct location *location)

@@ -70,15 +70,15 @@ static const struct signal_stub riscv_stubs[] = {
 	{ .code.len = 0 },
 };
 
-static const struct span x86_64_exits[] = {
+static const struct str x86_64_exits[] = {
 	BYTES(0x89, 0xc7, 0x31, 0xc0, 0xb0, 60, 0x0f, 0x05),                                   /* musl's clone() */
 	BYTES(0x48, 0x89, 0xdc, 0x48, 0x8b, 0x3c, 0x24, 0x48, 0x85, 0xff),                     /* glibc's makecontext() */
 	BYTES(0xf3, 0x0f, 0x1e, 0xfa, 0x48, 0x89, 0xdc, 0x48, 0x8b, 0x3c, 0x24, 0x48, 0x85, 0xff),
 	BYTES(0x48, 0x31, 0xff, 0xe8),                                                         /* Boost.Context */
 	{ 0 },
 };
-static const struct span i386_exits[] = { BYTES(0x8d, 0x24, 0x9c, 0x83, 0x3c, 0x24, 0), { 0 } }; /* makecontext() */
-static const struct span arm_exits[] = { BYTES(0x4f, 0xf0, 1, 0x07, 0, 0xdf), { 0 } };           /* clone() */
+static const struct str i386_exits[] = { BYTES(0x8d, 0x24, 0x9c, 0x83, 0x3c, 0x24, 0), { 0 } }; /* makecontext() */
+static const struct str arm_exits[] = { BYTES(0x4f, 0xf0, 1, 0x07, 0, 0xdf), { 0 } };           /* clone() */
 
 const struct arch powerpc_arch = {
 	.elf_machine = ELF_PPC64, .word = 8, .sp = 1, .link = POWERPC_LINK, .fp = NONE, .decoder = decode_powerpc,

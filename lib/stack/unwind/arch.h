@@ -11,9 +11,9 @@ struct call_pattern {
 
 /* The code that a signal handler returns to. Not every libc and vdso describes it in a table. */
 struct signal_stub {
-	struct span code;
-	int32_t offset;	       /* of the saved registers, from the stack pointer */
-	struct span registers; /* their numbers, in the order of the kernel's struct sigcontext */
+	struct str code;
+	int32_t offset;	      /* of the saved registers, from the stack pointer */
+	struct str registers; /* their numbers, in the order of the kernel's struct sigcontext */
 };
 
 struct arch {
@@ -22,7 +22,7 @@ struct arch {
 	size_t word;
 
 	uint64_t usual_masks[2]; /* the registers that perf asks for */
-	struct span registers;	 /* the number of each of perf's, by its bit in the mask */
+	struct str registers;	 /* the number of each of perf's, by its bit in the mask */
 	uint8_t pc, sp, link;
 
 	/* The frame pointer, and where the caller's is saved, counted from it. The return address comes next. */
@@ -37,7 +37,7 @@ struct arch {
 	const struct signal_stub *stubs;  /* ends with no code */
 	/* What the function of a thread or a fiber returns to, where no table says so. Ends with no code; may be NULL.
 	 */
-	const struct span *exits;
+	const struct str *exits;
 	instruction_decoder *decoder; /* may be NULL */
 };
 

@@ -61,11 +61,11 @@ static void draft_from_tables(const struct site *site, uint64_t address, struct 
 	}
 }
 
-static bool holds_code(const struct elf *elf, uint64_t address, struct span code)
+static bool holds_code(const struct elf *elf, uint64_t address, struct str code)
 {
 	struct cursor c = elf_bytes_at(elf, address);
 
-	return code.len && span_equal(cursor_bytes(&c, code.len), code);
+	return code.len && str_equal(cursor_bytes(&c, code.len), code);
 }
 
 /* A handler returns to the start of the stub, but a thread can be stopped anywhere up to its end. */
@@ -234,7 +234,7 @@ static bool begins_outermost_function(const struct site *site)
 /* A new thread or fiber is given a return address that leads to its end. */
 static bool is_exit(const struct site *site, enum arrival arrival, bool is_after_call)
 {
-	for (const struct span *code = site->arch->exits; code && code->len; code++)
+	for (const struct str *code = site->arch->exits; code && code->len; code++)
 		if (holds_code(&site->binary->file, site->address, *code))
 			return true;
 	return arrival == ARRIVAL_RETURN && !is_after_call && begins_outermost_function(site);
@@ -255,10 +255,10 @@ static void note_go_runtime(const struct site *site, uint64_t address, struct dr
 		{ "runtime.nanotime1", END_OTHER_STACK, false }, { "runtime.walltime", END_OTHER_STACK, false },
 		{ "time.now", END_OTHER_STACK, false },		 { "gogo", END_OTHER_STACK, false },
 	};
-	struct span name = gopclntab_symbol(unwind_tables_go(site->tables, site->binary), address).name;
+	struct str name = gopclntab_symbol(unwind_tables_go(site->tables, site->binary), address).name;
 
 	for (size_t i = 0; name.len && i < COUNT_OF(functions); i++) {
-		if (!span_is(name, functions[i].name))
+		if (!str_is(name, functions[i].name))
 			continue;
 		draft->end = functions[i].end;
 		/* As a caller, it has made the switch, and what its table finds on this stack is stale. */

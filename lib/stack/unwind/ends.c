@@ -57,7 +57,7 @@ static void describe(const struct end_count *counted, enum stack_end end, struct
 	append(text, mem_printf("%s", texts[end].cause));
 	if (counted->culprit)
 		append(text, mem_printf(", %s%.*s", counted->by_object.count > 1 ? "most often " : "",
-					SPAN_ARGS(counted->culprit->text)));
+					STR_ARGS(counted->culprit->text)));
 	if (texts[end].remedy)
 		append(text, mem_printf(" (%s)", texts[end].remedy));
 }

@@ -9,7 +9,7 @@ enum { ARM_SP = 13, ARM_LR, ARM_PC };
 
 struct exidx {
 	const struct elf *elf;
-	struct span entries;
+	struct str entries;
 	uint64_t address;
 };
 

@@ -92,8 +92,8 @@ unsigned link_state_work_out(struct link_states *states, struct objects *objects
 	    !elf_address_of(&site.file->binary.file, map_file_offset(map, pc), &site.address))
 		return CODE_IS_MISSING;
 	known = intern_add(&states->by_file_address,
-			   (struct span){ (const char *)(const uint64_t[]){ site.file->number, site.address },
-					  2 * sizeof(uint64_t) });
+			   (struct str){ (const char *)(const uint64_t[]){ site.file->number, site.address },
+					 2 * sizeof(uint64_t) });
 	if (!known->value) {
 		site.binary = &site.file->binary;
 		site.tables = objects_unwind_tables(objects, site.file);
@@ -116,7 +116,7 @@ unsigned link_state_by_addresses(const struct arch *arch, struct view view, uint
 	if (!is_code(own))
 		return arch == &powerpc_arch && link != pc && link != first ? LINK_IS_CALLER : 0;
 	/* An entry of PowerPC's vdso is a few instructions that call a leaf. */
-	if (arch == &powerpc_arch && linked == own && span_is(own->object->name->text, VDSO_NAME))
+	if (arch == &powerpc_arch && linked == own && str_is(own->object->name->text, VDSO_NAME))
 		return link - pc + VDSO_ENTRY_SIZE > 2 * VDSO_ENTRY_SIZE ? LINK_IS_CALLER : 0;
 	if (!is_code(linked) || linked->object == own->object || link == first)
 		return 0;

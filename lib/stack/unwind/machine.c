@@ -24,10 +24,10 @@ void machine_note(struct machine *machine, const struct record *r)
 	if (kind == KIND_HEADER) {
 		machine->big = record_number(r, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
 	} else if (kind == KIND_FEATURE && record_number(r, FEATURE_NAME, 0) == FEAT_ARCH) {
-		snprintf(machine->kernel, sizeof machine->kernel, "%.*s", SPAN_ARGS(record_span(r, FEATURE_VALUE)));
+		snprintf(machine->kernel, sizeof machine->kernel, "%.*s", STR_ARGS(record_str(r, FEATURE_VALUE)));
 		memset(machine->arches, 0, sizeof machine->arches);
 		machine->is_aarch64 = arch_next(NULL, machine->kernel, 8) == aarch64_arch;
-		machine->is_powerpc = span_starts(span_of(machine->kernel), "ppc64");
+		machine->is_powerpc = str_starts(str_of(machine->kernel), "ppc64");
 	} else if (kind == KIND_MMAP || kind == KIND_MMAP2) {
 		note_map(machine, r);
 	}

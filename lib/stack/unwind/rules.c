@@ -14,7 +14,7 @@ static void draft_without_file(const struct arch *arch, const struct object *obj
 	if (object->kind != OBJECT_FILE)
 		return;
 	draft->end = END_NO_FILE;
-	if (!span_is(object->name->text, VDSO_NAME) || arrival == ARRIVAL_RETURN)
+	if (!str_is(object->name->text, VDSO_NAME) || arrival == ARRIVAL_RETURN)
 		draft->method = METHOD_NONE;
 }
 
@@ -52,7 +52,7 @@ static const struct frame_rule *pack(struct rules *rules, const struct draft *dr
 		}
 	}
 	return (const void *)intern_add(&rules->distinct,
-					(struct span){ room.bytes, sizeof *rule + rule->count * sizeof *rule->saved })
+					(struct str){ room.bytes, sizeof *rule + rule->count * sizeof *rule->saved })
 		->text.data;
 }
 
@@ -134,7 +134,7 @@ const struct frame_rule *rules_in_jitdump(struct rules *rules, const struct rule
 
 	if (!code.dump || !code.match.records.load)
 		return rule_in_map(rules, scope, map, address, arrival);
-	known = intern_add(&rules->in_jitdumps, (struct span){ (const char *)key, sizeof key });
+	known = intern_add(&rules->in_jitdumps, (struct str){ (const char *)key, sizeof key });
 	if (!known->value) {
 		const struct watched_jitdump *watched = code.dump->jitdump;
 

@@ -5,7 +5,7 @@
 #define SEGMENT_EH_FRAME_HEADER 0x6474e550
 #define SEGMENT_ARM_EXIDX 0x70000001
 
-static struct span span_at(struct cursor c)
+static struct str str_at(struct cursor c)
 {
 	return cursor_bytes(&c, c.left);
 }
@@ -33,7 +33,7 @@ static struct binary_section find_eh_frame(struct cfi_table *table, struct elf *
 	const struct elf_section *section = elf_section_named(elf, ".eh_frame");
 
 	/* `perf inject --jit` puts the table in no segment. */
-	if (cfi_read_header(table, span_at(header.bytes), header.address) &&
+	if (cfi_read_header(table, str_at(header.bytes), header.address) &&
 	    (!section || (table->pairs.len && !elf_bytes_at(elf, table->address).failed)))
 		return (struct binary_section){ elf_bytes_at(elf, table->address), table->address };
 	table->pairs.len = 0;
@@ -46,7 +46,7 @@ static void open_table(struct cfi_table *table, struct binary *binary, bool is_d
 
 	*table = (struct cfi_table){ .word = binary->file.word, .big = binary->file.big };
 	section = is_debug_frame ? binary_section(binary, ".debug_frame") : find_eh_frame(table, &binary->file);
-	table->bytes = span_at(section.bytes);
+	table->bytes = str_at(section.bytes);
 	table->address = section.address;
 	table->is_debug_frame = is_debug_frame;
 	table->is_damaged = section.bytes.failed;

@@ -112,7 +112,7 @@ enum stack_end unwinder_add_frames(struct unwinder *u, const struct sampled_even
 	}
 	walk.rules = &u->rules;
 	walk.scope = rules_scope(&u->rules, arch, view, r->time);
-	walk.frame.dump = record_span(r, SAMPLE_USER_STACK);
+	walk.frame.dump = record_str(r, SAMPLE_USER_STACK);
 	walk.frame.dump_address = walk.frame.registers[arch->sp];
 	walk.frame.word = arch->word;
 	walk.frame.big = u->machine.big;

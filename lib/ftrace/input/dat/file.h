@@ -48,10 +48,10 @@ struct dat_file {
 	struct chunk_coding coding;
 	bool has_sections, has_clocks;
 	uint32_t cpu_count;
-	struct span clock;
+	struct str clock;
 	uint64_t parts[PART_COUNT]; /* their offsets; 0 if absent */
 	uint64_t btf_offset, modules_offset;
-	ARRAY(struct span) last_boots;
+	ARRAY(struct str) last_boots;
 	struct merge_options timing;
 	ARRAY(struct dat_instance *) instances;
 	ARRAY(struct dat_cpu) cpus;

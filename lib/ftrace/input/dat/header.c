@@ -52,19 +52,19 @@ static void load_btf(void *context)
 }
 
 /* "Linux HOST RELEASE MACHINE" */
-static void read_uname(struct dat_file *file, struct span text)
+static void read_uname(struct dat_file *file, struct str text)
 {
-	struct span release;
+	struct str release;
 
-	span_split(&text, ' ');
-	span_split(&text, ' ');
-	release = span_split(&text, ' ');
+	str_split(&text, ' ');
+	str_split(&text, ' ');
+	release = str_split(&text, ' ');
 	release.len = size_min(release.len, RELEASE_MAX);
 	file->recording->release = arena_copy(&file->recording->catalog.arena, release);
 }
 
 /* NULL past the limit. */
-static struct dat_instance *add_instance(struct dat_file *file, uint64_t offset, struct span name)
+static struct dat_instance *add_instance(struct dat_file *file, uint64_t offset, struct str name)
 {
 	struct dat_instance *instance;
 
@@ -95,7 +95,7 @@ static void add_cpu(struct dat_file *file, struct dat_instance *instance, uint32
 static void read_buffer_option(struct dat_file *file, struct cursor *c, bool is_text)
 {
 	uint64_t offset = cursor_u64(c);
-	struct span name = cursor_string(c);
+	struct str name = cursor_string(c);
 	struct dat_instance *instance = c->failed ? NULL : add_instance(file, offset, name);
 
 	if (!instance || !file->has_sections)
@@ -111,7 +111,7 @@ static void read_buffer_option(struct dat_file *file, struct cursor *c, bool is_
 
 static void read_option(struct dat_file *file, unsigned id, struct cursor *c)
 {
-	struct span text = span_to_nul(c->pos, c->left);
+	struct str text = str_to_nul(c->pos, c->left);
 	int64_t number;
 
 	if (id == DAT_OPTION_BUFFER || id == DAT_OPTION_TEXT_BUFFER) {
@@ -175,20 +175,20 @@ static bool read_compression(struct dat_file *file, uint64_t *options)
 		[COMPRESSION_NONE] = "none", [COMPRESSION_ZLIB] = "zlib", [COMPRESSION_ZSTD] = "zstd"
 	};
 	struct cursor c = peek(file, COMPRESSION_HEADER_MAX);
-	struct span name = cursor_string(&c);
+	struct str name = cursor_string(&c);
 
 	cursor_string(&c); /* the library's version */
 	*options = cursor_u64(&c);
 	for (size_t i = 0; i < COUNT_OF(names) && !c.failed; i++) {
 		file->coding = (struct chunk_coding){ .method = (enum compression)i, .big = file->tracing.big };
-		if (names[i] && span_is(name, names[i]))
+		if (names[i] && str_is(name, names[i]))
 			return true;
 	}
 	if (c.failed)
 		diag_damage(file->in->diag, input_offset(file->in), "the file's header is cut short");
 	else
 		diag_damage(file->in->diag, input_offset(file->in), "compression '%.*s' is none of zstd and zlib",
-			    SPAN_ARGS(name));
+			    STR_ARGS(name));
 	return false;
 }
 
@@ -294,7 +294,7 @@ static void read_version_6(struct dat_file *file)
 		diag_damage(file->in->diag, input_offset(file->in) - 4, "more than %d CPUs", RINGS_MAX);
 	if (c.failed || file->cpu_count > RINGS_MAX)
 		return;
-	top = add_instance(file, 0, span_of(""));
+	top = add_instance(file, 0, str_of(""));
 	if (is_tag(peek(file, DAT_TAG_LEN), "options  ")) {
 		input_consume(file->in, DAT_TAG_LEN);
 		if (!read_options(file, file->in, &none))

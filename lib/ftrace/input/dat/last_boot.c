@@ -8,15 +8,15 @@
 static void read_modules(struct dat_file *file, struct intern *modules)
 {
 	struct dat_section section;
-	struct span line;
+	struct str line;
 
 	if (dat_section_open(file, file->modules_offset, DAT_OPTION_MODULES, &section))
 		while (input_line(&section.in, &line)) {
-			struct span name = span_word(&line), word;
+			struct str name = str_word(&line), word;
 			uint64_t *address = arena_alloc(&modules->arena, sizeof *address);
 
 			for (int column = 1; column <= MODULE_ADDRESS_COLUMN; column++)
-				word = span_word(&line);
+				word = str_word(&line);
 			if (parse_hex(word, address))
 				intern_add(modules, name)->value = address;
 		}
@@ -24,21 +24,21 @@ static void read_modules(struct dat_file *file, struct intern *modules)
 }
 
 /* `trace-cmd extract` may have saved the instance as the top buffer. */
-static struct span instance_named(const struct dat_file *file, struct span name)
+static struct str instance_named(const struct dat_file *file, struct str name)
 {
 	for (size_t i = 0; i < file->instances.count; i++)
-		if (span_equal(file->instances.items[i]->buffer.instance, name))
+		if (str_equal(file->instances.items[i]->buffer.instance, name))
 			return name;
-	return span_of("");
+	return str_of("");
 }
 
 /* Where the kernel or that module lies now; 0 if that is not known. */
-static uint64_t present_address(struct dat_file *file, struct span name, const struct intern *modules)
+static uint64_t present_address(struct dat_file *file, struct str name, const struct intern *modules)
 {
 	const struct interned *module = intern_find(modules, name);
 	uint64_t text;
 
-	if (!span_is(name, "[kernel]"))
+	if (!str_is(name, "[kernel]"))
 		return module ? *(const uint64_t *)module->value : 0;
 	text = traced_kernel_text_start(&file->recording->catalog.kernel);
 	if (!text)
@@ -48,21 +48,21 @@ static uint64_t present_address(struct dat_file *file, struct span name, const s
 }
 
 /* "INSTANCE:" and lines of an address and a name. Those of the present boot say "# Current". */
-static void relocate_instance(struct dat_file *file, struct span text, const struct intern *modules)
+static void relocate_instance(struct dat_file *file, struct str text, const struct intern *modules)
 {
-	struct span instance = instance_named(file, span_split(&text, ':'));
+	struct str instance = instance_named(file, str_split(&text, ':'));
 	uint64_t from, to;
 	struct record r;
 
 	while (text.len) {
-		struct span line = span_split(&text, '\n');
+		struct str line = str_split(&text, '\n');
 
-		if (!parse_hex(span_word(&line), &from))
+		if (!parse_hex(str_word(&line), &from))
 			continue;
-		to = present_address(file, span_word(&line), modules);
+		to = present_address(file, str_word(&line), modules);
 		record_start(&r, &ftrace_sideband_kinds[KIND_RELOCATION]);
 		if (instance.len)
-			record_set_span(&r, RELOCATION_INSTANCE, instance);
+			record_set_str(&r, RELOCATION_INSTANCE, instance);
 		record_set(&r, RELOCATION_FROM, from);
 		if (to)
 			record_set(&r, RELOCATION_TO, to);

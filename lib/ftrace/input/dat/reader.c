@@ -25,16 +25,16 @@ static void read_text(struct dat_file *file, const struct dat_instance *instance
 	    !dat_section_header(file, instance->offset, DAT_OPTION_TEXT_BUFFER, &is_compressed, &size))
 		return;
 	file->recording->has_events = true;
-	sink->take_text(sink->context, span_of(""));
+	sink->take_text(sink->context, str_of(""));
 	input_seek(file->in, start, is_compressed || size > UINT64_MAX - start ? UINT64_MAX : start + size);
 	if (!is_compressed) {
-		for (struct span some; (some = input_some(file->in, UINT64_MAX)).len;)
+		for (struct str some; (some = input_some(file->in, UINT64_MAX)).len;)
 			sink->take_text(sink->context, some);
 		return;
 	}
 	c = dat_take(file, file->in, CHUNK_COUNT_SIZE, "a count of chunks");
 	for (uint32_t left = cursor_u32(&c); left && chunk_read(&file->coding, file->in, CHUNK_LIMIT, &plain); left--)
-		sink->take_text(sink->context, buffer_span(&plain));
+		sink->take_text(sink->context, buffer_str(&plain));
 	free(plain.data);
 }
 

@@ -48,7 +48,7 @@ bool dat_section_open(struct dat_file *file, uint64_t offset, unsigned id, struc
 		return true;
 	is_sound = chunk_read(&file->coding, &section->in, TRACING_TABLE_LIMIT, &section->plain);
 	input_close(&section->in);
-	input_from_memory(&section->in, buffer_span(&section->plain), offset, file->in->diag);
+	input_from_memory(&section->in, buffer_str(&section->plain), offset, file->in->diag);
 	return is_sound;
 }
 
@@ -69,7 +69,7 @@ void dat_note_part(struct dat_file *file, uint64_t offset, uint64_t size)
 /* Version 7 ends in sections that are not needed, such as the descriptions of the others. */
 static bool skip_last_section(struct dat_file *file)
 {
-	struct span header;
+	struct str header;
 	struct cursor c;
 	unsigned id, flags;
 	uint64_t size;

@@ -16,7 +16,7 @@ enum {
 enum { SWITCH_TIMES = 1, SWITCH_STATES, SWITCH_PIDS, SWITCH_PRIOS, COMPACT_NAME, SWITCH_COMMS };
 enum { WAKING_TIMES = 7, WAKING_PIDS, WAKING_CPUS, WAKING_PRIOS, WAKING_COMMS, WAKING_FLAGS };
 
-bool message_split(struct span message, struct proto_field *fields, size_t count)
+bool message_split(struct str message, struct proto_field *fields, size_t count)
 {
 	struct cursor c = proto_message(message);
 
@@ -28,7 +28,7 @@ bool message_split(struct span message, struct proto_field *fields, size_t count
 	return !c.failed;
 }
 
-struct wire_event event_parse(struct span bytes)
+struct wire_event event_parse(struct str bytes)
 {
 	struct cursor c = proto_message(bytes);
 	struct wire_event event = { .tid = -1, .bytes = bytes, .payload = { "", 0 } };
@@ -48,7 +48,7 @@ struct wire_event event_parse(struct span bytes)
 }
 
 /* Each array must come packed and in one piece, as every recorder writes it. */
-static bool parse_compact(struct bundle *bundle, struct span bytes)
+static bool parse_compact(struct bundle *bundle, struct str bytes)
 {
 	struct cursor c = proto_message(bytes);
 
@@ -67,7 +67,7 @@ static bool parse_compact(struct bundle *bundle, struct span bytes)
 	return !c.failed;
 }
 
-static inline void extend(struct span *run, const uint8_t *start, const uint8_t *end)
+static inline void extend(struct str *run, const uint8_t *start, const uint8_t *end)
 {
 	if (!run->data)
 		run->data = (const char *)start;
@@ -76,7 +76,7 @@ static inline void extend(struct span *run, const uint8_t *start, const uint8_t 
 
 ALWAYS_INLINE const uint8_t *skip_short_events(struct cursor *c)
 {
-	for (struct span bytes; take_short_event(c, &bytes);)
+	for (struct str bytes; take_short_event(c, &bytes);)
 		continue;
 	return c->pos;
 }
@@ -96,7 +96,7 @@ static void take_number(struct bundle *bundle, uint64_t number, uint64_t value)
 	bundle->tells_previous_end |= number == PREVIOUS_END;
 }
 
-void bundle_parse(struct bundle *bundle, struct span bytes)
+void bundle_parse(struct bundle *bundle, struct str bytes)
 {
 	struct cursor c = proto_message(bytes);
 	const uint8_t *start = c.pos;
@@ -136,7 +136,7 @@ struct compact_cursor compact_open(const struct bundle *bundle, enum compact_lis
 				      WAKING_FLAGS },
 		[COMPACT_SWITCHES] = { SWITCH_TIMES, SWITCH_STATES, SWITCH_PIDS, SWITCH_PRIOS, SWITCH_COMMS, 0 },
 	};
-	const struct span *arrays = bundle->compact;
+	const struct str *arrays = bundle->compact;
 
 	return (struct compact_cursor){
 		.bundle = bundle,

@@ -32,16 +32,16 @@ struct bundle {
 	uint64_t clock, to_boot; /* to_boot is what turns the clock's time into boot time */
 	const void *damage;	 /* the first byte that could not be read, or NULL */
 
-	struct span events, descriptors; /* each runs from the first such field to the last */
-	struct span compact[COMPACT_FIELDS];
-	ARRAY(struct span) names;
+	struct str events, descriptors; /* each runs from the first such field to the last */
+	struct str compact[COMPACT_FIELDS];
+	ARRAY(struct str) names;
 };
 
 struct wire_event {
 	uint64_t time, number;
 	int32_t tid; /* negative if absent */
 	bool is_damaged;
-	struct span bytes, payload; /* all of it, and the message in it */
+	struct str bytes, payload; /* all of it, and the message in it */
 };
 
 struct compact_event {
@@ -49,7 +49,7 @@ struct compact_event {
 	uint64_t detail; /* a switch's prev_state, or a waking's target_cpu */
 	int32_t pid, prio;
 	int32_t flags; /* negative if absent */
-	struct span comm;
+	struct str comm;
 };
 
 struct compact_cursor {
@@ -59,7 +59,7 @@ struct compact_cursor {
 	uint64_t time;
 };
 
-void bundle_parse(struct bundle *bundle, struct span bytes);
+void bundle_parse(struct bundle *bundle, struct str bytes);
 void bundle_free(struct bundle *bundle);
 
 ALWAYS_INLINE bool take_tag(struct cursor *c, unsigned tag)
@@ -68,7 +68,7 @@ ALWAYS_INLINE bool take_tag(struct cursor *c, unsigned tag)
 }
 
 /* The next field of that number that holds bytes. False at the end. */
-ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct span *part)
+ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct str *part)
 {
 	for (struct proto_field field; proto_next(c, &field);)
 		if (field.number == number && field.type == WIRE_BYTES) {
@@ -79,10 +79,10 @@ ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct span *par
 }
 
 /* fields[n] becomes the last field numbered n, for n below `count`; its number is 0 if there is none. */
-bool message_split(struct span message, struct proto_field *fields, size_t count);
+bool message_split(struct str message, struct proto_field *fields, size_t count);
 
 /* Steps over the bundle's next field if it is an event of less than 128 bytes, as nearly all are. */
-ALWAYS_INLINE bool take_short_event(struct cursor *c, struct span *bytes)
+ALWAYS_INLINE bool take_short_event(struct cursor *c, struct str *bytes)
 {
 	size_t head;
 
@@ -94,7 +94,7 @@ ALWAYS_INLINE bool take_short_event(struct cursor *c, struct span *bytes)
 		head = 2;
 	else
 		return false;
-	*bytes = (struct span){ (const char *)c->pos + head, c->pos[1] & 0x7fU };
+	*bytes = (struct str){ (const char *)c->pos + head, c->pos[1] & 0x7fU };
 	return cursor_skip(c, head + bytes->len);
 }
 
@@ -154,14 +154,14 @@ ALWAYS_INLINE bool parse_usual_event(struct wire_event *event)
 	left = event->bytes.data + event->bytes.len - head.end;
 	size = load32(head.end, false);
 	if (size & 0x80) {
-		event->payload = (struct span){ head.end + 4, size ^ 0x808080 };
+		event->payload = (struct str){ head.end + 4, size ^ 0x808080 };
 		return left - 4 == (int64_t)(size ^ 0x808080);
 	}
-	event->payload = (struct span){ head.end + 1, size & 0x7f };
+	event->payload = (struct str){ head.end + 1, size & 0x7f };
 	return left - 1 == (int64_t)(size & 0x7f);
 }
 
-struct wire_event event_parse(struct span bytes);
+struct wire_event event_parse(struct str bytes);
 
 /* The next of bundle->events. False at the end. */
 ALWAYS_INLINE bool event_next(struct cursor *c, struct wire_event *event)

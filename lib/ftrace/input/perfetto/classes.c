@@ -38,7 +38,7 @@ static void add_number(struct buffer *to, uint64_t number)
 }
 
 /* A name from the trace, as one word that means nothing special in a signature or in a line. */
-static void add_name(struct buffer *to, struct span name)
+static void add_name(struct buffer *to, struct str name)
 {
 	size_t len = size_min(name.len, NAME_MAX_BYTES);
 	char *word = buffer_room(to, len + 1);
@@ -52,7 +52,7 @@ static void add_name(struct buffer *to, struct span name)
 	to->len += len ? len : 1;
 }
 
-struct kernel_classes *classes_kernel(struct classes *classes, struct span system_info)
+struct kernel_classes *classes_kernel(struct classes *classes, struct str system_info)
 {
 	struct proto_field info[UTSNAME + 1], uname[UTSNAME_MACHINE + 1];
 	struct buffer *text = &classes->text;
@@ -65,10 +65,10 @@ struct kernel_classes *classes_kernel(struct classes *classes, struct span syste
 	add_name(text, uname[UTSNAME_RELEASE].bytes);
 	add_text(text, " ");
 	add_name(text, uname[UTSNAME_MACHINE].bytes);
-	entry = intern_find(&classes->kernels, buffer_span(text));
+	entry = intern_find(&classes->kernels, buffer_str(text));
 	if (entry || classes->kernels.table.count >= KERNELS_MAX)
 		return entry ? entry->value : NULL;
-	entry = intern_add(&classes->kernels, buffer_span(text));
+	entry = intern_add(&classes->kernels, buffer_str(text));
 	entry->value = kernel = arena_alloc(&classes->arena, sizeof *kernel);
 	kernel->name = entry->text;
 	return kernel;
@@ -83,13 +83,13 @@ static bool has_device(const struct schema *schema)
 	return false;
 }
 
-static struct span layout_of_all_fields(struct classes *classes, const struct schema *schema)
+static struct str layout_of_all_fields(struct classes *classes, const struct schema *schema)
 {
 	struct buffer *text = &classes->text;
 
 	text->len = 0;
 	for (size_t i = 0; i < schema->field_count; i++) {
-		struct span name = schema->fields[i].name;
+		struct str name = schema->fields[i].name;
 
 		add_text(text, i ? "[[ " : "");
 		buffer_add(text, name.data, name.len);
@@ -97,7 +97,7 @@ static struct span layout_of_all_fields(struct classes *classes, const struct sc
 		buffer_add(text, name.data, name.len);
 		add_text(text, i ? "}]]" : "}");
 	}
-	return arena_copy(&classes->arena, buffer_span(text));
+	return arena_copy(&classes->arena, buffer_str(text));
 }
 
 static void find_roles(struct event_class *class)
@@ -108,12 +108,12 @@ static void find_roles(struct event_class *class)
 		if (schema->fields[i].coding == CODING_FUNCTION)
 			class->function_number = schema->fields[i].number;
 	for (size_t i = 0; i < COUNT_OF(namings); i++)
-		if (span_is(schema->name, namings[i].event))
+		if (str_is(schema->name, namings[i].event))
 			class->namings[class->naming_count++] =
-				(struct name_fields){ schema_field_named(schema, span_of(namings[i].tid)),
-						      schema_field_named(schema, span_of(namings[i].name)) };
-	class->is_switch = span_is(schema->name, "sched_switch");
-	class->is_new_task = span_is(schema->name, "task_newtask");
+				(struct name_fields){ schema_field_named(schema, str_of(namings[i].tid)),
+						      schema_field_named(schema, str_of(namings[i].name)) };
+	class->is_switch = str_is(schema->name, "sched_switch");
+	class->is_new_task = str_is(schema->name, "task_newtask");
 }
 
 struct event_class *classes_add_numbered(struct classes *classes, struct kernel_classes *kernel, uint64_t number)
@@ -136,7 +136,7 @@ struct event_class *classes_add_numbered(struct classes *classes, struct kernel_
 }
 
 /* A signature is "SYSTEM/" and a row in the notation of schema.h. It is put together in classes->text. */
-static void start_signature(struct classes *classes, struct span system, struct span name)
+static void start_signature(struct classes *classes, struct str system, struct str name)
 {
 	classes->text.len = 0;
 	if (system.len)
@@ -145,7 +145,7 @@ static void start_signature(struct classes *classes, struct span system, struct 
 	add_name(&classes->text, name);
 }
 
-static void add_field(struct classes *classes, uint64_t number, struct span name, enum coding coding)
+static void add_field(struct classes *classes, uint64_t number, struct str name, enum coding coding)
 {
 	add_text(&classes->text, " ");
 	add_number(&classes->text, number);
@@ -157,18 +157,18 @@ static void add_field(struct classes *classes, uint64_t number, struct span name
 
 static struct event_class *class_of_signature(struct classes *classes, size_t field_count)
 {
-	struct interned *entry = intern_find(&classes->signatures, buffer_span(&classes->text));
+	struct interned *entry = intern_find(&classes->signatures, buffer_str(&classes->text));
 	struct event_class *class;
-	struct span row, system;
+	struct str row, system;
 
 	if (entry)
 		return entry->value;
 	if (field_count > SCHEMA_FIELDS_MAX || classes->signatures.table.count >= CLASSES_MAX)
 		return NULL;
-	entry = intern_add(&classes->signatures, buffer_span(&classes->text));
+	entry = intern_add(&classes->signatures, buffer_str(&classes->text));
 	entry->value = class = arena_alloc(&classes->arena, sizeof *class);
 	row = entry->text;
-	system = span_split(&row, '/');
+	system = str_split(&row, '/');
 	schema_parse(&class->schema, system, row, &classes->arena);
 	return class;
 }
@@ -180,7 +180,7 @@ static enum coding coding_of_type(uint64_t type)
 	return type == DESCRIBED_INT64 || type == DESCRIBED_INT32 ? CODING_S64 : CODING_U64;
 }
 
-struct event_class *classes_described(struct classes *classes, struct span descriptor, uint64_t *number)
+struct event_class *classes_described(struct classes *classes, struct str descriptor, uint64_t *number)
 {
 	struct proto_field parts[DESCRIPTOR_SYSTEM + 1], layout[EVENT_NAME + 1], field[DESCRIBED_TYPE + 1];
 	struct cursor c;
@@ -192,7 +192,7 @@ struct event_class *classes_described(struct classes *classes, struct span descr
 	*number = parts[DESCRIPTOR_NUMBER].value;
 	start_signature(classes, parts[DESCRIPTOR_SYSTEM].bytes, layout[EVENT_NAME].bytes);
 	c = proto_message(parts[DESCRIPTOR_LAYOUT].bytes);
-	for (struct span part; count <= SCHEMA_FIELDS_MAX && next_part(&c, EVENT_FIELD, &part); count++) {
+	for (struct str part; count <= SCHEMA_FIELDS_MAX && next_part(&c, EVENT_FIELD, &part); count++) {
 		if (!message_split(part, field, COUNT_OF(field)))
 			return NULL;
 		add_field(classes, field[DESCRIBED_NUMBER].value, field[FIELD_NAME].bytes,
@@ -201,7 +201,7 @@ struct event_class *classes_described(struct classes *classes, struct span descr
 	return class_of_signature(classes, count);
 }
 
-struct event_class *classes_generic(struct classes *classes, struct span event, struct buffer *payload)
+struct event_class *classes_generic(struct classes *classes, struct str event, struct buffer *payload)
 {
 	struct proto_field head[EVENT_NAME + 1], field[GENERIC_UNSIGNED + 1];
 	struct cursor c = proto_message(event);
@@ -209,8 +209,8 @@ struct event_class *classes_generic(struct classes *classes, struct span event, 
 
 	if (!message_split(event, head, COUNT_OF(head)))
 		return NULL;
-	start_signature(classes, span_of(""), head[EVENT_NAME].bytes);
-	for (struct span part; count <= SCHEMA_FIELDS_MAX && next_part(&c, EVENT_FIELD, &part);) {
+	start_signature(classes, str_of(""), head[EVENT_NAME].bytes);
+	for (struct str part; count <= SCHEMA_FIELDS_MAX && next_part(&c, EVENT_FIELD, &part);) {
 		bool is_string, is_signed;
 
 		if (!message_split(part, field, COUNT_OF(field)))
@@ -230,24 +230,24 @@ struct event_class *classes_generic(struct classes *classes, struct span event, 
 }
 
 /* "field_3", and "field_3_2" for the second of a run. */
-static struct span numbered_name(char *room, const char *stem, uint64_t number, uint64_t repeat)
+static struct str numbered_name(char *room, const char *stem, uint64_t number, uint64_t repeat)
 {
 	char *end = put_unsigned(stpcpy(room, stem), number);
 
 	if (repeat > 1)
 		end = put_unsigned(PUT_LITERAL(end, "_"), repeat);
-	return (struct span){ room, (size_t)(end - room) };
+	return (struct str){ room, (size_t)(end - room) };
 }
 
 /* Numbers count as signed, because a small negative one is far more common than an address. */
-struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct span event, struct buffer *payload)
+struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct str event, struct buffer *payload)
 {
 	struct cursor c = proto_message(event);
 	uint64_t previous = 0, repeat = 0;
 	char name[3 * PUT_MAX];
 	size_t count = 0;
 
-	start_signature(classes, span_of(""), numbered_name(name, "event_", number, 1));
+	start_signature(classes, str_of(""), numbered_name(name, "event_", number, 1));
 	for (struct proto_field field; count <= SCHEMA_FIELDS_MAX && proto_next(&c, &field); previous = field.number) {
 		enum coding coding = memchr(field.bytes.data, 0, field.bytes.len) ? CODING_BYTES : CODING_STRING;
 
@@ -268,16 +268,16 @@ static struct event_type *define_type(struct classes *classes, const struct even
 	const struct schema *schema = &class->schema;
 	struct field_definition fields[SCHEMA_FIELDS_MAX];
 	struct event_definition definition = { schema->system,	    schema->name, fields,
-					       schema->field_count, span_of(""),  span_of("") };
+					       schema->field_count, str_of(""),	  str_of("") };
 
 	for (size_t i = 0; i < schema->field_count; i++)
 		fields[i] = (struct field_definition){ schema->fields[i].name, codings[schema->fields[i].coding].form };
 	classes->text.len = 0;
 	if (class->layout_count)
 		layout_translate(layout->text, schema, class->kernel, &classes->text);
-	definition.print = buffer_span(&classes->text);
+	definition.print = buffer_str(&classes->text);
 	if (layout->is_marker)
-		definition.label = span_of(MARKER_WRITER);
+		definition.label = str_of(MARKER_WRITER);
 	return recording_define(classes->recording, &definition);
 }
 

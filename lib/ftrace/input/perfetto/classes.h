@@ -17,7 +17,7 @@ struct name_fields {
 
 struct event_class {
 	struct schema schema;
-	struct span kernel;
+	struct str kernel;
 	uint64_t function_number; /* of the field that holds a symbol's index, or 0 */
 
 	struct name_fields namings[2];
@@ -31,7 +31,7 @@ struct event_class {
 
 /* A layout depends on the kernel, so each has its own classes. */
 struct kernel_classes {
-	struct span name; /* as layout.h wants it */
+	struct str name; /* as layout.h wants it */
 	struct event_class *by_number[SCHEMA_NUMBERS];
 };
 
@@ -47,14 +47,13 @@ struct classes {
 /* Each of these returns NULL for damage, and for what would be past the limits above. */
 
 /* From a system_info message, which may be empty. */
-struct kernel_classes *classes_kernel(struct classes *classes, struct span system_info);
+struct kernel_classes *classes_kernel(struct classes *classes, struct str system_info);
 /* From one of a bundle's descriptors, which also gives the number that its events have. */
-struct event_class *classes_described(struct classes *classes, struct span descriptor, uint64_t *number);
+struct event_class *classes_described(struct classes *classes, struct str descriptor, uint64_t *number);
 /* From a generic event that names its own fields. Its values are appended to `payload` as a plain message. */
-struct event_class *classes_generic(struct classes *classes, struct span event, struct buffer *payload);
+struct event_class *classes_generic(struct classes *classes, struct str event, struct buffer *payload);
 /* The same for an event that nothing describes. */
-struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct span event,
-				    struct buffer *payload);
+struct event_class *classes_unknown(struct classes *classes, uint64_t number, struct str event, struct buffer *payload);
 
 struct event_class *classes_add_numbered(struct classes *classes, struct kernel_classes *kernel, uint64_t number);
 

@@ -16,36 +16,36 @@ static const char *const *const name_lists[] = {
 };
 
 struct row {
-	struct span body;
+	struct str body;
 	uint64_t mask; /* 0 if it has none */
 };
 
 /* What stands between { and }. */
 struct item {
-	struct span field, guard;
+	struct str field, guard;
 	bool is_power;
-	char style;		 /* one of ?=|+, or 0 */
-	struct span conversion;	 /* or the width of a name */
-	struct span after_style; /* the table, or the two words */
+	char style;		/* one of ?=|+, or 0 */
+	struct str conversion;	/* or the width of a name */
+	struct str after_style; /* the table, or the two words */
 };
 
 struct translation {
 	const struct schema *schema;
-	struct span kernel;
+	struct str kernel;
 	struct buffer format, arguments;
 };
 
 /* Whether the row is about NAME or SYSTEM/NAME, and its conditions hold. */
-static bool row_fits(const char *text, struct span system, struct span name, struct span kernel, struct row *row)
+static bool row_fits(const char *text, struct str system, struct str name, struct str kernel, struct row *row)
 {
-	struct span rest = span_of(text), head = span_split(&rest, ':');
+	struct str rest = str_of(text), head = str_split(&rest, ':');
 	bool is_named = false;
 
-	*row = (struct row){ span_from(rest, 1), 0 };
+	*row = (struct row){ str_from(rest, 1), 0 };
 	if (!memmem(head.data, head.len, name.data, name.len))
 		return false;
-	for (struct span word; (word = span_word(&head)).len;) {
-		struct span operand = span_from(word, 1), first = span_split(&word, '/');
+	for (struct str word; (word = str_word(&head)).len;) {
+		struct str operand = str_from(word, 1), first = str_split(&word, '/');
 
 		if (first.data[0] == '<' && linux_version_of(kernel) >= linux_version_of(operand))
 			return false;
@@ -53,32 +53,32 @@ static bool row_fits(const char *text, struct span system, struct span name, str
 			return false;
 		if (first.data[0] == '&')
 			row->mask = strtoull(operand.data, NULL, 0);
-		is_named |= word.len ? span_equal(first, system) && span_equal(word, name) : span_equal(first, name);
+		is_named |= word.len ? str_equal(first, system) && str_equal(word, name) : str_equal(first, name);
 	}
 	return is_named;
 }
 
 /* Takes the bytes up to the first that is in `stops`, and leaves that one. */
-static struct span take_until(struct span *rest, const char *stops)
+static struct str take_until(struct str *rest, const char *stops)
 {
-	struct span head = { rest->data, size_min(strcspn(rest->data, stops), rest->len) };
+	struct str head = { rest->data, size_min(strcspn(rest->data, stops), rest->len) };
 
-	*rest = span_from(*rest, head.len);
+	*rest = str_from(*rest, head.len);
 	return head;
 }
 
-static bool take_prefix(struct span *rest, const char *prefix)
+static bool take_prefix(struct str *rest, const char *prefix)
 {
-	bool found = span_starts(*rest, prefix);
+	bool found = str_starts(*rest, prefix);
 
-	*rest = span_from(*rest, found ? strlen(prefix) : 0);
+	*rest = str_from(*rest, found ? strlen(prefix) : 0);
 	return found;
 }
 
 /* `rest` is just past the opening brace. */
-static struct item take_item(struct span *rest)
+static struct item take_item(struct str *rest)
 {
-	struct span text = span_split(rest, '}');
+	struct str text = str_split(rest, '}');
 	struct item item = { .is_power = take_prefix(&text, "2^") };
 
 	item.field = take_until(&text, " :?");
@@ -88,22 +88,22 @@ static struct item take_item(struct span *rest)
 		item.conversion = take_until(&text, "=|+");
 	if (text.len) {
 		item.style = text.data[0];
-		item.after_style = span_from(text, 1);
+		item.after_style = str_from(text, 1);
 	}
 	return item;
 }
 
 /* `rest` is just past the opening brackets. */
-static struct span take_option(struct span *rest)
+static struct str take_option(struct str *rest)
 {
-	struct span text = { rest->data, (size_t)(strstr(rest->data, "]]") - rest->data) };
+	struct str text = { rest->data, (size_t)(strstr(rest->data, "]]") - rest->data) };
 
-	*rest = span_from(*rest, text.len + 2);
+	*rest = str_from(*rest, text.len + 2);
 	return text;
 }
 
 /* The fields printed outside any [[ ]]. */
-static uint64_t fields_needed(struct span text, const struct schema *schema)
+static uint64_t fields_needed(struct str text, const struct schema *schema)
 {
 	uint64_t needs = 0;
 
@@ -113,12 +113,12 @@ static uint64_t fields_needed(struct span text, const struct schema *schema)
 		else if (take_prefix(&text, "{"))
 			needs |= BIT(size_min(schema_field_named(schema, take_item(&text).field), MISSING_FIELD));
 		else
-			text = span_from(text, 1);
+			text = str_from(text, 1);
 	}
 	return needs;
 }
 
-size_t layouts_find(const struct schema *schema, struct span kernel, struct event_layout found[LAYOUTS_PER_EVENT])
+size_t layouts_find(const struct schema *schema, struct str kernel, struct event_layout found[LAYOUTS_PER_EVENT])
 {
 	size_t count = 0;
 	struct row row;
@@ -137,22 +137,22 @@ size_t layouts_find(const struct schema *schema, struct span kernel, struct even
 	return count;
 }
 
-static struct row find_names(struct span table, struct span kernel)
+static struct row find_names(struct str table, struct str kernel)
 {
 	struct row row;
 
 	for (size_t i = 0; i < COUNT_OF(name_lists); i++)
 		for (const char *const *text = name_lists[i]; *text; text++)
-			if (row_fits(*text, span_of(""), table, kernel, &row))
+			if (row_fits(*text, str_of(""), table, kernel, &row))
 				return row;
-	return (struct row){ span_of(""), 0 };
+	return (struct row){ str_of(""), 0 };
 }
 
 static void add_value(struct buffer *to, const struct item *item, uint64_t mask)
 {
 	if (item->guard.len)
-		text_append(to, "REC->%.*s ? ", SPAN_ARGS(item->guard));
-	text_append(to, "%sREC->%.*s", item->is_power ? "1UL << " : "", SPAN_ARGS(item->field));
+		text_append(to, "REC->%.*s ? ", STR_ARGS(item->guard));
+	text_append(to, "%sREC->%.*s", item->is_power ? "1UL << " : "", STR_ARGS(item->field));
 	if (mask)
 		text_append(to, " & %#" PRIx64, mask);
 	if (item->guard.len)
@@ -166,25 +166,25 @@ static void add_names(struct buffer *to, const struct item *item, struct row tab
 	uint64_t next = is_flags;
 
 	if (is_flags && take_prefix(&table.body, "0=")) {
-		struct span none = span_split(&table.body, ',');
+		struct str none = str_split(&table.body, ',');
 
 		text_append(to, "!(");
 		add_value(to, item, table.mask);
-		text_append(to, ") ? \"%.*s\" : ", SPAN_ARGS(none));
+		text_append(to, ") ? \"%.*s\" : ", STR_ARGS(none));
 	}
 	text_append(to, is_flags ? "__print_flags(" : "__print_symbolic(");
 	add_value(to, item, table.mask);
 	if (is_flags)
 		text_append(to, ", \"%s\"", item->style == '|' ? "|" : "");
 	for (; table.body.len; next = is_flags ? 2 * next : next + 1) {
-		struct span name = span_split(&table.body, ',');
+		struct str name = str_split(&table.body, ',');
 
 		if (memchr(name.data, '=', name.len)) {
 			next = 0;
-			for (struct span sum = span_split(&name, '='); sum.len;)
-				next += strtoull(span_split(&sum, '+').data, NULL, 0);
+			for (struct str sum = str_split(&name, '='); sum.len;)
+				next += strtoull(str_split(&sum, '+').data, NULL, 0);
 		}
-		text_append(to, ", { %#" PRIx64 ", \"%.*s\" }", next, SPAN_ARGS(name));
+		text_append(to, ", { %#" PRIx64 ", \"%.*s\" }", next, STR_ARGS(name));
 	}
 	text_append(to, ")");
 }
@@ -201,38 +201,38 @@ static void add_item(struct translation *t, struct item item)
 					  : codings[coding].conversion);
 	text_append(to, ", ");
 	if (item.style == '?') {
-		struct span yes = span_split(&item.after_style, ':');
+		struct str yes = str_split(&item.after_style, ':');
 
-		text_append(to, "REC->%.*s ? \"%.*s\" : \"%.*s\"", SPAN_ARGS(item.field), SPAN_ARGS(yes),
-			    SPAN_ARGS(item.after_style));
+		text_append(to, "REC->%.*s ? \"%.*s\" : \"%.*s\"", STR_ARGS(item.field), STR_ARGS(yes),
+			    STR_ARGS(item.after_style));
 	} else if (item.style) {
 		add_names(to, &item, find_names(item.after_style, t->kernel));
 	} else if (coding == CODING_DEVICE) {
-		text_append(to, "REC->%.*s >> 20, REC->%.*s & 0xfffff", SPAN_ARGS(item.field), SPAN_ARGS(item.field));
+		text_append(to, "REC->%.*s >> 20, REC->%.*s & 0xfffff", STR_ARGS(item.field), STR_ARGS(item.field));
 	} else if (coding == CODING_BYTES) {
-		text_append(to, "__get_dynamic_array_len(%.*s), __get_dynamic_array(%.*s)", SPAN_ARGS(item.field),
-			    SPAN_ARGS(item.field));
+		text_append(to, "__get_dynamic_array_len(%.*s), __get_dynamic_array(%.*s)", STR_ARGS(item.field),
+			    STR_ARGS(item.field));
 	} else {
 		add_value(to, &item, 0);
 	}
 }
 
-static void add_option(struct translation *t, struct span text)
+static void add_option(struct translation *t, struct str text)
 {
 	const char *joint = ", ";
 
 	text_append(&t->format, "%%s");
-	for (struct span rest = text; take_until(&rest, "{"), take_prefix(&rest, "{"); joint = " && ") {
+	for (struct str rest = text; take_until(&rest, "{"), take_prefix(&rest, "{"); joint = " && ") {
 		struct item item = take_item(&rest);
 
-		text_append(&t->arguments, "%s__has(REC->%.*s)", joint, SPAN_ARGS(item.field));
+		text_append(&t->arguments, "%s__has(REC->%.*s)", joint, STR_ARGS(item.field));
 	}
 	text_append(&t->arguments, " ? __format(");
 	layout_translate(text, t->schema, t->kernel, &t->arguments);
 	text_append(&t->arguments, ") : \"\"");
 }
 
-void layout_translate(struct span text, const struct schema *schema, struct span kernel, struct buffer *to)
+void layout_translate(struct str text, const struct schema *schema, struct str kernel, struct buffer *to)
 {
 	struct translation t = { .schema = schema, .kernel = kernel };
 
@@ -243,7 +243,7 @@ void layout_translate(struct span text, const struct schema *schema, struct span
 			add_item(&t, take_item(&text));
 		} else {
 			buffer_add(&t.format, text.data, 1);
-			text = span_from(text, 1);
+			text = str_from(text, 1);
 		}
 	}
 	text_append(to, "\"");

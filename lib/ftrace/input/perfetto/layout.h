@@ -26,7 +26,7 @@ extern layout_list ext4_names, f2fs_names, gfp_names, irq_names, marker_names, m
 #define LAYOUTS_PER_EVENT 4
 
 struct event_layout {
-	struct span text;
+	struct str text;
 	uint64_t needs; /* bit i: field i is printed outside any [[ ]] */
 	bool is_marker;
 };
@@ -34,8 +34,8 @@ struct event_layout {
 /* `kernel` is "RELEASE MACHINE" as uname gives them, and is followed by a NUL. An empty one is the newest. */
 
 /* The rows that could print this event, best first. Returns their count. */
-size_t layouts_find(const struct schema *schema, struct span kernel, struct event_layout found[LAYOUTS_PER_EVENT]);
+size_t layouts_find(const struct schema *schema, struct str kernel, struct event_layout found[LAYOUTS_PER_EVENT]);
 /* Appends the `print fmt` that says the same as `text`. */
-void layout_translate(struct span text, const struct schema *schema, struct span kernel, struct buffer *to);
+void layout_translate(struct str text, const struct schema *schema, struct str kernel, struct buffer *to);
 
 #endif

@@ -30,7 +30,7 @@ static void report_limit(struct loader *loader, const struct perfetto_packet *pa
 		    SEQUENCE_ITEMS_MAX);
 }
 
-ALWAYS_INLINE struct queued *enqueue(struct batch *batch, uint64_t time, enum queued_form form, struct span bytes)
+ALWAYS_INLINE struct queued *enqueue(struct batch *batch, uint64_t time, enum queued_form form, struct str bytes)
 {
 	struct loader *loader = batch->loader;
 	struct queued *queued = time_queue_add(loader->queue, time, loader->bundle.cpu, sizeof *queued + bytes.len);
@@ -99,7 +99,7 @@ static void load_losses(struct batch *batch)
 	stream->damage_seen = batch->loader->part->damage_count;
 	stream->has_begun = true;
 	if ((stream->owes_notice || stream->owes_reset) && find_first_time(bundle, &first_time)) {
-		enqueue(batch, first_time + batch->shift, stream->owes_notice ? QUEUED_LOSS : QUEUED_GAP, span_of(""));
+		enqueue(batch, first_time + batch->shift, stream->owes_notice ? QUEUED_LOSS : QUEUED_GAP, str_of(""));
 		set_owes_notice(batch, false);
 		stream->owes_reset = false;
 	}
@@ -110,7 +110,7 @@ static void load_descriptors(struct batch *batch)
 	struct loader *loader = batch->loader;
 	struct cursor c = proto_message(loader->bundle.descriptors);
 
-	for (struct span descriptor; next_part(&c, BUNDLE_DESCRIPTOR, &descriptor);) {
+	for (struct str descriptor; next_part(&c, BUNDLE_DESCRIPTOR, &descriptor);) {
 		uint64_t number;
 		struct event_class *class = classes_described(loader->classes, descriptor, &number);
 
@@ -122,7 +122,7 @@ static void load_descriptors(struct batch *batch)
 }
 
 /* The message with the function's name added, which overrides its index. The index is reused a moment later. */
-static struct span with_function_name(struct batch *batch, uint64_t number, struct span message)
+static struct str with_function_name(struct batch *batch, uint64_t number, struct str message)
 {
 	struct buffer *rewritten = &batch->loader->rewritten;
 	struct cursor c = proto_message(message);
@@ -136,11 +136,11 @@ static struct span with_function_name(struct batch *batch, uint64_t number, stru
 	rewritten->len = 0;
 	buffer_add(rewritten, message.data, message.len);
 	message_add_bytes(rewritten, number, symbol->text);
-	return buffer_span(rewritten);
+	return buffer_str(rewritten);
 }
 
 /* For the events that are not in the tables. */
-static struct event_class *find_other_class(struct batch *batch, uint64_t number, struct span *payload)
+static struct event_class *find_other_class(struct batch *batch, uint64_t number, struct str *payload)
 {
 	struct loader *loader = batch->loader;
 	struct event_class *class = table_get(&batch->sequence->described, number);
@@ -150,7 +150,7 @@ static struct event_class *find_other_class(struct batch *batch, uint64_t number
 	loader->rewritten.len = 0;
 	class = number == NUMBER_GENERIC ? classes_generic(loader->classes, *payload, &loader->rewritten)
 					 : classes_unknown(loader->classes, number, *payload, &loader->rewritten);
-	*payload = buffer_span(&loader->rewritten);
+	*payload = buffer_str(&loader->rewritten);
 	return class;
 }
 
@@ -208,7 +208,7 @@ static struct kernel_classes *kernel_of(struct loader *loader, uint32_t machine)
 
 	if (!kernel && loader->part->is_first)
 		kernel = table_get(&loader->survey->first_kernels, machine);
-	return kernel ? kernel : classes_kernel(loader->classes, span_of(""));
+	return kernel ? kernel : classes_kernel(loader->classes, str_of(""));
 }
 
 static void load_bundle(struct loader *loader, const struct perfetto_packet *packet)

@@ -22,7 +22,7 @@ static struct value extend_list(struct buffer *list, struct proto_field field)
 		add_item(list, field.value);
 	for (struct cursor packed = proto_message(field.bytes); packed.left;)
 		add_item(list, proto_varint(&packed));
-	return value_of_bytes(buffer_span(list));
+	return value_of_bytes(buffer_str(list));
 }
 
 ALWAYS_INLINE struct value value_of_varint(enum coding coding, uint64_t number)
@@ -108,7 +108,7 @@ ALWAYS_INLINE const uint8_t *decode_in_order(struct decoded *to, const struct sc
 }
 
 /* Recorders write the fields in order. */
-bool message_decode(struct decoded *to, const struct schema *schema, struct span message)
+bool message_decode(struct decoded *to, const struct schema *schema, struct str message)
 {
 	const uint8_t *start = proto_message(message).pos, *end = start + message.len,
 		      *at = decode_in_order(to, schema, start, end);
@@ -132,7 +132,7 @@ void message_add_number(struct buffer *message, uint64_t number, uint64_t value)
 	message_add_varint(message, value);
 }
 
-void message_add_bytes(struct buffer *message, uint64_t number, struct span bytes)
+void message_add_bytes(struct buffer *message, uint64_t number, struct str bytes)
 {
 	message_add_varint(message, number << 3 | WIRE_BYTES);
 	message_add_varint(message, bytes.len);

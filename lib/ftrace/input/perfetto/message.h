@@ -12,10 +12,10 @@ struct decoded {
 };
 
 /* The values point into `message`. False if it is damaged; they then have what came before the damage. */
-bool message_decode(struct decoded *to, const struct schema *schema, struct span message);
+bool message_decode(struct decoded *to, const struct schema *schema, struct str message);
 
 void message_add_varint(struct buffer *message, uint64_t value);
 void message_add_number(struct buffer *message, uint64_t number, uint64_t value);
-void message_add_bytes(struct buffer *message, uint64_t number, struct span bytes);
+void message_add_bytes(struct buffer *message, uint64_t number, struct str bytes);
 
 #endif

@@ -51,7 +51,7 @@ static void take_number(struct perfetto_packet *packet, uint64_t number, uint64_
 		packet->is_first = value;
 }
 
-static void take_part(struct perfetto_packet *packet, uint64_t number, struct span bytes)
+static void take_part(struct perfetto_packet *packet, uint64_t number, struct str bytes)
 {
 	if (number == FTRACE_EVENTS)
 		packet->bundle = bytes;
@@ -67,7 +67,7 @@ static void take_part(struct perfetto_packet *packet, uint64_t number, struct sp
 		packet->has_config = true;
 }
 
-static void read_packet(struct packet_walk *walk, struct span bytes, struct perfetto_packet packet);
+static void read_packet(struct packet_walk *walk, struct str bytes, struct perfetto_packet packet);
 
 /* Returns what is wrong, or NULL. */
 static const char *unpack(struct packet_walk *walk, const struct proto_field *packed, uint64_t offset)
@@ -93,7 +93,7 @@ static void read_compressed(struct packet_walk *walk, const struct proto_field *
 	struct proto_field field;
 	struct cursor trace;
 
-	trace = proto_message(error ? span_of("") : buffer_span(&walk->unpacked));
+	trace = proto_message(error ? str_of("") : buffer_str(&walk->unpacked));
 	while (proto_next(&trace, &field))
 		if (field.number == TRACE_PACKET && field.type == WIRE_BYTES)
 			read_packet(walk, field.bytes, (struct perfetto_packet){ .offset = outer->offset });
@@ -104,7 +104,7 @@ static void read_compressed(struct packet_walk *walk, const struct proto_field *
 			    error ? error : "it does not hold whole packets");
 }
 
-static void read_packet(struct packet_walk *walk, struct span bytes, struct perfetto_packet packet)
+static void read_packet(struct packet_walk *walk, struct str bytes, struct perfetto_packet packet)
 {
 	struct cursor c = proto_message(bytes);
 
@@ -195,7 +195,7 @@ static const char *read_framed(struct packet_walk *walk)
 		return "the packet is cut short";
 	packet.offset = start;
 	packet.start = (const char *)in->pos;
-	read_packet(walk, (struct span){ packet.start, (size_t)size }, packet);
+	read_packet(walk, (struct str){ packet.start, (size_t)size }, packet);
 	input_consume(in, (size_t)size);
 	return NULL;
 }

@@ -11,7 +11,7 @@
 
 /* The data of a part that is not there is NULL. */
 struct perfetto_packet {
-	struct span bundle, process_tree, interned_data, system_info, ftrace_stats;
+	struct str bundle, process_tree, interned_data, system_info, ftrace_stats;
 	uint32_t sequence, machine;
 	bool has_config, clears_state, follows_drop, is_first;
 	bool is_damaged; /* nothing else is set; the damage has been reported */

@@ -114,7 +114,7 @@ void perfetto_read(struct input *in, struct ftrace_recording *recording)
 	input_spool(in);
 	recording_describe(recording, STYLE_SYSTRACE, 0);
 	/* The unknown kernel comes first, so that there is always room for it. */
-	classes_kernel(&r.classes, span_of(""));
+	classes_kernel(&r.classes, str_of(""));
 	survey_trace(&r.survey, in, start, &r.classes, &r.tasks);
 	diag->bytes_read = 0;
 	read_parts(&r, in);

@@ -32,13 +32,13 @@ static inline void switch_to(struct replay *replay, struct cpu_stream *stream, i
 }
 
 /* All CPUs' idle threads have the number 0. */
-static inline struct span running_name(struct replay *replay, const struct cpu_stream *stream, uint32_t cpu)
+static inline struct str running_name(struct replay *replay, const struct cpu_stream *stream, uint32_t cpu)
 {
 	char *name = replay->idle_name;
 
 	if (stream->tid)
 		return task_name(stream->task);
-	return (struct span){ name, (size_t)(put_small(PUT_LITERAL(name, "swapper/"), cpu) - name) };
+	return (struct str){ name, (size_t)(put_small(PUT_LITERAL(name, "swapper/"), cpu) - name) };
 }
 
 /* `task` is NULL if it is not known which thread it was. */
@@ -67,7 +67,7 @@ static void replay_switch(struct replay *replay, const struct queue_entry *entry
 {
 	struct value *values = replay->decoded.values;
 	struct cpu_stream *stream = queued->stream;
-	struct span next = { queued->bytes, queued->size }, prev = { NULL, 0 };
+	struct str next = { queued->bytes, queued->size }, prev = { NULL, 0 };
 
 	if (stream->task)
 		prev = running_name(replay, stream, entry->cpu);
@@ -87,7 +87,7 @@ static void replay_switch(struct replay *replay, const struct queue_entry *entry
 static void replay_waking(struct replay *replay, const struct queue_entry *entry, const struct queued *queued)
 {
 	struct value *values = replay->decoded.values;
-	struct span name = { queued->bytes, queued->size };
+	struct str name = { queued->bytes, queued->size };
 
 	values[WAKING_COMM] = value_of_bytes(name);
 	values[WAKING_PID] = value_of_int(queued->tid);
@@ -111,7 +111,7 @@ static void update_names(struct replay *replay, const struct queued *queued)
 			task_rename(replay->tasks,
 				    tasks_get(replay->tasks, queued->stream->machine,
 					      value_is_absent(tid) ? queued->tid : (int32_t)tid.number),
-				    value_span(&name));
+				    value_str(&name));
 	}
 }
 
@@ -136,9 +136,9 @@ static void replay_message(struct replay *replay, const struct queue_entry *entr
 	struct cpu_stream *stream = queued->stream;
 	const struct thread_state *task = NULL;
 
-	if (!message_decode(&replay->decoded, &class->schema, (struct span){ queued->bytes, queued->size }))
+	if (!message_decode(&replay->decoded, &class->schema, (struct str){ queued->bytes, queued->size }))
 		diag_damage(replay->diag, queued->offset, "damaged fields in a %.*s event",
-			    SPAN_ARGS(class->schema.name));
+			    STR_ARGS(class->schema.name));
 	if (queued->tid >= 0) {
 		set_running(replay, stream, queued->tid);
 		task = stream->task;

@@ -17,15 +17,15 @@ const struct coding_traits codings[CODING_COUNT] = {
 	[CODING_LIST] = { "list", FORM_U64_ARRAY, "s" },
 };
 
-static struct schema_field parse_field(struct span word, uint64_t number)
+static struct schema_field parse_field(struct str word, uint64_t number)
 {
 	struct schema_field field = { .number = number };
 
 	if (memchr(word.data, '=', word.len))
-		field.number = strtoull(span_split(&word, '=').data, NULL, 10);
-	field.name = span_split(&word, ':');
+		field.number = strtoull(str_split(&word, '=').data, NULL, 10);
+	field.name = str_split(&word, ':');
 	for (unsigned i = 0; i < CODING_COUNT; i++)
-		if (span_is(word, codings[i].suffix))
+		if (str_is(word, codings[i].suffix))
 			field.coding = (enum coding)i;
 	field.tag = field.number - 1 < 15 && field.coding != CODING_LIST
 			    ? (unsigned)field.number << 3 | (field.coding > CODING_FUNCTION ? WIRE_BYTES : WIRE_VARINT)
@@ -33,19 +33,19 @@ static struct schema_field parse_field(struct span word, uint64_t number)
 	return field;
 }
 
-void schema_parse(struct schema *schema, struct span system, struct span text, struct arena *arena)
+void schema_parse(struct schema *schema, struct str system, struct str text, struct arena *arena)
 {
-	*schema = (struct schema){ .system = system, .name = span_word(&text) };
-	for (struct span rest = text; span_word(&rest).len;)
+	*schema = (struct schema){ .system = system, .name = str_word(&text) };
+	for (struct str rest = text; str_word(&rest).len;)
 		schema->field_count++;
 	schema->fields = arena_alloc(arena, schema->field_count * sizeof *schema->fields);
 	for (size_t i = 0; i < schema->field_count; i++)
-		schema->fields[i] = parse_field(span_word(&text), i ? schema->fields[i - 1].number + 1 : 1);
+		schema->fields[i] = parse_field(str_word(&text), i ? schema->fields[i - 1].number + 1 : 1);
 }
 
 static const struct schema_row *const tables[] = { kernel_schema, storage_schema, drivers_schema };
 
-struct span schema_system_of(struct span event)
+struct str schema_system_of(struct str event)
 {
 	const char *system = "";
 
@@ -53,10 +53,10 @@ struct span schema_system_of(struct span event)
 		for (const struct schema_row *row = tables[i]; row->text; row++) {
 			if (!row->number)
 				system = row->text;
-			else if (span_equal((struct span){ row->text, strcspn(row->text, " ") }, event))
-				return span_of(system);
+			else if (str_equal((struct str){ row->text, strcspn(row->text, " ") }, event))
+				return str_of(system);
 		}
-	return span_of("");
+	return str_of("");
 }
 
 bool schema_find(struct schema *schema, uint64_t number, struct arena *arena)
@@ -68,17 +68,17 @@ bool schema_find(struct schema *schema, uint64_t number, struct arena *arena)
 			if (!row->number) {
 				system = row->text;
 			} else if (row->number == number) {
-				schema_parse(schema, span_of(system), span_of(row->text), arena);
+				schema_parse(schema, str_of(system), str_of(row->text), arena);
 				return true;
 			}
 		}
 	return false;
 }
 
-size_t schema_field_named(const struct schema *schema, struct span name)
+size_t schema_field_named(const struct schema *schema, struct str name)
 {
 	for (size_t i = 0; i < schema->field_count; i++)
-		if (span_equal(schema->fields[i].name, name))
+		if (str_equal(schema->fields[i].name, name))
 			return i;
 	return NO_FIELD;
 }

@@ -59,25 +59,25 @@ struct coding_traits {
 extern const struct coding_traits codings[CODING_COUNT];
 
 struct schema_field {
-	struct span name;
+	struct str name;
 	uint64_t number;
 	enum coding coding;
 	unsigned tag; /* on the wire, if that takes one byte; else more than a byte holds */
 };
 
 struct schema {
-	struct span system, name;
+	struct str system, name;
 	struct schema_field *fields;
 	size_t field_count;
 };
 
 /* Of the first event of that name; empty if there is none. */
-struct span schema_system_of(struct span event);
+struct str schema_system_of(struct str event);
 /* False if the tables lack the number. */
 bool schema_find(struct schema *schema, uint64_t number, struct arena *arena);
 /* The schema points into `text`, which must be followed by a NUL. */
-void schema_parse(struct schema *schema, struct span system, struct span text, struct arena *arena);
+void schema_parse(struct schema *schema, struct str system, struct str text, struct arena *arena);
 /* The index of the field of that name, or NO_FIELD. */
-size_t schema_field_named(const struct schema *schema, struct span name);
+size_t schema_field_named(const struct schema *schema, struct str name);
 
 #endif

@@ -49,11 +49,11 @@ bool sequences_describe(struct sequences *all, struct sequence *sequence, uint64
 	return put_item(all, &sequence->described, number, class);
 }
 
-static bool add_symbol(struct sequences *all, uint32_t id, struct span message)
+static bool add_symbol(struct sequences *all, uint32_t id, struct str message)
 {
 	struct sequence *sequence = sequences_get(all, id);
 	struct proto_field fields[SYMBOL_NAME + 1];
-	struct span *name = &fields[SYMBOL_NAME].bytes;
+	struct str *name = &fields[SYMBOL_NAME].bytes;
 
 	message_split(message, fields, COUNT_OF(fields));
 	name->len = size_min(name->len, SYMBOL_MAX_BYTES);
@@ -73,7 +73,7 @@ bool sequences_follow(struct sequences *all, const struct perfetto_packet *packe
 		forget_items(all, &sequence->symbols);
 	if (sequence)
 		sequence->drops += is_drop;
-	for (struct span symbol; next_part(&c, KERNEL_SYMBOL, &symbol);)
+	for (struct str symbol; next_part(&c, KERNEL_SYMBOL, &symbol);)
 		if (!add_symbol(all, packet->sequence, symbol))
 			return false;
 	return true;

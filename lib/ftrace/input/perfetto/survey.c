@@ -62,7 +62,7 @@ ALWAYS_INLINE void skim_events(struct pass *pass, struct cursor *events, uint32_
 {
 	uint64_t earliest = UINT64_MAX, wanted_switch = has_switched ? 0 : RAW_TAG(NUMBER_SWITCH);
 	struct event_head head;
-	struct span bytes;
+	struct str bytes;
 
 	for (struct cursor c = *events; take_short_event(&c, &bytes) && take_usual_head(bytes.data, &head);
 	     *events = c) {
@@ -85,7 +85,7 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 
 	for (struct wire_event event; skim_events(pass, &c, machine, shift, has_switched), event_next(&c, &event);) {
 		struct cursor payload;
-		struct span text;
+		struct str text;
 
 		if (event.is_damaged)
 			continue;
@@ -167,13 +167,13 @@ static void survey_bundle(struct pass *pass, const struct perfetto_packet *packe
 }
 
 /* The counters come in pairs, for the start and for the time of writing. Sources share them, so they do not add up. */
-static void survey_stats(struct pass *pass, struct span stats)
+static void survey_stats(struct pass *pass, struct str stats)
 {
 	struct proto_field head[STATS_PHASE + 1], cpu[CPU_DROPPED + 1];
 	struct cursor c = proto_message(stats);
 	uint64_t lost = 0;
 
-	for (struct span part; next_part(&c, STATS_CPU, &part) && message_split(part, cpu, COUNT_OF(cpu));)
+	for (struct str part; next_part(&c, STATS_CPU, &part) && message_split(part, cpu, COUNT_OF(cpu));)
 		lost += cpu[CPU_OVERRUN].value + cpu[CPU_COMMIT_OVERRUN].value + cpu[CPU_DROPPED].value;
 	message_split(stats, head, COUNT_OF(head));
 	if (head[STATS_PHASE].value == PHASE_START)

@@ -43,7 +43,7 @@ static inline uint64_t survey_shift(const struct survey *survey, const struct bu
 }
 
 /* Adds a bundle to the `filled` bytes of a stretch. True if that completes it. */
-static inline bool stretch_add(size_t *filled, struct span bundle)
+static inline bool stretch_add(size_t *filled, struct str bundle)
 {
 	*filled = *filled + bundle.len < STRETCH_SIZE ? *filled + bundle.len + 1 : 0;
 	return !*filled;

@@ -25,7 +25,7 @@ struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id)
 	return task;
 }
 
-void task_set_name(struct tasks *tasks, struct thread_state *task, struct span name)
+void task_set_name(struct tasks *tasks, struct thread_state *task, struct str name)
 {
 	name.len = size_min(name.len, TASK_NAME_LIMIT);
 	if (tasks->threads.names.table.count < TASKS_MAX)
@@ -43,21 +43,21 @@ static void list_tgid(struct thread_state *task, uint64_t tgid)
 }
 
 /* The kernel names a new program after the last part of its path. Kernel threads have slashes in their names. */
-static struct span name_of_program(struct span command)
+static struct str name_of_program(struct str command)
 {
 	const char *slash =
-		span_starts(command, "/") || span_starts(command, ".") ? memrchr(command.data, '/', command.len) : NULL;
+		str_starts(command, "/") || str_starts(command, ".") ? memrchr(command.data, '/', command.len) : NULL;
 
-	command = span_from(command, slash ? (size_t)(slash + 1 - command.data) : 0);
+	command = str_from(command, slash ? (size_t)(slash + 1 - command.data) : 0);
 	command.len = size_min(command.len, COMM_MAX);
 	return command;
 }
 
-static bool read_process(struct tasks *tasks, uint32_t machine, struct span message)
+static bool read_process(struct tasks *tasks, uint32_t machine, struct str message)
 {
 	struct proto_field fields[PROCESS_PID + 1];
 	struct cursor words = proto_message(message);
-	struct span command;
+	struct str command;
 	struct thread_state *task;
 	struct record r;
 
@@ -69,13 +69,13 @@ static bool read_process(struct tasks *tasks, uint32_t machine, struct span mess
 		task_suggest_name(tasks, task, name_of_program(command), RANK_COMMAND_LINE);
 		record_start(&r, &ftrace_sideband_kinds[KIND_PROCESS]);
 		r.pid = (int32_t)fields[PROCESS_PID].value;
-		record_set_span(&r, PROCESS_NAME, command);
+		record_set_str(&r, PROCESS_NAME, command);
 		sink_put(tasks->processes, &r);
 	}
 	return true;
 }
 
-static bool read_thread(struct tasks *tasks, uint32_t machine, struct span message)
+static bool read_thread(struct tasks *tasks, uint32_t machine, struct str message)
 {
 	struct proto_field fields[THREAD_FIELDS];
 	struct thread_state *task;
@@ -90,7 +90,7 @@ static bool read_thread(struct tasks *tasks, uint32_t machine, struct span messa
 	return true;
 }
 
-bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct span process_tree)
+bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct str process_tree)
 {
 	struct cursor c = proto_message(process_tree);
 	bool is_sound = true;
@@ -104,13 +104,13 @@ bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct span process_
 }
 
 /* Only B and E are trusted: counters and asynchronous slices may be filed under another process. */
-void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct span text)
+void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct str text)
 {
 	struct thread_state *task;
 	int32_t tgid = 0;
 	size_t i = 2;
 
-	if (tid <= 0 || !(span_starts(text, "B|") || span_starts(text, "E|")) ||
+	if (tid <= 0 || !(str_starts(text, "B|") || str_starts(text, "E|")) ||
 	    (task = tasks_get(tasks, machine, tid))->pid >= 0)
 		return;
 	for (; i < text.len && hex_digit(text.data[i]) < 10 && tgid < TASKS_MAX; i++)

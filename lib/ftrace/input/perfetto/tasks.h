@@ -23,7 +23,7 @@ struct tasks {
 };
 
 struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id);
-void task_set_name(struct tasks *tasks, struct thread_state *task, struct span name);
+void task_set_name(struct tasks *tasks, struct thread_state *task, struct str name);
 
 /* Adds the thread if it is new. */
 static inline struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t tid)
@@ -35,15 +35,15 @@ static inline struct thread_state *tasks_get(struct tasks *tasks, uint32_t machi
 }
 
 /* A name from an event, which holds from now on. */
-static inline void task_rename(struct tasks *tasks, struct thread_state *task, struct span name)
+static inline void task_rename(struct tasks *tasks, struct thread_state *task, struct str name)
 {
 	task->since = 0;
-	if (!task->comm || !span_equal_short(task->comm->text, name))
+	if (!task->comm || !str_equal_short(task->comm->text, name))
 		task_set_name(tasks, task, name);
 }
 
 /* A name to begin with, until an event gives one. */
-static inline void task_suggest_name(struct tasks *tasks, struct thread_state *task, struct span name, uint64_t rank)
+static inline void task_suggest_name(struct tasks *tasks, struct thread_state *task, struct str name, uint64_t rank)
 {
 	if (rank >= task->since)
 		return;
@@ -52,8 +52,8 @@ static inline void task_suggest_name(struct tasks *tasks, struct thread_state *t
 }
 
 /* False if the message is damaged. */
-bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct span process_tree);
+bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct str process_tree);
 /* Takes the thread's tgid from a marker such as "B|1234|name". */
-void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct span text);
+void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct str text);
 
 #endif

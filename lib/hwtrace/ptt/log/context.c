@@ -5,24 +5,24 @@
 #include "hwtrace/ptt/log/stamp.h"
 #include "hwtrace/ptt/log/text.h"
 
-static void start_report(struct error_report *report, struct span device)
+static void start_report(struct error_report *report, struct str device)
 {
 	*report = (struct error_report){ 0 };
 	for (size_t i = 0; device.len < DEVICE_MAX && i < device.len; i++)
 		report->device[i] = (char)tolower((unsigned char)device.data[i]);
 }
 
-static bool is_device(struct span text, const char *device)
+static bool is_device(struct str text, const char *device)
 {
 	return text.len == strlen(device) && !strncasecmp(text.data, device, text.len);
 }
 
-bool is_about_device(struct span line, const char *device)
+bool is_about_device(struct str line, const char *device)
 {
 	return is_device(find_device(line), device);
 }
 
-static struct error_report *kernel_report(struct log_context *context, struct span device)
+static struct error_report *kernel_report(struct log_context *context, struct str device)
 {
 	struct error_report *report;
 
@@ -36,15 +36,15 @@ static struct error_report *kernel_report(struct log_context *context, struct sp
 	return report;
 }
 
-static bool is_from_firmware(struct span line)
+static bool is_from_firmware(struct str line)
 {
 	return mentions(line, "[hardware error]");
 }
 
-static void note_firmware(struct error_report *report, struct span line)
+static void note_firmware(struct error_report *report, struct str line)
 {
 	if (mentions(line, "section_type:") || mentions(line, "hardware error from"))
-		start_report(report, span_of(""));
+		start_report(report, str_of(""));
 	else if (take_through(&line, "device_id:") && find_device(line).len)
 		start_report(report, find_device(line));
 	else
@@ -55,9 +55,9 @@ static void note_firmware(struct error_report *report, struct span line)
  * Whether the line is a heading such as "00:1c.4 PCI bridge:". A path of lspci -PP ends with the whole address,
  * which lacks only the domain. One of lspci -P lacks the bus, so it is the only name there is.
  */
-static bool start_lspci_device(struct error_report *report, struct span line)
+static bool start_lspci_device(struct error_report *report, struct str line)
 {
-	struct span path = span_word(&line), rest = path, first = span_split(&rest, '/'), last = find_device(path);
+	struct str path = str_word(&line), rest = path, first = str_split(&rest, '/'), last = find_device(path);
 	size_t domain = first.len - strlen("00:00.0");
 	uint64_t id;
 
@@ -70,18 +70,18 @@ static bool start_lspci_device(struct error_report *report, struct span line)
 }
 
 /* What mail, diffs and Markdown put before a line. */
-static struct span unquoted(struct span line)
+static struct str unquoted(struct str line)
 {
 	while (line.len && *line.data && strchr(">|+-`", *line.data))
-		line = span_from(line, span_starts(line, "> ") ? 2 : 1);
+		line = str_from(line, str_starts(line, "> ") ? 2 : 1);
 	return line;
 }
 
 /* A device's lines are indented, unless a paste lost that. Prose or a command ends them; a mark of omission does not.
  */
-void context_note_lspci(struct log_context *context, struct span line)
+void context_note_lspci(struct log_context *context, struct str line)
 {
-	struct span text = skip_any(line, ".[]<>()|+-`");
+	struct str text = skip_any(line, ".[]<>()|+-`");
 
 	line = unquoted(line);
 	if (start_lspci_device(&context->lspci, line)) {
@@ -89,16 +89,16 @@ void context_note_lspci(struct log_context *context, struct span line)
 	} else if (*context->lspci.device && text.len && !take_literal(&text, "snip")) {
 		bool is_indented = is_blank(*line.data);
 		bool is_field = memchr(text.data, ':', text.len - 1) ||
-				strchr("+-", span_trim(text).data[span_trim(text).len - 1]);
+				strchr("+-", str_trim(text).data[str_trim(text).len - 1]);
 
 		if (mentions(line, "lspci") || (!is_indented && (context->is_lspci_indented || !is_field)))
-			start_report(&context->lspci, span_of(""));
+			start_report(&context->lspci, str_of(""));
 		context->is_lspci_indented |= is_indented;
 		note_first_error_pointer(&context->lspci.errors, text);
 	}
 }
 
-void context_note_report(struct log_context *context, struct span line)
+void context_note_report(struct log_context *context, struct str line)
 {
 	if (is_from_firmware(line))
 		note_firmware(&context->firmware, line);
@@ -106,9 +106,9 @@ void context_note_report(struct log_context *context, struct span line)
 		note_errors(&kernel_report(context, find_device(line))->errors, line);
 }
 
-struct error_report context_take(struct log_context *context, struct span before, struct span label)
+struct error_report context_take(struct log_context *context, struct str before, struct str label)
 {
-	struct span device = find_device(before);
+	struct str device = find_device(before);
 	struct error_report *report = kernel_report(context, device), taken;
 
 	if (!device.len && is_from_firmware(before))

@@ -22,11 +22,11 @@ struct log_context {
 };
 
 /* These take each line that has no header. The second needs only those with "error", "status:" or "[20]". */
-void context_note_lspci(struct log_context *context, struct span line);
-void context_note_report(struct log_context *context, struct span line);
+void context_note_lspci(struct log_context *context, struct str line);
+void context_note_report(struct log_context *context, struct str line);
 /* Ends the report that a header belongs to, given its label and what precedes that on its line. */
-struct error_report context_take(struct log_context *context, struct span before, struct span label);
+struct error_report context_take(struct log_context *context, struct str before, struct str label);
 /* Whether the line is one of the kernel's about this device, or both have none. */
-bool is_about_device(struct span line, const char *device);
+bool is_about_device(struct str line, const char *device);
 
 #endif

@@ -40,7 +40,7 @@ static const char *const long_names[TLP_ERROR_COUNT] = {
 #define ERRORS_WITHOUT_HEADER ((BIT(12) - 1) | BIT(13) | BIT(14) | BIT(17))
 
 /* Returns its bit, or 0. The search goes down so that "Poisoned TLP" does not hide the name that begins so. */
-static uint64_t take_long_name(struct span *text)
+static uint64_t take_long_name(struct str *text)
 {
 	for (size_t bit = TLP_ERROR_COUNT; bit--;)
 		if (long_names[bit] && take_literal(text, long_names[bit]))
@@ -48,50 +48,50 @@ static uint64_t take_long_name(struct span *text)
 	return 0;
 }
 
-uint64_t errors_spelt_out(struct span text)
+uint64_t errors_spelt_out(struct str text)
 {
 	uint64_t errors = 0;
 
 	while (text.len) {
 		errors |= take_long_name(&text);
 		while (text.len && isalnum((unsigned char)*text.data))
-			text = span_from(text, 1);
-		text = span_from(text, text.len > 0);
+			text = str_from(text, 1);
+		text = str_from(text, text.len > 0);
 	}
 	return errors;
 }
 
-static bool take_hex(struct span *text, uint64_t *number)
+static bool take_hex(struct str *text, uint64_t *number)
 {
-	struct span word = span_word(text);
+	struct str word = str_word(text);
 
-	return parse_hex(span_split(&word, ','), number);
+	return parse_hex(str_split(&word, ','), number);
 }
 
 /* The name decides, since correctable errors have the same numbers. */
-static void note_listed(struct reported_errors *errors, struct span line)
+static void note_listed(struct reported_errors *errors, struct str line)
 {
 	while (take_through(&line, "[")) {
-		struct span rest = skip_any(line, "0123456789"), name;
+		struct str rest = skip_any(line, "0123456789"), name;
 		uint64_t bit;
 
 		if (rest.data != line.data + strlen("20") || !take_literal(&rest, "] "))
 			continue;
 		if (!(bit = take_long_name(&rest))) {
-			name = span_word(&rest);
+			name = str_word(&rest);
 			bit = BIT(word_find(name, tlp_error_words, TLP_ERROR_COUNT)) % BIT(TLP_ERROR_COUNT);
 		}
 		errors->all |= bit;
 		line = rest;
 		/* Newer kernels put the layer and the agent in between. */
-		if (mentions(span_split(&rest, '['), "(first)"))
+		if (mentions(str_split(&rest, '['), "(first)"))
 			errors->first = bit;
 	}
 }
 
-void note_errors(struct reported_errors *errors, struct span line)
+void note_errors(struct reported_errors *errors, struct str line)
 {
-	struct span rest = line;
+	struct str rest = line;
 	uint64_t status, mask;
 
 	/* Each of these begins a report. */
@@ -103,7 +103,7 @@ void note_errors(struct reported_errors *errors, struct span line)
 		errors->all = status & ~mask & UINT32_MAX;
 }
 
-void note_first_error_pointer(struct reported_errors *errors, struct span line)
+void note_first_error_pointer(struct reported_errors *errors, struct str line)
 {
 	uint64_t bit;
 

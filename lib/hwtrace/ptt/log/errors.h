@@ -10,10 +10,10 @@ struct reported_errors {
 };
 
 /* Takes the kernel's "[20] UnsupReq (First)", and the firmware's status word. */
-void note_errors(struct reported_errors *errors, struct span line);
+void note_errors(struct reported_errors *errors, struct str line);
 /* Takes lspci's. */
-void note_first_error_pointer(struct reported_errors *errors, struct span line);
+void note_first_error_pointer(struct reported_errors *errors, struct str line);
 /* The errors that the tracepoint and rasdaemon spell out on the header's own line. */
-uint64_t errors_spelt_out(struct span text);
+uint64_t errors_spelt_out(struct str text);
 
 #endif

@@ -52,9 +52,9 @@ static void emit(struct log *log, const struct logged_header *h)
 	record_set(&r, TLP_INDEX, log->next_index++);
 	tlp_describe(&words->header, &log->store, &r);
 	if (*h->report.device)
-		record_set_span(&r, TLP_DEVICE, span_of(h->report.device));
+		record_set_str(&r, TLP_DEVICE, str_of(h->report.device));
 	if (*h->date)
-		record_set_span(&r, TLP_DATE, span_of(h->date));
+		record_set_str(&r, TLP_DATE, str_of(h->date));
 	for (size_t i = 0; i < words->prefix_count && !record_has(&r, TLP_PASID); i++)
 		tlp_describe_prefix((uint32_t)words->prefixes[i], &r);
 	if (words->prefix_count)
@@ -111,10 +111,10 @@ static void start_header(struct log *log, struct logged_words words)
 }
 
 /* Returns the text that follows the words. */
-static struct span take_labelled(struct log *log, struct span before, struct span label, struct span after)
+static struct str take_labelled(struct log *log, struct str before, struct str label, struct str after)
 {
 	struct logged_words words = parse_labelled_words(after);
-	struct span date = find_date(before), rest = words.rest, next = span_word(&rest);
+	struct str date = find_date(before), rest = words.rest, next = str_word(&rest);
 	struct logged_header *h = &log->held;
 
 	start_header(log, words);
@@ -142,7 +142,7 @@ static size_t count_alphanumeric(const char *from, size_t most, ptrdiff_t step)
 }
 
 /* Mail wraps a line between words, and a terminal anywhere. Returns whether the line held more of the header. */
-static bool join_wrapped(struct log *log, struct span line)
+static bool join_wrapped(struct log *log, struct str line)
 {
 	struct buffer *text = &log->wrapped;
 	struct logged_words words;
@@ -158,7 +158,7 @@ static bool join_wrapped(struct log *log, struct span line)
 	    !memchr(text->data, '{', text->len))
 		buffer_add(text, " ", 1);
 	buffer_add(text, line.data, line.len);
-	words = parse_labelled_words(buffer_span(text));
+	words = parse_labelled_words(buffer_str(text));
 	if (skip_any(words.rest, ",=`").len || !(words.header.word_count || words.is_open))
 		return false;
 	log->held.words = words;
@@ -167,9 +167,9 @@ static bool join_wrapped(struct log *log, struct span line)
 }
 
 /* Before Linux 6.14, DPC gave each prefix a line: "TLP Prefix Header: dw0, 0x91000123". */
-static bool take_prefix_line(struct log *log, struct span line)
+static bool take_prefix_line(struct log *log, struct str line)
 {
-	struct span rest = line;
+	struct str rest = line;
 	struct logged_words words;
 
 	if (!take_through(&rest, "tlp prefix header:") || !take_through(&rest, ","))
@@ -184,9 +184,9 @@ static bool take_prefix_line(struct log *log, struct span line)
 }
 
 /* Returns whether that is all there is to do with the line. */
-static bool continue_held(struct log *log, struct span line, bool is_bare)
+static bool continue_held(struct log *log, struct str line, bool is_bare)
 {
-	struct span text = skip_any(line, ">|`");
+	struct str text = skip_any(line, ">|`");
 
 	if (log->waiting == FOR_WRAPPED_WORDS && (!text.len || join_wrapped(log, text)))
 		return true;
@@ -217,14 +217,14 @@ static void take_bare(struct log *log, struct logged_words words)
 		release(log);
 }
 
-static bool begins_with_stamp(struct span line)
+static bool begins_with_stamp(struct str line)
 {
 	line = skip_any(line, ">|");
 	return is_kernel_stamp(line) || find_date(line).data == skip_any(line, "[").data;
 }
 
 /* Most lines of a log are of other things. This is one quick pass for what labels and reports cannot lack. */
-static bool has_keyword(struct span line)
+static bool has_keyword(struct str line)
 {
 	enum { LOWER_CASE = 0x20202020 };
 
@@ -238,9 +238,9 @@ static bool has_keyword(struct span line)
 	return false;
 }
 
-static void take_line(struct log *log, struct span line)
+static void take_line(struct log *log, struct str line)
 {
-	struct span before, label, after, rest = line;
+	struct str before, label, after, rest = line;
 	struct logged_words words;
 	bool is_bare = parse_bare_words(skip_any(line, ">"), &words), is_of_interest = has_keyword(line);
 
@@ -260,14 +260,14 @@ static void take_line(struct log *log, struct span line)
 }
 
 /* The line, after the one before it if that was wrapped just before its label or inside it. */
-static struct span rejoin(struct log *log, struct span line)
+static struct str rejoin(struct log *log, struct str line)
 {
 	size_t first_len = log->unfinished.len;
-	struct span joined, before, label, after, rest = skip_any(line, ">|");
+	struct str joined, before, label, after, rest = skip_any(line, ">|");
 
 	if (first_len) {
 		buffer_add(&log->unfinished, rest.data, rest.len);
-		joined = buffer_span(&log->unfinished);
+		joined = buffer_str(&log->unfinished);
 		log->unfinished.len = 0;
 		if (find_label(joined, &before, &label, &after) && before.len <= first_len)
 			return joined;
@@ -281,7 +281,7 @@ void ptt_log_read(struct input *in, void (*take)(void *context, struct record *r
 {
 	struct log log = { .lines.in = in, .take = take, .take_context = context, .store.wanted = UINT64_MAX };
 
-	for (struct span line; log_next_line(&log.lines, &line);)
+	for (struct str line; log_next_line(&log.lines, &line);)
 		take_line(&log, rejoin(&log, line));
 	if (log.waiting)
 		release(&log);
@@ -301,14 +301,14 @@ bool is_log_after_hole(struct input *in, size_t keep)
 	/* Entries have a control byte or 0xff in nearly every word. */
 	enum { TEXT_MIN = 24, TEXT_ENOUGH = 64 };
 	size_t zeros = 0;
-	struct span text;
+	struct str text;
 
 	while (input_need(in, zeros + 1) && !in->pos[zeros])
 		if (zeros < keep)
 			zeros++;
 		else
 			input_consume(in, 1);
-	text = span_from(input_peek(in, zeros + TEXT_ENOUGH), zeros);
+	text = str_from(input_peek(in, zeros + TEXT_ENOUGH), zeros);
 	for (size_t i = 0; i < text.len; i++)
 		if (text.data[i] == '\xff' || (iscntrl((unsigned char)text.data[i]) &&
 					       !isspace((unsigned char)text.data[i]) && text.data[i] != '\033'))

@@ -8,7 +8,7 @@
 #define DATE_WORDS_MAX 4
 
 /* Whether the text has this shape at `at`. In a shape, 9 is any digit, f any hex digit, and the rest themselves. */
-static bool has_shape(struct span text, size_t at, const char *shape)
+static bool has_shape(struct str text, size_t at, const char *shape)
 {
 	for (; *shape; shape++, at++) {
 		unsigned char c = at < text.len ? (unsigned char)text.data[at] : 0;
@@ -19,14 +19,14 @@ static bool has_shape(struct span text, size_t at, const char *shape)
 	return true;
 }
 
-static size_t past_digits(struct span text, size_t at)
+static size_t past_digits(struct str text, size_t at)
 {
 	while (has_shape(text, at, "9"))
 		at++;
 	return at;
 }
 
-bool is_kernel_stamp(struct span text)
+bool is_kernel_stamp(struct str text)
 {
 	size_t at = 1;
 
@@ -35,16 +35,16 @@ bool is_kernel_stamp(struct span text)
 	return has_shape(text, 0, "[") && has_shape(text, at, "9") && has_shape(text, past_digits(text, at), ".9");
 }
 
-uint64_t find_seconds(struct span text)
+uint64_t find_seconds(struct str text)
 {
 	uint64_t found = NO_TIME, time;
 
-	for (struct span word; (word = span_word(&text)).len;) {
+	for (struct str word; (word = str_word(&text)).len;) {
 		const char *closer = memchr(word.data, ']', word.len);
 		/* A bracket after the first pair is that of the caller's id. */
 		const char *opener = memchr(word.data, '[', closer ? (size_t)(closer - word.data) : word.len);
-		struct span rest = opener ? span_from(word, (size_t)(opener - word.data) + 1) : word;
-		struct span seconds = span_split(&rest, closer ? ']' : ':');
+		struct str rest = opener ? str_from(word, (size_t)(opener - word.data) + 1) : word;
+		struct str seconds = str_split(&rest, closer ? ']' : ':');
 
 		if ((closer || found == NO_TIME) && memchr(seconds.data, '.', seconds.len) &&
 		    parse_time(seconds, &time))
@@ -54,7 +54,7 @@ uint64_t find_seconds(struct span text)
 }
 
 /* Where hh:mm:ss is, and not as part of a MAC address; text.len if nowhere. */
-static size_t find_clock(struct span text)
+static size_t find_clock(struct str text)
 {
 	for (size_t at = 0; at < text.len; at++)
 		if (has_shape(text, at, "99:99:99") && !has_shape(text, at, "99:99:99:ff") &&
@@ -65,7 +65,7 @@ static size_t find_clock(struct span text)
 }
 
 /* With the fraction and the zone that are joined to it. */
-static size_t clock_end(struct span text, size_t at)
+static size_t clock_end(struct str text, size_t at)
 {
 	at += strlen("00:00:00");
 	if (has_shape(text, at, ".9") || has_shape(text, at, ",9"))
@@ -76,7 +76,7 @@ static size_t clock_end(struct span text, size_t at)
 }
 
 /* The word that ends at `end` or before the blanks there. It is empty if other punctuation comes first. */
-static struct span word_before(struct span text, size_t end)
+static struct str word_before(struct str text, size_t end)
 {
 	size_t start;
 
@@ -88,16 +88,16 @@ static struct span word_before(struct span text, size_t end)
 		if (c < 0x80 && !isalnum(c) && !(c && strchr("-/.", c)))
 			break;
 	}
-	return span_between(text.data + start, text.data + end);
+	return str_between(text.data + start, text.data + end);
 }
 
 /* Goes back from the clock for as long as the words complete a date. What is before may be a row number or a host. */
-static size_t date_start(struct span text, size_t start)
+static size_t date_start(struct str text, size_t start)
 {
 	bool has_year = false, has_month = false, has_day = false;
 
 	for (unsigned i = 0; i < DATE_WORDS_MAX; i++) {
-		struct span word = word_before(text, start);
+		struct str word = word_before(text, start);
 		size_t digits = past_digits(word, 0);
 		char name[8] = "";
 
@@ -120,22 +120,22 @@ static size_t date_start(struct span text, size_t start)
 	return start;
 }
 
-struct span find_date(struct span text)
+struct str find_date(struct str text)
 {
 	size_t at = find_clock(text);
 	const char *opener = at < text.len ? memrchr(text.data, '[', at) : NULL;
 	const char *closer = opener ? memchr(opener, ']', text.len - (size_t)(opener - text.data)) : NULL;
 
 	if (at == text.len)
-		return span_of("");
+		return str_of("");
 	if (closer && closer > text.data + at)
-		return span_between(opener + 1, closer);
-	return span_between(text.data + date_start(text, at), text.data + clock_end(text, at));
+		return str_between(opener + 1, closer);
+	return str_between(text.data + date_start(text, at), text.data + clock_end(text, at));
 }
 
-bool parse_device(struct span text, uint64_t *id)
+bool parse_device(struct str text, uint64_t *id)
 {
-	struct span rest = text, domain = span_split(&rest, ':');
+	struct str rest = text, domain = str_split(&rest, ':');
 	uint64_t number;
 
 	if (!memchr(rest.data, ':', rest.len))
@@ -143,12 +143,12 @@ bool parse_device(struct span text, uint64_t *id)
 	return domain.len >= 4 && domain.len <= 8 && parse_hex(domain, &number) && parse_pci_id(rest, id);
 }
 
-static bool is_alphanumeric_at(struct span text, size_t at)
+static bool is_alphanumeric_at(struct str text, size_t at)
 {
 	return at < text.len && isalnum((unsigned char)text.data[at]);
 }
 
-struct span find_device(struct span text)
+struct str find_device(struct str text)
 {
 	static const char shape[] = "ff:ff.9";
 
@@ -163,8 +163,8 @@ struct span find_device(struct span text)
 			for (start--; has_shape(text, start - 1, "f");)
 				start--;
 		if (!is_alphanumeric_at(text, start - 1) &&
-		    parse_device(span_between(text.data + start, text.data + end), &id))
-			return span_between(text.data + start, text.data + end);
+		    parse_device(str_between(text.data + start, text.data + end), &id))
+			return str_between(text.data + start, text.data + end);
 	}
-	return span_of("");
+	return str_of("");
 }

@@ -5,15 +5,15 @@
 #include "base/bytes.h"
 
 /* Whether the text begins with "[   15.280163". */
-bool is_kernel_stamp(struct span text);
+bool is_kernel_stamp(struct str text);
 /* The kernel's stamp, or else a word such as the journal's "1700000000.123456" or ftrace's "15.28:"; or NO_TIME. */
-uint64_t find_seconds(struct span text);
+uint64_t find_seconds(struct str text);
 /* The first wall-clock stamp, or nothing. It may have no time zone and no year, so it is kept as it was written. */
-struct span find_date(struct span text);
+struct str find_date(struct str text);
 
 /* "0000:01:00.0" or "01:00.0" as the 16 bits of a requester ID, which has no domain. */
-bool parse_device(struct span text, uint64_t *id);
+bool parse_device(struct str text, uint64_t *id);
 /* The last such address in the text, or nothing. */
-struct span find_device(struct span text);
+struct str find_device(struct str text);
 
 #endif

@@ -5,10 +5,10 @@
 #include "base/pasted.h"
 #include "hwtrace/ptt/log/stamp.h"
 
-struct span skip_any(struct span text, const char *characters)
+struct str skip_any(struct str text, const char *characters)
 {
 	while (text.len && (is_blank(*text.data) || (*text.data && strchr(characters, *text.data))))
-		text = span_from(text, 1);
+		text = str_from(text, 1);
 	return text;
 }
 
@@ -17,15 +17,15 @@ static bool is_same_letter(char a, char b)
 	return a == b || ((a ^ b) == 0x20 && isalpha((unsigned char)a));
 }
 
-bool take_literal(struct span *text, const char *literal)
+bool take_literal(struct str *text, const char *literal)
 {
-	struct span rest = *text;
+	struct str rest = *text;
 
 	for (; *literal; literal++) {
 		if (*literal == ' ')
 			rest = skip_any(rest, "_");
 		else if (rest.len && is_same_letter(*rest.data, *literal))
-			rest = span_from(rest, 1);
+			rest = str_from(rest, 1);
 		else
 			return false;
 	}
@@ -33,9 +33,9 @@ bool take_literal(struct span *text, const char *literal)
 	return true;
 }
 
-bool take_through(struct span *text, const char *literal)
+bool take_through(struct str *text, const char *literal)
 {
-	for (struct span rest = *text; rest.len; rest = span_from(rest, 1))
+	for (struct str rest = *text; rest.len; rest = str_from(rest, 1))
 		if ((*rest.data | 0x20) == (*literal | 0x20) && take_literal(&rest, literal)) {
 			*text = rest;
 			return true;
@@ -55,7 +55,7 @@ static bool read_line(struct log_lines *lines)
 	return true;
 }
 
-bool log_next_line(struct log_lines *lines, struct span *line)
+bool log_next_line(struct log_lines *lines, struct str *line)
 {
 	unsigned stamps = 0;
 	size_t len = 0;
@@ -65,10 +65,10 @@ bool log_next_line(struct log_lines *lines, struct span *line)
 	for (; len < lines->rest.len; len++) {
 		char c = lines->rest.data[len];
 
-		if (!c || c == '\r' || (c == '[' && is_kernel_stamp(span_from(lines->rest, len)) && stamps++))
+		if (!c || c == '\r' || (c == '[' && is_kernel_stamp(str_from(lines->rest, len)) && stamps++))
 			break;
 	}
-	*line = (struct span){ lines->rest.data, len };
-	lines->rest = span_from(lines->rest, len + (len < lines->rest.len && stamps < 2));
+	*line = (struct str){ lines->rest.data, len };
+	lines->rest = str_from(lines->rest, len + (len < lines->rest.len && stamps < 2));
 	return true;
 }

@@ -15,15 +15,15 @@ struct hex_word {
 	bool has_0x, has_leading_zero;
 };
 
-static bool take_word(struct span *text, struct hex_word *word)
+static bool take_word(struct str *text, struct hex_word *word)
 {
-	struct span rest = skip_any(*text, ",");
+	struct str rest = skip_any(*text, ",");
 
 	*word = (struct hex_word){ .has_0x = take_literal(&rest, "0x") };
 	for (; word->digits < rest.len && hex_digit(rest.data[word->digits]) < 16; word->digits++)
 		word->value = word->value << 4 | hex_digit(rest.data[word->digits]);
 	word->has_leading_zero = word->digits > 1 && *rest.data == '0';
-	rest = span_from(rest, word->digits);
+	rest = str_from(rest, word->digits);
 	if (!word->digits || word->digits > WORD_DIGITS ||
 	    (rest.len && (isalnum((unsigned char)*rest.data) || *rest.data == '-')))
 		return false;
@@ -31,7 +31,7 @@ static bool take_word(struct span *text, struct hex_word *word)
 	return true;
 }
 
-static size_t take_words(struct span *text, struct hex_word *words, size_t most)
+static size_t take_words(struct str *text, struct hex_word *words, size_t most)
 {
 	size_t count = 0;
 
@@ -80,7 +80,7 @@ static void take_array(struct logged_words *logged)
 	struct hex_word words[WORDS_MAX];
 	size_t count = logged->seen = take_words(&logged->rest, words, WORDS_MAX);
 
-	if (count && !span_trim(logged->rest).len && words[count - 1].digits < WORD_DIGITS)
+	if (count && !str_trim(logged->rest).len && words[count - 1].digits < WORD_DIGITS)
 		count--;
 	logged->is_open = !take_literal(&logged->rest, " }");
 	set_header(logged, words, count);
@@ -104,7 +104,7 @@ static void take_prefix_list(struct logged_words *logged)
 	logged->is_open = !count || count_full_words(words, count) < count;
 }
 
-struct logged_words parse_labelled_words(struct span text)
+struct logged_words parse_labelled_words(struct str text)
 {
 	struct logged_words logged = { .rest = skip_any(text, ":=*`") };
 	struct hex_word words[HEADER_WORDS];
@@ -123,7 +123,7 @@ struct logged_words parse_labelled_words(struct span text)
 	return logged;
 }
 
-bool parse_bare_words(struct span line, struct logged_words *logged)
+bool parse_bare_words(struct str line, struct logged_words *logged)
 {
 	struct hex_word words[HEADER_WORDS];
 	size_t count = take_words(&line, words, HEADER_WORDS);
@@ -139,7 +139,7 @@ bool parse_bare_words(struct span line, struct logged_words *logged)
 }
 
 /* So that "Header Log Overflow" and talk of a TLP header are none. */
-static bool is_end_of_label(struct span after)
+static bool is_end_of_label(struct str after)
 {
 	struct hex_word word;
 
@@ -148,18 +148,18 @@ static bool is_end_of_label(struct span after)
 	       take_literal(&after, "{") || (take_word(&after, &word) && word.digits == WORD_DIGITS);
 }
 
-bool find_label(struct span text, struct span *before, struct span *label, struct span *after)
+bool find_label(struct str text, struct str *before, struct str *label, struct str *after)
 {
 	for (size_t i = 0; i < text.len; i++) {
-		struct span rest = span_from(text, i);
+		struct str rest = str_from(text, i);
 
 		if ((*rest.data | 0x20) != 't' && (*rest.data | 0x20) != 'h')
 			continue;
 		if ((take_literal(&rest, "tlp header log") || take_literal(&rest, "tlp header") ||
 		     take_literal(&rest, "header log")) &&
 		    is_end_of_label(rest)) {
-			*before = (struct span){ text.data, i };
-			*label = span_between(text.data + i, rest.data);
+			*before = (struct str){ text.data, i };
+			*label = str_between(text.data + i, rest.data);
 			*after = rest;
 			return true;
 		}
@@ -167,11 +167,11 @@ bool find_label(struct span text, struct span *before, struct span *label, struc
 	return false;
 }
 
-bool ends_near_label(struct span line)
+bool ends_near_label(struct str line)
 {
 	static const char label[] = " tlp header";
 
-	line = span_trim(line);
+	line = str_trim(line);
 	for (size_t len = strlen(" t"); len < sizeof label && len <= line.len; len++)
 		if (is_blank(line.data[line.len - len]) &&
 		    !strncasecmp(line.data + line.len - len + 1, label + 1, len - 1))

@@ -15,17 +15,17 @@ struct logged_words {
 	bool is_flit; /* which is another encoding */
 	bool is_open; /* more must follow, if the line was not cut */
 	bool lists_prefixes;
-	struct span rest; /* of the text */
+	struct str rest; /* of the text */
 };
 
 /* Splits the text at the next label, such as "TLP Header:" or "HeaderLog:", that has a colon or words after it. */
-bool find_label(struct span text, struct span *before, struct span *label, struct span *after);
+bool find_label(struct str text, struct str *before, struct str *label, struct str *after);
 /* Whether a label may begin or go on in the next line, if this one was wrapped. */
-bool ends_near_label(struct span line);
+bool ends_near_label(struct str line);
 /* Reads what follows a label. */
-struct logged_words parse_labelled_words(struct span text);
+struct logged_words parse_labelled_words(struct str text);
 /* Whether the line is three or four words and nothing else. */
-bool parse_bare_words(struct span line, struct logged_words *words);
+bool parse_bare_words(struct str line, struct logged_words *words);
 /* A zero is no prefix. */
 void add_prefix(struct logged_words *words, uint32_t prefix);
 
