@@ -186,7 +186,7 @@ static void choose_stack_options(struct ccname *c)
 
 	for (size_t i = 0; i < where->tests.count; i++)
 		request_key(c, where->tests.items[i]->key);
-	event_filter_init(&stacks->event_filter, tool_option(&c->tool, EVENT));
+	name_filter_init_events(&stacks->event_filter, tool_option(&c->tool, EVENT));
 	name_filter_init(&stacks->comm_filter, "comm", tool_option(&c->tool, COMM));
 	stacks->locations.demangles = has(c, DEMANGLE) || !has(c, RAW_NAMES);
 	stacks->locations.form = (enum demangle_form)option_choice(&c->tool.options, DEMANGLE, DEMANGLE_SHORT);

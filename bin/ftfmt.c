@@ -127,7 +127,7 @@ static const struct event_sink *start_sinks(struct run *run)
 	start_printer(run);
 	run->filter = (struct event_filter){ &tool->filter, .text = &run->printer.text,
 					     .stacks_follow = run->printer.prints_text };
-	event_filter_init(&run->filter.events, tool_option(tool, EVENT));
+	name_filter_init_events(&run->filter.events, tool_option(tool, EVENT));
 	name_filter_init(&run->filter.instances, "instance", tool_option(tool, INSTANCE));
 	name_filter_init(&run->filter.comms, "comm", tool_option(tool, COMM));
 	if (run->pairs) {

@@ -15,14 +15,14 @@ enum {
 };
 enum { LNE_END_SEQUENCE = 1, LNE_SET_ADDRESS, LNE_DEFINE_FILE };
 
-struct row {
+struct line_row {
 	uint64_t address;
 	struct source_line source;
 };
 
 /* A row, and the opcodes that give those after it. */
 struct line_stretch {
-	struct row first;
+	struct line_row first;
 	uint32_t offset, len;
 };
 
@@ -30,7 +30,7 @@ struct line_machine {
 	const struct line_program *program;
 	struct line_program *indexed; /* the same while it is first run; else NULL */
 	struct cursor opcodes;
-	struct row row;
+	struct line_row row;
 	bool is_placed;
 	uint64_t placed_at; /* the first address that the sequence sets */
 	bool ends_sequence;
@@ -68,7 +68,7 @@ static bool next_row(struct line_machine *machine)
 {
 	const struct line_program *program = machine->program;
 	struct cursor *c = &machine->opcodes;
-	struct row *row = &machine->row;
+	struct line_row *row = &machine->row;
 
 	while (c->left) {
 		unsigned opcode = cursor_u8(c);
@@ -118,7 +118,7 @@ struct stretch_builder {
 };
 
 /* Adds a row that holds up to `end`, and whose opcodes end at `offset`. */
-static void add_row(struct stretch_builder *builder, struct row row, uint32_t offset, uint64_t end)
+static void add_row(struct stretch_builder *builder, struct line_row row, uint32_t offset, uint64_t end)
 {
 	size_t count = builder->stretches.count;
 
@@ -143,7 +143,7 @@ static bool add_sequence(struct stretch_builder *builder, struct line_program *p
 
 	builder->is_open = false;
 	while (has_rows && !machine.ends_sequence) {
-		struct row row = machine.row;
+		struct line_row row = machine.row;
 		uint32_t offset = (uint32_t)(machine.opcodes.pos - program->opcodes.pos);
 
 		if (!next_row(&machine))

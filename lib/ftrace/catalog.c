@@ -75,7 +75,7 @@ struct event_type *catalog_add(struct catalog *catalog, uint64_t id, struct str 
 		*ARRAY_ADD(&catalog->without_bare_name) = type;
 	else
 		claim_bare_names(catalog);
-	type->is_namesake = !claim_name(catalog, system, type);
+	type->has_duplicate_name = !claim_name(catalog, system, type);
 	while (id < SMALL_IDS && id >= catalog->by_small_id.count)
 		*ARRAY_ADD(&catalog->by_small_id) = NULL;
 	if (id < SMALL_IDS)

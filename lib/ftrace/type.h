@@ -39,7 +39,7 @@ struct event_type {
 	bool is_ready;
 	bool lacks_program;	 /* its print format does not compile, so the body is name=value */
 	bool has_fields_program; /* which `program` then writes faster, if no field is absent */
-	bool is_namesake;	 /* an earlier type has the same system and name */
+	bool has_duplicate_name; /* an earlier type has the same system and name */
 	bool is_formatless;	 /* stands in for one that EVENT lines name and no FORMAT line describes */
 	bool is_text;		 /* formatless too: its events were read as text, and their one value is the body */
 	const struct text_form *text_form;	 /* of a formatless type, if its body may be other than name=value */

@@ -99,7 +99,7 @@ bool kind_allows_key(const struct kind *kind, struct str key)
 		if (key.len > prefix.len && !memcmp(key.data, prefix.data, prefix.len))
 			return true;
 	}
-	for (const struct kind *const *lender = kind->borrows; lender && *lender; lender++)
+	for (const struct kind *const *lender = kind->extra_kinds; lender && *lender; lender++)
 		if (kind_allows_key(*lender, key))
 			return true;
 	return kind_find_field(kind, key) >= 0;

@@ -38,7 +38,7 @@ void name_filter_init(struct name_filter *filter, const char *option, const char
 		diag_usage("--%s needs a name", option);
 }
 
-void event_filter_init(struct name_filter *filter, const char *text)
+void name_filter_init_events(struct name_filter *filter, const char *text)
 {
 	name_filter_init(filter, "event", text);
 	filter->names_events = filter->keeps_others = true;
@@ -91,7 +91,7 @@ static const struct name_pattern *verdict_of(struct name_filter *filter, struct 
 	return verdict->value;
 }
 
-enum name_verdict name_filter_judge(struct name_filter *filter, const struct str *names, size_t count)
+enum name_verdict name_filter_match(struct name_filter *filter, const struct str *names, size_t count)
 {
 	enum name_verdict verdict = NAME_UNMATCHED;
 
@@ -106,7 +106,7 @@ enum name_verdict name_filter_judge(struct name_filter *filter, const struct str
 
 bool name_filter_keeps_any(struct name_filter *filter, const struct str *names, size_t count)
 {
-	return name_filter_heeds(filter, name_filter_judge(filter, names, count));
+	return name_filter_keeps_verdict(filter, name_filter_match(filter, names, count));
 }
 
 bool name_filter_matches(struct name_filter *filter, struct str name)

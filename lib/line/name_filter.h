@@ -23,16 +23,16 @@ struct name_filter {
 
 void name_filter_init(struct name_filter *filter, const char *option, const char *text);
 /* For --event. */
-void event_filter_init(struct name_filter *filter, const char *text);
+void name_filter_init_events(struct name_filter *filter, const char *text);
 bool name_filter_matches(struct name_filter *filter, struct str name);
 /* For what goes by several names. */
 bool name_filter_keeps_any(struct name_filter *filter, const struct str *names, size_t count);
 /* Why name_filter_keeps_any() answers as it does. */
 enum name_verdict { NAME_UNMATCHED, NAME_WANTED, NAME_LEFT_OUT };
-enum name_verdict name_filter_judge(struct name_filter *filter, const struct str *names, size_t count);
+enum name_verdict name_filter_match(struct name_filter *filter, const struct str *names, size_t count);
 void name_filter_finish(struct name_filter *filter, struct diag *diag);
 
-static inline bool name_filter_heeds(const struct name_filter *filter, enum name_verdict verdict)
+static inline bool name_filter_keeps_verdict(const struct name_filter *filter, enum name_verdict verdict)
 {
 	return verdict == NAME_UNMATCHED ? !filter->text || filter->keeps_others : verdict == NAME_WANTED;
 }

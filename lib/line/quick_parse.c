@@ -202,13 +202,13 @@ ALWAYS_INLINE const char *scan_head(const char *at, const struct kind *kind, uin
 }
 
 /* A place in the line, and the one that goes with it in the last. */
-struct walk {
+struct line_scan {
 	const char *at, *end, *old;
 	const char *horizon; /* for comparing, as lines that repeat would be the same to the end of the text */
 	size_t same;	     /* bytes from there on; it may count some past the line's end */
 };
 
-ALWAYS_INLINE void compare(struct walk *w)
+ALWAYS_INLINE void compare(struct line_scan *w)
 {
 	size_t len;
 
@@ -219,107 +219,107 @@ ALWAYS_INLINE void compare(struct walk *w)
 	w->same += len;
 }
 
-ALWAYS_INLINE bool skip_if_same(struct walk *w, const struct piece *piece)
+ALWAYS_INLINE bool skip_if_same(struct line_scan *w, const struct segment *segment)
 {
-	if (w->same < piece->proof_len)
+	if (w->same < segment->match_len)
 		return false;
-	w->at += piece->len;
-	w->old += piece->len;
-	w->same -= piece->len;
+	w->at += segment->len;
+	w->old += segment->len;
+	w->same -= segment->len;
 	return true;
 }
 
-/* Makes the piece what was scanned, unless that failed or stopped short of a blank or the line's end. */
-ALWAYS_INLINE bool take_piece(struct walk *w, struct piece *piece, const char *after)
+/* Makes the segment what was scanned, unless that failed or stopped short of a blank or the line's end. */
+ALWAYS_INLINE bool take_segment(struct line_scan *w, struct segment *segment, const char *after)
 {
 	if (UNLIKELY(!after || (*after != ' ' && !line_break_at(after))))
 		return false;
-	w->old += piece->len;
-	piece->len = (uint32_t)(after - w->at);
-	piece->proof_len = piece->len + 1;
+	w->old += segment->len;
+	segment->len = (uint32_t)(after - w->at);
+	segment->match_len = segment->len + 1;
 	w->at = after;
 	return true;
 }
 
-ALWAYS_INLINE bool take_columns(struct walk *w, struct last_line *last, const struct kind *kind, struct record *r)
+ALWAYS_INLINE bool take_columns(struct line_scan *w, struct last_line *last, const struct kind *kind, struct record *r)
 {
 	compare(w);
 	if (!skip_if_same(w, &last->head)) {
 		bool has_same_second = r->time != NO_TIME && w->same + FRACTION_DIGITS >= last->head.len;
 
-		if (!take_piece(w, &last->head,
-				has_same_second ? scan_fraction(w->at + last->head.len - FRACTION_DIGITS,
-								r->time / NS_PER_SECOND, &r->time)
-						: scan_head(w->at, kind, &r->time)))
+		if (!take_segment(w, &last->head,
+				  has_same_second ? scan_fraction(w->at + last->head.len - FRACTION_DIGITS,
+								  r->time / NS_PER_SECOND, &r->time)
+						  : scan_head(w->at, kind, &r->time)))
 			return false;
 		compare(w);
 	}
 	if (!skip_if_same(w, &last->ids)) {
-		if (!take_piece(w, &last->ids, scan_id(scan_id(scan_id(w->at, &r->cpu), &r->pid), &r->tid)))
+		if (!take_segment(w, &last->ids, scan_id(scan_id(scan_id(w->at, &r->cpu), &r->pid), &r->tid)))
 			return false;
 		compare(w);
 	}
 	return true;
 }
 
-/* The line has the key of the piece's field. */
-ALWAYS_INLINE bool take_field(struct walk *w, struct piece *piece, struct line_habit *habit, struct record *r,
-			      char **store)
+/* The line has the key of the segment's field. */
+ALWAYS_INLINE bool take_field(struct line_scan *w, struct segment *segment, struct kind_history *history,
+			      struct record *r, char **store)
 {
-	size_t i = piece->field;
-	const struct field *field = &habit->kind->fields[i];
+	size_t i = segment->field;
+	const struct field *field = &history->kind->fields[i];
 	const char *start = w->at + field->label.len;
 	char *stored = *store;
 
-	if (!take_piece(w, piece, scan_value(start, w->end, field, &habit->word[i], &r->values[i], store))) {
+	if (!take_segment(w, segment, scan_value(start, w->end, field, &history->word[i], &r->values[i], store))) {
 		*store = stored;
 		return false;
 	}
 	/* The next line takes the store over. */
 	if (*store != stored || w->at == start)
-		piece->proof_len = UINT32_MAX;
+		segment->match_len = UINT32_MAX;
 	return true;
 }
 
 /* For as long as the line has the keys of the last. */
-ALWAYS_INLINE void take_same_fields(struct walk *w, struct last_line *last, struct line_habit *habit, struct record *r,
-				    char **store)
+ALWAYS_INLINE void take_same_fields(struct line_scan *w, struct last_line *last, struct kind_history *history,
+				    struct record *r, char **store)
 {
-	for (struct piece *piece = last->fields, *end = piece + last->field_count; piece < end; piece++) {
-		if (skip_if_same(w, piece))
+	for (struct segment *segment = last->fields, *end = segment + last->field_count; segment < end; segment++) {
+		if (skip_if_same(w, segment))
 			continue;
-		if (UNLIKELY(w->same < habit->kind->fields[piece->field].label.len ||
-			     !take_field(w, piece, habit, r, store))) {
-			last->field_count = (size_t)(piece - last->fields);
-			last->present &= BIT(piece->field) - 1;
+		if (UNLIKELY(w->same < history->kind->fields[segment->field].label.len ||
+			     !take_field(w, segment, history, r, store))) {
+			last->field_count = (size_t)(segment - last->fields);
+			last->present &= BIT(segment->field) - 1;
 			return;
 		}
-		if (piece + 1 < end)
+		if (segment + 1 < end)
 			compare(w);
 	}
 }
 
 /* Returns where it stopped. */
-NEVER_INLINE const char *take_other_fields(struct str rest, struct last_line *last, struct line_habit *habit,
+NEVER_INLINE const char *take_other_fields(struct str rest, struct last_line *last, struct kind_history *history,
 					   struct record *r, char **store)
 {
-	struct walk w = { .at = rest.data, .end = rest.data + rest.len, .old = rest.data };
-	const struct field *fields = habit->kind->fields;
-	size_t count = habit->kind->field_count;
+	struct line_scan w = { .at = rest.data, .end = rest.data + rest.len, .old = rest.data };
+	const struct field *fields = history->kind->fields;
+	size_t count = history->kind->field_count;
 
 	for (size_t next = quick_parse_next_field(last); *w.at == ' ' && next < count;) {
-		struct piece *piece = &last->fields[last->field_count];
-		size_t i = next + habit->skipped[next];
+		struct segment *segment = &last->fields[last->field_count];
+		size_t i = next + history->skipped[next];
 
 		if (UNLIKELY(!has_word(w.at, &fields[i].label))) {
 			for (i = next; i < count && !has_word(w.at, &fields[i].label);)
 				i++;
 			if (i == count)
 				break;
-			habit->skipped[next] = (uint8_t)(i - next);
+			history->skipped[next] = (uint8_t)(i - next);
 		}
-		*piece = (struct piece){ .field = (uint8_t)i };
-		if (!take_field(&w, piece, habit, r, store))
+		*segment = (struct segment){ .field = (uint8_t)i };
+		if (!take_field(&w, segment, history, r, store))
 			break;
 		last->field_count++;
 		last->present |= BIT(i);
@@ -328,24 +328,24 @@ NEVER_INLINE const char *take_other_fields(struct str rest, struct last_line *la
 	return w.at;
 }
 
-const char *quick_parse(struct line_habit *habit, struct last_line *last, struct str text, struct record *r,
+const char *quick_parse(struct kind_history *history, struct last_line *last, struct str text, struct record *r,
 			char **store)
 {
-	struct walk w = { .at = text.data, .end = text.data + text.len, .old = last->text };
+	struct line_scan w = { .at = text.data, .end = text.data + text.len, .old = last->text };
 
 	if (UNLIKELY(!w.old)) {
-		record_start(r, habit->kind);
-		last->head = last->ids = (struct piece){ .proof_len = UINT32_MAX };
+		record_start(r, history->kind);
+		last->head = last->ids = (struct segment){ .match_len = UINT32_MAX };
 		last->present = last->field_count = 0;
 		w.old = w.at;
 	}
 	w.horizon = w.at + size_min(text.len, 2 * (size_t)(w.at - w.old));
 	last->text = NULL;
-	if (!take_columns(&w, last, habit->kind, r))
+	if (!take_columns(&w, last, history->kind, r))
 		return NULL;
-	take_same_fields(&w, last, habit, r, store);
+	take_same_fields(&w, last, history, r, store);
 	if (*w.at == ' ')
-		w.at = take_other_fields(str_between(w.at, w.end), last, habit, r, store);
+		w.at = take_other_fields(str_between(w.at, w.end), last, history, r, store);
 	else if (!line_break_at(w.at)) /* what ended the last line is a carriage return in the middle of this one */
 		return NULL;
 	r->present = last->present;

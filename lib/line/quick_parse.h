@@ -9,16 +9,16 @@
 #include "line/record.h"
 
 /* What the last line of a kind had, which the next is expected to have too. Begin with `kind` and zeros. */
-struct line_habit {
+struct kind_history {
 	const struct kind *kind;
 	uint8_t skipped[FIELDS_MAX]; /* how many fields were absent from that one on */
 	uint8_t word[FIELDS_MAX];
 };
 
 /* A part of a line: its kind and time, its three ids, or a field with its key. */
-struct piece {
+struct segment {
 	uint32_t len;
-	uint32_t proof_len; /* the same text for this long means the same value; UINT32_MAX if the value did not last */
+	uint32_t match_len; /* the same text for this long means the same value; UINT32_MAX if the value did not last */
 	uint8_t field;
 };
 
@@ -26,15 +26,15 @@ struct piece {
 struct last_line {
 	const char *text; /* set it to NULL if the line has moved, or the record has changed */
 	uint64_t present;
-	struct piece head, ids, fields[FIELDS_MAX];
+	struct segment head, ids, fields[FIELDS_MAX];
 	size_t field_count;
 };
 
 /*
  * Fills the record from the five columns, and from fields for as long as they come in the table's order. Returns
- * where it stopped, or NULL if the columns are not usual ones of the habit's kind.
+ * where it stopped, or NULL if the columns are not usual ones of the history's kind.
  */
-const char *quick_parse(struct line_habit *habit, struct last_line *last, struct str text, struct record *r,
+const char *quick_parse(struct kind_history *history, struct last_line *last, struct str text, struct record *r,
 			char **store);
 
 /* The index after the last field that was taken. */

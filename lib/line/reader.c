@@ -9,10 +9,10 @@
 
 struct reader {
 	struct input *in;
-	struct intern habits;	  /* by the name of the kind */
-	struct line_habit *habit; /* of the last line */
+	struct intern histories;      /* by the name of the kind */
+	struct kind_history *history; /* of the last line */
 	struct kind foreign;
-	struct line_habit foreign_habit;
+	struct kind_history foreign_history;
 	struct last_line last;
 	const uint8_t *buffered_end;  /* of the input as it was then, */
 	uint64_t buffered_end_offset; /* which shows whether that line has moved */
@@ -91,19 +91,19 @@ bool is_idle_line(struct str line)
 
 static const struct kind *find_kind(struct reader *reader, struct str name)
 {
-	const struct interned *known = intern_find(&reader->habits, name);
+	const struct interned *known = intern_find(&reader->histories, name);
 
 	if (known) {
-		reader->habit = known->value;
+		reader->history = known->value;
 	} else if (is_kind_name(name)) {
 		memcpy(reader->foreign.name.text, name.data, name.len);
 		reader->foreign.name.len = (uint8_t)name.len;
 		reader->foreign.role = is_data_kind_name(name) ? ROLE_DATA : ROLE_SIDEBAND;
-		reader->habit = &reader->foreign_habit;
+		reader->history = &reader->foreign_history;
 	} else {
 		return NULL;
 	}
-	return reader->habit->kind;
+	return reader->history->kind;
 }
 
 /* The field that the token sets, or -1. Keys nearly always come in order, so the search starts after the last. */
@@ -197,7 +197,7 @@ ALWAYS_INLINE bool take_rest(struct reader *reader, const char *rest, const char
 /* For the first line of a kind, and for what is not spelt as the writer spells it. */
 NEVER_INLINE bool parse_unusual_line(struct reader *reader, char *store)
 {
-	const struct line_habit *tried = reader->habit;
+	const struct kind_history *tried = reader->history;
 	const struct kind *kind;
 	struct str line = reader->line, words = line;
 	const char *rest;
@@ -205,7 +205,8 @@ NEVER_INLINE bool parse_unusual_line(struct reader *reader, char *store)
 	if (is_idle_line(line))
 		return false;
 	kind = find_kind(reader, next_token(&words));
-	if (reader->habit != tried && (rest = quick_parse(reader->habit, &reader->last, line, &reader->record, &store)))
+	if (reader->history != tried &&
+	    (rest = quick_parse(reader->history, &reader->last, line, &reader->record, &store)))
 		return take_rest(reader, rest, line.data + line.len, store);
 	return take_columns(reader, kind, &words) && take_keys(reader, words, 0, store);
 }
@@ -226,7 +227,7 @@ ALWAYS_INLINE bool notice_refill(struct reader *reader)
 ALWAYS_INLINE const char *parse_quickly(struct reader *reader, struct str text, char **store)
 {
 	*store = buffer_room(&reader->store, PARSED_MAX(text.len));
-	return quick_parse(reader->habit, &reader->last, text, &reader->record, store);
+	return quick_parse(reader->history, &reader->last, text, &reader->record, store);
 }
 
 enum outcome { LINE_PARSED, LINE_IDLE_OR_DAMAGED, NO_MORE_LINES };
@@ -288,13 +289,13 @@ static void deliver(struct reader *reader, const struct sink *sink)
 
 void lines_read(struct input *in, const struct kind_set *kinds, const struct sink *sink)
 {
-	struct reader reader = { .in = in, .foreign_habit.kind = &reader.foreign, .foreign.is_foreign = true };
+	struct reader reader = { .in = in, .foreign_history.kind = &reader.foreign, .foreign.is_foreign = true };
 	const struct kind *kind;
 
 	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
-		reader.habit = arena_alloc(&reader.habits.arena, sizeof *reader.habit);
-		reader.habit->kind = kind;
-		intern_add(&reader.habits, word_str(&kind->name))->value = reader.habit;
+		reader.history = arena_alloc(&reader.histories.arena, sizeof *reader.history);
+		reader.history->kind = kind;
+		intern_add(&reader.histories, word_str(&kind->name))->value = reader.history;
 	}
 	notice_refill(&reader);
 	for (enum outcome outcome; (outcome = parse_line(&reader)) != NO_MORE_LINES;)
@@ -304,7 +305,7 @@ void lines_read(struct input *in, const struct kind_set *kinds, const struct sin
 		diag_damage(in->diag, reader.line_offset,
 			    "the input was cut short: it has a BEGIN line, but no END by line %" PRIu64,
 			    in->line_number);
-	intern_free(&reader.habits);
+	intern_free(&reader.histories);
 	free(reader.store.data);
 	free(reader.extras.items);
 }

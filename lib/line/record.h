@@ -61,10 +61,10 @@ struct kind {
 	const struct field *fields; /* in the order of the line */
 	size_t field_count;
 	enum kind_role role;
-	uint64_t on_request;		   /* fields that are wanted only if something names them */
-	const char *extra_prefixes;	   /* of keys that depend on the input, such as "arg_"; separated by commas */
-	const struct kind *const *borrows; /* kinds whose keys it may have as extras, on request; up to a NULL */
-	bool is_foreign;		   /* not one this tool knows; all its keys are extras */
+	uint64_t on_request;	    /* fields that are wanted only if something names them */
+	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; separated by commas */
+	const struct kind *const *extra_kinds; /* kinds whose keys it may have as extras, on request; up to a NULL */
+	bool is_foreign;		       /* not one this tool knows; all its keys are extras */
 	/* Optional, for kinds with millions of lines: put_fields() of value_text.h, compiled for this table. */
 	char *(*put_fields)(char *to, const struct record *record);
 };

@@ -8,7 +8,7 @@ struct aux_buffer {
 };
 
 /* `in` is at the buffer's first byte. Returns whether it had them all. */
-static bool emit_buffer(struct recording *rec, const struct aux_buffer *buffer, struct input *in)
+static bool emit_buffer(struct perf_recording *rec, const struct aux_buffer *buffer, struct input *in)
 {
 	const struct thread_state *thread = threads_find(&rec->threads, buffer->tid, NO_TIME);
 	size_t piece_size = rec->options->aux_piece_size ? rec->options->aux_piece_size : AUXDATA_SIZE;

@@ -18,7 +18,7 @@ struct aux_batch {
 
 /* Set `rec`; the rest starts as zeros. */
 struct aux_queue {
-	struct recording *rec;
+	struct perf_recording *rec;
 	bool is_timeless;	  /* nothing is gained by holding buffers */
 	const struct input *file; /* where the buffers lie, if it is seekable */
 	struct aux_batch batches[AUX_ROUNDS_HELD];

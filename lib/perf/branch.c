@@ -58,7 +58,7 @@ static char *put_words(char *start, uint64_t flags)
 	return to;
 }
 
-static void explain_flags(struct recording *rec, struct record *r)
+static void explain_flags(struct perf_recording *rec, struct record *r)
 {
 	size_t count = record_count(r, SAMPLE_BRANCH_FLAGS);
 	uint64_t *flags = (void *)rec->lists[SAMPLE_BRANCH_FLAGS].data;
@@ -80,7 +80,7 @@ static void explain_flags(struct recording *rec, struct record *r)
 	record_set_data(r, SAMPLE_BRANCH_WORDS, words->data, words->len - 1);
 }
 
-void branches_decode(struct recording *rec, const struct attr *attr, struct cursor *c, struct record *r)
+void branches_decode(struct perf_recording *rec, const struct attr *attr, struct cursor *c, struct record *r)
 {
 	uint64_t count = cursor_u64(c);
 

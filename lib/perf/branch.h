@@ -4,6 +4,6 @@
 
 #include "perf/recording.h"
 
-void branches_decode(struct recording *rec, const struct attr *attr, struct cursor *c, struct record *r);
+void branches_decode(struct perf_recording *rec, const struct attr *attr, struct cursor *c, struct record *r);
 
 #endif

@@ -8,10 +8,11 @@
 
 #define LINE_RECORD_LIMIT MIB /* of a record that becomes one line */
 
-void dispatch_now(struct recording *rec, const struct raw_record *raw)
+void dispatch_now(struct perf_recording *rec, const struct raw_record *raw)
 {
 	struct record r;
-	const char *problem = raw->type == RECORD_SAMPLE ? sample_decode(rec, raw, &r) : sideband_decode(rec, raw, &r);
+	const char *problem =
+		raw->type == RECORD_SAMPLE ? perf_sample_decode(rec, raw, &r) : sideband_decode(rec, raw, &r);
 
 	if (raw->time != NO_TIME && raw->time > rec->latest_time)
 		rec->latest_time = raw->time;
@@ -28,7 +29,7 @@ void dispatch_now(struct recording *rec, const struct raw_record *raw)
 	sink_put(rec->sink, &r);
 }
 
-void dispatcher_init(struct dispatcher *d, struct recording *rec)
+void dispatcher_init(struct dispatcher *d, struct perf_recording *rec)
 {
 	*d = (struct dispatcher){ .rec = rec, .aux.rec = rec };
 	order_init(&d->order, rec, dispatch_now);
@@ -42,8 +43,9 @@ void dispatcher_drain(struct dispatcher *d)
 
 void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 {
-	struct recording *rec = d->rec;
-	uint64_t key = raw->time = raw->type == RECORD_SAMPLE ? sample_time(rec, &raw->body) : sideband_time(rec, raw);
+	struct perf_recording *rec = d->rec;
+	uint64_t key = raw->time =
+		raw->type == RECORD_SAMPLE ? perf_sample_time(rec, &raw->body) : sideband_time(rec, raw);
 
 	/* Before perf 3.3 only samples had a time; the rest then stay behind the sample that they followed. */
 	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.list.count &&
@@ -57,7 +59,7 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 
 size_t dispatch_samples(struct dispatcher *d, struct str bytes, uint64_t offset)
 {
-	const struct recording *rec = d->rec;
+	const struct perf_recording *rec = d->rec;
 	size_t done = 0;
 
 	while (bytes.len - done >= RECORD_HEADER_SIZE) {
@@ -68,7 +70,7 @@ size_t dispatch_samples(struct dispatcher *d, struct str bytes, uint64_t offset)
 		if (raw.type != RECORD_SAMPLE || size < RECORD_HEADER_SIZE || size > bytes.len - done)
 			break;
 		frame_body(&raw, at, size, HOST_IS_BIG);
-		raw.time = sample_time(rec, &raw.body);
+		raw.time = perf_sample_time(rec, &raw.body);
 		if (!raw.time || raw.time == NO_TIME)
 			break;
 		order_add(&d->order, &raw, raw.time);
@@ -94,7 +96,7 @@ static bool take_attr(struct dispatcher *d, const struct raw_record *raw)
 	return true;
 }
 
-static void take_feature(struct recording *rec, const struct raw_record *raw)
+static void take_feature(struct perf_recording *rec, const struct raw_record *raw)
 {
 	struct cursor c = raw->body;
 	uint64_t number = cursor_u64(&c);
@@ -111,7 +113,7 @@ static void take_feature(struct recording *rec, const struct raw_record *raw)
 }
 
 /* The text that simpleperf keeps inside a record: tracing data or kallsyms. */
-static void unpack_text(struct recording *rec, const struct raw_record *raw)
+static void unpack_text(struct perf_recording *rec, const struct raw_record *raw)
 {
 	struct cursor c = raw->body;
 	struct str text = cursor_bytes(&c, cursor_u32(&c));
@@ -157,7 +159,7 @@ static bool take_joined(struct dispatcher *d, uint64_t offset)
 
 bool dispatch(struct dispatcher *d, struct raw_record *raw)
 {
-	struct recording *rec = d->rec;
+	struct perf_recording *rec = d->rec;
 	struct cursor body = raw->body;
 
 	if (body.left > LINE_RECORD_LIMIT && !holds_text(raw))

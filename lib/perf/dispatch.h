@@ -6,7 +6,7 @@
 #include "perf/order.h"
 
 struct dispatcher {
-	struct recording *rec;
+	struct perf_recording *rec;
 	struct order order;
 	struct aux_queue aux;
 	bool is_one_of_many;  /* a file of a directory: rounds and damage say nothing about the other files */
@@ -15,7 +15,7 @@ struct dispatcher {
 	struct buffer joined; /* simpleperf's SPLIT bodies so far */
 };
 
-void dispatcher_init(struct dispatcher *d, struct recording *rec);
+void dispatcher_init(struct dispatcher *d, struct perf_recording *rec);
 /* Sends what is still queued. */
 void dispatcher_drain(struct dispatcher *d);
 /* The same, and frees. */
@@ -31,7 +31,7 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw);
  */
 size_t dispatch_samples(struct dispatcher *d, struct str bytes, uint64_t offset);
 /* Decodes and sends the record at once. */
-void dispatch_now(struct recording *rec, const struct raw_record *raw);
+void dispatch_now(struct perf_recording *rec, const struct raw_record *raw);
 
 /* Reports damage that nothing can be read past, after all that could be read. Its value is false. */
 #define STOP(d, offset, ...)                                                                                           \

@@ -50,15 +50,15 @@ static const char *const layouts[] = {
 static const char *const other_layouts[] = { [11] = "str:values", [18] = "rest{ u64:offsets u64:sizes }" };
 /* clang-format on */
 
-struct walk {
-	struct recording *rec;
+struct feature_reader {
+	struct perf_recording *rec;
 	struct record *r;
 	struct cursor c;
 	uint64_t number; /* the last one read */
 	uint32_t attr_size;
 };
 
-static void keep_number(struct walk *w, int field, uint64_t number)
+static void keep_number(struct feature_reader *w, int field, uint64_t number)
 {
 	w->number = number;
 	if (field >= 0 && w->r->kind->fields[field].type >= TYPE_UNSIGNED_LIST)
@@ -67,7 +67,7 @@ static void keep_number(struct walk *w, int field, uint64_t number)
 		record_set(w->r, (unsigned)field, number);
 }
 
-static void keep_text(struct walk *w, int field, struct str text)
+static void keep_text(struct feature_reader *w, int field, struct str text)
 {
 	if (w->r->kind->fields[field].type == TYPE_TEXT_LIST)
 		list_add_text(w->rec, w->r, (unsigned)field, text);
@@ -75,7 +75,7 @@ static void keep_text(struct walk *w, int field, struct str text)
 		record_set_str(w->r, (unsigned)field, text);
 }
 
-static void take_step(struct walk *w, struct str step)
+static void take_step(struct feature_reader *w, struct str step)
 {
 	struct str type = str_split(&step, ':');
 	int field = kind_find_field(w->r->kind, step);
@@ -115,7 +115,7 @@ static struct str after_group(struct str steps)
 	return steps;
 }
 
-static uint64_t repeats_of(const struct walk *w, struct str opener)
+static uint64_t repeats_of(const struct feature_reader *w, struct str opener)
 {
 	if (str_is(opener, "from_v17{"))
 		return record_number(w->r, FEATURE_VERSION, 0) >= 17;
@@ -123,7 +123,7 @@ static uint64_t repeats_of(const struct walk *w, struct str opener)
 }
 
 /* Up to the "}" that closes this group, or the end. */
-static void take_steps(struct walk *w, struct str steps)
+static void take_steps(struct feature_reader *w, struct str steps)
 {
 	for (struct str step; (step = str_word(&steps)).len && !str_is(step, "}") && !w->c.failed;) {
 		if (str_is(step, "?")) {
@@ -143,9 +143,9 @@ static void take_steps(struct walk *w, struct str steps)
 	}
 }
 
-static bool try_layout(struct recording *rec, const char *layout, struct cursor body, struct record *r)
+static bool try_layout(struct perf_recording *rec, const char *layout, struct cursor body, struct record *r)
 {
-	struct walk walk = { rec, r, body, 0, 0 };
+	struct feature_reader walk = { rec, r, body, 0, 0 };
 
 	if (layout)
 		take_steps(&walk, str_of(layout));
@@ -155,7 +155,7 @@ static bool try_layout(struct recording *rec, const char *layout, struct cursor 
 }
 
 /* False if the body does not have the feature's layout. It is then given as hex, like that of an unknown one. */
-static bool decode(struct recording *rec, uint64_t number, struct cursor body, struct record *r)
+static bool decode(struct perf_recording *rec, uint64_t number, struct cursor body, struct record *r)
 {
 	const char *layout = number < COUNT_OF(layouts) ? layouts[number] : NULL;
 
@@ -170,7 +170,7 @@ static bool decode(struct recording *rec, uint64_t number, struct cursor body, s
 }
 
 /* The entries are shaped like BUILD_ID records, but their type is not filled in. */
-static bool emit_build_ids(struct recording *rec, struct cursor c)
+static bool emit_build_ids(struct perf_recording *rec, struct cursor c)
 {
 	struct raw_record raw = { .type = RECORD_BUILD_ID, .time = NO_TIME };
 	struct record r;
@@ -186,7 +186,7 @@ static bool emit_build_ids(struct recording *rec, struct cursor c)
 	return true;
 }
 
-void feature_emit(struct recording *rec, uint64_t number, struct cursor body, uint64_t offset)
+void feature_emit(struct perf_recording *rec, uint64_t number, struct cursor body, uint64_t offset)
 {
 	struct record r;
 	struct input in;

@@ -5,6 +5,6 @@
 #include "perf/recording.h"
 
 /* Sends the FEATURE record and whatever the feature unpacks to. `offset` is the body's. */
-void feature_emit(struct recording *rec, uint64_t number, struct cursor body, uint64_t offset);
+void feature_emit(struct perf_recording *rec, uint64_t number, struct cursor body, uint64_t offset);
 
 #endif

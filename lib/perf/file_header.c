@@ -10,7 +10,7 @@
 #define EVENT_TYPE_SIZE 72
 
 /* The section's bytes, until the next read. The cursor has failed if they are not all there, or are too many. */
-static struct cursor fetch(const struct recording *rec, struct input *in, struct section section)
+static struct cursor fetch(const struct perf_recording *rec, struct input *in, struct section section)
 {
 	struct cursor missing = { (const uint8_t *)"", 0, rec->big, true };
 	uint64_t ahead = section.offset - input_offset(in);
@@ -58,7 +58,7 @@ static uint64_t feature_table_size(const struct file_header *header)
 	return size;
 }
 
-bool header_read(struct recording *rec, struct input *in, struct file_header *header)
+bool header_read(struct perf_recording *rec, struct input *in, struct file_header *header)
 {
 	struct cursor c = fetch(rec, in, (struct section){ 8, 8 });
 	uint64_t size = cursor_u64(&c);
@@ -89,7 +89,7 @@ bool header_read(struct recording *rec, struct input *in, struct file_header *he
 	return true;
 }
 
-static const char *read_attr(struct recording *rec, struct input *in, struct cursor entry)
+static const char *read_attr(struct perf_recording *rec, struct input *in, struct cursor entry)
 {
 	struct str wire = cursor_bytes(&entry, entry.left - SECTION_SIZE);
 	struct cursor ids = fetch(rec, in, take_section(&entry));
@@ -99,7 +99,7 @@ static const char *read_attr(struct recording *rec, struct input *in, struct cur
 	return ids.failed ? "an event's ids lie outside the input" : attrs_add(&rec->attrs, wire, ids);
 }
 
-bool header_read_attrs(struct recording *rec, struct input *in, const struct file_header *header)
+bool header_read_attrs(struct perf_recording *rec, struct input *in, const struct file_header *header)
 {
 	struct cursor c = fetch(rec, in, header->attrs);
 	const char *problem = c.failed ? "the events' attributes lie outside the input" : NULL;
@@ -123,7 +123,7 @@ bool header_read_attrs(struct recording *rec, struct input *in, const struct fil
 	return true;
 }
 
-bool header_locate_features(struct recording *rec, struct input *in, struct file_header *header)
+bool header_locate_features(struct perf_recording *rec, struct input *in, struct file_header *header)
 {
 	struct section table = { header->data.offset + header->data.size, feature_table_size(header) };
 	struct cursor c = fetch(rec, in, table);
@@ -134,14 +134,14 @@ bool header_locate_features(struct recording *rec, struct input *in, struct file
 	return !c.failed;
 }
 
-void header_prescan_features(struct recording *rec, struct input *in, const struct file_header *header)
+void header_prescan_features(struct perf_recording *rec, struct input *in, const struct file_header *header)
 {
 	for (unsigned number = 0; number < FEAT_COUNT; number++)
 		if (header_has_feature(header, number) && prescan_needs_feature(number))
 			prescan_feature(rec, number, fetch(rec, in, header->features[number]));
 }
 
-void header_emit_features(struct recording *rec, struct input *in, const struct file_header *header)
+void header_emit_features(struct perf_recording *rec, struct input *in, const struct file_header *header)
 {
 	for (unsigned number = 0; number < FEAT_COUNT; number++) {
 		struct section section = header->features[number];

@@ -11,13 +11,13 @@ static bool is_packed_off_cpu_sample(const struct record *line)
 const struct record *migration_take(struct migration *migration, const struct record *line)
 {
 	enum perf_kind kind = perf_kind_of(line);
-	struct recording *rec = &migration->recording;
+	struct perf_recording *rec = &migration->recording;
 
 	if (kind == KIND_SAMPLE) {
 		if (!is_packed_off_cpu_sample(line))
 			return line;
 		migration->migrated = *line;
-		return sample_unpack_off_cpu(rec, &migration->migrated) ? &migration->migrated : line;
+		return perf_sample_unpack_off_cpu(rec, &migration->migrated) ? &migration->migrated : line;
 	}
 	if (kind == KIND_HEADER)
 		rec->big = record_number(line, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
@@ -30,5 +30,5 @@ const struct record *migration_take(struct migration *migration, const struct re
 
 void migration_free(struct migration *migration)
 {
-	recording_free(&migration->recording);
+	perf_recording_free(&migration->recording);
 }

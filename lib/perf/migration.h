@@ -7,7 +7,7 @@
 /* All zeros has seen no line. */
 struct migration {
 	bool has_off_cpu_event;
-	struct recording recording; /* its byte order and threads */
+	struct perf_recording recording; /* its byte order and threads */
 	struct record migrated;
 };
 

@@ -3,7 +3,7 @@
 /* Without rounds all goes through files in any case, and more memory would gain little. */
 #define MEMORY_WITHOUT_ROUNDS (8 * MIB)
 
-void order_init(struct order *order, struct recording *rec, order_consumer *release)
+void order_init(struct order *order, struct perf_recording *rec, order_consumer *release)
 {
 	*order = (struct order){ release, rec, .queue = { rec->diag, .memory_limit = MEMORY_WITHOUT_ROUNDS } };
 }

@@ -5,11 +5,11 @@
 #include "base/time_queue.h"
 #include "perf/recording.h"
 
-typedef void order_consumer(struct recording *rec, const struct raw_record *raw);
+typedef void order_consumer(struct perf_recording *rec, const struct raw_record *raw);
 
 struct order {
 	order_consumer *release;
-	struct recording *rec;
+	struct perf_recording *rec;
 	struct time_queue queue;
 	uint64_t highest_key, release_limit;
 	uint64_t released_key, late_count;
@@ -24,7 +24,7 @@ struct queued_record {
 	uint8_t body[];
 };
 
-void order_init(struct order *order, struct recording *rec, order_consumer *release);
+void order_init(struct order *order, struct perf_recording *rec, order_consumer *release);
 
 /* Equal keys keep their order. The record's body is at most 64 KiB. */
 ALWAYS_INLINE void order_add(struct order *order, const struct raw_record *raw, uint64_t key)

@@ -9,13 +9,13 @@
 #define PMU_NAME_LIMIT 256
 #define PRESCAN_LIMIT (8 * MIB)
 
-static struct attr *attr_at(struct recording *rec, uint64_t index)
+static struct attr *attr_at(struct perf_recording *rec, uint64_t index)
 {
 	return index < rec->attrs.list.count ? rec->attrs.list.items[index] : NULL;
 }
 
 /* The first of its ids says which event a description is of; without ids, its position does. */
-static void read_names(struct recording *rec, struct cursor c)
+static void read_names(struct perf_recording *rec, struct cursor c)
 {
 	uint32_t count = cursor_u32(&c), attr_size = cursor_u32(&c);
 
@@ -29,7 +29,7 @@ static void read_names(struct recording *rec, struct cursor c)
 	}
 }
 
-static void read_pmus(struct recording *rec, struct cursor c)
+static void read_pmus(struct perf_recording *rec, struct cursor c)
 {
 	struct table names = { 0 };
 
@@ -50,7 +50,7 @@ static void read_pmus(struct recording *rec, struct cursor c)
 	table_free(&names);
 }
 
-static void read_groups(struct recording *rec, struct cursor c)
+static void read_groups(struct perf_recording *rec, struct cursor c)
 {
 	for (uint32_t count = cursor_u32(&c); count && cursor_skip(&c, cursor_u32(&c)); count--) {
 		uint64_t leader = cursor_u32(&c), end = leader + cursor_u32(&c), i;
@@ -67,7 +67,7 @@ static void read_groups(struct recording *rec, struct cursor c)
 }
 
 /* simpleperf lists its events as lines of "name,type,config". */
-static void read_meta_info(struct recording *rec, struct cursor c)
+static void read_meta_info(struct perf_recording *rec, struct cursor c)
 {
 	while (c.left) {
 		struct str key = cursor_string(&c), lines = cursor_string(&c);
@@ -84,7 +84,7 @@ static void read_meta_info(struct recording *rec, struct cursor c)
 
 static void take_format(void *context, const struct record *r)
 {
-	struct recording *rec = context;
+	struct perf_recording *rec = context;
 	char *name;
 
 	if (perf_kind_of(r) == KIND_TRACING && !rec->word_size)
@@ -96,7 +96,7 @@ static void take_format(void *context, const struct record *r)
 	free(name);
 }
 
-static void read_tracepoints(struct recording *rec, struct cursor c)
+static void read_tracepoints(struct perf_recording *rec, struct cursor c)
 {
 	struct diag silent = { .is_silent = true };
 	struct input in;
@@ -105,7 +105,7 @@ static void read_tracepoints(struct recording *rec, struct cursor c)
 	tracing_read_block(&in, &(struct sink){ take_format, rec });
 }
 
-static void read_arch(struct recording *rec, struct cursor c)
+static void read_arch(struct perf_recording *rec, struct cursor c)
 {
 	static const struct {
 		const char *pattern;
@@ -123,7 +123,7 @@ static void read_arch(struct recording *rec, struct cursor c)
 	free(name);
 }
 
-static void read_cpus(struct recording *rec, struct cursor c)
+static void read_cpus(struct perf_recording *rec, struct cursor c)
 {
 	uint32_t available = cursor_u32(&c), online = cursor_u32(&c);
 
@@ -131,7 +131,7 @@ static void read_cpus(struct recording *rec, struct cursor c)
 	rec->cpu_count = available > online ? available : online;
 }
 
-static void (*const feature_readers[])(struct recording *, struct cursor) = {
+static void (*const feature_readers[])(struct perf_recording *, struct cursor) = {
 	[FEAT_TRACING_DATA] = read_tracepoints,
 	[FEAT_ARCH] = read_arch,
 	[FEAT_NRCPUS] = read_cpus,
@@ -146,13 +146,13 @@ bool prescan_needs_feature(uint64_t number)
 	return number < COUNT_OF(feature_readers) && feature_readers[number];
 }
 
-void prescan_feature(struct recording *rec, uint64_t number, struct cursor body)
+void prescan_feature(struct perf_recording *rec, uint64_t number, struct cursor body)
 {
 	if (prescan_needs_feature(number))
 		feature_readers[number](rec, body);
 }
 
-void prescan_record(struct recording *rec, const struct raw_record *raw)
+void prescan_record(struct perf_recording *rec, const struct raw_record *raw)
 {
 	enum { UPDATE_OF_NAME = 2 };
 	struct cursor c = raw->body;
@@ -175,7 +175,7 @@ static bool ends_prescan(uint32_t type)
 	       type == RECORD_AUXTRACE || type == RECORD_COMPRESSED || type == RECORD_COMPRESSED2;
 }
 
-void prescan_first_records(struct recording *rec, struct input *in, uint64_t size)
+void prescan_first_records(struct perf_recording *rec, struct input *in, uint64_t size)
 {
 	size_t limit = size_min(size, PRESCAN_LIMIT);
 

@@ -9,10 +9,10 @@
 
 /* Whether prescan_feature() has a use for it. */
 bool prescan_needs_feature(uint64_t number);
-void prescan_feature(struct recording *rec, uint64_t number, struct cursor body);
+void prescan_feature(struct perf_recording *rec, uint64_t number, struct cursor body);
 /* From EVENT_TYPE, EVENT_UPDATE and FEATURE records. */
-void prescan_record(struct recording *rec, const struct raw_record *raw);
+void prescan_record(struct perf_recording *rec, const struct raw_record *raw);
 /* Peeks at the records before the first sample, within `size` bytes, and adds the events that they declare. */
-void prescan_first_records(struct recording *rec, struct input *in, uint64_t size);
+void prescan_first_records(struct perf_recording *rec, struct input *in, uint64_t size);
 
 #endif

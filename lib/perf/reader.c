@@ -11,7 +11,7 @@
 
 #define PIPE_HEADER_SIZE 16
 
-static void emit_header(struct recording *rec, unsigned layout)
+static void emit_header(struct perf_recording *rec, unsigned layout)
 {
 	struct record r;
 
@@ -23,7 +23,7 @@ static void emit_header(struct recording *rec, unsigned layout)
 	sink_put(rec->sink, &r);
 }
 
-static void read_pipe_mode(struct recording *rec, struct input *in)
+static void read_pipe_mode(struct perf_recording *rec, struct input *in)
 {
 	struct dispatcher d;
 
@@ -94,7 +94,7 @@ static bool has_unnamed_tracepoint(const struct attrs *attrs)
 	return false;
 }
 
-static void emit_attrs(struct recording *rec, size_t count)
+static void emit_attrs(struct perf_recording *rec, size_t count)
 {
 	struct record r;
 
@@ -108,7 +108,7 @@ static void emit_attrs(struct recording *rec, size_t count)
 /* Returns whether the data was all there. */
 static bool read_data(struct dispatcher *d, struct input *in, const struct file_header *header)
 {
-	struct recording *rec = d->rec;
+	struct perf_recording *rec = d->rec;
 	const char *directory = rec->options->directory;
 	bool whole = go_to_data(in, header);
 
@@ -122,7 +122,7 @@ static bool read_data(struct dispatcher *d, struct input *in, const struct file_
 	return whole;
 }
 
-static void read_sections(struct recording *rec, struct input *in, struct file_header *header)
+static void read_sections(struct perf_recording *rec, struct input *in, struct file_header *header)
 {
 	bool is_directory = header_has_feature(header, FEAT_DIR_FORMAT), whole = true, has_features = false;
 	size_t attr_count = rec->attrs.list.count;
@@ -161,7 +161,7 @@ static void read_sections(struct recording *rec, struct input *in, struct file_h
 			    "this is only the first file of a --threads recording; give the name of its directory");
 }
 
-static void read_file_mode(struct recording *rec, struct input *in)
+static void read_file_mode(struct perf_recording *rec, struct input *in)
 {
 	struct file_header header;
 
@@ -178,7 +178,7 @@ static void read_file_mode(struct recording *rec, struct input *in)
 
 void perf_read(struct input *in, const struct perf_options *options, const struct sink *sink)
 {
-	struct recording rec = { .diag = in->diag, .options = options, .sink = sink };
+	struct perf_recording rec = { .diag = in->diag, .options = options, .sink = sink };
 
 	if (!input_need(in, PIPE_HEADER_SIZE)) {
 		diag_damage(in->diag, 0, "the perf.data header is cut short");
@@ -194,5 +194,5 @@ void perf_read(struct input *in, const struct perf_options *options, const struc
 		read_pipe_mode(&rec, in);
 	else
 		read_file_mode(&rec, in);
-	recording_free(&rec);
+	perf_recording_free(&rec);
 }

@@ -1,6 +1,6 @@
 #include "perf/recording.h"
 
-uint64_t *list_room(struct recording *rec, struct record *r, unsigned field, size_t count)
+uint64_t *list_room(struct perf_recording *rec, struct record *r, unsigned field, size_t count)
 {
 	struct buffer *list = &rec->lists[field];
 
@@ -9,14 +9,14 @@ uint64_t *list_room(struct recording *rec, struct record *r, unsigned field, siz
 	return (void *)list->data;
 }
 
-static struct buffer *list_of(struct recording *rec, const struct record *r, unsigned field)
+static struct buffer *list_of(struct perf_recording *rec, const struct record *r, unsigned field)
 {
 	if (!record_has(r, field))
 		rec->lists[field].len = 0;
 	return &rec->lists[field];
 }
 
-void list_add(struct recording *rec, struct record *r, unsigned field, uint64_t number)
+void list_add(struct perf_recording *rec, struct record *r, unsigned field, uint64_t number)
 {
 	struct buffer *list = list_of(rec, r, field);
 
@@ -24,7 +24,7 @@ void list_add(struct recording *rec, struct record *r, unsigned field, uint64_t 
 	record_set_data(r, field, list->data, list->len / sizeof number);
 }
 
-void list_add_text(struct recording *rec, struct record *r, unsigned field, struct str text)
+void list_add_text(struct perf_recording *rec, struct record *r, unsigned field, struct str text)
 {
 	struct buffer *list = list_of(rec, r, field);
 
@@ -33,7 +33,7 @@ void list_add_text(struct recording *rec, struct record *r, unsigned field, stru
 	record_set_str(r, field, buffer_str(list));
 }
 
-void list_take_columns(struct recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,
+void list_take_columns(struct perf_recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,
 		       uint64_t rows)
 {
 	size_t count = cursor_count(c, rows, 8 * (size_t)columns);
@@ -47,7 +47,7 @@ void list_take_columns(struct recording *rec, struct record *r, unsigned field, 
 	cursor_skip(c, 8 * count * columns);
 }
 
-void recording_free(struct recording *rec)
+void perf_recording_free(struct perf_recording *rec)
 {
 	attrs_free(&rec->attrs);
 	threads_free(&rec->threads);

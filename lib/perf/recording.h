@@ -21,7 +21,7 @@ struct raw_record {
 	uint64_t offset; /* of its header, or of the compressed record that completed it */
 };
 
-struct recording {
+struct perf_recording {
 	bool big;
 	struct diag *diag;
 	const struct perf_options *options;
@@ -49,15 +49,16 @@ static inline int64_t cursor_id(struct cursor *c)
 }
 
 /* Makes the field a list of `count` numbers, for the caller to fill in. */
-uint64_t *list_room(struct recording *rec, struct record *r, unsigned field, size_t count);
+uint64_t *list_room(struct perf_recording *rec, struct record *r, unsigned field, size_t count);
 /* Appends to a field that is a list of numbers, or of texts. */
-void list_add(struct recording *rec, struct record *r, unsigned field, uint64_t number);
-void list_add_text(struct recording *rec, struct record *r, unsigned field, struct str text);
+void list_add(struct perf_recording *rec, struct record *r, unsigned field, uint64_t number);
+void list_add_text(struct perf_recording *rec, struct record *r, unsigned field, struct str text);
 /* Reads `rows` rows of `columns` 64-bit numbers into that many fields from `field` on. No rows, no fields. */
-void list_take_columns(struct recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,
+void list_take_columns(struct perf_recording *rec, struct record *r, unsigned field, unsigned columns, struct cursor *c,
 		       uint64_t rows);
 
-ALWAYS_INLINE void list_take(struct recording *rec, struct record *r, unsigned field, struct cursor *c, uint64_t count)
+ALWAYS_INLINE void list_take(struct perf_recording *rec, struct record *r, unsigned field, struct cursor *c,
+			     uint64_t count)
 {
 	struct str list = cursor_bytes(c, 8 * cursor_count(c, count, 8));
 
@@ -68,6 +69,6 @@ ALWAYS_INLINE void list_take(struct recording *rec, struct record *r, unsigned f
 		record_set_data(r, field, list.data, list.len / 8);
 }
 
-void recording_free(struct recording *rec);
+void perf_recording_free(struct perf_recording *rec);
 
 #endif

@@ -7,7 +7,8 @@
 	(HAS_REGS_USER | HAS_STACK_USER | HAS_WEIGHT | HAS_WEIGHT_STRUCT | HAS_DATA_SRC | HAS_TRANSACTION |            \
 	 HAS_REGS_INTR | HAS_PHYS_ADDR | HAS_CGROUP | HAS_DATA_PAGE_SIZE | HAS_CODE_PAGE_SIZE | HAS_AUX)
 
-void counters_decode(struct recording *rec, const struct attr *attr, struct cursor *c, struct record *r, unsigned first)
+void counters_decode(struct perf_recording *rec, const struct attr *attr, struct cursor *c, struct record *r,
+		     unsigned first)
 {
 	uint64_t format = attr->read_format, count = 1;
 
@@ -30,7 +31,7 @@ void counters_decode(struct recording *rec, const struct attr *attr, struct curs
 }
 
 /* Says whose each counter is and how much it grew, so that a sample can be weighed without those before it. */
-static void add_growth(struct recording *rec, const struct attr *attr, struct record *r)
+static void add_growth(struct perf_recording *rec, const struct attr *attr, struct record *r)
 {
 	const unsigned values = SAMPLE_READ_FIRST + READ_VALUES, ids = SAMPLE_READ_FIRST + READ_IDS;
 
@@ -72,7 +73,7 @@ static void add_data_source(struct record *r, uint64_t source)
 }
 
 /* Four counts, and then the words of the vector and predicate registers. */
-static void take_simd(struct recording *rec, struct cursor *c, struct record *r, unsigned field)
+static void take_simd(struct perf_recording *rec, struct cursor *c, struct record *r, unsigned field)
 {
 	struct cursor counts = *c;
 	uint64_t words = 4;
@@ -87,7 +88,7 @@ static void take_simd(struct recording *rec, struct cursor *c, struct record *r,
 }
 
 /* The registers follow the field that holds their ABI. */
-ALWAYS_INLINE void take_registers(struct recording *rec, struct cursor *c, struct record *r, unsigned abi_field,
+ALWAYS_INLINE void take_registers(struct perf_recording *rec, struct cursor *c, struct record *r, unsigned abi_field,
 				  size_t count)
 {
 	uint64_t abi = cursor_u64(c);
@@ -111,7 +112,7 @@ static inline void take_word_if(bool has, struct cursor *c, struct record *r, un
 		record_set(r, field, cursor_u64(c));
 }
 
-static void take_rare_fields(struct recording *rec, const struct attr *attr, struct cursor *c, struct record *r)
+static void take_rare_fields(struct perf_recording *rec, const struct attr *attr, struct cursor *c, struct record *r)
 {
 	uint64_t type = attr->sample_type;
 
@@ -147,7 +148,7 @@ static void take_rare_fields(struct recording *rec, const struct attr *attr, str
 }
 
 /* Takes a copy of the cursor, so that the caller's can stay in registers. */
-static struct cursor take_later_fields(struct recording *rec, const struct attr *attr, struct cursor c,
+static struct cursor take_later_fields(struct perf_recording *rec, const struct attr *attr, struct cursor c,
 				       struct record *r)
 {
 	uint64_t before = r->present;
@@ -165,7 +166,8 @@ static struct cursor take_later_fields(struct recording *rec, const struct attr 
 	return c;
 }
 
-static struct cursor take_counters(struct recording *rec, const struct attr *attr, struct cursor c, struct record *r)
+static struct cursor take_counters(struct perf_recording *rec, const struct attr *attr, struct cursor c,
+				   struct record *r)
 {
 	counters_decode(rec, attr, &c, r, SAMPLE_READ_FIRST);
 	if (!c.failed)
@@ -173,7 +175,7 @@ static struct cursor take_counters(struct recording *rec, const struct attr *att
 	return c;
 }
 
-ALWAYS_INLINE void take_task(struct recording *rec, struct cursor *c, struct record *r)
+ALWAYS_INLINE void take_task(struct perf_recording *rec, struct cursor *c, struct record *r)
 {
 	const struct thread_state *thread;
 
@@ -186,7 +188,7 @@ ALWAYS_INLINE void take_task(struct recording *rec, struct cursor *c, struct rec
 		record_set_str(r, SAMPLE_COMM, thread->comm->text);
 }
 
-bool sample_unpack_off_cpu(struct recording *rec, struct record *r)
+bool perf_sample_unpack_off_cpu(struct perf_recording *rec, struct record *r)
 {
 	struct str raw = record_str(r, SAMPLE_RAW);
 	struct cursor c = cursor_over(raw.data, raw.len, rec->big);
@@ -202,8 +204,8 @@ bool sample_unpack_off_cpu(struct recording *rec, struct record *r)
 	return !c.failed;
 }
 
-ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_record *raw, struct record *restrict r,
-					const struct attr *attr, uint64_t type, bool big)
+ALWAYS_INLINE const char *decode_fields(struct perf_recording *rec, const struct raw_record *raw,
+					struct record *restrict r, const struct attr *attr, uint64_t type, bool big)
 {
 	struct cursor c = { raw->body.pos, raw->body.left, big, false };
 
@@ -243,7 +245,7 @@ ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_
 		c = take_later_fields(rec, attr, c, r);
 	take_bytes(&c, r, SAMPLE_TAIL, c.left);
 	if (type & HAS_RAW && UNLIKELY(attr->is_off_cpu) && !c.failed && record_has(r, SAMPLE_RAW) &&
-	    !sample_unpack_off_cpu(rec, r))
+	    !perf_sample_unpack_off_cpu(rec, r))
 		return "is too short for its off-CPU data";
 	return c.failed ? "is too short for its event's fields" : NULL;
 }
@@ -252,13 +254,13 @@ ALWAYS_INLINE const char *decode_fields(struct recording *rec, const struct raw_
 #define ALWAYS_RECORDED (HAS_IP | HAS_TID | HAS_TIME)
 #define OFTEN_RECORDED (HAS_IDENTIFIER | HAS_ID | HAS_CPU | HAS_PERIOD | HAS_CALLCHAIN)
 
-NEVER_INLINE const char *decode_any(struct recording *rec, const struct raw_record *raw, struct record *r,
+NEVER_INLINE const char *decode_any(struct perf_recording *rec, const struct raw_record *raw, struct record *r,
 				    const struct attr *attr)
 {
 	return decode_fields(rec, raw, r, attr, attr->sample_type, rec->big);
 }
 
-const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
+const char *perf_sample_decode(struct perf_recording *rec, const struct raw_record *raw, struct record *r)
 {
 	const struct attr *attr = attrs_of_sample(&rec->attrs, &raw->body);
 

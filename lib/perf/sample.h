@@ -5,7 +5,7 @@
 #include "perf/recording.h"
 
 /* Just the time, for ordering; NO_TIME if it has none. */
-static inline uint64_t sample_time(const struct recording *rec, const struct cursor *body)
+static inline uint64_t perf_sample_time(const struct perf_recording *rec, const struct cursor *body)
 {
 	const struct attr *attr = attrs_of_sample(&rec->attrs, body);
 
@@ -15,14 +15,14 @@ static inline uint64_t sample_time(const struct recording *rec, const struct cur
 }
 
 /* Returns NULL, or what is wrong with it. */
-const char *sample_decode(struct recording *rec, const struct raw_record *raw, struct record *r);
+const char *perf_sample_decode(struct perf_recording *rec, const struct raw_record *raw, struct record *r);
 /*
  * An off-CPU sample's own fields are those of the BPF program that wrote it, so they are replaced by what its raw data
  * holds. False if that is too short.
  */
-bool sample_unpack_off_cpu(struct recording *rec, struct record *r);
+bool perf_sample_unpack_off_cpu(struct perf_recording *rec, struct record *r);
 /* Counter values in the event's read format, into the READ_* fields counted from `first`. */
-void counters_decode(struct recording *rec, const struct attr *attr, struct cursor *c, struct record *r,
+void counters_decode(struct perf_recording *rec, const struct attr *attr, struct cursor *c, struct record *r,
 		     unsigned first);
 
 #endif

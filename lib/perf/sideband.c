@@ -7,7 +7,7 @@
 
 /* What a layout's steps, and the function that finishes it, work on. */
 struct decoding {
-	struct recording *rec;
+	struct perf_recording *rec;
 	struct record *r;
 	struct cursor c;
 	uint16_t misc;
@@ -345,7 +345,7 @@ static void take_step(struct decoding *d, const struct layout *layout, enum step
 	}
 }
 
-uint64_t sideband_time(const struct recording *rec, const struct raw_record *raw)
+uint64_t sideband_time(const struct perf_recording *rec, const struct raw_record *raw)
 {
 	const struct layout *layout = layout_of(raw);
 	uint64_t time = raw->type < RECORD_FIRST_USER ? trailer_read(rec, raw).time : NO_TIME;
@@ -366,7 +366,7 @@ void sideband_decode_unknown(const struct raw_record *raw, struct record *r)
 	record_set_data(r, UNKNOWN_HEX, raw->body.pos, raw->body.left);
 }
 
-const char *sideband_decode(struct recording *rec, const struct raw_record *raw, struct record *r)
+const char *sideband_decode(struct perf_recording *rec, const struct raw_record *raw, struct record *r)
 {
 	const struct layout *layout = layout_of(raw);
 	struct decoding d = { rec, r, raw->body, raw->misc, NULL, 0 };

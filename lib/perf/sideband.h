@@ -5,9 +5,9 @@
 #include "perf/recording.h"
 
 /* Just the time, for ordering; NO_TIME if it has none. */
-uint64_t sideband_time(const struct recording *rec, const struct raw_record *raw);
+uint64_t sideband_time(const struct perf_recording *rec, const struct raw_record *raw);
 /* Returns NULL, or what is wrong with it. A type that we do not know becomes UNKNOWN. */
-const char *sideband_decode(struct recording *rec, const struct raw_record *raw, struct record *r);
+const char *sideband_decode(struct perf_recording *rec, const struct raw_record *raw, struct record *r);
 void sideband_decode_unknown(const struct raw_record *raw, struct record *r);
 
 #endif

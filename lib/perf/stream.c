@@ -7,7 +7,7 @@
 
 static bool take_auxtrace(struct dispatcher *d, const struct raw_record *raw, struct input *in, uint64_t end)
 {
-	struct recording *rec = d->rec;
+	struct perf_recording *rec = d->rec;
 	struct record r;
 
 	if (sideband_decode(rec, raw, &r) || r.values[AUXTRACE_SIZE].number > end - input_offset(in))

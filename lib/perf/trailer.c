@@ -24,7 +24,7 @@ static size_t known_payload_size(const struct raw_record *raw)
 	return c.failed ? 0 : (raw->body.left - c.left + 7) & ~(size_t)7;
 }
 
-static struct cursor without_junk(const struct recording *rec, const struct raw_record *raw)
+static struct cursor without_junk(const struct perf_recording *rec, const struct raw_record *raw)
 {
 	size_t payload = known_payload_size(raw);
 	struct cursor c = raw->body;
@@ -40,7 +40,7 @@ static struct cursor without_junk(const struct recording *rec, const struct raw_
 	return raw->body;
 }
 
-struct trailer trailer_read(const struct recording *rec, const struct raw_record *raw)
+struct trailer trailer_read(const struct perf_recording *rec, const struct raw_record *raw)
 {
 	struct cursor c = without_junk(rec, raw);
 	const struct attr *attr = attrs_of_trailer(&rec->attrs, &c);

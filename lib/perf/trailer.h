@@ -11,6 +11,6 @@ struct trailer {
 	int64_t cpu, pid, tid;
 };
 
-struct trailer trailer_read(const struct recording *rec, const struct raw_record *raw);
+struct trailer trailer_read(const struct perf_recording *rec, const struct raw_record *raw);
 
 #endif

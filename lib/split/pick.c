@@ -3,8 +3,8 @@
 void picker_init(struct picker *picker, const char *names)
 {
 	*picker = (struct picker){ 0 };
-	event_filter_init(&picker->samples, names);
-	event_filter_init(&picker->attrs, names);
+	name_filter_init_events(&picker->samples, names);
+	name_filter_init_events(&picker->attrs, names);
 }
 
 void picked_record(struct record *r, struct str event)

@@ -93,8 +93,8 @@ const struct kind *const sample_key_kinds[] = { &derived_kind, &perf_kinds[KIND_
 
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
 	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = BIT(FRAME_CUT) - BIT(FRAME_INLINE),
-			 .borrows = sample_key_kinds, .put_fields = put_frame },
+			 .extra_kinds = sample_key_kinds, .put_fields = put_frame },
 	[KIND_REPORT] = { KIND("REPORT", report), .on_request = BIT(REPORT_DEFINED_AT) - BIT(REPORT_SAMPLES),
-			  .borrows = sample_key_kinds },
+			  .extra_kinds = sample_key_kinds },
 	[KIND_CALL] = { KIND("CALL", call), .on_request = BIT(CALL_FILE) | BIT(CALL_LINE) },
 };

@@ -8,7 +8,7 @@
 enum { OWNER_DROPPED = 1, OWNER_KEPT };
 
 /* `label` is what the text calls the event, or empty. */
-static enum name_verdict judge(struct event_filter *filter, const struct event_type *type, struct str label)
+static enum name_verdict match_event(struct event_filter *filter, const struct event_type *type, struct str label)
 {
 	size_t len = type->system.len + 1 + type->name.len;
 	char *with_colon = buffer_room(&filter->names, 2 * len), *with_slash = with_colon + len;
@@ -18,7 +18,7 @@ static enum name_verdict judge(struct event_filter *filter, const struct event_t
 		  type->name.len);
 	memcpy(with_slash, with_colon, len);
 	with_slash[type->system.len] = '/';
-	return name_filter_judge(&filter->events, names, COUNT_OF(names) - !label.len);
+	return name_filter_match(&filter->events, names, COUNT_OF(names) - !label.len);
 }
 
 /* The text calls a message after the function that wrote it. That takes symbols, so other events' names are spared. */
@@ -52,13 +52,13 @@ static struct str writer_of(const struct ftrace_event *event)
 	return symbol ? symbol->name : str_of(str_is(event->type->name, "print") ? MARKER_WRITER : "");
 }
 
-static enum name_verdict judge_type(struct event_filter *filter, const struct event_type *type)
+static enum name_verdict match_type(struct event_filter *filter, const struct event_type *type)
 {
 	struct buffer label = { 0 };
 	enum name_verdict verdict;
 
 	layout_add_label(type, &label);
-	verdict = judge(filter, type, buffer_str(&label));
+	verdict = match_event(filter, type, buffer_str(&label));
 	free(label.data);
 	return verdict;
 }
@@ -69,17 +69,17 @@ static enum selection_rule rule_for(struct event_filter *filter, struct event_ty
 
 	if (selects_by_writer(filter, type))
 		return SELECT_BY_WRITER;
-	verdict = judge_type(filter, type);
+	verdict = match_type(filter, type);
 	if (type->stack_kind && filter->stacks_follow && verdict == NAME_UNMATCHED)
 		return SELECT_WITH_OWNER;
-	return name_filter_heeds(&filter->events, verdict) ? SELECT_ALL : SELECT_NONE;
+	return name_filter_keeps_verdict(&filter->events, verdict) ? SELECT_ALL : SELECT_NONE;
 }
 
 bool event_filter_selects(struct event_filter *filter, const struct event_type *type)
 {
-	return name_filter_heeds(&filter->events, str_is(type->name, "print")
-							  ? judge(filter, type, str_of(MARKER_WRITER))
-							  : judge_type(filter, type));
+	return name_filter_keeps_verdict(&filter->events, str_is(type->name, "print")
+								  ? match_event(filter, type, str_of(MARKER_WRITER))
+								  : match_type(filter, type));
 }
 
 static bool looks_at_headers(const struct event_filter *filter)
@@ -167,9 +167,10 @@ static bool keeps_event(struct event_filter *filter, const struct ftrace_event *
 
 		if (owner)
 			return owner == OWNER_KEPT;
-		is_selected = name_filter_heeds(&filter->events, NAME_UNMATCHED);
+		is_selected = name_filter_keeps_verdict(&filter->events, NAME_UNMATCHED);
 	} else if (UNLIKELY(rule == SELECT_BY_WRITER)) {
-		is_selected = name_filter_heeds(&filter->events, judge(filter, event->type, writer_of(event)));
+		is_selected =
+			name_filter_keeps_verdict(&filter->events, match_event(filter, event->type, writer_of(event)));
 	}
 	return looks_at_headers(filter) ? passes_others(filter, event, is_selected) : is_selected;
 }

@@ -205,7 +205,7 @@ static void set_header(const struct ftrace_event *event, struct record *r)
 		record_set_str(r, EVENT_COMM, event->tid ? event->comm : str_of("<idle>"));
 	if (event->flags[0])
 		record_set_data(r, EVENT_FLAGS, event->flags, FLAG_LETTERS);
-	if (event->type->is_namesake)
+	if (event->type->has_duplicate_name)
 		record_set(r, EVENT_FORMAT, event->type->id);
 	if (event->instance.len)
 		record_set_str(r, EVENT_INSTANCE, event->instance);

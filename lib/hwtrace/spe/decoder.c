@@ -123,8 +123,8 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 	struct spe_preformatted runs;
 	uint64_t identity;
 
-	if (sample_has_content(&stream->sample)) {
-		derived = sample_describe(&stream->sample, &stream->core, &decoder->store, r);
+	if (spe_sample_has_content(&stream->sample)) {
+		derived = spe_sample_describe(&stream->sample, &stream->core, &decoder->store, r);
 		r->time = clock->is_known && record_has(r, SPE_TICKS) ? clock_time(clock, r->values[SPE_TICKS].number)
 								      : NO_TIME;
 		/* Nearly every record is of the same thread as the one before. */
@@ -138,24 +138,24 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 		r->preformatted = task->fits && derived->is_preformatted ? &runs : NULL;
 		if (!r->preformatted || !decoder->is_for_lines)
 			set_derived_values(r, derived);
-		decoder->take(decoder->context, r, sample_events(&stream->sample));
+		decoder->take(decoder->context, r, spe_sample_events(&stream->sample));
 	}
-	sample_clear(&stream->sample);
+	spe_sample_clear(&stream->sample);
 }
 
 static void drop_unterminated(struct spe_decoder *decoder, struct spe_stream *stream, uint64_t pos)
 {
-	if (sample_has_content(&stream->sample))
+	if (spe_sample_has_content(&stream->sample))
 		diag_warn(decoder->trace->diag,
 			  "a record of stream %" PRIu64 " breaks off at pos=%" PRIu64
 			  " and is left out; --packets shows it",
 			  stream->base.idx, pos);
-	sample_clear(&stream->sample);
+	spe_sample_clear(&stream->sample);
 }
 
 static void lose_sync(struct spe_stream *stream, enum phase phase)
 {
-	sample_clear(&stream->sample);
+	spe_sample_clear(&stream->sample);
 	stream->phase = phase;
 	stream->terminators = 0;
 	stream->skipped = 0;
@@ -197,7 +197,7 @@ ALWAYS_INLINE const uint8_t *take_if(struct spe_sample *sample, uint8_t header, 
 
 	if (*at != header)
 		return at;
-	sample_add(sample, packet);
+	spe_sample_add(sample, packet);
 	return at + packet.size;
 }
 
@@ -233,7 +233,7 @@ static const uint8_t *read_common_packets(struct spe_decoder *decoder, struct sp
 		at = take_if(sample, HEADER_CONTEXT + CONTEXT_EL1, past_padding(at));
 		at = take_if(sample, HEADER_CONTEXT + CONTEXT_EL2, at);
 		if (*at >= HEADER_OPERATION && *at <= HEADER_OPERATION + CLASS_BRANCH) {
-			sample_add(sample, (struct spe_packet){ PACKET_OPERATION, *at & 3U, 2, at[1] });
+			spe_sample_add(sample, (struct spe_packet){ PACKET_OPERATION, *at & 3U, 2, at[1] });
 			at += 2;
 		}
 		at = take_if(sample, OF_SIZE(HEADER_EVENTS, 2), at);
@@ -272,7 +272,7 @@ static void read_packets(struct spe_decoder *decoder, struct spe_stream *stream,
 			drop_unterminated(decoder, stream, end_pos - left);
 		at += *at ? packet.size : size_min(padding_at(at), left);
 		if (packet.type != PACKET_PAD)
-			sample_add(&stream->sample, packet);
+			spe_sample_add(&stream->sample, packet);
 		if (terminates_record(packet.type))
 			close_record(decoder, stream);
 	}

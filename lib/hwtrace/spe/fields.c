@@ -57,7 +57,7 @@ static void describe_level(const struct spe_sample *sample, const struct spe_cor
 			   struct record *r)
 {
 	const uint64_t *code = sample->seen[PACKET_SOURCE] ? &sample->payloads[SLOT_SOURCE] : NULL;
-	uint64_t data_src = core_data_src(core, op, code, sample_events(sample));
+	uint64_t data_src = core_data_src(core, op, code, spe_sample_events(sample));
 
 	record_set(r, SPE_DATA_SRC, data_src);
 	set_nonzero(r, SPE_MEM_LEVEL, data_src_level(data_src));
@@ -111,7 +111,7 @@ static inline bool is_derived_from(const struct derived_fields *derived, uint64_
 static const struct derived_fields *look_up_derived(const struct spe_sample *sample, const struct spe_core *core,
 						    struct sample_store *store)
 {
-	uint64_t events = sample_events(sample), has_source = sample->seen[PACKET_SOURCE];
+	uint64_t events = spe_sample_events(sample), has_source = sample->seen[PACKET_SOURCE];
 	uint64_t source = sample->payloads[SLOT_SOURCE] & -has_source;
 	uint64_t operation =
 		sample->seen[PACKET_OPERATION] ? 0x400 | sample->class << 8 | operation_payload(sample) : 0;
@@ -148,8 +148,8 @@ NEVER_INLINE void add_extras(const struct spe_sample *sample, struct sample_stor
 	r->extras = store->extras;
 }
 
-const struct derived_fields *sample_describe(const struct spe_sample *restrict sample, const struct spe_core *core,
-					     struct sample_store *store, struct record *restrict r)
+const struct derived_fields *spe_sample_describe(const struct spe_sample *restrict sample, const struct spe_core *core,
+						 struct sample_store *store, struct record *restrict r)
 {
 	const struct derived_fields *derived = look_up_derived(sample, core, store);
 	const uint32_t *seen = sample->seen;

@@ -26,7 +26,7 @@ struct spe_sample {
 	uint64_t payloads[SLOT_COUNT];
 };
 
-ALWAYS_INLINE void sample_add(struct spe_sample *sample, struct spe_packet packet)
+ALWAYS_INLINE void spe_sample_add(struct spe_sample *sample, struct spe_packet packet)
 {
 	static const uint8_t slots[PACKET_TYPE_COUNT] = {
 		[PACKET_END] = SLOT_END,	 [PACKET_TIMESTAMP] = SLOT_TIMESTAMP,
@@ -41,13 +41,13 @@ ALWAYS_INLINE void sample_add(struct spe_sample *sample, struct spe_packet packe
 	sample->payloads[slots[packet.type] + packet.index] = packet.payload;
 }
 
-static inline void sample_clear(struct spe_sample *sample)
+static inline void spe_sample_clear(struct spe_sample *sample)
 {
 	memset(sample->seen, 0, sizeof sample->seen);
 }
 
 /* Whether it says anything of an operation; a terminator alone does not. */
-static inline bool sample_has_content(const struct spe_sample *sample)
+static inline bool spe_sample_has_content(const struct spe_sample *sample)
 {
 	const uint32_t *seen = sample->seen;
 
@@ -55,7 +55,7 @@ static inline bool sample_has_content(const struct spe_sample *sample)
 	       seen[PACKET_SOURCE] || seen[PACKET_CONTEXT];
 }
 
-static inline uint64_t sample_events(const struct spe_sample *sample)
+static inline uint64_t spe_sample_events(const struct spe_sample *sample)
 {
 	return sample->seen[PACKET_EVENTS] ? sample->payloads[SLOT_EVENTS] : 0;
 }
@@ -85,10 +85,10 @@ struct sample_store {
 
 /* Begins the record with the fields that come from the packets, and leaves its columns and other values alone.
  * The result lasts until the next call. */
-const struct derived_fields *sample_describe(const struct spe_sample *sample, const struct spe_core *core,
-					     struct sample_store *store, struct record *record);
+const struct derived_fields *spe_sample_describe(const struct spe_sample *sample, const struct spe_core *core,
+						 struct sample_store *store, struct record *record);
 
-/* sample_describe() marks these fields as present, but a line needs only their text, so it does not copy them. */
+/* spe_sample_describe() marks these fields as present, but a line needs only their text, so it does not copy them. */
 static inline void set_derived_values(struct record *r, const struct derived_fields *derived)
 {
 	memcpy(&r->values[SPE_OP], derived->operation_values, sizeof derived->operation_values);

@@ -15,7 +15,7 @@ static const char *const *const name_lists[] = {
 	sched_names, marker_names, irq_names, memory_names, gfp_names, ext4_names, f2fs_names,
 };
 
-struct row {
+struct layout_row {
 	struct str body;
 	uint64_t mask; /* 0 if it has none */
 };
@@ -36,12 +36,12 @@ struct translation {
 };
 
 /* Whether the row is about NAME or SYSTEM/NAME, and its conditions hold. */
-static bool row_fits(const char *text, struct str system, struct str name, struct str kernel, struct row *row)
+static bool row_fits(const char *text, struct str system, struct str name, struct str kernel, struct layout_row *row)
 {
 	struct str rest = str_of(text), head = str_split(&rest, ':');
 	bool is_named = false;
 
-	*row = (struct row){ str_from(rest, 1), 0 };
+	*row = (struct layout_row){ str_from(rest, 1), 0 };
 	if (!memmem(head.data, head.len, name.data, name.len))
 		return false;
 	for (struct str word; (word = str_word(&head)).len;) {
@@ -121,7 +121,7 @@ static uint64_t fields_needed(struct str text, const struct schema *schema)
 size_t layouts_find(const struct schema *schema, struct str kernel, struct event_layout found[LAYOUTS_PER_EVENT])
 {
 	size_t count = 0;
-	struct row row;
+	struct layout_row row;
 
 	for (size_t i = 0; i < COUNT_OF(layout_lists) && !count; i++)
 		for (const char *const *text = layout_lists[i]; *text && count < LAYOUTS_PER_EVENT; text++) {
@@ -137,15 +137,15 @@ size_t layouts_find(const struct schema *schema, struct str kernel, struct event
 	return count;
 }
 
-static struct row find_names(struct str table, struct str kernel)
+static struct layout_row find_names(struct str table, struct str kernel)
 {
-	struct row row;
+	struct layout_row row;
 
 	for (size_t i = 0; i < COUNT_OF(name_lists); i++)
 		for (const char *const *text = name_lists[i]; *text; text++)
 			if (row_fits(*text, str_of(""), table, kernel, &row))
 				return row;
-	return (struct row){ str_of(""), 0 };
+	return (struct layout_row){ str_of(""), 0 };
 }
 
 static void add_value(struct buffer *to, const struct item *item, uint64_t mask)
@@ -160,7 +160,7 @@ static void add_value(struct buffer *to, const struct item *item, uint64_t mask)
 }
 
 /* A name without a value has the next one: the next bit for flags, else the next number. */
-static void add_names(struct buffer *to, const struct item *item, struct row table)
+static void add_names(struct buffer *to, const struct item *item, struct layout_row table)
 {
 	bool is_flags = item->style != '=';
 	uint64_t next = is_flags;
