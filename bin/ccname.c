@@ -5,10 +5,10 @@
 
 #include "base/parse.h"
 #include "profile/view.h"
+#include "profile/weight_option.h"
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
 #include "stack/layout/script.h"
-#include "stack/source.h"
 
 /* clang-format off */
 enum {
@@ -21,21 +21,21 @@ enum {
 static const struct option_spec options[] = {
 	[FOLD] = { "fold", 0, NULL, "a line per distinct stack, for flame graphs" },
 	[REPORT] = { "report", 0, NULL, "children and self percentages, a table per event" },
-	[CALLERS] = { "callers", 0, "SYM", "who calls this function, by share of its weight" },
-	[CALLEES] = { "callees", 0, "SYM", "what it calls" },
+	[CALLERS] = { "callers", 0, "SYM", "who calls this function; --callees SYM, what it calls" },
+	[CALLEES] = { "callees", 0, "SYM", NULL },
 	[SCRIPT] = { "script", 0, NULL, "the layout of perf script" },
 	[DUMP] = { "dump", 0, NULL, "chains as recorded; also names the markers in perf report -D text" },
-	[BASE] = { "base", 0, "FILE", "compare with an earlier run, in --report or --fold" },
+	[BASE] = { "base", 0, "FILE", "compare with an earlier run, in --report or --fold; may be repeated" },
 	[WEIGHT] = { "weight", 0, "KEY", "what to add up: period, count, off-cpu, or a key such as total_lat" },
-	[SORT] = { "sort", 0, "KEY,...", "comm pid tid cpu dso level sym srcline cacheline, or a key of the sample" },
+	[SORT] = { "sort", 0, "KEY,...", "the rows of --report: comm pid tid cpu dso level sym srcline, or any key" },
 	[NO_CHILDREN] = { "no-children", 0, NULL, "rows by self alone" },
 	[PERCENT_LIMIT] = { "percent-limit", 0, "N", "no rows under N percent" },
 	[SAMPLES] = { "show-nr-samples", 'n', NULL, "a column of self samples" },
 	[ROOT] = { "root", 0, "comm|pid|tid|none", "the first frame of a folded stack" },
 	[REVERSE] = { "reverse", 0, NULL, "fold leaf first" },
 	[ANNOTATE] = { "annotate", 0, NULL, "mark folded kernel, JIT and inlined frames with _[k], _[j] and _[i]" },
-	[SOURCE] = { "source", 'S', NULL, "name frames as the source does, with inlined functions" },
-	[INLINE] = { "inline", 0, NULL, "the same" },
+	[SOURCE] = { "source", 'S', NULL, "add inlined functions, as in the source; --inline is the same" },
+	[INLINE] = { "inline", 0, NULL, NULL },
 	[SRCLINE] = { "srcline", 0, NULL, "source files and lines" },
 	[RAW_NAMES] = { "raw-names", 0, NULL, "symbols as they are: turns off the next two" },
 	[DEMANGLE] = { "demangle", 'C', "[short|full|name]", "the form of C++ and Rust names" },
@@ -55,8 +55,9 @@ static const struct tool_spec spec = {
 		    "  ccname -S --report --no-children --percent-limit 1 <perf.data\n",
 	.options = options,
 	.option_count = COUNT_OF(options),
-	.formats = "perf|lines|text|folded",
+	.formats = stack_formats,
 	.kinds = { { stack_kinds, STACK_KIND_COUNT }, { PERF_KINDS, SPE_KINDS, { &ftrace_kinds[KIND_EVENT], 1 } } },
+	.takes_many_files = true,
 };
 
 #define LAYOUTS (BIT(FOLD) | BIT(REPORT) | BIT(CALLERS) | BIT(CALLEES) | BIT(SCRIPT) | BIT(DUMP))
@@ -83,8 +84,7 @@ struct ccname {
 	struct view_options view;
 	struct frame_lines frame_lines;
 	struct script script;
-	struct stack_source sources[RUN_COUNT];
-	size_t source_count;
+	struct stack_inputs inputs;
 };
 
 static bool has(const struct ccname *c, size_t option)
@@ -92,20 +92,10 @@ static bool has(const struct ccname *c, size_t option)
 	return tool_option(&c->tool, option);
 }
 
-/* Whether -F or --where asks for any of these fields. */
-static bool wants(struct ccname *c, size_t kind, uint64_t fields)
+/* Whether any of these fields is written or named. */
+static bool wants(const struct ccname *c, size_t kind, uint64_t fields)
 {
-	struct tool *tool = &c->tool;
-
-	return (tool->selection.subject == &stack_kinds[kind] ? tool_wants(tool, &stack_kinds[kind])
-							      : where_fields(&tool->filter.where, &stack_kinds[kind])) &
-	       fields;
-}
-
-static void request_key(struct ccname *c, struct str key)
-{
-	if (kind_find_field(&stack_kinds[KIND_FRAME], key) < 0 && is_sample_key(key))
-		sample_keys_add(&c->stacks.request.keys, key);
+	return tool_wants(&c->tool, &stack_kinds[kind]) & fields;
 }
 
 static void choose_layout(struct ccname *c)
@@ -129,23 +119,35 @@ static void choose_layout(struct ccname *c)
 		tool_print_records(tool, &stack_kinds[has(c, REPORT) ? KIND_REPORT : KIND_CALL]);
 }
 
-/* FRAME lines have the keys that -F names, and those that a later --sort or --weight will need. */
-static void choose_frame_keys(struct ccname *c)
+/* FRAME lines have the keys that a later --sort or --weight will need. */
+static void check_frame_options(const struct ccname *c)
 {
-	struct sample_request *request = &c->stacks.request;
-	const struct selection *selection = &c->tool.selection;
-
-	if (has(c, SORT) && !c->view.keys.sample_key_count && !c->view.keys.uses[BY_SRCLINE])
+	if (has(c, SORT) && (c->tool.grouping || (!c->view.keys.value_count && !c->view.keys.uses[BY_SRCLINE])))
 		diag_usage("--sort goes with --report");
-	if (has(c, WEIGHT) && request->weight <= WEIGHT_COUNT)
-		diag_usage("--weight goes with --fold, --report, --callers or --callees");
-	if (request->weight == WEIGHT_KEY)
-		sample_keys_add(&request->keys, request->weight_key.name);
-	for (size_t i = 0; i < selection->chosen.count; i++)
-		request_key(c, selection->chosen.items[i]);
-	c->stacks.naming.skips_symbols = !c->stacks.naming.inlines && !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS);
-	c->frame_lines = (struct frame_lines){ &c->tool.writer, &c->stacks.locations, &request->keys,
-					       .shows_vaddr = wants(c, KIND_FRAME, BIT(FRAME_VADDR)) };
+	if (has(c, WEIGHT) &&
+	    (c->stacks.request.weight <= WEIGHT_COUNT || (c->tool.grouping && c->stacks.request.weight == WEIGHT_KEY)))
+		diag_usage("--weight goes with --fold, --report, --callers or --callees%s",
+			   c->tool.grouping ? "; --by adds up a key with --value" : "");
+}
+
+static void choose_keys(struct ccname *c)
+{
+	struct tool *tool = &c->tool;
+	unsigned uses = KEY_TESTED | KEY_COUNTED | KEY_GROUPED;
+
+	if (c->layout == FRAME_LINES)
+		check_frame_options(c);
+	if (c->layout == FRAME_LINES && !tool->grouping)
+		uses |= KEY_WRITTEN | KEY_WEIGHED;
+	if (!has(c, DUMP) &&
+	    key_set_fields(&tool->keys, &stack_kinds[KIND_FRAME], KEY_TESTED | KEY_COUNTED) & BIT(FRAME_DEPTH))
+		diag_usage(
+			"an expression tests a whole stack, which has every depth; for the frame that was sampled, test self_sym, self_dso and the like");
+	sample_keys_collect(&c->stacks.request.keys, &tool->keys, uses);
+	filter_add_comms(&tool->filter, tool_option(tool, COMM));
+	tool->event_keys.named_events = tool_option(tool, EVENT);
+	tool->event_keys.kinds[0] = &stack_kinds[KIND_FRAME];
+	tool->event_keys.kinds[1] = &perf_kinds[KIND_SAMPLE];
 }
 
 static void choose_view_options(struct ccname *c)
@@ -157,7 +159,7 @@ static void choose_view_options(struct ccname *c)
 	if (!parse_fixed(str_split(&limit, '%'), 6, &millionths) || limit.len || millionths > 100000000)
 		diag_usage("--percent-limit takes a number from 0 to 100, not '%s'", tool_option(tool, PERCENT_LIMIT));
 	if (has(c, WEIGHT))
-		weight_choose(&c->stacks.request, tool_option(tool, WEIGHT));
+		weight_choose(&c->stacks.request, tool_option(tool, WEIGHT), &tool->keys);
 	c->view = (struct view_options){
 		.locations = &c->stacks.locations,
 		.diag = &tool->diag,
@@ -176,18 +178,14 @@ static void choose_view_options(struct ccname *c)
 		.wants_callees = has(c, CALLEES),
 	};
 	if (has(c, SORT))
-		sort_keys_add(&c->view.keys, tool_option(tool, SORT));
+		sort_keys_add(&c->view.keys, tool_option(tool, SORT), &tool->keys);
 }
 
 static void choose_stack_options(struct ccname *c)
 {
 	struct stack_options *stacks = &c->stacks;
-	const struct where_tree *where = &c->tool.filter.where.tree;
 
-	for (size_t i = 0; i < where->tests.count; i++)
-		request_key(c, where->tests.items[i]->key);
 	name_filter_init_events(&stacks->event_filter, tool_option(&c->tool, EVENT));
-	name_filter_init(&stacks->comm_filter, "comm", tool_option(&c->tool, COMM));
 	stacks->locations.demangles = has(c, DEMANGLE) || !has(c, RAW_NAMES);
 	stacks->locations.form = (enum demangle_form)option_choice(&c->tool.options, DEMANGLE, DEMANGLE_SHORT);
 	stacks->naming = (struct naming_options){
@@ -199,9 +197,12 @@ static void choose_stack_options(struct ccname *c)
 			has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE] || wants(c, KIND_FRAME, FRAME_SOURCE_FIELDS),
 		.build_ids = wants(c, KIND_FRAME, BIT(FRAME_BUILD_ID)),
 	};
+	stacks->naming.skips_symbols =
+		c->layout == FRAME_LINES && !stacks->naming.inlines && !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS);
+	stacks->keeps_frame_lines = c->layout == FRAME_LINES && !c->tool.grouping;
 }
 
-static void open_sources(struct ccname *c)
+static void open_inputs(struct ccname *c)
 {
 	struct tool *tool = &c->tool;
 	struct symbol_search search = { .diag = &tool->diag,
@@ -213,21 +214,32 @@ static void open_sources(struct ccname *c)
 		diag_usage("--symfs takes a directory, which '%s' is not", search.symfs);
 	if (search.vmlinux && access(search.vmlinux, R_OK))
 		diag_fatal("cannot open %s: %s", search.vmlinux, strerror(errno));
-	c->source_count = has(c, BASE) ? RUN_COUNT : 1;
-	for (size_t run = 0; run < c->source_count; run++) {
-		struct stack_source *source = &c->sources[run];
-
-		*source = (struct stack_source){ tool, c->layout == FRAME_LINES ? &c->frame_lines : NULL, has(c, DUMP),
-						 .is_base = run == RUN_BASE };
-		stack_source_open(source, run == RUN_BASE ? tool_option(tool, BASE) : tool_file(tool), &c->stacks,
-				  search, tool_option(tool, KALLSYMS));
-		c->view.events[run] = &source->builder.samples.events;
-		c->view.keys.has_only_names |= source->format == FORMAT_FOLDED;
-	}
+	stack_inputs_init(&c->inputs, tool, &c->stacks, search, tool_option(tool, KALLSYMS));
+	c->inputs.frame_lines = c->stacks.keeps_frame_lines ? &c->frame_lines : NULL;
+	c->inputs.dumps = has(c, DUMP);
+	for (size_t i = 0; i < tool->options.operand_count || !i; i++)
+		stack_inputs_add(&c->inputs, tool->options.operand_count ? tool->options.operands[i] : NULL, RUN_NOW);
+	FOR_EACH (given, tool->options.occurrences, tool->options.occurrence_count)
+		if (given->option == BASE)
+			stack_inputs_add(&c->inputs, given->value, RUN_BASE);
+	stack_inputs_open(&c->inputs);
+	c->view.events[RUN_NOW] = &c->inputs.events[RUN_NOW];
+	c->view.events[RUN_BASE] = has(c, BASE) ? &c->inputs.events[RUN_BASE] : NULL;
+	c->view.keys.has_only_names = c->inputs.has_folded;
 }
 
-/* Returns the view that sums the stacks, if the layout is one. */
-static const struct profile_view *start_layout(struct ccname *c)
+static void add_to_groups(void *context, const struct stack *stack)
+{
+	struct ccname *c = context;
+	struct where_lists frames = frame_lists_of(stack);
+	struct frame_record sample;
+
+	frame_record_of_sample(&sample, stack, &c->stacks.request.keys);
+	grouping_add(c->tool.grouping, &sample.record, &frames);
+	c->tool.summed.named_seen = true;
+}
+
+static struct stack_sink start_layout(struct ccname *c)
 {
 	const struct profile_view *view = has(c, FOLD)	      ? &fold_view
 					  : has(c, REPORT)    ? &report_view
@@ -237,23 +249,30 @@ static const struct profile_view *start_layout(struct ccname *c)
 
 	/* A comparison leaves out the thread's name, as perf diff does. */
 	if (!keys->count)
-		sort_keys_add(keys, keys->has_only_names	      ? "sym"
-				    : has(c, REPORT) && !has(c, BASE) ? "comm,dso,sym"
-								      : "dso,sym");
+		sort_keys_add(keys,
+			      keys->has_only_names		? "sym"
+			      : has(c, REPORT) && !has(c, BASE) ? "comm,dso,sym"
+								: "dso,sym",
+			      &c->tool.keys);
 	if (has(c, SRCLINE))
-		sort_keys_add(keys, "srcline");
+		sort_keys_add(keys, "srcline", &c->tool.keys);
 	keys->namesakes = keys->has_only_names ? NAMESAKES_TOGETHER
 			  : has(c, BASE)       ? NAMESAKES_APART_BY_FILE
 					       : NAMESAKES_APART;
 	keys->has_only_names |= view == &calls_view;
-	c->script = (struct script){ &c->tool.out, c->view.events[RUN_NOW], has(c, SRCLINE) };
+	c->script = (struct script){ .out = &c->tool.out,
+				     .events = c->view.events[RUN_NOW],
+				     .shows_source_lines = has(c, SRCLINE) };
 	if (view)
-		c->stacks.sink = (struct stack_sink){ view->add, view->start(&c->view) };
-	else if (has(c, SCRIPT))
-		c->stacks.sink = (struct stack_sink){ script_write, &c->script };
-	else
-		c->stacks.sink = (struct stack_sink){ frame_lines_write, &c->frame_lines };
-	return view;
+		return (struct stack_sink){ .take = view->add,
+					    .context = view->start(&c->view),
+					    .finish = view->finish };
+	if (has(c, SCRIPT))
+		return (struct stack_sink){ .take = script_write, .context = &c->script };
+	if (c->tool.grouping)
+		return (struct stack_sink){ .take = add_to_groups, .context = c };
+	return frame_lines_start(&c->frame_lines, &c->tool.writer, &c->stacks.locations, &c->stacks.request.keys,
+				 wants(c, KIND_FRAME, BIT(FRAME_VADDR)));
 }
 
 /* Whether the options ask for more than the names that were read can give. */
@@ -266,7 +285,7 @@ static bool lacks_addresses(const struct ccname *c)
 		lacks_inlines &= !locations->list.items[i]->inline_depth;
 		lacks_lines &= !locations->list.items[i]->file;
 	}
-	return c->sources[RUN_NOW].builder.has_read_frames && (lacks_inlines || lacks_lines || has(c, FIND_FUNCTIONS));
+	return c->inputs.has_named_frames && (lacks_inlines || lacks_lines || has(c, FIND_FUNCTIONS));
 }
 
 static void finish(struct ccname *c)
@@ -277,33 +296,32 @@ static void finish(struct ccname *c)
 	if (lacks_addresses(c))
 		diag_warn(diag, "these frames were named already; give --inline, --srcline or --find-functions to the "
 				"ccname that reads the recording");
-	for (size_t i = 0; i < c->view.keys.sample_key_count; i++)
-		sample_key_finish(&stacks->request.keys.list[i], diag);
 	name_filter_finish(&stacks->event_filter, diag);
-	name_filter_finish(&stacks->comm_filter, diag);
-	for (size_t run = 0; run < c->source_count; run++)
-		stack_source_close(&c->sources[run]);
-	free(c->frame_lines.recent);
+	stack_inputs_free(&c->inputs);
+	free(stacks->request.keys.parsed.data);
 	locations_free(&stacks->locations);
 }
 
 int main(int argc, char **argv)
 {
 	struct ccname c = { 0 };
-	const struct profile_view *view;
+	struct filter *filter = &c.tool.filter;
 
 	tool_start(&c.tool, &spec, argc, argv);
 	choose_layout(&c);
 	choose_view_options(&c);
+	choose_keys(&c);
 	choose_stack_options(&c);
-	if (c.layout == FRAME_LINES)
-		choose_frame_keys(&c);
-	open_sources(&c);
-	view = start_layout(&c);
-	for (; c.view.run < c.source_count; c.view.run++)
-		stack_source_read(&c.sources[c.view.run]);
-	if (view)
-		view->finish(c.stacks.sink.context);
+	open_inputs(&c);
+	if (!has(&c, DUMP))
+		c.stacks.sink = stack_where_start(&c.stacks.where, filter, &c.stacks.request.keys, start_layout(&c));
+	stack_inputs_read(&c.inputs, RUN_NOW);
+	if (has(&c, BASE)) {
+		filter_warn(filter, &c.tool.diag);
+		stack_inputs_read(&c.inputs, c.view.run = RUN_BASE);
+	}
+	key_set_check_guesses(&c.tool.keys);
+	stack_sink_finish(&c.stacks.sink);
 	finish(&c);
 	return tool_finish(&c.tool);
 }

@@ -1,3 +1,4 @@
+/* ftfmt: ftrace events as the kernel would print them, as records, or paired into spans. */
 #include "cli/source.h"
 #include "ftrace/input/source.h"
 #include "ftrace/output/list.h"
@@ -56,7 +57,7 @@ static const struct tool_spec spec = {
 		    "  ftfmt --spans wait --summary <trace.txt\n",
 	.options = options,
 	.option_count = COUNT_OF(options),
-	.formats = "dat|perfetto|perf|text|lines|raw",
+	.formats = ftrace_formats,
 	.kinds = { .own = { ftrace_kinds, FTRACE_KIND_COUNT },
 		   .others = { PERF_KINDS, { ftrace_sideband_kinds, FTRACE_SIDEBAND_KIND_COUNT } } },
 	.takes_many_files = true,
@@ -71,7 +72,7 @@ struct run {
 	struct event_filter filter;
 	struct span_pairing pairing;
 	struct stack_joiner joiner;
-	bool pairs, has_table, joins_stacks;
+	bool pairs, prints_text, joins_stacks;
 };
 
 static void check_options(struct run *run)
@@ -92,9 +93,13 @@ static void check_options(struct run *run)
 	run->pairs = given[SPANS] || given[SUMMARY];
 	if (given[RECORDS] || given[STACKS] || subject == KIND_SPAN || tool_asks_for_records(tool))
 		tool_print_records(tool, &ftrace_kinds[subject]);
-	run->has_table = subject != KIND_EVENT && !tool->prints_records;
-	if ((tool->prints_records || run->has_table) && (given[STYLE] || given[VERBATIM]))
+	run->prints_text = subject == KIND_EVENT && !tool->prints_records && !tool->grouping;
+	if (!run->prints_text && (given[STYLE] || given[VERBATIM]))
 		diag_usage("--style and --verbatim are for text, not for records");
+	filter_add_comms(&tool->filter, given[COMM]);
+	tool->keys.forgives_guesses = true;
+	tool->event_keys.named_events = given[EVENT];
+	tool->event_keys.kinds[0] = run->pairs ? NULL : &ftrace_kinds[KIND_EVENT];
 	run->joins_stacks =
 		given[STACKS] || (!run->pairs && tool_wants(tool, &ftrace_kinds[KIND_EVENT]) & BIT(EVENT_STACK));
 }
@@ -110,12 +115,7 @@ static void start_printer(struct run *run)
 				     .names_instances = !instances || strpbrk(instances, ",*?[") };
 
 	settings_trace_options(&text, tool_option(tool, OPTIONS));
-	printer_init(&run->printer, tool, text, !tool->prints_records && !run->has_table);
-}
-
-static void write_record(void *context, const struct record *r)
-{
-	writer_put(context, r);
+	printer_init(&run->printer, tool, text, run->prints_text);
 }
 
 /* Returns the first. */
@@ -125,37 +125,31 @@ static const struct event_sink *start_sinks(struct run *run)
 	const struct event_sink *sink = &run->printer.sink;
 
 	start_printer(run);
-	run->filter = (struct event_filter){ &tool->filter, .text = &run->printer.text,
-					     .stacks_follow = run->printer.prints_text };
-	name_filter_init_events(&run->filter.events, tool_option(tool, EVENT));
-	name_filter_init(&run->filter.instances, "instance", tool_option(tool, INSTANCE));
-	name_filter_init(&run->filter.comms, "comm", tool_option(tool, COMM));
-	if (run->pairs) {
-		run->summary.sorted.diag = &tool->diag;
-		run->pairing.types = span_types_of(tool_option(tool, SPANS) ? tool_option(tool, SPANS) : "all");
-		run->pairing.filter = &run->filter;
-		run->pairing.spans = tool_option(tool, SUMMARY) ? (struct sink){ span_summary_take, &run->summary }
-								: (struct sink){ write_record, &tool->writer };
-		return span_pairing_start(&run->pairing, sink, &tool->diag);
-	}
+	event_filter_init(&run->filter, tool, tool_option(tool, EVENT), tool_option(tool, INSTANCE), &run->printer.text,
+			  run->prints_text);
+	if (tool_option(tool, SUMMARY))
+		tool_sum_up(tool, "--summary", &ftrace_kinds[KIND_SPAN],
+			    span_summary_start(&run->summary, tool_rows(tool), &tool->out, &tool->diag));
+	if (run->pairs)
+		return span_pairing_start(&run->pairing,
+					  span_types_of(tool_option(tool, SPANS) ? tool_option(tool, SPANS) : "all"),
+					  &run->filter, &tool->kept, sink, &tool->diag);
 	if (tool_option(tool, LIST))
 		sink = event_list_start(&run->list, sink);
 	sink = event_filter_start(&run->filter, sink);
-	run->joiner = (struct stack_joiner){ &run->printer.text, .absorbs = tool_option(tool, STACKS) };
-	return run->joins_stacks ? stack_joiner_start(&run->joiner, sink) : sink;
+	return run->joins_stacks ? stack_joiner_start(&run->joiner, &run->printer.text, tool_option(tool, STACKS), sink)
+				 : sink;
 }
 
 static void finish_sinks(struct run *run)
 {
 	struct tool *tool = &run->tool;
-	const struct sink writer = { write_record, &tool->writer }, *rows = run->has_table ? NULL : &writer;
 
 	if (run->joins_stacks)
 		stack_joiner_finish(&run->joiner, &tool->diag);
 	if (run->pairs)
 		span_pairing_finish(&run->pairing);
-	span_summary_finish(&run->summary, rows, &tool->out);
-	event_list_finish(&run->list, rows, &tool->out);
+	event_list_finish(&run->list, tool_rows(tool), &tool->out);
 	printer_finish(&run->printer);
 	event_filter_finish(&run->filter, &tool->diag);
 }
@@ -168,16 +162,16 @@ int main(int argc, char **argv)
 
 	tool_start(tool, &spec, argc, argv);
 	check_options(&run);
-	source = (struct ftrace_source){
-		tool,
-		tool_option(tool, DEFINE),
-		tool_option(tool, KALLSYMS),
-		tool_option(tool, BTF),
-		{ tool_option(tool, TRACEFS), tool->options.operands, tool->options.operand_count,
-		  (int64_t)option_number(&tool->options, FIRST_CPU, 0) },
-		.loads_symbols_at_once = run.joins_stacks || (tool->prints_records &&
-							      writer_wants(&tool->writer, &perf_kinds[KIND_KALLSYMS])),
-	};
+	ftrace_source_init(&source, tool,
+			   (struct ftrace_source_options){
+				   .constants = tool_option(tool, DEFINE),
+				   .kallsyms = tool_option(tool, KALLSYMS),
+				   .btf = tool_option(tool, BTF),
+				   .tracefs = tool_option(tool, TRACEFS),
+				   .first_cpu = (int64_t)option_number(&tool->options, FIRST_CPU, 0),
+				   .loads_symbols_at_once =
+					   run.joins_stacks || tool_wants_in_output(tool, &perf_kinds[KIND_KALLSYMS]),
+			   });
 	ftrace_source_read(&source, start_sinks(&run));
 	finish_sinks(&run);
 	ftrace_source_close(&source);

@@ -1,6 +1,7 @@
 /* perfsplit: perf.data to one line per record. */
-#include "cli/source.h"
+#include "cli/record_source.h"
 #include "split/pick.h"
+#include "split/sample_arguments.h"
 #include "split/split.h"
 #include "split/stats.h"
 
@@ -18,43 +19,25 @@ static const struct option_spec options[] = {
 	[STREAM] = { "stream", 0, NULL, "never spool a piped file; header features come last" },
 };
 
-static const struct tool_spec spec = {
-	.name = "perfsplit",
-	.summary = "Turn perf.data into one line per record, in time order.",
-	.examples = "  perfsplit -F time,comm,ip <perf.data\n"
-		    "  perf record -g -o - -- ./app | perfsplit | ccname --fold\n"
-		    "  perfsplit --split cpu --out shards <perf.data\n",
-	.options = options,
-	.option_count = COUNT_OF(options),
-	.formats = "perf|lines",
-	.kinds.own = PERF_KINDS,
-	.passes_all = true,
-};
-
 struct run {
 	struct tool tool;
+	struct perf_options reading;
 	struct picker events;
-	struct name_filter comms;
-	struct sink next; /* for the records that pass the filters */
+	struct sample_arguments arguments;
 	struct stats stats;
 	struct splitter splitter;
 	uint64_t aux_stream;
 	bool saw_record, saw_sample, saw_aux_stream;
 };
 
-static void write_record(void *context, const struct record *r)
+static void split_record(void *splitter, const struct record *r)
 {
-	writer_put(&((struct run *)context)->tool.writer, r);
+	split_take(splitter, r);
 }
 
-static void count_record(void *context, const struct record *r)
+static void end_shards(void *splitter)
 {
-	stats_note(&((struct run *)context)->stats, r);
-}
-
-static void split_record(void *context, const struct record *r)
-{
-	split_take(&((struct run *)context)->splitter, r);
+	split_end_data(splitter);
 }
 
 static void write_aux(void *context, const struct record *r)
@@ -68,99 +51,119 @@ static void write_aux(void *context, const struct record *r)
 	}
 }
 
-static void filter_record(void *context, const struct record *r)
+/* Both the filter and --event see every sample, so that a warning blames only one that matches nothing by itself. */
+static void take_record(void *context, const struct record *line)
 {
 	struct run *run = context;
-	bool kept = filter_keeps(&run->tool.filter, r), picks = tool_option(&run->tool, EVENT);
+	struct tool *tool = &run->tool;
+	const struct record *r =
+		UNLIKELY(run->arguments.keys.count) ? sample_arguments_add(&run->arguments, line) : line;
+	bool is_kept = filter_keeps(&tool->filter, r), picks = tool_option(tool, EVENT);
 	struct record copy;
 
+	/* A filter does not change the lines that it keeps. */
+	r = tool->selection.chosen.count || tool->grouping ? r : line;
 	run->saw_record = true;
 	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
+		/* The formats have come by now. */
+		if (UNLIKELY(!run->saw_sample) && !line->extra_count)
+			key_set_check_guesses(&tool->keys);
 		run->saw_sample = true;
-		kept &= name_filter_keeps(&run->comms, record_str(r, SAMPLE_COMM));
 		r = picks ? picker_choose(&run->events, r, &copy) : r;
 	}
-	if (!r || !kept || (tool_option(&run->tool, HEADER) && !is_header_kind(perf_kind_of(r))))
+	if (!r || !is_kept || (tool_option(tool, HEADER) && !is_header_kind(perf_kind_of(r))))
 		return;
-	sink_put(&run->next, r);
+	sink_put(&tool->kept, r);
 	if (picks && r->kind == &perf_kinds[KIND_ATTR])
-		picker_note_attr(&run->events, r, &run->next);
+		picker_note_attr(&run->events, r, &tool->kept);
 }
 
-static void choose_output(struct run *run, struct perf_options *reading)
+static void read_recording(void *context, struct source *source)
+{
+	struct run *run = context;
+	struct tool *tool = &run->tool;
+
+	source_read_records(source, &run->reading, &(struct sink){ .take = take_record, .context = run });
+	if (!run->saw_record && !tool->diag.status)
+		diag_warn(&tool->diag, "the input holds no records");
+	else if (tool->grouping ? !tool->summed.named.count && !run->saw_sample && !tool->diag.status
+				: tool->selection.only_subject && !run->saw_sample && !tool_option(tool, STATS) &&
+					  !tool->diag.status)
+		diag_warn(&tool->diag, "the input has no samples; %s other kinds",
+			  tool->grouping ? "-k groups" : "-k or --all makes -F cover");
+	if (tool_option(tool, AUX) && !run->saw_aux_stream)
+		diag_warn(&tool->diag, "--aux %s matched nothing", tool_option(tool, AUX));
+}
+
+static const struct input_format formats[] = { RECORD_FORMATS(read_recording), { 0 } };
+
+static const struct tool_spec spec = {
+	.name = "perfsplit",
+	.summary = "Turn perf.data into one line per record, in time order.",
+	.examples = "  perfsplit -F time,comm,ip <perf.data\n"
+		    "  perf record -g -o - -- ./app | perfsplit | ccname --fold\n"
+		    "  perfsplit --split cpu --out shards <perf.data\n",
+	.options = options,
+	.option_count = COUNT_OF(options),
+	.formats = formats,
+	.kinds.own = PERF_KINDS,
+	.passes_all = true,
+};
+
+static void choose_output(struct run *run)
 {
 	struct tool *tool = &run->tool;
 
-	run->next = (struct sink){ write_record, run };
 	if (tool_option(tool, AUX)) {
 		tool_print_text(tool, "--aux");
 		run->aux_stream = option_number(&tool->options, AUX, 0);
-		run->next.take = write_aux;
-		reading->unsorted = true;
+		tool_sum_up(tool, "--aux", NULL, (struct sink){ .take = write_aux, .context = run });
+		run->reading.unsorted = true;
 	} else if (tool_option(tool, STATS)) {
 		if (tool_asks_for_records(tool))
 			tool_print_records(tool, &perf_kinds[KIND_STATS]);
-		run->next.take = count_record;
+		tool_sum_up(tool, "--stats", NULL, stats_start(&run->stats, tool_rows(tool), &tool->out));
 		/* Only names, and times from the start, depend on the order. */
-		reading->unsorted |= !tool_option(tool, COMM) && !tool->filter.active;
+		run->reading.unsorted |= !filter_is_active(&tool->filter);
 	} else {
 		tool_print_records(tool, &perf_kinds[KIND_SAMPLE]);
-		reading->unused_fields = ~tool_wants(tool, &perf_kinds[KIND_SAMPLE]);
+		run->reading.unused_fields = ~tool_wants(tool, &perf_kinds[KIND_SAMPLE]);
 	}
 	if (tool_option(tool, SPLIT)) {
 		struct stat input = input_status(tool_file(tool));
 
+		tool_sum_up(tool, "--split", NULL,
+			    (struct sink){ .take = split_record, .context = &run->splitter, .finish = end_shards });
 		split_init(&run->splitter, (enum split_key)option_choice(&tool->options, SPLIT, 0),
 			   tool_option(tool, OUT), &input, &tool->writer, &tool->diag);
-		run->next.take = split_record;
 	}
-}
-
-static void finish_output(struct run *run)
-{
-	struct tool *tool = &run->tool;
-
-	if (!run->saw_record && !tool->diag.status)
-		diag_warn(&tool->diag, "the input holds no records");
-	else if (tool->selection.only_subject && !run->saw_sample && !tool_option(tool, STATS) && !tool->diag.status)
-		diag_warn(&tool->diag, "the input has no samples; -k or --all makes -F cover other kinds");
-	if (tool_option(tool, AUX) && !run->saw_aux_stream)
-		diag_warn(&tool->diag, "--aux %s matched nothing", tool_option(tool, AUX));
-	if (tool_option(tool, STATS) && tool->prints_records)
-		stats_emit(&run->stats, &(struct sink){ write_record, run });
-	else if (tool_option(tool, STATS))
-		stats_print(&run->stats, &tool->out);
 }
 
 int main(int argc, char **argv)
 {
 	struct run run = { 0 };
 	struct tool *tool = &run.tool;
-	struct perf_options reading = { 0 };
-	enum format format;
 
 	tool_start(tool, &spec, argc, argv);
 	options_exclusive(&tool->options, BIT(HEADER) | BIT(STATS) | BIT(AUX) | BIT(SPLIT));
 	if (!tool_option(tool, SPLIT) != !tool_option(tool, OUT))
 		diag_usage("--split and --out go together");
 	picker_init(&run.events, tool_option(tool, EVENT));
-	name_filter_init(&run.comms, "comm", tool_option(tool, COMM));
-	reading.unsorted = tool_option(tool, UNSORTED);
-	reading.header_only = tool_option(tool, HEADER);
-	reading.never_spool = tool_option(tool, STREAM);
-	choose_output(&run, &reading);
+	filter_add_comms(&tool->filter, tool_option(tool, COMM));
+	tool->event_keys.named_events = tool_option(tool, EVENT);
+	tool->event_keys.kinds[0] = &perf_kinds[KIND_SAMPLE];
+	run.reading = (struct perf_options){ .unsorted = tool_option(tool, UNSORTED),
+					     .header_only = tool_option(tool, HEADER),
+					     .never_spool = tool_option(tool, STREAM) };
+	choose_output(&run);
+	sample_arguments_init(&run.arguments, &tool->keys, &tool->diag);
 
-	format = tool_open(tool);
-	if (format != FORMAT_NONE) {
-		source_read(tool, format, &reading, &(struct sink){ filter_record, &run });
-		finish_output(&run);
-	}
+	source_read_path(tool, tool_file(tool), &run);
 	if (tool_option(tool, SPLIT)) {
-		split_end_data(&run.splitter);
 		tool_end_records(tool);
 		split_finish(&run.splitter);
 	}
 	picker_finish(&run.events, &tool->diag);
-	name_filter_finish(&run.comms, &tool->diag);
+	sample_arguments_free(&run.arguments);
 	return tool_finish(tool);
 }

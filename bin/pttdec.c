@@ -1,5 +1,4 @@
 /* pttdec: HiSilicon PTT traces and PCIe error logs to one line for each TLP. */
-#include "cli/source.h"
 #include "hwtrace/ptt/dump.h"
 #include "hwtrace/ptt/log/reader.h"
 #include "hwtrace/ptt/log/stamp.h"
@@ -20,18 +19,6 @@ static const struct option_spec options[] = {
 	[PATTERN] = { "pattern", 0, "0|1", "the data pattern of raw entries" },
 };
 
-static const struct tool_spec spec = {
-	.name = "pttdec",
-	.summary = "Decode PCIe TLP headers from HiSilicon PTT traces, kernel logs or lspci -vv: a line per TLP.",
-	.examples = "  dmesg | pttdec\n"
-		    "  echo 60000001 0100000f 000000ff ffffe000 | pttdec\n"
-		    "  pttdec --match --group CPL -F index,request,status <perf.data\n",
-	.options = options,
-	.option_count = COUNT_OF(options),
-	.formats = "perf|lines|raw|text",
-	.kinds = { .own = { ptt_kinds, PTT_KIND_COUNT }, .others = { PERF_KINDS } },
-};
-
 struct run {
 	struct tool tool;
 	struct hwtrace trace;
@@ -39,7 +26,7 @@ struct run {
 	struct tlp_store store;
 	struct matcher matcher;
 	struct ptt_summary summary;
-	bool matches, summarizes, had_records;
+	bool matches, had_records, is_log;
 };
 
 static void take_tlp(void *context, struct record *r)
@@ -49,10 +36,7 @@ static void take_tlp(void *context, struct record *r)
 	run->had_records = true;
 	if (run->matches)
 		matcher_note(&run->matcher, r);
-	if (!run->summarizes)
-		tool_emit(&run->tool, r);
-	else if (filter_keeps(&run->tool.filter, r) && !ptt_summary_add(&run->summary, r))
-		diag_damage(&run->tool.diag, NO_OFFSET, "a TLP is left out, as the sum of lengths would overflow");
+	sink_put(&run->tool.sink, r);
 }
 
 static void take_entry(void *context, const struct ptt_entry *entry)
@@ -75,9 +59,10 @@ static void take_other(void *context, const struct record *r)
 		take_tlp(run, &copy);
 		return;
 	}
-	run->had_records |= r->kind == &ptt_kinds[KIND_TLP_SUMMARY] && run->tool.prints_records;
+	run->had_records |= run->tool.prints_records &&
+			    (r->kind == &ptt_kinds[KIND_TLP_SUMMARY] || r->kind == &common_kinds[KIND_GROUP]);
 	ptt_reader_note(&run->reader, r);
-	tool_emit(&run->tool, r);
+	sink_put(&run->tool.sink, r);
 }
 
 static void forget_requests(void *context)
@@ -85,18 +70,64 @@ static void forget_requests(void *context)
 	matcher_forget(&((struct run *)context)->matcher);
 }
 
-static void choose_requesters(struct condition *condition)
+/* A hole that is too long to keep is also too long for raw entries to be recognised. */
+static bool is_log(void *context, struct input *in)
 {
-	struct str list = str_of(condition->text);
+	return !((struct run *)context)->reader.forced_size && is_log_after_hole(in, SNIFF_MAX);
+}
 
-	do {
+static bool is_ptt(void *context, struct input *in)
+{
+	return ((struct run *)context)->reader.forced_size || hwtrace_recognizes(&ptt_format, in);
+}
+
+static void read_log(void *context, struct source *source)
+{
+	struct run *run = context;
+
+	run->is_log = !tool_option(&run->tool, DUMP);
+	if (run->is_log)
+		ptt_log_read(&source->in, take_tlp, run);
+}
+
+static void read_trace(void *context, struct source *source)
+{
+	hwtrace_read(source, &((struct run *)context)->trace, &(struct sink){ .take = take_other, .context = context });
+}
+
+static const struct input_format formats[] = {
+	{ FORMAT_TEXT, 1U << FORMAT_TEXT, NULL, read_log },
+	{ FORMAT_TEXT, 1U << FORMAT_RAW, is_log, read_log },
+	{ FORMAT_RAW, 1U << FORMAT_RAW, is_ptt, read_trace },
+	RECORD_FORMATS(read_trace),
+	{ 0 },
+};
+
+static const struct tool_spec spec = {
+	.name = "pttdec",
+	.summary = "Decode PCIe TLP headers from HiSilicon PTT traces, kernel logs or lspci -vv: a line per TLP.",
+	.examples = "  dmesg | pttdec\n"
+		    "  echo 60000001 0100000f 000000ff ffffe000 | pttdec\n"
+		    "  pttdec --match --group CPL -F index,request,status <perf.data\n",
+	.options = options,
+	.option_count = COUNT_OF(options),
+	.formats = formats,
+	.kinds = { .own = { ptt_kinds, PTT_KIND_COUNT }, .others = { PERF_KINDS } },
+};
+
+static void choose_requesters(struct filter *filter, const char *given)
+{
+	struct buffer expression = { 0 };
+
+	for (struct str list = str_of(given); list.len || !expression.len;) {
 		struct str name = str_trim(str_split(&list, ','));
 		uint64_t id;
 
 		if (!parse_device(name, &id))
 			diag_usage("--requester takes bus:device.function in hex, not '%.*s'", STR_ARGS(name));
-		*ARRAY_ADD(&condition->ranges) = (struct range){ id, id };
-	} while (list.len);
+		expression_add(&expression, " || ", "requester == %" PRIu64, id);
+	}
+	filter_add(filter, "requester", given, &ptt_kinds[KIND_TLP], expression);
 }
 
 static void read_options(struct run *run)
@@ -106,13 +137,11 @@ static void read_options(struct run *run)
 
 	for (size_t i = SUMMARY; i <= REQUESTER; i++)
 		options_exclusive(given, BIT(DUMP) | BIT(i));
-	run->summarizes = given->values[SUMMARY];
 	run->matches = given->values[MATCH];
-	filter->subject = &ptt_kinds[KIND_TLP];
-	filter_add_words(filter, TLP_NAME, "tlp", given->values[TLP]);
-	filter_add_words(filter, TLP_GROUP, "group", given->values[GROUP]);
+	filter_add_words(filter, "tlp", given->values[TLP], &ptt_kinds[KIND_TLP], TLP_NAME);
+	filter_add_words(filter, "group", given->values[GROUP], &ptt_kinds[KIND_TLP], TLP_GROUP);
 	if (given->values[REQUESTER])
-		choose_requesters(filter_add(filter, TLP_REQUESTER, "requester", given->values[REQUESTER]));
+		choose_requesters(filter, given->values[REQUESTER]);
 	run->reader.forced_size = ENTRY_4DW * (size_t)(option_choice(given, FORMAT, -1) + 1);
 	run->reader.forced_pattern = option_choice(given, PATTERN, PATTERN_UNSET);
 }
@@ -121,10 +150,9 @@ static void choose_output(struct run *run)
 {
 	struct tool *tool = &run->tool;
 	struct ptt_reader *reader = &run->reader;
+	bool summarizes = tool_option(tool, SUMMARY);
 
-	run->trace = (struct hwtrace){
-		.format = &ptt_format, .decoder = &ptt_entry_reader, .context = reader, .diag = &tool->diag
-	};
+	hwtrace_init(&run->trace, &ptt_format, &ptt_entry_reader, reader, &tool->diag);
 	reader->trace = &run->trace;
 	if (tool_option(tool, DUMP)) {
 		hwtrace_print_dump(tool, "--dump");
@@ -135,10 +163,14 @@ static void choose_output(struct run *run)
 		reader->takes_empty = true;
 		return;
 	}
-	if (!run->summarizes || tool_asks_for_records(tool))
-		tool_print_records(tool, &ptt_kinds[run->summarizes ? KIND_TLP_SUMMARY : KIND_TLP]);
-	if (!run->summarizes || tool->filter.where.text)
-		run->store.wanted = tool_wants(tool, &ptt_kinds[KIND_TLP]) | (run->matches ? BIT(TLP_EXTRA) : 0);
+	if (!summarizes || tool_asks_for_records(tool))
+		tool_print_records(tool, &ptt_kinds[summarizes ? KIND_TLP_SUMMARY : KIND_TLP]);
+	if (summarizes)
+		tool_sum_up(tool, "--summary", &ptt_kinds[KIND_TLP],
+			    ptt_summary_start(&run->summary, tool_rows(tool), &tool->out, &tool->diag));
+	run->store.wanted = (summarizes ? key_set_fields(&tool->keys, &ptt_kinds[KIND_TLP], KEY_TESTED)
+					: tool_wants(tool, &ptt_kinds[KIND_TLP])) |
+			    (run->matches && !summarizes ? BIT(TLP_EXTRA) : 0);
 	reader->context = run;
 	reader->take = take_entry;
 	reader->interrupt = forget_requests;
@@ -148,31 +180,15 @@ int main(int argc, char **argv)
 {
 	struct run *run = mem_zeroed(1, sizeof *run);
 	struct tool *tool = &run->tool;
-	enum format format;
 	int status;
 
 	tool_start(tool, &spec, argc, argv);
 	read_options(run);
 	choose_output(run);
-	format = tool_open(tool);
-	/* A hole that is too long to keep is also too long for raw entries to be recognised. */
-	if (format == FORMAT_RAW && !tool_format_is_forced(tool) && !run->reader.forced_size &&
-	    is_log_after_hole(&tool->in, SNIFF_MAX))
-		format = FORMAT_TEXT;
-	if (format == FORMAT_TEXT && !tool_option(tool, DUMP))
-		ptt_log_read(&tool->in, take_tlp, run);
-	else
-		hwtrace_read(tool, format, run->reader.forced_size, &run->trace, &(struct sink){ take_other, run });
+	source_read_path(tool, tool_file(tool), run);
 	ptt_reader_finish(&run->reader);
 	if (tool_option(tool, DUMP) ? !run->trace.had_bytes : !run->had_records)
-		hwtrace_warn_empty(&run->trace, format == FORMAT_TEXT && !tool_option(tool, DUMP)
-							? "TLP headers"
-							: "HiSilicon PTT entries");
-	if (tool->prints_records)
-		ptt_summary_rows(&run->summary, &(struct sink){ hwtrace_emit, tool });
-	else
-		ptt_summary_print(&run->summary, &tool->out);
-	ptt_summary_free(&run->summary);
+		hwtrace_warn_empty(&run->trace, run->is_log ? "TLP headers" : "HiSilicon PTT entries");
 	matcher_free(&run->matcher);
 	status = tool_finish(tool);
 	free(run);

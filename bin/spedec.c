@@ -1,5 +1,4 @@
 /* spedec: Arm SPE data to one line for each sampled operation. */
-#include "cli/source.h"
 #include "hwtrace/source.h"
 #include "hwtrace/spe/decoder.h"
 #include "hwtrace/spe/dump.h"
@@ -18,6 +17,44 @@ static const struct option_spec options[] = {
 	[MIDR] = { "midr", 0, "MIDR", "the CPU of a raw stream, as 0x410fd0c0 or neoverse-n1" },
 };
 
+struct run {
+	struct tool tool;
+	struct hwtrace trace;
+	struct spe_session session;
+	struct spe_decoder decoder;
+	struct spe_dump dump;
+	struct spe_summary summary;
+	uint64_t midr;
+	bool had_lines; /* of our own, read back */
+};
+
+static void take_other(void *context, const struct record *r)
+{
+	struct run *run = context;
+
+	run->had_lines |= r->kind == &spe_kinds[KIND_SPE] ||
+			  (run->tool.prints_records &&
+			   (r->kind == &spe_kinds[KIND_SPE_SUMMARY] || r->kind == &common_kinds[KIND_GROUP]));
+	if (r->kind != &spe_kinds[KIND_SPE])
+		session_note(&run->session, r);
+	sink_put(&run->tool.sink, r);
+}
+
+static bool is_spe(void *context, struct input *in)
+{
+	(void)context;
+	return hwtrace_recognizes(&spe_format, in);
+}
+
+static void read_trace(void *context, struct source *source)
+{
+	hwtrace_read(source, &((struct run *)context)->trace, &(struct sink){ .take = take_other, .context = context });
+}
+
+static const struct input_format formats[] = { RECORD_FORMATS(read_trace),
+					       { FORMAT_RAW, 1U << FORMAT_RAW, is_spe, read_trace },
+					       { 0 } };
+
 static const struct tool_spec spec = {
 	.name = "spedec",
 	.summary = "Decode Arm SPE from perf.data, perfsplit's lines or raw bytes: a line per sampled operation.",
@@ -26,85 +63,43 @@ static const struct tool_spec spec = {
 		    "  spedec --all <perf.data | ccname --report\n",
 	.options = options,
 	.option_count = COUNT_OF(options),
-	.formats = "perf|lines|raw",
+	.formats = formats,
 	.kinds = { .own = SPE_KINDS, .others = { PERF_KINDS } },
 };
 
-struct run {
-	struct tool tool;
-	struct hwtrace trace;
-	struct spe_session session;
-	struct spe_decoder decoder;
-	struct spe_dump dump;
-	struct spe_summary summary;
-	uint64_t events; /* of the operation at hand, for --events */
-	uint64_t midr;
-	bool summarizes, had_records;
-};
-
-static void take_operation(void *context, const struct record *r, uint64_t events)
+static void require_events(struct filter *filter, const char *given)
 {
-	struct run *run = context;
+	struct buffer expression = { 0 };
 
-	run->had_records = true;
-	run->events = events;
-	if (!run->summarizes)
-		tool_emit(&run->tool, r);
-	else if (filter_keeps(&run->tool.filter, r))
-		spe_summary_add(&run->summary, r, events);
-}
+	for (struct str list = str_of(given); list.len || !expression.len;) {
+		size_t word = option_take_word("events", &list, event_words, EVENT_WORD_COUNT);
 
-/* The short way, with no filter and no summary. */
-static void write_operation(void *context, const struct record *r, uint64_t events)
-{
-	struct run *run = context;
-
-	(void)events;
-	run->had_records = true;
-	writer_put(&run->tool.writer, r);
-}
-
-static void take_other(void *context, const struct record *r)
-{
-	struct run *run = context;
-	bool needs_events = run->summarizes || tool_option(&run->tool, EVENTS);
-
-	if (r->kind == &spe_kinds[KIND_SPE]) {
-		take_operation(run, r, needs_events ? events_of_list(record_str(r, SPE_EVENTS)) : 0);
-		return;
+		/* That bit has a name only on some cores. */
+		if (event_of_word(word) == BIT(LATE_PREFETCH_BIT))
+			expression_add(&expression, " && ", "(events == %s || events == %s)",
+				       event_words[LATE_PREFETCH_BIT].text, event_words[EVENT_WORD_COUNT - 1].text);
+		else
+			expression_add(&expression, " && ", "events == %s", event_words[word].text);
 	}
-	run->had_records |= r->kind == &spe_kinds[KIND_SPE_SUMMARY] && run->tool.prints_records;
-	session_note(&run->session, r);
-	tool_emit(&run->tool, r);
-}
-
-static void require_events(struct condition *condition, const uint64_t *events)
-{
-	struct str list = str_of(condition->text);
-
-	condition->number = events;
-	do
-		condition->bits |= event_of_word(condition_take_word(condition, &list, event_words, EVENT_WORD_COUNT));
-	while (list.len);
+	filter_add(filter, "events", given, &spe_kinds[KIND_SPE], expression);
 }
 
 static void read_options(struct run *run)
 {
 	const struct options *given = &run->tool.options;
+	const struct kind *spe = &spe_kinds[KIND_SPE];
 	struct filter *filter = &run->tool.filter;
-	struct condition *condition;
+	struct buffer expression = { 0 };
 
 	for (size_t i = SUMMARY; i <= MIN_LAT; i++)
 		options_exclusive(given, BIT(PACKETS) | BIT(i));
-	run->summarizes = given->values[SUMMARY];
-	filter->subject = &spe_kinds[KIND_SPE];
-	filter_add_words(filter, SPE_OP, "op", given->values[OP]);
-	filter_add_words(filter, SPE_FLAGS, "flags", given->values[FLAGS]);
-	if ((condition = filter_add(filter, SPE_EVENTS, "events", given->values[EVENTS])))
-		require_events(condition, &run->events);
-	if ((condition = filter_add(filter, SPE_TOTAL_LAT, "min-lat", given->values[MIN_LAT]))) {
-		*ARRAY_ADD(&condition->ranges) = (struct range){ option_number(given, MIN_LAT, 0), UINT64_MAX };
-		condition->if_absent = 0;
+	filter_add_words(filter, "op", given->values[OP], spe, SPE_OP);
+	filter_add_words(filter, "flags", given->values[FLAGS], spe, SPE_FLAGS);
+	if (given->values[EVENTS])
+		require_events(filter, given->values[EVENTS]);
+	if (given->values[MIN_LAT]) {
+		expression_add(&expression, "", "total_lat >= %" PRIu64, option_number(given, MIN_LAT, 0));
+		filter_add(filter, "min-lat", given->values[MIN_LAT], spe, expression);
 	}
 	if (given->values[MIDR]) {
 		run->midr = midr_from_option(given->values[MIDR]);
@@ -115,27 +110,23 @@ static void read_options(struct run *run)
 static void choose_output(struct run *run)
 {
 	struct tool *tool = &run->tool;
+	bool summarizes = tool_option(tool, SUMMARY);
 
 	run->session.diag = &tool->diag;
 	if (tool_option(tool, PACKETS)) {
 		hwtrace_print_dump(tool, "--packets");
-		run->dump.out = &tool->out;
-		run->dump.session = &run->session;
-		run->trace = (struct hwtrace){ .decoder = &spe_packet_dumper,
-					       .context = &run->dump,
-					       .filter = &tool->filter };
-	} else {
-		if (!run->summarizes || tool_asks_for_records(tool))
-			tool_print_records(tool, &spe_kinds[run->summarizes ? KIND_SPE_SUMMARY : KIND_SPE]);
-		run->decoder.trace = &run->trace;
-		run->decoder.session = &run->session;
-		run->decoder.take = tool->filter.active || run->summarizes ? take_operation : write_operation;
-		run->decoder.context = run;
-		run->decoder.is_for_lines = run->decoder.take == write_operation && writer_writes_lines(&tool->writer);
-		run->trace = (struct hwtrace){ .decoder = &spe_record_decoder, .context = &run->decoder };
+		run->dump = (struct spe_dump){ .out = &tool->out, .session = &run->session };
+		hwtrace_init(&run->trace, &spe_format, &spe_packet_dumper, &run->dump, &tool->diag);
+		run->trace.filter = &tool->filter;
+		return;
 	}
-	run->trace.format = &spe_format;
-	run->trace.diag = &tool->diag;
+	if (!summarizes || tool_asks_for_records(tool))
+		tool_print_records(tool, &spe_kinds[summarizes ? KIND_SPE_SUMMARY : KIND_SPE]);
+	if (summarizes)
+		tool_sum_up(tool, "--summary", &spe_kinds[KIND_SPE],
+			    spe_summary_start(&run->summary, tool_rows(tool), &tool->out, &tool->diag));
+	spe_decoder_init(&run->decoder, &run->trace, &run->session, &tool->sink);
+	hwtrace_init(&run->trace, &spe_format, &spe_record_decoder, &run->decoder, &tool->diag);
 }
 
 int main(int argc, char **argv)
@@ -147,14 +138,9 @@ int main(int argc, char **argv)
 	tool_start(tool, &spec, argc, argv);
 	read_options(run);
 	choose_output(run);
-	hwtrace_read(tool, tool_open(tool), false, &run->trace, &(struct sink){ take_other, run });
-	if (tool_option(tool, PACKETS) ? !run->trace.had_bytes : !run->had_records)
+	source_read_path(tool, tool_file(tool), run);
+	if (tool_option(tool, PACKETS) ? !run->trace.had_bytes : !run->decoder.has_records && !run->had_lines)
 		hwtrace_warn_empty(&run->trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
-	if (tool->prints_records)
-		spe_summary_rows(&run->summary, &(struct sink){ hwtrace_emit, tool });
-	else
-		spe_summary_print(&run->summary, &tool->out);
-	spe_summary_free(&run->summary);
 	session_finish(&run->session);
 	status = tool_finish(tool);
 	free(run);

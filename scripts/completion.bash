@@ -4,7 +4,7 @@
 _traceline() {
 	local tool=$1 word=$2 previous=$3 done='' words
 	case $previous in
-	-F | --fields) words="kind time cpu pid tid $("$tool" --keys | cut -s -d' ' -f2- | tr -d '*')" ;;
+	-F | --fields | --by | --value | --distinct) words="kind time cpu pid tid $("$tool" --keys | cut -s -d' ' -f2- | tr -d '*')" ;;
 	-k | --kinds) words=$("$tool" --keys | cut -d' ' -f1) ;;
 	--*) words=$("$tool" --help | sed -n "s/.*$previous \([a-z0-9_]*|[a-z0-9_|]*\).*/\1/p" | tr '|' ' ') ;;
 	esac

@@ -71,7 +71,7 @@ loads() {
 	same "$(printf 'SAMPLE - - 1 1 ip=0x1 addr=%s weight=%s mem_op=load\n' 0x80 1 0xbf 2 |
 		ccname -q --report --weight weight --sort cacheline,op -F cacheline,op,self_period)" $'0x0000000000000080\tload\t3'
 	run -0 ccname --report --sort mem_hops <(loads)
-	contains "$output" 'no sample had the key mem_hops'
+	contains "$output" 'no line had the key mem_hops'
 }
 
 @test "FRAME lines have a sample's keys only on request, and give the same report" {
@@ -112,11 +112,11 @@ loads() {
 	same "$(ccname -a lines | grep ^EVENT)" 'EVENT 3.000000000 0 - 5 event=kfree comm=c'
 }
 
-@test "--where keeps a whole sample if it holds for one frame" {
+@test "--where keeps a whole sample or none of it" {
 	stacks '1 read/kernel read main' '2 f main' '4 g f main' | sed 's/$/ mine=1/' >lines
 	same "$(ccname -w 'sym == f' --fold lines)" $'app;main;f 2\napp;main;f;g 4'
-	same "$(ccname -w 'sym == f && depth == 0' --fold lines)" 'app;main;f 2'
-	same "$(ccname -w 'sym == main && mode == kernel' -q --fold lines)" ''
+	same "$(ccname -w 'self_sym == f' --fold lines)" 'app;main;f 2'
+	same "$(ccname -w 'sym == main && mode == kernel' -q --fold lines)" 'app;main;read;read 1'
 	same "$(ccname -w 'mode == kernel' lines)" "$(ccname --tid 1 lines)"
 	contains "$(ccname -w 'mode == kernel' lines)" 'sym=main dso=/bin/app comm=app event=e period=1 mine=1'
 	same "$(loads | ccname -q -w 'total_lat >= 30 && ip == 0x10' --report --sort comm -F self_period)" 1

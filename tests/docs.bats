@@ -76,6 +76,13 @@ histogram_total() {
 	contains "$(cat trace.txt)" ' sched_switch: '
 }
 
+@test "recipes: how much, by what" {
+	in_demo_folder
+	run -0 recipe 'How much, by what'
+	same "$(grep -c ' count  *share' <<<"$output")" 4
+	same "$(awk '$1 == "demo-child" { print $2; exit }' <<<"$output")" "$(perfsplit -F comm perf.data | grep -cx demo-child)"
+}
+
 @test "recipes: latencies" {
 	in_demo_folder
 	# perf's own samples say how many loads there are, and its counts bound the others.

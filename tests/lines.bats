@@ -94,7 +94,7 @@ LINE='SAMPLE 1.500000000 2 30 31 event=cycles comm=a\x20b mode=user ip=0x0000000
 
 @test "a misspelt field or kind is a usage error that lists the right ones" {
 	run -2 perfsplit -F time,perod <<<"$LINE"
-	contains "$output" "no field 'perod'; the fields are: kind time cpu pid tid event comm mode ip period"
+	contains "$output" "no such key 'perod' (did you mean period?); the keys are: kind time cpu pid tid event comm mode ip period"
 	run -2 perfsplit -k SAMPEL <<<"$LINE"
 	contains "$output" ' SAMPLE '
 }

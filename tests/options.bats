@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154 # bats sets $stderr
-# The options that all tools share: times, event names, -F all, hints and abbreviations.
+# The options that all tools share: times, event names, -F all and hints.
 load common
 
 @test "--time counts from the first data line after a plus" {
@@ -90,15 +90,8 @@ load common
 		perfsplit -k MMPA|MMAP
 		ccname -F symbol|sym
 		spedec -F ip|pc
-		ftfmt -F next_comm|arg_next_comm
+		ftfmt -F evnet|event
 	EOF
 	run -2 perfsplit --frobnicate
 	same "${lines[0]}" 'perfsplit: unknown option --frobnicate'
-}
-
-@test "an abbreviation that worked in the first release is not made ambiguous by later options" {
-	same "$(ftfmt --in other "$(fixture ftrace/sched.dat)" 2>&1 >/dev/null)" 'ftfmt: warning: --instance other matched nothing'
-	run -0 ccname -q --re --so=comm "$(fixture perf/clock.data)"
-	contains "$output" 'Self  Command'
-	run -2 perfsplit --s
 }

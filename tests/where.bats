@@ -62,12 +62,12 @@ samples() {
 	EOF
 }
 
-@test "a list matches if an item does" {
+@test "a list matches if an item does, and is unequal if no item is equal" {
 	samples
 	kept perfsplit <<-'EOF'
 		chain == 0x20 => 1
 		chain > 0x20 => 2
-		chain != 0x10 => 1 2
+		chain != 0x10 => 2
 		!(chain == 0x10) => 2 3 4
 		mem_op == exec => 1
 		mem_op & store,exec => 1 2
@@ -123,7 +123,7 @@ samples() {
 		comm == "a#this quote is never closed, at character 9
 		comm !~ a#write !(KEY ~ PATTERN)
 		(ip && raw#expected &&, || or ), at character 11
-		ip && perod > 1#no such key (did you mean period?), at character 7
+		ip && perod > 1#no such key 'perod' (did you mean period?)
 		path == x#no such key
 	EOF
 	run -2 perfsplit -w "$(printf '(%.0s' {1..5000})" </dev/null

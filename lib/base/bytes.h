@@ -60,7 +60,15 @@ static inline bool str_equal(struct str a, struct str b)
 	return a.len == b.len && (!a.len || !memcmp(a.data, b.data, a.len));
 }
 
-/* The same without a call for up to 64 bytes, for names that are compared once a record. */
+/* By their bytes, like strcmp(). */
+static inline int str_compare(struct str a, struct str b)
+{
+	int order = a.len && b.len ? memcmp(a.data, b.data, a.len < b.len ? a.len : b.len) : 0;
+
+	return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+/* As str_equal(), but without a call for up to 64 bytes, for names that are compared once a record. */
 static inline bool str_equal_short(struct str a, struct str b)
 {
 	size_t len = a.len;

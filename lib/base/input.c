@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/interrupt.h"
 
 /* Large enough that system calls cost little, small enough that the bytes are still cached when decoded. */
 #define INPUT_SIZE (128 * KIB)
@@ -122,7 +123,7 @@ static size_t read_stream(const struct input *in, void *to, size_t len)
 		return in->filter->read(in->filter, to, len);
 	if (in->flush_first && in->flush_first->buffer.len && poll(&readable, 1, 0) <= 0)
 		output_flush(in->flush_first);
-	for (;;) {
+	while (!in->ends_on_interrupt || !interrupt_wait_is_over()) {
 		ssize_t got = read(in->fd, to, len);
 
 		if (got >= 0)
@@ -131,9 +132,10 @@ static size_t read_stream(const struct input *in, void *to, size_t len)
 			poll(&readable, 1, -1);
 		} else if (errno != EINTR) {
 			diag_system(in->diag, "cannot read %s", in->name);
-			return 0;
+			break;
 		}
 	}
+	return 0;
 }
 
 bool input_refill(struct input *in, size_t n)

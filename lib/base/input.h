@@ -33,9 +33,10 @@ struct input {
 	int fd;
 	struct input_filter *filter; /* or NULL */
 	bool owns_fd, seekable, ended;
-	bool has_jumped;     /* so the next read is short, as another jump may follow */
-	bool hides_progress; /* it is not the main input */
-	bool line_was_cut;   /* the last line taken had no newline */
+	bool has_jumped;	/* so the next read is short, as another jump may follow */
+	bool hides_progress;	/* it is not the main input */
+	bool ends_on_interrupt; /* as base/interrupt.h tells */
+	bool line_was_cut;	/* the last line taken had no newline */
 	const char *name;
 	struct diag *diag;
 	struct output *flush_first; /* flushed before a read would block */

@@ -27,7 +27,7 @@ void interval_index_build(struct interval_index *index, const void *items, size_
 	*index = (struct interval_index){ mem_resize(NULL, count, 2 * sizeof *index->starts),
 					  mem_resize(NULL, count, 2 * sizeof *index->owners), 0 };
 	for (size_t i = 0; i < count; i++)
-		order[i] = (struct keyed){ extent_at(items, size, i)->start, (uint32_t)i };
+		order[i] = (struct keyed){ .key = extent_at(items, size, i)->start, .item = (uint32_t)i };
 	sort_keyed(order, count);
 	for (size_t next = 0; next < count || begun.count;) {
 		uint64_t at = next < count ? order[next].key : UINT64_MAX;

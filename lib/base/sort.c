@@ -4,7 +4,6 @@
 
 #define FEW 12
 #define DIGIT_BITS 11
-#define DIGITS_MAX 3
 
 static void insertion_sort(struct keyed *items, size_t count)
 {
@@ -43,14 +42,26 @@ static void merge_sort(struct keyed *items, size_t count, struct keyed *spare)
 	memcpy(items, left, (size_t)(spare + half - left) * sizeof *items);
 }
 
-/* For keys that differ only in the bits up to the highest of `varying`. */
+static unsigned digits_of(uint64_t varying)
+{
+	unsigned digits = 0;
+
+	for (; varying; varying >>= DIGIT_BITS)
+		digits += varying % BIT(DIGIT_BITS) != 0;
+	return digits;
+}
+
+/* For keys that differ only in the bits of `varying`. */
 static void radix_sort(struct keyed *items, size_t count, uint64_t varying)
 {
 	struct keyed *spare = mem_resize(NULL, count, sizeof *spare), *from = items, *to = spare, *emptied;
 
-	for (unsigned shift = 0; varying >> shift; shift += DIGIT_BITS) {
-		size_t starts[BIT(DIGIT_BITS) + 1] = { 0 };
+	for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
+		size_t starts[BIT(DIGIT_BITS) + 1];
 
+		if (!((varying >> shift) % BIT(DIGIT_BITS)))
+			continue;
+		memset(starts, 0, sizeof starts);
 		for (size_t i = 0; i < count; i++)
 			starts[(from[i].key >> shift) % BIT(DIGIT_BITS) + 1]++;
 		for (size_t digit = 1; digit < BIT(DIGIT_BITS); digit++)
@@ -66,7 +77,7 @@ static void radix_sort(struct keyed *items, size_t count, uint64_t varying)
 	free(spare);
 }
 
-/* The addresses in a file's symbol table are close together and in no order. Most other keys are nearly sorted. */
+/* Merging is quickest for keys that are few or nearly in order. */
 void sort_keyed(struct keyed *items, size_t count)
 {
 	struct keyed *spare;
@@ -77,7 +88,7 @@ void sort_keyed(struct keyed *items, size_t count)
 		varying |= items[i].key ^ items[0].key;
 		descents += items[i].key < items[i - 1].key;
 	}
-	if (descents > BIT(DIGIT_BITS) / 4 && descents > count / 16 && varying < BIT(DIGITS_MAX * DIGIT_BITS)) {
+	if (descents > count / 16 && descents >> 2 * digits_of(varying) > 32) {
 		radix_sort(items, count, varying);
 		return;
 	}

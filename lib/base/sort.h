@@ -7,6 +7,7 @@
 struct keyed {
 	uint64_t key;
 	uint32_t item;
+	uint32_t repeats; /* the caller's too */
 };
 
 void sort_keyed(struct keyed *items, size_t count);

@@ -217,7 +217,9 @@ void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu,
 		start_block(queue, sizeof *run + size);
 	}
 	run = queue->newest = (void *)((char *)queue->block->bytes + queue->block->used);
-	*run = (struct queue_run){ (uint8_t *)(run + 1), (uint8_t *)(run + 1), queue->run_count++,
+	*run = (struct queue_run){ .next = (uint8_t *)(run + 1),
+				   .end = (uint8_t *)(run + 1),
+				   .number = queue->run_count++,
 				   .block = queue->block };
 	queue->block->holders++;
 	queue->room = queue->block->size - queue->block->used - sizeof *run;

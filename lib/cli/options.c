@@ -10,12 +10,6 @@
 #define FIRST_LONG_CODE 256
 #define OPERAND_CODE 1
 
-/* The first release's options. An abbreviation that meant one of them still does, whatever has been added since. */
-static const char first_options[] =
-	"all aux comm cpu define dump event events fields first-cpu flags fold format from group header heading help "
-	"instance json kallsyms keys kinds match midr min-lat op options out packets pattern pid quiet records report "
-	"requester script sort split stats stream style summary symfs tid time tlp tracefs unsorted verbatim version weight";
-
 size_t options_add(struct options *options, const struct option_spec *specs, size_t count)
 {
 	memcpy(options->specs + options->count, specs, count * sizeof *specs);
@@ -40,18 +34,12 @@ static void take(struct options *options, size_t index, char *value)
 		snprintf(joined, size, strchr(argument, ',') ? "%s,%s" : "(%s) && (%s)", earlier, value);
 		options->values[index] = joined;
 	}
+	if (argument && value)
+		options->occurrences[options->occurrence_count++] = (struct occurrence){ index, value };
 	if (argument && strchr(argument, '|'))
 		option_choice(options, index, 0);
 	if (!strcmp(options->specs[index].name, "input"))
 		options->operands[options->operand_count++] = value;
-}
-
-static bool is_first_option(const char *name)
-{
-	for (struct str names = str_of(first_options); names.len;)
-		if (str_is(str_word(&names), name))
-			return true;
-	return false;
 }
 
 static _Noreturn void reject(const struct options *options, const char *dashes, struct str name)
@@ -64,26 +52,6 @@ static _Noreturn void reject(const struct options *options, const char *dashes, 
 		hint_offer(&hint, str_of(options->specs[i].name));
 	}
 	diag_usage("unknown option %s%.*s%s", dashes, STR_ARGS(name), hint_text(&hint, "--"));
-}
-
-/* The long option that getopt_long() refused, spelt out if only later options made it ambiguous. */
-static char *spell_out(struct options *options, const char *given)
-{
-	struct str name = { given + 2, strcspn(given + 2, "=") };
-	size_t count = 0, size = strlen(given) + PUT_MAX;
-	char *spelt = arena_alloc(&options->arena, size);
-
-	for (size_t i = 0; i < options->count; i++) {
-		const char *known = options->specs[i].name;
-
-		if (strncmp(known, name.data, name.len) || !is_first_option(known))
-			continue;
-		snprintf(spelt, size, "--%s%s", known, name.data + name.len);
-		count++;
-	}
-	if (count != 1 || !strcmp(spelt, given))
-		reject(options, "--", name);
-	return spelt;
 }
 
 void options_parse(struct options *options, int argc, char **argv)
@@ -105,6 +73,7 @@ void options_parse(struct options *options, int argc, char **argv)
 			*letter++ = ':';
 	}
 	options->operands = arena_alloc(&options->arena, (size_t)argc * sizeof *argv);
+	options->occurrences = arena_alloc(&options->arena, (size_t)argc * sizeof *options->occurrences);
 	optind = 0;
 	for (int code, next = 1; optarg = NULL, (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
 	     next = optind) {
@@ -114,10 +83,9 @@ void options_parse(struct options *options, int argc, char **argv)
 			diag_usage("%s needs a value", argv[next]);
 		if (code == '?' && argv[next][1] != '-')
 			reject(options, "-", (struct str){ &(char){ (char)optopt }, 1 });
-		if (code == '?') {
-			optind = next;
-			argv[next] = spell_out(options, argv[next]);
-		} else if (code == OPERAND_CODE) {
+		if (code == '?')
+			reject(options, "--", (struct str){ argv[next] + 2, strcspn(argv[next] + 2, "=") });
+		if (code == OPERAND_CODE) {
 			options->operands[options->operand_count++] = optarg;
 		} else {
 			while (longs[index].val != code)
@@ -137,7 +105,8 @@ void options_explain(const struct options *options, size_t first, size_t count, 
 		snprintf(usage, sizeof usage, "%s--%s%s%s", spec->letter ? letter : "", spec->name,
 			 has_optional_argument(spec) ? "[=" : " ",
 			 spec->argument ? spec->argument + has_optional_argument(spec) : "");
-		output_printf(out, "  %-24s %s\n", usage, spec->help);
+		if (spec->help)
+			output_printf(out, "  %-24s %s\n", usage, spec->help);
 	}
 }
 

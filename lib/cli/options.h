@@ -16,13 +16,18 @@ struct option_spec {
 	 * Repeats of one that ends in ",..." add up, and those of an expression must all hold.
 	 */
 	const char *argument;
-	const char *help;
+	const char *help; /* NULL if that of another option covers it */
 };
 
 struct options {
 	struct option_spec specs[OPTIONS_MAX];
 	const char *values[OPTIONS_MAX]; /* NULL if not given; "" for a switch that was */
 	size_t count;
+	struct occurrence {
+		size_t option;
+		const char *value;
+	} * occurrences; /* of the options that have a value, in the order of the command line */
+	size_t occurrence_count;
 	char **operands;
 	size_t operand_count;
 	struct arena arena;

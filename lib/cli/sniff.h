@@ -12,7 +12,7 @@ enum format {
 	FORMAT_RAW,  /* binary with no magic number: the tool must check that it parses as its own */
 	FORMAT_TRACE_DAT,
 	FORMAT_PERFETTO,
-	FORMAT_FOLDED, /* text too, which only --from tells apart here */
+	FORMAT_FOLDED, /* text too, which ccname's probe tells apart */
 	FORMAT_COUNT
 };
 

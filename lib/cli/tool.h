@@ -3,20 +3,32 @@
  *
  *	tool_start(&tool, &spec, argc, argv);
  *	tool_print_records(&tool, &kind);   or   tool_print_text(&tool, "--fold");
- *	switch (tool_open(&tool)) { ...decode, and hand each record to tool_emit()... }
+ *	source_read_path(&tool, tool_file(&tool), &context);   whose readers hand each record to tool.sink
  *	return tool_finish(&tool);
+ *
+ * Records then pass a chain of sinks: the filter, a summary or the groups of --by if there is one, and the writer.
  */
 #ifndef CLI_TOOL_H
 #define CLI_TOOL_H
 
-#include <sys/stat.h>
-
+#include "cli/event_keys.h"
 #include "cli/options.h"
 #include "cli/sniff.h"
+#include "group/grouping.h"
 #include "line/filter.h"
 #include "line/writer.h"
 
 #define TRACELINE_VERSION "0.1.0"
+
+struct source;
+
+/* One way to read an input. */
+struct input_format {
+	enum format name;				/* for --from */
+	unsigned looks;					/* what sniff() takes such an input for, as a mask of formats */
+	bool (*probe)(void *context, struct input *in); /* NULL if the looks are enough; it consumes nothing */
+	void (*read)(void *context, struct source *source);
+};
 
 struct tool_spec {
 	const char *name;
@@ -24,25 +36,32 @@ struct tool_spec {
 	const char *examples; /* whole lines, indented by two spaces */
 	const struct option_spec *options;
 	size_t option_count;
-	/* The values of --from, as "perf|lines|raw". Without "text", all text is read as lines. */
-	const char *formats;
+	const struct input_format *formats; /* in the order in which they are tried, up to one of zeros */
 	struct kind_set kinds;
-	bool passes_all;       /* perfsplit: every line is its own */
-	bool takes_many_files; /* the tool checks the count itself */
+	bool passes_all; /* perfsplit: every line is its own */
+	bool takes_many_files;
 };
 
 struct tool {
 	const struct tool_spec *spec;
 	struct options options; /* the tool's own come first, so their indices are those of its table */
 	size_t common_options;
+	const char *format_names, *forced_format; /* the values of --from; and the given one, or NULL */
 	struct diag diag;
-	struct input in;
 	struct output out;
+	struct key_set keys;
+	struct event_keys event_keys;
+
+	/* The chain, which tool_begin() puts together: its head, what follows the filter, and its end. */
+	struct sink sink, kept, written;
 	struct filter filter;
+	struct sink summary;
+	const struct kind *summed_kind; /* the last that went to the summary */
+	struct selection summed;	/* the kinds that do */
+	struct grouping *grouping;	/* NULL without --by and its like */
 	struct selection selection;
 	struct writer writer;
-	const char *directory; /* whose file `data` is the input, if the user named one */
-	bool prints_records, is_framed, has_opened;
+	bool prints_records, is_framed, has_begun;
 };
 
 /* Parses the options. --help, --version, --keys and usage errors end the run here. */
@@ -56,40 +75,32 @@ static inline const char *tool_option(const struct tool *tool, size_t index)
 
 /* The first file name, or NULL for standard input. */
 const char *tool_file(const struct tool *tool);
-/* Of a file, of a --threads directory's `data`, or for NULL of standard input. All zeros if there is none. */
-struct stat input_status(const char *path);
-/* Whether -F, --json, -k or --all was given, which turns a report or ftfmt's text into records. */
+/* Whether -F, --json, -k, --all or a grouping was given, which turns a report or ftfmt's text into records. */
 bool tool_asks_for_records(const struct tool *tool);
 
-/* The output is records. `subject` is the kind that a bare -F is about. */
+/* The tool makes records. `subject` is the kind that a bare -F is about. */
 void tool_print_records(struct tool *tool, const struct kind *subject);
 /* The output is a layout that the tool writes to tool->out itself. Options that need records are a usage error. */
 void tool_print_text(struct tool *tool, const char *layout);
+/* The records of that kind, or all if it is NULL, go to the summary in place of the writer. `option` asked for it. */
+void tool_sum_up(struct tool *tool, const char *option, const struct kind *kind, struct sink summary);
 
-/* The fields of this kind that will be written or tested. A decoder can spare itself the others. */
-uint64_t tool_wants(struct tool *tool, const struct kind *kind);
-/* Whether -F or --where names this extra. */
-bool tool_names_extra(const struct tool *tool, const struct kind *kind, struct str key);
-
-/* Opens tool->in, writes BEGIN or the heading, and returns one of the tool's formats or FORMAT_NONE. */
-enum format tool_open(struct tool *tool);
-/* The same for any file, in place of the one that is open. --from applies to it only if it is an operand. */
-enum format tool_open_path(struct tool *tool, const char *path);
-/* Whether --from was given, so that the tool should not doubt the format. */
-bool tool_format_is_forced(const struct tool *tool);
-/* Reports binary input that is not the tool's raw format after all. */
-void tool_reject_input(struct tool *tool);
-
-/* Applies the column filters and writes the record, if its kind is selected. Under a text layout it does nothing. */
-static inline void tool_emit(struct tool *tool, const struct record *record)
+/* Where a summary's rows go as records; NULL if it is to print a table. */
+static inline const struct sink *tool_rows(const struct tool *tool)
 {
-	if (tool->prints_records && filter_keeps(&tool->filter, record))
-		writer_put(&tool->writer, record);
+	return tool->prints_records ? &tool->written : NULL;
 }
 
-/* Writes END early, for a tool that must see it go by. */
+/* The fields of this kind that will be written, grouped or tested. A decoder can spare itself the others. */
+uint64_t tool_wants(const struct tool *tool, const struct kind *kind);
+/* The same, less those that are only tested. */
+uint64_t tool_wants_in_output(const struct tool *tool, const struct kind *kind);
+
+/* Once an input is open: completes the chain, and writes BEGIN or the heading. Later calls do nothing. */
+void tool_begin(struct tool *tool);
+/* Finishes the summary and writes END early, for a tool that must see it go by. */
 void tool_end_records(struct tool *tool);
-/* Writes END, flushes, frees, and returns the exit status. */
+/* Does that, flushes, frees, and returns the exit status. After Ctrl-C it ends the process instead. */
 int tool_finish(struct tool *tool);
 
 #endif

@@ -162,7 +162,8 @@ void arguments_name(struct ftrace_recording *recording, struct ftrace_event *eve
 	struct catalog *catalog = &recording->catalog;
 	const struct event_type *base = event->type;
 	struct str words = event_bytes(event, ARGUMENT_WORDS_FIELD);
-	struct parameters p = { base, &catalog->btf,
+	struct parameters p = { .base = base,
+				.btf = &catalog->btf,
 				.word_count = size_min(words.len / catalog->kernel.long_size, WORDS_MAX) };
 	struct event_type *type;
 	uint32_t prototype;

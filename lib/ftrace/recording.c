@@ -33,7 +33,8 @@ static void seek_enumerator(void *context, struct str name)
 
 void recording_init(struct ftrace_recording *recording, const struct event_sink *sink, struct diag *diag)
 {
-	*recording = (struct ftrace_recording){ .sink = sink, .metadata = { take_metadata, recording } };
+	*recording =
+		(struct ftrace_recording){ .sink = sink, .metadata = { .take = take_metadata, .context = recording } };
 	catalog_init(&recording->catalog, diag);
 	recording->catalog.kernel.seek_enumerator = seek_enumerator;
 	recording->catalog.kernel.context = recording;

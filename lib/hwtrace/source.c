@@ -1,6 +1,6 @@
 #include "hwtrace/source.h"
 
-#include "cli/source.h"
+#include "cli/record_source.h"
 
 #define PIECE_MAX (16 * KIB)
 
@@ -18,7 +18,7 @@ static void route(void *context, const struct record *record)
 }
 
 /* Waits for no more bytes than it takes to be sure, so that a live pipe is not held up. */
-static bool is_recognized(struct input *in, const struct trace_format *format)
+bool hwtrace_recognizes(const struct trace_format *format, struct input *in)
 {
 	for (;;) {
 		size_t len = size_min(input_buffered(in), SNIFF_MAX);
@@ -29,26 +29,23 @@ static bool is_recognized(struct input *in, const struct trace_format *format)
 	}
 }
 
-void hwtrace_read(struct tool *tool, enum format format, bool is_trusted, struct hwtrace *trace,
-		  const struct sink *others)
+void hwtrace_read(struct source *source, struct hwtrace *trace, const struct sink *others)
 {
-	if (format == FORMAT_PERF || format == FORMAT_LINES) {
-		source_read(tool, format, &(struct perf_options){ .aux_piece_size = PIECE_MAX },
-			    &(struct sink){ route, &(struct router){ trace, others } });
-	} else if (format == FORMAT_RAW) {
-		if (is_trusted || tool_format_is_forced(tool) || is_recognized(&tool->in, trace->format))
-			for (struct str bytes; (bytes = input_some(&tool->in, PIECE_MAX)).len;)
-				hwtrace_take_bare(trace, bytes);
-		else
-			tool_reject_input(tool);
-	}
+	struct router router = { .trace = trace, .others = others };
+
+	if (source_format(source) != FORMAT_RAW)
+		source_read_records(source, &(struct perf_options){ .aux_piece_size = PIECE_MAX },
+				    &(struct sink){ .take = route, .context = &router });
+	else
+		for (struct str bytes; (bytes = input_some(&source->in, PIECE_MAX)).len;)
+			hwtrace_take_bare(trace, bytes);
 	hwtrace_finish(trace);
 }
 
 void hwtrace_print_dump(struct tool *tool, const char *layout)
 {
 	tool_print_text(tool, layout);
-	if (tool->filter.where.text)
+	if (tool->filter.expression.given)
 		diag_usage("%s prints whole buffers: --where does not apply", layout);
 }
 
@@ -61,9 +58,4 @@ void hwtrace_warn_empty(const struct hwtrace *trace, const char *what)
 
 	if (trace->diag->status == STATUS_CLEAN)
 		diag_warn(trace->diag, "the input holds no %s%s", what, hint);
-}
-
-void hwtrace_emit(void *tool, const struct record *record)
-{
-	tool_emit(tool, record);
 }

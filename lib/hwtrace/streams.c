@@ -110,8 +110,12 @@ static void begin_buffer(struct hwtrace *trace, struct trace_stream *stream)
 			    stream->absent, stream->idx);
 	stream->absent = 0;
 	trace->had_bytes = stream->had_bytes = stream->has_begun = true;
-	stream->is_wanted = !trace->filter ||
-			    filter_matches(trace->filter, ROLE_STREAM, NO_TIME, stream->cpu, stream->pid, stream->tid);
+	stream->is_wanted =
+		!trace->filter || filter_keeps(trace->filter, &(struct record){ .kind = &perf_kinds[KIND_AUXDATA],
+										.time = NO_TIME,
+										.cpu = stream->cpu,
+										.pid = stream->pid,
+										.tid = stream->tid });
 	if (stream->is_wanted)
 		trace->decoder->begin(trace->context, stream);
 }
@@ -237,4 +241,10 @@ void hwtrace_finish(struct hwtrace *trace)
 	free(trace->joined.data);
 	table_free(&trace->events);
 	arena_free(&trace->arena);
+}
+
+void hwtrace_init(struct hwtrace *trace, const struct trace_format *format, const struct trace_decoder *decoder,
+		  void *context, struct diag *diag)
+{
+	*trace = (struct hwtrace){ .format = format, .decoder = decoder, .context = context, .diag = diag };
 }

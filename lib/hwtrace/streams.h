@@ -52,7 +52,6 @@ struct trace_event {
 	uint64_t period, config; /* 0 if not known */
 };
 
-/* Set the first five members and zero the rest. */
 struct hwtrace {
 	const struct trace_format *format;
 	const struct trace_decoder *decoder;
@@ -87,5 +86,7 @@ static inline uint64_t stream_offset(const struct trace_stream *stream, uint64_t
 {
 	return stream->file_offset == NO_OFFSET ? NO_OFFSET : stream->file_offset + (pos - stream->buffer_pos);
 }
+void hwtrace_init(struct hwtrace *trace, const struct trace_format *format, const struct trace_decoder *decoder,
+		  void *context, struct diag *diag);
 
 #endif

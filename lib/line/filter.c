@@ -1,85 +1,130 @@
 #include "line/filter.h"
 
-#include "base/buffer.h"
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "base/parse.h"
 
-static bool parse_time_bound(struct str text, uint64_t *time, bool *is_relative)
+void filter_init(struct filter *filter, struct key_set *keys, const struct kind_set *kinds)
 {
-	text = str_trim(text);
-	*is_relative = str_starts(text, "+");
-	return !text.len || parse_time(str_from(text, *is_relative), time);
+	const struct kind *kind;
+
+	*filter = (struct filter){ .keys = keys,
+				   .first_time = NO_TIME,
+				   .expression.option = "where",
+				   .scope = key_set_new_scope(keys, "--where", KEY_TESTED),
+				   .shorthand_scope = key_set_new_scope(keys, "a filter", KEY_OF_SHORTHAND) };
+	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
+		if (kind->role != ROLE_SIDEBAND) {
+			key_scope_add(filter->scope, kind, i < kinds->own.count);
+			key_scope_add(filter->shorthand_scope, kind, false);
+		}
+	}
 }
 
-static bool parse_time_range(struct filter *filter, struct str text, struct range *range)
+void expression_add(struct buffer *expression, const char *joiner, const char *format, ...)
 {
-	bool has_comma = memchr(text.data, ',', text.len);
-	struct str from = str_split(&text, ',');
+	va_list arguments;
+	char *room;
 
-	*range = (struct range){ 0, NO_TIME - 1 };
-	return has_comma && parse_time_bound(from, &range->first, &filter->is_from_relative) &&
-	       parse_time_bound(text, &range->last, &filter->is_to_relative);
+	buffer_add(expression, joiner, expression->len ? strlen(joiner) : 0);
+	room = buffer_room(expression, 8 * PUT_MAX);
+	va_start(arguments, format);
+	expression->len += size_min((size_t)vsnprintf(room, 8 * PUT_MAX, format, arguments), 8 * PUT_MAX - 1);
+	va_end(arguments);
 }
 
-static bool parse_id_range(struct str text, struct range *range)
+void filter_add(struct filter *filter, const char *option, const char *given, const struct kind *kind,
+		struct buffer expression)
 {
-	struct str rest = text, first = str_split(&rest, '-');
+	struct clause *clause = ARRAY_ADD(&filter->shorthands);
 
-	return parse_unsigned(str_trim(first), &range->first) &&
-	       parse_unsigned(str_trim(first.len < text.len ? rest : first), &range->last);
+	*clause = (struct clause){ .option = option, .given = given, .kind = kind };
+	where_compile(&clause->where, arena_copy(&filter->keys->arena, buffer_str(&expression)).data, filter->keys,
+		      filter->shorthand_scope);
+	free(expression.data);
 }
 
-void filter_set(struct filter *filter, enum column column, const char *text)
+static struct where_node *newest_test(const struct filter *filter, size_t index)
 {
-	struct condition *f = &filter->columns[column];
-	struct str list;
+	return filter->shorthands.items[filter->shorthands.count - 1].where.tree.tests.items[index];
+}
 
-	if (!text)
+void filter_add_where(struct filter *filter, const char *given)
+{
+	filter->expression.given = given;
+	if (given)
+		where_compile(&filter->expression.where, given, filter->keys, filter->scope);
+}
+
+static _Noreturn void reject_backward(const char *option, const char *given)
+{
+	diag_usage("--%s %s ends before it begins", option, given);
+}
+
+void filter_add_time(struct filter *filter, const char *given)
+{
+	struct str rest = str_of(given ? given : ""), texts[] = { str_trim(str_split(&rest, ',')), str_trim(rest) };
+	uint64_t times[] = { 0, NO_TIME - 1 };
+	struct buffer expression = { 0 };
+	bool is_relative[2];
+
+	if (!given)
 		return;
-	filter->active = filter->has_columns = true;
-	*f = (struct condition){ .option = column_names[column], .text = text, .seen = { UINT64_MAX, 0 } };
-	list = str_of(text);
-	do {
-		struct range *range = ARRAY_ADD(&f->ranges);
-
-		if (column == COLUMN_TIME && !parse_time_range(filter, str_split(&list, '\0'), range))
+	for (size_t i = 0; i < 2; i++) {
+		is_relative[i] = str_starts(texts[i], "+");
+		if (!strchr(given, ',') || (texts[i].len && !parse_time(str_from(texts[i], is_relative[i]), &times[i])))
 			diag_usage(
 				"--time takes FROM,TO in seconds, either of which may be empty or count from the start, as in +1,+2.5; not '%s'",
-				text);
-		if (column != COLUMN_TIME && !parse_id_range(str_split(&list, ','), range))
-			diag_usage("--%s takes numbers and ranges such as 0,2-5, not '%s'", column_names[column], text);
-		if (range->first > range->last &&
-		    (column != COLUMN_TIME || filter->is_from_relative == filter->is_to_relative))
-			diag_usage("--%s %s ends before it begins", column_names[column], text);
-	} while (list.len);
+				given);
+		expression_add(&expression, " && ", "time %s %" PRIu64 ".%09" PRIu64,
+			       i ? "<=" : ">=", times[i] / NS_PER_SECOND, times[i] % NS_PER_SECOND);
+	}
+	if (times[0] > times[1] && is_relative[0] == is_relative[1])
+		reject_backward("time", given);
+	filter_add(filter, "time", given, NULL, expression);
+	for (size_t i = 0; i < 2; i++)
+		filter->bounds[i] = (struct time_bound){ is_relative[i] ? newest_test(filter, i) : NULL, times[i] };
+	filter_forget_start(filter);
 }
 
-void filter_set_where(struct filter *filter, const char *text, const struct kind_set *kinds)
+void filter_add_ids(struct filter *filter, enum column column, const char *given)
 {
-	struct where_error error;
+	const char *name = column_names[column];
+	struct buffer expression = { 0 };
 
-	if (!text)
+	if (!given)
 		return;
-	filter->active = true;
-	error = where_compile(&filter->where, text, kinds);
-	if (error.at)
-		diag_usage("--where: %s%s, at character %td: %.*s HERE--> %s", error.message,
-			   hint_text(&filter->where.hint, ""), error.at - text + 1, (int)(error.at - text), text,
-			   error.at);
+	for (struct str list = str_of(given); list.len || !expression.len;) {
+		struct str range = str_split(&list, ','), to = range, from = str_split(&to, '-');
+		uint64_t first, last;
+
+		if (!parse_unsigned(str_trim(from), &first) ||
+		    !parse_unsigned(str_trim(from.len < range.len ? to : from), &last))
+			diag_usage("--%s takes numbers and ranges such as 0,2-5, not '%s'", name, given);
+		if (first > last)
+			reject_backward(name, given);
+		expression_add(&expression, " || ", "%s %s %" PRIu64, name, first == last ? "==" : ">=", first);
+		if (first != last)
+			expression_add(&expression, " && ", "%s <= %" PRIu64, name, last);
+	}
+	filter_add(filter, name, given, NULL, expression);
 }
 
-struct condition *filter_add(struct filter *filter, unsigned field, const char *option, const char *text)
+void filter_add_comms(struct filter *filter, const char *given)
 {
-	struct condition *condition;
+	struct buffer expression = { 0 };
 
-	if (!text)
-		return NULL;
-	filter->active = true;
-	condition = ARRAY_ADD(&filter->fields);
-	*condition = (struct condition){ .option = option, .text = text, .field = field, .if_absent = UINT64_MAX };
-	return condition;
+	name_filter_init(&filter->comms, "comm", given);
+	if (!given)
+		return;
+	expression_add(&expression, "", "comm");
+	filter_add(filter, "comm", given, NULL, expression);
+	newest_test(filter, 0)->op = WHERE_NAMED;
+	newest_test(filter, 0)->names = &filter->comms;
 }
 
-size_t condition_take_word(const struct condition *condition, struct str *list, const struct word *words, size_t count)
+size_t option_take_word(const char *option, struct str *list, const struct word *words, size_t count)
 {
 	struct str name = str_trim(str_split(list, ','));
 	size_t found = word_find(name, words, count);
@@ -91,125 +136,112 @@ size_t condition_take_word(const struct condition *condition, struct str *list, 
 		buffer_add(&known, " ", words[i].len > 0);
 		buffer_add(&known, words[i].text, words[i].len);
 	}
-	diag_usage("--%s has no '%.*s'; the names are:%.*s", condition->option, STR_ARGS(name), (int)known.len,
-		   known.data);
+	diag_usage("--%s has no '%.*s'; the names are:%.*s", option, STR_ARGS(name), (int)known.len, known.data);
 }
 
-void filter_add_words(struct filter *filter, unsigned field, const char *option, const char *text)
+void filter_add_words(struct filter *filter, const char *option, const char *given, const struct kind *kind,
+		      unsigned field)
 {
-	const struct field *table = &filter->subject->fields[field];
-	struct condition *condition = filter_add(filter, field, option, text);
-	struct str list;
+	const struct field *table = &kind->fields[field];
+	struct buffer expression = { 0 };
 
-	if (!condition)
+	if (!given)
 		return;
-	list = str_of(text);
-	do {
-		size_t word = condition_take_word(condition, &list, table->words, table->word_count);
-
-		if (table->type == TYPE_FLAGS)
-			condition->bits |= BIT(word);
-		else
-			*ARRAY_ADD(&condition->ranges) = (struct range){ word, word };
-	} while (list.len);
-	condition->if_absent = condition->bits ? 0 : UINT64_MAX;
-}
-
-static bool holds(struct condition *c, uint64_t number)
-{
-	bool matches = !c->ranges.count && (number & c->bits) == c->bits;
-
-	for (size_t i = 0; !matches && i < c->ranges.count; i++)
-		matches = number >= c->ranges.items[i].first && number <= c->ranges.items[i].last;
-	c->matched |= matches;
-	return matches;
-}
-
-static bool column_matches(struct condition *c, enum kind_role role, bool known, uint64_t value)
-{
-	if (!c->text)
-		return true;
-	if (!known) {
-		c->matched |= role == ROLE_STREAM;
-		return role == ROLE_STREAM;
-	}
-	c->seen.first = value < c->seen.first ? value : c->seen.first;
-	c->seen.last = value > c->seen.last ? value : c->seen.last;
-	return holds(c, value);
-}
-
-static void count_from(uint64_t start, uint64_t *bound, bool *is_relative)
-{
-	if (*is_relative)
-		*bound = *bound < NO_TIME - start ? start + *bound : NO_TIME - 1;
-	*is_relative = false;
+	for (struct str list = str_of(given); list.len || !expression.len;)
+		expression_add(&expression, table->type == TYPE_FLAGS ? " && " : " || ", "%.*s == '%s'",
+			       STR_ARGS(field_key(table)),
+			       table->words[option_take_word(option, &list, table->words, table->word_count)].text);
+	filter_add(filter, option, given, kind, expression);
 }
 
 void filter_set_start(struct filter *filter, uint64_t time)
 {
-	struct range *range = filter->columns[COLUMN_TIME].ranges.items;
-
-	count_from(time, &range->first, &filter->is_from_relative);
-	count_from(time, &range->last, &filter->is_to_relative);
-}
-
-/* Every condition is tried, so that a warning blames only one that matches nothing by itself. */
-bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid)
-{
-	struct condition *times = &filter->columns[COLUMN_TIME];
-	bool has_time = time != NO_TIME && role != ROLE_STREAM, matches;
-
-	if (UNLIKELY(filter_awaits_start(filter)) && has_time)
-		filter_set_start(filter, time);
-	filter->saw_tid |= tid >= 0;
-	matches = column_matches(times, role, has_time, time);
-	matches &= column_matches(&filter->columns[COLUMN_CPU], role, cpu >= 0, (uint64_t)cpu);
-	matches &= column_matches(&filter->columns[COLUMN_PID], role, pid >= 0, (uint64_t)pid);
-	matches &= column_matches(&filter->columns[COLUMN_TID], role, tid >= 0, (uint64_t)tid);
-	return matches;
-}
-
-bool filter_matches_record(struct filter *filter, const struct record *r)
-{
-	bool matches = !filter->has_columns || filter_matches(filter, r->kind->role, r->time, r->cpu, r->pid, r->tid);
-
-	for (size_t i = 0; r->kind == filter->subject && i < filter->fields.count; i++) {
-		struct condition *c = &filter->fields.items[i];
-
-		matches &= holds(c, c->number ? *c->number : record_number(r, c->field, c->if_absent));
+	FOR_EACH (bound, filter->bounds, 2) {
+		if (bound->test) {
+			bound->test->number = number_of(TYPE_TIME, bound->offset < NO_TIME - time ? time + bound->offset
+												  : NO_TIME - 1);
+			bound->test->operand.field = NULL;
+		}
 	}
-	if (filter->where.text && !filter->defers_where)
-		matches &= where_holds(&filter->where, r, NULL);
-	return matches;
+	filter->awaits_start = false;
 }
 
-static void warn_unmatched(const struct filter *filter, const struct condition *c, struct diag *diag)
+void filter_forget_start(struct filter *filter)
 {
-	bool saw_values = c->seen.first <= c->seen.last;
+	filter->awaits_start = filter->bounds[0].test || filter->bounds[1].test;
+}
+
+static void note_miss(struct filter *filter, const struct record *r)
+{
+	if (r->time != NO_TIME && r->kind->role != ROLE_STREAM) {
+		filter->first_time = r->time < filter->first_time ? r->time : filter->first_time;
+		filter->last_time = r->time > filter->last_time ? r->time : filter->last_time;
+	}
+	filter->saw_pid |= r->pid >= 0;
+	filter->saw_tid |= r->tid >= 0;
+}
+
+/* A clause is tried until it has matched, so that a warning blames only one that matches nothing by itself. */
+bool filter_shorthands_hold(struct filter *filter, const struct record *r)
+{
+	bool keeps = true;
+
+	if (UNLIKELY(filter->awaits_start) && r->time != NO_TIME && r->kind->role != ROLE_STREAM)
+		filter_set_start(filter, r->time);
+	for (size_t i = 0; i < filter->shorthands.count; i++) {
+		struct clause *clause = &filter->shorthands.items[i];
+
+		if ((clause->kind && clause->kind != r->kind) ||
+		    (!keeps && clause->matched && !clause->where.tree.root->names))
+			continue;
+		if (where_holds(&clause->where, r, NULL)) {
+			clause->matched = true;
+			continue;
+		}
+		keeps = false;
+		if (UNLIKELY(!clause->matched))
+			note_miss(filter, r);
+	}
+	return keeps;
+}
+
+static void warn_unmatched(const struct filter *filter, const struct clause *clause, struct diag *diag)
+{
 	char first[PUT_MAX], last[PUT_MAX];
 
-	if (c == &filter->columns[COLUMN_TIME] && saw_values) {
-		*put_time(first, c->seen.first) = *put_time(last, c->seen.last) = '\0';
+	if (!strcmp(clause->option, "time") && filter->first_time != NO_TIME) {
+		*put_time(first, filter->first_time) = *put_time(last, filter->last_time) = '\0';
 		diag_warn(diag,
 			  "--time %s matched nothing: the data runs from %s to %s, and +FROM,+TO count from its start",
-			  c->text, first, last);
-	} else if (c == &filter->columns[COLUMN_PID] && !saw_values && filter->saw_tid) {
+			  clause->given, first, last);
+	} else if (!strcmp(clause->option, "pid") && !filter->saw_pid && filter->saw_tid) {
 		diag_warn(diag, "--pid %s matched nothing: the input knows threads but not their processes; use --tid",
-			  c->text);
-	} else {
-		diag_warn(diag, "--%s %s matched nothing", c->option, c->text);
+			  clause->given);
+	} else if (!clause->where.tree.root->names) {
+		diag_warn(diag, "--%s %s matched nothing", clause->option, clause->given);
 	}
+}
+
+void filter_warn(struct filter *filter, struct diag *diag)
+{
+	for (size_t i = 0; i < filter->shorthands.count; i++) {
+		if (!filter->shorthands.items[i].matched)
+			warn_unmatched(filter, &filter->shorthands.items[i], diag);
+		filter->shorthands.items[i].matched = false;
+	}
+	if (filter->expression.given && !filter->expression.matched)
+		diag_warn(diag, "--where '%s' matched nothing", filter->expression.given);
+	filter->expression.matched = false;
+	filter->first_time = NO_TIME;
+	filter->last_time = 0;
 }
 
 void filter_finish(struct filter *filter, struct diag *diag)
 {
-	for (size_t i = 0; i < COLUMN_COUNT + filter->fields.count; i++) {
-		struct condition *c = i < COLUMN_COUNT ? &filter->columns[i] : &filter->fields.items[i - COLUMN_COUNT];
-
-		if (c->text && !c->matched)
-			warn_unmatched(filter, c, diag);
-		free(c->ranges.items);
-	}
-	free(filter->fields.items);
-	where_finish(&filter->where, diag);
+	name_filter_finish(&filter->comms, diag);
+	filter_warn(filter, diag);
+	for (size_t i = 0; i < filter->shorthands.count; i++)
+		where_finish(&filter->shorthands.items[i].where, diag);
+	free(filter->shorthands.items);
+	where_finish(&filter->expression.where, diag);
 }

@@ -1,65 +1,85 @@
-/* --where, and its shorthands for one column or field. Each warns at the end if it never matched. */
+/* --where, and the shorthands, each of which stands for an expression. Each warns at the end if it never matched. */
 #ifndef LINE_FILTER_H
 #define LINE_FILTER_H
 
-#include "line/kinds.h"
-#include "line/name_filter.h"
 #include "line/where.h"
 
-struct range {
-	uint64_t first, last;
-};
-
-/* A number must lie in one of the ranges or, if there are none, have all the bits. */
-struct condition {
-	const char *option, *text; /* text is NULL if the option was not given */
-	ARRAY(struct range) ranges;
-	uint64_t bits;
-	unsigned field;
-	uint64_t if_absent;	/* what stands for the field where a record lacks it */
-	const uint64_t *number; /* if set, stands for the field always: the tool keeps it up to date */
-	bool matched;
-	struct range seen; /* of a column's known values; first > last while there is none */
-};
-
-/* All zeros keeps everything. */
-struct filter {
-	struct condition columns[COLUMN_COUNT];
-	const struct kind *subject; /* the kind whose fields are tested */
-	ARRAY(struct condition) fields;
+struct clause {
+	const char *option, *given; /* without its dashes; and its value, which is NULL if it was not given */
+	const struct kind *kind;    /* the only one that it applies to; or NULL */
 	struct where where;
-	bool defers_where; /* the tool calls where_holds() itself, as a line alone does not tell all its keys */
-	bool active, has_columns;
-	bool is_from_relative, is_to_relative; /* the ends of --time, until the first data line fixes them */
-	bool saw_tid;
+	bool matched;
 };
 
-/* In these, `text` is the option's value; if it is NULL they do nothing. A bad one is a usage error. */
-void filter_set(struct filter *filter, enum column column, const char *text);
-void filter_set_where(struct filter *filter, const char *text, const struct kind_set *kinds);
-/* A condition on a field of the subject, for the caller to give ranges or bits before the next call. */
-struct condition *filter_add(struct filter *filter, unsigned field, const char *option, const char *text);
-/* The field of TYPE_NAME must have one of the listed words; that of TYPE_FLAGS, all of them. */
-void filter_add_words(struct filter *filter, unsigned field, const char *option, const char *text);
-/* Takes the next of the option's words from `list`, and returns its index. */
-size_t condition_take_word(const struct condition *condition, struct str *list, const struct word *words, size_t count);
+struct filter {
+	struct key_set *keys;
+	struct key_scope *scope, *shorthand_scope; /* the kinds of data lines */
+	ARRAY(struct clause) shorthands;
+	struct clause expression; /* --where */
+	struct name_filter comms;
+	bool defers_expression; /* the tool calls filter_expression_holds() itself, as a line does not tell all its keys
+				 */
 
-/* The columns alone. */
-bool filter_matches(struct filter *filter, enum kind_role role, uint64_t time, int64_t cpu, int64_t pid, int64_t tid);
-bool filter_matches_record(struct filter *filter, const struct record *r);
+	struct time_bound {
+		struct where_node *test; /* NULL unless the bound counts from the first data line */
+		uint64_t offset;
+	} bounds[2];
+	bool awaits_start; /* of the data, for those */
+
+	/* What came to the shorthands that have not matched, for their warnings. */
+	uint64_t first_time, last_time;
+	bool saw_pid, saw_tid;
+};
+
+void filter_init(struct filter *filter, struct key_set *keys, const struct kind_set *kinds);
+
+/* In these, `given` is the option's value; if it is NULL they do nothing. A bad one is a usage error. */
+void filter_add_where(struct filter *filter, const char *given);
+void filter_add_time(struct filter *filter, const char *given);
+/* The option is called as its column is. */
+void filter_add_ids(struct filter *filter, enum column column, const char *given);
+void filter_add_comms(struct filter *filter, const char *given);
+/* The field of TYPE_NAME must have one of the listed words; that of TYPE_FLAGS, all of them. */
+void filter_add_words(struct filter *filter, const char *option, const char *given, const struct kind *kind,
+		      unsigned field);
+/* Any other shorthand. It frees the expression. */
+void filter_add(struct filter *filter, const char *option, const char *given, const struct kind *kind,
+		struct buffer expression);
+/* Appends to an expression, after `joiner` unless it is empty so far. */
+void expression_add(struct buffer *expression, const char *joiner, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Takes the next of the option's words from `list`, and returns its index. An unknown one is a usage error. */
+size_t option_take_word(const char *option, struct str *list, const struct word *words, size_t count);
+
+bool filter_shorthands_hold(struct filter *filter, const struct record *r);
+/* Fixes the bounds of a --time that counts from the first data line. */
+void filter_set_start(struct filter *filter, uint64_t time);
+/* For the next input, which has a start of its own. */
+void filter_forget_start(struct filter *filter);
+/* Warns of the clauses that have not matched since the last call. */
+void filter_warn(struct filter *filter, struct diag *diag);
 void filter_finish(struct filter *filter, struct diag *diag);
 
-/* Whether --time counts from the start of the data, and none has come yet. */
-static inline bool filter_awaits_start(const struct filter *filter)
+static inline bool filter_is_active(const struct filter *filter)
 {
-	return filter->is_from_relative || filter->is_to_relative;
+	return filter->shorthands.count || filter->expression.given;
 }
 
-void filter_set_start(struct filter *filter, uint64_t time);
+static inline bool filter_expression_holds(struct filter *filter, const struct record *r,
+					   const struct where_lists *lists)
+{
+	bool holds = where_holds(&filter->expression.where, r, lists);
+
+	filter->expression.matched |= holds;
+	return holds;
+}
 
 static inline bool filter_keeps(struct filter *filter, const struct record *r)
 {
-	return !filter->active || r->kind->role == ROLE_SIDEBAND || filter_matches_record(filter, r);
+	bool keeps = !filter->shorthands.count || r->kind->role == ROLE_SIDEBAND || filter_shorthands_hold(filter, r);
+
+	if (filter->expression.given && !filter->defers_expression && r->kind->role != ROLE_SIDEBAND)
+		keeps &= filter_expression_holds(filter, r, NULL);
+	return keeps;
 }
 
 #endif

@@ -31,7 +31,7 @@ static const char *const synonyms[] = {
 	"time reltime",
 	/* Keys */
 	"comm command task",
-	"tid common_pid thread",
+	"tid thread",
 	"pid tgid",
 	"time timestamp ts",
 	"event name",
@@ -112,4 +112,21 @@ const char *hint_text(struct hint *hint, const char *prefix)
 	snprintf(hint->text, sizeof hint->text, " (did you mean %s%.*s?)", prefix,
 		 (int)size_min(hint->best.len, 2 * PUT_MAX), hint->best.data);
 	return hint->text;
+}
+
+void name_list_add(struct name_list *list, struct str name, const char *suffix)
+{
+	if (intern_find(&list->seen, name))
+		return;
+	intern_add(&list->seen, name);
+	hint_offer(&list->hint, name);
+	buffer_add(&list->text, " ", 1);
+	buffer_add(&list->text, name.data, name.len);
+	buffer_add(&list->text, suffix, strlen(suffix));
+}
+
+void name_list_free(struct name_list *list)
+{
+	intern_free(&list->seen);
+	free(list->text.data);
 }

@@ -3,6 +3,8 @@
 #ifndef LINE_HINT_H
 #define LINE_HINT_H
 
+#include "base/buffer.h"
+#include "base/intern.h"
 #include "base/put.h"
 
 /* Begin with `wrong` and zeros, and offer every name that would have been right. */
@@ -17,5 +19,16 @@ struct hint {
 void hint_offer(struct hint *hint, struct str name);
 /* For a message: " (did you mean NAME?)" with `prefix` before the name, or "". */
 const char *hint_text(struct hint *hint, const char *prefix);
+
+/* The right names, each once and after a blank, for a usage error. Begin with `hint.wrong` and zeros. */
+struct name_list {
+	struct intern seen;
+	struct buffer text;
+	struct hint hint;
+};
+
+/* Also offers the name to the hint. */
+void name_list_add(struct name_list *list, struct str name, const char *suffix);
+void name_list_free(struct name_list *list);
 
 #endif

@@ -8,10 +8,26 @@ static const struct field damage_fields[] = {
 	[DAMAGE_MESSAGE] = FIELD("message", TEXT),
 };
 
+static const struct field group_fields[FIGURES] = {
+	FIELD("count", UNSIGNED),   FIELD("share", HUNDREDTHS), FIELD("total", FOREIGN),     FIELD("min", FOREIGN),
+	FIELD("p50", FOREIGN),	    FIELD("p90", FOREIGN),	FIELD("p99", FOREIGN),	     FIELD("max", FOREIGN),
+	FIELD("matches", UNSIGNED), FIELD("rate", HUNDREDTHS),	FIELD("distinct", UNSIGNED),
+};
+
+/* clang-format off */
+#define PLAIN(name) [TYPE_##name] = { .type = TYPE_##name }
+const struct field plain_fields[TYPE_COUNT] = {
+	PLAIN(UNSIGNED), PLAIN(SIGNED), PLAIN(HEX), PLAIN(ADDRESS), PLAIN(TIME), PLAIN(HUNDREDTHS), PLAIN(NAME),
+	PLAIN(PCI_ID), PLAIN(FLAGS), PLAIN(TEXT), PLAIN(BYTES), PLAIN(WORDS), PLAIN(TEXT_LIST), PLAIN(FOREIGN),
+	PLAIN(UNSIGNED_LIST), PLAIN(SIGNED_LIST), PLAIN(HEX_LIST), PLAIN(ADDRESS_LIST),
+};
+/* clang-format on */
+
 const struct kind common_kinds[COMMON_KIND_COUNT] = {
 	[KIND_BEGIN] = { KIND("BEGIN", begin_fields) },
 	[KIND_END] = { .name = WORD("END") },
 	[KIND_DAMAGE] = { KIND("DAMAGE", damage_fields) },
+	[KIND_GROUP] = { KIND("GROUP", group_fields) },
 };
 
 const char *const column_names[COLUMN_COUNT] = { "kind", "time", "cpu", "pid", "tid" };
@@ -86,10 +102,10 @@ int kind_find_field(const struct kind *kind, struct str key)
 
 bool kind_has_arguments(const struct kind *kind)
 {
-	return kind->is_foreign || (kind->extra_prefixes && strstr(kind->extra_prefixes, ARGUMENT_KEY_PREFIX));
+	return kind->is_foreign || (kind->extra_prefixes && strstr(kind->extra_prefixes, ARGUMENT_PREFIX));
 }
 
-bool kind_allows_key(const struct kind *kind, struct str key)
+bool kind_has_prefix_of(const struct kind *kind, struct str key)
 {
 	struct str prefixes = str_of(kind->extra_prefixes ? kind->extra_prefixes : "");
 
@@ -99,8 +115,5 @@ bool kind_allows_key(const struct kind *kind, struct str key)
 		if (key.len > prefix.len && !memcmp(key.data, prefix.data, prefix.len))
 			return true;
 	}
-	for (const struct kind *const *lender = kind->extra_kinds; lender && *lender; lender++)
-		if (kind_allows_key(*lender, key))
-			return true;
-	return kind_find_field(kind, key) >= 0;
+	return false;
 }

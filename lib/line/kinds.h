@@ -4,9 +4,24 @@
 
 #include "line/record.h"
 
-enum { KIND_BEGIN, KIND_END, KIND_DAMAGE, COMMON_KIND_COUNT };
+enum { KIND_BEGIN, KIND_END, KIND_DAMAGE, KIND_GROUP, COMMON_KIND_COUNT };
 enum { BEGIN_VERSION };
 enum { DAMAGE_OFFSET, DAMAGE_MESSAGE };
+/* The fields of GROUP. Those from the total to the maximum are written with the type of the key that they sum up. */
+enum {
+	FIGURE_COUNT,
+	FIGURE_SHARE,
+	FIGURE_TOTAL,
+	FIGURE_MIN,
+	FIGURE_P50,
+	FIGURE_P90,
+	FIGURE_P99,
+	FIGURE_MAX,
+	FIGURE_MATCHES,
+	FIGURE_RATE,
+	FIGURE_DISTINCT,
+	FIGURES
+};
 
 extern const struct kind common_kinds[COMMON_KIND_COUNT];
 
@@ -24,6 +39,12 @@ static inline size_t kind_index(struct kind_list list, const struct kind *kind)
 static inline size_t common_kind_of(const struct kind *kind)
 {
 	return kind_index((struct kind_list){ common_kinds, COMMON_KIND_COUNT }, kind);
+}
+
+/* --by writes a copy of the kind, with the types of its own figures. */
+static inline bool kind_is_group(const struct kind *kind)
+{
+	return str_is(word_str(&kind->name), "GROUP");
 }
 
 /* The five columns, by their names as fields. */
@@ -47,10 +68,10 @@ size_t word_find(struct str name, const struct word *words, size_t count);
 enum column column_named(struct str name);
 /* The field's index, or -1. */
 int kind_find_field(const struct kind *kind, struct str key);
-/* Whether its extras include an event's own fields, whose prefix --where lets one leave out. */
-#define ARGUMENT_KEY_PREFIX "arg_"
+/* Whether its extras include an event's own fields. */
+#define ARGUMENT_PREFIX "arg_"
 bool kind_has_arguments(const struct kind *kind);
-/* Whether lines of this kind can have the key, as a field or an extra. */
-bool kind_allows_key(const struct kind *kind, struct str key);
+/* Whether the key has one of the prefixes of its extras. */
+bool kind_has_prefix_of(const struct kind *kind, struct str key);
 
 #endif

@@ -145,7 +145,8 @@ static bool add_extra(struct reader *reader, struct str token)
 		return reject(reader, "a column cannot be a key", token);
 	if (reader->extras.count == EXTRAS_MAX)
 		return reject(reader, "more keys than the limit of " STRING_OF(EXTRAS_MAX), token);
-	*ARRAY_ADD(&reader->extras) = (struct extra){ key, TYPE_FOREIGN, { value.len, value.data } };
+	*ARRAY_ADD(&reader->extras) =
+		(struct extra){ .key = key, .type = TYPE_FOREIGN, .value = { value.len, value.data } };
 	return true;
 }
 

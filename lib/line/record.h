@@ -34,6 +34,7 @@ enum type {
 	TYPE_SIGNED_LIST,
 	TYPE_HEX_LIST,
 	TYPE_ADDRESS_LIST,
+	TYPE_COUNT
 };
 
 struct field {
@@ -41,11 +42,20 @@ struct field {
 	enum type type;
 	const struct word *words; /* for TYPE_NAME and TYPE_FLAGS */
 	size_t word_count;
+	enum meaning {
+		MEANS_NOTHING_MORE,
+		MEANS_PATH,	 /* which filters also take by its last part */
+		MEANS_DURATION,	 /* nanoseconds, or ticks in a record that has the key clock */
+		MEANS_TASK_NAME, /* which filters take for UNKNOWN_TASK_NAME where it is absent, as ftrace prints it */
+	} meaning;
 };
 
+#define UNKNOWN_TASK_NAME "<...>"
+
 /* clang-format off */
-#define FIELD(key, type) { WORD(" " key "="), TYPE_##type, NULL, 0 }
-#define FIELD_OF(key, type, words) { WORD(" " key "="), TYPE_##type, words, COUNT_OF(words) }
+#define FIELD(key, type) { WORD(" " key "="), TYPE_##type, NULL, 0, MEANS_NOTHING_MORE }
+#define FIELD_OF(key, type, words) { WORD(" " key "="), TYPE_##type, words, COUNT_OF(words), MEANS_NOTHING_MORE }
+#define FIELD_FOR(key, type, meaning) { WORD(" " key "="), TYPE_##type, NULL, 0, MEANS_##meaning }
 /* clang-format on */
 
 enum kind_role {
@@ -64,6 +74,7 @@ struct kind {
 	uint64_t on_request;	    /* fields that are wanted only if something names them */
 	const char *extra_prefixes; /* of keys that depend on the input, such as "arg_"; separated by commas */
 	const struct kind *const *extra_kinds; /* kinds whose keys it may have as extras, on request; up to a NULL */
+	const char *default_value;	       /* the key that --by sums up unless --value names one; or NULL */
 	bool is_foreign;		       /* not one this tool knows; all its keys are extras */
 	/* Optional, for kinds with millions of lines: put_fields() of value_text.h, compiled for this table. */
 	char *(*put_fields)(char *to, const struct record *record);
@@ -77,12 +88,21 @@ struct value {
 	const void *data;
 };
 
-/* A key outside the kind's table. Its type is neither NAME nor FLAGS, and it holds no '='. */
+/* A key outside the kind's table. The key holds no '='. */
 struct extra {
 	struct str key;
 	enum type type;
 	struct value value;
+	const struct field *words; /* only for TYPE_NAME and TYPE_FLAGS: the field that has them */
 };
+
+/* A field of each type that has no key and no words. */
+extern const struct field plain_fields[TYPE_COUNT];
+
+static inline const struct field *extra_field(const struct extra *extra)
+{
+	return extra->type == TYPE_NAME || extra->type == TYPE_FLAGS ? extra->words : &plain_fields[extra->type];
+}
 
 struct record {
 	const struct kind *kind;
@@ -91,7 +111,10 @@ struct record {
 	uint64_t present; /* bit i: values[i] is set */
 	const struct extra *extras;
 	size_t extra_count;
-	/* For the kind's own put_fields: up to PREFORMATTED_MAX runs that cover all its texts and lists. Or NULL. */
+	/*
+	 * A hint for the kind's put_fields, or NULL: up to PREFORMATTED_MAX runs of text that spell all its texts and
+	 * lists. The values are set too. Whatever changes a value must clear it.
+	 */
 	const void *preformatted;
 	struct value values[FIELDS_MAX];
 };
@@ -100,7 +123,14 @@ struct record {
 struct sink {
 	void (*take)(void *context, const struct record *record);
 	void *context;
+	void (*finish)(void *context); /* hands on what the sink still holds, and frees it; may be NULL */
 };
+
+static inline void sink_finish(const struct sink *sink)
+{
+	if (sink->finish)
+		sink->finish(sink->context);
+}
 
 static inline void sink_put(const struct sink *sink, const struct record *record)
 {

@@ -11,6 +11,8 @@ static size_t print_cell(struct table_printer *table, struct str text, size_t in
 
 	for (const char *c = start; c < to; c++)
 		characters += (*c & 0xc0) != 0x80;
+	if (table->measured && characters > column->width && characters <= table->width_max)
+		table->measured[table->next].width = characters;
 	padding = column->width - size_min(characters, column->width);
 	if (!column->is_left_aligned)
 		memmove(start + padding, start, (size_t)(to - start));
@@ -19,6 +21,13 @@ static size_t print_cell(struct table_printer *table, struct str text, size_t in
 	table->next = table->next + 1 < table->count ? table->next + 1 : 0;
 	output_commit(table->out, table->next ? to : PUT_LITERAL(to, "\n"));
 	return characters;
+}
+
+void table_measure(struct table_printer *table, struct table_column *columns, size_t width_max)
+{
+	table->measured = columns;
+	table->width_max = width_max;
+	table_print_heading(table, "");
 }
 
 void table_print_heading(struct table_printer *table, const char *mark)
@@ -38,6 +47,13 @@ void table_print_number(struct table_printer *table, uint64_t number)
 	char digits[PUT_MAX];
 
 	table_print_text(table, str_between(digits, put_unsigned(digits, number)));
+}
+
+void table_print_microseconds(struct table_printer *table, uint64_t nanoseconds)
+{
+	char digits[2 * PUT_MAX], *point = PUT_LITERAL(put_unsigned(digits, nanoseconds / 1000), ".");
+
+	table_print_text(table, str_between(digits, put_digits(point, (uint32_t)(nanoseconds % 1000), 3)));
 }
 
 void table_print_percent(struct table_printer *table, uint64_t hundredths)

@@ -131,6 +131,9 @@ bool parse_value(struct str text, const struct field *field, struct value *value
 	case TYPE_WORDS:
 		parse_text(text, value, store);
 		return true;
+	case TYPE_FOREIGN:
+		*value = (struct value){ text.len, text.data };
+		return true;
 	case TYPE_BYTES:
 		*value = (struct value){ text.len / 2, *store };
 		*store += text.len / 2;

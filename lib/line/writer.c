@@ -6,19 +6,14 @@
 /* A key, its punctuation and a scalar value. */
 #define FIELD_MAX (PUT_MAX + 4 + SCALAR_MAX)
 
-/* Where a chosen field comes from: an index into the kind's table, or one of these. */
-enum { SOURCE_COLUMN = FIELDS_MAX, SOURCE_EXTRA = SOURCE_COLUMN + COLUMN_COUNT };
-
 /* What is worked out once for each kind. */
 struct plan {
 	const struct kind *kind;
 	bool selected;
-	uint64_t wanted;	       /* fields that are written */
 	uint64_t compound;	       /* fields whose room depends on their value */
 	size_t room;		       /* for the columns and all other fields */
 	uint8_t room_each[FIELDS_MAX]; /* for each byte or item of a compound field */
-	uint8_t sources[CHOSEN_MAX];
-	struct word *json_labels; /* ,"key": for each field, if JSON is written */
+	struct word *json_labels;      /* ,"key": for each field, if JSON is written */
 
 	/* The columns of the last line, as text. The next nearly always has the same second, and often the same task.
 	 */
@@ -27,14 +22,6 @@ struct plan {
 	size_t head_len, ids_len;
 	char head[2 * PUT_MAX + 1]; /* the kind and the whole seconds */
 	char ids[3 * PUT_MAX];
-};
-
-/* A field, column or extra, ready to be written. */
-struct cell {
-	const struct field *field;
-	const struct value *value;
-	struct field own_field;
-	struct value own_value;
 };
 
 void writer_init(struct writer *writer, struct output *out, struct selection *selection, bool json)
@@ -92,7 +79,6 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 		make_json_labels(plan);
 	remember_second(plan, 0);
 	remember_ids(plan, &(struct record){ 0 });
-	plan->wanted = selection->chosen.count ? 0 : ~kind->on_request;
 	plan->room =
 		PREFORMATTED_MAX * sizeof(struct preformatted) + COLUMN_COUNT * FIELD_MAX + kind->field_count * PUT_MAX;
 	for (size_t i = 0; i < kind->field_count; i++) {
@@ -101,15 +87,6 @@ static struct plan *make_plan(const struct selection *selection, const struct ki
 		plan->room += empty;
 		plan->room_each[i] = (uint8_t)(value_max(kind->fields[i].type, &(struct value){ 1, NULL }) - empty);
 		plan->compound |= (uint64_t)(plan->room_each[i] != 0) << i;
-	}
-	for (size_t i = 0; i < selection->chosen.count; i++) {
-		int field = kind_find_field(kind, selection->chosen.items[i]);
-
-		plan->sources[i] = (uint8_t)(SOURCE_COLUMN + column_named(selection->chosen.items[i]));
-		if (field >= 0) {
-			plan->sources[i] = (uint8_t)field;
-			plan->wanted |= BIT(field);
-		}
 	}
 	return plan;
 }
@@ -123,13 +100,6 @@ static struct plan *plan_for(struct writer *writer, const struct kind *kind)
 		table_put(&writer->plans, (uintptr_t)kind, plan);
 	}
 	return plan;
-}
-
-uint64_t writer_wants(struct writer *writer, const struct kind *kind)
-{
-	const struct plan *plan = plan_for(writer, kind);
-
-	return plan->selected ? plan->wanted : 0;
 }
 
 /* It is at most `size` long, and nearly always fits two moves. */
@@ -170,7 +140,7 @@ NEVER_INLINE char *put_extras(char *to, const struct record *r)
 {
 	FOR_EACH (extra, r->extras, r->extra_count) {
 		to = PUT_LITERAL(escape(PUT_LITERAL(to, " "), extra->key, ESCAPE_VALUE), "=");
-		to = put_value(to, &(struct field){ .type = extra->type }, &extra->value);
+		to = put_value(to, extra_field(extra), &extra->value);
 	}
 	return to;
 }
@@ -210,52 +180,6 @@ ALWAYS_INLINE void write_line(struct output *out, struct plan *plan, const struc
 	output_commit(out, PUT_LITERAL(to, "\n"));
 }
 
-static void set_cell(struct cell *cell, enum type type, struct value value)
-{
-	cell->own_field.type = type;
-	cell->own_value = value;
-	cell->field = &cell->own_field;
-	cell->value = &cell->own_value;
-}
-
-/* Returns whether the record has a value for this source. */
-static inline bool find_cell(const struct record *r, unsigned source, struct cell *cell)
-{
-	int64_t id;
-
-	if (source < SOURCE_COLUMN) {
-		cell->field = &r->kind->fields[source];
-		cell->value = &r->values[source];
-		return record_has(r, source);
-	}
-	if (source == SOURCE_COLUMN + COLUMN_KIND) {
-		set_cell(cell, TYPE_TEXT, (struct value){ r->kind->name.len, r->kind->name.text });
-		return true;
-	}
-	if (source == SOURCE_COLUMN + COLUMN_TIME) {
-		set_cell(cell, TYPE_TIME, (struct value){ r->time, NULL });
-		return r->time != NO_TIME;
-	}
-	id = source == SOURCE_COLUMN + COLUMN_CPU ? r->cpu : source == SOURCE_COLUMN + COLUMN_PID ? r->pid : r->tid;
-	set_cell(cell, TYPE_UNSIGNED, (struct value){ (uint64_t)id, NULL });
-	return id >= 0;
-}
-
-static inline bool find_chosen(struct selection *selection, const struct plan *plan, const struct record *r,
-			       size_t index, struct cell *cell)
-{
-	if (plan->sources[index] != SOURCE_EXTRA)
-		return find_cell(r, plan->sources[index], cell);
-	for (size_t i = 0; i < r->extra_count; i++) {
-		if (str_equal(r->extras[i].key, selection->chosen.items[index])) {
-			set_cell(cell, r->extras[i].type, r->extras[i].value);
-			selection->chosen_seen[index] = true;
-			return true;
-		}
-	}
-	return false;
-}
-
 /* Keeps a bare value apart from the marks for absent and empty, and from a CSV reader's opening quote. */
 static char *disambiguate(char *start, char *end)
 {
@@ -268,7 +192,7 @@ static char *disambiguate(char *start, char *end)
 	return end + 3;
 }
 
-NEVER_INLINE void write_fields(struct writer *writer, const struct plan *plan, const struct record *r)
+NEVER_INLINE void write_fields(struct writer *writer, const struct record *r)
 {
 	size_t count = writer->selection->chosen.count;
 	struct cell cell = { 0 };
@@ -276,9 +200,9 @@ NEVER_INLINE void write_fields(struct writer *writer, const struct plan *plan, c
 	for (size_t i = 0; i < count; i++) {
 		char *start, *to;
 
-		if (find_chosen(writer->selection, plan, r, i, &cell)) {
-			start = output_room(writer->out, value_max(cell.field->type, cell.value) + 4);
-			to = disambiguate(start, put_value(start, cell.field, cell.value));
+		if (key_read(writer->selection->chosen.items[i], r, &cell)) {
+			start = output_room(writer->out, value_max(cell.field->type, &cell.value) + 4);
+			to = disambiguate(start, put_value(start, cell.field, &cell.value));
 		} else {
 			to = PUT_LITERAL(output_room(writer->out, 2), "-");
 		}
@@ -290,12 +214,12 @@ NEVER_INLINE void write_fields(struct writer *writer, const struct plan *plan, c
 /* `opener` is what goes before the member: a brace before the first, then commas. */
 static void write_member(struct output *out, char *opener, struct str key, const struct cell *cell)
 {
-	char *to = output_room(out, ESCAPED_MAX(key.len) + 4 + value_max(cell->field->type, cell->value));
+	char *to = output_room(out, ESCAPED_MAX(key.len) + 4 + value_max(cell->field->type, &cell->value));
 
 	*to = *opener;
 	*opener = ',';
 	to = PUT_LITERAL(escape(PUT_LITERAL(to + 1, "\""), key, ESCAPE_QUOTED), "\":");
-	output_commit(out, put_json_value(to, cell->field, cell->value));
+	output_commit(out, put_json_value(to, cell->field, &cell->value));
 }
 
 static inline char *put_json_id(char *to, const char *label, int64_t id)
@@ -318,20 +242,20 @@ NEVER_INLINE void write_whole_json(struct output *out, const struct plan *plan, 
 	}
 	FOR_EACH (extra, r->extras, r->extra_count) {
 		to = PUT_LITERAL(escape(PUT_LITERAL(to, ",\""), extra->key, ESCAPE_QUOTED), "\":");
-		to = put_json_value(to, &(struct field){ .type = extra->type }, &extra->value);
+		to = put_json_value(to, extra_field(extra), &extra->value);
 	}
 	output_commit(out, PUT_LITERAL(to, "}\n"));
 }
 
-NEVER_INLINE void write_chosen_json(struct writer *writer, const struct plan *plan, const struct record *r)
+NEVER_INLINE void write_chosen_json(struct writer *writer, const struct record *r)
 {
 	struct selection *selection = writer->selection;
 	struct cell cell = { 0 };
 	char opener = '{', *to;
 
 	for (size_t i = 0; i < selection->chosen.count; i++)
-		if (find_chosen(selection, plan, r, i, &cell))
-			write_member(writer->out, &opener, selection->chosen.items[i], &cell);
+		if (key_read(selection->chosen.items[i], r, &cell))
+			write_member(writer->out, &opener, selection->chosen.items[i]->name, &cell);
 	to = output_room(writer->out, 3);
 	*to = opener;
 	output_commit(writer->out, PUT_LITERAL(to + (opener == '{'), "}\n"));
@@ -350,17 +274,19 @@ NEVER_INLINE void put_any(struct writer *writer, const struct record *record)
 	if (writer->json && !writer->selection->chosen.count)
 		write_whole_json(writer->out, plan, record);
 	else if (writer->json)
-		write_chosen_json(writer, plan, record);
+		write_chosen_json(writer, record);
 	else if (writer->selection->chosen.count)
-		write_fields(writer, plan, record);
+		write_fields(writer, record);
 	else
 		write_line(writer->out, plan, record);
 	if (writer_writes_lines(writer) && !record->kind->is_foreign)
 		writer->line_plan = plan;
 }
 
-void writer_put(struct writer *writer, const struct record *record)
+void writer_put(void *context, const struct record *record)
 {
+	struct writer *writer = context;
+
 	if (writer->line_plan->kind == record->kind)
 		write_line(writer->out, writer->line_plan, record);
 	else
@@ -372,7 +298,7 @@ void writer_heading(struct writer *writer)
 	size_t count = writer->selection->chosen.count;
 
 	for (size_t i = 0; i < count; i++) {
-		output_escaped(writer->out, writer->selection->chosen.items[i], ESCAPE_VALUE);
+		output_escaped(writer->out, writer->selection->chosen.items[i]->name, ESCAPE_VALUE);
 		output_bytes(writer->out, i + 1 < count ? "\t" : "\n", 1);
 	}
 }

@@ -16,10 +16,8 @@ struct writer {
 };
 
 void writer_init(struct writer *writer, struct output *out, struct selection *selection, bool json);
-/* Writes the record if its kind is selected. */
-void writer_put(struct writer *writer, const struct record *record);
-/* The fields of this kind that will be written, as a mask. A decoder can spare itself the others. */
-uint64_t writer_wants(struct writer *writer, const struct kind *kind);
+/* The take of a sink, whose context is the writer. It writes the record if its kind is selected. */
+void writer_put(void *context, const struct record *record);
 /* Neither JSON nor bare fields. */
 static inline bool writer_writes_lines(const struct writer *writer)
 {

@@ -5,7 +5,9 @@
 
 void order_init(struct order *order, struct perf_recording *rec, order_consumer *release)
 {
-	*order = (struct order){ release, rec, .queue = { rec->diag, .memory_limit = MEMORY_WITHOUT_ROUNDS } };
+	*order = (struct order){ .release = release,
+				 .rec = rec,
+				 .queue = { rec->diag, .memory_limit = MEMORY_WITHOUT_ROUNDS } };
 }
 
 void order_release(struct order *order, uint64_t last_key)

@@ -102,7 +102,7 @@ static void read_tracepoints(struct perf_recording *rec, struct cursor c)
 	struct input in;
 
 	input_from_memory(&in, cursor_bytes(&c, c.left), 0, &silent);
-	tracing_read_block(&in, &(struct sink){ take_format, rec });
+	tracing_read_block(&in, &(struct sink){ .take = take_format, .context = rec });
 }
 
 static void read_arch(struct perf_recording *rec, struct cursor c)

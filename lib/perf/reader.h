@@ -12,7 +12,7 @@ struct perf_options {
 	bool never_spool;
 	const char *directory;	/* that holds this `data` file, if the user named one */
 	size_t aux_piece_size;	/* of AUXDATA records that will not be written; 0: that of lines */
-	uint64_t unused_fields; /* of SAMPLE, which may then be left out */
+	uint64_t unused_fields; /* of SAMPLE; only the branches' words and the vector registers are then left out */
 };
 
 void perf_read(struct input *in, const struct perf_options *options, const struct sink *sink);

@@ -59,7 +59,7 @@ static void calls_add(void *context, const struct stack *stack)
 		if (!calls->is_the_function.items[stack->frames[i].location->number])
 			continue;
 		if (!holds_it)
-			rows_begin_stack(&calls->rows, sample, totals->family, weight);
+			rows_begin_stack(&calls->rows, stack, totals->family, weight);
 		holds_it = true;
 		if (neighbour < stack->count)
 			rows_credit(&calls->rows, &stack->frames[neighbour]);

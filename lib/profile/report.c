@@ -34,7 +34,7 @@ static void report_add(void *context, const struct stack *stack)
 	weight_add(&total->weight, sample->weight, report->options->diag);
 	if (!stack->count)
 		return;
-	rows_begin_stack(&run->rows, sample, sample->event->number, total->weight - before);
+	rows_begin_stack(&run->rows, stack, sample->event->number, total->weight - before);
 	self = rows_credit(&run->rows, stack->self);
 	self[ROW_SELF] += run->rows.weight;
 	self[ROW_SAMPLES]++;

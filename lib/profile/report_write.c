@@ -81,7 +81,7 @@ static void write_record(const struct report_run *run, const struct row *row, st
 	const struct sort_keys *keys = &options->keys;
 	const struct group_key *group = &row->group->key;
 	const struct sampled_event *event = run->totals.items[group->event].event;
-	struct extra extras[SAMPLE_KEYS_MAX];
+	struct extra extras[VALUE_KEYS_MAX];
 	char sym[2 * PUT_MAX];
 	struct record r;
 
@@ -103,8 +103,11 @@ static void write_record(const struct report_run *run, const struct row *row, st
 		record_set_str(&r, REPORT_EVENT, event->name);
 	if (event->attr != NO_ATTR)
 		record_set(&r, REPORT_ATTR, event->attr);
-	if (group->values)
-		sample_keys_attach(keys->of_sample, group->values->text, &r, extras);
+	for (size_t i = 0; i < keys->value_count; i++) {
+		struct cell cell = tuple_cell(group->values->text, i);
+
+		record_set_cell(&r, sort_key_name(keys, i), &cell, extras);
+	}
 	writer_put(options->writer, &r);
 }
 

@@ -25,6 +25,35 @@ static uint32_t *rank_names(const struct intern *set)
 	return ranks;
 }
 
+struct ranked_cell {
+	struct cell cell;
+	size_t tuple;
+};
+
+static int compare_cells(const void *left, const void *right)
+{
+	return cell_compare(&((const struct ranked_cell *)left)->cell, &((const struct ranked_cell *)right)->cell);
+}
+
+/* By the tuples' numbers. Equal cells have one rank. */
+static uint32_t *rank_cells(const struct intern *tuples, size_t index)
+{
+	struct ranked_cell *cells = mem_resize(NULL, tuples->table.count + 1, sizeof *cells);
+	uint32_t *ranks = mem_resize(NULL, tuples->table.count + 1, sizeof *ranks), count = 0;
+
+	for (size_t i = 0; i < tuples->table.size; i++) {
+		const struct interned *tuple = tuples->table.slots[i].value;
+
+		if (tuple)
+			cells[count++] = (struct ranked_cell){ tuple_cell(tuple->text, index), tuple->number };
+	}
+	qsort(cells, count, sizeof *cells, compare_cells);
+	for (uint32_t i = 0; i < count; i++)
+		ranks[cells[i].tuple] = i && !compare_cells(&cells[i - 1], &cells[i]) ? ranks[cells[i - 1].tuple] : i;
+	free(cells);
+	return ranks;
+}
+
 static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *ranks)
 {
 	const struct group_key *group = &row->group->key;
@@ -43,7 +72,7 @@ static uint64_t rank_of(const struct row *row, unsigned by, const uint32_t *rank
 	case BY_SYM:		name = row->label->sym; break;
 	case BY_DEFINED_AT:	name = row->label->defined_at; break;
 	case BY_SRCLINE:	name = row->label->file; break;
-	default:		name = group->values;
+	default:		return ranks[group->values->number];
 	}
 	/* clang-format on */
 	return name ? ranks[name->number] : UINT64_MAX;
@@ -62,7 +91,7 @@ static void sort_by(struct row_list list, unsigned by, const uint32_t *ranks)
 void rows_sort_by_keys(struct row_list list)
 {
 	const struct sort_keys *keys = list.rows->keys;
-	uint32_t *ranks = rank_names(&list.rows->locations->names);
+	uint32_t *ranks = rank_names(&list.rows->locations->names), *value_ranks;
 
 	if (list.namesakes->sole_labels.count < list.rows->labels.list.count)
 		sort_by(list, BY_DEFINED_AT, ranks);
@@ -72,9 +101,11 @@ void rows_sort_by_keys(struct row_list list)
 	for (size_t i = keys->count; i--;) {
 		if (keys->order[i] == BY_SRCLINE)
 			sort_by(list, BY_LINE, ranks);
-		/* The keys of the sample are one text, which counts where the first of them stands. */
-		if (keys->order[i] <= BY_SAMPLE_KEY)
-			sort_by(list, keys->order[i], ranks);
+		value_ranks = keys->order[i] < BY_VALUE_KEY
+				      ? NULL
+				      : rank_cells(&list.rows->locations->tuples, keys->order[i] - BY_VALUE_KEY);
+		sort_by(list, keys->order[i], value_ranks ? value_ranks : ranks);
+		free(value_ranks);
 	}
 	free(ranks);
 }
@@ -112,6 +143,7 @@ static struct str cell_of(struct row_table *table, const struct row *row, unsign
 	const struct location *label = row->label;
 	struct str level = label->mode ? word_str(&level_words[label->mode]) : str_of("?"), text;
 	int64_t id = key == BY_PID ? group->pid : key == BY_TID ? group->tid : group->cpu;
+	struct cell value;
 
 	table->cell.len = 0;
 	switch (key) {
@@ -141,8 +173,9 @@ static struct str cell_of(struct row_table *table, const struct row *row, unsign
 		add_source_line(&table->cell, short_path_of(&table->files, label->file), label->line);
 		return buffer_str(&table->cell);
 	default:
-		text = group->values ? sample_value(group->values->text, key - BY_SAMPLE_KEY) : str_of("");
-		return text.len ? text : str_of("-");
+		value = tuple_cell(group->values->text, key - BY_VALUE_KEY);
+		cell_add_text(&table->cell, &value);
+		return buffer_str(&table->cell);
 	}
 }
 
@@ -188,8 +221,9 @@ void row_table_begin(struct row_table *table, struct output *out, struct row_lis
 			(struct table_column){ arena_copy(&table->headings, sort_key_heading(keys, key)).data,
 					       i + 1 < table->key_count ? width_of(table, list, key) : 0, true };
 	}
-	table->printer =
-		(struct table_printer){ out, table->columns, figure_count + table->key_count, .indent = 2, .gap = 2 };
+	table->printer = (struct table_printer){
+		.out = out, .columns = table->columns, .count = figure_count + table->key_count, .indent = 2, .gap = 2
+	};
 	table_print_heading(&table->printer, "# ");
 }
 

@@ -9,7 +9,9 @@ struct row_key {
 
 void rows_init(struct rows *rows, struct locations *locations, const struct sort_keys *keys, bool has_base)
 {
-	*rows = (struct rows){ locations, keys, .tally.width = has_base ? ROW_COUNTERS : ROW_BASE_CHILDREN,
+	*rows = (struct rows){ .locations = locations,
+			       .keys = keys,
+			       .tally.width = has_base ? ROW_COUNTERS : ROW_BASE_CHILDREN,
 			       .group_set.width = 1 };
 }
 
@@ -25,22 +27,58 @@ static uint32_t find_group(struct rows *rows, const struct group_key *key)
 	return (uint32_t)*number;
 }
 
-void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t event, uint64_t weight)
+/* `frame` is NULL unless some key is a frame's. */
+static const struct interned *values_of(struct rows *rows, const struct frame *frame)
 {
+	const struct sort_keys *keys = rows->keys;
+	struct record own;
+
+	if (frame)
+		frame_record_of_frame(&own, rows->stack, frame, keys->frame_fields & BIT(FRAME_DEPTH));
+	rows->tuple.len = 0;
+	for (size_t i = 0; i < keys->value_count; i++) {
+		struct key *key = &keys->values[i]->key;
+		struct cell cell;
+
+		key_read(key, &rows->sample.record, &cell);
+		if (frame && key->source < SOURCE_COLUMN && keys->frame_fields >> key->source & 1)
+			key_read(key, &own, &cell);
+		cell_simplify(&cell, &rows->store);
+		tuple_add(&rows->tuple, &cell);
+	}
+	return intern_add(&rows->locations->tuples, buffer_str(&rows->tuple));
+}
+
+static void enter_group(struct rows *rows, const struct frame *frame)
+{
+	const struct interned *comm = rows->stack->sample->comm;
+
+	if (rows->keys->value_count)
+		rows->group_key.values = values_of(rows, frame);
+	if (!rows->groups.count ||
+	    memcmp(&rows->group_key, &rows->groups.items[rows->group].key, sizeof rows->group_key))
+		rows->group = find_group(rows, &rows->group_key);
+	if (comm)
+		rows->groups.items[rows->group].last_comm = comm;
+}
+
+void rows_begin_stack(struct rows *rows, const struct stack *stack, size_t event, uint64_t weight)
+{
+	const struct sample *sample = stack->sample;
 	const bool *uses = rows->keys->uses;
 	char unnamed[2 * PUT_MAX];
-	struct group_key key = { uses[BY_CPU] ? sample->cpu : 0, uses[BY_PID] ? sample->pid : 0,
-				 uses[BY_TID] ? sample->tid : 0, .event = event };
 
+	rows->stack = stack;
+	rows->group_key = (struct group_key){ .cpu = uses[BY_CPU] ? sample->cpu : 0,
+					      .pid = uses[BY_PID] ? sample->pid : 0,
+					      .tid = uses[BY_TID] ? sample->tid : 0,
+					      .event = event };
 	if (uses[BY_COMM])
-		key.comm = sample->comm ? sample->comm : locations_name(rows->locations, sample_comm(sample, unnamed));
-	if (rows->keys->sample_key_count)
-		key.values = locations_name(rows->locations,
-					    sample_values_first(sample->values, rows->keys->sample_key_count));
-	if (!rows->groups.count || memcmp(&key, &rows->groups.items[rows->group].key, sizeof key))
-		rows->group = find_group(rows, &key);
-	if (sample->comm)
-		rows->groups.items[rows->group].last_comm = sample->comm;
+		rows->group_key.comm =
+			sample->comm ? sample->comm : locations_name(rows->locations, sample_comm(sample, unnamed));
+	if (rows->keys->value_count)
+		frame_record_of_sample(&rows->sample, stack, rows->keys->of_sample);
+	enter_group(rows, NULL);
 	while (rows->caches.count < rows->locations->list.count)
 		*ARRAY_ADD(&rows->caches) = (struct row_cache){ 0 };
 	rows->stack_number++;
@@ -93,11 +131,13 @@ uint32_t rows_look_up(struct rows *rows, const struct frame *frame)
 	struct row_cache *cache = &rows->caches.items[frame->location->number];
 	const struct location *label = cache->label ? cache->label : label_of(rows, frame->location);
 	bool is_by_address = !label->sym && rows->keys->uses[BY_SYM];
-	uint32_t row = find_row(
-		rows, (struct row_key){ rows->group, label->number, is_by_address ? frame_address(frame) : 0 });
+	uint32_t row;
 
+	if (rows->keys->frame_fields)
+		enter_group(rows, frame);
+	row = find_row(rows, (struct row_key){ rows->group, label->number, is_by_address ? frame_address(frame) : 0 });
 	tally_counters(&rows->tally, row)[ROW_IS_REAL] |= !frame->location->inline_depth;
-	*cache = (struct row_cache){ rows->group, is_by_address ? 0 : row, label };
+	*cache = (struct row_cache){ rows->group, is_by_address || rows->keys->frame_fields ? 0 : row, label };
 	return row;
 }
 
@@ -124,6 +164,8 @@ struct row row_at(const struct rows *rows, uint32_t entry)
 
 void rows_free(struct rows *rows)
 {
+	free(rows->tuple.data);
+	free(rows->store.data);
 	tally_free(&rows->tally);
 	tally_free(&rows->group_set);
 	locations_free(&rows->labels);

@@ -7,7 +7,7 @@
 
 #include "profile/sort_keys.h"
 #include "profile/tally.h"
-#include "stack/stack.h"
+#include "stack/frame_record.h"
 
 /*
  * The counters of a row. ROW_IS_REAL says that not all its frames are inlined. Those of the base exist only if the
@@ -28,7 +28,8 @@ enum {
 struct group_key {
 	int64_t cpu, pid, tid;
 	uint64_t event; /* a number of the layout's choice, by which the rows are sorted first */
-	const struct interned *comm, *values;
+	const struct interned *comm;
+	const struct interned *values; /* the tuple of the value keys, among which may be those of a frame */
 };
 
 struct group {
@@ -52,8 +53,12 @@ struct rows {
 	ARRAY(struct row_cache) caches; /* by location */
 
 	/* The stack that is being credited. */
+	const struct stack *stack;
 	uint64_t stack_number, weight;
+	struct group_key group_key;
 	uint32_t group;
+	struct frame_record sample; /* only for value keys */
+	struct buffer tuple, store;
 };
 
 struct row {
@@ -65,7 +70,7 @@ struct row {
 
 void rows_init(struct rows *rows, struct locations *locations, const struct sort_keys *keys, bool has_base);
 /* Comes before the stack's frames are credited. The caller sees to it that the weights' total fits in 64 bits. */
-void rows_begin_stack(struct rows *rows, const struct sample *sample, size_t event, uint64_t weight);
+void rows_begin_stack(struct rows *rows, const struct stack *stack, size_t event, uint64_t weight);
 uint32_t rows_look_up(struct rows *rows, const struct frame *frame);
 /* The counters of the row that is like one of another table, but for its event and label. It is added if it is new. */
 uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event, const struct location *label);

@@ -2,12 +2,11 @@
 
 #include <strings.h>
 
-#include "line/hint.h"
-#include "stack/kinds.h"
+#include "stack/frame_record.h"
 
 static const struct {
 	const char *name, *heading;
-} own_keys[BY_SAMPLE_KEY] = {
+} own_keys[BY_VALUE_KEY] = {
 	[BY_COMM] = { "comm", "Command" },     [BY_PID] = { "pid", "Pid" },
 	[BY_TID] = { "tid", "Tid" },	       [BY_CPU] = { "cpu", "CPU" },
 	[BY_DSO] = { "dso", "Shared Object" }, [BY_LEVEL] = { "level", "Level" },
@@ -19,70 +18,60 @@ static bool spells(struct str name, const char *word)
 	return name.len == strlen(word) && !strncasecmp(name.data, word, name.len);
 }
 
-static void offer_sample_keys(struct hint *hint)
+static unsigned add_value_key(struct sort_keys *keys, struct str spelling, struct key_set *set)
 {
-	for (const struct kind *const *kind = sample_key_kinds; *kind; kind++)
-		for (size_t i = 0; i < (*kind)->field_count; i++)
-			hint_offer(hint, field_key(&(*kind)->fields[i]));
+	static const struct str srcline = { "srcline", sizeof "srcline" - 1 };
+	struct key_scope *scope = key_set_new_scope(set, "--sort", KEY_GROUPED);
+	unsigned source;
+
+	for (unsigned i = 0; i < keys->value_count; i++)
+		if (str_equal(keys->values[i]->key.spelling, spelling))
+			return BY_VALUE_KEY + i;
+	if (keys->value_count == VALUE_KEYS_MAX)
+		diag_usage("at most %d keys of the sample can be asked for", VALUE_KEYS_MAX);
+	scope->takes_buckets = true;
+	scope->names = &srcline;
+	scope->name_count = 1;
+	key_scope_add(scope, &stack_kinds[KIND_FRAME], true);
+	keys->values[keys->value_count] = key_set_add(set, scope, spelling);
+	source = key_source_in(&keys->values[keys->value_count]->key, &stack_kinds[KIND_FRAME]);
+	keys->frame_fields |= source < SOURCE_COLUMN ? BIT(source) & FRAME_LIST_FIELDS : 0;
+	return BY_VALUE_KEY + (unsigned)keys->value_count++;
 }
 
-static unsigned key_named(struct sort_keys *keys, struct str name)
+/* perf takes its own keys in any letter case. */
+static unsigned key_named(struct sort_keys *keys, struct str name, struct key_set *set)
 {
-	struct hint hint = { .wrong = name };
-
-	for (unsigned key = 0; key < BY_SAMPLE_KEY; key++) {
+	for (unsigned key = 0; key < BY_VALUE_KEY; key++)
 		if (spells(name, own_keys[key].name) || (key == BY_SYM && spells(name, "symbol")))
 			return key;
-		hint_offer(&hint, str_of(own_keys[key].name));
-	}
-	if (is_sample_key(name))
-		return BY_SAMPLE_KEY + (unsigned)sample_keys_add(keys->of_sample, name);
-	offer_sample_keys(&hint);
-	diag_usage(
-		"--sort has no key '%.*s'%s; the keys are: comm pid tid cpu dso level sym srcline cacheline, and those "
-		"of SAMPLE, SPE and EVENT lines",
-		STR_ARGS(name), hint_text(&hint, ""));
+	return add_value_key(keys, name, set);
 }
 
-void weight_choose(struct sample_request *request, const char *name)
-{
-	static const char *const names[] = {
-		[WEIGHT_PERIOD] = "period", [WEIGHT_COUNT] = "count", [WEIGHT_OFF_CPU] = "off-cpu"
-	};
-	struct hint hint = { .wrong = str_of(name) };
-
-	for (request->weight = 0; request->weight < COUNT_OF(names); request->weight++) {
-		if (!names[request->weight])
-			continue;
-		if (!strcmp(name, names[request->weight]))
-			return;
-		hint_offer(&hint, str_of(names[request->weight]));
-	}
-	request->weight = WEIGHT_KEY;
-	request->weight_key.name = hint.wrong;
-	if (is_numeric_sample_key(hint.wrong))
-		return;
-	if (!is_sample_key(hint.wrong))
-		offer_sample_keys(&hint);
-	diag_usage("--weight takes period, count, off-cpu or a numeric key of the sample, not '%s'%s", name,
-		   hint_text(&hint, ""));
-}
-
-void sort_keys_add(struct sort_keys *keys, const char *list)
+void sort_keys_add(struct sort_keys *keys, const char *list, struct key_set *set)
 {
 	struct str rest = str_of(list);
 
 	do {
-		unsigned key = key_named(keys, str_trim(str_split(&rest, ',')));
+		unsigned key = key_named(keys, str_trim(str_split(&rest, ',')), set);
 
 		if (!keys->uses[key])
 			keys->order[keys->count++] = key;
-		keys->sample_key_count += key >= BY_SAMPLE_KEY && !keys->uses[key];
 		keys->uses[key] = true;
 	} while (rest.len);
 }
 
 struct str sort_key_heading(const struct sort_keys *keys, unsigned key)
 {
-	return key < BY_SAMPLE_KEY ? str_of(own_keys[key].heading) : keys->of_sample->list[key - BY_SAMPLE_KEY].name;
+	return key < BY_VALUE_KEY ? str_of(own_keys[key].heading) : keys->values[key - BY_VALUE_KEY]->key.spelling;
+}
+
+struct str sort_key_name(const struct sort_keys *keys, size_t value)
+{
+	const struct wanted_key *wanted = keys->values[value];
+
+	for (size_t i = 0; i < value; i++)
+		if (str_equal(keys->values[i]->key.name, wanted->key.name))
+			return wanted->key.spelling;
+	return wanted_key_name(wanted);
 }

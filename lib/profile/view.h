@@ -4,10 +4,7 @@
 
 #include "line/writer.h"
 #include "profile/sort_keys.h"
-#include "stack/stack.h"
-
-/* With --base there are two runs, and the earlier is read first. */
-enum run_id { RUN_NOW, RUN_BASE, RUN_COUNT };
+#include "stack/source.h"
 
 enum root { ROOT_COMM, ROOT_PID, ROOT_TID, ROOT_NONE };
 

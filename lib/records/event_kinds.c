@@ -3,11 +3,16 @@
 static const struct word styles[] = { [STYLE_KERNEL] = WORD("kernel"), [STYLE_SYSTRACE] = WORD("systrace") };
 
 static const struct field event_fields[] = {
-	[EVENT_EVENT] = FIELD("event", TEXT),	    [EVENT_SYSTEM] = FIELD("system", TEXT),
-	[EVENT_COMM] = FIELD("comm", TEXT),	    [EVENT_FLAGS] = FIELD("flags", TEXT),
-	[EVENT_FORMAT] = FIELD("format", UNSIGNED), [EVENT_INSTANCE] = FIELD("instance", TEXT),
-	[EVENT_CLOCK] = FIELD("clock", TEXT),	    [EVENT_DURATION] = FIELD("duration", UNSIGNED),
-	[EVENT_TEXT] = FIELD("text", TEXT),	    [EVENT_RETVAL] = FIELD("retval", HEX),
+	[EVENT_EVENT] = FIELD("event", TEXT),
+	[EVENT_SYSTEM] = FIELD("system", TEXT),
+	[EVENT_COMM] = FIELD_FOR("comm", TEXT, TASK_NAME),
+	[EVENT_FLAGS] = FIELD("flags", TEXT),
+	[EVENT_FORMAT] = FIELD("format", UNSIGNED),
+	[EVENT_INSTANCE] = FIELD("instance", TEXT),
+	[EVENT_CLOCK] = FIELD("clock", TEXT),
+	[EVENT_DURATION] = FIELD_FOR("duration", UNSIGNED, DURATION),
+	[EVENT_TEXT] = FIELD("text", TEXT),
+	[EVENT_RETVAL] = FIELD("retval", HEX),
 	[EVENT_STACK] = FIELD("stack", TEXT_LIST),
 };
 
@@ -20,9 +25,9 @@ const struct word span_type_words[] = {
 static const struct field span_fields[] = {
 	[SPAN_TYPE] = FIELD_OF("type", NAME, span_type_words),
 	[SPAN_NAME] = FIELD("name", TEXT),
-	[SPAN_COMM] = FIELD("comm", TEXT),
-	[SPAN_DURATION] = FIELD("duration", UNSIGNED),
-	[SPAN_SELF] = FIELD("self", UNSIGNED),
+	[SPAN_COMM] = FIELD_FOR("comm", TEXT, TASK_NAME),
+	[SPAN_DURATION] = FIELD_FOR("duration", UNSIGNED, DURATION),
+	[SPAN_SELF] = FIELD_FOR("self", UNSIGNED, DURATION),
 	[SPAN_DEPTH] = FIELD("depth", UNSIGNED),
 	[SPAN_PATH] = FIELD("path", TEXT_LIST),
 	[SPAN_INSTANCE] = FIELD("instance", TEXT),
@@ -37,6 +42,7 @@ static const struct field span_summary_fields[] = {
 	[SPAN_SUMMARY_P50] = FIELD("p50", UNSIGNED),
 	[SPAN_SUMMARY_P99] = FIELD("p99", UNSIGNED),
 	[SPAN_SUMMARY_MAX] = FIELD("max", UNSIGNED),
+	[SPAN_SUMMARY_CLOCK] = FIELD("clock", TEXT),
 };
 
 static const struct field event_summary_fields[] = {
@@ -68,7 +74,7 @@ const struct kind ftrace_kinds[] = {
 	[KIND_EVENT] = { KIND("EVENT", event_fields), .role = ROLE_DATA,
 			 .on_request = BIT(EVENT_TEXT) | BIT(EVENT_RETVAL) | BIT(EVENT_STACK),
 			 .extra_prefixes = ARGUMENT_PREFIX "," SHOWN_PREFIX },
-	[KIND_SPAN] = { KIND("SPAN", span_fields), .role = ROLE_DATA },
+	[KIND_SPAN] = { KIND("SPAN", span_fields), .role = ROLE_DATA, .default_value = "duration" },
 	[KIND_SPAN_SUMMARY] = { KIND("SPAN_SUMMARY", span_summary_fields) },
 	[KIND_EVENT_SUMMARY] = { KIND("EVENT_SUMMARY", event_summary_fields) },
 };

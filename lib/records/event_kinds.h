@@ -4,7 +4,6 @@
 
 #include "line/kinds.h"
 
-#define ARGUMENT_PREFIX "arg_"
 #define SHOWN_PREFIX "text_"
 #define GRAPH_TRACER "function_graph"
 
@@ -45,6 +44,7 @@ enum {
 	SPAN_SUMMARY_P50,
 	SPAN_SUMMARY_P99,
 	SPAN_SUMMARY_MAX,
+	SPAN_SUMMARY_CLOCK,
 };
 enum { EVENT_SUMMARY_EVENT, EVENT_SUMMARY_SYSTEM, EVENT_SUMMARY_COUNT, EVENT_SUMMARY_FIELDS };
 

@@ -17,6 +17,7 @@ void split_init(struct splitter *s, enum split_key key, const char *directory, c
 	static const char *const prefixes[] = { [SPLIT_CPU] = "cpu", [SPLIT_PID] = "pid", [SPLIT_EVENT] = "event" };
 
 	*s = (struct splitter){ .key = key, .diag = diag, .writer = writer, .history.writer = writer };
+	switches_init(&s->switches, diag);
 	shards_init(&s->shards, directory, prefixes[key], input);
 	output_init(&s->line, -1, directory);
 	writer->out = &s->line;

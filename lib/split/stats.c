@@ -7,8 +7,9 @@ bool is_header_kind(enum perf_kind kind)
 	return kind < KIND_AUXDATA || kind == KIND_EVENT_TYPE || kind == KIND_TRACING_DATA;
 }
 
-void stats_note(struct stats *stats, const struct record *record)
+static void count_record(void *context, const struct record *record)
 {
+	struct stats *stats = context;
 	enum perf_kind kind = perf_kind_of(record);
 
 	if (kind == KIND_HEADER)
@@ -22,28 +23,28 @@ void stats_note(struct stats *stats, const struct record *record)
 		stats->counts[kind]++;
 }
 
-void stats_emit(const struct stats *stats, const struct sink *sink)
+static void finish(void *context)
 {
+	static const struct table_column columns[] = { { "name", 24, true }, { "count", 10, false } };
+	const struct stats *stats = context;
+	struct table_printer table = { .out = stats->out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 };
 	struct record r;
 
 	record_start(&r, &perf_kinds[KIND_STATS]);
 	for (size_t kind = 0; kind < PERF_KIND_COUNT; kind++) {
 		record_set_str(&r, STATS_NAME, word_str(&perf_kinds[kind].name));
 		record_set(&r, STATS_COUNT, stats->counts[kind]);
-		if (stats->counts[kind])
-			sink_put(sink, &r);
+		if (stats->counts[kind] && stats->records) {
+			sink_put(stats->records, &r);
+		} else if (stats->counts[kind]) {
+			table_print_text(&table, record_str(&r, STATS_NAME));
+			table_print_number(&table, stats->counts[kind]);
+		}
 	}
 }
 
-void stats_print(const struct stats *stats, struct output *out)
+struct sink stats_start(struct stats *stats, const struct sink *records, struct output *out)
 {
-	static const struct table_column columns[] = { { "name", 24, true }, { "count", 10, false } };
-	struct table_printer table = { out, columns, COUNT_OF(columns), .gap = 1 };
-
-	for (size_t kind = 0; kind < PERF_KIND_COUNT; kind++) {
-		if (!stats->counts[kind])
-			continue;
-		table_print_text(&table, word_str(&perf_kinds[kind].name));
-		table_print_number(&table, stats->counts[kind]);
-	}
+	*stats = (struct stats){ .records = records, .out = out };
+	return (struct sink){ .take = count_record, .context = stats, .finish = finish };
 }

@@ -1,4 +1,4 @@
-/* perfsplit --stats: how many records of each kind the recording holds. All zeros is an empty count. */
+/* perfsplit --stats: how many records of each kind the recording holds. */
 #ifndef SPLIT_STATS_H
 #define SPLIT_STATS_H
 
@@ -6,14 +6,15 @@
 #include "records/perf_kinds.h"
 
 struct stats {
+	const struct sink *records; /* for STATS; NULL for a table */
+	struct output *out;
 	uint64_t counts[PERF_KIND_COUNT];
 	bool is_file_mode, is_in_header;
 };
 
-/* Lines that are unpacked from the header or from a larger record are not records, and do not count. */
-void stats_note(struct stats *stats, const struct record *record);
-void stats_emit(const struct stats *stats, const struct sink *sink);
-void stats_print(const struct stats *stats, struct output *out);
+/* Returns the sink. Lines that are unpacked from the header or from a larger record are not records, and do not count.
+ */
+struct sink stats_start(struct stats *stats, const struct sink *records, struct output *out);
 
 /* Whether lines of this kind describe the recording, rather than what happened during it. */
 bool is_header_kind(enum perf_kind kind);

@@ -1,5 +1,11 @@
 #include "split/switches.h"
 
+void switches_init(struct switches *switches, struct diag *diag)
+{
+	*switches = (struct switches){ .keys = switch_keys() };
+	tracepoints_init(&switches->tracepoints, diag);
+}
+
 void switches_note(struct switches *switches, const struct record *r)
 {
 	if (perf_kind_of(r) == KIND_ATTR)
@@ -20,8 +26,7 @@ struct shard *switches_take(struct switches *switches, const struct record *samp
 	table_put(&switches->shards, own->number, own);
 	if (sample->tid > 0)
 		table_put(&switches->waiting, (uint64_t)sample->tid, own);
-	if (!switch_next_thread(&switches->keys, &(struct key_source){ sample, event, &switches->tracepoints },
-				&next) ||
+	if (!switch_next_thread(&switches->keys, &switches->tracepoints, sample, &next) ||
 	    !(other = table_get(&switches->waiting, next)))
 		return NULL;
 	table_remove(&switches->waiting, next);

@@ -5,7 +5,6 @@
 #include "split/shard.h"
 #include "stack/off_cpu.h"
 
-/* All zeros has seen no record. */
 struct switches {
 	struct sampled_events events;
 	struct tracepoints tracepoints;
@@ -14,6 +13,7 @@ struct switches {
 	struct table shards;  /* a mark for each that has a switch, by its number */
 };
 
+void switches_init(struct switches *switches, struct diag *diag);
 /* Takes any record but a sample. */
 void switches_note(struct switches *switches, const struct record *record);
 /* Takes a sample that goes to `own`. Returns another shard that needs the SWITCH record in `switch_in`, or NULL. */

@@ -1,19 +1,14 @@
 #include "stack/builder.h"
 
-#include "stack/unwind/false_callers.h"
-
+#include "line/value_text.h"
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
-#include "stack/layout/frame_lines.h"
+#include "stack/kinds.h"
+#include "stack/unwind/false_callers.h"
 
 static bool keeps_event(struct stack_builder *builder, const struct sampled_event *event)
 {
 	return name_filter_keeps(&builder->options->event_filter, event->name);
-}
-
-static bool keeps_comm(struct stack_builder *builder, const struct sample *sample)
-{
-	return name_filter_keeps(&builder->options->comm_filter, sample->comm ? sample->comm->text : str_of(""));
 }
 
 /* For an event whose samples are not seen here. Other weights than these may be lacking from all of them. */
@@ -28,37 +23,29 @@ bool stack_builder_keeps(struct stack_builder *builder, const struct record *r)
 	bool is_kept = filter_keeps(builder->filter, r);
 	struct sample sample;
 
-	if (is_kept && !builder->options->event_filter.text && !builder->options->comm_filter.text)
+	if (is_kept && !builder->options->event_filter.text)
 		return true;
 	sample = sample_read(&builder->samples, r);
 	note_unseen_samples(builder, sample.event);
-	is_kept &= keeps_comm(builder, &sample);
 	return keeps_event(builder, sample.event) && is_kept;
-}
-
-static bool where_keeps(struct stack_builder *builder, const struct stack *stack)
-{
-	return frame_lines_match(&builder->filter->where, &builder->options->request.keys, stack);
 }
 
 /* Numbers and weighs the sample, and returns whether it is to have a stack. */
 static inline bool admit(struct stack_builder *builder, struct sample *sample, const struct record *r, bool is_kept)
 {
 	sample->number = ++builder->sample_count;
-	is_kept &= keeps_comm(builder, sample);
 	if (!keeps_event(builder, sample->event) || !sample_weigh(&builder->samples, sample, r, &builder->values) ||
 	    !is_kept)
 		return false;
 	/* What --where can tell already is spared its unwinding and its names. */
-	return !builder->where_needs_no_frames || where_keeps(builder, &(struct stack){ .sample = sample });
+	return !builder->options->where.needs_no_frames ||
+	       stack_where_keeps(&builder->options->where, &(struct stack){ .sample = sample });
 }
 
 static inline void put_stack(void *context, const struct stack *stack)
 {
 	struct stack_builder *builder = context;
 
-	if (UNLIKELY(builder->filter->where.text) && !where_keeps(builder, stack))
-		return;
 	builder->empty_count += !stack->count;
 	builder->options->sink.take(builder->options->sink.context, stack);
 }
@@ -169,9 +156,9 @@ static void take_group(struct stack_builder *builder, struct sample *leader, con
 	struct value chain = { 0 };
 
 	for (size_t i = 0; i < counters; i++) {
-		sample.event = events_at(&builder->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
+		sample.event = events_at(builder->samples.events, record_item(r, SAMPLE_READ_ATTRS, i));
 		if (!sample.event)
-			sample.event = i ? events_find(&builder->samples.events, str_of(""), NO_ATTR) : leader->event;
+			sample.event = i ? events_find(builder->samples.events, str_of(""), NO_ATTR) : leader->event;
 		sample.period = record_item(r, SAMPLE_READ_GROWTH, i);
 		if (!sample.period || !admit(builder, &sample, r, is_kept))
 			continue;
@@ -215,14 +202,17 @@ static void take_spe(struct stack_builder *builder, const struct record *r)
 /* Returns whether the event has a stack. */
 static bool take_event(struct stack_builder *builder, const struct record *r)
 {
+	const struct field *field = &r->kind->fields[EVENT_STACK];
+	const struct value *stack = &r->values[EVENT_STACK];
 	struct sample sample;
+	char *list;
 
-	builder->names.len = 0;
-	if (!sample_key_text(&builder->stack_key, &(struct key_source){ .record = r }, &builder->names))
+	if (!record_has(r, EVENT_STACK))
 		return false;
+	list = buffer_room(&builder->names, value_max(field->type, stack));
 	sample = sample_read(&builder->samples, r);
 	if (admit(builder, &sample, r, filter_keeps(builder->filter, r))) {
-		named_stack_from_list(&builder->named, buffer_str(&builder->names));
+		named_stack_from_list(&builder->named, str_between(list, put_value(list, field, stack)));
 		hand_on_named(builder, &sample);
 	}
 	return true;
@@ -230,7 +220,7 @@ static bool take_event(struct stack_builder *builder, const struct record *r)
 
 static void note_picked(struct stack_builder *builder, const struct record *r)
 {
-	struct sampled_event *event = events_find(&builder->samples.events, record_str(r, PICKED_EVENT), NO_ATTR);
+	struct sampled_event *event = events_find(builder->samples.events, record_str(r, PICKED_EVENT), NO_ATTR);
 
 	/* A shard tells which events had samples in the others. A pick comes too late once there are samples here. */
 	if (record_has(r, PICKED_SAMPLES))
@@ -251,7 +241,7 @@ static void note_sideband(struct stack_builder *builder, const struct record *r)
 	if (kind == KIND_EXIT)
 		deferred_forget_thread(&builder->deferred, r->tid);
 	if (kind == KIND_ATTR)
-		events_declare(&builder->samples.events, r);
+		events_declare(builder->samples.events, r);
 	if (kind == KIND_PICKED)
 		note_picked(builder, r);
 	if (sample_request_has_keys(&builder->options->request))
@@ -300,10 +290,17 @@ bool stack_builder_take(struct stack_builder *builder, const struct record *r)
 void stack_builder_read_folded(struct stack_builder *builder, struct input *in)
 {
 	struct sample sample = { .time = NO_TIME, .cpu = NO_ID, .pid = NO_ID, .tid = NO_ID, .is_folded = true };
-	bool is_kept = filter_matches(builder->filter, ROLE_DATA, NO_TIME, NO_ID, NO_ID, NO_ID) &&
-		       keeps_comm(builder, &sample);
+	struct sampled_events *events = builder->samples.events;
+	struct record nameless;
+	bool is_kept;
 
-	sample.event = events_find(&builder->samples.events, str_of(""), NO_ATTR);
+	record_start(&nameless, &stack_kinds[KIND_FRAME]);
+	is_kept = filter_keeps(builder->filter, &nameless);
+	for (size_t i = events->list.count; i--;)
+		if (events->list.items[i]->has_samples && !events->list.items[i]->is_dummy)
+			sample.event = events->list.items[i];
+	if (!sample.event)
+		sample.event = events_find(events, str_of(""), NO_ATTR);
 	while (named_stack_read_folded(&builder->named, in, &sample.weight)) {
 		sample.number = ++builder->sample_count;
 		sample.period = sample.weight;
@@ -313,25 +310,23 @@ void stack_builder_read_folded(struct stack_builder *builder, struct input *in)
 }
 
 void stack_builder_init(struct stack_builder *builder, struct stack_options *options, struct filter *filter,
-			const struct symbol_search *search)
+			struct sampled_events *events, const struct symbol_search *search)
 {
 	*builder = (struct stack_builder){
 		.options = options,
 		.filter = filter,
 		.diag = search->diag,
-		.samples = { .locations = &options->locations, .request = &options->request },
 		.threads.keeps_history = true,
-		.callchains = { .diag = search->diag, .resolver = &builder->resolver },
-		.resolver = { .objects = { .locations = &options->locations, .search = *search },
-			      .naming.options = options->naming },
-		.off_cpu = { &builder->samples, &options->event_filter, .sink = { take_woken, builder } },
-		.frame_reader = { search->diag, &builder->samples, .sink = { put_stack, builder } },
 		.named.locations = &options->locations,
-		.where_needs_no_frames =
-			filter->where.text &&
-			!(where_fields(&filter->where, &stack_kinds[KIND_FRAME]) & ~FRAME_SAMPLE_FIELDS),
-		.stack_key.name = str_of("stack"),
 	};
+	sample_reader_init(&builder->samples, &options->locations, &options->request, events, search->diag);
+	resolver_init(&builder->resolver, &options->locations, search, options->naming);
+	callchains_init(&builder->callchains, &builder->resolver, search->diag);
+	off_cpu_init(&builder->off_cpu, &builder->samples, &options->event_filter,
+		     (struct sink){ .take = take_woken, .context = builder });
+	frame_reader_init(&builder->frame_reader, &builder->samples,
+			  (struct stack_sink){ .take = put_stack, .context = builder }, options->keeps_frame_lines,
+			  search->diag);
 }
 
 void stack_builder_flush(struct stack_builder *builder)
@@ -357,13 +352,12 @@ void stack_builder_flush(struct stack_builder *builder)
 	if (builder->samples.unweighed_count)
 		diag_warn(builder->diag,
 			  "%" PRIu64 " samples are left out, as they have no %.*s that is a number of 0 or more",
-			  builder->samples.unweighed_count, STR_ARGS(request->weight_key.name));
+			  builder->samples.unweighed_count, STR_ARGS(request->weight_key.wanted->key.name));
 }
 
 void stack_builder_free(struct stack_builder *builder)
 {
 	resolver_free(&builder->resolver);
-	events_free(&builder->samples.events);
 	tracepoints_free(&builder->samples.tracepoints);
 	threads_free(&builder->threads);
 	deferred_free(&builder->deferred);

@@ -54,7 +54,6 @@ static struct value with_unwound_stack(struct callchains *c, struct sample *samp
 		*ARRAY_ADD(&c->entries) = MARKER_KERNEL;
 		*ARRAY_ADD(&c->entries) = sample->ip;
 	}
-	c->unwinder.rules.objects = &c->resolver->objects;
 	sample->is_cut =
 		unwinder_add_frames(&c->unwinder, sample->event, r, view_of(c, sample), &c->entries) != END_WHOLE;
 	return (struct value){ c->entries.count, c->entries.items };
@@ -128,6 +127,11 @@ static struct value corrected(struct callchains *c, struct sample *sample, const
 	if ((!sample->link && !c->unwinder.machine.is_powerpc) || sample->mode > MODE_USER)
 		return *chain;
 	return with_link_register(c, sample, chain, leaf);
+}
+
+void callchains_init(struct callchains *c, struct resolver *resolver, struct diag *diag)
+{
+	*c = (struct callchains){ .diag = diag, .resolver = resolver, .unwinder.rules.objects = &resolver->objects };
 }
 
 void callchains_note(struct callchains *c, const struct record *r)

@@ -6,11 +6,6 @@
 #include "stack/unwind/link_register.h"
 #include "stack/unwind/unwinder.h"
 
-/* The fields of SAMPLE that it reads. */
-#define CALLCHAIN_SAMPLE_FIELDS                                                                                        \
-	(BIT(SAMPLE_CHAIN) | BIT(SAMPLE_BRANCH_FROM) | BIT(SAMPLE_BRANCH_TO) | UNWINDER_SAMPLE_FIELDS)
-
-/* Set the first two; the rest begins as zeros. */
 struct callchains {
 	struct diag *diag;
 	struct resolver *resolver;
@@ -21,6 +16,7 @@ struct callchains {
 	struct stack_ends ends;	      /* of the chains that the kernel recorded */
 };
 
+void callchains_init(struct callchains *callchains, struct resolver *resolver, struct diag *diag);
 /* Takes any record but a sample. */
 void callchains_note(struct callchains *callchains, const struct record *record);
 struct value callchain_completed(struct callchains *callchains, struct sample *sample, const struct record *record);

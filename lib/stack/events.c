@@ -93,10 +93,11 @@ void events_declare(struct sampled_events *events, const struct record *r)
 	uint64_t index = record_number(r, ATTR_INDEX, NO_ATTR), type = record_number(r, ATTR_TYPE, EVENT_HARDWARE);
 	struct sampled_event *event = events_find_anew(events, name, NO_ATTR);
 
-	if (event->is_declared)
+	if (event->is_declared && event->recording == events->recording)
 		event = events_find_anew(events, name, index);
 	table_put(&events->by_attr, index, event);
 	event->is_declared = true;
+	event->recording = events->recording;
 	event->config = record_number(r, ATTR_CONFIG, 0);
 	event->is_dummy = type == EVENT_SOFTWARE && event->config == SOFTWARE_DUMMY;
 	event->is_switch |= type == EVENT_SOFTWARE && event->config == SOFTWARE_CONTEXT_SWITCHES;

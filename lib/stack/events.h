@@ -18,6 +18,7 @@ struct sampled_event {
 	bool is_switch;	  /* it is sampled as a thread leaves the CPU */
 
 	bool is_declared; /* by an ATTR line, which gives the rest */
+	size_t recording; /* the last that had such a line */
 	bool is_dummy, is_tracepoint;
 	bool has_chains, has_lbr_stacks;
 	size_t max_stack; /* the most addresses that the kernel puts in a chain; SIZE_MAX if that is unknown */
@@ -30,6 +31,7 @@ struct sampled_events {
 	struct table by_attr;
 	struct sampled_event *last;
 	size_t longest_name;
+	size_t recording; /* count it up before another input, whose events join those of their names */
 };
 
 void events_declare(struct sampled_events *events, const struct record *attr);

@@ -19,7 +19,7 @@ static const struct field frame[] = {
 	[FRAME_LEVEL] = FIELD_OF("level", NAME, level_words),
 	[FRAME_SYM] = FIELD("sym", TEXT),
 	[FRAME_OFF] = FIELD("off", HEX),
-	[FRAME_DSO] = FIELD("dso", TEXT),
+	[FRAME_DSO] = FIELD_FOR("dso", TEXT, PATH),
 	[FRAME_COMM] = FIELD("comm", TEXT),
 	[FRAME_EVENT] = FIELD("event", TEXT),
 	[FRAME_PERIOD] = FIELD("period", UNSIGNED),
@@ -29,19 +29,19 @@ static const struct field frame[] = {
 	[FRAME_SELF_MODE] = FIELD_OF("self_mode", NAME, mode_words),
 	[FRAME_SELF_SYM] = FIELD("self_sym", TEXT),
 	[FRAME_SELF_OFF] = FIELD("self_off", HEX),
-	[FRAME_SELF_DSO] = FIELD("self_dso", TEXT),
+	[FRAME_SELF_DSO] = FIELD_FOR("self_dso", TEXT, PATH),
 	[FRAME_SELF_FILE_OFF] = FIELD("self_file_off", HEX),
 	[FRAME_INLINE] = FIELD("inline", UNSIGNED),
-	[FRAME_FILE] = FIELD("file", TEXT),
+	[FRAME_FILE] = FIELD_FOR("file", TEXT, PATH),
 	[FRAME_LINE] = FIELD("line", UNSIGNED),
 	[FRAME_VADDR] = FIELD("vaddr", ADDRESS),
 	[FRAME_BUILD_ID] = FIELD("build_id", TEXT),
-	[FRAME_SELF_FILE] = FIELD("self_file", TEXT),
+	[FRAME_SELF_FILE] = FIELD_FOR("self_file", TEXT, PATH),
 	[FRAME_SELF_LINE] = FIELD("self_line", UNSIGNED),
 	[FRAME_CUT] = FIELD("cut", UNSIGNED),
 	[FRAME_JIT] = FIELD("jit", UNSIGNED),
-	[FRAME_DEFINED_AT] = FIELD("defined_at", TEXT),
-	[FRAME_SELF_DEFINED_AT] = FIELD("self_defined_at", TEXT),
+	[FRAME_DEFINED_AT] = FIELD_FOR("defined_at", TEXT, PATH),
+	[FRAME_SELF_DEFINED_AT] = FIELD_FOR("self_defined_at", TEXT, PATH),
 };
 
 static const struct field report[] = {
@@ -91,10 +91,12 @@ static const struct kind derived_kind = { KIND("", derived) };
 const struct kind *const sample_key_kinds[] = { &derived_kind, &perf_kinds[KIND_SAMPLE], &spe_kinds[KIND_SPE],
 						&ftrace_kinds[KIND_EVENT], NULL };
 
+static const struct kind *const frame_kind[] = { &stack_kinds[KIND_FRAME], NULL };
+
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
 	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = BIT(FRAME_CUT) - BIT(FRAME_INLINE),
 			 .extra_kinds = sample_key_kinds, .put_fields = put_frame },
 	[KIND_REPORT] = { KIND("REPORT", report), .on_request = BIT(REPORT_DEFINED_AT) - BIT(REPORT_SAMPLES),
-			  .extra_kinds = sample_key_kinds },
+			  .extra_kinds = frame_kind },
 	[KIND_CALL] = { KIND("CALL", call), .on_request = BIT(CALL_FILE) | BIT(CALL_LINE) },
 };

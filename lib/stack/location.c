@@ -59,6 +59,7 @@ void locations_free(struct locations *locations)
 {
 	demangler_free(locations->demangler);
 	intern_free(&locations->names);
+	intern_free(&locations->tuples);
 	table_free(&locations->by_hash);
 	arena_free(&locations->arena);
 	free(locations->list.items);

@@ -26,7 +26,8 @@ struct locations {
 	enum demangle_form form;
 
 	struct demangler *demangler;
-	struct intern names; /* of objects, symbols, files and threads; a symbol's value is its demangled name */
+	struct intern names;  /* of objects, symbols, files and threads; a symbol's value is its demangled name */
+	struct intern tuples; /* that the tables of all runs are grouped by */
 	struct table by_hash;
 	struct arena arena;
 	ARRAY(const struct location *) list;

@@ -66,16 +66,38 @@ static void switch_out(struct off_cpu *o, const struct record *r)
 	held_add(&sleeper->sample, r);
 }
 
-bool switch_next_thread(struct switch_keys *keys, const struct key_source *source, uint64_t *tid)
+struct switch_keys switch_keys(void)
+{
+	return (struct switch_keys){ .prev_pid = key_of(str_of("arg_prev_pid")),
+				     .next_pid = key_of(str_of("arg_next_pid")) };
+}
+
+static bool read_tid(struct key *key, struct tracepoints *tracepoints, const struct record *sample, uint64_t *tid)
+{
+	struct extra argument;
+	struct cell cell;
+
+	if (tracepoints_read(tracepoints, sample, key, &argument))
+		return cell_as_count((struct cell){ extra_field(&argument), argument.value }, tid);
+	return key_read(key, sample, &cell) && cell_as_count(cell, tid);
+}
+
+bool switch_next_thread(struct switch_keys *keys, struct tracepoints *tracepoints, const struct record *sample,
+			uint64_t *tid)
 {
 	uint64_t prev;
 
-	keys->prev_pid.name = str_of("arg_prev_pid");
-	keys->next_pid.name = str_of("arg_next_pid");
 	/* In a pid namespace, the tracepoint's numbers are not those of the samples. */
-	return sample_key_number(&keys->prev_pid, source, &prev) &&
-	       (source->record->tid < 0 || prev == (uint64_t)source->record->tid) &&
-	       sample_key_number(&keys->next_pid, source, tid);
+	return read_tid(&keys->prev_pid, tracepoints, sample, &prev) &&
+	       (sample->tid < 0 || prev == (uint64_t)sample->tid) &&
+	       read_tid(&keys->next_pid, tracepoints, sample, tid);
+}
+
+void off_cpu_init(struct off_cpu *o, struct sample_reader *samples, struct name_filter *event_filter, struct sink sink)
+{
+	*o = (struct off_cpu){
+		.samples = samples, .event_filter = event_filter, .sink = sink, .switch_keys = switch_keys()
+	};
 }
 
 static void note_cpu(struct off_cpu *o, const struct record *r, bool is_switch)
@@ -96,7 +118,6 @@ static void note_cpu(struct off_cpu *o, const struct record *r, bool is_switch)
 static bool take_sample(struct off_cpu *o, const struct record *r)
 {
 	struct sample sample = sample_read(o->samples, r);
-	struct key_source source = { r, sample.event, &o->samples->tracepoints };
 	uint64_t next;
 
 	if (str_is(sample.event->name, OFF_CPU_EVENT)) {
@@ -110,7 +131,7 @@ static bool take_sample(struct off_cpu *o, const struct record *r)
 	o->has_several_processes |= o->last_switch_time && r->pid >= 0 && r->pid != o->last_pid;
 	o->last_switch_time = r->time;
 	o->last_pid = r->pid >= 0 ? r->pid : o->last_pid;
-	if (switch_next_thread(&o->switch_keys, &source, &next))
+	if (switch_next_thread(&o->switch_keys, &o->samples->tracepoints, r, &next))
 		switch_in(o, next, r->time);
 	if (!o->event && name_filter_keeps(o->event_filter, sample.event->name))
 		o->event = sample.event;

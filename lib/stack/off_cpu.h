@@ -5,15 +5,16 @@
 #include "line/name_filter.h"
 #include "stack/sample.h"
 
-/* The fields of sched_switch that name its two threads. All zeros has read none. */
+/* The fields of sched_switch that name its two threads. */
 struct switch_keys {
-	struct sample_key prev_pid, next_pid;
+	struct key prev_pid, next_pid;
 };
 
+struct switch_keys switch_keys(void);
 /* The thread that a sample of a switch says is next. False if it does not say. */
-bool switch_next_thread(struct switch_keys *keys, const struct key_source *source, uint64_t *tid);
+bool switch_next_thread(struct switch_keys *keys, struct tracepoints *tracepoints, const struct record *sample,
+			uint64_t *tid);
 
-/* Set the first three; the rest begins as zeros. */
 struct off_cpu {
 	struct sample_reader *samples;
 	struct name_filter *event_filter;
@@ -31,6 +32,8 @@ struct off_cpu {
 	bool skips_switches; /* some sample stands for several */
 };
 
+void off_cpu_init(struct off_cpu *off_cpu, struct sample_reader *samples, struct name_filter *event_filter,
+		  struct sink sink);
 /* Takes any record. Returns whether it was a sample that is not to be used now. */
 bool off_cpu_take(struct off_cpu *off_cpu, const struct record *record);
 /* Whether the input has the switches of only some CPUs, so that a thread may have run where it seems to wait. */

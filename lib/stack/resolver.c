@@ -61,6 +61,15 @@ static void note_exec(struct resolver *resolver, const struct record *r)
 			 (struct map){ .extent = extent_of(JITDUMP_ADDRESS, 1), .since = r->time });
 }
 
+void resolver_init(struct resolver *resolver, struct locations *locations, const struct symbol_search *search,
+		   struct naming_options options)
+{
+	*resolver = (struct resolver){
+		.objects = { .locations = locations, .search = *search },
+		.naming = { .options = options, .objects = &resolver->objects, .maps = &resolver->maps },
+	};
+}
+
 void resolver_note(struct resolver *resolver, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
@@ -150,8 +159,6 @@ static void grow_caches(struct resolver *resolver)
 	resolver->by_ip = (void *)(resolver->cache_memory + -(uintptr_t)resolver->cache_memory % CACHE_LINE);
 	resolver->by_file_offset = resolver->by_ip + size;
 	resolver->jit_sources = mem_resize(NULL, size, sizeof *resolver->jit_sources);
-	resolver->naming.objects = &resolver->objects;
-	resolver->naming.maps = &resolver->maps;
 }
 
 ALWAYS_INLINE size_t slot_of(const struct resolver *resolver, uint64_t address, uint64_t key)

@@ -12,7 +12,6 @@ struct scope {
 	uint64_t key;
 };
 
-/* Fill in `objects` as it asks, and naming.options; the rest begins as zeros. */
 struct resolver {
 	struct objects objects;
 	struct naming naming;
@@ -32,6 +31,9 @@ struct resolver {
 	ARRAY(struct frame) frames;
 };
 
+/* It must not move afterwards. */
+void resolver_init(struct resolver *resolver, struct locations *locations, const struct symbol_search *search,
+		   struct naming_options options);
 /* Takes any record but a SAMPLE, and notes those that tell of maps, processes and symbols. */
 void resolver_note(struct resolver *resolver, const struct record *record);
 void resolver_forget_exited(struct resolver *resolver, uint64_t time);

@@ -25,6 +25,13 @@ static const struct sample_fields *fields_of(const struct kind *kind)
 	return NULL;
 }
 
+void sample_reader_init(struct sample_reader *reader, struct locations *locations, struct sample_request *request,
+			struct sampled_events *events, struct diag *diag)
+{
+	*reader = (struct sample_reader){ .locations = locations, .request = request, .events = events };
+	tracepoints_init(&reader->tracepoints, diag);
+}
+
 bool is_sample_kind(const struct kind *kind)
 {
 	return fields_of(kind);
@@ -54,7 +61,7 @@ ALWAYS_INLINE struct sample read_fields(struct sample_reader *reader, const stru
 		.cpu = r->cpu,
 		.pid = r->pid,
 		.tid = r->tid,
-		.event = events_find(&reader->events, record_str(r, fields->event), attr),
+		.event = events_find(reader->events, record_str(r, fields->event), attr),
 		.comm = reader->last_comm,
 		.mode = mode < MODE_COUNT ? (enum mode)mode : MODE_UNKNOWN,
 		.has_ip = record_has(r, fields->ip),
@@ -72,17 +79,19 @@ bool sample_weigh_by_keys(struct sample_reader *reader, struct sample *sample, c
 			  struct buffer *text)
 {
 	struct sample_request *request = reader->request;
-	struct key_source source = { r, sample->event, &reader->tracepoints };
+	struct cell weight;
 
 	if (request->weight == WEIGHT_OFF_CPU && sample->event->is_switch)
 		sample->period = reader->time_off_cpu;
 	sample->weight = request->weight == WEIGHT_COUNT ? 1 : sample->period;
-	if (request->weight == WEIGHT_KEY && !sample_key_number(&request->weight_key, &source, &sample->weight)) {
+	if (request->weight == WEIGHT_KEY &&
+	    !(sample_key_read(&request->weight_key, &reader->tracepoints, r, &weight) &&
+	      cell_as_count(weight, &sample->weight))) {
 		reader->unweighed_count++;
 		return false;
 	}
 	if (request->keys.count)
-		sample->values = sample_keys_read(&request->keys, &source, text);
+		sample->values = sample_keys_read(&request->keys, &reader->tracepoints, r, text);
 	return sample->event->has_samples = true;
 }
 

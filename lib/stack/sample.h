@@ -2,6 +2,7 @@
 #ifndef STACK_SAMPLE_H
 #define STACK_SAMPLE_H
 
+#include "stack/events.h"
 #include "stack/held.h"
 #include "stack/location.h"
 #include "stack/sample_keys.h"
@@ -12,7 +13,7 @@ struct sample {
 	int64_t cpu, pid, tid;
 	struct sampled_event *event;
 	const struct interned *comm; /* NULL if unknown */
-	struct str values;	     /* of the sample keys */
+	struct str values;	     /* the tuple of the sample keys */
 	const struct held *lines;    /* the FRAME lines that it was read from, if they were kept */
 	enum mode mode;
 	bool has_ip, has_chain;
@@ -36,17 +37,18 @@ static inline bool sample_request_has_keys(const struct sample_request *request)
 	return request->keys.count || request->weight >= WEIGHT_KEY;
 }
 
-/* Set the first two; the rest begins as zeros. */
 struct sample_reader {
 	struct locations *locations;
 	struct sample_request *request;
-	struct sampled_events events;
+	struct sampled_events *events;
 	struct tracepoints tracepoints;
 	const struct interned *last_comm;
 	uint64_t time_off_cpu; /* of the sample that is being read */
 	uint64_t unweighed_count;
 };
 
+void sample_reader_init(struct sample_reader *reader, struct locations *locations, struct sample_request *request,
+			struct sampled_events *events, struct diag *diag);
 /* Whether the kind is one of those four. */
 bool is_sample_kind(const struct kind *kind);
 struct sample sample_read(struct sample_reader *reader, const struct record *record);

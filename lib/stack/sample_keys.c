@@ -1,202 +1,118 @@
 #include "stack/sample_keys.h"
 
-#include "base/parse.h"
-#include "line/value_text.h"
-#include "records/event_kinds.h"
-#include "records/spe_kinds.h"
+#include "line/value_parse.h"
 #include "stack/kinds.h"
 
-#define CACHE_LINE_SIZE 64
+/* So that one recipe serves SPE and perf mem. */
+static const struct {
+	const char *name, *stand_ins[2];
+} aliases[] = { { "op", { "mem_op", "" } }, { "cacheline", { "addr/64", "va/64" } } };
 
-/* A value, and the field that says how it is spelt. */
-struct found {
-	const struct field *field;
-	struct field own_field;
-	struct value value;
-};
-
-/* NULL if no kind's table has it. */
-static const struct field *field_named(struct str name)
+struct sample_key sample_key_of(struct wanted_key *wanted)
 {
-	for (size_t i = 0; sample_key_kinds[i]; i++) {
-		int index = kind_find_field(sample_key_kinds[i], name);
+	struct sample_key key = { .wanted = wanted };
 
-		if (index >= 0)
-			return &sample_key_kinds[i]->fields[index];
-	}
-	return NULL;
+	FOR_EACH (alias, aliases, COUNT_OF(aliases))
+		for (size_t i = 0; str_is(wanted->key.name, alias->name) && i < COUNT_OF(key.stand_ins); i++)
+			key_parse_bucket(&key.stand_ins[i], str_of(alias->stand_ins[i]));
+	for (const struct kind *const *kind = sample_key_kinds; *kind && !key.declared; kind++)
+		key.declared = key_field_in(&wanted->key, *kind);
+	return key;
 }
 
-bool is_sample_key(struct str name)
+static bool read_argument(struct tracepoints *tracepoints, const struct record *r, struct key *key, struct cell *cell)
 {
-	for (size_t i = 0; sample_key_kinds[i]; i++)
-		if (kind_allows_key(sample_key_kinds[i], name))
+	struct extra argument;
+
+	if (key->source != SOURCE_EXTRA || !tracepoints_read(tracepoints, r, key, &argument))
+		return false;
+	key->is_argument = argument.key.len > key->name.len;
+	*cell = (struct cell){ extra_field(&argument), argument.value };
+	if (key->bucket)
+		key_apply_bucket(key, cell);
+	return true;
+}
+
+bool sample_key_read(struct sample_key *key, struct tracepoints *tracepoints, const struct record *r, struct cell *cell)
+{
+	struct key *own = &key->wanted->key;
+	bool is_found = key_read(own, r, cell) || read_argument(tracepoints, r, own, cell);
+
+	for (size_t i = 0; !is_found && i < COUNT_OF(key->stand_ins) && key->stand_ins[i].name.len; i++)
+		is_found = key_read(&key->stand_ins[i], r, cell);
+	own->was_sought = true;
+	own->was_found |= is_found;
+	return is_found;
+}
+
+bool cell_as_count(struct cell cell, uint64_t *number)
+{
+	*number = cell.value.number;
+	if (cell.field->type == TYPE_FOREIGN)
+		return parse_unsigned(value_str(&cell.value), number);
+	return cell.field->type <= TYPE_TIME && !cell_is_negative(&cell);
+}
+
+static bool has_key(const struct sample_keys *keys, struct str name)
+{
+	FOR_EACH (key, keys->list, keys->count)
+		if (str_equal(key->wanted->key.name, name))
 			return true;
 	return false;
 }
 
-bool is_numeric_sample_key(struct str name)
+void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned uses)
 {
-	const struct field *field = field_named(name);
+	for (size_t i = 0, count = set->keys.count; i < count; i++) {
+		const struct wanted_key *wanted = set->keys.items[i];
 
-	return field ? field->type <= TYPE_TIME : is_sample_key(name);
-}
-
-static bool find_extra(const struct key_source *source, struct str name, struct found *found)
-{
-	const struct record *r = source->record;
-	const struct extra *extra = NULL;
-	struct extra argument = { 0 };
-
-	for (size_t i = 0; !extra && i < r->extra_count; i++)
-		if (str_equal(r->extras[i].key, name))
-			extra = &r->extras[i];
-	if (!extra) {
-		if (r->kind != &perf_kinds[KIND_SAMPLE] || !source->event->is_tracepoint ||
-		    !str_starts(name, ARGUMENT_PREFIX) ||
-		    !tracepoint_field(source->tracepoints, source->event->config, record_str(r, SAMPLE_RAW),
-				      str_from(name, strlen(ARGUMENT_PREFIX)), &argument))
-			return false;
-		extra = &argument;
+		if (!(wanted->scope->use & uses) || key_field_in(&wanted->key, &stack_kinds[KIND_FRAME]) ||
+		    has_key(keys, wanted->key.name))
+			continue;
+		if (keys->count == SAMPLE_KEYS_MAX)
+			diag_usage("at most %d keys of the sample can be asked for", SAMPLE_KEYS_MAX);
+		/* A key of its own, as it has no bucket and meets other kinds. */
+		keys->list[keys->count++] = sample_key_of(key_set_try(set, wanted->scope, wanted->key.name));
 	}
-	found->own_field = (struct field){ .type = extra->type };
-	found->field = &found->own_field;
-	found->value = extra->value;
-	return true;
 }
 
-static bool number_of(const struct found *found, uint64_t *number)
+/* FRAME lines that are read back have these keys without their types. */
+static void restore_type(const struct sample_key *key, struct cell *cell, struct buffer *store)
 {
-	enum type type = found->field->type;
+	char *room = buffer_room(store, PARSED_MAX(cell->value.number));
+	struct value value;
 
-	*number = found->value.number;
-	if (type == TYPE_FOREIGN)
-		return parse_unsigned(value_str(&found->value), number);
-	return type <= TYPE_TIME && (type != TYPE_SIGNED || (int64_t)*number >= 0);
+	if (key->declared && !key->wanted->key.is_argument &&
+	    parse_value(value_str(&cell->value), key->declared, &value, &room))
+		*cell = (struct cell){ key->declared, value };
 }
 
-static bool find_cacheline(const struct key_source *source, struct found *found)
+struct str sample_keys_read(struct sample_keys *keys, struct tracepoints *tracepoints, const struct record *r,
+			    struct buffer *tuple)
 {
-	const struct record *r = source->record;
-	unsigned field = r->kind == &spe_kinds[KIND_SPE] ? SPE_VA : SAMPLE_ADDR;
-	uint64_t address;
+	tuple->len = 0;
+	FOR_EACH (key, keys->list, keys->count) {
+		struct cell cell;
 
-	if (r->kind == &spe_kinds[KIND_SPE] || r->kind == &perf_kinds[KIND_SAMPLE]) {
-		if (!record_has(r, field))
-			return false;
-		address = r->values[field].number;
-	} else if (!(find_extra(source, str_of("addr"), found) || find_extra(source, str_of("va"), found)) ||
-		   !number_of(found, &address)) {
-		return false;
+		if (sample_key_read(key, tracepoints, r, &cell) && cell.field->type == TYPE_FOREIGN)
+			restore_type(key, &cell, &keys->parsed);
+		tuple_add(tuple, &cell);
 	}
-	found->field = sample_key_kinds[0]->fields;
-	found->value = (struct value){ address - address % CACHE_LINE_SIZE, NULL };
-	return true;
-}
-
-static bool find(struct sample_key *key, const struct key_source *source, struct found *found)
-{
-	const struct record *r = source->record;
-
-	if (key->kind != r->kind) {
-		key->kind = r->kind;
-		/* So that one recipe serves SPE and perf mem. */
-		key->field = r->kind == &perf_kinds[KIND_SAMPLE] && str_is(key->name, "op")
-				     ? SAMPLE_MEM_OP
-				     : kind_find_field(r->kind, key->name);
-	}
-	if (key->field >= 0) {
-		if (!record_has(r, (unsigned)key->field))
-			return false;
-		found->field = &r->kind->fields[key->field];
-		found->value = r->values[key->field];
-	} else if (!find_extra(source, key->name, found) &&
-		   !(str_is(key->name, "cacheline") && find_cacheline(source, found))) {
-		return false;
-	}
-	return key->was_found = true;
-}
-
-bool sample_key_number(struct sample_key *key, const struct key_source *source, uint64_t *number)
-{
-	struct found found;
-
-	return find(key, source, &found) && number_of(&found, number);
-}
-
-bool sample_key_text(struct sample_key *key, const struct key_source *source, struct buffer *text)
-{
-	struct found found;
-
-	if (!find(key, source, &found))
-		return false;
-	buffer_commit(text, put_value(buffer_room(text, value_max(found.field->type, &found.value)), found.field,
-				      &found.value));
-	return true;
-}
-
-size_t sample_keys_add(struct sample_keys *keys, struct str name)
-{
-	const struct field *field = field_named(name);
-
-	for (size_t i = 0; i < keys->count; i++)
-		if (str_equal(keys->list[i].name, name))
-			return i;
-	if (keys->count == SAMPLE_KEYS_MAX)
-		diag_usage("at most %d keys of the sample can be asked for", SAMPLE_KEYS_MAX);
-	keys->list[keys->count] = (struct sample_key){ name, .is_list = field && (field->type == TYPE_FLAGS ||
-										  field->type == TYPE_WORDS) };
-	return keys->count++;
-}
-
-/* Each value ends in a newline, with '=' before it if it is present. */
-struct str sample_keys_read(struct sample_keys *keys, const struct key_source *source, struct buffer *text)
-{
-	text->len = 0;
-	for (size_t i = 0; i < keys->count; i++) {
-		bool is_present = sample_key_text(&keys->list[i], source, text);
-
-		buffer_add(text, is_present ? "=\n" : "\n", 1U + is_present);
-	}
-	return buffer_str(text);
-}
-
-struct str sample_value(struct str values, size_t index)
-{
-	struct str value;
-
-	do
-		value = str_split(&values, '\n');
-	while (index--);
-	return value.len ? (struct str){ value.data, value.len - 1 } : (struct str){ 0 };
-}
-
-struct str sample_values_first(struct str values, size_t count)
-{
-	struct str rest = values;
-
-	while (count--)
-		str_split(&rest, '\n');
-	return (struct str){ values.data, values.len - rest.len };
+	tracepoints_release(tracepoints);
+	return buffer_str(tuple);
 }
 
 void sample_keys_attach(const struct sample_keys *keys, struct str values, struct record *r, struct extra *extras)
 {
 	r->extras = extras;
 	r->extra_count = 0;
-	for (size_t i = 0; i < keys->count; i++) {
-		const struct sample_key *key = &keys->list[i];
-		struct str value = sample_value(values, i);
+	FOR_EACH (key, keys->list, keys->count) {
+		struct cell cell = tuple_take(&values);
 
-		if (value.data && kind_find_field(r->kind, key->name) < 0)
-			extras[r->extra_count++] = (struct extra){ key->name,
-								   key->is_list ? TYPE_WORDS : TYPE_FOREIGN,
-								   { value.len, value.data } };
+		if (cell.field)
+			extras[r->extra_count++] = (struct extra){ .key = wanted_key_name(key->wanted),
+								   .type = cell.field->type,
+								   .value = cell.value,
+								   .words = cell.field };
 	}
-}
-
-void sample_key_finish(const struct sample_key *key, struct diag *diag)
-{
-	if (key->kind && !key->was_found)
-		diag_warn(diag, "no sample had the key %.*s", STR_ARGS(key->name));
 }

@@ -1,134 +1,201 @@
 #include "stack/source.h"
 
-#include <errno.h>
-
+#include "cli/record_source.h"
 #include "stack/layout/dump.h"
-
-void stack_source_open(struct stack_source *s, const char *path, struct stack_options *options,
-		       struct symbol_search search, const char *kallsyms)
-{
-	struct tool *tool = s->tool;
-	struct filter *filter = s->is_base ? &s->base_filter : &tool->filter;
-	struct stat status = input_status(path);
-
-	if (kallsyms && !input_open(search.kallsyms = &s->kallsyms, kallsyms, &tool->diag))
-		diag_fatal("cannot open %s: %s", kallsyms, strerror(errno));
-	s->kallsyms.hides_progress = true;
-	search.recording = path;
-	if (S_ISREG(status.st_mode))
-		search.written = status.st_mtim;
-	/* A relative --time counts from each input's own start. */
-	for (enum column column = COLUMN_TIME; s->is_base && column < COLUMN_COUNT; column++)
-		filter_set(filter, column, tool->filter.columns[column].text);
-	if (s->is_base)
-		filter_set_where(filter, tool->filter.where.text, &tool->spec->kinds);
-	filter->defers_where = !s->dumps;
-	stack_builder_init(&s->builder, options, filter, &search);
-	s->builder.frame_reader.keeps_lines = s->frame_lines;
-
-	tool->diag.file = s->is_base ? path : NULL;
-	s->format = tool_open_path(tool, path);
-	if (s->format == FORMAT_TEXT && !s->dumps && looks_folded(&tool->in))
-		s->format = FORMAT_FOLDED;
-	s->directory = tool->directory;
-	s->in = tool->in;
-	tool->in = (struct input){ .fd = -1 };
-}
 
 static void take_for_stacks(void *context, const struct record *r)
 {
-	struct stack_source *s = context;
-	bool was_used = stack_builder_take(&s->builder, r);
+	struct stack_inputs *s = context;
 
-	s->had_input |= was_used;
-	if (was_used || s->is_base)
-		return;
-	s->had_input |=
-		s->tool->prints_records && (r->kind == &stack_kinds[KIND_REPORT] || r->kind == &stack_kinds[KIND_CALL]);
-	tool_emit(s->tool, r);
+	/* The formats have come by the first sample. Other lines bring their keys with them. */
+	if (UNLIKELY(!s->had_samples) && r->kind == &perf_kinds[KIND_SAMPLE] && s->inputs.count == 1 && !r->extra_count)
+		key_set_check_guesses(&s->tool->keys);
+	if (stack_builder_take(s->builder, r)) {
+		s->had_samples = true;
+	} else if (s->run == RUN_NOW) {
+		s->had_samples |= s->tool->prints_records &&
+				  (r->kind == &stack_kinds[KIND_REPORT] || r->kind == &stack_kinds[KIND_CALL] ||
+				   r->kind == &common_kinds[KIND_GROUP]);
+		sink_put(&s->tool->sink, r);
+	}
 }
 
 static void take_for_frame_lines(void *context, const struct record *r)
 {
-	struct stack_source *s = context;
+	struct stack_inputs *s = context;
 
 	/* A line goes straight through, unless its fate depends on others. */
-	if (r->kind != &stack_kinds[KIND_FRAME] || s->builder.options->request.weight == WEIGHT_OFF_CPU ||
-	    s->tool->filter.where.text) {
+	if (r->kind != &stack_kinds[KIND_FRAME] || s->options->request.weight == WEIGHT_OFF_CPU ||
+	    s->tool->filter.expression.given) {
 		take_for_stacks(s, r);
 		return;
 	}
-	s->had_input = s->builder.has_read_frames = true;
-	if (stack_builder_keeps(&s->builder, r))
+	s->had_samples = s->builder->has_read_frames = true;
+	if (stack_builder_keeps(s->builder, r))
 		frame_lines_copy(s->frame_lines, r);
 }
 
 static void take_for_dump(void *context, const struct record *r)
 {
-	struct stack_source *s = context;
+	struct stack_inputs *s = context;
 	enum perf_kind kind = perf_kind_of(r);
 	struct record as_data;
 
 	if (kind == KIND_SAMPLE) {
-		s->had_input = true;
-		if (stack_builder_keeps(&s->builder, r))
+		s->had_samples = true;
+		if (stack_builder_keeps(s->builder, r))
 			dump_record(&s->tool->out, r);
 	} else if (kind == KIND_CALLCHAIN_DEFERRED) {
-		/* No later tool needs it, so it is filtered as a sample is. */
+		/* No later tool needs it, so it is filtered as a sample is. It has no comm. */
 		as_data = *r;
 		as_data.kind = &perf_kinds[KIND_SAMPLE];
-		if (filter_keeps(&s->tool->filter, &as_data))
+		as_data.present = 0;
+		if (s->tool->filter.comms.text || filter_keeps(&s->tool->filter, &as_data))
 			dump_record(&s->tool->out, r);
 	}
 }
 
-static void read_records(struct stack_source *s)
+static void read_records(void *context, struct source *source)
 {
-	struct tool *tool = s->tool;
-	struct sink sink = { s->dumps ? take_for_dump : s->frame_lines ? take_for_frame_lines : take_for_stacks, s };
-	bool needs_all = sample_request_has_keys(&s->builder.options->request) || tool->filter.where.text;
+	struct stack_inputs *s = context;
+	struct sink sink = { .take = s->dumps	      ? take_for_dump
+				     : s->frame_lines ? take_for_frame_lines
+						      : take_for_stacks,
+			     .context = s };
+	struct perf_options options = { .unused_fields = ~key_set_fields(&s->tool->keys, &perf_kinds[KIND_SAMPLE],
+									 KEY_ANY_USE) };
 
-	if (s->format == FORMAT_TEXT)
-		diag_warn(&tool->diag, "the input does not begin with a record line or a folded stack; for the text of "
-				       "'perf report -D' use --dump, and in place of that of 'perf script' give the "
-				       "recording itself");
-	s->builder.meets_no_spe = s->format == FORMAT_PERF;
-	source_read(tool, s->format == FORMAT_PERF ? FORMAT_PERF : FORMAT_LINES,
-		    &(struct perf_options){ .unused_fields = needs_all ? 0 : ~STACK_BUILDER_SAMPLE_FIELDS }, &sink);
-	if (!s->had_input && tool->diag.status == STATUS_CLEAN)
-		diag_warn(&tool->diag,
+	s->builder->meets_no_spe = source_format(source) == FORMAT_PERF;
+	source_read_records(source, &options, &sink);
+}
+
+static void read_text(void *context, struct source *source)
+{
+	struct stack_inputs *s = context;
+
+	if (!s->dumps) {
+		diag_warn(&s->tool->diag,
+			  "the input does not begin with a record line or a folded stack; for the text of "
+			  "'perf report -D' use --dump, and in place of that of 'perf script' give the "
+			  "recording itself");
+		read_records(s, source);
+		return;
+	}
+	if (!dump_text(&source->in, &s->tool->out))
+		diag_warn(&s->tool->diag, "the text holds no callchain as 'perf report -D' prints them");
+	s->had_samples = true;
+}
+
+static bool is_folded(void *context, struct input *in)
+{
+	return !((struct stack_inputs *)context)->dumps && looks_folded(in);
+}
+
+static void read_folded(void *context, struct source *source)
+{
+	struct stack_inputs *s = context;
+
+	if (s->dumps)
+		read_text(s, source);
+	else
+		stack_builder_read_folded(s->builder, &source->in);
+	s->had_samples = true;
+}
+
+const struct input_format stack_formats[] = {
+	{ FORMAT_FOLDED, 1U << FORMAT_TEXT, is_folded, read_folded },
+	{ FORMAT_TEXT, 1U << FORMAT_TEXT, NULL, read_text },
+	RECORD_FORMATS(read_records),
+	{ 0 },
+};
+
+void stack_inputs_init(struct stack_inputs *s, struct tool *tool, struct stack_options *options,
+		       struct symbol_search search, const char *kallsyms)
+{
+	*s = (struct stack_inputs){ .tool = tool, .options = options, .search = search };
+	side_file_open(&s->kallsyms, kallsyms, &tool->diag);
+	s->search.kallsyms = kallsyms ? &s->kallsyms : NULL;
+}
+
+void stack_inputs_add(struct stack_inputs *s, const char *path, enum run_id run)
+{
+	*ARRAY_ADD(&s->inputs) = (struct stack_input){ .path = path && strcmp(path, "-") ? path : NULL, .run = run };
+	s->kallsyms.has_several_readers = s->inputs.count > 1;
+}
+
+static void open_input(struct stack_inputs *s, struct stack_input *input)
+{
+	s->tool->diag.file = s->inputs.count > 2 || input->run == RUN_BASE || s->tool->options.operand_count > 1
+				     ? input->path
+				     : NULL;
+	if (!input->is_open)
+		input->source =
+			source_open(s->tool, input->path, input->run == RUN_NOW ? s->tool->forced_format : NULL, s);
+	input->is_open = true;
+}
+
+void stack_inputs_open(struct stack_inputs *s)
+{
+	FOR_EACH (input, s->inputs.items, s->inputs.count) {
+		open_input(s, input);
+		s->has_folded |= source_format(&input->source) == FORMAT_FOLDED;
+		/* There may be more shards than descriptors. */
+		if (s->inputs.count > 2 && input->path && input->source.format &&
+		    S_ISREG(input_status(input->path).st_mode)) {
+			input_close(&input->source.in);
+			input->is_open = false;
+		}
+	}
+}
+
+static void read_input(struct stack_inputs *s, struct stack_input *input)
+{
+	struct stat status = input_status(input->path);
+	struct symbol_search search = s->search;
+	struct stack_builder builder;
+
+	open_input(s, input);
+	search.recording = input->path;
+	if (S_ISREG(status.st_mode))
+		search.written = status.st_mtim;
+	s->events[s->run].recording++;
+	s->tool->diag.bytes_read = 0;
+	filter_forget_start(&s->tool->filter);
+	stack_builder_init(s->builder = &builder, s->options, &s->tool->filter, &s->events[s->run], &search);
+	builder.sample_count = s->sample_count;
+	source_read(&input->source, s);
+	if (off_cpu_lacks_cpus(&builder.off_cpu))
+		diag_fatal(
+			"--weight off-cpu needs the switches of all CPUs in time order, as a thread may come back on another; read "
+			"the whole recording, or shards by pid");
+	stack_builder_flush(&builder);
+	s->sample_count = builder.sample_count;
+	s->has_named_frames |= builder.has_read_frames && s->run == RUN_NOW;
+	stack_builder_free(&builder);
+	s->builder = NULL;
+	s->tool->diag.file = NULL;
+}
+
+void stack_inputs_read(struct stack_inputs *s, enum run_id run)
+{
+	s->run = run;
+	s->sample_count = 0;
+	s->had_samples = false;
+	/* Folded stacks come last, so that they can join an event of the others. */
+	for (int folded = 0; folded <= 1; folded++)
+		FOR_EACH (input, s->inputs.items, s->inputs.count)
+			if (input->run == run && (source_format(&input->source) == FORMAT_FOLDED) == folded)
+				read_input(s, input);
+	if (!s->had_samples && s->tool->diag.status == STATUS_CLEAN)
+		diag_warn(&s->tool->diag,
 			  s->dumps ? "the input holds no SAMPLE lines, which --dump needs"
 				   : "the input holds no samples; Arm SPE data must go through 'spedec --all' first");
 }
 
-void stack_source_read(struct stack_source *s)
+void stack_inputs_free(struct stack_inputs *s)
 {
-	struct tool *tool = s->tool;
-
-	tool->in = s->in;
-	tool->directory = s->directory;
-	tool->diag.file = s->is_base ? s->builder.resolver.objects.search.recording : NULL;
-	if (s->dumps && (s->format == FORMAT_TEXT || s->format == FORMAT_FOLDED)) {
-		if (!dump_text(&tool->in, &tool->out))
-			diag_warn(&tool->diag, "the text holds no callchain as 'perf report -D' prints them");
-	} else if (s->format == FORMAT_FOLDED) {
-		stack_builder_read_folded(&s->builder, &tool->in);
-	} else if (s->format != FORMAT_NONE) {
-		read_records(s);
-	}
-	if (off_cpu_lacks_cpus(&s->builder.off_cpu))
-		diag_fatal(
-			"--weight off-cpu needs the switches of all CPUs in time order, as a thread may come back on another; read "
-			"the whole recording, or shards by pid");
-	stack_builder_flush(&s->builder);
-	input_close(&tool->in);
-	tool->diag.file = NULL;
-}
-
-void stack_source_close(struct stack_source *s)
-{
-	if (s->kallsyms.diag)
-		input_close(&s->kallsyms);
-	filter_finish(&s->base_filter, &s->tool->diag);
-	stack_builder_free(&s->builder);
+	FOR_EACH (events, s->events, RUN_COUNT)
+		events_free(events);
+	side_file_close(&s->kallsyms);
+	free(s->inputs.items);
 }

@@ -1,4 +1,4 @@
-/* One input of ccname, from its path to its stacks. --base makes two, and both are open before either is read. */
+/* ccname's inputs, from their paths to their stacks. They make one run or, with --base, two. */
 #ifndef STACK_SOURCE_H
 #define STACK_SOURCE_H
 
@@ -6,25 +6,44 @@
 #include "stack/builder.h"
 #include "stack/layout/frame_lines.h"
 
-/* Set the first four; the rest begins as zeros. */
-struct stack_source {
-	struct tool *tool;
-	const struct frame_lines *frame_lines; /* if that is the layout */
-	bool dumps;
-	bool is_base; /* it has filters of its own, and its other lines are not passed on */
+enum run_id { RUN_NOW, RUN_BASE, RUN_COUNT };
 
-	enum format format;
-	struct input in, kallsyms;
-	const char *directory;
-	struct filter base_filter;
-	struct stack_builder builder;
-	bool had_input;
+struct stack_input {
+	const char *path;
+	enum run_id run;
+	struct source source;
+	bool is_open;
 };
 
-/* `path` is NULL for standard input, and `kallsyms` if it was not given. It must not move afterwards. */
-void stack_source_open(struct stack_source *source, const char *path, struct stack_options *options,
+struct stack_inputs {
+	struct tool *tool;
+	struct stack_options *options;
+	struct symbol_search search;
+	struct side_file kallsyms;
+	const struct frame_lines *frame_lines; /* set it if that is the layout */
+	bool dumps;			       /* likewise */
+	ARRAY(struct stack_input) inputs;
+	struct sampled_events events[RUN_COUNT];
+	bool has_folded, has_named_frames; /* the second only of RUN_NOW */
+
+	/* Of the run, and the input, that are being read. */
+	enum run_id run;
+	uint64_t sample_count;
+	bool had_samples;
+	struct stack_builder *builder;
+};
+
+/* For tool_spec.formats. */
+extern const struct input_format stack_formats[];
+
+/* `kallsyms` is the option's value, or NULL. It must not move afterwards. */
+void stack_inputs_init(struct stack_inputs *inputs, struct tool *tool, struct stack_options *options,
 		       struct symbol_search search, const char *kallsyms);
-void stack_source_read(struct stack_source *source);
-void stack_source_close(struct stack_source *source);
+/* `path` is NULL for standard input. */
+void stack_inputs_add(struct stack_inputs *inputs, const char *path, enum run_id run);
+/* Learns the format of each input, before any is read. */
+void stack_inputs_open(struct stack_inputs *inputs);
+void stack_inputs_read(struct stack_inputs *inputs, enum run_id run);
+void stack_inputs_free(struct stack_inputs *inputs);
 
 #endif

@@ -24,7 +24,14 @@ struct stack {
 struct stack_sink {
 	void (*take)(void *context, const struct stack *stack);
 	void *context;
+	void (*finish)(void *context); /* writes what the sink still holds, and frees it; may be NULL */
 };
+
+static inline void stack_sink_finish(const struct stack_sink *sink)
+{
+	if (sink->finish)
+		sink->finish(sink->context);
+}
 
 /* As perf shows an address: by its offset in the file if it has one, which is the same in every process. */
 static inline uint64_t frame_address(const struct frame *frame)

@@ -118,7 +118,7 @@ bool debug_file_find(const struct symbol_search *search, struct path_parts parts
 	parts.link = cursor_string(&link);
 	cursor_skip(&link, -(parts.link.len + 1) & 3);
 	crc = cursor_u32(&link);
-	for (struct path_walk walk = { search, debug_files, .parts = parts };
+	for (struct path_walk walk = { .search = search, .patterns = debug_files, .parts = parts };
 	     (binary->id.len || !link.failed) && (path = next_path(&walk));)
 		if (found_file_open(found, path) &&
 		    found_file_keep_if(found, adds_to(binary, &found->elf) &&
@@ -133,7 +133,8 @@ static bool find_by_id(const struct symbol_search *search, const char *const *pa
 {
 	char *path;
 
-	for (struct path_walk walk = { search, patterns, .parts = parts }; parts.id->len && (path = next_path(&walk));)
+	for (struct path_walk walk = { .search = search, .patterns = patterns, .parts = parts };
+	     parts.id->len && (path = next_path(&walk));)
 		if (found_file_open(found, path) &&
 		    found_file_keep_if(found, build_id_equal(parts.id, &found->elf.id) && has_enough(&found->elf)))
 			return true;
@@ -171,7 +172,7 @@ char *debug_file_link_path(const struct symbol_search *search, struct path_parts
 	static const char *const *const lists[] = {
 		[DWARF_SUPPLEMENT] = supplements, [DWARF_DWO] = dwo_files, [DWARF_DWP] = dwp_files
 	};
-	struct path_walk walk = { search, lists[link->kind], .parts = parts };
+	struct path_walk walk = { .search = search, .patterns = lists[link->kind], .parts = parts };
 	char *path;
 
 	walk.parts.id = &link->id;

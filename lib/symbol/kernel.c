@@ -230,9 +230,13 @@ static void check(struct kernel_symbols *kernel, const struct symbol_search *sea
 	const char *failure;
 
 	if (search->kallsyms && kernel->source != KALLSYMS_FROM_USER) {
-		read_symbols(kernel, search, search->kallsyms);
+		struct input in;
+
+		side_file_lend(search->kallsyms, &in);
+		read_symbols(kernel, search, &in);
+		input_close(&in);
 		kernel->source = KALLSYMS_FROM_USER;
-		kernel->path = search->kallsyms->name;
+		kernel->path = search->kallsyms->path;
 	}
 	if (search->kallsyms || kernel->core.symbols.count)
 		failure = relocate(kernel, &search->kernel);

@@ -105,7 +105,7 @@ static bool try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 		const struct elf_relocation *relocation = &plt->relocations.items[i];
 
 		if (relocation->type == layout->jump_slot || relocation->type == layout->indirect)
-			slots[count++] = (struct keyed){ relocation->offset, (uint32_t)i };
+			slots[count++] = (struct keyed){ .key = relocation->offset, .item = (uint32_t)i };
 	}
 	size = layout->header + (uint64_t)count * layout->entry;
 	fits = section && (section->size == size ||

@@ -4,8 +4,8 @@
 
 #include <time.h>
 
-#include "base/input.h"
 #include "base/interval_index.h"
+#include "base/side_file.h"
 #include "elf/build_id.h"
 
 #define KALLSYMS_PATH "/proc/kallsyms"
@@ -26,8 +26,8 @@ struct symbol_search {
 	/* From the command line. NULL if not given. */
 	const char *symfs, *vmlinux;
 	const char *recording;
-	struct timespec written; /* when the input file was last written; zeros for a pipe */
-	struct input *kallsyms;	 /* not yet read */
+	struct timespec written;    /* when the input file was last written; zeros for a pipe */
+	struct side_file *kallsyms; /* NULL unless the user gave one */
 	/* What the recording says of its machine. Empty if it does not. */
 	struct str hostname, release;
 	struct recorded_kernel kernel;

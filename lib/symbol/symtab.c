@@ -60,7 +60,7 @@ static void sort_by_start(struct symbol *symbols, size_t count)
 	order = mem_resize(NULL, tail, sizeof *order);
 	for (size_t i = 0; i < tail; i++) {
 		copy[i] = symbols[head + i];
-		order[i] = (struct keyed){ copy[i].extent.start, (uint32_t)i };
+		order[i] = (struct keyed){ .key = copy[i].extent.start, .item = (uint32_t)i };
 	}
 	sort_keyed(order, tail);
 	while (tail)
@@ -251,7 +251,7 @@ static void find_overlaps(const struct symtab *table, struct symbol_run *run)
 
 	for (size_t i = run->first; i < run->end; i++)
 		if (!all[i].tag)
-			order[count++] = (struct keyed){ all[i].extent.start, (uint32_t)i };
+			order[count++] = (struct keyed){ .key = all[i].extent.start, .item = (uint32_t)i };
 	sort_keyed(order, count);
 	for (size_t i = 0; i < count; i++) {
 		const struct symbol *symbol = &all[order[i].item];

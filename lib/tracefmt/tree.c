@@ -23,14 +23,15 @@ static const struct expr *make(struct expr_scope *s, struct expr node)
 
 const struct expr *tree_number(struct expr_scope *s, uint64_t number, struct ctype type)
 {
-	return make(s, (struct expr){ EXPR_NUMBER, .type = type, .number = fit(number, type.size, type.is_signed) });
+	return make(s, (struct expr){
+			       .kind = EXPR_NUMBER, .type = type, .number = fit(number, type.size, type.is_signed) });
 }
 
 const struct expr *tree_string(struct expr_scope *s, struct str text)
 {
 	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
 
-	return make(s, (struct expr){ EXPR_STRING, .type = type, .text = text });
+	return make(s, (struct expr){ .kind = EXPR_STRING, .type = type, .text = text });
 }
 
 const struct expr *tree_field(struct expr_scope *s, struct str name)
@@ -39,8 +40,9 @@ const struct expr *tree_field(struct expr_scope *s, struct str name)
 
 	if (index < 0)
 		return &unknown_node;
-	return make(s,
-		    (struct expr){ EXPR_FIELD, .type = s->description->fields[index].type, .number = (size_t)index });
+	return make(s, (struct expr){ .kind = EXPR_FIELD,
+				      .type = s->description->fields[index].type,
+				      .number = (size_t)index });
 }
 
 static bool keeps_every_value(struct ctype to, struct ctype from)
@@ -62,7 +64,7 @@ const struct expr *tree_cast(struct expr_scope *s, struct ctype type, const stru
 	/* The type of these is also what they do. */
 	if (!keeps_every_value(type, a->type) || a->kind == EXPR_LOAD || a->kind == EXPR_CAST ||
 	    a->kind == EXPR_ADDRESS)
-		return make(s, (struct expr){ EXPR_CAST, .type = type, .a = a });
+		return make(s, (struct expr){ .kind = EXPR_CAST, .type = type, .a = a });
 	same.type = type;
 	return make(s, same);
 }
@@ -92,7 +94,7 @@ static const struct expr *advance(struct expr_scope *s, const struct expr *point
 	if (!step)
 		return &unknown_node;
 	bytes = tree_operation(s, DO_MULTIPLY, count, tree_number(s, back ? -step : step, ctype_unsigned(8)));
-	return make(s, (struct expr){ EXPR_ADVANCE, .type = pointer->type, .a = pointer, .b = bytes });
+	return make(s, (struct expr){ .kind = EXPR_ADVANCE, .type = pointer->type, .a = pointer, .b = bytes });
 }
 
 const struct expr *tree_operation(struct expr_scope *s, enum c_operator operation, const struct expr *a,
@@ -108,7 +110,12 @@ const struct expr *tree_operation(struct expr_scope *s, enum c_operator operatio
 	if (operation <= DO_SUBTRACT && a->type.is_pointer && !b->type.is_pointer)
 		return advance(s, a, b, operation == DO_SUBTRACT);
 	if (a->kind != EXPR_NUMBER || b->kind != EXPR_NUMBER)
-		return make(s, (struct expr){ EXPR_OPERATION, operation, type, operands, .a = a, .b = b });
+		return make(s, (struct expr){ .kind = EXPR_OPERATION,
+					      .operation = operation,
+					      .type = type,
+					      .operand_type = operands,
+					      .a = a,
+					      .b = b });
 	return operate(operation, operands, a->number, b->number, &folded) ? tree_number(s, folded, type)
 									   : &unknown_node;
 }
@@ -129,14 +136,14 @@ const struct expr *tree_choice(struct expr_scope *s, const struct expr *a, const
 	}
 	if (a->kind == EXPR_NUMBER)
 		return a->number ? b : c;
-	return make(s, (struct expr){ EXPR_CHOICE, .type = type, .a = a, .b = b, .c = c });
+	return make(s, (struct expr){ .kind = EXPR_CHOICE, .type = type, .a = a, .b = b, .c = c });
 }
 
 const struct expr *tree_load(struct expr_scope *s, const struct expr *pointer)
 {
 	if (!pointer->type.target_size || pointer->type.target_size > 8)
 		return &unknown_node;
-	return make(s, (struct expr){ EXPR_LOAD, .type = ctype_target(pointer->type), .a = pointer });
+	return make(s, (struct expr){ .kind = EXPR_LOAD, .type = ctype_target(pointer->type), .a = pointer });
 }
 
 const struct expr *tree_address(struct expr_scope *s, const struct expr *a)
@@ -147,14 +154,15 @@ const struct expr *tree_address(struct expr_scope *s, const struct expr *a)
 		return &unknown_node;
 	if (s->description->fields[a->number].placement != PLACE_NUMBER)
 		return a;
-	return make(s, (struct expr){ EXPR_ADDRESS, .type = ctype_pointer_to(a->type, s->kernel->long_size), .a = a });
+	return make(s, (struct expr){
+			       .kind = EXPR_ADDRESS, .type = ctype_pointer_to(a->type, s->kernel->long_size), .a = a });
 }
 
 const struct expr *tree_property(struct expr_scope *s, enum expr_kind kind, const struct expr *a)
 {
 	if (kind == EXPR_PRESENT && a == &unknown_node)
 		return tree_number(s, 0, CTYPE_INT);
-	return make(s, (struct expr){ kind, .type = ctype_unsigned(4), .a = a });
+	return make(s, (struct expr){ .kind = kind, .type = ctype_unsigned(4), .a = a });
 }
 
 const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct str name, const struct expr **items,
@@ -163,5 +171,5 @@ const struct expr *tree_group(struct expr_scope *s, enum expr_kind kind, struct 
 	/* Every call that we can make gives text. */
 	struct ctype type = ctype_pointer_to(ctype_unsigned(1), s->kernel->long_size);
 
-	return make(s, (struct expr){ kind, .type = type, .text = name, .items = items, .item_count = count });
+	return make(s, (struct expr){ .kind = kind, .type = type, .text = name, .items = items, .item_count = count });
 }

@@ -29,7 +29,7 @@ int main(int argc, char **argv)
 	if (argc != 2)
 		diag_usage("give one tracefs folder");
 	catalog_init(&catalog, &diag);
-	if (!tracefs_read_formats(argv[1], &(struct sink){ take, &catalog }))
+	if (!tracefs_read_formats(argv[1], &(struct sink){ .take = take, .context = &catalog }))
 		diag_system(&diag, "cannot list %s/events", argv[1]);
 	catalog_free(&catalog);
 	return diag_finish(&diag);

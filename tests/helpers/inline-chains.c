@@ -75,7 +75,11 @@ static void print_chains(struct elf *elf, const struct dwarf_options *options, b
 int main(int argc, char **argv)
 {
 	struct others others;
-	struct dwarf_options options = { true, true, candidate, &others, .wants_scopes = true };
+	struct dwarf_options options = { .wants_functions = true,
+					 .wants_lines = true,
+					 .candidate = candidate,
+					 .context = &others,
+					 .wants_scopes = true };
 	bool sweeps = false;
 	struct diag diag;
 	struct elf elf;

@@ -178,12 +178,12 @@ static void check_records(void)
 		r.values[i] = random_value(r.kind->fields[i].type, &arena);
 		r.present |= (uint64_t)(random_below(4) != 0) << i;
 	}
-	selection_init(&selection, &kinds, NULL, NULL, NULL, true);
+	selection_init(&selection, &kinds, NULL, NULL, true);
 	writer_init(&writer, &out, &selection, false);
 	writer_put(&writer, &r);
 	memset(buffer_room(&out.buffer, INPUT_SLACK), 0, INPUT_SLACK);
 	input_from_memory(&in, buffer_str(&out.buffer), 0, &diag);
-	lines_read(&in, &kinds, &(struct sink){ compare_record, &r });
+	lines_read(&in, &kinds, &(struct sink){ .take = compare_record, .context = &r });
 	CHECK(!r.kind);
 	writer_free(&writer);
 	output_finish(&out);
@@ -225,7 +225,7 @@ static void check_sorting(void)
 	struct keyed *items = mem_resize(NULL, count, sizeof *items);
 
 	for (uint32_t i = 0; i < count; i++)
-		items[i] = (struct keyed){ keys[i] = base ^ random_bits() >> shift, i };
+		items[i] = (struct keyed){ .key = keys[i] = base ^ random_bits() >> shift, .item = i };
 	sort_keyed(items, count);
 	for (size_t i = 0; i < count; i++) {
 		CHECK(items[i].key == keys[items[i].item]);

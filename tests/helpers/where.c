@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "cli/source.h"
+#include "line/filter.h"
 #include "line/reader.h"
-#include "line/where.h"
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
 
@@ -17,6 +17,8 @@ static void try_record(void *context, const struct record *r)
 int main(int argc, char **argv)
 {
 	const struct kind_set kinds = { PERF_KINDS, { SPE_KINDS, { &ftrace_kinds[KIND_EVENT], 1 } } };
+	struct key_set keys = { 0 };
+	struct filter filter;
 	struct where where = { 0 };
 	struct arena arena = { 0 };
 	struct where_error error;
@@ -28,12 +30,15 @@ int main(int argc, char **argv)
 	diag_init(&diag, argv[0]);
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
 	input_line(&in, &line);
-	error = where_compile(&where, arena_copy(&arena, line).data, &kinds);
+	filter_init(&filter, &keys, &kinds);
+	error = where_try(&where, arena_copy(&arena, line).data, &keys, filter.scope);
 	if (error.at)
-		diag_damage(&diag, (uint64_t)(error.at - where.text), "%s", error.message);
+		diag_damage(&diag, (uint64_t)(error.at - where.text), "%s",
+			    error.message ? error.message : "no such key");
 	else
-		lines_read(&in, &kinds, &(struct sink){ try_record, &where });
+		lines_read(&in, &kinds, &(struct sink){ .take = try_record, .context = &where });
 	where_finish(&where, &diag);
+	key_set_finish(&keys, &diag);
 	arena_free(&arena);
 	input_close(&in);
 	return diag_finish(&diag);

@@ -167,7 +167,7 @@ static void build_index(struct cfi_table *table)
 		if (!has_cie || !read_fde(&fde, entry.body))
 			table->is_damaged = true;
 		else if (fde.start && fde.length) /* linkers leave the FDEs of discarded code at 0 */
-			*ARRAY_ADD(&table->index) = (struct keyed){ fde.start, offset };
+			*ARRAY_ADD(&table->index) = (struct keyed){ .key = fde.start, .item = offset };
 	}
 	sort_keyed(table->index.items, table->index.count);
 	table->is_damaged |= c.failed;
@@ -198,8 +198,9 @@ static struct keyed sorted_fde(const struct cfi_table *table, size_t i)
 	if (!table->pairs.len)
 		return table->index.items[i];
 	pair = table->pairs.data + i * PAIR_SIZE;
-	return (struct keyed){ table->header_address + (uint64_t)(int32_t)load32(pair, table->big),
-			       (uint32_t)(table->header_address + load32(pair + 4, table->big) - table->address) };
+	return (struct keyed){ .key = table->header_address + (uint64_t)(int32_t)load32(pair, table->big),
+			       .item = (uint32_t)(table->header_address + load32(pair + 4, table->big) -
+						  table->address) };
 }
 
 static enum cfi_result try_fde(const struct cfi_table *table, uint64_t offset, uint64_t address, struct fde *fde)

@@ -213,7 +213,7 @@ static bool run(struct interpreter *in, struct cursor code, uint64_t address)
 bool cfi_row_at(const struct fde *fde, uint64_t address, struct cfi_row *row)
 {
 	struct cfi_row remembered[CFI_REMEMBER_LIMIT], initial = { .is_signal_frame = fde->cie.is_signal_frame };
-	struct interpreter in = { fde, .location = fde->start, &initial, &initial, remembered };
+	struct interpreter in = { .fde = fde, .location = fde->start, &initial, &initial, remembered };
 
 	initial.return_column = (uint8_t)place_of(&in, fde->cie.return_column);
 	if (initial.return_column == DWARF_REGISTERS || !run(&in, fde->cie.instructions, address))

@@ -83,11 +83,23 @@ ALWAYS_INLINE bool read_fields(const struct event_type *type, struct str payload
 	return is_whole;
 }
 
+/* A probe leaves a string that it could not read without even its NUL. */
+static bool is_faulted_string(const struct event_type *type, size_t index, struct value value)
+{
+	return type->traits & TRAIT_PROBE && type->format.fields[index].placement == PLACE_DATA_LOC && !value.number;
+}
+
+struct value payload_field(const struct event_type *type, struct str payload, size_t index)
+{
+	struct value value = read_field(&type->format.fields[index], payload, type->kernel->big);
+
+	return is_faulted_string(type, index, value) ? value_absent() : value;
+}
+
 uint64_t payload_number(const struct event_type *type, struct str payload, const char *name)
 {
 	int index = format_find_field(&type->format, str_of(name));
-	struct value value =
-		index < 0 ? value_absent() : read_field(&type->format.fields[index], payload, type->kernel->big);
+	struct value value = index < 0 ? value_absent() : payload_field(type, payload, (size_t)index);
 
 	return value.data ? 0 : value.number;
 }
@@ -118,13 +130,6 @@ static struct event_type *define_formatless(struct ftrace_recording *recording, 
 	return type;
 }
 
-static void drop_faulted_strings(const struct event_format *format, struct value *values)
-{
-	for (size_t i = 0; i < format->field_count; i++)
-		if (format->fields[i].placement == PLACE_DATA_LOC && !values[i].number)
-			values[i] = value_absent();
-}
-
 bool payload_decode(struct ftrace_recording *recording, struct str payload, uint64_t offset, struct ftrace_event *event)
 {
 	struct catalog *catalog = &recording->catalog;
@@ -151,7 +156,8 @@ bool payload_decode(struct ftrace_recording *recording, struct str payload, uint
 		  : read_fields(type, payload, false, recording->values)))
 		diag_damage(catalog->diag, offset, "event %.*s of %zu bytes has a field that lies outside it",
 			    STR_ARGS(type->name), payload.len);
-	if (UNLIKELY(type->traits & TRAIT_PROBE))
-		drop_faulted_strings(&type->format, recording->values);
+	for (size_t i = 0; UNLIKELY(type->traits & TRAIT_PROBE) && i < type->format.field_count; i++)
+		if (is_faulted_string(type, i, recording->values[i]))
+			recording->values[i] = value_absent();
 	return true;
 }

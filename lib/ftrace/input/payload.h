@@ -19,6 +19,8 @@ static inline int32_t payload_tid(struct str payload, bool big)
  */
 bool payload_decode(struct ftrace_recording *recording, struct str payload, uint64_t offset,
 		    struct ftrace_event *event);
+/* A field of a prepared type; absent if it does not lie within the payload. */
+struct value payload_field(const struct event_type *type, struct str payload, size_t index);
 /* One field of a prepared type, whatever the demand; 0 if it is no number. */
 uint64_t payload_number(const struct event_type *type, struct str payload, const char *name);
 

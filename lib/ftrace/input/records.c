@@ -216,6 +216,12 @@ static void take_line(struct record_reader *reader, const struct record *r)
 	recording_put_event(recording, &event);
 }
 
+void record_reader_init(struct record_reader *reader, struct ftrace_recording *recording,
+			add_recording_function *add_recording, void *context)
+{
+	*reader = (struct record_reader){ .recording = recording, .add_recording = add_recording, .context = context };
+}
+
 void record_reader_take(void *context, const struct record *r)
 {
 	struct record_reader *reader = context;
@@ -232,9 +238,10 @@ void record_reader_take(void *context, const struct record *r)
 	else if (r->kind == &ftrace_sideband_kinds[KIND_RECORDING])
 		begin_recording(reader, r);
 	else if (kind == KIND_LOST)
-		recording_put_loss(
-			recording,
-			(struct event_loss){ r->time, r->cpu, record_number(r, LOST_LOST, UNKNOWN_COUNT), .line = r });
+		recording_put_loss(recording, (struct event_loss){ .time = r->time,
+								   .cpu = r->cpu,
+								   .count = record_number(r, LOST_LOST, UNKNOWN_COUNT),
+								   .line = r });
 	else if (kind != KIND_KALLSYMS || !recording->catalog.keeps_symbols)
 		sink_put(&recording->metadata, r);
 }

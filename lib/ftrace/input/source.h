@@ -2,20 +2,33 @@
 #ifndef FTRACE_INPUT_SOURCE_H
 #define FTRACE_INPUT_SOURCE_H
 
+#include "base/side_file.h"
 #include "cli/tool.h"
 #include "ftrace/input/tracefs.h"
 
 #define RECORDINGS_MAX 1024
 
-/* Set all but the last. The texts are the options' values, or NULL. */
-struct ftrace_source {
-	struct tool *tool;
-	const char *constants, *kallsyms, *btf;
-	struct raw_pages pages;
+/* The texts are the options' values, or NULL. */
+struct ftrace_source_options {
+	const char *constants, *kallsyms, *btf, *tracefs;
+	int64_t first_cpu;
 	bool loads_symbols_at_once; /* the sink needs all of them, or holds events back for longer than a reader runs */
-	ARRAY(struct opened_recording *) opened;
 };
 
+struct ftrace_source {
+	struct tool *tool;
+	struct ftrace_source_options options;
+	struct side_file kallsyms, btf;
+	struct raw_pages pages;
+	ARRAY(struct opened_recording *) opened;
+	struct ftrace_recording *recording; /* that is being read */
+};
+
+/* For tool_spec.formats. */
+extern const struct input_format ftrace_formats[];
+
+/* A mistake in an option is a usage error. */
+void ftrace_source_init(struct ftrace_source *source, struct tool *tool, struct ftrace_source_options options);
 void ftrace_source_read(struct ftrace_source *source, const struct event_sink *sink);
 /* The types of events last until this. */
 void ftrace_source_close(struct ftrace_source *source);

@@ -70,9 +70,10 @@ static void take_record(void *context, const struct record *r)
 
 void timeline_init(struct timeline *timeline, const struct event_sink *next, struct diag *diag)
 {
-	*timeline = (struct timeline){ next,
-				       { timeline, demand, take_event, take_loss, NULL, { take_record, timeline } },
-				       .queue.diag = diag };
+	*timeline =
+		(struct timeline){ .next = next,
+				   .sink = { timeline, demand, take_event, take_loss, NULL, { take_record, timeline } },
+				   .queue.diag = diag };
 }
 
 const struct event_sink *timeline_begin_file(struct timeline *timeline, const char *name)

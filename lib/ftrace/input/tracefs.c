@@ -193,6 +193,7 @@ static size_t open_rings(struct input *opened, const struct raw_pages *pages, st
 			continue;
 		}
 		inputs[i].flush_first = opened->flush_first;
+		inputs[i].ends_on_interrupt = opened->ends_on_interrupt;
 		if (i != first)
 			input_unpack(&inputs[i]);
 		/* Until the first page is read, the time keeps files of one CPU in their order. */

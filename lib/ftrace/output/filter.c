@@ -84,7 +84,7 @@ bool event_filter_selects(struct event_filter *filter, const struct event_type *
 
 static bool looks_at_headers(const struct event_filter *filter)
 {
-	return filter->columns->active || filter->instances.text || filter->comms.text;
+	return filter_is_active(filter->lines) || filter->instances.text;
 }
 
 /* Before the first stack, nothing tells whether any will come. */
@@ -97,13 +97,13 @@ static bool may_own_stacks(const struct event_filter *filter, const struct event
 
 static void note_shadowed(struct event_filter *filter, const struct event_type *type)
 {
-	const struct where_tree *tree = &filter->columns->where.tree;
+	const struct where_tree *tree = &filter->lines->expression.where.tree;
 
 	for (size_t i = 0; i < tree->tests.count; i++) {
-		struct str key = tree->tests.items[i]->key;
+		const struct key *key = &tree->tests.items[i]->wanted->key;
 
-		if (is_own_event_key(key) && format_find_field(&type->format, key) >= 0)
-			filter->shadowed = key;
+		if (key_field_in(key, &ftrace_kinds[KIND_EVENT]) && format_find_field(&type->format, key->name) >= 0)
+			filter->shadowed = key->name;
 	}
 }
 
@@ -122,10 +122,9 @@ static enum demand demand(void *context, struct event_type *type)
 		return type->stack_kind || looks_at_headers(filter) || may_own_stacks(filter, type) ? DEMAND_HEADER
 												    : DEMAND_NOTHING;
 	}
-	if (filter->columns->where.text) {
-		next = record_maker_needs_fields(&filter->tested, type) ? DEMAND_FIELDS : next;
-		note_shadowed(filter, type);
-	}
+	if (filter->lines->expression.given && record_maker_needs_fields(&filter->tested, type))
+		next = DEMAND_FIELDS;
+	note_shadowed(filter, type);
 	return type->selection == SELECT_BY_WRITER ? DEMAND_FIELDS : next;
 }
 
@@ -142,19 +141,31 @@ static bool keeps_instance(struct event_filter *filter, struct str instance)
 	return !filter->instances.text || name_filter_keeps_any(&filter->instances, names, colon ? COUNT_OF(names) : 1);
 }
 
+NEVER_INLINE void check_text_fields(struct event_filter *filter, const struct ftrace_event *event)
+{
+	struct pairs pairs;
+
+	table_put(&filter->checked_types, (uintptr_t)event->type, filter);
+	if (!event_is_named_outright(filter->event_keys, str_of(""), event->type->name))
+		return;
+	formatless_pairs(event, &pairs);
+	for (size_t i = 0; i < pairs.count; i++)
+		event_keys_refuse_clash(filter->event_keys, event->type->name, pairs.items[i].key);
+}
+
 static bool passes_others(struct event_filter *filter, const struct ftrace_event *event, bool is_selected)
 {
-	bool keeps = is_selected;
+	bool keeps = keeps_instance(filter, event->instance) && is_selected;
 	struct record r;
 
-	if (filter->columns->has_columns)
-		keeps &= filter_matches(filter->columns, ROLE_DATA, event->time, event->cpu, event->tgid, event->tid);
-	keeps &= keeps_instance(filter, event->instance);
-	keeps &= name_filter_keeps(&filter->comms, event_task_name(event));
-	if (!is_selected || !filter->columns->where.text)
-		return keeps;
+	if (!is_selected || !filter->lines->expression.given) {
+		record_of_header(event, &r);
+		return filter_shorthands_hold(filter->lines, &r) && keeps;
+	}
+	if (event->type->is_formatless && !table_get(&filter->checked_types, (uintptr_t)event->type))
+		check_text_fields(filter, event);
 	record_of_event(&filter->tested, event, &r);
-	return where_holds(&filter->columns->where, &r, NULL) && keeps;
+	return filter_keeps(filter->lines, &r) && keeps;
 }
 
 static bool keeps_event(struct event_filter *filter, const struct ftrace_event *event)
@@ -188,11 +199,9 @@ static void take_event(void *context, const struct ftrace_event *event)
 
 bool event_filter_keeps_span(struct event_filter *filter, const struct record *span)
 {
-	bool keeps = filter_keeps(filter->columns, span);
+	bool keeps = filter_keeps(filter->lines, span);
 
-	keeps &= keeps_instance(filter, record_str(span, SPAN_INSTANCE));
-	keeps &= name_filter_keeps(&filter->comms, record_str(span, SPAN_COMM));
-	return keeps;
+	return keeps_instance(filter, record_str(span, SPAN_INSTANCE)) && keeps;
 }
 
 static void take_loss(void *context, const struct event_loss *loss)
@@ -210,18 +219,27 @@ static void take_text(void *context, struct str text)
 	filter->next->take_text(filter->next->context, text);
 }
 
+void event_filter_init(struct event_filter *filter, struct tool *tool, const char *events, const char *instances,
+		       struct text_printer *text, bool stacks_follow)
+{
+	*filter = (struct event_filter){
+		.lines = &tool->filter, .event_keys = &tool->event_keys, .text = text, .stacks_follow = stacks_follow
+	};
+	name_filter_init_events(&filter->events, events);
+	name_filter_init(&filter->instances, "instance", instances);
+	record_maker_init(&filter->tested, text, &tool->keys, KEY_TESTED,
+			  key_set_fields(&tool->keys, &ftrace_kinds[KIND_EVENT], KEY_TESTED));
+}
+
 const struct event_sink *event_filter_start(struct event_filter *filter, const struct event_sink *next)
 {
-	const struct where_tree *tree = &filter->columns->where.tree;
-
-	filter->tested = (struct record_maker){ filter->text, .wanted = where_fields(&filter->columns->where,
-										     &ftrace_kinds[KIND_EVENT]) };
-	for (size_t i = 0; i < tree->tests.count; i++)
-		record_maker_name_key(&filter->tested, tree->tests.items[i]->key);
 	filter->next = next;
-	filter->sink =
-		(struct event_sink){ filter,	   demand, take_event, take_loss, next->take_text ? take_text : NULL,
-				     next->records };
+	filter->sink = (struct event_sink){ .context = filter,
+					    .demand = demand,
+					    .take_event = take_event,
+					    .take_loss = take_loss,
+					    .take_text = next->take_text ? take_text : NULL,
+					    .records = next->records };
 	return filter->events.text || looks_at_headers(filter) ? &filter->sink : next;
 }
 
@@ -229,10 +247,10 @@ void event_filter_finish(struct event_filter *filter, struct diag *diag)
 {
 	name_filter_finish(&filter->events, diag);
 	name_filter_finish(&filter->instances, diag);
-	name_filter_finish(&filter->comms, diag);
-	if (filter->shadowed.len && !filter->columns->where.matched)
+	if (filter->shadowed.len && !filter->lines->expression.matched)
 		diag_warn(diag, "--where: %.*s is that of the line; the event's field is arg_%.*s",
 			  STR_ARGS(filter->shadowed), STR_ARGS(filter->shadowed));
+	table_free(&filter->checked_types);
 	record_maker_free(&filter->tested);
 	stack_owners_free(&filter->owners);
 	free(filter->names.data);

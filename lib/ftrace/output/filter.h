@@ -2,26 +2,30 @@
 #ifndef FTRACE_OUTPUT_FILTER_H
 #define FTRACE_OUTPUT_FILTER_H
 
+#include "cli/tool.h"
 #include "ftrace/output/records.h"
 #include "ftrace/output/stack_owners.h"
-#include "line/filter.h"
 
 #define MAIN_INSTANCE "main"
 
-/* Begin with the filters, the printer's two, and zeros. */
 struct event_filter {
-	struct filter *columns;
-	struct name_filter events, instances, comms;
+	struct filter *lines; /* what applies to lines of any kind */
+	const struct event_keys *event_keys;
+	struct name_filter events, instances;
 	struct text_printer *text;
 	bool stacks_follow; /* a stack is kept or dropped with its event */
 	const struct event_sink *next;
 	struct event_sink sink;
 	struct record_maker tested;
 	struct stack_owners owners;
-	struct str shadowed; /* a key of --where that is also the name of some event's field */
+	struct str shadowed;	    /* a key of --where that is also the name of some event's field */
+	struct table checked_types; /* without a format, whose fields only their events tell */
 	struct buffer names;
 };
 
+/* `instances` is the value of --instance, or NULL. */
+void event_filter_init(struct event_filter *filter, struct tool *tool, const char *events, const char *instances,
+		       struct text_printer *text, bool stacks_follow);
 /* Returns the sink to feed, which is `next` if no filter was given. The filter must not move afterwards. */
 const struct event_sink *event_filter_start(struct event_filter *filter, const struct event_sink *next);
 /* For spans, which are paired before the filters: whether --event keeps the type, and whether the others keep a span.

@@ -40,7 +40,7 @@ static struct listed_event *add_row(struct event_list *list, const struct event_
 	free(name.data);
 	if (!entry->value) {
 		entry->value = row = *ARRAY_ADD(&list->rows) = arena_alloc(&list->by_name.arena, sizeof *row);
-		*row = (struct listed_event){ entry->text, .system_len = system.len };
+		*row = (struct listed_event){ .name = entry->text, .system_len = system.len };
 		buffer_add(&row->fields, "", 1);
 	}
 	row = entry->value;
@@ -82,7 +82,8 @@ static void take_loss(void *context, const struct event_loss *loss)
 
 const struct event_sink *event_list_start(struct event_list *list, const struct event_sink *next)
 {
-	*list = (struct event_list){ next, .sink = { list, demand, take_event, take_loss, NULL, next->records } };
+	*list = (struct event_list){ .next = next,
+				     .sink = { list, demand, take_event, take_loss, NULL, next->records } };
 	return &list->sink;
 }
 
@@ -121,7 +122,7 @@ void event_list_finish(struct event_list *list, const struct sink *sink, struct 
 	struct table_column columns[] = { { "count", 10, false },
 					  { "event", strlen("event"), true },
 					  { "fields", 0, true } };
-	struct table_printer table = { out, columns, COUNT_OF(columns), .gap = 2 };
+	struct table_printer table = { .out = out, .columns = columns, .count = COUNT_OF(columns), .gap = 2 };
 
 	for (size_t i = 0; i < list->rows.count; i++)
 		if (list->rows.items[i]->name.len > columns[1].width)

@@ -11,7 +11,10 @@ static enum demand demand(void *context, struct event_type *type)
 		diag_warn(&printer->tool->diag,
 			  "no FORMAT line describes %.*s, so it is shown as name=value; ftfmt --all writes them",
 			  STR_ARGS(type->name));
-	return DEMAND_FIELDS;
+	return printer->prints_text || printer->records.wants_all_arguments ||
+			       record_maker_needs_fields(&printer->records, type)
+		       ? DEMAND_FIELDS
+		       : DEMAND_HEADER;
 }
 
 static void write_text(void *context, const struct ftrace_event *event)
@@ -25,7 +28,7 @@ static void write_record(void *context, const struct ftrace_event *event)
 	struct record r;
 
 	record_of_event(&printer->records, event, &r);
-	writer_put(&printer->tool->writer, &r);
+	sink_put(&printer->tool->kept, &r);
 }
 
 static void take_loss(void *context, const struct event_loss *loss)
@@ -46,7 +49,7 @@ static void take_loss(void *context, const struct event_loss *loss)
 	if (printer->prints_text)
 		text_lost(&printer->text, loss);
 	else
-		tool_emit(printer->tool, loss->line ? loss->line : &r);
+		sink_put(&printer->tool->sink, loss->line ? loss->line : &r);
 }
 
 static void take_text(void *context, struct str text)
@@ -85,7 +88,9 @@ static void take_record(void *context, const struct record *r)
 		note_trace(printer, r);
 	else if (r->kind == &ftrace_sideband_kinds[KIND_RECORDING])
 		note_recording(printer, record_str(r, RECORDING_NAME));
-	tool_emit(printer->tool, r);
+	else if (r->kind == &perf_kinds[KIND_FORMAT])
+		event_keys_note_format(&printer->tool->event_keys, r);
+	sink_put(&printer->tool->sink, r);
 }
 
 void printer_init(struct event_printer *printer, struct tool *tool, struct text_options options, bool prints_text)
@@ -93,20 +98,19 @@ void printer_init(struct event_printer *printer, struct tool *tool, struct text_
 	*printer = (struct event_printer){ .tool = tool,
 					   .prints_text = prints_text,
 					   .style_is_fixed = options.style != STYLE_OF_INPUT };
-	printer->sink = (struct event_sink){
-		printer, demand, write_text, take_loss, prints_text ? take_text : NULL, { take_record, printer }
-	};
-	if (tool->prints_records)
+	printer->sink = (struct event_sink){ .context = printer,
+					     .demand = demand,
+					     .take_event = write_text,
+					     .take_loss = take_loss,
+					     .take_text = prints_text ? take_text : NULL,
+					     .records = { .take = take_record, .context = printer } };
+	if (!prints_text)
 		printer->sink.take_event = write_record;
 	text_init(&printer->text, options, &tool->out, &tool->diag);
-	printer->records = (struct record_maker){
-		&printer->text,
-		(tool->prints_records ? writer_wants(&tool->writer, &ftrace_kinds[KIND_EVENT]) : 0) |
-			(options.shows_retval ? BIT(EVENT_RETVAL) : 0),
-		.wants_all_arguments = !tool->selection.chosen.count,
-	};
-	for (size_t i = 0; i < tool->selection.chosen.count; i++)
-		record_maker_name_key(&printer->records, tool->selection.chosen.items[i]);
+	record_maker_init(&printer->records, &printer->text, &tool->keys, KEY_IN_OUTPUT,
+			  tool_wants_in_output(tool, &ftrace_kinds[KIND_EVENT]) |
+				  (options.shows_retval ? BIT(EVENT_RETVAL) : 0));
+	printer->records.wants_all_arguments = !tool->selection.chosen.count && !tool->grouping;
 }
 
 void printer_finish(struct event_printer *printer)

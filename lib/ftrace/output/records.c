@@ -1,5 +1,6 @@
 #include "ftrace/output/records.h"
 
+#include "ftrace/argument_key.h"
 #include "ftrace/output/shown.h"
 #include "ftrace/text/types.h"
 
@@ -17,23 +18,10 @@ struct record_plan {
 	bool has_lists, wants_pairs, wants_text;
 };
 
-bool is_own_event_key(struct str key)
+void record_maker_init(struct record_maker *maker, struct text_printer *text, const struct key_set *keys, unsigned uses,
+		       uint64_t wanted)
 {
-	return column_named(key) != COLUMN_COUNT || kind_find_field(&ftrace_kinds[KIND_EVENT], key) >= 0;
-}
-
-void record_maker_name_key(struct record_maker *maker, struct str key)
-{
-	if (!is_own_event_key(key))
-		*ARRAY_ADD(&maker->keys) = key;
-}
-
-static bool names_argument(const struct record_maker *maker, struct str name)
-{
-	FOR_EACH (key, maker->keys.items, maker->keys.count)
-		if (str_equal(str_from(*key, str_starts(*key, ARGUMENT_PREFIX) ? strlen(ARGUMENT_PREFIX) : 0), name))
-			return true;
-	return false;
+	*maker = (struct record_maker){ .text = text, .keys = keys, .uses = uses, .wanted = wanted };
 }
 
 static const struct record_plan *make_plan(struct record_maker *maker, const struct event_type *type)
@@ -41,18 +29,26 @@ static const struct record_plan *make_plan(struct record_maker *maker, const str
 	struct record_plan *plan = arena_alloc(&maker->arena, sizeof *plan);
 
 	plan->fields = arena_alloc(&maker->arena, type->format.field_count * sizeof *plan->fields);
-	plan->shown = arena_alloc(&maker->arena, maker->keys.count * sizeof *plan->shown);
+	plan->shown = arena_alloc(&maker->arena, maker->keys->keys.count * sizeof *plan->shown);
 	for (size_t i = 0; !type->is_formatless && i < type->format.field_count; i++) {
-		if (!maker->wants_all_arguments && !names_argument(maker, type->format.fields[i].name))
+		if (!maker->wants_all_arguments && !key_set_names_argument(maker->keys, &ftrace_kinds[KIND_EVENT],
+									   maker->uses, type->format.fields[i].name))
 			continue;
 		plan->fields[plan->field_count++] = (uint16_t)i;
 		plan->has_lists |= type->keys[i].type >= TYPE_UNSIGNED_LIST;
 	}
-	FOR_EACH (key, maker->keys.items, maker->keys.count)
-		if (str_starts(*key, SHOWN_PREFIX) && key->len > strlen(SHOWN_PREFIX))
+	plan->wants_pairs = type->is_text && maker->wants_all_arguments;
+	for (size_t i = 0; i < maker->keys->keys.count; i++) {
+		const struct wanted_key *wanted = maker->keys->keys.items[i];
+		struct str name = wanted->key.name;
+
+		if (!(wanted->scope->use & maker->uses) || key_field_in(&wanted->key, &ftrace_kinds[KIND_EVENT]))
+			continue;
+		plan->wants_pairs |= type->is_text;
+		if (str_starts(name, SHOWN_PREFIX) && name.len > strlen(SHOWN_PREFIX))
 			plan->shown[plan->shown_count++] =
-				(struct shown_key){ *key, shown_field_of(type, str_from(*key, strlen(SHOWN_PREFIX))) };
-	plan->wants_pairs = type->is_text && (maker->wants_all_arguments || maker->keys.count);
+				(struct shown_key){ name, shown_field_of(type, str_from(name, strlen(SHOWN_PREFIX))) };
+	}
 	/* The arguments of trace_printk are no use while they are packed. */
 	plan->wants_text = maker->wanted & BIT(EVENT_TEXT) ||
 			   (maker->wants_all_arguments && type->traits & TRAIT_MESSAGE && str_is(type->name, "bprint"));
@@ -78,37 +74,6 @@ bool record_maker_needs_fields(struct record_maker *maker, struct event_type *ty
 	       type->traits & (TRAIT_ARGUMENT_WORDS | TRAIT_GRAPH_ENTRY);
 }
 
-static struct value widen_list(struct value list, struct ctype item, bool big, char **store)
-{
-	struct value wide = { (size_t)list.number / item.size, *store };
-
-	for (size_t i = 0; i < wide.number; i++, *store += 8) {
-		uint64_t number = load_uint((const char *)list.data + i * item.size, item.size, big);
-
-		store64(*store, fit(number, item.size, item.is_signed), HOST_IS_BIG);
-	}
-	return wide;
-}
-
-static void set_argument(struct extra *extra, const struct event_field *field, struct value value,
-			 const struct traced_kernel *kernel, char **store)
-{
-	const struct str *string =
-		!value.data && field_may_hold_string(field) ? traced_kernel_find_string(kernel, value.number) : NULL;
-
-	if (string)
-		value = value_of_bytes(*string);
-	if (!value.data && extra->type >= TYPE_TEXT) {
-		extra->type = TYPE_UNSIGNED;
-	} else if (value.data && extra->type <= TYPE_TEXT) {
-		extra->type = TYPE_TEXT;
-		value = value_of_bytes(str_to_nul(value.data, (size_t)value.number));
-	} else if (extra->type >= TYPE_UNSIGNED_LIST) {
-		value = widen_list(value, ctype_target(field->type), kernel->big, store);
-	}
-	extra->value = value;
-}
-
 static struct extra *add_fields(struct record_maker *maker, const struct record_plan *plan,
 				const struct ftrace_event *event, struct extra *extra)
 {
@@ -118,19 +83,15 @@ static struct extra *add_fields(struct record_maker *maker, const struct record_
 	char *store;
 
 	for (const uint16_t *i = plan->fields; plan->has_lists && i < end; i++)
-		if (type->keys[*i].type >= TYPE_UNSIGNED_LIST && event->values[*i].data)
-			list_bytes += 4 * (size_t)event->values[*i].number;
+		list_bytes += argument_room(type, *i, event->values[*i]);
 	store = buffer_room(&maker->store, list_bytes);
-	for (const uint16_t *i = plan->fields; i < end; i++) {
-		if (value_is_absent(event->values[*i]))
-			continue;
-		*extra = type->keys[*i];
-		set_argument(extra++, &type->format.fields[*i], event->values[*i], type->kernel, &store);
-	}
+	for (const uint16_t *i = plan->fields; i < end; i++)
+		if (!value_is_absent(event->values[*i]))
+			argument_of(type, *i, event->values[*i], &store, extra++);
 	return extra;
 }
 
-/* They have no type, as if they had been read from a line, unless a line would have to escape them. */
+/* Those that may be numbers have no type, as if they had been read from a line. */
 static struct extra *add_pairs(struct record_maker *maker, const struct ftrace_event *event, struct extra *extra)
 {
 	char *key = buffer_room(&maker->store, formatless_body(event).len + PAIRS_MAX * PUT_MAX);
@@ -142,7 +103,7 @@ static struct extra *add_pairs(struct record_maker *maker, const struct ftrace_e
 		bool is_bare = value.len && (is_digit(*value.data) || *value.data == '-');
 
 		for (size_t i = 1; is_bare && i < value.len; i++)
-			is_bare = is_digit(value.data[i]);
+			is_bare = hex_digit(value.data[i]) < 16 || value.data[i] == 'x' || value.data[i] == '.';
 		extra->key.data = key;
 		key = put_bytes(PUT_LITERAL(key, ARGUMENT_PREFIX), pair->key.data, pair->key.len);
 		extra->key.len = (size_t)(key - extra->key.data);
@@ -164,7 +125,7 @@ static struct extra *add_shown(struct record_maker *maker, const struct record_p
 
 		buffer_add(&maker->shown, text.data, text.len);
 		if (text.data)
-			*extra++ = (struct extra){ shown->key, TYPE_TEXT, { text.len, NULL } };
+			*extra++ = (struct extra){ .key = shown->key, .type = TYPE_TEXT, .value.number = text.len };
 	}
 	for (texts = maker->shown.data; first < extra; texts += first++->value.number)
 		first->value.data = texts;
@@ -191,7 +152,7 @@ static void set_extras(struct record_maker *maker, const struct record_plan *pla
 	r->extra_count = (size_t)(extra - r->extras);
 }
 
-static void set_header(const struct ftrace_event *event, struct record *r)
+void record_of_header(const struct ftrace_event *event, struct record *r)
 {
 	record_start(r, &ftrace_kinds[KIND_EVENT]);
 	r->time = event->time;
@@ -222,7 +183,7 @@ void record_of_event(struct record_maker *maker, const struct ftrace_event *even
 	if (UNLIKELY(event->line))
 		*r = *event->line;
 	else
-		set_header(event, r);
+		record_of_header(event, r);
 	set_extras(maker, plan, event, r);
 	if (UNLIKELY(event->has_retval) && maker->wanted & BIT(EVENT_RETVAL))
 		record_set(r, EVENT_RETVAL, event->retval);
@@ -237,7 +198,6 @@ void record_of_event(struct record_maker *maker, const struct ftrace_event *even
 void record_maker_free(struct record_maker *maker)
 {
 	free(maker->extras.items);
-	free(maker->keys.items);
 	free(maker->store.data);
 	free(maker->shown.data);
 	table_free(&maker->plans);

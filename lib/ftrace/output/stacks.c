@@ -169,10 +169,16 @@ static void take_record(void *context, const struct record *r)
 	sink_put(&j->next->records, r);
 }
 
-const struct event_sink *stack_joiner_start(struct stack_joiner *joiner, const struct event_sink *next)
+const struct event_sink *stack_joiner_start(struct stack_joiner *joiner, struct text_printer *text, bool absorbs,
+					    const struct event_sink *next)
 {
-	joiner->next = next;
-	joiner->sink = (struct event_sink){ joiner, demand, take_event, take_loss, NULL, { take_record, joiner } };
+	*joiner = (struct stack_joiner){ .text = text, .absorbs = absorbs, .next = next };
+	joiner->sink = (struct event_sink){ .context = joiner,
+					    .demand = demand,
+					    .take_event = take_event,
+					    .take_loss = take_loss,
+					    .take_text = NULL,
+					    .records = { .take = take_record, .context = joiner } };
 	/* The offset 0 stands for none. */
 	joiner->start = joiner->held_from = 8;
 	return &joiner->sink;

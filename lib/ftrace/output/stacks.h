@@ -8,7 +8,6 @@
 
 #define HELD_EVENTS_LIMIT (4 * MIB)
 
-/* Set the first two and leave the rest zero. */
 struct stack_joiner {
 	struct text_printer *text;
 	bool absorbs; /* a stack that has found its event is no event any more */
@@ -24,7 +23,8 @@ struct stack_joiner {
 };
 
 /* Returns the sink to feed. The joiner must not move afterwards. */
-const struct event_sink *stack_joiner_start(struct stack_joiner *joiner, const struct event_sink *next);
+const struct event_sink *stack_joiner_start(struct stack_joiner *joiner, struct text_printer *text, bool absorbs,
+					    const struct event_sink *next);
 void stack_joiner_finish(struct stack_joiner *joiner, struct diag *diag);
 
 #endif

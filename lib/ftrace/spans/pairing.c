@@ -67,8 +67,7 @@ unsigned span_types_of(const char *list)
 			types = BIT(SPAN_TYPE_COUNT) - 1;
 			rest = ahead;
 		} else {
-			types |= 1U << condition_take_word(&(struct condition){ .option = "spans" }, &rest,
-							   span_type_words, SPAN_TYPE_COUNT);
+			types |= 1U << option_take_word("spans", &rest, span_type_words, SPAN_TYPE_COUNT);
 		}
 	} while (rest.len);
 	return types;
@@ -91,7 +90,7 @@ static enum demand demand(void *context, struct event_type *type)
 
 	/* --time may count from the first event. */
 	if (!rule || !(rule->types & p->types))
-		return filter_awaits_start(p->filter->columns) ? DEMAND_HEADER : DEMAND_NOTHING;
+		return p->filter->lines->awaits_start ? DEMAND_HEADER : DEMAND_NOTHING;
 	catalog_prepare(type->catalog, type);
 	role = arena_alloc(&p->arena, sizeof *role);
 	role->take = rule->take;
@@ -126,8 +125,8 @@ static void take_event(void *context, const struct ftrace_event *event)
 	struct span_pairing *p = context;
 	const struct span_role *role = table_get(&p->roles, (uintptr_t)event->type);
 
-	if (UNLIKELY(filter_awaits_start(p->filter->columns)) && event->time != NO_TIME)
-		filter_set_start(p->filter->columns, event->time);
+	if (UNLIKELY(p->filter->lines->awaits_start) && event->time != NO_TIME)
+		filter_set_start(p->filter->lines, event->time);
 	if (!role || !(p->tracks.set = set_of(p, event->instance)))
 		return;
 	step_begin(&p->step, event, role);
@@ -161,7 +160,7 @@ static void take_span(void *context, const struct record *span, bool is_selected
 
 	p->span_count++;
 	if (event_filter_keeps_span(p->filter, span) && is_selected)
-		sink_put(&p->spans, span);
+		sink_put(p->spans, span);
 }
 
 static void take_record(void *context, const struct record *r)
@@ -178,12 +177,18 @@ static void take_record(void *context, const struct record *r)
 		take_span(p, r, true);
 }
 
-const struct event_sink *span_pairing_start(struct span_pairing *pairing, const struct event_sink *next,
-					    struct diag *diag)
+const struct event_sink *span_pairing_start(struct span_pairing *pairing, unsigned types, struct event_filter *filter,
+					    const struct sink *spans, const struct event_sink *next, struct diag *diag)
 {
-	pairing->next = next;
-	pairing->sink = (struct event_sink){ pairing, demand, take_event, take_loss, NULL, { take_record, pairing } };
-	pairing->tracks = (struct tracks){ pairing->types, take_span, pairing, .diag = diag };
+	*pairing = (struct span_pairing){ .types = types, .filter = filter, .spans = spans, .next = next };
+	pairing->sink = (struct event_sink){ .context = pairing,
+					     .demand = demand,
+					     .take_event = take_event,
+					     .take_loss = take_loss,
+					     .take_text = NULL,
+					     .records = { .take = take_record, .context = pairing } };
+	pairing->tracks =
+		(struct tracks){ .types = pairing->types, .take = take_span, .context = pairing, .diag = diag };
 	pairing->step.tracks = &pairing->tracks;
 	pairing->step.text = pairing->filter->text;
 	return &pairing->sink;

@@ -7,11 +7,10 @@
 
 #define SPAN_INSTANCES_MAX 4096
 
-/* Set the first three and leave the rest zero. */
 struct span_pairing {
 	unsigned types; /* bit i: enum span_type i */
 	struct event_filter *filter;
-	struct sink spans;
+	const struct sink *spans;
 	const struct event_sink *next; /* which gets all but the events */
 	struct event_sink sink;
 	struct table roles; /* by type */
@@ -27,8 +26,8 @@ struct span_pairing {
 /* The value of --spans as a mask. A mistake is a usage error. */
 unsigned span_types_of(const char *list);
 /* Returns the sink to feed. The pairing must not move afterwards. */
-const struct event_sink *span_pairing_start(struct span_pairing *pairing, const struct event_sink *next,
-					    struct diag *diag);
+const struct event_sink *span_pairing_start(struct span_pairing *pairing, unsigned types, struct event_filter *filter,
+					    const struct sink *spans, const struct event_sink *next, struct diag *diag);
 /* Warns of the spans that were left out. */
 void span_pairing_finish(struct span_pairing *pairing);
 

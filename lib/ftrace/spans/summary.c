@@ -1,90 +1,64 @@
 #include "ftrace/spans/summary.h"
 
+#include "line/cell.h"
 #include "line/table_printer.h"
 #include "records/event_kinds.h"
 
-#define UNSORTED_MAX (64 * KIB)
-
 struct span_row {
-	enum span_type type;
-	struct str name;
-	uint64_t count, total, p50, p99, max;
-	uint64_t rank; /* of the duration at hand, while they go by in order */
+	uint64_t type, count, figures[4]; /* the total, p50, p99 and the maximum */
+	struct str name, clock;
 };
 
-static void sort_durations(struct span_summary *s)
+static void add_text(struct buffer *tuple, struct str text)
 {
-	sort_keyed(s->unsorted.items, s->unsorted.count);
-	FOR_EACH (d, s->unsorted.items, s->unsorted.count)
-		*(uint64_t *)time_queue_add(&s->sorted, d->key, 0, sizeof(uint64_t)) = d->item;
-	s->unsorted.count = 0;
+	tuple_add(tuple, &(struct cell){ &plain_fields[TYPE_TEXT], { text.len, text.data } });
 }
 
-/* NULL past the limit. */
-static struct interned *row_of(struct span_summary *s, enum span_type type, struct str name)
-{
-	char *key = buffer_room(&s->name, name.len + 1);
-	struct str typed = str_between(key, put_bytes(key + 1, name.data, name.len));
-	struct interned *entry;
-	struct span_row *row;
-
-	*key = (char)type;
-	if ((entry = intern_find(&s->by_name, typed)))
-		return entry;
-	if (s->rows.count == SUMMARY_ROWS_LIMIT) {
-		diag_damage(s->sorted.diag, NO_OFFSET, "the names of spans are past the limit of %d",
-			    SUMMARY_ROWS_LIMIT);
-		return NULL;
-	}
-	entry = intern_add(&s->by_name, typed);
-	entry->value = row = *ARRAY_ADD(&s->rows) = arena_alloc(&s->by_name.arena, sizeof *row);
-	*row = (struct span_row){ type, .name = str_from(entry->text, 1) };
-	return entry;
-}
-
-void span_summary_take(void *context, const struct record *span)
+static void take_span(void *context, const struct record *span)
 {
 	struct span_summary *s = context;
-	uint64_t duration = record_number(span, SPAN_DURATION, 0);
-	struct interned *entry =
-		row_of(s, (enum span_type)record_number(span, SPAN_TYPE, 0), record_str(span, SPAN_NAME));
-	struct span_row *row = entry ? entry->value : NULL;
+	uint32_t row;
 
-	if (!row)
-		return;
-	row->count++;
-	if (__builtin_add_overflow(row->total, duration, &row->total)) {
-		row->total = UINT64_MAX;
-		diag_damage(s->sorted.diag, NO_OFFSET, "the total of %.*s is past 2^64 - 1", STR_ARGS(row->name));
-	}
-	*ARRAY_ADD(&s->unsorted) = (struct keyed){ duration, (uint32_t)entry->number };
-	if (s->unsorted.count == UNSORTED_MAX)
-		sort_durations(s);
+	s->tuple.len = 0;
+	tuple_add(&s->tuple,
+		  &(struct cell){ &plain_fields[TYPE_UNSIGNED], { record_number(span, SPAN_TYPE, 0), NULL } });
+	add_text(&s->tuple, record_str(span, SPAN_NAME));
+	add_text(&s->tuple, record_str(span, SPAN_CLOCK));
+	s->has_ticks |= record_has(span, SPAN_CLOCK);
+	row = tuple_set_add(&s->rows, buffer_str(&s->tuple));
+	if (row == NO_TUPLE)
+		diag_damage(s->diag, NO_OFFSET, "the names of spans are past the limit of %d, or of %d MiB", TUPLES_MAX,
+			    TUPLE_BYTES_MAX_MIB);
+	else
+		statistics_add(&s->durations, row, record_number(span, SPAN_DURATION, 0), false);
 }
 
-/* A percentile is the least duration that so many percent of them do not exceed. */
-static void find_percentiles(struct span_summary *s)
+static struct span_row row_at(const struct span_summary *s, uint32_t number)
 {
-	if (s->unsorted.count)
-		sort_durations(s);
-	for (const struct queue_entry *d; (d = time_queue_take(&s->sorted, UINT64_MAX));) {
-		struct span_row *row = s->rows.items[d->body[0]];
+	struct str tuple = tuple_set_at(&s->rows, number);
+	struct cell type = tuple_take(&tuple), name = tuple_take(&tuple), clock = tuple_take(&tuple);
+	const struct row_sum *sum = &s->durations.sums.items[number];
+	const uint64_t *ranks = s->durations.ranks[number];
 
-		row->p50 = 100 * row->rank < 50 * row->count ? d->time : row->p50;
-		row->p99 = 100 * row->rank < 99 * row->count ? d->time : row->p99;
-		row->max = d->time;
-		row->rank++;
-	}
+	if (sum->carry)
+		diag_damage(s->diag, NO_OFFSET, "the total of %.*s is past 2^64 - 1", STR_ARGS(value_str(&name.value)));
+	return (struct span_row){ .type = type.value.number,
+				  .count = sum->count,
+				  .figures = { sum->carry ? UINT64_MAX : sum->total, ranks[RANK_P50], ranks[RANK_P99],
+					       ranks[RANK_MAX] },
+				  .name = value_str(&name.value),
+				  .clock = value_str(&clock.value) };
 }
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct span_row *a = *(struct span_row *const *)left, *b = *(struct span_row *const *)right;
+	const struct span_row *a = left, *b = right;
 
 	if (a->type != b->type)
 		return a->type < b->type ? -1 : 1;
-	return a->total != b->total ? (a->total < b->total) - (a->total > b->total)
-				    : strcmp(a->name.data, b->name.data);
+	if (a->figures[0] != b->figures[0])
+		return a->figures[0] > b->figures[0] ? -1 : 1;
+	return str_equal(a->name, b->name) ? str_compare(a->clock, b->clock) : str_compare(a->name, b->name);
 }
 
 static void emit_row(const struct span_row *row, const struct sink *sink)
@@ -95,49 +69,60 @@ static void emit_row(const struct span_row *row, const struct sink *sink)
 	record_set(&r, SPAN_SUMMARY_TYPE, row->type);
 	record_set_str(&r, SPAN_SUMMARY_NAME, row->name);
 	record_set(&r, SPAN_SUMMARY_COUNT, row->count);
-	record_set(&r, SPAN_SUMMARY_TOTAL, row->total);
-	record_set(&r, SPAN_SUMMARY_P50, row->p50);
-	record_set(&r, SPAN_SUMMARY_P99, row->p99);
-	record_set(&r, SPAN_SUMMARY_MAX, row->max);
+	for (unsigned i = 0; i < COUNT_OF(row->figures); i++)
+		record_set(&r, SPAN_SUMMARY_TOTAL + i, row->figures[i]);
+	if (row->clock.len)
+		record_set_str(&r, SPAN_SUMMARY_CLOCK, row->clock);
 	sink_put(sink, &r);
 }
 
-static void print_row(const struct span_row *row, struct table_printer *table)
+static void print_rows(const struct span_summary *s, const struct span_row *rows, size_t count)
 {
-	const uint64_t times[] = { row->total, row->p50, row->p99, row->max };
+	const struct table_column columns[] = {
+		{ "type", 7, true },
+		{ "count", 8, false },
+		{ s->has_ticks ? "total_ticks" : "total_us", 15, false },
+		{ s->has_ticks ? "p50_ticks" : "p50_us", 12, false },
+		{ s->has_ticks ? "p99_ticks" : "p99_us", 12, false },
+		{ s->has_ticks ? "max_ticks" : "max_us", 12, false },
+		{ "name", 0, true },
+	};
+	struct table_printer table = { .out = s->out, .columns = columns, .count = COUNT_OF(columns), .gap = 2 };
 
-	table_print_text(table, word_str(&span_type_words[row->type]));
-	table_print_number(table, row->count);
-	for (size_t i = 0; i < COUNT_OF(times); i++) {
-		char digits[2 * PUT_MAX], *point = PUT_LITERAL(put_unsigned(digits, times[i] / 1000), ".");
-
-		table_print_text(table, str_between(digits, put_digits(point, (uint32_t)(times[i] % 1000), 3)));
+	table_print_heading(&table, "");
+	FOR_EACH (row, rows, count) {
+		table_print_text(&table, word_str(&span_type_words[row->type]));
+		table_print_number(&table, row->count);
+		FOR_EACH (figure, row->figures, COUNT_OF(row->figures))
+			(s->has_ticks ? table_print_number : table_print_microseconds)(&table, *figure);
+		table_print_text(&table, row->name);
 	}
-	table_print_text(table, row->name);
 }
 
-void span_summary_finish(struct span_summary *summary, const struct sink *sink, struct output *out)
+static void finish(void *context)
 {
-	static const struct table_column columns[] = {
-		{ "type", 7, true },	 { "count", 8, false },	  { "total_us", 15, false }, { "p50_us", 12, false },
-		{ "p99_us", 12, false }, { "max_us", 12, false }, { "name", 0, true },
-	};
-	struct table_printer table = { out, columns, COUNT_OF(columns), .gap = 2 };
+	struct span_summary *s = context;
+	size_t count = s->rows.ends.count;
+	struct span_row *rows = mem_resize(NULL, count + 1, sizeof *rows);
 
-	find_percentiles(summary);
-	if (summary->rows.count)
-		qsort(summary->rows.items, summary->rows.count, sizeof(struct span_row *), compare_rows);
-	if (summary->rows.count && !sink)
-		table_print_heading(&table, "");
-	for (size_t i = 0; i < summary->rows.count; i++) {
-		if (sink)
-			emit_row(summary->rows.items[i], sink);
-		else
-			print_row(summary->rows.items[i], &table);
-	}
-	time_queue_free(&summary->sorted);
-	intern_free(&summary->by_name);
-	free(summary->rows.items);
-	free(summary->unsorted.items);
-	free(summary->name.data);
+	statistics_rank(&s->durations, count);
+	for (uint32_t i = 0; i < count; i++)
+		rows[i] = row_at(s, i);
+	qsort(rows, count, sizeof *rows, compare_rows);
+	for (size_t i = 0; s->records && i < count; i++)
+		emit_row(&rows[i], s->records);
+	if (count && !s->records)
+		print_rows(s, rows, count);
+	free(rows);
+	free(s->tuple.data);
+	statistics_free(&s->durations);
+	tuple_set_free(&s->rows);
+}
+
+struct sink span_summary_start(struct span_summary *summary, const struct sink *records, struct output *out,
+			       struct diag *diag)
+{
+	*summary = (struct span_summary){ .records = records, .out = out, .diag = diag };
+	statistics_init(&summary->durations, diag);
+	return (struct sink){ .take = take_span, .context = summary, .finish = finish };
 }

@@ -10,14 +10,17 @@ static void add(struct traffic *sum, struct traffic more)
 	sum->requested += more.requested;
 }
 
-bool ptt_summary_add(struct ptt_summary *summary, const struct record *r)
+static void take_tlp(void *context, const struct record *r)
 {
+	struct ptt_summary *summary = context;
 	uint64_t name = record_number(r, TLP_NAME, NAME_UNKNOWN), size = 4 * record_number(r, TLP_LENGTH, 0);
 	bool has_payload = record_number(r, TLP_FMT, 0) & FMT_PAYLOAD;
 	struct traffic one = { 1, has_payload ? size : 0, has_payload ? 0 : size }, **row;
 
-	if (record_number(r, TLP_LENGTH, 0) > UINT64_MAX / 4 - summary->words)
-		return false;
+	if (record_number(r, TLP_LENGTH, 0) > UINT64_MAX / 4 - summary->words) {
+		diag_damage(summary->diag, NO_OFFSET, "a TLP is left out, as the sum of lengths would overflow");
+		return;
+	}
 	summary->words += size / 4;
 	if (!summary->by_requester)
 		summary->by_requester = mem_zeroed(REQUESTER_COUNT + 1, sizeof *summary->by_requester);
@@ -27,7 +30,6 @@ bool ptt_summary_add(struct ptt_summary *summary, const struct record *r)
 	name = name < TLP_NAME_COUNT ? name : NAME_UNKNOWN;
 	add(&(*row)[name], one);
 	add(&summary->all[name], one);
-	return true;
 }
 
 static struct traffic total_of(const struct traffic *types)
@@ -60,7 +62,8 @@ static void emit_rows(struct str requester, const struct traffic *types, const s
 		emit_row(requester, word_str(&tlp_name_words[i]), types[i], sink);
 }
 
-void ptt_summary_rows(const struct ptt_summary *summary, const struct sink *sink)
+/* The totals come first. */
+static void emit_all_rows(const struct ptt_summary *summary, const struct sink *sink)
 {
 	emit_rows(str_of("all"), summary->all, sink);
 	for (size_t id = 0; summary->by_requester && id <= REQUESTER_COUNT; id++) {
@@ -90,22 +93,38 @@ static void print_row(void *context, const struct record *r)
 	table_print_number(&p->table, r->values[TLP_SUMMARY_REQUESTED].number);
 }
 
-void ptt_summary_print(const struct ptt_summary *summary, struct output *out)
+static void print_table(const struct ptt_summary *summary)
 {
 	static const struct table_column columns[] = {
 		{ "requester", 9, true }, { "tlp", 8, true },	  { "count", 11, false },
 		{ "share", 8, false },	  { "bytes", 14, false }, { "requested", 14, false },
 	};
-	struct printing p = { { out, columns, COUNT_OF(columns), .gap = 1 }, total_of(summary->all).count };
+	struct printing p = {
+		.table = { .out = summary->out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 },
+		.total = total_of(summary->all).count
+	};
 
 	if (p.total)
 		table_print_heading(&p.table, "");
-	ptt_summary_rows(summary, &(struct sink){ print_row, &p });
+	emit_all_rows(summary, &(struct sink){ .take = print_row, .context = &p });
 }
 
-void ptt_summary_free(struct ptt_summary *summary)
+static void finish(void *context)
 {
+	struct ptt_summary *summary = context;
+
+	if (summary->records)
+		emit_all_rows(summary, summary->records);
+	else
+		print_table(summary);
 	for (size_t id = 0; summary->by_requester && id <= REQUESTER_COUNT; id++)
 		free(summary->by_requester[id]);
 	free(summary->by_requester);
+}
+
+struct sink ptt_summary_start(struct ptt_summary *summary, const struct sink *records, struct output *out,
+			      struct diag *diag)
+{
+	*summary = (struct ptt_summary){ .records = records, .out = out, .diag = diag };
+	return (struct sink){ .take = take_tlp, .context = summary, .finish = finish };
 }

@@ -2,6 +2,7 @@
 #ifndef HWTRACE_PTT_SUMMARY_H
 #define HWTRACE_PTT_SUMMARY_H
 
+#include "base/diag.h"
 #include "base/output.h"
 #include "hwtrace/ptt/kinds.h"
 
@@ -11,18 +12,17 @@ struct traffic {
 	uint64_t count, bytes, requested;
 };
 
-/* All zeros is an empty summary. */
 struct ptt_summary {
+	const struct sink *records; /* for TLP_SUMMARY; NULL for a table */
+	struct output *out;
+	struct diag *diag;
 	uint64_t words; /* all lengths, which bounds every sum */
 	struct traffic all[TLP_NAME_COUNT];
 	struct traffic **by_requester; /* a row of types for each that was seen; the last is for TLPs without one */
 };
 
-/* False, and nothing is added, if a sum would overflow. */
-bool ptt_summary_add(struct ptt_summary *summary, const struct record *record);
-/* Gives each row as a TLP_SUMMARY record, the totals first. */
-void ptt_summary_rows(const struct ptt_summary *summary, const struct sink *sink);
-void ptt_summary_print(const struct ptt_summary *summary, struct output *out);
-void ptt_summary_free(struct ptt_summary *summary);
+/* Returns the sink of TLP records. */
+struct sink ptt_summary_start(struct ptt_summary *summary, const struct sink *records, struct output *out,
+			      struct diag *diag);
 
 #endif

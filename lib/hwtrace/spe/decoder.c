@@ -136,9 +136,8 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 		runs = (struct spe_preformatted){ &task->run, &task->context, &derived->operation_text,
 						  &derived->source_text };
 		r->preformatted = task->fits && derived->is_preformatted ? &runs : NULL;
-		if (!r->preformatted || !decoder->is_for_lines)
-			set_derived_values(r, derived);
-		decoder->take(decoder->context, r, spe_sample_events(&stream->sample));
+		decoder->has_records = true;
+		sink_put(decoder->sink, r);
 	}
 	spe_sample_clear(&stream->sample);
 }
@@ -325,6 +324,12 @@ static void interrupt(void *context, struct trace_stream *base)
 	drop_unterminated(context, stream, base->pos);
 	report_skipped(context, stream);
 	lose_sync(stream, PHASE_AFTER_BREAK);
+}
+
+void spe_decoder_init(struct spe_decoder *decoder, const struct hwtrace *trace, struct spe_session *session,
+		      const struct sink *sink)
+{
+	*decoder = (struct spe_decoder){ .trace = trace, .session = session, .sink = sink };
 }
 
 const struct trace_decoder spe_record_decoder = { sizeof(struct spe_stream), begin, decode, interrupt };

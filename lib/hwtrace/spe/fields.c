@@ -142,8 +142,9 @@ NEVER_INLINE void add_extras(const struct spe_sample *sample, struct sample_stor
 		unsigned index = take_lowest_bit(&indices), slot = first_slot + index;
 		char *key = store->keys[slot], *end = put_unsigned(put_bytes(key, prefix, strlen(prefix)), index);
 
-		store->extras[r->extra_count++] =
-			(struct extra){ { key, (size_t)(end - key) }, type, { sample->payloads[slot], NULL } };
+		store->extras[r->extra_count++] = (struct extra){ .key = str_between(key, end),
+								  .type = type,
+								  .value.number = sample->payloads[slot] };
 	}
 	r->extras = store->extras;
 }
@@ -172,6 +173,8 @@ const struct derived_fields *spe_sample_describe(const struct spe_sample *restri
 	if (seen[PACKET_TIMESTAMP])
 		record_set(r, SPE_TICKS, payloads[SLOT_TIMESTAMP]);
 	r->present |= derived->present;
+	memcpy(&r->values[SPE_OP], derived->operation_values, sizeof derived->operation_values);
+	memcpy(&r->values[SPE_SOURCE], derived->source_values, sizeof derived->source_values);
 	r->values[SPE_MEM_SNOOP].number = derived->snoop;
 	if (UNLIKELY(derived->present & BIT(SPE_OP_CLASS))) {
 		record_set(r, SPE_OP_CLASS, sample->class);

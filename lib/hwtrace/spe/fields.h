@@ -88,11 +88,4 @@ struct sample_store {
 const struct derived_fields *spe_sample_describe(const struct spe_sample *sample, const struct spe_core *core,
 						 struct sample_store *store, struct record *record);
 
-/* spe_sample_describe() marks these fields as present, but a line needs only their text, so it does not copy them. */
-static inline void set_derived_values(struct record *r, const struct derived_fields *derived)
-{
-	memcpy(&r->values[SPE_OP], derived->operation_values, sizeof derived->operation_values);
-	memcpy(&r->values[SPE_SOURCE], derived->source_values, sizeof derived->source_values);
-}
-
 #endif

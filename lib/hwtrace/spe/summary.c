@@ -3,48 +3,36 @@
 #include "hwtrace/spe/events.h"
 #include "line/table_printer.h"
 
-/* Latency counters have 16 bits. Every value is counted, in pages that exist once they are used. */
-#define PAGE_LENGTH 256
-#define PAGE_COUNT 256
-#define LATENCY_MAX (PAGE_LENGTH * PAGE_COUNT - 1)
+#define EVENT_LISTS_KEPT 4096
 
-enum { RATE_L1D, RATE_LLC, RATE_TLB, RATE_BRANCH, RATE_COUNT };
-
-struct tally {
-	uint64_t count, timed, longest;
-	uint64_t accesses[RATE_COUNT], misses[RATE_COUNT];
-	uint64_t *pages[PAGE_COUNT];
-};
-
-static void add_latency(struct tally *tally, uint64_t latency)
+static uint64_t events_of(struct spe_summary *summary, struct str list)
 {
-	size_t bucket = size_min(latency, LATENCY_MAX);
-	uint64_t **page = &tally->pages[bucket / PAGE_LENGTH];
+	struct interned *known =
+		summary->event_lists.table.count < EVENT_LISTS_KEPT ? intern_add(&summary->event_lists, list) : NULL;
 
-	if (UNLIKELY(!*page))
-		*page = mem_zeroed(PAGE_LENGTH, sizeof **page);
-	++(*page)[bucket % PAGE_LENGTH];
-	tally->timed++;
-	tally->longest = latency > tally->longest ? latency : tally->longest;
+	if (known && !known->value)
+		*(uint64_t *)(known->value = arena_alloc(&summary->event_lists.arena, sizeof(uint64_t))) =
+			events_of_list(list);
+	return known ? *(const uint64_t *)known->value : events_of_list(list);
 }
 
-static void add(struct tally **row, const struct record *r, uint64_t events)
+static inline void add(struct spe_summary *summary, size_t row, const struct record *r, uint64_t events)
 {
 	static const uint64_t access_events[RATE_COUNT] = { EVENT_L1D_ACCESS, EVENT_LLC_ACCESS, EVENT_TLB_ACCESS, 0 };
 	static const uint64_t miss_events[RATE_COUNT] = { EVENT_L1D_REFILL, EVENT_LLC_REFILL, EVENT_TLB_REFILL,
 							  EVENT_MISPRED };
-	struct tally *tally = *row ? *row : (*row = mem_zeroed(1, sizeof *tally));
+	struct spe_counts *counts = &summary->rows[row];
 	bool is_branch = record_number(r, SPE_OP, OP_COUNT) == OP_BRANCH;
 
-	tally->count++;
+	counts->count++;
 	for (size_t i = 0; i < RATE_BRANCH; i++) {
-		tally->accesses[i] += (events & (access_events[i] | miss_events[i])) != 0;
-		tally->misses[i] += (events & miss_events[i]) != 0;
+		counts->accesses[i] += (events & (access_events[i] | miss_events[i])) != 0;
+		counts->misses[i] += (events & miss_events[i]) != 0;
 	}
-	tally->accesses[RATE_BRANCH] += is_branch;
-	tally->misses[RATE_BRANCH] += is_branch && events & miss_events[RATE_BRANCH];
+	counts->accesses[RATE_BRANCH] += is_branch;
+	counts->misses[RATE_BRANCH] += is_branch && events & miss_events[RATE_BRANCH];
 	if (record_has(r, SPE_TOTAL_LAT))
-		add_latency(tally, r->values[SPE_TOTAL_LAT].number);
+		statistics_add(&summary->latencies, (uint32_t)row, r->values[SPE_TOTAL_LAT].number, false);
 }
 
 static size_t row_of(struct spe_summary *summary, const struct record *r)
@@ -63,49 +51,35 @@ static size_t row_of(struct spe_summary *summary, const struct record *r)
 	return ROW_FIRST_CODE + i;
 }
 
-void spe_summary_add(struct spe_summary *summary, const struct record *r, uint64_t events)
+static void take_operation(void *context, const struct record *r)
 {
-	struct tally **rows = summary->tallies[size_min(record_number(r, SPE_OP, OP_COUNT), OP_COUNT)];
+	struct spe_summary *summary = context;
+	size_t first = size_min(record_number(r, SPE_OP, OP_COUNT), OP_COUNT) * ROW_COUNT;
+	uint64_t events = events_of(summary, record_str(r, SPE_EVENTS));
 
-	add(&summary->total, r, events);
-	add(&rows[ROW_ALL], r, events);
-	add(&rows[row_of(summary, r)], r, events);
+	add(summary, TOTAL_ROW, r, events);
+	add(summary, first + ROW_ALL, r, events);
+	add(summary, first + row_of(summary, r), r, events);
 }
 
-/* By nearest rank: the least latency that this share of the records do not exceed. */
-static uint64_t percentile(const struct tally *tally, unsigned percent)
+static void emit_row(const struct spe_summary *summary, size_t row, struct str op, struct str source,
+		     const struct sink *sink)
 {
-	uint64_t seen = 0;
-	size_t latency = 0;
-
-	for (;; latency++) {
-		const uint64_t *page = tally->pages[latency / PAGE_LENGTH];
-
-		if (!page)
-			latency += PAGE_LENGTH - 1;
-		else if ((seen += page[latency % PAGE_LENGTH]) && seen * 100 >= tally->timed * percent)
-			return latency;
-	}
-}
-
-static void emit_row(const struct tally *tally, struct str op, struct str source, const struct sink *sink)
-{
-	static const unsigned percents[] = { 0, 50, 90, 99 };
+	const struct spe_counts *counts = &summary->rows[row];
 	struct record r;
 
 	record_start(&r, &spe_kinds[KIND_SPE_SUMMARY]);
 	record_set_str(&r, SPE_SUMMARY_OP, op);
 	record_set_str(&r, SPE_SUMMARY_SOURCE, source);
-	record_set(&r, SPE_SUMMARY_COUNT, tally->count);
+	record_set(&r, SPE_SUMMARY_COUNT, counts->count);
 	for (unsigned i = 0; i < RATE_COUNT; i++) {
-		record_set(&r, SPE_SUMMARY_L1D + 2 * i, tally->accesses[i]);
-		record_set(&r, SPE_SUMMARY_L1D + 2 * i + 1, tally->misses[i]);
+		record_set(&r, SPE_SUMMARY_L1D + 2 * i, counts->accesses[i]);
+		record_set(&r, SPE_SUMMARY_L1D + 2 * i + 1, counts->misses[i]);
 	}
-	for (unsigned i = 0; tally->timed && i < COUNT_OF(percents); i++)
-		record_set(&r, SPE_SUMMARY_MIN_LAT + i, percentile(tally, percents[i]));
-	if (tally->timed)
-		record_set(&r, SPE_SUMMARY_MAX_LAT, tally->longest);
-	sink_put(sink, &r);
+	for (unsigned rank = 0; summary->latencies.sums.items[row].count && rank < RANK_COUNT; rank++)
+		record_set(&r, SPE_SUMMARY_MIN_LAT + rank, summary->latencies.ranks[row][rank]);
+	if (counts->count)
+		sink_put(sink, &r);
 }
 
 /* The row that comes at this position when codes are in rising order. */
@@ -131,22 +105,21 @@ static struct str row_name(const struct spe_summary *summary, size_t row, char d
 	return (struct str){ digits, (size_t)(put_unsigned(digits, summary->codes[row - ROW_FIRST_CODE]) - digits) };
 }
 
-void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink)
+/* The grand total comes first. */
+static void emit_rows(const struct spe_summary *summary, const struct sink *sink)
 {
-	if (summary->total)
-		emit_row(summary->total, str_of("all"), str_of("all"), sink);
+	emit_row(summary, TOTAL_ROW, str_of("all"), str_of("all"), sink);
 	for (size_t op = 0; op <= OP_COUNT; op++) {
-		struct tally *const *rows = summary->tallies[op];
-		bool has_sources =
-			rows[ROW_ALL] && (!rows[ROW_NO_SOURCE] || rows[ROW_NO_SOURCE]->count < rows[ROW_ALL]->count);
+		const struct spe_counts *rows = &summary->rows[op * ROW_COUNT];
+		bool has_sources = rows[ROW_NO_SOURCE].count < rows[ROW_ALL].count;
 
 		for (size_t position = 0; position < (has_sources ? ROW_COUNT : 1); position++) {
 			size_t row = row_at(summary, position);
 			char digits[PUT_MAX];
 
-			if (rows[row])
-				emit_row(rows[row], op < OP_COUNT ? word_str(&op_words[op]) : str_of("unknown"),
-					 row_name(summary, row, digits), sink);
+			emit_row(summary, op * ROW_COUNT + row,
+				 op < OP_COUNT ? word_str(&op_words[op]) : str_of("unknown"),
+				 row_name(summary, row, digits), sink);
 		}
 	}
 }
@@ -173,7 +146,7 @@ static void print_row(void *context, const struct record *r)
 			table_print_text(&p->table, str_of("-"));
 }
 
-void spe_summary_print(const struct spe_summary *summary, struct output *out)
+static void print_table(const struct spe_summary *summary)
 {
 	static const struct table_column columns[] = {
 		{ "op", 7, true },	  { "source", 17, true },   { "count", 9, false },    { "share", 8, false },
@@ -181,25 +154,33 @@ void spe_summary_print(const struct spe_summary *summary, struct output *out)
 		{ "min", 5, false },	  { "p50", 5, false },	    { "p90", 5, false },      { "p99", 5, false },
 		{ "max", 5, false },
 	};
-	struct printing p = { { out, columns, COUNT_OF(columns), .gap = 1 },
-			      summary->total ? summary->total->count : 0 };
+	struct printing p = {
+		.table = { .out = summary->out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 },
+		.total = summary->rows[TOTAL_ROW].count
+	};
 
 	if (p.total)
 		table_print_heading(&p.table, "");
-	spe_summary_rows(summary, &(struct sink){ print_row, &p });
+	emit_rows(summary, &(struct sink){ .take = print_row, .context = &p });
 }
 
-static void free_tally(struct tally *tally)
+static void finish(void *context)
 {
-	for (size_t i = 0; tally && i < PAGE_COUNT; i++)
-		free(tally->pages[i]);
-	free(tally);
+	struct spe_summary *summary = context;
+
+	statistics_rank(&summary->latencies, TOTAL_ROW + 1);
+	if (summary->records)
+		emit_rows(summary, summary->records);
+	else
+		print_table(summary);
+	statistics_free(&summary->latencies);
+	intern_free(&summary->event_lists);
 }
 
-void spe_summary_free(struct spe_summary *summary)
+struct sink spe_summary_start(struct spe_summary *summary, const struct sink *records, struct output *out,
+			      struct diag *diag)
 {
-	free_tally(summary->total);
-	for (size_t op = 0; op <= OP_COUNT; op++)
-		for (size_t row = 0; row < ROW_COUNT; row++)
-			free_tally(summary->tallies[op][row]);
+	*summary = (struct spe_summary){ .records = records, .out = out };
+	statistics_init(&summary->latencies, diag);
+	return (struct sink){ .take = take_operation, .context = summary, .finish = finish };
 }

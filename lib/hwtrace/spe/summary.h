@@ -2,7 +2,9 @@
 #ifndef HWTRACE_SPE_SUMMARY_H
 #define HWTRACE_SPE_SUMMARY_H
 
+#include "base/intern.h"
 #include "base/output.h"
+#include "group/statistics.h"
 #include "records/spe_kinds.h"
 
 /* Codes without a name that get rows of their own. The rest share one. */
@@ -17,18 +19,27 @@ enum {
 	ROW_COUNT
 };
 
-/* All zeros is an empty summary. */
-struct spe_summary {
-	struct tally *tallies[OP_COUNT + 1][ROW_COUNT]; /* the last operation is the unknown one */
-	struct tally *total;
-	uint64_t codes[SUMMARY_CODES_MAX];
-	size_t code_count;
+enum { RATE_L1D, RATE_LLC, RATE_TLB, RATE_BRANCH, RATE_COUNT };
+
+struct spe_counts {
+	uint64_t count, accesses[RATE_COUNT], misses[RATE_COUNT];
 };
 
-void spe_summary_add(struct spe_summary *summary, const struct record *record, uint64_t events);
-/* Gives each row as an SPE_SUMMARY record, the grand total first. */
-void spe_summary_rows(const struct spe_summary *summary, const struct sink *sink);
-void spe_summary_print(const struct spe_summary *summary, struct output *out);
-void spe_summary_free(struct spe_summary *summary);
+/* The rows of each operation, those of the unknown one, and the grand total. */
+#define TOTAL_ROW ((size_t)(OP_COUNT + 1) * ROW_COUNT)
+
+struct spe_summary {
+	const struct sink *records; /* for SPE_SUMMARY; NULL for a table */
+	struct output *out;
+	struct spe_counts rows[TOTAL_ROW + 1];
+	struct statistics latencies;
+	uint64_t codes[SUMMARY_CODES_MAX];
+	size_t code_count;
+	struct intern event_lists; /* to their bits */
+};
+
+/* Returns the sink of SPE records. */
+struct sink spe_summary_start(struct spe_summary *summary, const struct sink *records, struct output *out,
+			      struct diag *diag);
 
 #endif

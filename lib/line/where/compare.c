@@ -20,43 +20,47 @@ static bool parse_words(struct str list, const struct field *field, uint64_t *nu
 	return word < field->word_count;
 }
 
-const char *operand_for_field(const struct where_node *test, const struct field *field, struct operand *operand)
+struct operand operand_for_field(const struct where_node *test, const struct field *field)
 {
 	bool has_words = field->type == TYPE_NAME || field->type == TYPE_FLAGS;
+	struct operand operand = { .field = field, .is_number = test->is_number, .number = test->number };
 	uint64_t bits;
 
-	*operand = (struct operand){ 0 };
-	if (test->op == WHERE_PRESENT || test->op == WHERE_PATTERN)
-		return NULL;
+	if (test->op >= WHERE_PATTERN)
+		return (struct operand){ .field = field };
+	if (field->type == TYPE_FOREIGN)
+		return operand;
 	if (field->type > TYPE_FLAGS && field->type < TYPE_UNSIGNED_LIST)
-		return test->op == WHERE_ANY_BITS ? "& takes a number, but the key holds text" : NULL;
-	*operand = (struct operand){ true, test->number };
+		return (struct operand){ .field = field,
+					 .problem = test->op == WHERE_ANY_BITS
+							    ? "& takes a number, but the key holds text"
+							    : NULL };
 	if ((has_words && parse_words(test->text, field, &bits)) ||
-	    (field->type == TYPE_PCI_ID && parse_pci_id(test->text, &bits)))
-		operand->number = number_of(TYPE_UNSIGNED, bits);
-	else if (!test->is_number)
-		return has_words		    ? "the key has no such value"
-		       : field->type == TYPE_PCI_ID ? "expected bus:device.function"
-						    : "expected a number, in decimal or in hex after 0x";
-	return NULL;
+	    (field->type == TYPE_PCI_ID && parse_pci_id(test->text, &bits))) {
+		operand.is_number = true;
+		operand.number = number_of(TYPE_UNSIGNED, bits);
+	} else if (!test->is_number) {
+		operand.problem = has_words		       ? "the key has no such value"
+				  : field->type == TYPE_PCI_ID ? "expected bus:device.function"
+							       : "expected a number, in decimal or in hex after 0x";
+	}
+	operand.has_bits = operand.is_number && field->type < TYPE_FLAGS && field->type != TYPE_SIGNED &&
+			   field->type != TYPE_HUNDREDTHS && test->op != WHERE_ANY_BITS &&
+			   number_as_type(operand.number, field->type, &operand.bits);
+	return operand;
 }
 
-static bool order_satisfies(enum where_op op, int order)
+static inline bool order_satisfies(enum where_op op, int order)
 {
-	switch (op) {
-	case WHERE_EQUAL:
-		return order == 0;
-	case WHERE_UNEQUAL:
-		return order != 0;
-	case WHERE_AT_MOST:
-		return order <= 0;
-	case WHERE_AT_LEAST:
-		return order >= 0;
-	case WHERE_BELOW:
-		return order < 0;
-	default:
-		return order > 0;
-	}
+	/* For each test, whether it holds below, at and above its value. */
+	static const bool holds[][3] = {
+		[WHERE_EQUAL] = { false, true, false },	    [WHERE_UNEQUAL] = { false, true, false },
+		[WHERE_AT_MOST] = { true, true, false },    [WHERE_AT_LEAST] = { false, true, true },
+		[WHERE_BELOW] = { true, false, false },	    [WHERE_ABOVE] = { false, false, true },
+		[WHERE_ANY_BITS] = { false, false, false },
+	};
+
+	return holds[op][1 + (order > 0) - (order < 0)];
 }
 
 static bool number_satisfies(enum where_op op, struct number number, struct number operand)
@@ -67,66 +71,72 @@ static bool number_satisfies(enum where_op op, struct number number, struct numb
 }
 
 /* The text is in the scratch buffer, where the byte after it may be overwritten. */
-static bool text_satisfies(const struct where_node *test, const struct operand *operand, struct str text)
+static bool text_satisfies(const struct where_node *test, struct str text)
 {
 	struct number number;
-	int order;
 
+	if (test->op == WHERE_NAMED)
+		return name_filter_matches(test->names, text);
 	if (test->op == WHERE_PATTERN) {
 		((char *)text.data)[text.len] = '\0';
 		return !fnmatch(test->text.data, text.data, FNM_NOESCAPE);
 	}
-	if (operand->is_number && number_parse(text, &number))
-		return number_satisfies(test->op, number, operand->number);
-	/* Beside a number, text is only ever unequal. */
-	if (operand->is_number || test->op == WHERE_ANY_BITS)
-		return test->op == WHERE_UNEQUAL;
-	order = memcmp(text.data, test->text.data, size_min(text.len, test->text.len));
-	return order_satisfies(test->op, order ? order : (text.len > test->text.len) - (text.len < test->text.len));
+	if (test->operand.is_number && number_parse(text, &number))
+		return number_satisfies(test->op, number, test->operand.number);
+	return order_satisfies(test->op, str_compare(text, test->text));
 }
 
 /* Tries each item as a record line spells it, less the escapes. */
-static bool spelling_satisfies(const struct where_node *test, const struct operand *operand, const struct field *field,
-			       const struct value *value, struct buffer *scratch)
+static bool spelling_satisfies(const struct where_node *test, const struct cell *cell, struct buffer *scratch)
 {
-	size_t most = value_max(field->type, value);
+	enum type type = cell->field->type;
+	size_t most = value_max(type, &cell->value);
 	char *spelt = buffer_room(scratch, 2 * most), *plain = spelt + most;
-	struct str items = str_between(spelt, put_value(spelt, field, value)), whole = items;
-	bool is_list = field->type == TYPE_FLAGS || (field->type > TYPE_BYTES && field->type != TYPE_FOREIGN);
+	struct str items = str_between(spelt, put_value(spelt, cell->field, &cell->value)), whole = items;
+	bool is_list = type == TYPE_FLAGS || (type > TYPE_BYTES && type != TYPE_FOREIGN);
 
 	/* Of a key that we do not know, a comma may or may not separate items. */
-	while (items.len && (is_list || (field->type == TYPE_FOREIGN && test->op != WHERE_UNEQUAL)))
-		if (text_satisfies(test, operand, str_between(plain, unescape(plain, str_split(&items, ',')))))
+	while (items.len && (is_list || type == TYPE_FOREIGN))
+		if (text_satisfies(test, str_between(plain, unescape(plain, str_split(&items, ',')))))
 			return true;
-	return !is_list && text_satisfies(test, operand, str_between(plain, unescape(plain, whole)));
+	return !is_list && text_satisfies(test, str_between(plain, unescape(plain, whole)));
 }
 
-/* Named flags are items, while a number is the whole mask. */
-static bool flags_satisfy(enum where_op op, uint64_t named, uint64_t flags)
+static bool has_word(struct str list, struct str word)
 {
-	return op == WHERE_EQUAL ? (flags & named) == named : flags & ~named;
+	while (list.len)
+		if (str_equal_short(str_split(&list, ','), word))
+			return true;
+	return false;
 }
 
-bool value_satisfies(const struct where_node *test, const struct operand *operand, const struct field *field,
-		     const struct value *value, struct buffer *scratch)
+NEVER_INLINE bool other_value_satisfies(struct where_node *test, const struct cell *cell, struct buffer *scratch)
 {
-	enum type type = field->type;
+	const struct operand *operand = &test->operand;
+	const struct value *value = &cell->value;
+	enum type type = cell->field->type;
 	bool is_equality = test->op <= WHERE_UNEQUAL;
+	char *copy;
 
 	if (test->op == WHERE_PRESENT)
 		return true;
-	if (type == TYPE_TEXT && !operand->is_number && is_equality)
-		return str_equal(value_str(value), test->text) == (test->op == WHERE_EQUAL);
-	if (type == TYPE_TEXT && test->op == WHERE_PATTERN) {
-		char *copy = buffer_room(scratch, (size_t)value->number + 1);
-
-		return text_satisfies(test, operand,
-				      str_between(copy, put_bytes(copy, value->data, (size_t)value->number)));
+	if (type == TYPE_TEXT && test->op == WHERE_NAMED)
+		return name_filter_matches(test->names, value_str(value));
+	if (type == TYPE_TEXT && is_equality)
+		return str_equal(value_str(value), test->text) ||
+		       (cell->field->meaning == MEANS_PATH && str_equal(base_name(value_str(value)), test->text));
+	if (type == TYPE_TEXT) {
+		copy = buffer_room(scratch, (size_t)value->number + 1);
+		return text_satisfies(test, str_between(copy, put_bytes(copy, value->data, (size_t)value->number)));
 	}
-	if (!operand->is_number || (type > TYPE_FLAGS && type < TYPE_UNSIGNED_LIST))
-		return spelling_satisfies(test, operand, field, value, scratch);
+	if (type == TYPE_WORDS && is_equality)
+		return has_word(value_str(value), test->text);
+	test->met_number |= operand->problem && cell->field == &plain_fields[type];
+	if (!operand->is_number || type == TYPE_FOREIGN)
+		return !operand->problem && spelling_satisfies(test, cell, scratch);
+	/* Named flags are items, while a number is the whole mask. */
 	if (type == TYPE_FLAGS && !test->is_number && is_equality)
-		return flags_satisfy(test->op, operand->number.whole, value->number);
+		return (value->number & operand->number.whole) == operand->number.whole;
 	if (type <= TYPE_FLAGS)
 		return number_satisfies(test->op, number_of(type, value->number), operand->number);
 	for (size_t i = 0; i < value->number; i++)
@@ -136,4 +146,15 @@ bool value_satisfies(const struct where_node *test, const struct operand *operan
 			    operand->number))
 			return true;
 	return false;
+}
+
+bool any_item_satisfies(struct where_node *test, const struct cell *cell, struct buffer *scratch)
+{
+	uint64_t bits = cell->value.number;
+
+	if (UNLIKELY(test->operand.field != cell->field))
+		test->operand = operand_for_field(test, cell->field);
+	if (test->operand.has_bits)
+		return order_satisfies(test->op, (bits > test->operand.bits) - (bits < test->operand.bits));
+	return other_value_satisfies(test, cell, scratch);
 }

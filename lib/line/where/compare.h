@@ -2,20 +2,14 @@
 #ifndef LINE_WHERE_COMPARE_H
 #define LINE_WHERE_COMPARE_H
 
-#include "base/buffer.h"
 #include "line/where/syntax.h"
 
-/* A test's value, as a field of some type reads it. */
-struct operand {
-	bool is_number;
-	struct number number;
-};
+struct operand operand_for_field(const struct where_node *test, const struct field *field);
 
-/* Returns NULL, or why a field of this type can never be tested so. */
-const char *operand_for_field(const struct where_node *test, const struct field *field, struct operand *operand);
-
-/* A list satisfies the test if one of its items does. */
-bool value_satisfies(const struct where_node *test, const struct operand *operand, const struct field *field,
-		     const struct value *value, struct buffer *scratch);
+/*
+ * Whether the value, or any of its items, satisfies the test. For != the answer is that for ==, which the caller turns
+ * round once it has asked all the items.
+ */
+bool any_item_satisfies(struct where_node *test, const struct cell *cell, struct buffer *scratch);
 
 #endif

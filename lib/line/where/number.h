@@ -40,6 +40,20 @@ static inline bool number_parse(struct str text, struct number *number)
 	return true;
 }
 
+/* The number as a field of that type holds it; false if it cannot, or not exactly. */
+static inline bool number_as_type(struct number number, enum type type, uint64_t *bits)
+{
+	uint32_t unit = type == TYPE_TIME ? 1 : type == TYPE_HUNDREDTHS ? NS_PER_SECOND / 100 : NS_PER_SECOND;
+	bool is_signed = type == TYPE_SIGNED || type == TYPE_HUNDREDTHS;
+
+	if (number.billionths % unit || __builtin_mul_overflow(number.whole, NS_PER_SECOND / unit, bits) ||
+	    __builtin_add_overflow(*bits, number.billionths / unit, bits) ||
+	    (is_signed ? *bits > INT64_MAX : number.is_negative))
+		return false;
+	*bits = number.is_negative ? -*bits : *bits;
+	return true;
+}
+
 /* In two's complement. */
 static inline uint64_t number_bits(struct number number)
 {

@@ -76,11 +76,12 @@ static struct str take_bare(struct parser *p)
 static void parse_operand(struct parser *p, struct where_node *test)
 {
 	struct str written;
+	bool is_quoted;
 	char *text;
 
-	test->is_quoted = comes_next(p, "\"") || comes_next(p, "'");
+	is_quoted = comes_next(p, "\"") || comes_next(p, "'");
 	test->value_at = p->at;
-	written = test->is_quoted ? take_quoted(p) : take_bare(p);
+	written = is_quoted ? take_quoted(p) : take_bare(p);
 	text = arena_alloc(&p->tree->arena, written.len + 1);
 	test->text = str_between(text, unescape(text, written));
 	test->is_number = number_parse(test->text, &test->number);
@@ -90,12 +91,11 @@ static struct where_node *parse_test(struct parser *p)
 {
 	struct where_node *test = new_node(p, WHERE_EQUAL, NULL);
 
-	test->index = p->tree->tests.count;
 	*ARRAY_ADD(&p->tree->tests) = test;
-	test->key.data = p->at;
+	test->key_name.data = p->at;
 	for (; isalnum((unsigned char)*p->at) || *p->at == '_'; p->at++)
-		test->key.len++;
-	if (!test->key.len)
+		test->key_name.len++;
+	if (!test->key_name.len)
 		fail(p, "expected a key");
 	while (test->op < WHERE_PRESENT && (comes_next(p, "&&") || !take(p, operators[test->op])))
 		test->op++;
@@ -153,6 +153,8 @@ struct where_error where_parse(struct where_tree *tree, const char *expression)
 
 void where_tree_free(struct where_tree *tree)
 {
+	for (size_t i = 0; i < tree->tests.count; i++)
+		free(tree->tests.items[i]->verdicts.data);
 	free(tree->tests.items);
 	arena_free(&tree->arena);
 }

@@ -4,7 +4,8 @@
 
 #include "base/arena.h"
 #include "base/mem.h"
-#include "line/where/number.h"
+#include "line/key_set.h"
+#include "line/name_filter.h"
 
 #define WHERE_DEPTH_LIMIT 200
 
@@ -18,10 +19,21 @@ enum where_op {
 	WHERE_ANY_BITS,
 	WHERE_PATTERN,
 	WHERE_PRESENT,
+	WHERE_NAMED, /* by a shorthand such as --comm */
 	/* These have operands. */
 	WHERE_NOT,
 	WHERE_AND,
 	WHERE_OR,
+};
+
+/* A test's value, as the field that it last met reads it. */
+struct operand {
+	const struct field *field;
+	const char *problem; /* why the field can never be tested so; or NULL */
+	bool is_number;
+	bool has_bits; /* the field's type holds the number exactly, as `bits` */
+	struct number number;
+	uint64_t bits;
 };
 
 struct where_node {
@@ -29,12 +41,16 @@ struct where_node {
 	struct where_node *first, *next; /* its first operand, and the operand after this one */
 
 	/* Of a test. */
-	size_t index;
-	struct str key;
-	struct str text; /* the value, unescaped and followed by a NUL */
-	bool is_number, is_quoted;
+	struct str key_name;
+	struct wanted_key *wanted; /* the caller's to set from that name */
+	struct str text;	   /* the value, unescaped and followed by a NUL */
+	bool is_number;
 	struct number number;
-	const char *value_at; /* in the expression, like `key` */
+	struct name_filter *names; /* in place of a value */
+	const char *value_at;	   /* in the expression, like `key_name` */
+	struct operand operand;
+	bool met_number;	/* in an extra, though the value is text */
+	struct buffer verdicts; /* for the owner of a list to remember those of its items */
 };
 
 struct where_error {

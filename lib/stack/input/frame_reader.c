@@ -20,6 +20,8 @@ static void end_stack(struct frame_reader *reader)
 			       reader->self.location ? &reader->self : reader->frames.items };
 
 	reader->sample.lines = reader->lines.first;
+	if (stack.count)
+		reader->sample.mode = stack.self->location->mode;
 	if (stack.count && reader->is_numbered &&
 	    seen_samples_had_other_part(&reader->seen, &reader->sample, reader->positions.items[0]))
 		diag_damage(reader->diag, NO_OFFSET,
@@ -155,6 +157,12 @@ NEVER_INLINE void check_repeat(struct frame_reader *reader, const struct record 
 			    "sample %" PRIu64 " has several frames at depth %" PRIu64
 			    ", so it counts as several; keep the key inline",
 			    reader->sample.number, r->values[FRAME_DEPTH].number);
+}
+
+void frame_reader_init(struct frame_reader *reader, struct sample_reader *samples, struct stack_sink sink,
+		       bool keeps_lines, struct diag *diag)
+{
+	*reader = (struct frame_reader){ .diag = diag, .samples = samples, .sink = sink, .keeps_lines = keeps_lines };
 }
 
 void frame_reader_take(struct frame_reader *reader, const struct record *r)

@@ -6,7 +6,6 @@
 #include "stack/input/seen_samples.h"
 #include "stack/stack.h"
 
-/* Set the first four; the rest begins as zeros. */
 struct frame_reader {
 	struct diag *diag;
 	struct sample_reader *samples;
@@ -26,6 +25,9 @@ struct frame_reader {
 	struct frame self;	   /* its location is NULL if the first frame is it */
 };
 
+/* `keeps_lines` gives each sample the lines that it was read from. */
+void frame_reader_init(struct frame_reader *reader, struct sample_reader *samples, struct stack_sink sink,
+		       bool keeps_lines, struct diag *diag);
 void frame_reader_take(struct frame_reader *reader, const struct record *r);
 /* Hands on the last stack, and frees everything. */
 void frame_reader_finish(struct frame_reader *reader);

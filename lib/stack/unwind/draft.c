@@ -10,7 +10,7 @@ static void give_up(struct draft *draft, enum stack_end end)
 
 static void draft_frameless(const struct arch *arch, struct draft *draft)
 {
-	*draft = (struct draft){ METHOD_GUESS, END_NO_TABLE, .row = arch_frameless_row(arch) };
+	*draft = (struct draft){ .method = METHOD_GUESS, .end = END_NO_TABLE, .row = arch_frameless_row(arch) };
 }
 
 void draft_frame_pointer(const struct arch *arch, struct draft *draft)
@@ -77,8 +77,9 @@ static bool draft_signal_stub(const struct site *site, enum arrival arrival, str
 		for (size_t back = 0; back <= (arrival == ARRIVAL_EXACT ? stub->code.len : 0); back++) {
 			if (!holds_code(&site->binary->file, site->address - back, stub->code))
 				continue;
-			*draft =
-				(struct draft){ METHOD_TABLE, END_NO_CALLER, .row.cfa = rule_is_register(arch->sp, 0) };
+			*draft = (struct draft){ .method = METHOD_TABLE,
+						 .end = END_NO_CALLER,
+						 .row.cfa = rule_is_register(arch->sp, 0) };
 			draft->row.return_column = arch->pc;
 			draft->row.is_signal_frame = true;
 			for (size_t i = 0; i < stub->registers.len; i++)
@@ -194,7 +195,7 @@ static bool draft_past_calls(const struct site *site, struct extent function, st
 		    emulator_rewind(&e, &row) &&
 		    (function.end ? extent_holds(function, e.address)
 				  : row.rules[arch->fp].kind == RULE_SAME && row.cfa.offset > (int32_t)arch->word)) {
-			*draft = (struct draft){ METHOD_GUESS, draft->end, .row = row };
+			*draft = (struct draft){ .method = METHOD_GUESS, .end = draft->end, .row = row };
 			return true;
 		}
 	}
@@ -248,12 +249,17 @@ static void note_go_runtime(const struct site *site, uint64_t address, struct dr
 		enum stack_end end;
 		bool is_last;
 	} functions[] = {
-		{ "runtime.goexit", END_WHOLE, true },		 { "runtime.mstart", END_WHOLE, true },
-		{ "runtime.rt0_go", END_WHOLE, true },		 { "runtime.mcall", END_WHOLE, false },
-		{ "runtime.clone", END_WHOLE, false },		 { "runtime.systemstack", END_OTHER_STACK, false },
-		{ "runtime.morestack", END_OTHER_STACK, false }, { "runtime.asmcgocall", END_OTHER_STACK, false },
-		{ "runtime.nanotime1", END_OTHER_STACK, false }, { "runtime.walltime", END_OTHER_STACK, false },
-		{ "time.now", END_OTHER_STACK, false },		 { "gogo", END_OTHER_STACK, false },
+		{ "runtime.goexit", END_WHOLE, true },
+		{ "runtime.rt0_go", END_WHOLE, true },
+		{ "runtime.mcall", END_WHOLE, false },
+		{ "runtime.clone", END_WHOLE, false },
+		{ "runtime.systemstack", END_OTHER_STACK, false },
+		{ "runtime.morestack", END_OTHER_STACK, false },
+		{ "runtime.asmcgocall", END_OTHER_STACK, false },
+		{ "runtime.nanotime1", END_OTHER_STACK, false },
+		{ "runtime.walltime", END_OTHER_STACK, false },
+		{ "time.now", END_OTHER_STACK, false },
+		{ "gogo", END_OTHER_STACK, false },
 	};
 	struct str name = gopclntab_symbol(unwind_tables_go(site->tables, site->binary), address).name;
 

@@ -6,9 +6,6 @@
 #include "stack/unwind/machine.h"
 #include "stack/unwind/walk.h"
 
-/* The fields of SAMPLE that it reads. */
-#define UNWINDER_SAMPLE_FIELDS (BIT(SAMPLE_USER_ABI) | BIT(SAMPLE_USER_REGS) | BIT(SAMPLE_USER_STACK))
-
 /* Set rules.objects; the rest begins as zeros. */
 struct unwinder {
 	struct rules rules;

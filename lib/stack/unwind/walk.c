@@ -5,7 +5,7 @@
 #define STACK_REACH (8 * MIB) /* what lies further from the dump is taken to be no part of its stack */
 
 /* What is carried from one step to the next, beside the registers. */
-struct step {
+struct walk_step {
 	const struct frame_rule *rule;
 	enum arrival arrival;
 	bool is_sp_vague; /* it is only known not to be lower than it says */
@@ -43,7 +43,7 @@ static bool find_cfa_by_frame_record(const struct walk *walk, const struct frame
 	return true;
 }
 
-static bool find_cfa(struct walk *walk, const struct step *step, uint64_t *cfa)
+static bool find_cfa(struct walk *walk, const struct walk_step *step, uint64_t *cfa)
 {
 	const struct cfi_rule *rule = &step->rule->cfa;
 
@@ -80,7 +80,7 @@ ALWAYS_INLINE bool restore_register(struct frame_state *callee, const struct cfi
 }
 
 /* A register that cannot be restored becomes unknown, which ends the walk only when it is needed. */
-static void restore_registers(struct walk *walk, const struct step *step, uint64_t cfa)
+static void restore_registers(struct walk *walk, const struct walk_step *step, uint64_t cfa)
 {
 	const struct frame_rule *rule = step->rule;
 	struct frame_state *frame = &walk->frame, *callee = frame, copy;
@@ -116,7 +116,7 @@ static bool is_sound_frame_record(const struct walk *walk, uint64_t record)
  * Without its code, nothing shows whether a leaf has pushed a frame record. But until it makes a call its link register
  * points outside, at its caller; and if the record does not have the same address, it is the caller's own.
  */
-static bool is_frameless_leaf(struct walk *walk, const struct step *step, uint64_t cfa, uint64_t *pc)
+static bool is_frameless_leaf(struct walk *walk, const struct walk_step *step, uint64_t cfa, uint64_t *pc)
 {
 	const struct map *map, *callers;
 	uint64_t saved;
@@ -132,7 +132,7 @@ static bool is_frameless_leaf(struct walk *walk, const struct step *step, uint64
 }
 
 /* Turns the frame into its caller's, with `pc` still to be checked. */
-static bool step_out(struct walk *walk, const struct step *step, uint64_t *pc)
+static bool step_out(struct walk *walk, const struct walk_step *step, uint64_t *pc)
 {
 	const struct arch *arch = walk->scope.arch;
 	const struct frame_rule *rule = step->rule;
@@ -161,7 +161,7 @@ static bool step_out(struct walk *walk, const struct step *step, uint64_t *pc)
 	       (frame->registers[arch->sp] == sp && step->arrival == ARRIVAL_EXACT && *pc != walk->pc);
 }
 
-static enum stack_end why_stuck(const struct walk *walk, const struct step *step, uint64_t sp)
+static enum stack_end why_stuck(const struct walk *walk, const struct walk_step *step, uint64_t sp)
 {
 	if (step->rule->end == END_WHOLE)
 		return END_WHOLE;
@@ -175,7 +175,7 @@ static enum stack_end why_stuck(const struct walk *walk, const struct step *step
 enum stack_end walk_stack(struct walk *walk, chain_entries *chain)
 {
 	const struct arch *arch = walk->scope.arch;
-	struct step step = { .arrival = ARRIVAL_EXACT };
+	struct walk_step step = { .arrival = ARRIVAL_EXACT };
 
 	walk->pc = walk->frame.registers[arch->pc] & ~(uint64_t)arch->has_thumb_bit;
 	step.rule = rules_find(walk->rules, &walk->scope, walk->pc, ARRIVAL_EXACT);

@@ -62,11 +62,6 @@ struct compact_cursor {
 void bundle_parse(struct bundle *bundle, struct str bytes);
 void bundle_free(struct bundle *bundle);
 
-ALWAYS_INLINE bool take_tag(struct cursor *c, unsigned tag)
-{
-	return c->left && *c->pos == tag && cursor_skip(c, 1);
-}
-
 /* The next field of that number that holds bytes. False at the end. */
 ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct str *part)
 {

@@ -213,7 +213,9 @@ static struct kernel_classes *kernel_of(struct loader *loader, uint32_t machine)
 
 static void load_bundle(struct loader *loader, const struct perfetto_packet *packet)
 {
-	struct batch batch = { loader, packet, kernel_of(loader, packet->machine), .shift = 0 };
+	struct batch batch = {
+		.loader = loader, .packet = packet, .kernel = kernel_of(loader, packet->machine), .shift = 0
+	};
 	struct bundle *bundle = &loader->bundle;
 
 	bundle_parse(bundle, packet->bundle);

@@ -69,7 +69,9 @@ static void read_parts(struct reading *r, struct input *in)
 	for (size_t i = 0; i < r->survey.parts.count; i++) {
 		const struct trace_part *part = &r->survey.parts.items[i];
 
-		readers[i] = (struct part_reader){ part, part->start, part->first_stretch, .state.is_first = !i };
+		readers[i] = (struct part_reader){
+			.part = part, .offset = part->start, .stretch = part->first_stretch, .state.is_first = !i
+		};
 		wait_for_turn(r, &readers[i]);
 	}
 	while (r->waiting.count) {
@@ -119,9 +121,11 @@ void perfetto_read(struct input *in, struct ftrace_recording *recording)
 	diag->bytes_read = 0;
 	read_parts(&r, in);
 	if (r.survey.lost_count && !r.replay.has_marked_loss)
-		recording_put_loss(recording, (struct event_loss){ NO_TIME, NO_ID, .count = r.survey.lost_count });
+		recording_put_loss(recording,
+				   (struct event_loss){ .time = NO_TIME, .cpu = NO_ID, .count = r.survey.lost_count });
 	else if (r.loader.notices_owed)
-		recording_put_loss(recording, (struct event_loss){ NO_TIME, NO_ID, .count = UNKNOWN_COUNT });
+		recording_put_loss(recording,
+				   (struct event_loss){ .time = NO_TIME, .cpu = NO_ID, .count = UNKNOWN_COUNT });
 	warn_of_oddities(&r.survey, diag);
 
 	free(r.replay.decoded.list.data);

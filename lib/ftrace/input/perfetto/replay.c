@@ -165,8 +165,9 @@ static void replay_entry(struct replay *replay, const struct queue_entry *entry)
 	} else {
 		queued->stream->task = NULL;
 		if (queued->form == QUEUED_LOSS)
-			recording_put_loss(replay->classes->recording,
-					   (struct event_loss){ entry->time, entry->cpu, .count = UNKNOWN_COUNT });
+			recording_put_loss(
+				replay->classes->recording,
+				(struct event_loss){ .time = entry->time, .cpu = entry->cpu, .count = UNKNOWN_COUNT });
 		replay->has_marked_loss |= queued->form == QUEUED_LOSS;
 	}
 }

@@ -213,7 +213,12 @@ static void survey_packet(void *context, const struct perfetto_packet *packet)
 void survey_trace(struct survey *survey, struct input *in, uint64_t offset, struct classes *classes,
 		  struct tasks *tasks)
 {
-	struct pass pass = { survey, classes, tasks, in->diag, .earliest = UINT64_MAX, .step = offset };
+	struct pass pass = { .survey = survey,
+			     .classes = classes,
+			     .tasks = tasks,
+			     .diag = in->diag,
+			     .earliest = UINT64_MAX,
+			     .step = offset };
 	struct packet_walk walk = { .in = in, .take = survey_packet, .context = &pass, .expansion_end = UINT64_MAX };
 
 	start_part(&pass);
