@@ -56,7 +56,7 @@ void grouping_init(struct grouping *g, const struct group_options *options, stru
 	statistics_init(&g->statistics, diag);
 }
 
-static void note_clock(struct grouping *g, const struct record *r)
+static inline void note_clock(struct grouping *g, const struct record *r)
 {
 	struct cell clock;
 

@@ -161,6 +161,7 @@ void filter_set_start(struct filter *filter, uint64_t time)
 			bound->test->number = number_of(TYPE_TIME, bound->offset < NO_TIME - time ? time + bound->offset
 												  : NO_TIME - 1);
 			bound->test->operand.field = NULL;
+			bound->test->range.kind = NULL;
 		}
 	}
 	filter->awaits_start = false;

@@ -52,7 +52,9 @@ static inline bool key_read(struct key *key, const struct record *r, struct cell
 	if (UNLIKELY(key->kind != r->kind) || key->source >= SOURCE_COLUMN || key->bucket)
 		return key_read_slowly(key, r, cell);
 	cell->field = record_has(r, key->source) ? &r->kind->fields[key->source] : NULL;
-	cell->value = r->values[key->source];
+	/* One by one, as they were just stored. */
+	cell->value.number = r->values[key->source].number;
+	cell->value.data = r->values[key->source].data;
 	return cell->field;
 }
 

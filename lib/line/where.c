@@ -63,29 +63,77 @@ NEVER_INLINE enum truth try_without_value(struct where *where, struct where_node
 		       : IS_FALSE;
 }
 
-static inline enum truth try_test(struct where *where, struct where_node *test, const struct record *r,
-				  const struct where_lists *lists)
+/* An absent column has a number past the range. */
+static void make_range(struct where_node *test, const struct kind *kind)
+{
+	static const size_t offsets[COLUMN_COUNT] = { [COLUMN_TIME] = offsetof(struct record, time),
+						      [COLUMN_CPU] = offsetof(struct record, cpu),
+						      [COLUMN_PID] = offsetof(struct record, pid),
+						      [COLUMN_TID] = offsetof(struct record, tid) };
+	unsigned source = test->wanted->key.source;
+	uint64_t value = test->operand.bits, first = 0;
+	uint64_t last = source < SOURCE_COLUMN			? UINT64_MAX
+			: source == SOURCE_COLUMN + COLUMN_TIME ? NO_TIME - 1
+								: INT64_MAX;
+
+	if (test->op == WHERE_UNEQUAL || source == SOURCE_EXTRA || kind->role == ROLE_STREAM || value > last ||
+	    (test->op == WHERE_BELOW && !value) || (test->op == WHERE_ABOVE && value == last))
+		return;
+	if (test->op != WHERE_AT_MOST && test->op != WHERE_BELOW)
+		first = value + (test->op == WHERE_ABOVE);
+	if (test->op != WHERE_AT_LEAST && test->op != WHERE_ABOVE)
+		last = value - (test->op == WHERE_BELOW);
+	test->range = (struct range_test){ .kind = kind,
+					   .first = first,
+					   .span = last - first,
+					   .fields = source < SOURCE_COLUMN ? BIT(source) : 0,
+					   .offset = source < SOURCE_COLUMN ? offsetof(struct record, values) +
+										      source * sizeof(struct value)
+									    : offsets[source - SOURCE_COLUMN] };
+}
+
+static enum truth try_test(struct where *where, struct where_node *test, const struct record *r,
+			   const struct where_lists *lists)
 {
 	struct key *key = &test->wanted->key;
 	struct cell cell;
 	bool is_present = key_read(key, r, &cell), holds;
 
-	if (lists && key->source < SOURCE_COLUMN && lists->fields >> key->source & 1)
+	if (lists && key->source < SOURCE_COLUMN && lists->fields >> key->source & 1) {
 		holds = lists->satisfy(lists->context, test, key->source, &where->scratch);
-	else if (!is_present || UNLIKELY(r->kind->role == ROLE_STREAM && key->source == SOURCE_COLUMN + COLUMN_TIME))
+	} else if (!is_present ||
+		   UNLIKELY(r->kind->role == ROLE_STREAM && key->source == SOURCE_COLUMN + COLUMN_TIME)) {
 		return try_without_value(where, test, r);
-	else
+	} else {
 		holds = any_item_satisfies(test, &cell, &where->scratch);
+		if (test->operand.has_bits)
+			make_range(test, r->kind);
+	}
 	return holds != (test->op == WHERE_UNEQUAL) ? IS_TRUE : IS_FALSE;
 }
 
-static enum truth evaluate(struct where *where, struct where_node *node, const struct record *r,
-			   const struct where_lists *lists)
+static enum truth evaluate_operator(struct where *where, struct where_node *node, const struct record *r,
+				    const struct where_lists *lists);
+
+static inline enum truth evaluate(struct where *where, struct where_node *node, const struct record *r,
+				  const struct where_lists *lists)
+{
+	const struct range_test *range = &node->range;
+
+	if (range->kind != r->kind)
+		return node->op < WHERE_NOT ? try_test(where, node, r, lists)
+					    : evaluate_operator(where, node, r, lists);
+	return (r->present & range->fields) == range->fields &&
+			       load64((const char *)r + range->offset, HOST_IS_BIG) - range->first <= range->span
+		       ? IS_TRUE
+		       : IS_FALSE;
+}
+
+static enum truth evaluate_operator(struct where *where, struct where_node *node, const struct record *r,
+				    const struct where_lists *lists)
 {
 	enum truth decisive = node->op == WHERE_AND ? IS_FALSE : IS_TRUE, truth = IS_TRUE - decisive;
 
-	if (node->op < WHERE_NOT)
-		return try_test(where, node, r, lists);
 	if (node->op == WHERE_NOT)
 		return IS_TRUE - evaluate(where, node->first, r, lists);
 	for (node = node->first; node && truth != decisive; node = node->next) {

@@ -16,12 +16,11 @@ static uint64_t events_of(struct spe_summary *summary, struct str list)
 	return known ? *(const uint64_t *)known->value : events_of_list(list);
 }
 
-static inline void add(struct spe_summary *summary, size_t row, const struct record *r, uint64_t events)
+static void count(struct spe_counts *counts, const struct record *r, uint64_t events)
 {
 	static const uint64_t access_events[RATE_COUNT] = { EVENT_L1D_ACCESS, EVENT_LLC_ACCESS, EVENT_TLB_ACCESS, 0 };
 	static const uint64_t miss_events[RATE_COUNT] = { EVENT_L1D_REFILL, EVENT_LLC_REFILL, EVENT_TLB_REFILL,
 							  EVENT_MISPRED };
-	struct spe_counts *counts = &summary->rows[row];
 	bool is_branch = record_number(r, SPE_OP, OP_COUNT) == OP_BRANCH;
 
 	counts->count++;
@@ -31,8 +30,15 @@ static inline void add(struct spe_summary *summary, size_t row, const struct rec
 	}
 	counts->accesses[RATE_BRANCH] += is_branch;
 	counts->misses[RATE_BRANCH] += is_branch && events & miss_events[RATE_BRANCH];
-	if (record_has(r, SPE_TOTAL_LAT))
-		statistics_add(&summary->latencies, (uint32_t)row, r->values[SPE_TOTAL_LAT].number, false);
+}
+
+static void add_counts(struct spe_counts *sum, const struct spe_counts *more)
+{
+	sum->count += more->count;
+	for (size_t i = 0; i < RATE_COUNT; i++) {
+		sum->accesses[i] += more->accesses[i];
+		sum->misses[i] += more->misses[i];
+	}
 }
 
 static size_t row_of(struct spe_summary *summary, const struct record *r)
@@ -55,11 +61,11 @@ static void take_operation(void *context, const struct record *r)
 {
 	struct spe_summary *summary = context;
 	size_t first = size_min(record_number(r, SPE_OP, OP_COUNT), OP_COUNT) * ROW_COUNT;
-	uint64_t events = events_of(summary, record_str(r, SPE_EVENTS));
+	const size_t rows[] = { first + row_of(summary, r), first + ROW_ALL, TOTAL_ROW };
 
-	add(summary, TOTAL_ROW, r, events);
-	add(summary, first + ROW_ALL, r, events);
-	add(summary, first + row_of(summary, r), r, events);
+	count(&summary->rows[rows[0]], r, events_of(summary, record_str(r, SPE_EVENTS)));
+	for (size_t i = 0; record_has(r, SPE_TOTAL_LAT) && i < COUNT_OF(rows); i++)
+		statistics_add(&summary->latencies, (uint32_t)rows[i], r->values[SPE_TOTAL_LAT].number, false);
 }
 
 static void emit_row(const struct spe_summary *summary, size_t row, struct str op, struct str source,
@@ -168,6 +174,12 @@ static void finish(void *context)
 {
 	struct spe_summary *summary = context;
 
+	for (size_t row = 0; row < TOTAL_ROW; row++) {
+		if (row % ROW_COUNT != ROW_ALL) {
+			add_counts(&summary->rows[row - row % ROW_COUNT + ROW_ALL], &summary->rows[row]);
+			add_counts(&summary->rows[TOTAL_ROW], &summary->rows[row]);
+		}
+	}
 	statistics_rank(&summary->latencies, TOTAL_ROW + 1);
 	if (summary->records)
 		emit_rows(summary, summary->records);

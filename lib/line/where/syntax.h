@@ -36,6 +36,14 @@ struct operand {
 	uint64_t bits;
 };
 
+/* A test of a number, as it is for one kind: the number lies at `offset` in the record, and must be in a range. */
+struct range_test {
+	const struct kind *kind; /* NULL if there is none */
+	size_t offset;
+	uint64_t fields; /* that must be present */
+	uint64_t first, span;
+};
+
 struct where_node {
 	enum where_op op;
 	struct where_node *first, *next; /* its first operand, and the operand after this one */
@@ -49,6 +57,7 @@ struct where_node {
 	struct name_filter *names; /* in place of a value */
 	const char *value_at;	   /* in the expression, like `key_name` */
 	struct operand operand;
+	struct range_test range;
 	bool met_number;	/* in an extra, though the value is text */
 	struct buffer verdicts; /* for the owner of a list to remember those of its items */
 };
