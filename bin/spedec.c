@@ -115,7 +115,7 @@ static void choose_output(struct run *run)
 	run->session.diag = &tool->diag;
 	if (tool_option(tool, PACKETS)) {
 		hwtrace_print_dump(tool, "--packets");
-		run->dump = (struct spe_dump){ .out = &tool->out, .session = &run->session };
+		spe_dump_init(&run->dump, &tool->out, &run->session);
 		hwtrace_init(&run->trace, &spe_format, &spe_packet_dumper, &run->dump, &tool->diag);
 		run->trace.filter = &tool->filter;
 		return;

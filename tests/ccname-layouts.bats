@@ -23,13 +23,13 @@ differences() {
 	diff - found <<-'END'
 		clock: 2 [unknown] is _init for perf, in demo-child
 		clock: 2 __cxa_finalize@plt is [unknown] for perf, in demo
-		clock: 50 perf goes on at a caller in no map
-		group-read: 30 perf goes on at a caller in no map
-		tracepoints: 211 perf goes on at a caller in no map
+		clock: 50 perf goes on at a caller in no executable map
+		group-read: 30 perf goes on at a caller in no executable map
+		tracepoints: 211 perf goes on at a caller in no executable map
 		s390x-clock: 2 [unknown] is buffer.0 for perf, in demo
 		s390x-clock: 486 a frame in [ext4] is in /lib/modules/6.12.107+deb13-s390x/ext4.ko for perf
 		s390x-clock: 3 a frame in [loop] is in /lib/modules/6.12.107+deb13-s390x/loop.ko for perf
-		s390x-clock: 3 perf goes on at a caller in no map
+		s390x-clock: 3 perf goes on at a caller in no executable map
 	END
 }
 

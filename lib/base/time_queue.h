@@ -42,13 +42,13 @@ struct time_queue {
 	uint64_t last_time;
 	uint32_t last_cpu;
 
-	/* Entries are taken a window of time at once: from one run, which stays first in the heap, */
+	/* Entries are taken a window of time at once. The leader is a run that alone has entries in the window. */
 	uint64_t window_first, window_last;
 	struct queue_run *leader;
-	/* or from all that overlap, which leave the heap in the order of their ranks. */
+	/* If several runs overlap in the window, they leave the heap in the order of their ranks, for a tournament. */
 	struct tournament tournament;
 	ARRAY(struct heap_item) players;
-	bool has_files; /* so no more of that, as the rank of a run in a file changes with each entry */
+	bool has_files; /* runs have spilled to disk, so they are merged with the heap only */
 };
 
 void time_queue_begin_run(struct time_queue *queue, uint64_t time, uint32_t cpu, size_t size);

@@ -1,5 +1,6 @@
 #include "dwarf/units.h"
 
+#include "base/sort.h"
 #include "dwarf/entries.h"
 #include "dwarf/values.h"
 
@@ -137,21 +138,14 @@ uint64_t unit_after(struct dwarf_file *file, uint64_t offset)
 
 struct dwarf_unit *unit_holding(struct dwarf_file *file, uint64_t offset)
 {
-	size_t low = 0, high = file->unit_ends.count;
+	size_t count = file->unit_ends.count, before;
 
-	for (uint64_t end = high ? file->unit_ends.items[high - 1] : 0; end <= offset; high++) {
+	for (uint64_t end = count ? file->unit_ends.items[count - 1] : 0; end <= offset; count++) {
 		end = unit_end(file, end);
-		if (!end || !dwarf_has_room(file->reader, high))
+		if (!end || !dwarf_has_room(file->reader, count))
 			return NULL;
 		*ARRAY_ADD(&file->unit_ends) = end;
 	}
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (file->unit_ends.items[middle] <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return unit_at(file, low ? file->unit_ends.items[low - 1] : 0);
+	before = count_up_to(file->unit_ends.items, file->unit_ends.count, sizeof(uint64_t), 0, offset);
+	return unit_at(file, before ? file->unit_ends.items[before - 1] : 0);
 }

@@ -21,10 +21,10 @@ struct ftrace_event {
 	char flags[8];		    /* the kernel's letters; empty if unknown */
 	struct str instance;	    /* empty for the main buffer */
 	struct str clock;	    /* empty if it counts nanoseconds */
-	bool is_leaf;		    /* a function_graph entry that its own exit follows at once, */
-	uint64_t duration;	    /* after this long, */
-	uint64_t retval;	    /* and with this value, */
-	bool has_retval;	    /* if the kernel records one */
+	bool is_leaf;		    /* a function_graph entry that its own exit follows at once */
+	uint64_t duration;	    /* of a leaf's call */
+	uint64_t retval;	    /* that a leaf returned */
+	bool has_retval;	    /* older kernels record none */
 	bool follows_skipped;	    /* in its context on its CPU, an event for which there was no demand */
 	struct str stack;	    /* names, leaf first, each followed by a NUL; data is NULL if it has none */
 	const struct extra *extras; /* keys of a record line that are none of the above */

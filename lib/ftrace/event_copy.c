@@ -7,12 +7,6 @@ struct head {
 	size_t value_count;
 };
 
-static size_t data_size(const struct extra *extra)
-{
-	return extra->type <= TYPE_FLAGS ? 0
-					 : (size_t)extra->value.number * (extra->type >= TYPE_UNSIGNED_LIST ? 8 : 1);
-}
-
 void event_copy(struct buffer *to, const struct ftrace_event *event)
 {
 	struct head head = { *event, event->type->kernel->relocations,
@@ -35,7 +29,7 @@ void event_copy(struct buffer *to, const struct ftrace_event *event)
 			buffer_add(to, e->values[i].data, (size_t)e->values[i].number);
 	for (size_t i = 0; i < e->extra_count; i++) {
 		buffer_add(to, e->extras[i].key.data, e->extras[i].key.len);
-		buffer_add(to, e->extras[i].value.data, data_size(&e->extras[i]));
+		buffer_add(to, e->extras[i].value.data, value_size(e->extras[i].type, &e->extras[i].value));
 	}
 	buffer_add(to, (char[8]){ 0 }, -to->len % 8);
 }
@@ -69,7 +63,7 @@ void event_restore(const void *copy, struct event_room *room, struct ftrace_even
 			values[i].data = take(&from, (size_t)values[i].number);
 	for (size_t i = 0; i < event->extra_count; i++) {
 		extras[i].key.data = take(&from, extras[i].key.len);
-		extras[i].value.data = take(&from, data_size(&extras[i]));
+		extras[i].value.data = take(&from, value_size(extras[i].type, &extras[i].value));
 	}
 }
 

@@ -1,6 +1,8 @@
 #include "group/statistics.h"
 
 #define UNSORTED_MAX (MIB + ((size_t)1 << REPEAT_CACHE_BITS))
+#define MISSES_MAX 8
+#define VALUES_PAST_CACHE 64
 #define SORTED_MEMORY (4 * MIB)
 
 void statistics_init(struct statistics *s, struct diag *diag)
@@ -28,16 +30,27 @@ static void queue_values(struct value_log *log)
 	log->has_sorted = true;
 }
 
-void statistics_replace(struct statistics *s, struct keyed *cached, struct keyed value)
+static inline void log_value(struct statistics *s, struct keyed value)
 {
-	struct value_log *log = &s->logs[!(cached->item & NEGATIVE_ITEM)];
+	struct value_log *log = &s->logs[!(value.item & NEGATIVE_ITEM)];
 
-	if (cached->repeats) {
-		if (UNLIKELY(log->unsorted.count == UNSORTED_MAX))
-			queue_values(log);
-		*ARRAY_ADD(&log->unsorted) = *cached;
+	if (!value.repeats)
+		return;
+	if (UNLIKELY(log->unsorted.count == UNSORTED_MAX))
+		queue_values(log);
+	*ARRAY_ADD(&log->unsorted) = value;
+}
+
+void statistics_miss(struct statistics *s, struct keyed *cached, struct keyed value)
+{
+	if (!cached) {
+		s->values_past_cache--;
+		log_value(s, value);
+		return;
 	}
+	log_value(s, *cached);
 	*cached = value;
+	s->values_past_cache = ++s->misses % MISSES_MAX ? 0 : VALUES_PAST_CACHE;
 }
 
 /* The values go by in rising order. Until a row's last has come, the place of its maximum counts those before. */
@@ -69,7 +82,7 @@ void statistics_rank(struct statistics *s, size_t row_count)
 {
 	statistics_add_rows(s, row_count);
 	for (size_t i = 0; i < (size_t)1 << REPEAT_CACHE_BITS; i++)
-		statistics_replace(s, &s->cache[i], (struct keyed){ 0 });
+		log_value(s, s->cache[i]);
 	FOR_EACH (log, s->logs, COUNT_OF(s->logs)) {
 		if (log->has_sorted)
 			queue_values(log);

@@ -30,13 +30,15 @@ struct value_log {
 struct statistics {
 	ARRAY(struct row_sum) sums; /* by row */
 	struct keyed *cache;
-	struct value_log logs[2];      /* the negative values, and the others */
-	uint64_t (*ranks)[RANK_COUNT]; /* by row, after statistics_rank() */
+	uint32_t misses, values_past_cache; /* after many misses in a row, the cache is passed over for a while */
+	struct value_log logs[2];	    /* the negative values, and the others */
+	uint64_t (*ranks)[RANK_COUNT];	    /* by row, after statistics_rank() */
 };
 
 void statistics_init(struct statistics *statistics, struct diag *diag);
 void statistics_add_rows(struct statistics *statistics, size_t count);
-void statistics_replace(struct statistics *statistics, struct keyed *cached, struct keyed value);
+/* `cached` is NULL if the value is not to be cached. */
+void statistics_miss(struct statistics *statistics, struct keyed *cached, struct keyed value);
 /* Finds the ranks, of that many rows. A percentile is the least value that so many percent do not exceed. */
 void statistics_rank(struct statistics *statistics, size_t row_count);
 void statistics_free(struct statistics *statistics);
@@ -53,11 +55,15 @@ static inline void statistics_add(struct statistics *s, uint32_t row, uint64_t v
 	sum = &s->sums.items[row];
 	sum->count++;
 	sum->carry += (int)__builtin_add_overflow(sum->total, value, &sum->total) - (int)is_negative;
-	cached = &s->cache[(value ^ (uint64_t)item << 36) * GOLDEN_RATIO >> (64 - REPEAT_CACHE_BITS)];
-	if (cached->key == value && cached->item == item && cached->repeats != UINT32_MAX)
+	cached = s->values_past_cache
+			 ? NULL
+			 : &s->cache[(value ^ (uint64_t)item << 36) * GOLDEN_RATIO >> (64 - REPEAT_CACHE_BITS)];
+	if (cached && cached->key == value && cached->item == item && cached->repeats != UINT32_MAX) {
 		cached->repeats++;
-	else
-		statistics_replace(s, cached, (struct keyed){ .key = value, .item = item, .repeats = 1 });
+		s->misses = 0;
+	} else {
+		statistics_miss(s, cached, (struct keyed){ .key = value, .item = item, .repeats = 1 });
+	}
 }
 
 #endif

@@ -94,20 +94,36 @@ void cell_add_text(struct buffer *text, const struct cell *cell)
  */
 #define TYPE_BITS 8
 
-static size_t data_size(enum type type, uint64_t len)
-{
-	return (size_t)len * (type >= TYPE_UNSIGNED_LIST ? 8 : 1);
-}
-
 static bool has_words(enum type type)
 {
 	return type == TYPE_NAME || type == TYPE_FLAGS;
 }
 
+/* Pads with zeros. Each word is stored at once, as a hash that loads it next would have to wait for several stores. */
+static inline char *put_words(char *to, const char *data, size_t size)
+{
+	size_t whole = size / 8 * 8, rest = size % 8;
+	uint64_t last = 0;
+
+	for (size_t i = 0; i < whole; i += 8)
+		store64(to + i, load64(data + i, false), false);
+	if (!rest)
+		return to + whole;
+	if (whole)
+		last = load64(data + size - 8, false) >> 8 * (8 - rest);
+	else if (size >= 4)
+		last = load32(data, false) | (uint64_t)load32(data + size - 4, false) << 8 * (size - 4);
+	else
+		last = (uint8_t)data[0] | (uint64_t)(uint8_t)data[size / 2] << 8 * (size / 2) |
+		       (uint64_t)(uint8_t)data[size - 1] << 8 * (size - 1);
+	store64(to + whole, last, false);
+	return to + whole + 8;
+}
+
 void tuple_add_data(struct buffer *tuple, const struct cell *cell)
 {
 	enum type type = cell->field ? cell->field->type : TYPE_UNSIGNED;
-	size_t size = type >= TYPE_TEXT ? data_size(type, cell->value.number) : 0;
+	size_t size = value_size(type, &cell->value);
 	char *to = buffer_room(tuple, 24 + size);
 
 	store64(to, cell->field ? (type + 1U) | (type >= TYPE_TEXT ? cell->value.number << TYPE_BITS : 0) : 0,
@@ -118,8 +134,7 @@ void tuple_add_data(struct buffer *tuple, const struct cell *cell)
 		to += 8;
 	}
 	if (size) {
-		store64(to + (size - 1) / 8 * 8, 0, HOST_IS_BIG);
-		to = (char *)memcpy(to, cell->value.data, size) + (size + 7) / 8 * 8;
+		to = put_words(to, cell->value.data, size);
 	} else if (cell->field && type < TYPE_TEXT) {
 		store64(to, cell->value.number, HOST_IS_BIG);
 		to += 8;
@@ -149,7 +164,7 @@ struct cell tuple_take(struct str *tuple)
 		cell.value.number = take_word(tuple);
 	} else {
 		cell.value = (struct value){ head >> TYPE_BITS, tuple->data };
-		*tuple = str_from(*tuple, (data_size(type, cell.value.number) + 7) / 8 * 8);
+		*tuple = str_from(*tuple, (value_size(type, &cell.value) + 7) / 8 * 8);
 	}
 	return cell;
 }

@@ -1,7 +1,8 @@
 /*
  * The hot path of reading lines: one pass over what is spelt just as the writer spells it. It stops before anything
  * else, which the general parser then reads or refuses. It is given a line in an input's buffer, or all that is
- * buffered, and finds the line's end by itself. It looks past the end of the text.
+ * buffered, and finds the line's end by itself. It looks past the end of the text. Without it, the benchmark's
+ * rows that read lines, such as `perfsplit | ccname --fold`, take two to three times as long.
  */
 #ifndef LINE_QUICK_PARSE_H
 #define LINE_QUICK_PARSE_H

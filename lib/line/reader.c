@@ -14,8 +14,8 @@ struct reader {
 	struct kind foreign;
 	struct kind_history foreign_history;
 	struct last_line last;
-	const uint8_t *buffered_end;  /* of the input as it was then, */
-	uint64_t buffered_end_offset; /* which shows whether that line has moved */
+	const uint8_t *buffered_end;  /* of the input, when the last line was read */
+	uint64_t buffered_end_offset; /* with buffered_end, shows whether the last line has moved */
 	struct buffer store;
 	ARRAY(struct extra) extras;
 	struct str line;

@@ -182,6 +182,12 @@ static inline uint64_t record_number(const struct record *r, unsigned field, uin
 	return record_has(r, field) ? r->values[field].number : otherwise;
 }
 
+/* The bytes that its data takes. */
+static inline size_t value_size(enum type type, const struct value *value)
+{
+	return type < TYPE_TEXT ? 0 : (size_t)value->number * (type >= TYPE_UNSIGNED_LIST ? sizeof(uint64_t) : 1);
+}
+
 static inline struct str value_str(const struct value *value)
 {
 	return (struct str){ value->data, (size_t)value->number };

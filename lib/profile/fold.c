@@ -19,12 +19,10 @@ static void *fold_start(const struct view_options *options)
 	struct fold *fold = mem_zeroed(1, sizeof *fold);
 
 	fold->options = options;
-	fold->stacks = (struct stack_table){
-		.diag = options->diag,
-		.is_leaf_first = options->is_leaf_first,
-		.cut = locations_intern(options->locations,
-					(struct location){ .sym = locations_name(options->locations, str_of("[cut]")) })
-	};
+	stack_table_init(
+		&fold->stacks, options->diag, options->is_leaf_first,
+		locations_intern(options->locations,
+				 (struct location){ .sym = locations_name(options->locations, str_of("[cut]")) }));
 	return fold;
 }
 
@@ -34,7 +32,7 @@ static uint32_t tag_of(size_t family, enum run_id run)
 }
 
 /* The frame that stands for the thread or process, or NULL. No line is empty. */
-NEVER_INLINE const struct location *find_root(struct fold *fold, const struct stack *stack)
+static const struct location *find_root(struct fold *fold, const struct stack *stack)
 {
 	const struct sample *sample = stack->sample;
 	struct locations *locations = fold->options->locations;

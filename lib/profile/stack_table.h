@@ -1,4 +1,4 @@
-/* Each distinct stack of locations, with its weight. Set the first three fields; the rest begins as zeros. */
+/* Each distinct stack of locations, with its weight. */
 #ifndef PROFILE_STACK_TABLE_H
 #define PROFILE_STACK_TABLE_H
 
@@ -20,6 +20,12 @@ struct stack_table {
 	uint64_t weights[TALLY_BATCH];
 	uint32_t hashes[TALLY_BATCH];
 };
+
+static inline void stack_table_init(struct stack_table *stack_table, struct diag *diag, bool is_leaf_first,
+				    const struct location *cut)
+{
+	*stack_table = (struct stack_table){ .diag = diag, .is_leaf_first = is_leaf_first, .cut = cut };
+}
 
 /* Stacks with different tags stay apart. `root` is NULL, or one more location outside the outermost. */
 void stack_table_add(struct stack_table *table, uint32_t tag, const struct location *root, const struct stack *stack);

@@ -52,7 +52,7 @@ static uint32_t add(struct tally *tally, struct str key)
 }
 
 /* Keys differ in length at random, and memcmp() would often guess it wrong. Both have slack. */
-ALWAYS_INLINE bool are_equal(struct str a, struct str b)
+static inline bool are_equal(struct str a, struct str b)
 {
 	size_t first, second;
 

@@ -4,7 +4,7 @@
 
 #include "line/writer.h"
 #include "profile/sort_keys.h"
-#include "stack/source.h"
+#include "stack/input/source.h"
 
 enum root { ROOT_COMM, ROOT_PID, ROOT_TID, ROOT_NONE };
 

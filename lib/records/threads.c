@@ -1,6 +1,7 @@
 #include "records/threads.h"
 
 #include "base/mem.h"
+#include "base/sort.h"
 
 #define HISTORY_MAX INT32_MAX /* which memory could hardly hold */
 
@@ -113,19 +114,13 @@ struct thread_state *threads_get(struct threads *threads, uint64_t id)
 const struct thread_state *threads_find(struct threads *threads, int64_t tid, uint64_t time)
 {
 	const struct thread *thread = table_get(&threads->by_tid, (uint64_t)tid);
-	size_t low = 0, high;
 
 	if (!thread && tid)
 		return NULL;
 	if (!thread)
 		return add_state(threads, 0,
 				 (struct thread_state){ .comm = intern_add(&threads->names, str_of("swapper")) });
-	for (high = thread->count; high - low > 1;) {
-		size_t middle = low + (high - low) / 2;
-
-		*(thread->states[middle].since <= time ? &low : &high) = middle;
-	}
-	return &thread->states[low];
+	return &thread->states[COUNT_UP_TO(thread->states + 1, thread->count - 1, since, time)];
 }
 
 bool foretells_late_data(const struct record *r)

@@ -3,7 +3,7 @@
 #define SPLIT_SWITCHES_H
 
 #include "split/shard.h"
-#include "stack/off_cpu.h"
+#include "stack/input/off_cpu.h"
 
 struct switches {
 	struct sampled_events events;

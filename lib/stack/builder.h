@@ -5,10 +5,10 @@
 
 #include "records/threads.h"
 #include "stack/callchain.h"
-#include "stack/deferred.h"
+#include "stack/input/deferred.h"
 #include "stack/input/frame_reader.h"
 #include "stack/input/named_stack.h"
-#include "stack/off_cpu.h"
+#include "stack/input/off_cpu.h"
 #include "stack/transform/where.h"
 
 /* What the builders of all inputs share. */

@@ -1,6 +1,7 @@
 #include "stack/maps.h"
 
 #include "base/mem.h"
+#include "base/sort.h"
 #include "line/record.h"
 
 /* A changing log is searched backwards in aligned blocks of 32, 256, 2048... maps, each indexed when first needed. */
@@ -204,19 +205,10 @@ void maps_add(struct maps *maps, int64_t pid, struct map map)
 
 static size_t count_until(const struct space *space, uint64_t time)
 {
-	size_t low = 0, high = space->log.count;
+	size_t count = space->log.count;
 
-	if (high && space->log.items[high - 1].since <= time)
-		return high;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (space->log.items[middle].since <= time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return count && space->log.items[count - 1].since <= time ? count
+								  : COUNT_UP_TO(space->log.items, count, since, time);
 }
 
 struct view maps_view(const struct maps *maps, int64_t pid, uint64_t time)

@@ -85,7 +85,7 @@ struct object {
 	uint32_t jit_version; /* grows as either changes */
 };
 
-/* Set `locations` and the first fields of `search`; the rest begins as zeros. */
+/* resolver_init() sets it up. */
 struct objects {
 	struct locations *locations;
 	struct symbol_search search;

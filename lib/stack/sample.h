@@ -3,7 +3,7 @@
 #define STACK_SAMPLE_H
 
 #include "stack/events.h"
-#include "stack/held.h"
+#include "stack/input/held.h"
 #include "stack/location.h"
 #include "stack/sample_keys.h"
 

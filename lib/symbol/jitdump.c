@@ -1,6 +1,7 @@
 #include "symbol/jitdump.h"
 
 #include "base/cursor.h"
+#include "base/sort.h"
 
 #define MAGIC 0x4a695444
 #define FLAG_COUNTER_TIMES 1
@@ -74,17 +75,7 @@ static void add_code(struct jitdump *dump, struct jitdump_code code, uint64_t ti
 
 static size_t events_until(const struct page_history *history, uint64_t time)
 {
-	size_t low = 0, high = history->events.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (history->events.items[middle].time <= time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_UP_TO(history->events.items, history->events.count, time, time);
 }
 
 /* The last code that covered the address, among the first *count events. Lowers the count to those before it. */

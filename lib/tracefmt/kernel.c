@@ -1,5 +1,6 @@
 #include "tracefmt/kernel.h"
 
+#include "base/sort.h"
 #include "tracefmt/names.h"
 
 #define CACHE_SIZE_FIRST 32
@@ -61,17 +62,7 @@ static struct traced_symbol search(struct traced_symbols *symbols, uint64_t addr
 /* The index of the first that starts above the address. */
 static size_t relocation_above(const struct relocations *relocations, uint64_t address)
 {
-	size_t low = 0;
-
-	for (size_t high = relocations->sorted.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (relocations->sorted.items[middle].from <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_UP_TO(relocations->sorted.items, relocations->sorted.count, from, address);
 }
 
 bool relocations_add(struct relocations *relocations, struct relocation relocation)

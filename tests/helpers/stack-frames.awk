@@ -49,8 +49,8 @@ function compare_frames(ours, perf) {
 function compare_stacks(sample,    i, perf) {
 	for (i = 1; i <= depth[OURS, sample] || i <= depth[PERF, sample]; i++) {
 		perf = PERF SUBSEP sample SUBSEP i
-		if (i == depth[OURS, sample] + 1 && symbol[perf] == "[unknown]" && object[perf] ~ /^(\[unknown\])?$/) {
-			print "perf goes on at a caller in no map"
+		if (i == depth[OURS, sample] + 1 && symbol[perf] == "[unknown]" && object[perf] ~ /^(\[unknown\]|\[stack\]|.*anon)?$/) {
+			print "perf goes on at a caller in no executable map"
 			return
 		}
 		compare_frames(OURS SUBSEP sample SUBSEP i, perf)

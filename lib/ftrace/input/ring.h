@@ -17,7 +17,7 @@ struct ring_buffer {
 	size_t chunk_limit;
 };
 
-/* Set the first four and leave the rest zero. */
+/* Begin with `buffer`, `in`, `cpu` and `chunks_left`, and zeros. */
 struct ring {
 	const struct ring_buffer *buffer;
 	struct input *in;
@@ -29,10 +29,10 @@ struct ring {
 	struct str payload;		 /* at least its header */
 	bool follows_loss;		 /* the reader clears this and the count */
 	uint64_t lost;			 /* or UNKNOWN_COUNT */
-	int64_t tid;			 /* the reader's: the last thread on this CPU, */
-	const struct thread_state *task; /* and what is known of it */
+	int64_t tid;			 /* the last thread on this CPU, for the reader to keep */
+	const struct thread_state *task; /* of that thread, for the reader to keep */
 
-	unsigned skipped_contexts; /* the reader's too: a bit for each whose last event was not handed over */
+	unsigned skipped_contexts; /* for the reader to keep: a bit for each whose last event was not handed over */
 
 	const uint8_t *page, *pos, *end;
 	uint64_t page_offset; /* for compressed pages, that of their chunk */

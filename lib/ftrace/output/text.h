@@ -36,8 +36,8 @@ struct text_printer {
 	unsigned cpu_digits;
 	struct table graphs;				/* by buffer and CPU */
 	struct table graph_buffers;			/* those whose events are all part of a call graph */
-	uint64_t second_start;				/* of the last line, */
-	struct word seconds;				/* and as the prefix has it */
+	uint64_t second_start;				/* of the last line */
+	struct word seconds;				/* second_start, as the prefix spells it */
 	struct task_columns columns[TASK_COLUMNS_KEPT]; /* by task and CPU */
 };
 

@@ -187,8 +187,7 @@ const struct event_sink *span_pairing_start(struct span_pairing *pairing, unsign
 					     .take_loss = take_loss,
 					     .take_text = NULL,
 					     .records = { .take = take_record, .context = pairing } };
-	pairing->tracks =
-		(struct tracks){ .types = pairing->types, .take = take_span, .context = pairing, .diag = diag };
+	tracks_init(&pairing->tracks, types, take_span, pairing, diag);
 	pairing->step.tracks = &pairing->tracks;
 	pairing->step.text = pairing->filter->text;
 	return &pairing->sink;

@@ -70,7 +70,7 @@ static inline uint64_t task_key(const struct ftrace_event *event)
 /* In sched.c. */
 void take_switch(struct span_step *step);
 void take_waking(struct span_step *step);
-void take_task_change(struct span_step *step); /* one has come or gone, so nothing that its number has open will end */
+void take_task_change(struct span_step *step); /* fork or exit: discards this tid's open spans */
 
 /* In kernel.c. */
 void take_syscall_entry(struct span_step *step);

@@ -39,7 +39,7 @@ struct track_set {
 	struct table by_key[SPAN_TYPE_COUNT];
 };
 
-/* Set the first four, and the next three for each event. */
+/* `set`, `event` and `is_selected` are those of the event at hand, for the caller to set. */
 struct tracks {
 	unsigned types; /* bit i: spans of type i are handed over and counted */
 	void (*take)(void *context, const struct record *span, bool is_selected);
@@ -52,6 +52,13 @@ struct tracks {
 	size_t open_count, name_bytes;
 	uint64_t left_out[SPAN_TYPE_COUNT];
 };
+
+static inline void tracks_init(struct tracks *tracks, unsigned types,
+			       void (*take)(void *context, const struct record *span, bool is_selected), void *context,
+			       struct diag *diag)
+{
+	*tracks = (struct tracks){ .types = types, .take = take, .context = context, .diag = diag };
+}
 
 static inline struct track *track_find(const struct tracks *tracks, enum span_type type, uint64_t key)
 {

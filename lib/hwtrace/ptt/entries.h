@@ -26,7 +26,7 @@ static inline uint32_t entry_word(const uint8_t *bytes, size_t word)
 
 void ptt_entry_describe(const struct ptt_entry *entry, struct tlp_store *store, struct record *record);
 
-/* The context of ptt_entry_reader. Set the members up to the empty line and zero the rest. */
+/* The context of ptt_entry_reader. It needs `trace`, `forced_pattern`, `context` and `take`; the rest may be zeros. */
 struct ptt_reader {
 	const struct hwtrace *trace;
 	size_t forced_size; /* or 0 */

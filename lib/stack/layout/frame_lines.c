@@ -30,7 +30,7 @@ static bool has_task_text(struct frame_lines *lines, const struct sample *sample
 	return recent->task_fits;
 }
 
-NEVER_INLINE void make_location_text(struct location_text *text, const struct location *location)
+static void make_location_text(struct location_text *text, const struct location *location)
 {
 	struct record r;
 
@@ -42,7 +42,7 @@ NEVER_INLINE void make_location_text(struct location_text *text, const struct lo
 }
 
 /* False if the runs cannot say all of the location. */
-ALWAYS_INLINE bool find_runs(struct recent_texts *recent, const struct location *location,
+static inline bool find_runs(struct recent_texts *recent, const struct location *location,
 			     struct frame_preformatted *runs)
 {
 	struct location_text *text = &recent->locations[location->number % RECENT_LOCATIONS];

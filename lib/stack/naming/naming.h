@@ -12,7 +12,7 @@ struct naming_options {
 	bool inlines, source_lines, finds_functions, build_ids, tells_namesakes_apart;
 };
 
-/* Set the first three; the rest begins as zeros. */
+/* resolver_init() sets it up. */
 struct naming {
 	struct naming_options options;
 	struct objects *objects;

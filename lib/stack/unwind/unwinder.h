@@ -6,7 +6,7 @@
 #include "stack/unwind/machine.h"
 #include "stack/unwind/walk.h"
 
-/* Set rules.objects; the rest begins as zeros. */
+/* callchains_init() sets it up. */
 struct unwinder {
 	struct rules rules;
 	struct stack_ends ends;

@@ -58,7 +58,7 @@ static bool find_cfa(struct walk *walk, const struct walk_step *step, uint64_t *
 }
 
 /* `popped_below` is the stack pointer if the frame may be in its epilogue, and otherwise 0. */
-ALWAYS_INLINE bool restore_register(struct frame_state *callee, const struct cfi_rule *rule, uint64_t cfa,
+static inline bool restore_register(struct frame_state *callee, const struct cfi_rule *rule, uint64_t cfa,
 				    uint64_t popped_below, uint64_t *value)
 {
 	uint64_t address = frame_wrap(callee, cfa + (uint64_t)rule->offset);

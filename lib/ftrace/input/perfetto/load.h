@@ -12,7 +12,6 @@ struct part_state {
 	uint64_t damage_count;
 };
 
-/* Begin with all zeros and the four pointers. */
 struct loader {
 	const struct survey *survey;
 	struct classes *classes;
@@ -25,6 +24,12 @@ struct loader {
 	struct bundle bundle;
 	struct buffer rewritten;
 };
+
+static inline void loader_init(struct loader *loader, const struct survey *survey, struct classes *classes,
+			       struct time_queue *queue, struct diag *diag)
+{
+	*loader = (struct loader){ .survey = survey, .classes = classes, .queue = queue, .diag = diag };
+}
 
 void loader_enter_part(struct loader *loader, struct part_state *part);
 void load_packet(struct loader *loader, const struct perfetto_packet *packet);

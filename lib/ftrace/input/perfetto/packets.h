@@ -20,7 +20,8 @@ struct perfetto_packet {
 	const char *start; /* the byte at `offset`; NULL inside a compressed packet */
 };
 
-/* Begin with the first five and zeros. The input must be seekable, and ends at the size it had when it was opened. */
+/* Begin with `in`, `take`, `context` and `expansion_end`, and zeros. The input must be seekable, and ends at the size
+ * it had when it was opened. */
 struct packet_walk {
 	struct input *in;
 	void (*take)(void *context, const struct perfetto_packet *packet);

@@ -104,15 +104,12 @@ static void warn_of_oddities(const struct survey *survey, struct diag *diag)
 void perfetto_read(struct input *in, struct ftrace_recording *recording)
 {
 	struct diag *diag = in->diag;
-	struct reading r = {
-		.classes = { .recording = recording },
-		.tasks = { .diag = diag, .processes = &recording->metadata },
-		.queue = { .diag = diag },
-		.loader = { .survey = &r.survey, .classes = &r.classes, .queue = &r.queue, .diag = diag },
-		.replay = { .classes = &r.classes, .tasks = &r.tasks, .diag = diag },
-	};
+	struct reading r = { .classes.recording = recording, .queue.diag = diag };
 	uint64_t start = input_offset(in);
 
+	tasks_init(&r.tasks, diag, &recording->metadata);
+	loader_init(&r.loader, &r.survey, &r.classes, &r.queue, diag);
+	replay_init(&r.replay, &r.classes, &r.tasks, diag);
 	input_spool(in);
 	recording_describe(recording, STYLE_SYSTRACE, 0);
 	/* The unknown kernel comes first, so that there is always room for it. */

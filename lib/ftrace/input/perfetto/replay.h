@@ -43,7 +43,6 @@ struct queued {
 	char bytes[]; /* the message, or the name in a compact event */
 };
 
-/* Begin with all zeros and the three pointers. */
 struct replay {
 	struct classes *classes;
 	struct tasks *tasks;
@@ -53,6 +52,11 @@ struct replay {
 	struct decoded decoded;
 	char idle_name[2 * PUT_MAX];
 };
+
+static inline void replay_init(struct replay *replay, struct classes *classes, struct tasks *tasks, struct diag *diag)
+{
+	*replay = (struct replay){ .classes = classes, .tasks = tasks, .diag = diag };
+}
 
 /* Hands over and forgets the entries up to and including that time. */
 void replay_until(struct replay *replay, struct time_queue *queue, uint64_t last);

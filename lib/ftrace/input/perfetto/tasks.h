@@ -13,7 +13,6 @@
 #define RANK_COMMAND_LINE (UINT64_MAX - 1)
 #define RANK_THREAD_LIST (UINT64_MAX - 2)
 
-/* Begin with all zeros and the two pointers. */
 struct tasks {
 	struct diag *diag;
 	const struct sink *processes; /* takes a PROCESS record for each that a process tree names */
@@ -21,6 +20,11 @@ struct tasks {
 	struct thread_state surplus; /* stands in for each thread past the limit */
 	struct table_slot recent[RECENT_TASKS];
 };
+
+static inline void tasks_init(struct tasks *tasks, struct diag *diag, const struct sink *processes)
+{
+	*tasks = (struct tasks){ .diag = diag, .processes = processes };
+}
 
 struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id);
 void task_set_name(struct tasks *tasks, struct thread_state *task, struct str name);

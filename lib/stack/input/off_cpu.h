@@ -1,6 +1,6 @@
 /* --weight off-cpu: holds the sample that is taken as a thread leaves the CPU, until the thread is back. */
-#ifndef STACK_OFF_CPU_H
-#define STACK_OFF_CPU_H
+#ifndef STACK_INPUT_OFF_CPU_H
+#define STACK_INPUT_OFF_CPU_H
 
 #include "line/name_filter.h"
 #include "stack/sample.h"

@@ -1,6 +1,6 @@
 /* Samples that wait for the user half of their chain, by thread and by age. All zeros is none. */
-#ifndef STACK_DEFERRED_H
-#define STACK_DEFERRED_H
+#ifndef STACK_INPUT_DEFERRED_H
+#define STACK_INPUT_DEFERRED_H
 
 #include "stack/stack.h"
 

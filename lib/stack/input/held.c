@@ -1,11 +1,6 @@
-#include "stack/held.h"
+#include "stack/input/held.h"
 
 #include "base/mem.h"
-
-static size_t data_size(enum type type, const struct value *value)
-{
-	return type < TYPE_TEXT ? 0 : (size_t)value->number * (type >= TYPE_UNSIGNED_LIST ? sizeof(uint64_t) : 1);
-}
 
 static const void *append(char **to, const void *data, size_t size)
 {
@@ -22,10 +17,10 @@ void held_add(struct held_list *list, const struct record *r)
 	for (uint64_t left = r->present; left;) {
 		unsigned i = take_lowest_bit(&left);
 
-		size += data_size(r->kind->fields[i].type, &r->values[i]);
+		size += value_size(r->kind->fields[i].type, &r->values[i]);
 	}
 	for (size_t i = 0; i < r->extra_count; i++)
-		size += r->extras[i].key.len + data_size(r->extras[i].type, &r->extras[i].value);
+		size += r->extras[i].key.len + value_size(r->extras[i].type, &r->extras[i].value);
 	if (!held || held->size < size) {
 		held = mem_resize(held, size, 1);
 		held->size = size;
@@ -39,14 +34,14 @@ void held_add(struct held_list *list, const struct record *r)
 		unsigned i = take_lowest_bit(&left);
 
 		held->record.values[i].data =
-			append(&to, r->values[i].data, data_size(r->kind->fields[i].type, &r->values[i]));
+			append(&to, r->values[i].data, value_size(r->kind->fields[i].type, &r->values[i]));
 	}
 	for (size_t i = 0; i < r->extra_count; i++) {
 		struct extra *extra = &held->extras[i];
 
 		*extra = r->extras[i];
 		extra->key.data = append(&to, extra->key.data, extra->key.len);
-		extra->value.data = append(&to, extra->value.data, data_size(extra->type, &extra->value));
+		extra->value.data = append(&to, extra->value.data, value_size(extra->type, &extra->value));
 	}
 	*(list->last ? &list->last->next : &list->first) = held;
 	list->last = held;

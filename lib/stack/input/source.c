@@ -1,4 +1,4 @@
-#include "stack/source.h"
+#include "stack/input/source.h"
 
 #include "cli/record_source.h"
 #include "stack/layout/dump.h"

@@ -1,4 +1,4 @@
-#include "stack/off_cpu.h"
+#include "stack/input/off_cpu.h"
 
 #include "stack/kinds.h"
 

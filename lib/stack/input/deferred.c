@@ -1,4 +1,4 @@
-#include "stack/deferred.h"
+#include "stack/input/deferred.h"
 
 static size_t size_for(size_t count)
 {

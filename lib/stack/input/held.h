@@ -1,6 +1,6 @@
 /* Copies of records, for samples that must wait. All zeros is none. */
-#ifndef STACK_HELD_H
-#define STACK_HELD_H
+#ifndef STACK_INPUT_HELD_H
+#define STACK_INPUT_HELD_H
 
 #include "line/record.h"
 

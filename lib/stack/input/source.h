@@ -1,6 +1,6 @@
 /* ccname's inputs, from their paths to their stacks. They make one run or, with --base, two. */
-#ifndef STACK_SOURCE_H
-#define STACK_SOURCE_H
+#ifndef STACK_INPUT_SOURCE_H
+#define STACK_INPUT_SOURCE_H
 
 #include "cli/source.h"
 #include "stack/builder.h"
