@@ -1,7 +1,8 @@
 # CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours. BUILD and BIN move the objects and the tools.
 # Pairing scalar stores into vectors makes the loads that follow them stall, and lazy binding slows a short run.
 # Aligned functions keep the speed of one from depending on the size of others.
-CFLAGS ?= -O2 -g -fno-tree-slp-vectorize -fno-plt -falign-functions=64
+CFLAGS ?= -O2 -g -fno-tree-slp-vectorize -fno-plt -falign-functions=64 -ffunction-sections -fdata-sections
+LDFLAGS ?= -Wl,--gc-sections
 PREFIX ?= /usr/local
 BUILD ?= build
 BIN ?= bin

@@ -68,21 +68,15 @@ static inline int str_compare(struct str a, struct str b)
 	return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
-/* As str_equal(), but without a call for up to 64 bytes, for names that are compared once a record. */
+/* As str_equal(), but without a call for up to 16 bytes, for names that are compared once a record. */
 static inline bool str_equal_short(struct str a, struct str b)
 {
 	size_t len = a.len;
 
-	if (len != b.len || len < 4 || len > 64)
+	if (len != b.len || len < 4 || len > 16)
 		return str_equal(a, b);
 	if (!a.data || !b.data)
 		__builtin_unreachable(); /* for clang-tidy: a string with a length has data */
-	if (len > 16) {
-		for (size_t i = 0; i + 16 < len; i += 16)
-			if (memcmp(a.data + i, b.data + i, 16))
-				return false;
-		return !memcmp(a.data + len - 16, b.data + len - 16, 16);
-	}
 	if (len >= 8)
 		return !memcmp(a.data, b.data, 8) && !memcmp(a.data + len - 8, b.data + len - 8, 8);
 	return !memcmp(a.data, b.data, 4) && !memcmp(a.data + len - 4, b.data + len - 4, 4);

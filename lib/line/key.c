@@ -32,25 +32,35 @@ bool key_bucket_fits(const struct key *key, enum type type)
 	       ((type_is_numeric(type) || type == TYPE_PCI_ID) && number_as_type(key->bucket_size, type, &size));
 }
 
-void key_apply_bucket(const struct key *key, struct cell *cell)
+NEVER_INLINE void infer_number(struct cell *cell)
 {
-	uint64_t *number = &cell->value.number, size = 1, rest;
 	struct buffer unused = { 0 };
 	struct cell inferred = *cell;
 
-	if (cell->field->type == TYPE_FOREIGN) {
-		cell_simplify(&inferred, &unused);
-		*cell = type_is_numeric(inferred.field->type) ? inferred : *cell;
-		free(unused.data);
+	cell_simplify(&inferred, &unused);
+	*cell = type_is_numeric(inferred.field->type) ? inferred : *cell;
+	free(unused.data);
+}
+
+void key_apply_bucket(struct key *key, struct cell *cell)
+{
+	uint64_t *number = &cell->value.number, size, rest;
+
+	if (UNLIKELY(cell->field->type == TYPE_FOREIGN))
+		infer_number(cell);
+	if (UNLIKELY(key->bucketed != cell->field)) {
+		key->bucketed = cell->field;
+		key->step = key_bucket_fits(key, cell->field->type);
+		if (key->step && key->bucket != BUCKET_POWER)
+			number_as_type(key->bucket_size, cell->field->type, &key->step);
 	}
-	if (!key->bucket || !key_bucket_fits(key, cell->field->type))
+	if (!(size = key->step))
 		return;
 	if (key->bucket == BUCKET_POWER && cell_is_negative(cell)) {
 		*number = ~*number ? -BIT(63 - (unsigned)__builtin_clzll(~*number)) << 1 : *number;
 	} else if (key->bucket == BUCKET_POWER) {
 		*number = *number ? BIT(63 - (unsigned)__builtin_clzll(*number)) : 0;
 	} else {
-		number_as_type(key->bucket_size, cell->field->type, &size);
 		rest = cell_is_negative(cell) ? size - 1 - ~*number % size : *number % size;
 		*number = key->bucket == BUCKET_REMAINDER ? rest : *number - rest;
 	}
@@ -137,8 +147,7 @@ bool key_read_slowly(struct key *key, const struct record *r, struct cell *cell)
 	if (UNLIKELY(key->kind != r->kind))
 		key->source = key_source_in(key, key->kind = r->kind);
 	if (key->source < SOURCE_COLUMN) {
-		*cell = (struct cell){ record_has(r, key->source) ? &r->kind->fields[key->source] : NULL,
-				       r->values[key->source] };
+		key_read_field(key, r, cell);
 	} else if (key->source < SOURCE_EXTRA) {
 		cell->field = read_column(r, key->source - SOURCE_COLUMN, &cell->value) ? field_at(r->kind, key->source)
 											: NULL;

@@ -25,9 +25,11 @@ struct key {
 	unsigned source;	 /* in that kind */
 	enum bucket bucket;
 	struct number bucket_size;
-	struct str spelling, name;  /* with and without the bucket */
-	bool was_sought, was_found; /* among extras */
-	bool is_argument;	    /* it was found with the prefix that its name leaves out */
+	const struct field *bucketed; /* the last field that was put in buckets */
+	uint64_t step;		      /* the bucket size in its unit; 0 if it has no such buckets */
+	struct str spelling, name;    /* with and without the bucket */
+	bool was_sought, was_found;   /* among extras */
+	bool is_argument;	      /* it was found with the prefix that its name leaves out */
 };
 
 /* The spelling must last. */
@@ -44,17 +46,22 @@ const struct field *key_field_in(const struct key *key, const struct kind *kind)
 struct str key_argument_name(const struct key *key);
 bool key_names_extra(const struct key *key, struct str extra_key);
 bool key_read_slowly(struct key *key, const struct record *r, struct cell *cell);
-void key_apply_bucket(const struct key *key, struct cell *cell);
+void key_apply_bucket(struct key *key, struct cell *cell);
+
+static inline void key_read_field(const struct key *key, const struct record *r, struct cell *cell)
+{
+	cell->field = record_has(r, key->source) ? &r->kind->fields[key->source] : NULL;
+	/* One by one, as they were just stored. */
+	cell->value.number = r->values[key->source].number;
+	cell->value.data = r->values[key->source].data;
+}
 
 /* Returns whether the record has a value; if not, the cell is absent. */
 static inline bool key_read(struct key *key, const struct record *r, struct cell *cell)
 {
 	if (UNLIKELY(key->kind != r->kind) || key->source >= SOURCE_COLUMN || key->bucket)
 		return key_read_slowly(key, r, cell);
-	cell->field = record_has(r, key->source) ? &r->kind->fields[key->source] : NULL;
-	/* One by one, as they were just stored. */
-	cell->value.number = r->values[key->source].number;
-	cell->value.data = r->values[key->source].data;
+	key_read_field(key, r, cell);
 	return cell->field;
 }
 

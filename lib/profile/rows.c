@@ -13,6 +13,10 @@ void rows_init(struct rows *rows, struct locations *locations, const struct sort
 			       .keys = keys,
 			       .tally.width = has_base ? ROW_COUNTERS : ROW_BASE_CHILDREN,
 			       .group_set.width = 1 };
+	for (size_t i = 0; i < keys->value_count; i++) {
+		rows->sample_keys[i] = sample_keys_find(keys->of_sample, keys->values[i]->key.name);
+		rows->needs_record |= rows->sample_keys[i] == keys->of_sample->count;
+	}
 }
 
 static uint32_t find_group(struct rows *rows, const struct group_key *key)
@@ -40,9 +44,15 @@ static const struct interned *values_of(struct rows *rows, const struct frame *f
 		struct key *key = &keys->values[i]->key;
 		struct cell cell;
 
-		key_read(key, &rows->sample.record, &cell);
-		if (frame && key->source < SOURCE_COLUMN && keys->frame_fields >> key->source & 1)
-			key_read(key, &own, &cell);
+		if (rows->sample_keys[i] < keys->of_sample->count) {
+			cell = tuple_cell(rows->stack->sample->values, rows->sample_keys[i]);
+			if (key->bucket && cell.field)
+				key_apply_bucket(key, &cell);
+		} else {
+			key_read(key, &rows->sample.record, &cell);
+			if (frame && key->source < SOURCE_COLUMN && keys->frame_fields >> key->source & 1)
+				key_read(key, &own, &cell);
+		}
 		cell_simplify(&cell, &rows->store);
 		tuple_add(&rows->tuple, &cell);
 	}
@@ -76,7 +86,7 @@ void rows_begin_stack(struct rows *rows, const struct stack *stack, size_t event
 	if (uses[BY_COMM])
 		rows->group_key.comm =
 			sample->comm ? sample->comm : locations_name(rows->locations, sample_comm(sample, unnamed));
-	if (rows->keys->value_count)
+	if (rows->needs_record)
 		frame_record_of_sample(&rows->sample, stack, rows->keys->of_sample);
 	enter_group(rows, NULL);
 	while (rows->caches.count < rows->locations->list.count)

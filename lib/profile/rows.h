@@ -57,7 +57,9 @@ struct rows {
 	uint64_t stack_number, weight;
 	struct group_key group_key;
 	uint32_t group;
-	struct frame_record sample; /* only for value keys */
+	struct frame_record sample;	    /* only if `needs_record` */
+	size_t sample_keys[VALUE_KEYS_MAX]; /* the index of each value key among the sample's, or their count */
+	bool needs_record;
 	struct buffer tuple, store;
 };
 

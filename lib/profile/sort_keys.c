@@ -69,9 +69,10 @@ struct str sort_key_heading(const struct sort_keys *keys, unsigned key)
 struct str sort_key_name(const struct sort_keys *keys, size_t value)
 {
 	const struct wanted_key *wanted = keys->values[value];
+	size_t index = sample_keys_find(keys->of_sample, wanted->key.name);
 
 	for (size_t i = 0; i < value; i++)
 		if (str_equal(keys->values[i]->key.name, wanted->key.name))
 			return wanted->key.spelling;
-	return wanted_key_name(wanted);
+	return wanted_key_name(index < keys->of_sample->count ? keys->of_sample->list[index].wanted : wanted);
 }

@@ -76,7 +76,7 @@ static void hand_on_named(struct stack_builder *builder, struct sample *sample)
 					    count ? builder->named.frames.items : NULL });
 }
 
-static void cut_at_stray_caller(struct stack_builder *builder, struct sample *sample, uint64_t time)
+NEVER_INLINE void cut_at_stray_caller(struct stack_builder *builder, struct sample *sample, uint64_t time)
 {
 	struct resolver *resolver = &builder->resolver;
 
@@ -88,7 +88,7 @@ static void cut_at_stray_caller(struct stack_builder *builder, struct sample *sa
 }
 
 /* Adds the part of the sample's chain that has its outermost frames. */
-static inline void end_chain(struct stack_builder *builder, struct sample *sample, uint64_t time, enum context context,
+ALWAYS_INLINE void end_chain(struct stack_builder *builder, struct sample *sample, uint64_t time, enum context context,
 			     const struct value *chain)
 {
 	if (UNLIKELY(!resolver_add_chain(&builder->resolver, sample, time, context, chain)))
@@ -127,7 +127,7 @@ static void release_oldest(struct stack_builder *builder)
 	release(builder, deferred_take(&builder->deferred, builder->deferred.oldest->sample.tid));
 }
 
-static void take_deferred_chain(struct stack_builder *builder, struct sample *sample, const struct value *chain)
+NEVER_INLINE void take_deferred_chain(struct stack_builder *builder, struct sample *sample, const struct value *chain)
 {
 	if (deferred_last_chain(&builder->deferred, sample->tid, value_item(chain, (size_t)chain->number - 1))) {
 		hand_on_deferred(builder, sample, *chain);
@@ -138,7 +138,7 @@ static void take_deferred_chain(struct stack_builder *builder, struct sample *sa
 		release_oldest(builder);
 }
 
-static inline void take_chain(struct stack_builder *builder, struct sample *sample, const struct value *chain)
+ALWAYS_INLINE void take_chain(struct stack_builder *builder, struct sample *sample, const struct value *chain)
 {
 	if (chain_is_deferred(chain)) {
 		take_deferred_chain(builder, sample, chain);

@@ -24,7 +24,8 @@ static bool read_argument(struct tracepoints *tracepoints, const struct record *
 {
 	struct extra argument;
 
-	if (key->source != SOURCE_EXTRA || !tracepoints_read(tracepoints, r, key, &argument))
+	if (key->source != SOURCE_EXTRA || r->kind != &perf_kinds[KIND_SAMPLE] ||
+	    !tracepoints_read(tracepoints, r, key, &argument))
 		return false;
 	key->is_argument = argument.key.len > key->name.len;
 	*cell = (struct cell){ extra_field(&argument), argument.value };
@@ -53,12 +54,13 @@ bool cell_as_count(struct cell cell, uint64_t *number)
 	return cell.field->type <= TYPE_TIME && !cell_is_negative(&cell);
 }
 
-static bool has_key(const struct sample_keys *keys, struct str name)
+size_t sample_keys_find(const struct sample_keys *keys, struct str name)
 {
-	FOR_EACH (key, keys->list, keys->count)
-		if (str_equal(key->wanted->key.name, name))
-			return true;
-	return false;
+	size_t index = 0;
+
+	while (index < keys->count && !str_equal(keys->list[index].wanted->key.name, name))
+		index++;
+	return index;
 }
 
 void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned uses)
@@ -67,7 +69,7 @@ void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned
 		const struct wanted_key *wanted = set->keys.items[i];
 
 		if (!(wanted->scope->use & uses) || key_field_in(&wanted->key, &stack_kinds[KIND_FRAME]) ||
-		    has_key(keys, wanted->key.name))
+		    sample_keys_find(keys, wanted->key.name) < keys->count)
 			continue;
 		if (keys->count == SAMPLE_KEYS_MAX)
 			diag_usage("at most %d keys of the sample can be asked for", SAMPLE_KEYS_MAX);
@@ -98,7 +100,8 @@ struct str sample_keys_read(struct sample_keys *keys, struct tracepoints *tracep
 			restore_type(key, &cell, &keys->parsed);
 		tuple_add(tuple, &cell);
 	}
-	tracepoints_release(tracepoints);
+	if (r->kind == &perf_kinds[KIND_SAMPLE])
+		tracepoints_release(tracepoints);
 	return buffer_str(tuple);
 }
 

@@ -32,6 +32,8 @@ bool cell_as_count(struct cell cell, uint64_t *number);
 
 /* Takes those of the set's keys that have any of these uses. Too many are a usage error. */
 void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned uses);
+/* The index of the key, or their count. */
+size_t sample_keys_find(const struct sample_keys *keys, struct str name);
 /* The values of all the keys, in `tuple`, which is emptied first. */
 struct str sample_keys_read(struct sample_keys *keys, struct tracepoints *tracepoints, const struct record *r,
 			    struct buffer *tuple);
