@@ -32,7 +32,7 @@ static uint32_t find_group(struct rows *rows, const struct group_key *key)
 }
 
 /* `frame` is NULL unless some key is a frame's. */
-static const struct interned *values_of(struct rows *rows, const struct frame *frame)
+static struct interned *values_of(struct rows *rows, const struct frame *frame)
 {
 	const struct sort_keys *keys = rows->keys;
 	struct record own;
@@ -59,15 +59,25 @@ static const struct interned *values_of(struct rows *rows, const struct frame *f
 	return intern_add(&rows->locations->tuples, buffer_str(&rows->tuple));
 }
 
+static bool is_group_at_hand(const struct rows *rows, size_t group)
+{
+	return group < rows->groups.count &&
+	       !memcmp(&rows->group_key, &rows->groups.items[group].key, sizeof rows->group_key);
+}
+
 static void enter_group(struct rows *rows, const struct frame *frame)
 {
 	const struct interned *comm = rows->stack->sample->comm;
+	struct interned *values = rows->keys->value_count ? values_of(rows, frame) : NULL;
+	/* Values change from one sample to the next, so each tuple remembers its last group. */
+	uint32_t *last = !values	 ? &rows->group
+			 : values->value ? values->value
+					 : (values->value = arena_alloc(&rows->locations->tuples.arena, sizeof *last));
 
-	if (rows->keys->value_count)
-		rows->group_key.values = values_of(rows, frame);
-	if (!rows->groups.count ||
-	    memcmp(&rows->group_key, &rows->groups.items[rows->group].key, sizeof rows->group_key))
-		rows->group = find_group(rows, &rows->group_key);
+	rows->group_key.values = values;
+	if (!is_group_at_hand(rows, *last))
+		*last = find_group(rows, &rows->group_key);
+	rows->group = *last;
 	if (comm)
 		rows->groups.items[rows->group].last_comm = comm;
 }
