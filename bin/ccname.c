@@ -122,6 +122,10 @@ static void choose_layout(struct ccname *c)
 /* FRAME lines have the keys that a later --sort or --weight will need. */
 static void check_frame_options(const struct ccname *c)
 {
+	const struct selection *grouped = &c->tool.summed;
+
+	if (grouped->named.count > 1 || (grouped->named.count && !selection_has(grouped, &stack_kinds[KIND_FRAME])))
+		diag_usage("--by counts samples here; perfsplit groups lines of other kinds");
 	if (has(c, SORT) && (c->tool.grouping || (!c->view.keys.value_count && !c->view.keys.uses[BY_SRCLINE])))
 		diag_usage("--sort goes with --report");
 	if (has(c, WEIGHT) &&
@@ -181,6 +185,15 @@ static void choose_view_options(struct ccname *c)
 		sort_keys_add(&c->view.keys, tool_option(tool, SORT), &tool->keys);
 }
 
+/* Lines that are read back lack that key, so they are made anew. With -F all they are copied, as they are otherwise. */
+static bool names_srcline(const struct ccname *c)
+{
+	const struct selection *selection = &c->tool.selection;
+
+	return selection->chosen.count < stack_kinds[KIND_FRAME].field_count &&
+	       key_set_fields(&c->tool.keys, &stack_kinds[KIND_FRAME], KEY_WRITTEN) & BIT(FRAME_SRCLINE);
+}
+
 static void choose_stack_options(struct ccname *c)
 {
 	struct stack_options *stacks = &c->stacks;
@@ -188,6 +201,8 @@ static void choose_stack_options(struct ccname *c)
 	name_filter_init_events(&stacks->event_filter, tool_option(&c->tool, EVENT));
 	stacks->locations.demangles = has(c, DEMANGLE) || !has(c, RAW_NAMES);
 	stacks->locations.form = (enum demangle_form)option_choice(&c->tool.options, DEMANGLE, DEMANGLE_SHORT);
+	stacks->locations.joins_srclines =
+		key_set_fields(&c->tool.keys, &stack_kinds[KIND_FRAME], KEY_ANY_USE) & BIT(FRAME_SRCLINE);
 	stacks->naming = (struct naming_options){
 		.inlines = has(c, INLINE) || has(c, SOURCE),
 		.finds_functions = has(c, FIND_FUNCTIONS) || !has(c, RAW_NAMES),
@@ -199,7 +214,7 @@ static void choose_stack_options(struct ccname *c)
 	};
 	stacks->naming.skips_symbols =
 		c->layout == FRAME_LINES && !stacks->naming.inlines && !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS);
-	stacks->keeps_frame_lines = c->layout == FRAME_LINES && !c->tool.grouping;
+	stacks->keeps_frame_lines = c->layout == FRAME_LINES && !c->tool.grouping && !names_srcline(c);
 }
 
 static void open_inputs(struct ccname *c)

@@ -43,6 +43,11 @@ branch      1   0.00%      -     -     -     -     -     -        0    0.00%    
 	contains "$stderr" 'does not fit in 64 bits'
 }
 
+@test "a bucket that does not fit a field gets a warning" {
+	run -0 ftfmt --by dev/2 <<<'EVENT 1 0 - 1 event=e arg_dev=a'
+	contains "$output" "dev/2 does not fit its key's values"
+}
+
 @test "a field that is named like a figure keeps its prefix" {
 	same "$(ftfmt --by count -F arg_count,count <<<'EVENT 1 0 - 1 event=e arg_count=9' | xargs)" '9 1'
 }
@@ -68,6 +73,7 @@ branch      1   0.00%      -     -     -     -     -     -        0    0.00%    
 	printf '%s\n' 'COMM 1 - 1 1 comm=a\x0ab\x20c' 'EXIT 2 - 1 1' 'SAMPLE 3 - 1 1' 'FRAME 4 - 1 1 off=0x10' >in
 	same "$(perfsplit -k COMM,EXIT --by kind,comm in | sed 1d | cut -c 1-14)" 'COMM  a\x0ab c
 EXIT  -       '
+	same "$(perfsplit -k COMM,EXIT --by kind -w 'comm ~ a*' -F line_kind in)$(perfsplit -k COMM,EXIT --by kind --time 2, -F line_kind in)" COMMEXIT
 	same "$(perfsplit -k FRAME --by kind --value off -F line_kind,total in | xargs)" 'FRAME 0x10'
 }
 
@@ -88,6 +94,7 @@ EXIT  -       '
 		spedec --rate op==x|--rate: the key has no such value
 		spedec --by op --summary|do not apply
 		spedec --by op --packets|do not apply
+		ccname --by comm -k COMM|--by counts samples here
 		ccname --by sym --fold|do not apply
 		ccname --by sym --report|do not apply
 		perfsplit --by cpu --split cpu --out d|cannot be used with --by

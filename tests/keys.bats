@@ -166,3 +166,18 @@ holding() {
 	same "$(ccname --report --sort off/16 -F off,children,self in | xargs)" '0x20 100.00 50.00 0x10 50.00 50.00'
 	same "$(ccname --report --no-children --sort time/0.1 -F time,self in | xargs)" '1.000000000 50.00 1.100000000 50.00'
 }
+
+@test "a key and the field of the same name stay apart, in whatever order they are named" {
+	printf 'EVENT 1 0 - 1 event=e %s\n' 'comm=a arg_comm=b' arg_comm=c >in
+	same "$(ftfmt --by arg_comm,common_comm -F arg_comm,comm,common_comm in | xargs)" 'b a a c - -'
+	same "$(ftfmt --by tid,common_pid/10 -F tid,common_pid/10 in | xargs)" '1 0'
+	printf 'SAMPLE 1 0 1 1 ip=0x1 %s\n' 'id=1 arg_id=2' arg_id=3 >in
+	same "$(ccname -q -F arg_id,id in | xargs)" '2 1 3 -'
+}
+
+@test "srcline is a key like any other" {
+	printf 'FRAME - - 1 1 sym=f file=/src/a.c line=%s\n' 3 3 4 >in
+	same "$(ccname -F srcline -w 'srcline == a.c:4' in)" /src/a.c:4
+	same "$(ccname --by srcline -F srcline,count in | xargs)" '/src/a.c:3 2 /src/a.c:4 1'
+	same "$(ccname --report --sort srcline -F srcline in | xargs)" '/src/a.c:3 /src/a.c:4'
+}

@@ -7,12 +7,6 @@
 
 #define GROUPING_OPTIONS "--by, --value, --rate and --distinct"
 
-static bool asks_for_groups(const struct tool *tool)
-{
-	return common_option(tool, OPTION_BY) || common_option(tool, OPTION_VALUE) ||
-	       common_option(tool, OPTION_RATE) || common_option(tool, OPTION_DISTINCT);
-}
-
 bool tool_asks_for_records(const struct tool *tool)
 {
 	return common_option(tool, OPTION_FIELDS) || common_option(tool, OPTION_JSON) ||
@@ -79,6 +73,8 @@ static void start_grouping(struct tool *tool, const struct kind *subject)
 		diag_usage("this output is a summary already: " GROUPING_OPTIONS " do not apply");
 	selection_init(&tool->summed, &tool->spec->kinds, subject, common_option(tool, OPTION_KINDS), false);
 	names_group = selection_leave_out(&tool->summed, &common_kinds[KIND_GROUP]);
+	if (tool->summed.named.count && common_option(tool, OPTION_ALL))
+		diag_usage("--all does not go with -k and " GROUPING_OPTIONS);
 	tool->summed.only_data = true;
 	selection_fill_scope(&tool->summed, &kinds);
 	tool->grouping = arena_alloc(&tool->options.arena, sizeof *tool->grouping);

@@ -32,4 +32,10 @@ static inline const char *common_option(const struct tool *tool, enum common_opt
 	return tool->options.values[tool->common_options + option];
 }
 
+static inline bool asks_for_groups(const struct tool *tool)
+{
+	return common_option(tool, OPTION_BY) || common_option(tool, OPTION_VALUE) ||
+	       common_option(tool, OPTION_RATE) || common_option(tool, OPTION_DISTINCT);
+}
+
 #endif

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/common_options.h"
@@ -90,6 +91,13 @@ static void reserve_standard_descriptors(void)
 			diag_fatal("cannot reserve descriptor %d: %s", fd, strerror(errno));
 }
 
+static bool groups_named_kinds(const struct tool *tool)
+{
+	const char *kinds = common_option(tool, OPTION_KINDS);
+
+	return asks_for_groups(tool) && kinds && strcasecmp(kinds, common_kinds[KIND_GROUP].name.text);
+}
+
 void tool_start(struct tool *tool, const struct tool_spec *spec, int argc, char **argv)
 {
 	*tool = (struct tool){ .spec = spec, .event_keys.keys = &tool->keys };
@@ -111,7 +119,7 @@ void tool_start(struct tool *tool, const struct tool_spec *spec, int argc, char 
 		diag_usage("-H goes with -F, and not with --json");
 	tool->diag.quiet = common_option(tool, OPTION_QUIET);
 	tool->forced_format = common_option(tool, OPTION_FROM);
-	filter_init(&tool->filter, &tool->keys, &spec->kinds);
+	filter_init(&tool->filter, &tool->keys, &spec->kinds, groups_named_kinds(tool));
 	filter_add_where(&tool->filter, common_option(tool, OPTION_WHERE));
 	filter_add_time(&tool->filter, common_option(tool, OPTION_TIME));
 	filter_add_ids(&tool->filter, COLUMN_CPU, common_option(tool, OPTION_CPU));

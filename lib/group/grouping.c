@@ -18,12 +18,14 @@ static struct key_scope *scope_for(struct key_set *keys, const struct key_scope 
  */
 static void add_key(struct grouping *g, struct wanted_key *wanted)
 {
-	struct str name = kind_find_field(&g->kind, wanted->key.name) >= 0 ? wanted->as_argument : wanted->key.name;
+	struct str name =
+		kind_find_field(&g->kind, wanted->key.name) >= 0 ? wanted->as_argument : key_own_name(&wanted->key);
 
 	if (g->key_count == GROUP_KEYS_MAX)
 		diag_usage("--by takes at most %d keys", GROUP_KEYS_MAX);
 	for (size_t i = 0; i < g->key_count; i++) {
-		if (str_equal(g->keys[i]->spelling, wanted->key.spelling))
+		if (str_equal(g->keys[i]->spelling, wanted->key.spelling) ||
+		    (str_equal(g->names[i], name) && !g->keys[i]->bucket && !wanted->key.bucket))
 			return;
 		if (str_equal(g->names[i], name) && wanted->key.bucket)
 			name = wanted->key.spelling;

@@ -5,17 +5,18 @@
 
 #include "base/parse.h"
 
-void filter_init(struct filter *filter, struct key_set *keys, const struct kind_set *kinds)
+void filter_init(struct filter *filter, struct key_set *keys, const struct kind_set *kinds, bool tests_sideband)
 {
 	const struct kind *kind;
 
 	*filter = (struct filter){ .keys = keys,
+				   .tests_sideband = tests_sideband,
 				   .first_time = NO_TIME,
 				   .expression.option = "where",
 				   .scope = key_set_new_scope(keys, "--where", KEY_TESTED),
 				   .shorthand_scope = key_set_new_scope(keys, "a filter", KEY_OF_SHORTHAND) };
 	for (size_t i = 0; (kind = kind_set_at(kinds, i)); i++) {
-		if (kind->role != ROLE_SIDEBAND) {
+		if (kind->role != ROLE_SIDEBAND || tests_sideband) {
 			key_scope_add(filter->scope, kind, i < kinds->own.count);
 			key_scope_add(filter->shorthand_scope, kind, false);
 		}

@@ -17,6 +17,7 @@ struct filter {
 	ARRAY(struct clause) shorthands;
 	struct clause expression; /* --where */
 	struct name_filter comms;
+	bool tests_sideband;	/* as such lines are what is grouped */
 	bool defers_expression; /* the tool calls filter_expression_holds() itself, as a line does not tell all its keys
 				 */
 
@@ -31,7 +32,7 @@ struct filter {
 	bool saw_pid, saw_tid;
 };
 
-void filter_init(struct filter *filter, struct key_set *keys, const struct kind_set *kinds);
+void filter_init(struct filter *filter, struct key_set *keys, const struct kind_set *kinds, bool tests_sideband);
 
 /* In these, `given` is the option's value; if it is NULL they do nothing. A bad one is a usage error. */
 void filter_add_where(struct filter *filter, const char *given);
@@ -75,9 +76,12 @@ static inline bool filter_expression_holds(struct filter *filter, const struct r
 
 static inline bool filter_keeps(struct filter *filter, const struct record *r)
 {
-	bool keeps = !filter->shorthands.count || r->kind->role == ROLE_SIDEBAND || filter_shorthands_hold(filter, r);
+	bool keeps;
 
-	if (filter->expression.given && !filter->defers_expression && r->kind->role != ROLE_SIDEBAND)
+	if (r->kind->role == ROLE_SIDEBAND && !filter->tests_sideband)
+		return true;
+	keeps = !filter->shorthands.count || filter_shorthands_hold(filter, r);
+	if (filter->expression.given && !filter->defers_expression)
 		keeps &= filter_expression_holds(filter, r, NULL);
 	return keeps;
 }

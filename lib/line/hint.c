@@ -39,7 +39,6 @@ static const char *const synonyms[] = {
 	"off symoff",
 	"file_off dsoff",
 	"dso object",
-	"line srcline",
 	"file srcfile",
 	"ip pc",
 	"pc ip",

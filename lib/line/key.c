@@ -66,19 +66,19 @@ void key_apply_bucket(struct key *key, struct cell *cell)
 	}
 }
 
-static unsigned source_of(struct str name, const struct kind *kind)
+struct str key_own_name(const struct key *key)
 {
-	int field = kind_find_field(kind, name);
-
-	return field >= 0 ? (unsigned)field : SOURCE_COLUMN + column_named(name);
+	/* The kernel's pid is that of a thread. */
+	if (str_is(key->name, OWN_KEY_PREFIX "pid"))
+		return str_of(column_names[COLUMN_TID]);
+	return str_from(key->name, str_starts(key->name, OWN_KEY_PREFIX) ? strlen(OWN_KEY_PREFIX) : 0);
 }
 
 unsigned key_source_in(const struct key *key, const struct kind *kind)
 {
-	struct str own = str_from(key->name, str_starts(key->name, OWN_KEY_PREFIX) ? strlen(OWN_KEY_PREFIX) : 0);
+	int field = kind_find_field(kind, key_own_name(key));
 
-	/* The kernel's pid is that of a thread. */
-	return own.len < key->name.len && str_is(own, "pid") ? SOURCE_COLUMN + COLUMN_TID : source_of(own, kind);
+	return field >= 0 ? (unsigned)field : SOURCE_COLUMN + column_named(key_own_name(key));
 }
 
 static const struct field *field_at(const struct kind *kind, unsigned source)
@@ -114,17 +114,22 @@ bool key_names_extra(const struct key *key, struct str extra_key)
 
 static const struct extra *find_extra(struct key *key, const struct record *r)
 {
+	const struct extra *argument = NULL;
+
 	key->was_sought = true;
 	FOR_EACH (extra, r->extras, r->extra_count) {
-		if (key_names_extra(key, extra->key)) {
-			key->is_argument = extra->key.len > key->name.len;
+		if (str_equal_short(extra->key, key->name))
 			return extra;
-		}
+		if (!key->is_exact && is_prefixed(extra->key, ARGUMENT_PREFIX, key->name))
+			argument = extra;
 	}
-	/* GROUP has its keys as they were typed, and a kind that we do not know has its own keys as extras. */
+	key->is_argument |= argument != NULL;
+	if (argument || !r->extra_count || !(r->kind->is_foreign || kind_is_group(r->kind)))
+		return argument;
+	/* These kinds have a line's own keys as extras, and GROUP has an argument as it was typed. */
 	FOR_EACH (extra, r->extras, r->extra_count)
-		if (r->kind->is_foreign ? is_prefixed(key->name, OWN_KEY_PREFIX, extra->key)
-					: kind_is_group(r->kind) && is_prefixed(key->name, ARGUMENT_PREFIX, extra->key))
+		if (is_prefixed(key->name, OWN_KEY_PREFIX, extra->key) ||
+		    (!r->kind->is_foreign && !key->is_exact && is_prefixed(key->name, ARGUMENT_PREFIX, extra->key)))
 			return extra;
 	return NULL;
 }

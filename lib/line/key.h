@@ -29,6 +29,7 @@ struct key {
 	uint64_t step;		      /* the bucket size in its unit; 0 if it has no such buckets */
 	struct str spelling, name;    /* with and without the bucket */
 	bool was_sought, was_found;   /* among extras */
+	bool is_exact;		      /* its name is never short for an argument */
 	bool is_argument;	      /* it was found with the prefix that its name leaves out */
 };
 
@@ -42,6 +43,8 @@ bool key_bucket_fits(const struct key *key, enum type type);
 unsigned key_source_in(const struct key *key, const struct kind *kind);
 /* NULL for an extra. */
 const struct field *key_field_in(const struct key *key, const struct kind *kind);
+/* The name without OWN_KEY_PREFIX. */
+struct str key_own_name(const struct key *key);
 /* The name that an event's own field would have. */
 struct str key_argument_name(const struct key *key);
 bool key_names_extra(const struct key *key, struct str extra_key);

@@ -64,9 +64,12 @@ struct wanted_key *key_set_try(struct key_set *set, const struct key_scope *scop
 		else if (key_field_in(key, in->kind) || kind_has_prefix_of(in->kind, key->name))
 			wanted->standing = KEY_IS_EXTRA;
 	}
-	for (size_t i = 0; i < scope->name_count; i++)
-		if (key_names_extra(key, scope->names[i]) || str_equal(key_argument_name(key), scope->names[i]))
+	FOR_EACH (name, scope->names, scope->name_count) {
+		key->is_exact |= str_equal(key->name, *name);
+		if (key_names_extra(key, *name) || str_equal(key_argument_name(key), *name) ||
+		    str_equal(key_own_name(key), *name))
 			wanted->standing = KEY_IS_KNOWN;
+	}
 	if (column_named(key->name) != COLUMN_COUNT)
 		wanted->standing = KEY_IS_KNOWN;
 	text = arena_alloc(&set->arena, strlen(ARGUMENT_PREFIX) + key->name.len);
@@ -193,6 +196,9 @@ void key_set_finish(struct key_set *set, struct diag *diag)
 	for (size_t i = 0; i < set->keys.count; i++) {
 		const struct wanted_key *wanted = set->keys.items[i];
 
+		if (wanted->key.bucketed && !wanted->key.step)
+			diag_warn(diag, "%s: %.*s does not fit its key's values, which are left as they are",
+				  wanted->scope->option, STR_ARGS(wanted->key.spelling));
 		if (is_missing(set, wanted) && (wanted->key.was_sought || wanted->scope->use == KEY_WRITTEN) &&
 		    !intern_find(&warned, wanted->key.name) && intern_add(&warned, wanted->key.name))
 			diag_warn(diag, "%s: no line%s had the key %.*s", wanted->scope->option,

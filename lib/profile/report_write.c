@@ -92,6 +92,7 @@ static void write_record(const struct report_run *run, const struct row *row, st
 	set_name(&r, REPORT_COMM, row_comm(row, keys));
 	set_name(&r, REPORT_DSO, row->label->dso);
 	set_name(&r, REPORT_FILE, row->label->file);
+	set_name(&r, REPORT_SRCLINE, row->label->srcline);
 	set_name(&r, REPORT_DEFINED_AT, namesakes_defined_at(namesakes, row->label));
 	if (row->label->line)
 		record_set(&r, REPORT_LINE, row->label->line);

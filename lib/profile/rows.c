@@ -12,7 +12,8 @@ void rows_init(struct rows *rows, struct locations *locations, const struct sort
 	*rows = (struct rows){ .locations = locations,
 			       .keys = keys,
 			       .tally.width = has_base ? ROW_COUNTERS : ROW_BASE_CHILDREN,
-			       .group_set.width = 1 };
+			       .group_set.width = 1,
+			       .labels.joins_srclines = locations->joins_srclines };
 	for (size_t i = 0; i < keys->value_count; i++) {
 		rows->sample_keys[i] = sample_keys_find(keys->of_sample, keys->values[i]->key.name);
 		rows->needs_record |= rows->sample_keys[i] == keys->of_sample->count;

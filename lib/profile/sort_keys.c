@@ -20,7 +20,6 @@ static bool spells(struct str name, const char *word)
 
 static unsigned add_value_key(struct sort_keys *keys, struct str spelling, struct key_set *set)
 {
-	static const struct str srcline = { "srcline", sizeof "srcline" - 1 };
 	struct key_scope *scope = key_set_new_scope(set, "--sort", KEY_GROUPED);
 	unsigned source;
 
@@ -30,8 +29,6 @@ static unsigned add_value_key(struct sort_keys *keys, struct str spelling, struc
 	if (keys->value_count == VALUE_KEYS_MAX)
 		diag_usage("at most %d keys of the sample can be asked for", VALUE_KEYS_MAX);
 	scope->takes_buckets = true;
-	scope->names = &srcline;
-	scope->name_count = 1;
 	key_scope_add(scope, &stack_kinds[KIND_FRAME], true);
 	keys->values[keys->value_count] = key_set_add(set, scope, spelling);
 	source = key_source_in(&keys->values[keys->value_count]->key, &stack_kinds[KIND_FRAME]);

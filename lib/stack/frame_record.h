@@ -9,7 +9,7 @@
 /* The fields that a frame's location decides. */
 #define FRAME_LOCATION_FIELDS                                                                                          \
 	(BIT(FRAME_LEVEL) | BIT(FRAME_SYM) | BIT(FRAME_DSO) | BIT(FRAME_INLINE) | BIT(FRAME_FILE) | BIT(FRAME_LINE) |  \
-	 BIT(FRAME_BUILD_ID) | BIT(FRAME_JIT) | BIT(FRAME_DEFINED_AT))
+	 BIT(FRAME_BUILD_ID) | BIT(FRAME_JIT) | BIT(FRAME_DEFINED_AT) | BIT(FRAME_SRCLINE))
 /* The fields that only frames have, so that a stack has a list of each. */
 #define FRAME_LIST_FIELDS                                                                                              \
 	(FRAME_LOCATION_FIELDS | BIT(FRAME_DEPTH) | BIT(FRAME_CONTEXT) | BIT(FRAME_OFF) | BIT(FRAME_FILE_OFF) |        \
@@ -78,6 +78,8 @@ ALWAYS_INLINE void frame_set_own_location(struct record *r, const struct locatio
 		record_set(r, FRAME_INLINE, location->inline_depth);
 	if (UNLIKELY(location->is_jit) && !(location->dso && is_jit_object_name(location->dso->text)))
 		record_set(r, FRAME_JIT, 1);
+	if (UNLIKELY(location->srcline))
+		record_set_str(r, FRAME_SRCLINE, location->srcline->text);
 	if (location->build_id)
 		record_set_str(r, FRAME_BUILD_ID, location->build_id->text);
 }

@@ -42,6 +42,7 @@ static const struct field frame[] = {
 	[FRAME_JIT] = FIELD("jit", UNSIGNED),
 	[FRAME_DEFINED_AT] = FIELD_FOR("defined_at", TEXT, PATH),
 	[FRAME_SELF_DEFINED_AT] = FIELD_FOR("self_defined_at", TEXT, PATH),
+	[FRAME_SRCLINE] = FIELD_FOR("srcline", TEXT, PATH),
 };
 
 static const struct field report[] = {
@@ -62,6 +63,7 @@ static const struct field report[] = {
 	[REPORT_BASE_CHILDREN] = FIELD("base_children", HUNDREDTHS),
 	[REPORT_DELTA] = FIELD("delta", HUNDREDTHS),
 	[REPORT_DEFINED_AT] = FIELD("defined_at", TEXT),
+	[REPORT_SRCLINE] = FIELD("srcline", TEXT),
 };
 
 static const struct field call[] = {
@@ -94,9 +96,11 @@ const struct kind *const sample_key_kinds[] = { &derived_kind, &perf_kinds[KIND_
 static const struct kind *const frame_kind[] = { &stack_kinds[KIND_FRAME], NULL };
 
 const struct kind stack_kinds[STACK_KIND_COUNT] = {
-	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA, .on_request = BIT(FRAME_CUT) - BIT(FRAME_INLINE),
+	[KIND_FRAME] = { KIND("FRAME", frame), .role = ROLE_DATA,
+			 .on_request = (BIT(FRAME_CUT) - BIT(FRAME_INLINE)) | BIT(FRAME_SRCLINE),
 			 .extra_kinds = sample_key_kinds, .put_fields = put_frame },
-	[KIND_REPORT] = { KIND("REPORT", report), .on_request = BIT(REPORT_DEFINED_AT) - BIT(REPORT_SAMPLES),
+	[KIND_REPORT] = { KIND("REPORT", report),
+			  .on_request = (BIT(REPORT_DEFINED_AT) - BIT(REPORT_SAMPLES)) | BIT(REPORT_SRCLINE),
 			  .extra_kinds = frame_kind },
 	[KIND_CALL] = { KIND("CALL", call), .on_request = BIT(CALL_FILE) | BIT(CALL_LINE) },
 };

@@ -48,6 +48,7 @@ enum {
 	FRAME_JIT,
 	FRAME_DEFINED_AT,
 	FRAME_SELF_DEFINED_AT,
+	FRAME_SRCLINE, /* only on request */
 };
 
 /* The `preformatted` of a FRAME record that has no fields past FRAME_ATTR. */
@@ -87,6 +88,7 @@ enum {
 	REPORT_BASE_CHILDREN,
 	REPORT_DELTA,
 	REPORT_DEFINED_AT,
+	REPORT_SRCLINE, /* only on request */
 };
 
 enum { CALL_SYM, CALL_DSO, CALL_SHARE, CALL_WEIGHT, CALL_FILE, CALL_LINE, CALL_DEFINED_AT };

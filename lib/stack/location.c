@@ -1,5 +1,7 @@
 #include "stack/location.h"
 
+#include <inttypes.h>
+
 #include "symbol/jitdump.h"
 #include "symbol/mapped_file.h"
 
@@ -39,6 +41,15 @@ static bool are_alike(const struct location *a, const struct location *b)
 	       a->mode == b->mode && a->is_jit == b->is_jit;
 }
 
+static const struct interned *join_srcline(struct locations *locations, const struct location *location)
+{
+	char *text = mem_printf("%s:%" PRIu32, location->file->text.data, location->line);
+	const struct interned *name = locations_name(locations, str_of(text));
+
+	free(text);
+	return name;
+}
+
 const struct location *locations_intern(struct locations *locations, struct location wanted)
 {
 	uint64_t key = hash_of(&wanted);
@@ -50,6 +61,7 @@ const struct location *locations_intern(struct locations *locations, struct loca
 			return location;
 	location = arena_alloc(&locations->arena, sizeof *location);
 	*location = wanted;
+	location->srcline = locations->joins_srclines && wanted.file ? join_srcline(locations, &wanted) : NULL;
 	location->number = (uint32_t)locations->list.count;
 	table_put(&locations->by_hash, key, location);
 	return *ARRAY_ADD(&locations->list) = location;

@@ -12,6 +12,7 @@
 struct location {
 	const struct interned *dso, *sym, *file, *build_id;
 	const struct interned *defined_at; /* a file or an address that tells it from other functions of its name */
+	const struct interned *srcline; /* "file:line", which locations_intern() adds if the set has `joins_srclines` */
 	uint32_t line;
 	uint32_t inline_depth; /* from 1 at the outermost inlined function; 0 for the real one */
 	enum mode mode;
@@ -22,7 +23,7 @@ struct location {
 /* All zeros is an empty set. */
 struct locations {
 	/* The caller's to set. */
-	bool demangles;
+	bool demangles, joins_srclines;
 	enum demangle_form form;
 
 	struct demangler *demangler;

@@ -76,6 +76,13 @@ void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned
 		/* A key of its own, as it has no bucket and meets other kinds. */
 		keys->list[keys->count++] = sample_key_of(key_set_try(set, wanted->scope, wanted->key.name));
 	}
+	/* A sample may have both, as `id` and `arg_id`, and then one must not stand in for the other. */
+	for (size_t i = 0; i < set->keys.count; i++) {
+		struct wanted_key *wanted = set->keys.items[i];
+
+		wanted->key.is_exact |= key_field_in(&wanted->key, &perf_kinds[KIND_SAMPLE]) &&
+					sample_keys_find(keys, wanted->as_argument) < keys->count;
+	}
 }
 
 /* FRAME lines that are read back have these keys without their types. */

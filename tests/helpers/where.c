@@ -30,7 +30,7 @@ int main(int argc, char **argv)
 	diag_init(&diag, argv[0]);
 	input_from_fd(&in, STDIN_FILENO, "standard input", &diag);
 	input_line(&in, &line);
-	filter_init(&filter, &keys, &kinds);
+	filter_init(&filter, &keys, &kinds, false);
 	error = where_try(&where, arena_copy(&arena, line).data, &keys, filter.scope);
 	if (error.at)
 		diag_damage(&diag, (uint64_t)(error.at - where.text), "%s",

@@ -9,7 +9,8 @@
 #define FRAME_SYMBOL_FIELDS                                                                                            \
 	(BIT(FRAME_SYM) | BIT(FRAME_OFF) | BIT(FRAME_DSO) | BIT(FRAME_SELF_SYM) | BIT(FRAME_SELF_OFF) |                \
 	 BIT(FRAME_SELF_DSO) | (~(BIT(FRAME_INLINE) - 1) & ~BIT(FRAME_CUT)))
-#define FRAME_SOURCE_FIELDS (BIT(FRAME_FILE) | BIT(FRAME_LINE) | BIT(FRAME_SELF_FILE) | BIT(FRAME_SELF_LINE))
+#define FRAME_SOURCE_FIELDS                                                                                            \
+	(BIT(FRAME_FILE) | BIT(FRAME_LINE) | BIT(FRAME_SRCLINE) | BIT(FRAME_SELF_FILE) | BIT(FRAME_SELF_LINE))
 
 struct frame_lines {
 	struct writer *writer;
