@@ -154,7 +154,7 @@ struct cell tuple_take(struct str *tuple)
 {
 	uint64_t head = tuple->len ? take_word(tuple) : 0;
 	enum type type = (enum type)(head % BIT(TYPE_BITS) - 1);
-	struct cell cell = { .field = NULL };
+	struct cell cell = { .value.data = tuple->data };
 
 	if (!head)
 		return cell;

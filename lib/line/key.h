@@ -65,7 +65,7 @@ static inline bool key_read(struct key *key, const struct record *r, struct cell
 	if (UNLIKELY(key->kind != r->kind) || key->source >= SOURCE_COLUMN || key->bucket)
 		return key_read_slowly(key, r, cell);
 	key_read_field(key, r, cell);
-	return cell->field;
+	return record_has(r, key->source);
 }
 
 /* Puts a value where key_read() finds it: in its column or field, or else as the next of `extras`, the record's own. */

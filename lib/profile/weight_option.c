@@ -4,7 +4,7 @@
 
 #define NAME(text)                                                                                                     \
 	{                                                                                                              \
-		text, sizeof text - 1                                                                                  \
+		text, sizeof(text) - 1                                                                                 \
 	}
 
 void weight_choose(struct sample_request *request, const char *name, struct key_set *keys)
