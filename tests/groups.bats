@@ -84,6 +84,7 @@ EXIT  -       '
 
 @test "what cannot be grouped is a usage error" {
 	while IFS='|' read -r command message; do
+		# shellcheck disable=SC2086 # a tool and its options
 		run -2 $command </dev/null
 		contains "$output" "$message"
 	done <<-'E'

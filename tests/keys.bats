@@ -94,6 +94,7 @@ walk() {
 
 @test "a name that no key or field has is refused before any sample is written" {
 	for command in 'perfsplit -F prev_pi' 'perfsplit --by prev_pi' 'ccname -w prev_pi' 'ccname --report --sort prev_pi' 'spedec -F prev_pi'; do
+		# shellcheck disable=SC2086 # a tool and its options
 		run -2 --separate-stderr $command "$(fixture perf/tracepoints.data)"
 		contains "$stderr" "no such key 'prev_pi'"
 		same "$output" ''
@@ -116,6 +117,7 @@ walk() {
 @test "a bare name that an event and its line both have is refused, if --event names that event" {
 	dat=$(fixture ftrace/sched.dat) perf=$(fixture perf/tracepoints.data)
 	run -2 ftfmt -e sched_wakeup -w 'comm == x' < <(ftfmt "$dat")
+	# shellcheck disable=SC2086 # a tool and its input
 	for command in "ftfmt $dat" "ftfmt $perf" "perfsplit $perf" "ccname $perf"; do
 		for event in sched_wakeup sched:sched_wakeup; do
 			run -2 $command -e $event -w 'comm == x'

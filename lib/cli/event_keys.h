@@ -14,7 +14,7 @@ struct event_keys {
 bool event_is_named_outright(const struct event_keys *keys, struct str system, struct str name);
 /* A test of a key that could also be this field of such an event is a usage error. */
 void event_keys_refuse_clash(const struct event_keys *keys, struct str event, struct str field);
-/* Does that for each field of a FORMAT record, and confirms the keys that were taken for one. */
-void event_keys_note_format(const struct event_keys *keys, const struct record *format);
+/* Does that for each field of `r`, a FORMAT record, and confirms the keys that were taken for one. */
+void event_keys_note_format(const struct event_keys *keys, const struct record *r);
 
 #endif
