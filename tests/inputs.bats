@@ -46,6 +46,8 @@ start() {
 	env --default-signal=INT "$@" <pipe >result 2>errors 3>&- 5>&- &
 	pid=$!
 	echo 'SAMPLE 1 0 1 1 event=e comm=early ip=0x1' >&5
+	# Until it has become the tool, the handler of SIGINT may be the shell's.
+	eventually grep -qx "$1" "/proc/$pid/comm"
 	eventually grep -q '^SigCgt:.*[2367abef]$' "/proc/$pid/status"
 }
 
