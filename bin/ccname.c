@@ -145,8 +145,8 @@ static void choose_keys(struct ccname *c)
 		uses |= KEY_WRITTEN | KEY_WEIGHED;
 	if (!has(c, DUMP) &&
 	    key_set_fields(&tool->keys, &stack_kinds[KIND_FRAME], KEY_TESTED | KEY_COUNTED) & BIT(FRAME_DEPTH))
-		diag_usage(
-			"an expression tests a whole stack, which has every depth; for the frame that was sampled, test self_sym, self_dso and the like");
+		diag_usage("an expression tests a whole stack, which has every depth; "
+			   "for the frame that was sampled, test self_sym, self_dso and the like");
 	sample_keys_collect(&c->stacks.request.keys, &tool->keys, uses);
 	filter_add_comms(&tool->filter, tool_option(tool, COMM));
 	tool->event_keys.named_events = tool_option(tool, EVENT);

@@ -1,18 +1,14 @@
 #include "profile/weight_option.h"
 
+#include "base/put.h"
 #include "stack/kinds.h"
-
-#define NAME(text)                                                                                                     \
-	{                                                                                                              \
-		text, sizeof(text) - 1                                                                                 \
-	}
 
 void weight_choose(struct sample_request *request, const char *name, struct key_set *keys)
 {
-	static const struct str words[] = { [WEIGHT_PERIOD] = NAME("period"),
-					    [WEIGHT_COUNT] = NAME("count"),
-					    [WEIGHT_KEY] = NAME("period"),
-					    [WEIGHT_OFF_CPU] = NAME("off-cpu") };
+	static const struct str words[] = { [WEIGHT_PERIOD] = WORD("period"),
+					    [WEIGHT_COUNT] = WORD("count"),
+					    [WEIGHT_KEY] = WORD("period"),
+					    [WEIGHT_OFF_CPU] = WORD("off-cpu") };
 	struct key_scope *scope = key_set_new_scope(keys, "--weight", KEY_WEIGHED);
 	struct wanted_key *wanted;
 

@@ -79,11 +79,11 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 	look_up_in_binary(lookup, file, lookup->address - vaddr);
 	if (object_file_is_folded(file, symbol_moved(lookup->symbol, -lookup->file_shift)) &&
 	    is_first_warning(object->path, WARNING_FOLDED))
-		diag_warn(
-			naming->objects->search.diag,
-			"the linker folded identical functions of %s into one, so a name such as %.*s may stand for another; link without --icf",
-			object->name->text.data,
-			STR_ARGS(locations_symbol(naming->objects->locations, lookup->symbol.name)->text));
+		diag_warn(naming->objects->search.diag,
+			  "the linker folded identical functions of %s into one, "
+			  "so a name such as %.*s may stand for another; link without --icf",
+			  object->name->text.data,
+			  STR_ARGS(locations_symbol(naming->objects->locations, lookup->symbol.name)->text));
 	if (file->symbols_problem)
 		warn_of_no_symbols(naming, object, file->symbols_problem, "");
 	else if (!file->symbols.symbols.count && !file->go.function_count)
@@ -249,11 +249,11 @@ void naming_finish(struct naming *naming)
 			     : NULL;
 
 	if (naming->bare_count)
-		diag_warn(
-			naming->objects->search.diag,
-			"no inlined functions or source lines for %.*s%s: no debug information was found; build with -g, "
-			"install debug files, or pass --symfs DIR or --vmlinux FILE",
-			STR_ARGS(buffer_str(&naming->bare_names)), more ? more : "");
+		diag_warn(naming->objects->search.diag,
+			  "no inlined functions or source lines for %.*s%s: no debug information was found; "
+			  "build with -g, "
+			  "install debug files, or pass --symfs DIR or --vmlinux FILE",
+			  STR_ARGS(buffer_str(&naming->bare_names)), more ? more : "");
 	free(more);
 }
 
