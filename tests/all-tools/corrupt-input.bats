@@ -5,16 +5,30 @@
 load ../common
 load ../fuzz/target
 
-# for_each_target FUNCTION: calls it in each target's scratch folder, with the target's name.
-for_each_target() {
+# The seeds are made once, and each target's variables are kept beside them.
+setup_file() {
 	local target name
+	BATS_TEST_TMPDIR=$BATS_FILE_TMPDIR setup
 	fixtures=$FIXTURES
 	for target in "$TOP"/tests/fuzz/targets/*; do
 		name=${target##*/}
-		load_target "$name" "$BATS_TEST_TMPDIR/$name"
-		cd "$BATS_TEST_TMPDIR/$name/scratch" || return
-		seeds_give_output || { echo "$name: no seed gives output" && return 1; }
-		("$1" "$name")
+		(load_target "$name" "$PWD/$name" && printf 'command=%q input=%q\n' "$command" "$input" >"$name/settings")
+	done
+}
+
+# for_each_target FUNCTION: calls it in each target's scratch folder, with the target's name.
+for_each_target() {
+	local target
+	for target in "$TOP"/tests/fuzz/targets/*; do
+		(
+			# A tool that loops is killed, without a timeout(1) to start for each run.
+			ulimit -t 60
+			cd "$BATS_FILE_TMPDIR/${target##*/}/scratch" || exit
+			# shellcheck source=/dev/null
+			. ../settings
+			seeds_give_output || { echo "${target##*/}: no seed gives output" && exit 1; }
+			"$1" "${target##*/}"
+		)
 	done
 }
 
@@ -30,14 +44,13 @@ seeds_give_output() {
 	return 1
 }
 
-# survives FILE: runs the target's commands on it. They may refuse it, but not crash, hang or fail a system call.
+# survives WHAT: runs the target's commands on its input. They may refuse it, but not crash, hang or fail a system call.
 survives() {
 	local one status
-	[ -z "$input" ] || cp "$1" "$input"
 	while read -ra one; do
 		status=0
-		timeout 60 "${one[@]}" <"$1" >/dev/null 2>errors || status=$?
-		[ $status -le 1 ] || { echo "${one[*]}: status $status on $2" && head -n 20 errors && return 1; }
+		"${one[@]}" <"${input:-stdin}" >/dev/null 2>errors || status=$?
+		[ $status -le 1 ] || { echo "${one[*]}: status $status on $1" && head -n 20 errors && return 1; }
 	done <<<"${command// ; /$'\n'}"
 }
 
@@ -52,10 +65,10 @@ cut_and_corrupt() {
 		size=$(wc -c <"$seed")
 		for turn in 1 2 3 5 7 9; do
 			offset=$((turn < 3 ? turn * 11 % size : size * turn / 10 + turn))
-			head -c $offset "$seed" >short
-			survives short "$1: $seed cut at $offset"
-			{ cat short && bytes ffffff7f && tail -c +$((offset + 5)) "$seed"; } >corrupt
-			survives corrupt "$1: $seed corrupted at $offset"
+			head -c $offset "$seed" >"${input:-stdin}"
+			survives "$1: $seed cut at $offset"
+			{ printf '\377\377\377\177' && tail -c +$((offset + 5)) "$seed"; } >>"${input:-stdin}"
+			survives "$1: $seed corrupted at $offset"
 		done
 	done
 }
@@ -73,7 +86,9 @@ in_crumbs() {
 findings() {
 	local file
 	for file in "$TOP/tests/fuzz/found/$1"/*; do
-		[ ! -e "$file" ] || survives "$file" "$file"
+		[ -e "$file" ] || continue
+		cp "$file" "${input:-stdin}"
+		survives "$file"
 	done
 }
 
