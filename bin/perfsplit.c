@@ -30,16 +30,6 @@ struct run {
 	bool saw_record, saw_sample, saw_aux_stream;
 };
 
-static void split_record(void *splitter, const struct record *r)
-{
-	split_take(splitter, r);
-}
-
-static void end_shards(void *splitter)
-{
-	split_end_data(splitter);
-}
-
 static void write_aux(void *context, const struct record *r)
 {
 	struct run *run = context;
@@ -150,7 +140,7 @@ static void choose_output(struct run *run)
 		struct stat input = input_status(tool_file(tool));
 
 		tool_sum_up(tool, "--split", NULL,
-			    (struct sink){ .take = split_record, .context = &run->splitter, .finish = end_shards });
+			    (struct sink){ .take = split_take, .context = &run->splitter, .finish = split_end_data });
 		split_init(&run->splitter, (enum split_key)option_choice(&tool->options, SPLIT, 0),
 			   tool_option(tool, OUT), &input, &tool->writer, &tool->diag);
 	}

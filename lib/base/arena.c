@@ -1,5 +1,8 @@
 #include "base/arena.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "base/mem.h"
 
 /* Blocks begin small, as most arenas stay so, and each page that is cleared costs a short run some microseconds. */
@@ -42,6 +45,21 @@ struct str arena_copy(struct arena *arena, struct str text)
 	if (text.len)
 		memcpy(copy, text.data, text.len);
 	return (struct str){ copy, text.len };
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+	va_list args;
+	size_t size;
+	char *text;
+
+	va_start(args, format);
+	size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+	va_end(args);
+	va_start(args, format);
+	vsnprintf(text = arena_alloc(arena, size), size, format, args);
+	va_end(args);
+	return text;
 }
 
 void arena_free(struct arena *arena)

@@ -14,6 +14,7 @@ struct arena {
 __attribute__((returns_nonnull)) void *arena_alloc(struct arena *arena, size_t size);
 /* The copy is followed by a NUL. */
 struct str arena_copy(struct arena *arena, struct str text);
+char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 void arena_free(struct arena *arena);
 
 #endif

@@ -38,6 +38,17 @@ static inline uint64_t u64_min(uint64_t a, uint64_t b)
 	return a < b ? a : b;
 }
 
+static inline uint64_t u64_max(uint64_t a, uint64_t b)
+{
+	return a > b ? a : b;
+}
+
+/* Like strcmp(). */
+static inline int u64_compare(uint64_t a, uint64_t b)
+{
+	return (a > b) - (a < b);
+}
+
 static inline size_t size_min(uint64_t a, size_t b)
 {
 	return a < b ? (size_t)a : b;
@@ -78,7 +89,7 @@ static inline int str_compare(struct str a, struct str b)
 {
 	int order = a.len && b.len ? memcmp(a.data, b.data, a.len < b.len ? a.len : b.len) : 0;
 
-	return order ? order : (a.len > b.len) - (a.len < b.len);
+	return order ? order : u64_compare(a.len, b.len);
 }
 
 /* As str_equal(), but without a call for up to 16 bytes, for names that are compared once a record. */

@@ -25,7 +25,7 @@ static struct diag *current;
 		va_end(args);                                                                                          \
 	} while (0)
 
-static uint64_t now_ms(void)
+uint64_t monotonic_ms(void)
 {
 	struct timespec now;
 
@@ -37,7 +37,7 @@ void diag_init(struct diag *diag, const char *program)
 {
 	*diag = (struct diag){ .program = program };
 	diag->shows_progress = isatty(STDERR_FILENO) && !isatty(STDOUT_FILENO);
-	diag->next_progress_ms = now_ms() + 1000;
+	diag->next_progress_ms = monotonic_ms() + 1000;
 	current = diag;
 }
 
@@ -51,9 +51,9 @@ static void clear_progress(struct diag *diag)
 void diag_progress(struct diag *diag, size_t bytes, uint64_t total)
 {
 	diag->bytes_read += bytes;
-	if (!diag->shows_progress || diag->quiet || now_ms() < diag->next_progress_ms)
+	if (!diag->shows_progress || diag->quiet || monotonic_ms() < diag->next_progress_ms)
 		return;
-	diag->next_progress_ms = now_ms() + 250;
+	diag->next_progress_ms = monotonic_ms() + 250;
 	diag->progress_on_screen = true;
 	if (total >= diag->bytes_read)
 		fprintf(stderr, "\r%s: %" PRIu64 " of %" PRIu64 " MiB read\033[K", diag->program,

@@ -38,6 +38,8 @@ struct diag {
 	uint64_t bytes_read, next_progress_ms;
 };
 
+uint64_t monotonic_ms(void);
+
 void diag_init(struct diag *diag, const char *program);
 /* Something is wrong with the input: status 1. `offset` may be NO_OFFSET. */
 void diag_damage(struct diag *diag, uint64_t offset, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -23,10 +23,11 @@ size_t file_read_at(int fd, uint64_t offset, void *to, size_t len);
 /* Appends all of a regular file, and a NUL that is not counted. Past `limit` bytes errno is EFBIG. */
 bool file_load(const char *path, size_t limit, struct buffer *to);
 
+bool file_is_in_tracefs(int fd);
+
 static inline bool is_same_file(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
-bool file_is_in_tracefs(int fd);
 
 #endif

@@ -1,5 +1,4 @@
-/* Long runs of bytes to hex and back: hardware trace, dumps of stacks, and chains. -DTRACELINE_NO_AVX2 keeps to simd.h.
- */
+/* Long runs of bytes to hex and back: hardware trace, stack dumps and chains. -DTRACELINE_NO_AVX2 keeps to simd.h. */
 #ifndef BASE_HEX_H
 #define BASE_HEX_H
 

@@ -4,8 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -148,7 +146,7 @@ void input_map(struct input *in)
 	if (in->seekable && !in->has_tried_mapping && sizeof(size_t) > 4 && !getrlimit(RLIMIT_AS, &limit) &&
 	    limit.rlim_cur == RLIM_INFINITY) {
 		in->mapping = mapping_open(in->fd, in->file_start + in->size);
-		in->kept_from = in->kept_to = in->passed_to = start_of_step(in, input_offset(in));
+		in->kept_from = in->passed_to = start_of_step(in, input_offset(in));
 	}
 	in->has_tried_mapping = true;
 }
@@ -156,13 +154,6 @@ void input_map(struct input *in)
 static struct str mapped_part(const struct input *in, uint64_t from, uint64_t to)
 {
 	return (struct str){ in->mapping->bytes.data + in->file_start + from, (size_t)(to - from) };
-}
-
-struct str input_resident(const struct input *in, uint64_t offset)
-{
-	uint64_t end = offset >= in->passed_to || in->kept_to == in->passed_to ? in->mapped_to : in->kept_to;
-
-	return in->mapping && offset >= in->kept_from && offset < end ? mapped_part(in, offset, end) : str_of("");
 }
 
 bool input_has_lost_pages(struct input *in)
@@ -183,21 +174,29 @@ static void give_back(const struct input *in, uint64_t from, uint64_t to)
 		mapping_release(in->mapping, mapped_part(in, from, to));
 }
 
-/* What is kept is one stretch. Once it is at its limit, the next begins only when that is no longer needed. */
+/* Gives back the pages before the needed ones, and those that have been passed and lie beyond the limit. */
 static void pass_pages(struct input *in, uint64_t passed_to)
 {
 	uint64_t needed_from = start_of_step(in, u64_min(in->needed_from, passed_to));
 
-	give_back(in, in->kept_from, u64_min(needed_from, in->kept_to));
-	if (needed_from >= in->kept_to)
-		in->kept_from = in->kept_to = in->passed_to;
-	else if (needed_from > in->kept_from)
-		in->kept_from = needed_from;
-	if (in->kept_to == in->passed_to && needed_from < passed_to && passed_to - in->kept_from <= RESIDENT_LIMIT)
-		in->kept_to = passed_to;
-	else
-		give_back(in, in->passed_to, passed_to);
+	give_back(in, in->kept_from, needed_from);
+	in->kept_from = needed_from;
+	give_back(in, u64_max(needed_from + RESIDENT_LIMIT, in->passed_to), passed_to);
 	in->passed_to = passed_to;
+}
+
+/* Pages that were given back are mapped again once they come within the limit, which costs less than a copy. */
+struct str input_resident(struct input *in, uint64_t offset)
+{
+	uint64_t end;
+
+	if (!in->mapping)
+		return str_of("");
+	pass_pages(in, in->passed_to);
+	end = in->kept_from + RESIDENT_LIMIT;
+	if (offset >= in->passed_to || end >= in->passed_to)
+		end = in->mapped_to;
+	return offset >= in->kept_from && offset < end ? mapped_part(in, offset, end) : str_of("");
 }
 
 /* False for the last bytes of the file, which lack their slack, and for those that it has gained. */
@@ -224,21 +223,13 @@ static bool refill_from_mapping(struct input *in, size_t n)
 static struct {
 	void (*call)(void *context);
 	void *context;
-	int64_t waited_ms;
+	uint64_t waited_ms;
 } pause_watcher;
 
 void input_on_pause(void (*call)(void *context), void *context)
 {
 	pause_watcher.call = call;
 	pause_watcher.context = context;
-}
-
-static int64_t now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 /* Flushes the output before a read would block. */
@@ -250,10 +241,10 @@ static void prepare_to_wait(const struct input *in)
 		return;
 	output_flush(in->flush_first);
 	for (int ready = 0; pause_watcher.call && !ready && !(in->ends_on_interrupt && interrupt_wait_is_over());) {
-		int64_t start = now_ms();
+		uint64_t start = monotonic_ms();
 
 		ready = poll(&readable, 1, (int)(PAUSE_MS - pause_watcher.waited_ms));
-		if ((pause_watcher.waited_ms += now_ms() - start) < PAUSE_MS)
+		if ((pause_watcher.waited_ms += monotonic_ms() - start) < PAUSE_MS)
 			continue;
 		pause_watcher.waited_ms = 0;
 		pause_watcher.call(pause_watcher.context);
@@ -403,6 +394,7 @@ bool input_peek_line(struct input *in, size_t *at, size_t limit, struct str *lin
 		return false;
 	*line = (struct str){ (const char *)in->pos + *at, end - *at };
 	line->len -= str_ends(*line, "\r");
+	/* On any line, as files get concatenated. */
 	if (str_starts(*line, BYTE_ORDER_MARK))
 		*line = str_from(*line, strlen(BYTE_ORDER_MARK));
 	*at = end + !!newline;
@@ -411,28 +403,18 @@ bool input_peek_line(struct input *in, size_t *at, size_t limit, struct str *lin
 
 bool input_line_slowly(struct input *in, struct str *line)
 {
-	const uint8_t *newline;
-	size_t len;
+	for (size_t end = 0; input_peek_line(in, &end, LINE_LIMIT + 1, line); end = 0) {
+		bool has_newline = in->pos[end - 1] == '\n';
 
-	for (;; skip_long_line(in)) {
-		for (newline = NULL, len = 0; !newline && len <= LINE_LIMIT && input_need(in, len + 1);) {
-			newline = memchr(in->pos + len, '\n', input_buffered(in) - len);
-			len = (size_t)((newline ? newline : in->end) - in->pos);
-		}
-		if (!newline && !len)
-			return false;
 		in->line_number++;
-		if (len <= LINE_LIMIT)
-			break;
+		if (has_newline || end <= LINE_LIMIT) {
+			in->line_was_cut = !has_newline;
+			input_consume(in, end);
+			return true;
+		}
+		skip_long_line(in);
 	}
-	*line = (struct str){ (const char *)in->pos, len };
-	in->line_was_cut = !newline;
-	input_consume(in, len + !in->line_was_cut);
-	line->len -= len && line->data[len - 1] == '\r';
-	/* On any line, as files get concatenated. */
-	if (str_starts(*line, BYTE_ORDER_MARK))
-		*line = str_from(*line, strlen(BYTE_ORDER_MARK));
-	return true;
+	return false;
 }
 
 bool input_goes_on(struct input *in, uint64_t offset)
@@ -471,6 +453,6 @@ void input_seek(struct input *in, uint64_t offset, uint64_t stop)
 {
 	in->pos = in->end = in->buffer;
 	in->end_offset = offset;
-	in->stop_offset = stop > offset ? stop : offset;
+	in->stop_offset = u64_max(stop, offset);
 	in->ended = false;
 }

@@ -11,7 +11,7 @@
 
 /* This many bytes past the buffered ones may be loaded by vector code. They are zeros, unless it is mapped. */
 #define INPUT_SLACK 64
-#define RESIDENT_LIMIT (28 * MIB)
+#define RESIDENT_LIMIT (32 * MIB)
 #define LINE_LIMIT (16 * MIB)
 #define JOINED_ADVICE "if recordings were joined, as by cat, read each by itself"
 #define BYTES_AFTER_END "more bytes follow the end of the recording, and are not read; " JOINED_ADVICE
@@ -46,7 +46,7 @@ struct input {
 
 	/* For input_map(). */
 	struct mapping *mapping;       /* or NULL */
-	uint64_t kept_from, kept_to;   /* an earlier stretch whose pages are still resident */
+	uint64_t kept_from;	       /* RESIDENT_LIMIT bytes from here on may be resident too */
 	uint64_t passed_to, mapped_to; /* the stretch that is being read */
 	uint64_t needed_from;	       /* the reader's: the first offset that it will come back to */
 	bool has_tried_mapping;
@@ -159,11 +159,11 @@ bool input_goes_on(struct input *in, uint64_t offset);
 
 /*
  * From here on, a file's bytes are seen in place, if it can be mapped. They cannot be changed, and reading must go
- * forward. Of the pages from needed_from on, up to RESIDENT_LIMIT stay resident.
+ * forward. The first RESIDENT_LIMIT bytes from needed_from on can be seen again.
  */
 void input_map(struct input *in);
-/* The mapped bytes from an earlier offset on; empty unless they are still resident. */
-struct str input_resident(const struct input *in, uint64_t offset);
+/* The mapped bytes from an earlier offset on; empty if the offset lies beyond that limit. */
+struct str input_resident(struct input *in, uint64_t offset);
 /* Reads a seekable input beside its buffer. Fewer bytes come back at its end, or after a report. */
 size_t input_read_at(const struct input *in, uint64_t offset, void *to, size_t len);
 /*

@@ -4,11 +4,14 @@
 
 #define FIRST_SIZE 16
 
-static void resize(struct table *table, size_t size)
+void table_reserve(struct table *table, size_t count)
 {
 	struct table old = *table;
 
-	table->size = size;
+	while (table->size / 2 < count)
+		table->size = table->size ? 2 * table->size : FIRST_SIZE;
+	if (table->size == old.size)
+		return;
 	table->slots = mem_for_slots(table->size, sizeof *table->slots);
 	for (size_t i = 0; i < old.size; i++)
 		if (old.slots[i].value)
@@ -16,22 +19,12 @@ static void resize(struct table *table, size_t size)
 	free(old.slots);
 }
 
-void table_reserve(struct table *table, size_t count)
-{
-	size_t size = FIRST_SIZE;
-
-	while (size / 2 < count)
-		size *= 2;
-	if (size > table->size)
-		resize(table, size);
-}
-
 void table_put(struct table *table, uint64_t key, void *value)
 {
 	struct table_slot *slot;
 
 	if (table->count * 2 >= table->size)
-		resize(table, table->size ? 2 * table->size : FIRST_SIZE);
+		table_reserve(table, table->count + 1);
 	slot = table_find(table, key);
 	table->count += !slot->value;
 	*slot = (struct table_slot){ key, value };

@@ -215,7 +215,7 @@ int tool_finish(struct tool *tool)
 	selection_finish(&tool->selection, &tool->diag);
 	key_set_finish(&tool->keys, &tool->diag);
 	writer_free(&tool->writer);
-	options_free(&tool->options);
+	arena_free(&tool->options.arena);
 	status = diag_finish(&tool->diag);
 	interrupt_deliver();
 	return status;

@@ -27,13 +27,9 @@ static void take(struct options *options, size_t index, char *value)
 	const char *argument = options->specs[index].argument, *earlier = options->values[index];
 
 	options->values[index] = argument && value ? value : "";
-	if (argument && value && earlier && (strstr(argument, ",...") || !strcmp(argument, EXPRESSION_ARGUMENT))) {
-		size_t size = strlen(earlier) + strlen(value) + sizeof "() && ()";
-		char *joined = arena_alloc(&options->arena, size);
-
-		snprintf(joined, size, strchr(argument, ',') ? "%s,%s" : "(%s) && (%s)", earlier, value);
-		options->values[index] = joined;
-	}
+	if (argument && value && earlier && (strstr(argument, ",...") || !strcmp(argument, EXPRESSION_ARGUMENT)))
+		options->values[index] =
+			arena_printf(&options->arena, strchr(argument, ',') ? "%s,%s" : "(%s) && (%s)", earlier, value);
 	if (argument ? value != NULL : !options->specs[index].letter)
 		options->occurrences[options->occurrence_count++] = (struct occurrence){ index, value };
 	if (argument && strchr(argument, '|'))
@@ -106,11 +102,6 @@ void option_explain(const struct option_spec *spec, struct output *out)
 		 spec->argument ? spec->argument + has_optional_argument(spec) : "");
 	if (spec->help)
 		output_printf(out, "  %-24s %s\n", usage, spec->help);
-}
-
-void options_free(struct options *options)
-{
-	arena_free(&options->arena);
 }
 
 int option_choice(const struct options *options, size_t index, int otherwise)

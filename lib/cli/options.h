@@ -39,7 +39,6 @@ size_t options_add(struct options *options, const struct option_spec *specs, siz
 void options_parse(struct options *options, int argc, char **argv);
 /* Writes the option's line of --help, if it has one. */
 void option_explain(const struct option_spec *spec, struct output *out);
-void options_free(struct options *options);
 
 /* Which of its "a|b|c" words the option has, from 0; `otherwise` if it was not given. */
 int option_choice(const struct options *options, size_t index, int otherwise);

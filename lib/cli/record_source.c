@@ -1,6 +1,7 @@
 #include "cli/record_source.h"
 
 #include "line/reader.h"
+#include "perf/decode.h"
 
 static inline void watch_record(void *context, const struct record *r)
 {
@@ -17,12 +18,36 @@ static inline void watch_record(void *context, const struct record *r)
 	sink_put(&records->sink, r);
 }
 
+/* Hands the line on as this release would have written it. */
+NEVER_INLINE void migrate_line(struct record_source *records, const struct record *r)
+{
+	enum perf_kind kind = perf_kind_of(r);
+	struct record unpacked;
+
+	if (kind == KIND_HEADER)
+		records->saved.big = record_number(r, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
+	if (kind == KIND_ATTR)
+		records->has_off_cpu_event |= str_starts(record_str(r, ATTR_EVENT), OFF_CPU_EVENT);
+	if (kind != KIND_SAMPLE) {
+		records->saved.sampled = NULL;
+		threads_note(&records->saved.threads, r);
+	} else if (record_has(r, SAMPLE_RAW) && !record_has(r, SAMPLE_CHAIN) &&
+		   str_starts(record_str(r, SAMPLE_EVENT), OFF_CPU_EVENT)) {
+		unpacked = *r;
+		r = perf_sample_unpack_off_cpu(&records->saved, &unpacked) ? &unpacked : r;
+	}
+	watch_record(records, r);
+}
+
 static void take_line(void *context, const struct record *r)
 {
 	struct record_source *records = context;
 
-	watch_record(records,
-		     UNLIKELY(migration_wants(&records->migration, r)) ? migration_take(&records->migration, r) : r);
+	if (UNLIKELY(records->has_off_cpu_event || r->kind == &perf_kinds[KIND_ATTR] ||
+		     r->kind == &perf_kinds[KIND_HEADER]))
+		migrate_line(records, r);
+	else
+		watch_record(records, r);
 }
 
 void record_source_open(struct record_source *records, struct source *source, const struct perf_options *options,
@@ -55,12 +80,11 @@ void record_source_close(struct record_source *records)
 		perf_close(records->perf);
 	else
 		lines_close(records->lines);
-	migration_free(&records->migration);
+	perf_recording_free(&records->saved);
 	/* Newer versions of perf repeat the LOST records' total as LOST_SAMPLES, so the two must not be added. */
 	if (records->lost_records || records->lost_samples)
 		diag_warn(&tool->diag, "the kernel lost %" PRIu64 " records while recording",
-			  records->lost_records > records->lost_samples ? records->lost_records
-									: records->lost_samples);
+			  u64_max(records->lost_records, records->lost_samples));
 	if (records->truncations)
 		diag_warn(&tool->diag, "the kernel lost hardware trace while recording: buffers truncated: %" PRIu64,
 			  records->truncations);

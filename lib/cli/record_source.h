@@ -3,7 +3,7 @@
 #define CLI_RECORD_SOURCE_H
 
 #include "cli/source.h"
-#include "perf/migration.h"
+#include "perf/recording.h"
 
 struct record_source {
 	struct tool *tool;
@@ -11,8 +11,10 @@ struct record_source {
 	struct perf_options options;
 	struct perf_reader *perf; /* one of these two is NULL */
 	struct line_reader *lines;
-	struct migration migration;
 	uint64_t lost_records, lost_samples, truncations;
+	/* For lines of the first release, which left off-CPU samples packed in their `raw`. */
+	bool has_off_cpu_event;
+	struct perf_recording saved; /* only the byte order and the threads */
 };
 
 /* It must not move afterwards. `options` may be NULL. */

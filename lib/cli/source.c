@@ -70,12 +70,8 @@ struct source source_open(struct tool *tool, const char *path, const char *force
 {
 	struct source source = { .tool = tool, .directory = is_directory(path) ? path : NULL };
 
-	if (source.directory) {
-		char *data = arena_alloc(&tool->options.arena, strlen(path) + sizeof "/data");
-
-		stpcpy(stpcpy(data, path), "/data");
-		path = data;
-	}
+	if (source.directory)
+		path = arena_printf(&tool->options.arena, "%s/data", path);
 	if (is_standard_input(path))
 		input_from_fd(&source.in, STDIN_FILENO, "standard input", &tool->diag);
 	else if (!input_open(&source.in, path, &tool->diag))

@@ -1,5 +1,5 @@
-#include "group/group_rows.h"
-
+/* The rows of a grouping in their order, as GROUP records or as a table for people. */
+#include "group/grouping.h"
 #include "line/table_printer.h"
 
 #define COLUMN_WIDTH_MAX 48 /* a longer key pushes only its own row out of line */
@@ -13,24 +13,20 @@ struct listing {
 	struct buffer text;
 };
 
-static int descending(uint64_t a, uint64_t b)
-{
-	return (a < b) - (a > b);
-}
-
+/* The largest first; but buckets keep their own order. */
 static int compare_sizes(const struct grouping *g, uint32_t a, uint32_t b)
 {
 	const struct row_sum *sums = g->statistics.sums.items;
+	const uint64_t *counts = g->rate.text ? g->matches.items : g->counts.items;
 
 	if (g->key_count && g->keys[0]->bucket)
 		return 0;
 	if (!g->value_key)
-		return g->rate.text ? descending(g->matches.items[a], g->matches.items[b])
-				    : descending(g->counts.items[a], g->counts.items[b]);
+		return u64_compare(counts[b], counts[a]);
 	if (!sums[a].count != !sums[b].count)
 		return sums[a].count ? -1 : 1;
 	return sums[a].carry != sums[b].carry ? (sums[a].carry > sums[b].carry ? -1 : 1)
-					      : descending(sums[a].total, sums[b].total);
+					      : u64_compare(sums[b].total, sums[a].total);
 }
 
 /* qsort() passes no context, and qsort_r() differs between C libraries. */
@@ -108,32 +104,32 @@ static bool shows_microseconds(const struct grouping *g)
 	return g->value_field && g->value_field->meaning == MEANS_DURATION && !g->has_ticks;
 }
 
+static void print_cell(struct listing *l, struct table_printer *table, struct cell cell)
+{
+	l->text.len = 0;
+	cell_add_text(&l->text, &cell);
+	table_print_text(table, buffer_str(&l->text));
+}
+
 static void print_figure(struct listing *l, struct table_printer *table, const struct record *r, unsigned figure)
 {
-	struct cell cell = { record_has(r, figure) ? &r->kind->fields[figure] : NULL, r->values[figure] };
+	struct cell cell = { record_has(r, figure) ? &r->kind->fields[figure] : NULL,
+			     { record_number(r, figure, 0), NULL } };
 
-	l->text.len = 0;
-	if (cell.field && (figure == FIGURE_SHARE || figure == FIGURE_RATE)) {
+	if (cell.field && (figure == FIGURE_SHARE || figure == FIGURE_RATE))
 		table_print_percent(table, cell.value.number);
-	} else if (cell.field && BIT(figure) & VALUE_FIGURES && shows_microseconds(l->grouping)) {
+	else if (cell.field && BIT(figure) & VALUE_FIGURES && shows_microseconds(l->grouping))
 		table_print_microseconds(table, cell.value.number);
-	} else {
-		cell_add_text(&l->text, &cell);
-		table_print_text(table, buffer_str(&l->text));
-	}
+	else
+		print_cell(l, table, cell);
 }
 
 static void print_row(struct listing *l, struct table_printer *table, uint32_t row)
 {
 	struct record r;
 
-	for (struct str tuple = tuple_set_at(&l->grouping->rows, row); tuple.len;) {
-		struct cell cell = tuple_take(&tuple);
-
-		l->text.len = 0;
-		cell_add_text(&l->text, &cell);
-		table_print_text(table, buffer_str(&l->text));
-	}
+	for (struct str tuple = tuple_set_at(&l->grouping->rows, row); tuple.len;)
+		print_cell(l, table, tuple_take(&tuple));
 	set_figures(l, &r, row);
 	for (uint64_t left = l->shown; left;)
 		print_figure(l, table, &r, take_lowest_bit(&left));
@@ -150,24 +146,24 @@ static const char *unit_of_values(const struct grouping *g)
 static void print_table(struct listing *l, const uint32_t *order, struct output *out)
 {
 	const struct grouping *g = l->grouping;
-	struct table_column columns[GROUP_KEYS_MAX + FIGURES];
+	struct table_column columns[GROUP_KEYS_MAX + FIGURES] = { 0 };
 	struct output nowhere = { .fd = -1 };
 	struct table_printer table = { .out = &nowhere, .columns = columns, .gap = 2 };
+	struct arena headings = { 0 };
 
-	for (size_t i = 0; i < g->key_count; i++)
-		columns[table.count++] =
-			(struct table_column){ .heading = mem_printf("%.*s%s", STR_ARGS(g->keys[i]->spelling),
-								     !g->is_duration[i] ? ""
-								     : g->has_ticks	? "(ticks)"
-											: "(ns)"),
-					       .is_left_aligned = true };
-	for (uint64_t left = l->shown; left;) {
+	for (; table.count < g->key_count; table.count++) {
+		const char *unit = !g->is_duration[table.count] ? "" : g->has_ticks ? "(ticks)" : "(ns)";
+
+		columns[table.count].heading =
+			arena_printf(&headings, "%.*s%s", STR_ARGS(g->keys[table.count]->spelling), unit);
+		columns[table.count].is_left_aligned = true;
+	}
+	for (uint64_t left = l->shown; left; table.count++) {
 		unsigned figure = take_lowest_bit(&left);
 
-		columns[table.count++] = (struct table_column){
-			.heading = mem_printf("%.*s%s", STR_ARGS(field_key(&g->fields[figure])),
-					      BIT(figure) & VALUE_FIGURES ? unit_of_values(g) : "")
-		};
+		columns[table.count].heading =
+			arena_printf(&headings, "%.*s%s", STR_ARGS(field_key(&g->fields[figure])),
+				     BIT(figure) & VALUE_FIGURES ? unit_of_values(g) : "");
 	}
 	table_measure(&table, columns, COLUMN_WIDTH_MAX);
 	for (size_t i = 0; i < g->counts.count; i++, nowhere.buffer.len = 0)
@@ -177,8 +173,7 @@ static void print_table(struct listing *l, const uint32_t *order, struct output 
 	table_print_heading(&table, "");
 	for (size_t i = 0; i < g->counts.count; i++)
 		print_row(l, &table, order[i]);
-	for (size_t i = 0; i < table.count; i++)
-		free((char *)columns[i].heading);
+	arena_free(&headings);
 }
 
 void group_rows_write(struct grouping *g, const struct sink *records, struct output *out)

@@ -1,7 +1,5 @@
 #include "group/grouping.h"
 
-#include "group/group_rows.h"
-
 static struct key_scope *scope_for(struct key_set *keys, const struct key_scope *kinds, const char *option,
 				   unsigned use)
 {
@@ -14,8 +12,7 @@ static struct key_scope *scope_for(struct key_set *keys, const struct key_scope 
 	return scope;
 }
 
-/* A record cannot have one name twice. So a key that is named like a figure keeps its prefix, and a second its bucket.
- */
+/* No name may come twice in a record: a key named like a figure keeps its prefix, and a repeated key its bucket. */
 static void add_key(struct grouping *g, struct wanted_key *wanted)
 {
 	struct str name =

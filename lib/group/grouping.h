@@ -46,5 +46,7 @@ void grouping_init(struct grouping *grouping, const struct group_options *option
 void grouping_add(struct grouping *grouping, const struct record *record, const struct where_lists *lists);
 /* Hands over GROUP records, or prints a table if `records` is NULL; then frees. */
 void grouping_finish(struct grouping *grouping, const struct sink *records, struct output *out);
+/* The part of that which sorts and writes the rows, once the values are ranked. */
+void group_rows_write(struct grouping *grouping, const struct sink *records, struct output *out);
 
 #endif

@@ -27,7 +27,6 @@ static void queue_values(struct value_log *log)
 		*(uint64_t *)time_queue_add(&log->sorted, value->key, 0, sizeof(uint64_t)) =
 			(uint64_t)value->repeats << 32 | value->item;
 	log->unsorted.count = 0;
-	log->has_sorted = true;
 }
 
 static inline void log_value(struct statistics *s, struct keyed value)
@@ -72,7 +71,7 @@ static void take_log(struct statistics *s, struct value_log *log)
 		take_in_order(s, *value);
 	free(log->unsorted.items);
 	log->unsorted.items = NULL;
-	for (const struct queue_entry *entry; log->has_sorted && (entry = time_queue_take(&log->sorted, UINT64_MAX));)
+	for (const struct queue_entry *entry; (entry = time_queue_take(&log->sorted, UINT64_MAX));)
 		take_in_order(s, (struct keyed){ .key = entry->time,
 						 .item = (uint32_t)entry->body[0],
 						 .repeats = (uint32_t)(entry->body[0] >> 32) });
@@ -84,7 +83,7 @@ void statistics_rank(struct statistics *s, size_t row_count)
 	for (size_t i = 0; i < (size_t)1 << REPEAT_CACHE_BITS; i++)
 		log_value(s, s->cache[i]);
 	FOR_EACH (log, s->logs, COUNT_OF(s->logs)) {
-		if (log->has_sorted)
+		if (log->sorted.run_count)
 			queue_values(log);
 		sort_keyed(log->unsorted.items, log->unsorted.count);
 	}

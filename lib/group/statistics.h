@@ -24,7 +24,6 @@ struct row_sum {
 struct value_log {
 	ARRAY(struct keyed) unsorted;
 	struct time_queue sorted;
-	bool has_sorted;
 };
 
 struct statistics {

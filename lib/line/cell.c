@@ -47,11 +47,6 @@ void cell_simplify_slowly(struct cell *cell, struct buffer *store)
 	}
 }
 
-static int compare_sizes(uint64_t a, uint64_t b)
-{
-	return (a > b) - (a < b);
-}
-
 /* Numbers, bytes, lists of numbers, or nothing. */
 static unsigned class_of(const struct cell *cell)
 {
@@ -61,7 +56,7 @@ static unsigned class_of(const struct cell *cell)
 int cell_compare(const struct cell *a, const struct cell *b)
 {
 	size_t len = size_min(a->value.number, b->value.number);
-	int order = compare_sizes(class_of(a), class_of(b));
+	int order = u64_compare(class_of(a), class_of(b));
 
 	if (order || !a->field)
 		return order;
@@ -71,8 +66,8 @@ int cell_compare(const struct cell *a, const struct cell *b)
 	if (a->field->type < TYPE_UNSIGNED_LIST)
 		return str_compare(value_str(&a->value), value_str(&b->value));
 	for (size_t i = 0; !order && i < len; i++)
-		order = compare_sizes(value_item(&a->value, i), value_item(&b->value, i));
-	return order ? order : compare_sizes(a->value.number, b->value.number);
+		order = u64_compare(value_item(&a->value, i), value_item(&b->value, i));
+	return order ? order : u64_compare(a->value.number, b->value.number);
 }
 
 void cell_add_text(struct buffer *text, const struct cell *cell)

@@ -178,8 +178,8 @@ void filter_forget_start(struct filter *filter)
 static void note_miss(struct filter *filter, const struct record *r)
 {
 	if (r->time != NO_TIME && r->kind->role != ROLE_STREAM) {
-		filter->first_time = r->time < filter->first_time ? r->time : filter->first_time;
-		filter->last_time = r->time > filter->last_time ? r->time : filter->last_time;
+		filter->first_time = u64_min(r->time, filter->first_time);
+		filter->last_time = u64_max(r->time, filter->last_time);
 	}
 	filter->saw_pid |= r->pid >= 0;
 	filter->saw_tid |= r->tid >= 0;

@@ -18,8 +18,7 @@ struct filter {
 	struct clause expression; /* --where */
 	struct name_filter comms;
 	bool tests_sideband;	/* as such lines are what is grouped */
-	bool defers_expression; /* the tool calls filter_expression_holds() itself, as a line does not tell all its keys
-				 */
+	bool defers_expression; /* a line does not tell all its keys, so the tool calls filter_expression_holds() */
 
 	struct time_bound {
 		struct where_node *test; /* NULL unless the bound counts from the first data line */

@@ -1,5 +1,4 @@
-/* "Did you mean": finds, among our names, the one that a wrong name is perf's or trace-cmd's word for, or one slip
- * from. */
+/* "Did you mean": finds our name for one that is mistyped, or is perf's or trace-cmd's word. */
 #ifndef LINE_HINT_H
 #define LINE_HINT_H
 

@@ -1,6 +1,5 @@
 #include "line/key_set.h"
 
-#include "base/intern.h"
 #include "line/hint.h"
 
 struct key_scope *key_set_new_scope(struct key_set *set, const char *option, unsigned use)
@@ -38,7 +37,6 @@ struct wanted_key *key_set_try(struct key_set *set, const struct key_scope *scop
 {
 	struct wanted_key *wanted = *ARRAY_ADD(&set->keys) = arena_alloc(&set->arena, sizeof *wanted);
 	struct key *key = &wanted->key;
-	char *text;
 
 	*wanted = (struct wanted_key){ .key = key_of(spelling), .scope = scope };
 	if (scope->takes_buckets && !key_parse_bucket(key, spelling))
@@ -63,9 +61,8 @@ struct wanted_key *key_set_try(struct key_set *set, const struct key_scope *scop
 	}
 	if (column_named(key->name) != COLUMN_COUNT)
 		wanted->standing = KEY_IS_KNOWN;
-	text = arena_alloc(&set->arena, strlen(ARGUMENT_PREFIX) + key->name.len);
 	wanted->as_argument =
-		str_between(text, put_bytes(PUT_LITERAL(text, ARGUMENT_PREFIX), key->name.data, key->name.len));
+		str_of(arena_printf(&set->arena, ARGUMENT_PREFIX "%.*s", (int)key->name.len, key->name.data));
 	return wanted;
 }
 

@@ -60,14 +60,12 @@ static inline struct str wanted_key_name(const struct wanted_key *wanted)
 struct key_set {
 	ARRAY(struct wanted_key *) keys;
 	struct arena arena;
-	bool forgives_guesses; /* the input's formats need not list every field, so an unknown key only gets a warning
-				*/
+	bool forgives_guesses; /* the formats need not list every field, so an unknown key only gets a warning */
 };
 
 /* An empty scope, which lasts as long as the set. */
 struct key_scope *key_set_new_scope(struct key_set *set, const char *option, unsigned use);
-/* Adds the kind, and those whose keys it may have. Only in the tool's own kinds is a bare name taken for an argument.
- */
+/* Adds the kind, and those whose keys it may have. A bare name may be an argument only in the tool's own kinds. */
 void key_scope_add(struct key_scope *scope, const struct kind *kind, bool is_own);
 
 /* Adds the key, even if it is unknown. The spelling must last. */

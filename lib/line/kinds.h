@@ -4,6 +4,8 @@
 
 #include "line/record.h"
 
+#define ARGUMENT_PREFIX "arg_" /* of the extras that are an event's own fields */
+
 enum { KIND_BEGIN, KIND_END, KIND_DAMAGE, KIND_GROUP, COMMON_KIND_COUNT };
 enum { BEGIN_VERSION };
 enum { DAMAGE_OFFSET, DAMAGE_MESSAGE };
@@ -69,7 +71,6 @@ enum column column_named(struct str name);
 /* The field's index, or -1. */
 int kind_find_field(const struct kind *kind, struct str key);
 /* Whether its extras include an event's own fields. */
-#define ARGUMENT_PREFIX "arg_"
 bool kind_has_arguments(const struct kind *kind);
 /* Whether the key has one of the prefixes of its extras. */
 bool kind_has_prefix_of(const struct kind *kind, struct str key);

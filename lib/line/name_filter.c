@@ -2,9 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "base/cursor.h"
 #include "base/escape.h"
-#include "line/event_spelling.h"
 
 /* The length of the first name. As in perf, a comma between a pair of slashes belongs to it: cpu/event=1,umask=2/. */
 static size_t first_name_length(struct str list)
@@ -56,21 +54,64 @@ static bool fits(const char *pattern, const char *name)
 	return !strcmp(pattern, name) || !fnmatch(pattern, name, FNM_NOESCAPE);
 }
 
-/* A pattern is not tried on a group's name, where it would keep more than it seems to. */
+static bool fits_joined(const char *pattern, struct str first, const char *joint, struct str second, const char *end)
+{
+	char *name = mem_printf("%.*s%s%.*s%s", (int)first.len, first.data, joint, (int)second.len, second.data, end);
+	bool matches = fits(pattern, name);
+
+	free(name);
+	return matches;
+}
+
+static bool fits_part(const char *pattern, struct str part)
+{
+	return fits_joined(pattern, part, "", str_of(""), "");
+}
+
+/* Takes ":u" and the like from the end of the name, and returns the letters. */
+static struct str take_modifiers(struct str *name)
+{
+	size_t len = name->len;
+	struct str letters;
+
+	while (len && memchr(EVENT_MODIFIERS, name->data[len - 1], sizeof EVENT_MODIFIERS - 1))
+		len--;
+	if (len < 2 || name->data[len - 1] != ':')
+		return str_of("");
+	letters = str_from(*name, len);
+	name->len = len - 1;
+	return letters;
+}
+
+/* NAME or SYSTEM:NAME, with its own modifiers or else those given. */
+static bool fits_plain_event(const char *pattern, struct str event, struct str modifiers)
+{
+	struct str own = take_modifiers(&event), bare = event, system = str_split(&bare, ':');
+
+	modifiers = own.len ? own : modifiers;
+	return fits_part(pattern, event) || (modifiers.len && fits_joined(pattern, event, ":", modifiers, "")) ||
+	       (bare.len && (str_is(system, pattern) || fits_part(pattern, bare)));
+}
+
+/*
+ * cpu_core/cycles,period=9/u is also cycles, cycles:u and cpu_core/cycles/. A PMU or a tracepoint's system must be
+ * spelt out, as a pattern would keep more than it seems to.
+ */
 static bool fits_event(const char *pattern, struct str name)
 {
-	struct event_spellings spellings = event_spellings_of(name);
-	struct cursor names = cursor_over(spellings.names.data, spellings.names.len, false);
-	struct cursor groups = cursor_over(spellings.groups.data, spellings.groups.len, false);
-	bool matches = false;
+	struct str modifiers = name, head = str_split(&modifiers, '/'), terms = str_split(&modifiers, '/');
+	struct str first = str_split(&terms, ','), bare = first;
 
-	while (names.left)
-		matches |= fits(pattern, cursor_string(&names).data);
-	while (groups.left)
-		matches |= str_is(cursor_string(&groups), pattern);
-	free(spellings.names.data);
-	free(spellings.groups.data);
-	return matches;
+	if (fits_part(pattern, name) || fits_part(pattern, (struct str){ name.data, name.len - modifiers.len }))
+		return true;
+	if (head.len == name.len || (size_t)(first.data + first.len - name.data) == name.len)
+		return fits_plain_event(pattern, name, str_of(""));
+	/* Only terms lie between the slashes: cycles/period=9/ or arm_spe/ts_enable=1/. */
+	if (!first.len || memchr(first.data, '=', first.len))
+		return fits_plain_event(pattern, head, modifiers);
+	take_modifiers(&bare);
+	return str_is(head, pattern) || fits_plain_event(pattern, first, modifiers) ||
+	       fits_joined(pattern, head, "/", bare, "/");
 }
 
 /* The pattern that decides about the name, or NULL. One that leaves it out wins. */
@@ -85,7 +126,8 @@ static const struct name_pattern *verdict_of(struct name_filter *filter, struct 
 	for (size_t i = 0; verdict->number == known && i < filter->patterns.count; i++) {
 		struct name_pattern *pattern = &filter->patterns.items[i];
 
-		if (filter->names_events ? !fits_event(pattern->text, name) : !fits(pattern->text, verdict->text.data))
+		if (filter->names_events ? !fits_event(pattern->text, verdict->text)
+					 : !fits(pattern->text, verdict->text.data))
 			continue;
 		pattern->matched = true;
 		if (!verdict->value || pattern->leaves_out)
@@ -110,11 +152,6 @@ enum name_verdict name_filter_match(struct name_filter *filter, const struct str
 bool name_filter_keeps_any(struct name_filter *filter, const struct str *names, size_t count)
 {
 	return name_filter_keeps_verdict(filter, name_filter_match(filter, names, count));
-}
-
-bool name_filter_matches(struct name_filter *filter, struct str name)
-{
-	return name_filter_keeps_any(filter, &name, 1);
 }
 
 bool name_filter_is_settled(const struct name_filter *filter)

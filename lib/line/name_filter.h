@@ -6,6 +6,8 @@
 #include "base/intern.h"
 #include "base/mem.h"
 
+#define EVENT_MODIFIERS "ukhIGHpPSDWebRX" /* the letters that may follow a perf event, as in cycles:u */
+
 struct name_pattern {
 	const char *text;
 	bool leaves_out; /* it began with ! */
@@ -25,7 +27,6 @@ struct name_filter {
 void name_filter_init(struct name_filter *filter, const char *option, const char *text);
 /* For --event. */
 void name_filter_init_events(struct name_filter *filter, const char *text);
-bool name_filter_matches(struct name_filter *filter, struct str name);
 /* For what goes by several names. */
 bool name_filter_keeps_any(struct name_filter *filter, const struct str *names, size_t count);
 /* Why name_filter_keeps_any() answers as it does. */
@@ -42,7 +43,7 @@ static inline bool name_filter_keeps_verdict(const struct name_filter *filter, e
 
 static inline bool name_filter_keeps(struct name_filter *filter, struct str name)
 {
-	return !filter->text || name_filter_matches(filter, name);
+	return !filter->text || name_filter_keeps_any(filter, &name, 1);
 }
 
 #endif

@@ -270,7 +270,7 @@ ALWAYS_INLINE enum outcome parse_line(struct line_reader *reader)
 	return LINE_PARSED;
 }
 
-static void deliver(struct line_reader *reader, const struct sink *sink)
+static void deliver(struct line_reader *reader)
 {
 	const struct record *r = &reader->record;
 	struct diag *diag = reader->in->diag;
@@ -285,7 +285,7 @@ static void deliver(struct line_reader *reader, const struct sink *sink)
 	} else if (r->kind == &common_kinds[KIND_DAMAGE]) {
 		diag_relay(diag, record_number(r, DAMAGE_OFFSET, NO_OFFSET), record_str(r, DAMAGE_MESSAGE));
 	} else {
-		sink_put(sink, r);
+		sink_put(reader->sink, r);
 	}
 }
 
@@ -314,7 +314,7 @@ bool lines_step(struct line_reader *reader)
 		if (outcome == NO_MORE_LINES)
 			return false;
 		if (outcome == LINE_PARSED)
-			deliver(reader, reader->sink);
+			deliver(reader);
 	}
 	return true;
 }

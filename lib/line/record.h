@@ -93,8 +93,7 @@ struct extra {
 	struct str key;
 	enum type type;
 	struct value value;
-	const struct field *words; /* the field that has them, for TYPE_NAME and TYPE_FLAGS; for a text, one with its
-				      meaning, or NULL */
+	const struct field *words; /* gives TYPE_NAME and TYPE_FLAGS their words, and a text its meaning; or NULL */
 };
 
 /* A field of each type that has no key and no words. */

@@ -49,16 +49,9 @@ static bool parse_flags(struct str text, const struct field *field, uint64_t *fl
 
 static bool parse_number(struct str text, enum type type, uint64_t *number)
 {
-	int64_t with_sign = 0;
-	bool valid;
-
 	if (type == TYPE_HEX || type == TYPE_ADDRESS)
 		return parse_hex(text, number);
-	if (type == TYPE_UNSIGNED)
-		return parse_unsigned(text, number);
-	valid = parse_signed(text, &with_sign);
-	*number = (uint64_t)with_sign;
-	return valid;
+	return type == TYPE_UNSIGNED ? parse_unsigned(text, number) : parse_signed(text, (int64_t *)number);
 }
 
 static bool parse_numbers(struct str text, enum type type, struct value *value, char **store)
@@ -68,14 +61,8 @@ static bool parse_numbers(struct str text, enum type type, struct value *value, 
 	while (text.len) {
 		uint64_t number;
 
-		/* Chains are most of all input, and nearly always spelt as we spell them. */
-		if (type == TYPE_ADDRESS && text.len > 19 && text.data[18] == ',' && !memcmp(text.data, "0x", 2) &&
-		    simd_unhex(text.data + 2, &number)) {
-			number = __builtin_bswap64(number);
-			text = str_from(text, 19);
-		} else if (!parse_number(str_split(&text, ','), type, &number)) {
+		if (!parse_number(str_split(&text, ','), type, &number))
 			return false;
-		}
 		store64(to, number, HOST_IS_BIG);
 		to += 8;
 	}
@@ -155,9 +142,8 @@ bool parse_value(struct str text, const struct field *field, struct value *value
 	case TYPE_SIGNED_LIST:
 		return parse_numbers(text, TYPE_SIGNED, value, store);
 	case TYPE_HEX_LIST:
-		return parse_numbers(text, TYPE_HEX, value, store);
 	case TYPE_ADDRESS_LIST:
-		return parse_numbers(text, TYPE_ADDRESS, value, store);
+		return parse_numbers(text, TYPE_HEX, value, store);
 	default:
 		return parse_number(text, field->type, &value->number);
 	}

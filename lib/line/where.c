@@ -128,8 +128,7 @@ static inline enum truth evaluate(struct where *where, struct where_node *node, 
 static void join_ranges(struct where_node *both)
 {
 	const struct range_test *a = &both->first->range, *b = &both->first->next->range;
-	uint64_t first = a->first > b->first ? a->first : b->first,
-		 last = u64_min(a->first + a->span, b->first + b->span);
+	uint64_t first = u64_max(a->first, b->first), last = u64_min(a->first + a->span, b->first + b->span);
 
 	if (a->kind == b->kind && a->offset == b->offset && first <= last) {
 		both->range = *a;

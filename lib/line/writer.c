@@ -1,6 +1,5 @@
 #include "line/writer.h"
 
-#include "line/chosen_fields.h"
 #include "line/preformatted.h"
 #include "line/value_text.h"
 
@@ -16,8 +15,7 @@ struct plan {
 	uint8_t room_each[FIELDS_MAX]; /* for each byte or item of a compound field */
 	struct word *json_labels;      /* ,"key": for each field, if JSON is written */
 
-	/* The columns of the last line, as text. The next nearly always has the same second, and often the same task.
-	 */
+	/* The last line's columns, as text. The next nearly always has the same second, and often the same task. */
 	uint64_t second_start;
 	int64_t cpu, pid, tid;
 	size_t head_len, ids_len;
@@ -186,6 +184,14 @@ static inline char *put_json_id(char *to, const char *label, int64_t id)
 	return id < 0 ? to : put_unsigned(put_bytes(to, label, strlen(label)), (uint64_t)id);
 }
 
+/* A key that is not known beforehand, and its value. */
+ALWAYS_INLINE char *put_json_member(char *to, char separator, struct str key, const struct cell *cell)
+{
+	*to = separator;
+	to = PUT_LITERAL(escape(PUT_LITERAL(to + 1, "\""), key, ESCAPE_QUOTED), "\":");
+	return put_json_value(to, cell->field, &cell->value);
+}
+
 NEVER_INLINE void write_whole_json(struct output *out, const struct plan *plan, const struct record *r)
 {
 	char *to = output_room(out, room_for(plan, r, false));
@@ -199,11 +205,60 @@ NEVER_INLINE void write_whole_json(struct output *out, const struct plan *plan, 
 
 		to = put_json_value(put_word(to, &plan->json_labels[i]), &r->kind->fields[i], &r->values[i]);
 	}
-	FOR_EACH (extra, r->extras, r->extra_count) {
-		to = PUT_LITERAL(escape(PUT_LITERAL(to, ",\""), extra->key, ESCAPE_QUOTED), "\":");
-		to = put_json_value(to, extra_field(extra), &extra->value);
-	}
+	FOR_EACH (extra, r->extras, r->extra_count)
+		to = put_json_member(to, ',', extra->key, &(struct cell){ extra_field(extra), extra->value });
 	output_commit(out, PUT_LITERAL(to, "}\n"));
+}
+
+/* Keeps a bare value apart from the marks for absent and empty, and from a CSV reader's opening quote. */
+static char *disambiguate(char *start, char *end)
+{
+	if (start == end)
+		return PUT_LITERAL(start, "\"\"");
+	if (*start != '"' && (*start != '-' || end != start + 1))
+		return end;
+	memmove(start + 3, start, (size_t)(end - start));
+	put_hex_bytes(PUT_LITERAL(start, "\\x"), start + 3, 1);
+	return end + 3;
+}
+
+NEVER_INLINE void write_fields(struct writer *writer, const struct record *r)
+{
+	size_t count = writer->selection->chosen.count;
+	struct cell cell = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		char *start, *to;
+
+		if (key_read(writer->selection->chosen.items[i], r, &cell)) {
+			start = output_room(writer->out, value_max(cell.field->type, &cell.value) + 4);
+			to = disambiguate(start, put_value(start, cell.field, &cell.value));
+		} else {
+			to = PUT_LITERAL(output_room(writer->out, 2), "-");
+		}
+		*to = i + 1 < count ? '\t' : '\n';
+		output_commit(writer->out, to + 1);
+	}
+}
+
+NEVER_INLINE void write_chosen_json(struct writer *writer, const struct record *r)
+{
+	struct cell cell = { 0 };
+	bool is_empty = true;
+
+	FOR_EACH (key, writer->selection->chosen.items, writer->selection->chosen.count) {
+		char *to;
+
+		if (!key_read(*key, r, &cell))
+			continue;
+		to = output_room(writer->out,
+				 ESCAPED_MAX((*key)->name.len) + 4 + value_max(cell.field->type, &cell.value));
+		output_commit(writer->out, put_json_member(to, is_empty ? '{' : ',', (*key)->name, &cell));
+		is_empty = false;
+	}
+	if (is_empty)
+		output_bytes(writer->out, "{", 1);
+	output_commit(writer->out, PUT_LITERAL(output_room(writer->out, 2), "}\n"));
 }
 
 NEVER_INLINE void put_any(struct writer *writer, const struct record *record)
@@ -236,6 +291,16 @@ void writer_put(void *context, const struct record *record)
 		write_line(writer->out, writer->line_plan, record);
 	else
 		put_any(writer, record);
+}
+
+void writer_heading(struct writer *writer)
+{
+	size_t count = writer->selection->chosen.count;
+
+	for (size_t i = 0; i < count; i++) {
+		output_escaped(writer->out, writer->selection->chosen.items[i]->name, ESCAPE_VALUE);
+		output_bytes(writer->out, i + 1 < count ? "\t" : "\n", 1);
+	}
 }
 
 void writer_free(struct writer *writer)

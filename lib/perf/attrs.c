@@ -1,6 +1,6 @@
 #include "perf/attrs.h"
 
-#include "perf/event_name.h"
+#include <inttypes.h>
 
 #define TRAILER_FIELDS (HAS_TID | HAS_TIME | HAS_ID | HAS_STREAM_ID | HAS_CPU | HAS_IDENTIFIER)
 #define KNOWN_SIZE 144
@@ -61,11 +61,6 @@ static uint64_t config_key(uint64_t type, uint64_t config)
 	return hash_u64(config) + type;
 }
 
-void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id)
-{
-	table_put(&attrs->by_id, id, attr);
-}
-
 const char *attrs_add(struct attrs *attrs, struct str wire, struct cursor ids)
 {
 	struct arena *arena = &attrs->names.arena;
@@ -104,7 +99,7 @@ const char *attrs_add(struct attrs *attrs, struct str wire, struct cursor ids)
 	list = arena_alloc(arena, 8 * id_count);
 	attr->ids = (struct str){ (const char *)list, 8 * id_count };
 	for (size_t i = 0; i < id_count; i++)
-		attrs_add_id(attrs, attr, list[i] = cursor_u64(&ids));
+		table_put(&attrs->by_id, list[i] = cursor_u64(&ids), attr);
 	key = config_key(attr_value(attrs, attr, ATTR_TYPE), attr_value(attrs, attr, ATTR_CONFIG));
 	if (!table_get(&attrs->by_config, key))
 		table_put(&attrs->by_config, key, attr);
@@ -140,6 +135,41 @@ void attrs_offer_name(struct attrs *attrs, uint64_t type, uint64_t config, struc
 
 	if (attr && !attr->name.data)
 		attr_set_name(attrs, attr, name);
+}
+
+/* clang-format off */
+static const char *const hardware[] = {
+	"cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses", "bus-cycles",
+	"stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles",
+};
+static const char *const software[] = {
+	"cpu-clock", "task-clock", "page-faults", "context-switches", "cpu-migrations", "minor-faults", "major-faults",
+	"alignment-faults", "emulation-faults", "dummy", "bpf-output", "cgroup-switches",
+};
+static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB", "iTLB", "branch", "node" };
+static const char *const cache_results[][2] = {
+	{ "loads", "load-misses" }, { "stores", "store-misses" }, { "prefetches", "prefetch-misses" },
+};
+/* clang-format on */
+
+/* For an event that the recording leaves unnamed. `pmu` may be empty. The caller frees the name. */
+static char *event_name_for(uint64_t type, uint64_t config, struct str pmu)
+{
+	uint64_t cache = bits_of(config, 7, 0), operation = bits_of(config, 15, 8), result = config >> 16;
+
+	if (type == EVENT_HARDWARE && config < COUNT_OF(hardware))
+		return mem_printf("%s", hardware[config]);
+	if (type == EVENT_SOFTWARE && config < COUNT_OF(software))
+		return mem_printf("%s", software[config]);
+	if (type == EVENT_HW_CACHE && cache < COUNT_OF(caches) && operation < COUNT_OF(cache_results) && result < 2)
+		return mem_printf("%s-%s", caches[cache], cache_results[operation][result]);
+	if (type == EVENT_TRACEPOINT)
+		return mem_printf("tracepoint:%" PRIu64, config);
+	if (type == EVENT_RAW)
+		return mem_printf("r%" PRIx64, config);
+	if (pmu.len)
+		return mem_printf("%.*s/config=0x%" PRIx64 "/", STR_ARGS(pmu), config);
+	return mem_printf("type%" PRIu64 "/config=0x%" PRIx64 "/", type, config);
 }
 
 static void settle_name(struct attrs *attrs, struct attr *attr)
@@ -192,9 +222,9 @@ void attr_announce(struct attrs *attrs, struct attr *attr, struct record *r)
 
 const struct attr *attrs_of_trailer(const struct attrs *attrs, const struct cursor *body)
 {
-	const struct attr *first = attrs->list.count ? attrs->list.items[0] : NULL;
+	const struct attr *first = attrs->first;
 
-	if (attrs->list.count < 2 || !first->trailer_size || !(first->sample_type & (HAS_ID | HAS_IDENTIFIER)))
+	if (!attrs->needs_ids || !first->trailer_size)
 		return first;
 	if (first->sample_type & HAS_IDENTIFIER)
 		return attrs_by_id_at(attrs, body, body->left - 8);

@@ -54,7 +54,6 @@ static inline size_t size_of_fields(uint64_t sample_type, uint64_t fields)
 const char *attrs_add(struct attrs *attrs, struct str wire, struct cursor ids);
 /* The same from the body of an ATTR record, which may be damaged. */
 const char *attrs_add_record(struct attrs *attrs, struct cursor c);
-void attrs_add_id(struct attrs *attrs, struct attr *attr, uint64_t id);
 void attrs_free(struct attrs *attrs);
 
 /* One of the ATTR_* numbers; 0 if the attribute is too old to have it. */
@@ -72,7 +71,7 @@ static inline const struct attr *attrs_by_id_at(const struct attrs *attrs, const
 {
 	uint64_t id = body->left >= 8 && offset <= body->left - 8 ? load64(body->pos + offset, body->big) : 0;
 
-	return id ? table_get(&attrs->by_id, id) : attrs->list.items[0];
+	return id ? table_get(&attrs->by_id, id) : attrs->first;
 }
 
 /* Whatever else the events differ in, a record has its id where the first event has it. */

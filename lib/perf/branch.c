@@ -1,4 +1,5 @@
-#include "perf/branch.h"
+/* The branch stack of a sample. */
+#include "perf/decode.h"
 
 enum { MISPREDICTED, PREDICTED, IN_TX, ABORT, CYCLES, TYPE, SPECULATION, NEW_TYPE, PRIVILEGE, PART_COUNT };
 enum { TYPE_IS_NEW = 15 };

@@ -1,9 +1,6 @@
 #include "perf/dispatch.h"
 
 #include "perf/feature.h"
-#include "perf/frame.h"
-#include "perf/record_time.h"
-#include "perf/sample.h"
 #include "tracefmt/metadata.h"
 
 #define SAMPLES_AHEAD 16
@@ -28,8 +25,8 @@ void dispatch_in_order(struct dispatcher *d, struct raw_record *raw)
 	bool is_skipped = raw->type == RECORD_SAMPLE && rec->options->skips_samples;
 
 	/* Before perf 3.3 only samples had a time; the rest then stay behind the sample that they followed. */
-	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.list.count &&
-	    !rec->attrs.list.items[0]->trailer_size)
+	if (UNLIKELY(key == NO_TIME) && raw->type < RECORD_FIRST_USER && rec->attrs.first &&
+	    !rec->attrs.first->trailer_size)
 		key = d->order.last_key;
 	if (!key || key == NO_TIME || rec->options->unsorted || raw->body.left > UINT16_MAX) {
 		if (!is_skipped)
@@ -70,16 +67,13 @@ static bool take_attr(struct dispatcher *d, const struct raw_record *raw)
 {
 	struct attrs *attrs = &d->rec->attrs;
 	const char *problem;
-	struct record r;
 
 	while (d->attr_records < attrs->list.count && attrs->list.items[d->attr_records]->announced)
 		d->attr_records++;
 	/* The scan has usually added it already. */
 	if (d->attr_records == attrs->list.count && (problem = attrs_add_record(attrs, raw->body)))
 		return STOP(d, raw->offset, "%s", problem);
-	attr_announce(attrs, attrs->list.items[d->attr_records], &r);
-	threads_note(&d->rec->threads, &r);
-	sink_put(d->rec->sink, &r);
+	deliver_attr(d->rec, attrs->list.items[d->attr_records]);
 	return true;
 }
 
@@ -122,7 +116,7 @@ static void add_ids(struct attrs *attrs, struct cursor c)
 		uint64_t index = cursor_u64(&c), id = cursor_u64(&c);
 
 		if (index < attrs->list.count)
-			attrs_add_id(attrs, attrs->list.items[index], id);
+			table_put(&attrs->by_id, id, attrs->list.items[index]);
 	}
 }
 

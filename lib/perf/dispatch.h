@@ -3,7 +3,7 @@
 #define PERF_DISPATCH_H
 
 #include "perf/auxtrace.h"
-#include "perf/deliver.h"
+#include "perf/decode.h"
 #include "perf/order/order.h"
 
 struct dispatcher {

@@ -1,8 +1,6 @@
 #include "perf/feature.h"
 
-#include "perf/hiperf.h"
-#include "perf/sideband.h"
-#include "perf/simpleperf.h"
+#include "perf/decode.h"
 #include "tracefmt/metadata.h"
 
 /* A larger body is only measured, so that its line stays under the limit. Those that unpack are not affected. */

@@ -159,20 +159,13 @@ void header_emit_features(struct perf_recording *rec, struct input *in, const st
 	}
 }
 
-static uint64_t later_end(uint64_t end, struct section section)
-{
-	uint64_t own = extent_of(section.offset, section.size).end;
-
-	return own > end ? own : end;
-}
-
 static uint64_t end_of_file(const struct file_header *header)
 {
-	uint64_t end = later_end(header->data.offset + header->data.size + feature_table_size(header), header->attrs);
+	uint64_t end = header->data.offset + header->data.size + feature_table_size(header);
 
-	for (unsigned number = 0; number < FEAT_COUNT; number++)
-		end = later_end(end, header->features[number]);
-	return end;
+	FOR_EACH (section, header->features, FEAT_COUNT)
+		end = u64_max(end, extent_of(section->offset, section->size).end);
+	return u64_max(end, extent_of(header->attrs.offset, header->attrs.size).end);
 }
 
 /* simpleperf rewrites its features without truncating the file, and other writers leave part of a word. */

@@ -1,6 +1,5 @@
-#include "perf/hiperf.h"
-
-#include "perf/simpleperf.h"
+/* What OpenHarmony's hiperf keeps in header features: the symbols that were hit, and its samples' stacks. */
+#include "perf/feature.h"
 
 #define INDEX_BITS 23
 #define ADDRESS_BITS 40

@@ -129,7 +129,7 @@ static void read_cpus(struct perf_recording *rec, struct cursor c)
 	uint32_t available = cursor_u32(&c), online = cursor_u32(&c);
 
 	/* Old versions wrote the two the other way round. */
-	rec->cpu_count = available > online ? available : online;
+	rec->cpu_count = u64_max(available, online);
 }
 
 static void (*const feature_readers[])(struct perf_recording *, struct cursor) = {

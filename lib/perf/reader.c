@@ -15,17 +15,11 @@ struct perf_reader {
 	struct perf_recording rec;
 	struct input *in;
 	struct dispatcher dispatcher;
-	struct record_stream stream; /* `in` is NULL unless it is open */
-	ARRAY(struct thread_file *) thread_files;
+	struct record_stream stream;	    /* `in` is NULL unless it is open */
+	ARRAY(struct input *) thread_files; /* those that stay open while their records wait */
 	/* Of a recording in file mode. */
 	struct file_header header;
 	bool has_sections, has_features, has_data;
-};
-
-/* It stays open while its records wait. */
-struct thread_file {
-	struct input in;
-	char *path;
 };
 
 static void emit_header(struct perf_recording *rec, unsigned layout)
@@ -53,41 +47,33 @@ static int is_thread_file(const struct dirent *entry)
 	return !fnmatch("data.[0-9]*", entry->d_name, 0);
 }
 
-static void close_thread_file(struct thread_file *file)
-{
-	input_close(&file->in);
-	free(file->path);
-	free(file);
-}
-
 static void read_thread_file(struct perf_reader *reader, const char *name, size_t open_max)
 {
 	struct diag *diag = reader->rec.diag;
-	struct thread_file *file = mem_zeroed(1, sizeof *file);
-	struct record_stream stream = { .file = NULL };
-	const char *outer_name = diag->file;
-	int fd = file_open_regular(file->path = mem_printf("%s/%s", reader->rec.options->directory, name), NULL);
+	struct arena *arena = &reader->rec.attrs.names.arena;
+	const char *path = arena_printf(arena, "%s/%s", reader->rec.options->directory, name), *outer_name = diag->file;
+	struct input *in = arena_alloc(arena, sizeof *in);
+	struct record_stream stream;
+	int fd = file_open_regular(path, NULL);
 
 	if (fd < 0) {
-		diag_system(diag, "cannot open %s", file->path);
-	} else {
-		input_from_fd(&file->in, fd, file->path, diag);
-		file->in.owns_fd = true;
-		diag->file = name;
-		input_unpack(&file->in);
-		stream_open(&stream, &reader->dispatcher, &file->in, UINT64_MAX);
-		stream.file = reader->thread_files.count < open_max ? stream.file : NULL;
-		while (stream_step(&stream))
-			continue;
-		stream_close(&stream);
-		diag->file = outer_name;
+		diag_system(diag, "cannot open %s", path);
+		return;
 	}
-	if (stream.file) {
-		input_drop_buffer(&file->in);
-		*ARRAY_ADD(&reader->thread_files) = file;
-	} else {
-		close_thread_file(file);
-	}
+	input_from_fd(in, fd, path, diag);
+	in->owns_fd = true;
+	diag->file = name;
+	input_unpack(in);
+	stream_open(&stream, &reader->dispatcher, in, UINT64_MAX);
+	stream.file = reader->thread_files.count < open_max ? stream.file : NULL;
+	while (stream_step(&stream))
+		continue;
+	stream_close(&stream);
+	diag->file = outer_name;
+	if (stream.file)
+		input_drop_buffer(*ARRAY_ADD(&reader->thread_files) = in);
+	else
+		input_close(in);
 }
 
 static void read_thread_files(struct perf_reader *reader)
@@ -125,17 +111,6 @@ static bool has_unnamed_tracepoint(const struct attrs *attrs)
 	return false;
 }
 
-static void emit_attrs(struct perf_recording *rec, size_t count)
-{
-	struct record r;
-
-	for (size_t i = 0; i < count; i++) {
-		attr_announce(&rec->attrs, rec->attrs.list.items[i], &r);
-		threads_note(&rec->threads, &r);
-		sink_put(rec->sink, &r);
-	}
-}
-
 static void open_sections(struct perf_reader *reader)
 {
 	struct perf_recording *rec = &reader->rec;
@@ -151,7 +126,8 @@ static void open_sections(struct perf_reader *reader)
 	if (in->seekable && has_unnamed_tracepoint(&rec->attrs) && go_to_data(in, header))
 		prescan_first_records(rec, in, header->data.size);
 	emit_header(rec, is_directory ? LAYOUT_DIRECTORY : LAYOUT_FILE);
-	emit_attrs(rec, attr_count);
+	for (size_t i = 0; i < attr_count; i++)
+		deliver_attr(rec, rec->attrs.list.items[i]);
 	if (reader->has_features)
 		header_emit_features(rec, in, header);
 	if (rec->options->header_only) {
@@ -242,7 +218,7 @@ void perf_close(struct perf_reader *reader)
 	if (reader->has_sections)
 		close_sections(reader);
 	for (size_t i = 0; i < reader->thread_files.count; i++)
-		close_thread_file(reader->thread_files.items[i]);
+		input_close(reader->thread_files.items[i]);
 	free(reader->thread_files.items);
 	perf_recording_free(&reader->rec);
 	free(reader);

@@ -16,8 +16,7 @@ struct perf_options {
 	bool skips_samples;
 };
 
-/* Hands over what the header says. The arguments must last until perf_close(). */
-/* Samples go to `samples`, and all other records to `sink`. */
+/* Hands over what the header says. `sink` gets all records but samples. The arguments must last until the close. */
 struct perf_reader *perf_open(struct input *in, const struct perf_options *options, const struct sink *sink,
 			      const struct sink *samples);
 /* Reads some more, and hands over what is then known to be in order. False once it is time to close. */

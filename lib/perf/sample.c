@@ -1,7 +1,7 @@
-#include "perf/sample.h"
+/* SAMPLE records. */
+#include "perf/decode.h"
 
-#include "perf/branch.h"
-#include "perf/hiperf.h"
+#include "perf/feature.h"
 
 /* What follows the branch stack. Most recordings have none of it. */
 #define RARE_FIELDS                                                                                                    \

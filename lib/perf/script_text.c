@@ -1,7 +1,7 @@
 #include "perf/script_text.h"
 
 #include "base/parse.h"
-#include "base/put.h"
+#include "line/name_filter.h"
 
 #define COMM_MAX 15
 #define ADDRESS_WIDTH 16
@@ -277,5 +277,5 @@ struct str script_tracepoint(struct str event)
 	struct str system = str_split(&event, ':'), name = str_split(&event, ':');
 
 	name = str_split(&name, '/');
-	return consists_of(name, "ukhIGHpPSDWebR") || str_is(system, "mem") ? str_of("") : name;
+	return consists_of(name, EVENT_MODIFIERS) || str_is(system, "mem") ? str_of("") : name;
 }

@@ -1,9 +1,7 @@
-#include "perf/sideband.h"
+/* Records that stand for one line each, other than samples. */
+#include "perf/decode.h"
 
 #include <stdio.h>
-
-#include "perf/sample.h"
-#include "perf/trailer.h"
 
 /* What a layout's steps, and the function that finishes it, work on. */
 struct decoding {
@@ -335,7 +333,7 @@ static void take_step(struct decoding *d, const struct layout *layout, enum step
 		if (d->rec->attrs.list.count != 1)
 			d->attr = table_get(&d->rec->attrs.by_id, d->r->values[d->field - 1].number);
 		else
-			d->attr = d->rec->attrs.list.items[0];
+			d->attr = d->rec->attrs.first;
 		break;
 	case EVENT_NAME:
 		if (d->attr && d->attr->announced)
@@ -382,7 +380,7 @@ const char *sideband_decode(struct perf_recording *rec, const struct raw_record 
 		r->cpu = trailer.cpu;
 		r->pid = trailer.pid;
 		r->tid = trailer.tid;
-		d.attr = trailer.attr_is_known ? trailer.attr : NULL;
+		d.attr = trailer.attr;
 	}
 	if (!layout)
 		return NULL;

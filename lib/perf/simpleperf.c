@@ -1,7 +1,7 @@
-#include "perf/simpleperf.h"
+/* The symbol tables that Android's simpleperf embeds. */
+#include "perf/feature.h"
 
 #include "codec/protobuf.h"
-#include "perf/wire.h"
 
 #define SYMBOL_LIMIT MIB
 

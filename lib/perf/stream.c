@@ -1,8 +1,75 @@
 #include "perf/stream.h"
 
-#include "perf/frame.h"
-#include "perf/sideband.h"
+#include "codec/zstd.h"
 #include "tracefmt/metadata.h"
+
+/* Compressed records may unpack to this many times their size, after a first allowance. */
+#define EXPANSION_LIMIT 4096
+#define EXPANSION_ALLOWANCE (64 * MIB)
+
+/* Takes the whole records at the start of `bytes`, and leaves the rest there. */
+static bool take_whole_records(struct dispatcher *d, struct str *bytes, uint64_t offset)
+{
+	while (bytes->len >= RECORD_HEADER_SIZE) {
+		const uint8_t *at = (const uint8_t *)bytes->data;
+		struct raw_record raw;
+		size_t size = frame_header(at, d->rec->big, offset, &raw);
+
+		if (!check_size(d, &raw, size))
+			return false;
+		if (size > bytes->len)
+			break;
+		frame_body(&raw, at, size, d->rec->big);
+		*bytes = str_from(*bytes, size);
+		if (!dispatch(d, &raw))
+			return false;
+	}
+	return true;
+}
+
+static bool take_unpacked(struct buffer *carry, struct dispatcher *d, struct str plain, uint64_t offset)
+{
+	bool continues = carry->len;
+
+	if (continues) {
+		buffer_add(carry, plain.data, plain.len);
+		plain = buffer_str(carry);
+		carry->len = 0;
+	}
+	if (!take_whole_records(d, &plain, offset))
+		return false;
+	if (!continues)
+		buffer_add(carry, plain.data, plain.len);
+	else if (plain.data != carry->data)
+		memmove(carry->data, plain.data, plain.len);
+	carry->len = plain.len;
+	return true;
+}
+
+/* The payloads of all the compressed records in a file are one zstd stream of records. */
+static bool take_compressed(struct record_stream *s, const struct raw_record *raw)
+{
+	struct dispatcher *d = s->dispatcher;
+	struct cursor c = raw->body;
+	struct str plain, packed = cursor_bytes(&c, raw->type == RECORD_COMPRESSED2 ? cursor_u64(&c) : c.left);
+
+	if (c.failed)
+		return STOP(d, raw->offset, "a compressed record is shorter than its data");
+	deliver_record(d->rec, raw);
+	if (!s->zstd)
+		s->zstd = zstd_new();
+	s->packed_bytes += packed.len;
+	while (zstd_next(s->zstd, &packed, &plain)) {
+		s->unpacked_bytes += plain.len;
+		if (s->unpacked_bytes > EXPANSION_ALLOWANCE + EXPANSION_LIMIT * s->packed_bytes)
+			return STOP(d, raw->offset, "the compressed records expand past the limit of %d times",
+				    EXPANSION_LIMIT);
+		if (!take_unpacked(&s->carry, d, plain, raw->offset))
+			return false;
+	}
+	d->round_is_unsure = s->carry.len || zstd_is_inside_block(s->zstd);
+	return !zstd_error(s->zstd) || STOP(d, raw->offset, "%s", zstd_error(s->zstd));
+}
 
 static bool take_auxtrace(struct dispatcher *d, const struct raw_record *raw, struct input *in, uint64_t end)
 {
@@ -90,7 +157,7 @@ static bool take_next(struct record_stream *s)
 		return true;
 	}
 	if (raw.type == RECORD_COMPRESSED || raw.type == RECORD_COMPRESSED2)
-		return unpacker_take(&s->unpacker, d, &raw);
+		return take_compressed(s, &raw);
 	if (raw.type == RECORD_AUXTRACE)
 		return take_auxtrace(d, &raw, in, end);
 	return tracing_payload_size(&raw) ? take_tracing_data(d, &raw, in) : dispatch(d, &raw);
@@ -136,7 +203,8 @@ bool stream_close(struct record_stream *s)
 {
 	bool is_whole = s->is_done || (!s->has_stopped && check_end(s));
 
-	unpacker_free(&s->unpacker);
+	zstd_free(s->zstd);
+	free(s->carry.data);
 	s->dispatcher->round_is_unsure = false;
 	s->dispatcher->joined.len = 0;
 	return is_whole;

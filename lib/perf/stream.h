@@ -2,16 +2,18 @@
 #ifndef PERF_STREAM_H
 #define PERF_STREAM_H
 
-#include "perf/compressed.h"
+#include "perf/dispatch.h"
 
 struct record_stream {
 	struct dispatcher *dispatcher;
 	struct input *in;
 	struct input *file; /* the same, if its records can be read again until all are released; else NULL */
 	uint64_t end;
-	struct unpacker unpacker;
-	bool has_stopped; /* at damage, which has been reported */
-	bool is_done;	  /* before the end, as no more is wanted */
+	struct zstd *zstd; /* NULL until there is a compressed record */
+	uint64_t packed_bytes, unpacked_bytes;
+	struct buffer carry; /* the start of a record that the next compressed one completes */
+	bool has_stopped;    /* at damage, which has been reported */
+	bool is_done;	     /* before the end, as no more is wanted */
 };
 
 /* For `size` bytes of records, or for UINT64_MAX up to the end. */

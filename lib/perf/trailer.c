@@ -1,4 +1,5 @@
-#include "perf/trailer.h"
+/* The sample_id that ends kernel records other than samples. */
+#include "perf/decode.h"
 
 #define TRAILER_MAX 48
 
@@ -44,15 +45,14 @@ struct trailer trailer_read(const struct perf_recording *rec, const struct raw_r
 {
 	struct cursor c = without_junk(rec, raw);
 	const struct attr *attr = attrs_of_trailer(&rec->attrs, &c);
-	struct trailer empty = { attr, attr != NULL, NO_TIME, NO_ID, NO_ID, NO_ID }, trailer;
+	struct trailer empty = { attr, NO_TIME, NO_ID, NO_ID, NO_ID }, trailer = empty;
 	uint64_t type;
 
-	if (!attr && rec->attrs.list.count)
-		attr = empty.attr = rec->attrs.list.items[0];
+	/* The first event's layout applies to an unknown one. */
+	attr = attr ? attr : rec->attrs.first;
 	if (!attr || !attr->trailer_size || !cursor_skip(&c, c.left - attr->trailer_size))
 		return empty;
 	type = attr->sample_type;
-	trailer = empty;
 	if (type & HAS_TID) {
 		trailer.pid = cursor_id(&c);
 		trailer.tid = cursor_id(&c);

@@ -32,8 +32,7 @@ struct history {
 	ARRAY(uint64_t) trail;
 };
 
-/* Adds the record's line for its owner, whose id is a pid or a cpu. With NO_ID it is only for the shard that needs
- * everyone's. */
+/* Adds the record's line for a pid or a cpu. With NO_ID it is only for the shard that needs everyone's. */
 void history_add(struct history *history, int64_t id, const struct record *record, uint64_t common_before);
 /* The process of this FORK record begins anew, from its parent's lines. Add the record next. */
 void history_inherit(struct history *history, const struct record *fork, uint64_t common_before);

@@ -18,7 +18,7 @@ void picker_note_attr(struct picker *picker, const struct record *attr, const st
 	struct str name = record_str(attr, ATTR_EVENT);
 	struct record picked;
 
-	if (!name_filter_matches(&picker->attrs, name))
+	if (!name_filter_keeps(&picker->attrs, name))
 		return;
 	table_put(&picker->names, record_number(attr, ATTR_INDEX, 0), intern_add(&picker->attrs.verdicts, name));
 	picked_record(&picked, name);
@@ -28,7 +28,7 @@ void picker_note_attr(struct picker *picker, const struct record *attr, const st
 const struct record *picker_choose(struct picker *picker, const struct record *sample, struct record *copy)
 {
 	size_t count = size_min(record_count(sample, SAMPLE_READ_ATTRS), record_count(sample, SAMPLE_READ_GROWTH));
-	bool is_wanted = name_filter_matches(&picker->samples, record_str(sample, SAMPLE_EVENT));
+	bool is_wanted = name_filter_keeps(&picker->samples, record_str(sample, SAMPLE_EVENT));
 
 	if (!count || !picker->names.count)
 		return is_wanted ? sample : NULL;
@@ -37,7 +37,7 @@ const struct record *picker_choose(struct picker *picker, const struct record *s
 		const struct interned *name = table_get(&picker->names, record_item(sample, SAMPLE_READ_ATTRS, i));
 
 		picker->growth.items[i] = name ? record_item(sample, SAMPLE_READ_GROWTH, i) : 0;
-		is_wanted |= name && picker->growth.items[i] && name_filter_matches(&picker->samples, name->text);
+		is_wanted |= name && picker->growth.items[i] && name_filter_keeps(&picker->samples, name->text);
 	}
 	*copy = *sample;
 	record_set_data(copy, SAMPLE_READ_GROWTH, picker->growth.items, count);

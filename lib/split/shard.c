@@ -33,7 +33,8 @@ static void list_earlier(struct shards *shards)
 	if (count < 0)
 		diag_fatal("cannot list %s: %s", shards->directory, strerror(errno));
 	for (int i = 0; i < count; i++) {
-		const char *name = *ARRAY_ADD(&shards->earlier) = mem_printf("%s", entries[i]->d_name);
+		const char *name = *ARRAY_ADD(&shards->earlier) =
+			arena_printf(&shards->by_value.arena, "%s", entries[i]->d_name);
 		struct stat status;
 
 		free(entries[i]);
@@ -183,8 +184,6 @@ void shards_finish(struct shards *shards)
 	if (shards->earlier.count)
 		replace_earlier(shards);
 	close(shards->directory_fd);
-	for (size_t i = 0; i < shards->earlier.count; i++)
-		free(shards->earlier.items[i]);
 	free(shards->earlier.items);
 	free(shards->all.items);
 	intern_free(&shards->by_value);

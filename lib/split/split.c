@@ -17,7 +17,8 @@ void split_init(struct splitter *s, enum split_key key, const char *directory, c
 	static const char *const prefixes[] = { [SPLIT_CPU] = "cpu", [SPLIT_PID] = "pid", [SPLIT_EVENT] = "event" };
 
 	*s = (struct splitter){ .key = key, .diag = diag, .writer = writer, .history.writer = writer };
-	switches_init(&s->switches, diag);
+	s->switch_keys = switch_keys();
+	tracepoints_init(&s->tracepoints, diag);
 	shards_init(&s->shards, directory, prefixes[key], input);
 	output_init(&s->line, -1, directory);
 	writer->out = &s->line;
@@ -35,7 +36,7 @@ static void copy_range(struct splitter *s, struct shard *shard, const struct jou
 static void copy_common(struct splitter *s, struct shard *shard, uint64_t to)
 {
 	copy_range(s, shard, &s->common, shard->common_copied, to);
-	shard->common_copied = to > shard->common_copied ? to : shard->common_copied;
+	shard->common_copied = u64_max(to, shard->common_copied);
 }
 
 /* Copies the sideband records that the shard has not had yet. One for an unknown pid or cpu needs those of all. */
@@ -154,13 +155,11 @@ static void keep_for_all(struct splitter *s)
 
 static struct event_count *count_of(struct splitter *s, struct str event)
 {
-	struct interned *name = intern_add(&s->events, event);
+	const struct interned *name = intern_add(&s->events, event);
 
-	if (!name->value) {
-		name->value = *ARRAY_ADD(&s->event_counts) = arena_alloc(&s->events.arena, sizeof(struct event_count));
-		((struct event_count *)name->value)->name = name;
-	}
-	return name->value;
+	if (name->number == s->event_counts.count)
+		*ARRAY_ADD(&s->event_counts) = (struct event_count){ .name = name };
+	return &s->event_counts.items[name->number];
 }
 
 static uint64_t mark_of(const struct shard *shard, const struct event_count *event)
@@ -177,30 +176,52 @@ static void note_sample(struct splitter *s, struct shard *shard, const struct re
 	event->samples++;
 	if (table_get(&s->sampled, mark_of(shard, event)))
 		return;
-	table_put(&s->sampled, mark_of(shard, event), event);
+	table_put(&s->sampled, mark_of(shard, event), shard);
 	picked_record(&picked, event->name->text);
 	if (s->key == SPLIT_EVENT)
 		add_to_shard(s, shard, &picked);
 }
 
-static void note_switch(struct splitter *s, struct shard *shard, const struct record *sample)
+/* If the thread that comes to the CPU left it in another process's shard, that shard gets a SWITCH line. */
+static void note_switch(struct splitter *s, struct shard *own, const struct record *sample)
 {
+	const struct sampled_event *event = events_find(&s->declared, record_str(sample, SAMPLE_EVENT),
+							record_number(sample, SAMPLE_ATTR, NO_ATTR));
 	struct record switch_in;
-	struct shard *waiting = switches_take(&s->switches, sample, shard, &switch_in);
+	struct shard *other;
+	uint64_t next;
 
-	if (s->key == SPLIT_PID)
-		add_to_shard(s, waiting, &switch_in);
+	if (!event->is_switch)
+		return;
+	table_put(&s->switch_shards, own->number, own);
+	if (sample->tid > 0)
+		table_put(&s->waiting, (uint64_t)sample->tid, own);
+	if (!switch_next_thread(&s->switch_keys, &s->tracepoints, sample, &next) ||
+	    !(other = table_get(&s->waiting, next)))
+		return;
+	table_remove(&s->waiting, next);
+	record_start(&switch_in, &perf_kinds[KIND_SWITCH]);
+	switch_in.time = sample->time;
+	switch_in.cpu = sample->cpu;
+	switch_in.pid = other->id;
+	switch_in.tid = (int64_t)next;
+	record_set(&switch_in, SWITCH_DIRECTION, DIRECTION_IN);
+	if (s->key == SPLIT_PID && other != own)
+		add_to_shard(s, other, &switch_in);
 }
 
-void split_take(struct splitter *s, const struct record *record)
+void split_take(void *context, const struct record *record)
 {
+	struct splitter *s = context;
 	enum route route = route_of(s, record);
 	struct shard *shard =
 		route == TO_OWN_SHARD || route == TO_OWN_IF_ANY ? shard_of(s, record, route == TO_OWN_SHARD) : NULL;
 
 	keep_for_all(s);
+	if (perf_kind_of(record) == KIND_ATTR)
+		events_declare(&s->declared, record);
 	if (perf_kind_of(record) != KIND_SAMPLE) {
-		switches_note(&s->switches, record);
+		tracepoints_note(&s->tracepoints, record);
 	} else if (shard) {
 		note_sample(s, shard, record);
 		note_switch(s, shard, record);
@@ -222,27 +243,28 @@ static void name_sampled_events(struct splitter *s, struct shard *shard)
 	bool lacks_one = false;
 	struct record picked;
 
-	for (size_t i = 0; i < s->event_counts.count; i++)
-		lacks_one |= s->event_counts.items[i]->samples &&
-			     !table_get(&s->sampled, mark_of(shard, s->event_counts.items[i]));
-	for (size_t i = 0; lacks_one && i < s->event_counts.count; i++) {
-		const struct event_count *event = s->event_counts.items[i];
-
+	FOR_EACH (event, s->event_counts.items, s->event_counts.count)
+		lacks_one |= event->samples && !table_get(&s->sampled, mark_of(shard, event));
+	FOR_EACH (event, s->event_counts.items, s->event_counts.count) {
 		picked_record(&picked, event->name->text);
 		record_set(&picked, PICKED_SAMPLES, event->samples);
-		if (event->samples && event->is_picked == s->has_picked)
+		if (lacks_one && event->samples && event->is_picked == s->has_picked)
 			add_to_shard(s, shard, &picked);
 	}
 }
 
-void split_end_data(struct splitter *s)
+void split_end_data(void *context)
 {
+	struct splitter *s = context;
 	struct record description;
 
 	keep_for_all(s);
-	for (size_t i = 0; s->key == SPLIT_CPU && i < s->shards.all.count; i++)
-		if (switches_describe(&s->switches, s->shards.all.items[i], &description))
-			add_to_shard(s, s->shards.all.items[i], &description);
+	record_start(&description, &perf_kinds[KIND_SHARD]);
+	record_set(&description, SHARD_SWITCH_SHARDS, s->switch_shards.count);
+	for (size_t i = 0; s->key == SPLIT_CPU && s->switch_shards.count > 1 && i < s->shards.all.count; i++) {
+		description.cpu = s->shards.all.items[i]->id;
+		add_to_shard(s, table_get(&s->switch_shards, i), &description);
+	}
 	for (size_t i = 0; s->key != SPLIT_EVENT && s->event_counts.count > 1 && i < s->shards.all.count; i++)
 		name_sampled_events(s, s->shards.all.items[i]);
 }
@@ -258,7 +280,10 @@ void split_finish(struct splitter *s)
 	output_finish(&s->line);
 	journal_free(&s->common);
 	history_free(&s->history);
-	switches_free(&s->switches);
+	events_free(&s->declared);
+	tracepoints_free(&s->tracepoints);
+	table_free(&s->waiting);
+	table_free(&s->switch_shards);
 	intern_free(&s->events);
 	table_free(&s->sampled);
 	free(s->event_counts.items);

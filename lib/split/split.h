@@ -6,7 +6,8 @@
 #define SPLIT_SPLIT_H
 
 #include "split/history.h"
-#include "split/switches.h"
+#include "split/shard.h"
+#include "stack/input/off_cpu.h"
 
 enum split_key { SPLIT_CPU, SPLIT_PID, SPLIT_EVENT };
 
@@ -18,19 +19,25 @@ struct splitter {
 	struct shards shards;
 	struct journal common; /* the lines that every shard gets */
 	struct history history;
-	struct switches switches;
-	struct intern events; /* to a struct event_count */
-	ARRAY(struct event_count *) event_counts;
-	struct table sampled; /* a mark for each shard and event that has a sample in it */
+	struct intern events;
+	ARRAY(struct event_count) event_counts; /* by the number of the event's name */
+	struct table sampled;			/* a mark for each shard and event that has a sample in it */
 	bool has_picked;
+
+	/* A thread's time off the CPU ends in the sample of another thread's switch, which may go to another shard. */
+	struct sampled_events declared;
+	struct tracepoints tracepoints;
+	struct switch_keys switch_keys;
+	struct table waiting;	    /* from a thread that has left the CPU to the shard that has that sample */
+	struct table switch_shards; /* a mark for each shard that has a switch, by its number */
 };
 
 /* Takes over the writer's output. `directory` and `input` are as for shards_init(). */
 void split_init(struct splitter *s, enum split_key key, const char *directory, const struct stat *input,
 		struct writer *writer, struct diag *diag);
-void split_take(struct splitter *s, const struct record *record);
-/* Call before the END line is written. */
-void split_end_data(struct splitter *s);
+/* A sink's two functions, whose context is the splitter. The second must run before the END line is written. */
+void split_take(void *context, const struct record *record);
+void split_end_data(void *context);
 void split_finish(struct splitter *s);
 
 #endif

@@ -12,8 +12,7 @@ struct stats {
 	bool is_file_mode, is_in_header;
 };
 
-/* Returns the sink. Lines that are unpacked from the header or from a larger record are not records, and do not count.
- */
+/* Returns the sink. Lines that are unpacked from the header or from a larger record do not count. */
 struct sink stats_start(struct stats *stats, const struct sink *records, struct output *out);
 
 /* Whether lines of this kind describe the recording, rather than what happened during it. */

@@ -76,7 +76,7 @@ static bool text_satisfies(const struct where_node *test, struct str text)
 	struct number number;
 
 	if (test->op == WHERE_NAMED)
-		return name_filter_matches(test->names, text);
+		return name_filter_keeps(test->names, text);
 	if (test->op == WHERE_PATTERN) {
 		((char *)text.data)[text.len] = '\0';
 		return !fnmatch(test->text.data, text.data, FNM_NOESCAPE);
@@ -142,7 +142,7 @@ NEVER_INLINE bool other_value_satisfies(struct where_node *test, const struct ce
 	if (test->op == WHERE_PRESENT)
 		return true;
 	if (type == TYPE_TEXT && test->op == WHERE_NAMED)
-		return name_filter_matches(test->names, value_str(value));
+		return name_filter_keeps(test->names, value_str(value));
 	if (type == TYPE_TEXT && is_equality)
 		return str_equal(value_str(value), test->text) || is_same_device(value_str(value), test->text) ||
 		       (cell->field->meaning == MEANS_PATH && str_equal(base_name(value_str(value)), test->text));
@@ -173,11 +173,9 @@ NEVER_INLINE bool other_value_satisfies(struct where_node *test, const struct ce
 
 bool any_item_satisfies(struct where_node *test, const struct cell *cell, struct buffer *scratch)
 {
-	uint64_t bits = cell->value.number;
-
 	if (UNLIKELY(test->operand.field != cell->field))
 		test->operand = operand_for_field(test, cell->field);
 	if (test->operand.has_bits)
-		return order_satisfies(test->op, (bits > test->operand.bits) - (bits < test->operand.bits));
+		return order_satisfies(test->op, u64_compare(cell->value.number, test->operand.bits));
 	return other_value_satisfies(test, cell, scratch);
 }

@@ -63,8 +63,7 @@ static inline uint64_t number_bits(struct number number)
 /* Below, at or above 0, like strcmp(). */
 static inline int number_compare(struct number a, struct number b)
 {
-	int order = a.whole != b.whole ? (a.whole > b.whole) - (a.whole < b.whole)
-				       : (a.billionths > b.billionths) - (a.billionths < b.billionths);
+	int order = a.whole != b.whole ? u64_compare(a.whole, b.whole) : u64_compare(a.billionths, b.billionths);
 
 	if (a.is_negative != b.is_negative)
 		return a.is_negative ? -1 : 1;

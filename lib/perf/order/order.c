@@ -1,13 +1,12 @@
 #include "perf/order/order.h"
 
-#include "perf/deliver.h"
-#include "perf/order/trim.h"
-#include "perf/record_time.h"
+#include "perf/decode.h"
 
 #define COPIES_MEMORY (8 * MIB)	  /* for each of two rounds */
 #define WINDOWS_MEMORY (12 * MIB) /* shared among the runs */
 #define DUMP_TOP_SIZE 512
-#define WINDOW_SIZE_MAX (36 * KIB)
+#define SIZE_WORD 8 /* a dump's size precedes it; unless that is 0, the size of its used part follows it */
+#define WINDOW_SIZE_MAX (28 * KIB)
 
 /* No record can be added to it. */
 static const struct run_extent no_run = { .last_key = UINT64_MAX };
@@ -39,23 +38,44 @@ void order_begin_run(struct order *order, struct input *file, uint64_t position,
 		order->round->first_offset = position;
 }
 
+/* In a sample's body: where its stack dump begins, the bytes of that which a copy keeps, and those that it then drops.
+ */
+struct dump_trim {
+	size_t at, kept, dropped;
+};
+
+/* All zeros if there is nothing to trim. */
+static struct dump_trim trim_of(struct perf_recording *rec, const struct raw_record *raw)
+{
+	const struct attr *attr = raw->type == RECORD_SAMPLE ? attrs_of_sample(&rec->attrs, &raw->body) : NULL;
+	struct dump_trim trim = { 0 };
+	struct record r;
+	struct str used;
+
+	/* Decoding counters twice would change their growth. */
+	if (!attr || (attr->sample_type & (HAS_STACK_USER | HAS_READ)) != HAS_STACK_USER ||
+	    perf_sample_decode(rec, raw, &r) || !record_has(&r, SAMPLE_USER_STACK))
+		return trim;
+	used = record_str(&r, SAMPLE_USER_STACK);
+	trim.at = (size_t)((const uint8_t *)used.data - raw->body.pos);
+	trim.kept = rec->options->unused_fields & BIT(SAMPLE_USER_STACK) ? 0 : used.len;
+	trim.dropped = (size_t)load64(used.data - SIZE_WORD, rec->big) - trim.kept + (trim.kept ? 0 : SIZE_WORD);
+	return trim;
+}
+
 void order_add_copy(struct order *order, const struct raw_record *raw, uint64_t key)
 {
 	struct journal *copies = &order->round->copies;
-	struct trimmed_body trimmed = raw->body.left > DUMP_TOP_SIZE ? trim_dump(order->rec, raw)
-								     : (struct trimmed_body){ .size = raw->body.left };
-	struct copied_record head = {
-		.offset = raw->offset, .type = raw->type, .misc = raw->misc, .size = (uint16_t)trimmed.size
-	};
-	char *to;
+	struct dump_trim trim = raw->body.left > DUMP_TOP_SIZE ? trim_of(order->rec, raw) : (struct dump_trim){ 0 };
+	struct copied_record head = { raw->offset, raw->type, raw->misc, (uint16_t)(raw->body.left - trim.dropped) };
+	size_t cut = trim.at + trim.kept;
+	char *body;
 
 	order_add_place(order, NULL, journal_size(copies), sizeof head + head.size, key, raw->time != NO_TIME);
-	to = journal_extend(copies, sizeof head + head.size);
-	to = put_bytes(to, &head, sizeof head);
-	if (trimmed.dump_at)
-		put_trimmed_dump(to, raw, trimmed);
-	else
-		memcpy(to, raw->body.pos, trimmed.size);
+	body = put_bytes(journal_extend(copies, sizeof head + head.size), &head, sizeof head);
+	memcpy(put_bytes(body, raw->body.pos, cut), raw->body.pos + cut + trim.dropped, head.size - cut);
+	if (trim.at)
+		store64(body + trim.at - SIZE_WORD, trim.kept, raw->body.big);
 }
 
 static inline size_t window_size(const struct order *order)

@@ -41,7 +41,7 @@ void order_add_copy(struct order *order, const struct raw_record *raw, uint64_t 
 static inline void order_note_key(struct order *order, uint64_t key)
 {
 	order->last_key = key;
-	order->highest_key = key > order->highest_key ? key : order->highest_key;
+	order->highest_key = u64_max(key, order->highest_key);
 }
 
 static inline void order_add_place(struct order *order, struct input *file, uint64_t position, size_t size,

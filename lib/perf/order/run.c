@@ -1,14 +1,5 @@
 #include "perf/order/run.h"
 
-static void take_resident(struct run *run, size_t left)
-{
-	const struct run_extent *extent = &run->extent;
-
-	run->ahead = extent->file ? input_resident(extent->file, extent->position)
-				  : journal_resident(extent->copies, extent->position);
-	run->ahead.len = size_min(run->ahead.len, left);
-}
-
 /* Returns whether there were so many bytes. */
 static bool fill_window(struct run *run, size_t len, size_t window_size)
 {
@@ -30,7 +21,9 @@ bool run_fetch(struct run *run, bool big, size_t window_size)
 
 	if (file && file->has_lost_pages)
 		return false;
-	take_resident(run, left);
+	run->ahead = file ? input_resident(file, run->extent.position)
+			  : journal_resident(run->extent.copies, run->extent.position);
+	run->ahead.len = size_min(run->ahead.len, left);
 	if (run_frame_at_hand(run, big))
 		return true;
 	/* Large records mostly have one size, so a window of whole ones reads no byte twice. */

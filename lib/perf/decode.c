@@ -1,6 +1,13 @@
-#include "perf/deliver.h"
+#include "perf/decode.h"
 
-#include "perf/sideband.h"
+void deliver_attr(struct perf_recording *rec, struct attr *attr)
+{
+	struct record r;
+
+	attr_announce(&rec->attrs, attr, &r);
+	threads_note(&rec->threads, &r);
+	sink_put(rec->sink, &r);
+}
 
 void deliver_other(struct perf_recording *rec, const struct raw_record *raw, const char *problem)
 {
