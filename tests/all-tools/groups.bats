@@ -134,3 +134,21 @@ agrees_with_awk() {
 	printf 'EVENT 1 0 - 1 event=e system=s comm=c flags=..... arg_name=%s\n' 3 4 >in
 	same "$(ftfmt --value name -F total in)" 7
 }
+
+@test "a key that is named twice is one column, or two if one has buckets" {
+	same "$(spedec --by va,va -k GROUP <<<'SPE - - - - va=0x11' | cut -d' ' -f8-)" va=0x0000000000000011
+	same "$(spedec --by el/2,el -k GROUP <<<'SPE - - - - el=3' | cut -d' ' -f8-)" 'el/2=2 el=3'
+}
+
+@test "a duration as a key has its unit, and ticks beside nanoseconds get a warning" {
+	printf 'SPAN 1 0 - 1 type=wait duration=%s\n' 5 '6 clock=counter' >in
+	contains "$(head -n 1 in | ftfmt --by duration)" 'duration(ns)'
+	run -0 ftfmt --by duration in
+	contains "$output" 'duration(ticks)'
+	contains "$output" 'some durations are in ticks and others in nanoseconds'
+}
+
+@test "a total past 64 bits sorts first" {
+	printf 'SAMPLE - %s - - period=%s\n' 0 5 1 18446744073709551615 1 2 >in
+	same "$(perfsplit -q --by cpu --value period -F cpu in | xargs)" '1 0'
+}

@@ -213,3 +213,19 @@ near_lines() {
 	same "$output" ''
 	contains "$stderr" "$(($(wc -l <faulty) - 5)) more like this"
 }
+
+@test "a NUL in a list, too many decimals and too many keys are damage" {
+	while IFS='|' read -r line message; do
+		run -1 perfsplit <<<"$line"
+		contains "$output" "offset 0x0: line 1: $message"
+	done <<-EOF
+		THREAD_MAP - - - - comms=a\x00b|bad value
+		GROUP - - - - share=1.234|bad value
+		SAMPLE - - - -$(printf ' k%s=1' {0..4096})|more keys than the limit of 4096: k4096=1
+	EOF
+}
+
+@test "--json escapes the items of a list of words" {
+	same "$(spedec --json -F events <<<'SPE - - - - events=a"b,c')" '{"events":["a\"b","c"]}'
+	same "$(spedec --json -F va <<<'SPE - - - -')" '{}'
+}

@@ -95,3 +95,9 @@ load ../common
 	run -2 perfsplit --frobnicate
 	same "${lines[0]}" 'perfsplit: unknown option --frobnicate'
 }
+
+@test "every modifier letter is one in the text of perf script too, and names no tracepoint" {
+	for letter in u R X; do
+		same "$(printf 'app 1 [000] 1.000000: 1 cycles:%s:  %16x main\n' $letter 4096 | ccname --fold)" 'app;main 1'
+	done
+}

@@ -171,3 +171,8 @@ samples() {
 	printf 'SPE 1.0 0 1 %s\n' '1 events=RETIRED,MISPRED' '2 events=RETIRED' '3 events=LLC-REFILL' >lines
 	same "$(spedec -F tid -w 'events & MISPRED,LLC-REFILL' lines | xargs)" '1 3'
 }
+
+@test "a tracepoint's number that is tested against text gets a warning" {
+	run -0 perfsplit -w 'prev_state == R' -F time "$(fixture perf/tracepoints.data)"
+	contains "$output" "prev_state is a number, unlike 'R'"
+}

@@ -176,6 +176,17 @@ timed() {
 		80,0{ 8:3 4:99 t:host }|68: the header feature HOSTNAME is damaged
 		64,0{ 4:1 4:999 }|68: a damaged ATTR record
 		32773,0{ }|68: a SPLIT_END record ends nothing
+		32772,0{ 32772,0{ } } 32773,0{ }|78: SPLIT records are nested
+		32769,0{ 4:99 }|68: a record of type 32769 is shorter than its text
+		32772,0{ 32769,0{ 4:99 } } 32773,0{ }|7c: a record of type 32769 is shorter than its text
+		71,0{ 8:1 }|68: an AUXTRACE record is damaged
+		80,0{ 8:2 4:0 2:0 2:12 4:0 }|68: the header feature BUILD_ID is damaged
+		80,0{ 8:128 4[ c:lib 4:2 ] }|68: the header feature SIMPLEPERF_FILE is damaged
+		80,0{ 8:132 4[ x:0a05 ] }|68: the header feature SIMPLEPERF_FILE2 is damaged
+		80,0{ 8:132 4[ x:22021a05 ] }|68: the header feature SIMPLEPERF_FILE2 is damaged
+		80,0{ 8:192 4:1 S:lib 4:3 z:16 S:id 4:1 }|68: hiperf's header feature 192 is damaged
+		4:32778 2:16 2:16 z:1048584|68: a record of 1048584 bytes is past the limit of 1 MiB
+		80,0{ 8:197 4:1 }|68: hiperf's header feature 197 is damaged
 		4:32777 2:65535 2:0|68: a record of 4294901760 bytes is past the limit
 	EOF
 }
@@ -233,4 +244,59 @@ late_sample() {
 	same "$(late_sample 16383)" old
 	same "$(late_sample 16384)" -
 	same "$(late_sample 16384 '70,0{ 4:4 4:0 }')" old
+}
+
+@test "a sample of an unknown event, or without its off-CPU data, is damage" {
+	while IFS='|' read -r records message; do
+		run -1 perfsplit -F ip < <(pack <<<"t:PERFILE2 8:16 $records")
+		contains "$output" "perfsplit: offset 0x$message"
+	done <<-'EOF'
+		9,0{ 8:1 }|10: a record of type 9 belongs to no event that the header lists
+		64,0{ 4:1 4:64 8:10 8:1 8:0x400 z:32 8:7 } 78,0{ 8:2 8:7 s:offcpu-time } 9,0{ 4[ 4:0 ] }|88: a record of type 9 is too short for its off-CPU data
+	EOF
+	run -1 perfsplit --from perf <<<'more than sixteen bytes of text'
+	contains "$output" 'offset 0x0: the input is not perf.data'
+}
+
+@test "a branch without flags has no words, and hardware that counts no cycles gives none" {
+	pack >in <<<'t:PERFILE2 8:16 64,0{ 4:1 4:64 8:0 8:1 8:0x800 z:32 } 9,0{ 8:2 8:1 8:2 8:0 8:3 8:4 8:1 }'
+	same "$(perfsplit -F branch_words,branch_cycles in | xargs)" '-,mispred -'
+	same "$(perfsplit -F branch_flags in)" 0x0,0x1
+}
+
+@test "a file's old table of event types names a tracepoint, and a record must end within the data" {
+	pack >in <<<'t:PERFILE2 8:104 8:80 8:104 8:80 8:256 8:28 8:184 8:72 z:32  4:2 4:64 8:7 8:1 8:4 z:48
+		8:7 t:old:name z:56  9,0{ 8:5 } 9,0{ 8:6 }'
+	run -1 --separate-stderr perfsplit -F time,event in
+	same "$output" $'0.000000005\told:name'
+	contains "$stderr" 'offset 0x110: a record of 16 bytes runs past the end of the data'
+}
+
+@test "simpleperf may leave bytes after its features, but not a second recording" {
+	pack >in <<<'t:PERFILE2 8:104 8:80 8:104 8:80 8:184 8:16 z:32 8:2 8:0  4:2 4:64 8:7 8:1 8:4 z:48
+		9,0{ 8:5 }  8:216 8:4 c:k c:v t:left-over-bytes'
+	run -0 --separate-stderr perfsplit -F event in
+	same "$output" tracepoint:7
+	contains "$stderr" 'offset 0xdc: the recorder left bytes after the end'
+	run -1 perfsplit < <(cat in in)
+	contains "$output" 'offset 0xdc: more bytes follow the end of the recording'
+	same "$(cat in | perfsplit -q --stream --header -k FEATURE -F keys)" k
+}
+
+@test "a --threads directory must have data files that can be read" {
+	mkdir few
+	cp "$FIXTURES/perf/threads.data/data" few
+	run -1 perfsplit --stats few
+	contains "$output" 'few has no data.N files'
+	mkdir few/data.0
+	run -2 perfsplit --stats few
+	contains "$output" 'cannot open few/data.0: Is a directory'
+}
+
+@test "a file that cannot be mapped, and shrinks while its records wait, is cut short" {
+	needs_native
+	make-perf samples=8000 depth=60 cpus=2 batch=100 rounds=0 >data
+	run -1 --separate-stderr bash -o pipefail -c \
+		'ulimit -v 500000; perfsplit -k SAMPLE data | { read -r _ && truncate -s 1K data && cat >seen; }'
+	contains "$stderr" 'was cut short or changed while it was being read'
 }

@@ -128,3 +128,17 @@ fork_chain() {
 	same "$(perfsplit -k PICKED -F event,samples out/cpu-1.lines | xargs)" 'a 1 b 2'
 	same "$(perfsplit -a -F kind out/cpu-0.lines | xargs)" 'SAMPLE SAMPLE'
 }
+
+@test "a pid that is used again gets the maps of its new parent, after its first life" {
+	printf '%s\n' 'MMAP 1 0 1 1 path=one' 'MMAP 2 0 2 2 path=two' 'FORK 3 0 5 5 ppid=1 ptid=1' 'SAMPLE 4 0 5 5' \
+		'FORK 5 0 5 5 ppid=2 ptid=2' 'SAMPLE 6 0 5 5' | perfsplit --split pid --out shards
+	same "$(perfsplit -k MMAP,FORK,SAMPLE -F time shards/pid-5.lines | cut -c1 | xargs)" '1 3 4 2 5 6'
+}
+
+@test "a trace buffer goes to its own shard, and PICKED to all" {
+	printf '%s\n' 'PICKED - - - - event=e' 'AUXTRACE 1 0 - - idx=0' 'AUXTRACE 2 1 - - idx=1' >in
+	perfsplit --split cpu --out shards in
+	same "$(perfsplit -k PICKED,AUXTRACE -F event,idx shards/cpu-1.lines | xargs)" 'e - - 1'
+	run -0 perfsplit --split cpu --out none <<<'COMM 1 0 1 1'
+	contains "$output" 'no shard was written'
+}
