@@ -143,13 +143,13 @@ static inline bool input_line(struct input *in, struct str *line)
 	const uint8_t *start = in->pos, *newline = most ? memchr(start, '\n', most) : NULL;
 	struct str found = { "", 0 }; /* so that the caller's stays in registers */
 
-	if (UNLIKELY(!newline || newline == start || *start == (uint8_t)BYTE_ORDER_MARK[0])) {
+	if (UNLIKELY(!newline || *start == (uint8_t)BYTE_ORDER_MARK[0])) {
 		bool is_found = input_line_slowly(in, &found);
 
 		*line = found;
 		return is_found;
 	}
-	*line = str_between((const char *)start, (const char *)newline - (newline[-1] == '\r'));
+	*line = str_between((const char *)start, (const char *)newline - (newline > start && newline[-1] == '\r'));
 	input_pass_line(in, (const char *)newline + 1);
 	return true;
 }

@@ -1,7 +1,6 @@
 #include "line/hint.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 /* Each of our names, then what perf, trace-cmd or a sibling tool calls the same thing. */
 static const char *const synonyms[] = {
@@ -104,13 +103,9 @@ void hint_offer(struct hint *hint, struct str name)
 		hint->best = name;
 }
 
-const char *hint_text(struct hint *hint, const char *prefix)
+const char *hint_text(const struct hint *hint, const char *prefix)
 {
-	if (!hint->best.len)
-		return "";
-	snprintf(hint->text, sizeof hint->text, " (did you mean %s%.*s?)", prefix,
-		 (int)size_min(hint->best.len, 2 * PUT_MAX), hint->best.data);
-	return hint->text;
+	return hint->best.len ? mem_printf(" (did you mean %s%.*s?)", prefix, STR_ARGS(hint->best)) : "";
 }
 
 void name_list_add(struct name_list *list, struct str name, const char *suffix)

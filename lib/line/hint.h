@@ -4,20 +4,18 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
-#include "base/put.h"
 
 /* Begin with `wrong` and zeros, and offer every name that would have been right. */
 struct hint {
 	struct str wrong; /* an option without its dashes, a key or a kind */
 	struct str best;  /* empty while there is none */
 	bool is_synonym;
-	char text[4 * PUT_MAX];
 };
 
 /* The name must last as long as the hint. */
 void hint_offer(struct hint *hint, struct str name);
-/* For a message: " (did you mean NAME?)" with `prefix` before the name, or "". */
-const char *hint_text(struct hint *hint, const char *prefix);
+/* For a usage error, so it is never freed: " (did you mean NAME?)" with `prefix` before the name, or "". */
+const char *hint_text(const struct hint *hint, const char *prefix);
 
 /* The right names, each once and after a blank, for a usage error. Begin with `hint.wrong` and zeros. */
 struct name_list {

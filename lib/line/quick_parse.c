@@ -306,8 +306,9 @@ NEVER_INLINE const char *take_other_fields(struct str rest, struct last_line *la
 	struct line_scan w = { .at = rest.data, .end = rest.data + rest.len, .old = rest.data };
 	const struct field *fields = history->kind->fields;
 	size_t count = history->kind->field_count;
+	size_t next = last->field_count ? last->fields[last->field_count - 1].field + 1U : 0;
 
-	for (size_t next = quick_parse_next_field(last); *w.at == ' ' && next < count;) {
+	while (*w.at == ' ' && next < count) {
 		struct segment *segment = &last->fields[last->field_count];
 		size_t i = next + history->skipped[next];
 

@@ -38,10 +38,4 @@ struct last_line {
 const char *quick_parse(struct kind_history *history, struct last_line *last, struct str text, struct record *r,
 			char **store);
 
-/* The index after the last field that was taken. */
-static inline size_t quick_parse_next_field(const struct last_line *last)
-{
-	return last->field_count ? last->fields[last->field_count - 1].field + 1U : 0;
-}
-
 #endif

@@ -107,23 +107,6 @@ static const struct kind *find_kind(struct line_reader *reader, struct str name)
 	return reader->history->kind;
 }
 
-/* The field that the token sets, or -1. Keys nearly always come in order, so the search starts after the last. */
-static int find_field(const struct kind *kind, struct str token, size_t start)
-{
-	for (size_t tried = 0, i = start; tried < kind->field_count; tried++, i++) {
-		const struct word *label;
-		size_t len;
-
-		i = i < kind->field_count ? i : 0;
-		label = &kind->fields[i].label;
-		len = label->len - 1U;
-		if (token.len >= len && token.data[len - 1] == '=' && token.data[0] == label->text[1] &&
-		    !memcmp(token.data, label->text + 1, len))
-			return (int)i;
-	}
-	return -1;
-}
-
 static bool reject(struct line_reader *reader, const char *what, struct str text)
 {
 	if (memchr(reader->line.data, '\r', reader->line.len))
@@ -136,12 +119,8 @@ static bool reject(struct line_reader *reader, const char *what, struct str text
 	return false;
 }
 
-static bool add_extra(struct line_reader *reader, struct str token)
+static bool add_extra(struct line_reader *reader, struct str token, struct str key, struct str value)
 {
-	struct str value = token, key = str_split(&value, '=');
-
-	if (!key.len || key.len == token.len)
-		return reject(reader, "expected key=value", token);
 	if (column_named(key) != COLUMN_COUNT)
 		return reject(reader, "a column cannot be a key", token);
 	if (reader->extras.count == EXTRAS_MAX)
@@ -149,6 +128,23 @@ static bool add_extra(struct line_reader *reader, struct str token)
 	*ARRAY_ADD(&reader->extras) =
 		(struct extra){ .key = key, .type = TYPE_FOREIGN, .value = { value.len, value.data } };
 	return true;
+}
+
+static bool take_key(struct line_reader *reader, struct str token, char **store)
+{
+	struct record *r = &reader->record;
+	struct str value = token, key = str_split(&value, '=');
+	int field = kind_find_field(r->kind, key);
+
+	if (!key.len || key.len == token.len)
+		return reject(reader, "expected key=value", token);
+	if (field < 0)
+		return add_extra(reader, token, key, value);
+	if (record_has(r, (unsigned)field))
+		return reject(reader, "a key is given twice", token);
+	r->present |= BIT(field);
+	return parse_value(value, &r->kind->fields[field], &r->values[field], store) ||
+	       reject(reader, "bad value", token);
 }
 
 /* Those after the kind, which is NULL if that was none. */
@@ -163,37 +159,21 @@ static bool take_columns(struct line_reader *reader, const struct kind *kind, st
 	       reject(reader, "not a record line (KIND TIME CPU PID TID key=value ...)", reader->line);
 }
 
-NEVER_INLINE bool take_keys(struct line_reader *reader, struct str rest, size_t next_field, char *store)
+NEVER_INLINE bool take_keys(struct line_reader *reader, struct str rest, char *store)
 {
-	struct record *r = &reader->record;
-
 	reader->extras.count = 0;
-	for (struct str token; (token = next_token(&rest)).len;) {
-		int index = find_field(r->kind, token, next_field);
-		const struct field *field;
-
-		if (index < 0) {
-			if (!add_extra(reader, token))
-				return false;
-			continue;
-		}
-		field = &r->kind->fields[index];
-		if (record_has(r, (unsigned)index))
-			return reject(reader, "a key is given twice", token);
-		if (!parse_value(str_from(token, field->label.len - 1U), field, &r->values[index], &store))
-			return reject(reader, "bad value", token);
-		r->present |= BIT(index);
-		next_field = (size_t)index + 1;
-	}
-	r->extras = reader->extras.items;
-	r->extra_count = reader->extras.count;
+	for (struct str token; (token = next_token(&rest)).len;)
+		if (!take_key(reader, token, &store))
+			return false;
+	reader->record.extras = reader->extras.items;
+	reader->record.extra_count = reader->extras.count;
 	return true;
 }
 
 /* After the quick way, which stopped there. */
 ALWAYS_INLINE bool take_rest(struct line_reader *reader, const char *rest, const char *end, char *store)
 {
-	return rest == end || take_keys(reader, str_between(rest, end), quick_parse_next_field(&reader->last), store);
+	return rest == end || take_keys(reader, str_between(rest, end), store);
 }
 
 /* For the first line of a kind, and for what is not spelt as the writer spells it. */
@@ -210,7 +190,7 @@ NEVER_INLINE bool parse_unusual_line(struct line_reader *reader, char *store)
 	if (reader->history != tried &&
 	    (rest = quick_parse(reader->history, &reader->last, line, &reader->record, &store)))
 		return take_rest(reader, rest, line.data + line.len, store);
-	return take_columns(reader, kind, &words) && take_keys(reader, words, 0, store);
+	return take_columns(reader, kind, &words) && take_keys(reader, words, store);
 }
 
 /* Whether the buffer has been refilled since the last call. The last line is then gone. */

@@ -83,31 +83,13 @@ static char *put_json_foreign(char *to, struct str text)
 	return to;
 }
 
-/* The words of a decoder are plain, so only the commas need a change. */
-static char *put_json_words(char *to, struct str list)
-{
-	char *end = PUT_LITERAL(to, "\"");
-
-	for (size_t i = 0; i < list.len; i++) {
-		char c = list.data[i];
-
-		if (UNLIKELY(c < ' ' || c > '~' || c == '"' || c == '\\'))
-			return put_texts(to, list, ',', true);
-		if (c != ',')
-			*end++ = c;
-		else if (i + 1 < list.len)
-			end = PUT_LITERAL(end, "\",\"");
-	}
-	return list.len ? PUT_LITERAL(end, "\"") : to;
-}
-
 static char *put_json_items(char *to, const struct field *field, const struct value *value)
 {
 	switch (field->type) {
 	case TYPE_FLAGS:
 		return put_flags(to, field, value->number, true);
 	case TYPE_WORDS:
-		return put_json_words(to, value_str(value));
+		return put_texts(to, value_str(value), ',', true);
 	case TYPE_TEXT_LIST:
 		return put_texts(to, value_str(value), '\0', true);
 	case TYPE_HEX_LIST:

@@ -131,14 +131,10 @@ bool header_locate_features(struct perf_recording *rec, struct input *in, struct
 	for (unsigned number = 0; number < FEAT_COUNT; number++)
 		if (header_has_feature(header, number))
 			header->features[number] = take_section(&c);
-	return !c.failed;
-}
-
-void header_prescan_features(struct perf_recording *rec, struct input *in, const struct file_header *header)
-{
-	for (unsigned number = 0; number < FEAT_COUNT; number++)
+	for (unsigned number = 0; !c.failed && number < FEAT_COUNT; number++)
 		if (header_has_feature(header, number) && prescan_needs_feature(number))
 			prescan_feature(rec, number, fetch(rec, in, header->features[number]));
+	return !c.failed;
 }
 
 void header_emit_features(struct perf_recording *rec, struct input *in, const struct file_header *header)

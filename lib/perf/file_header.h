@@ -25,9 +25,8 @@ static inline bool header_has_feature(const struct file_header *header, unsigned
 bool header_read(struct perf_recording *rec, struct input *in, struct file_header *header);
 bool header_read_attrs(struct perf_recording *rec, struct input *in, const struct file_header *header);
 
-/* Finds the features that follow the data. False if their table is not there. */
+/* Finds the features that follow the data, and prescans them. False if their table is not there. */
 bool header_locate_features(struct perf_recording *rec, struct input *in, struct file_header *header);
-void header_prescan_features(struct perf_recording *rec, struct input *in, const struct file_header *header);
 void header_emit_features(struct perf_recording *rec, struct input *in, const struct file_header *header);
 /* Reports what follows the last section, once the features are located. */
 void header_expect_end(struct input *in, const struct file_header *header);

@@ -120,8 +120,8 @@ static void open_sections(struct perf_reader *reader)
 	size_t attr_count = rec->attrs.list.count;
 
 	reader->has_sections = reader->has_data = true;
-	if (in->seekable && !header->is_unfinished && (reader->has_features = header_locate_features(rec, in, header)))
-		header_prescan_features(rec, in, header);
+	if (in->seekable && !header->is_unfinished)
+		reader->has_features = header_locate_features(rec, in, header);
 	/* simpleperf keeps its tracing data among the first records. */
 	if (in->seekable && has_unnamed_tracepoint(&rec->attrs) && go_to_data(in, header))
 		prescan_first_records(rec, in, header->data.size);
@@ -151,10 +151,8 @@ static void close_sections(struct perf_reader *reader)
 	bool is_whole = reader->has_data && !in->has_lost_pages;
 
 	if (!in->seekable && is_whole && !header->is_unfinished &&
-	    (reader->has_features = header_locate_features(rec, in, header))) {
-		header_prescan_features(rec, in, header);
+	    (reader->has_features = header_locate_features(rec, in, header)))
 		header_emit_features(rec, in, header);
-	}
 	if (header->is_unfinished)
 		diag_damage(rec->diag, 48, "the recording was never finished: perf was killed, or is still running");
 	else if (is_whole && !reader->has_features)

@@ -1,6 +1,5 @@
 #include "records/threads.h"
 
-#include "base/mem.h"
 #include "base/sort/sort.h"
 
 #define HISTORY_MAX INT32_MAX /* which memory could hardly hold */

@@ -73,9 +73,11 @@ void order_add_copy(struct order *order, const struct raw_record *raw, uint64_t 
 
 	order_add_place(order, NULL, journal_size(copies), sizeof head + head.size, key, raw->time != NO_TIME);
 	body = put_bytes(journal_extend(copies, sizeof head + head.size), &head, sizeof head);
-	memcpy(put_bytes(body, raw->body.pos, cut), raw->body.pos + cut + trim.dropped, head.size - cut);
-	if (trim.at)
+	memcpy(body + cut, raw->body.pos + cut + trim.dropped, head.size - cut);
+	if (trim.at) {
+		memcpy(body, raw->body.pos, cut);
 		store64(body + trim.at - SIZE_WORD, trim.kept, raw->body.big);
+	}
 }
 
 static inline size_t window_size(const struct order *order)
