@@ -63,8 +63,7 @@ struct btf {
 	bool has_enumerators, has_functions;
 };
 
-/* The bytes must outlast it, and be under 4 GiB. Returns what is wrong, or NULL. The types that precede a fault can be
- * used. */
+/* The bytes must outlast it, and be under 4 GiB. Returns what is wrong, or NULL. The types before a fault serve. */
 const char *btf_open(struct btf *btf, struct str bytes);
 /* The same for the types of a module, which has none before this. `base` must outlast it. */
 const char *btf_link(struct btf *btf, const struct btf *base);

@@ -21,6 +21,9 @@ struct codec {
 extern const char codec_end[];
 extern const struct codec gzip_codec, xz_codec, zlib_codec, zstd_codec;
 
+/* As decompress(), for the one zlib stream that fills an input in memory. Writing straight to `to` spares a copy. */
+const char *zlib_unpack(struct input *in, size_t limit, struct buffer *to);
+
 /* Consumes the next n bytes. The cursor has failed if the input ends first, and dies when the input is next read. */
 static inline struct cursor take_bytes(struct input *in, size_t n)
 {

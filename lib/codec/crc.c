@@ -1,4 +1,4 @@
-#include "codec/crc.h"
+#include "codec/checksums.h"
 
 /* With the lowest power in the highest bit, so that the same code serves both widths. */
 #define CRC32_POLYNOMIAL 0xedb88320U

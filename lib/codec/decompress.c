@@ -1,7 +1,6 @@
 #include "codec/decompress.h"
 
 #include "codec/codec.h"
-#include "codec/zlib.h"
 
 const char codec_end[] = "";
 

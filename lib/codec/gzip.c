@@ -1,6 +1,6 @@
 /* gzip files (RFC 1952): members of a header, deflate blocks and a trailer. */
+#include "codec/checksums.h"
 #include "codec/codec.h"
-#include "codec/crc.h"
 #include "codec/inflate.h"
 
 #define MAGIC "\x1f\x8b\x08" /* the last byte names deflate, the only method */

@@ -1,6 +1,7 @@
 #include "codec/inflate.h"
 
 #include "codec/codec.h"
+#include "codec/window.h"
 
 #define LONGEST_CODE 15
 #define LONGEST_MATCH 258
@@ -251,24 +252,6 @@ static bool read_codes(struct inflate *z, struct bits *b)
 	       build_codes(z, lengths, literals, distances);
 }
 
-ALWAYS_INLINE char *copy_match(char *to, size_t distance, size_t length)
-{
-	char *end = to + length;
-
-	if (distance >= 16)
-		for (; to < end; to += 16)
-			memcpy(to, to - distance, 16);
-	else if (distance >= 8)
-		for (; to < end; to += 8)
-			memcpy(to, to - distance, 8);
-	else if (distance == 1)
-		memset(to, to[-1], length);
-	else
-		for (; to < end; to++)
-			*to = *(to - distance);
-	return end;
-}
-
 /* Decodes up to about `most` bytes. Returns the meaning of the last symbol. */
 static enum meaning decode_symbols(const struct inflate *z, struct bits *bits, struct buffer *output, size_t most)
 {
@@ -304,7 +287,8 @@ static enum meaning decode_symbols(const struct inflate *z, struct bits *bits, s
 			last = INVALID;
 			break;
 		}
-		to = copy_match(to, distance, length);
+		copy_match((uint8_t *)to, distance, length);
+		to += length;
 	}
 	*bits = b;
 	buffer_commit(output, to);
@@ -384,11 +368,7 @@ enum inflate_status inflate_some(struct inflate *z, struct input *in, struct buf
 
 struct inflate *inflate_new(void)
 {
-	struct inflate *z = mem_resize(NULL, 1, sizeof *z);
-
-	z->has_fixed_codes = false;
-	inflate_reset(z);
-	return z;
+	return mem_zeroed(1, sizeof(struct inflate));
 }
 
 void inflate_reset(struct inflate *z)

@@ -1,4 +1,4 @@
-#include "codec/sha256.h"
+#include "codec/checksums.h"
 
 /* The first 32 bits after the point in the square roots of the first 8 primes, and the cube roots of the first 64. */
 static const uint32_t initial_state[8] = {

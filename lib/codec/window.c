@@ -38,14 +38,6 @@ bool window_copy_slowly(const struct window *w, uint8_t *to, size_t distance, si
 		to += part;
 		len -= part;
 	}
-	if (distance >= 8) {
-		for (size_t i = 0; i < len; i += 8)
-			memcpy(to + i, to + i - distance, 8);
-	} else if (distance == 1 && len) {
-		memset(to, to[-1], len);
-	} else {
-		for (size_t i = 0; i < len; i++)
-			to[i] = *(to + i - distance);
-	}
+	copy_match(to, distance, len);
 	return true;
 }

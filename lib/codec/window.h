@@ -4,8 +4,7 @@
 
 #include "base/mem.h"
 
-/* What `zstd --long` and `zstd --ultra -22` ask for, and twice what `xz -9` does. Of a larger one, this much is kept.
- */
+/* What `zstd --long` and `zstd --ultra -22` ask for, and twice what `xz -9` does. A larger window is cut to this. */
 #define WINDOW_LIMIT_MIB 128
 /* Copies go 16 bytes at a time, and may run this far past their end. */
 #define WINDOW_OVERRUN ((size_t)32)
@@ -47,6 +46,24 @@ static inline void copy_in_strides(uint8_t *to, const uint8_t *from, size_t len)
 	do
 		memcpy(to + i, from + i, 16);
 	while ((i += 16) < len);
+}
+
+/* Repeats the bytes from `distance` before `to`, in the widest moves that do not overlap. */
+ALWAYS_INLINE void copy_match(uint8_t *to, size_t distance, size_t len)
+{
+	const uint8_t *end = to + len;
+
+	if (distance >= 16)
+		for (; to < end; to += 16)
+			memcpy(to, to - distance, 16);
+	else if (distance >= 8)
+		for (; to < end; to += 8)
+			memcpy(to, to - distance, 8);
+	else if (distance == 1)
+		memset(to, to[-1], len);
+	else
+		for (; to < end; to++)
+			*to = *(to - distance);
 }
 
 /* For a match that overlaps its copy closely, or begins before the ring's start. */

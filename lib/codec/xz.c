@@ -1,23 +1,37 @@
-/* xz files: streams of a header, blocks of LZMA2, an index of the blocks and a footer. */
+/* xz files: streams of a header, blocks of LZMA2 chunks, an index of the blocks and a footer. */
+#include "codec/checksums.h"
 #include "codec/codec.h"
-#include "codec/crc.h"
-#include "codec/lzma2.h"
+#include "codec/lzma.h"
 #include "codec/protobuf.h"
-#include "codec/sha256.h"
 
 #define STREAM_HEADER_SIZE 12 /* and of the footer */
 #define CRC_SIZE 4
 #define VARINT_MAX 9
 #define SIZE_UNSTATED UINT64_MAX
 #define FILTER_LZMA2 0x21
+#define DICTIONARY_CODE_MAX 40
 
 enum check { CHECK_NONE = 0, CHECK_CRC32 = 1, CHECK_CRC64 = 4, CHECK_SHA256 = 10 };
 enum { FILTER_COUNT_MASK = 0x03, RESERVED_FLAGS = 0x3c, HAS_PACKED_SIZE = 0x40, HAS_PLAIN_SIZE = 0x80 };
+
+/* A chunk's first byte. From CHUNK_LZMA on, each resets more than the last, and the low bits are part of the size. */
+enum {
+	CHUNK_END,
+	CHUNK_STORED_NEW_DICTIONARY,
+	CHUNK_STORED,
+	CHUNK_LZMA = 0x80,
+	CHUNK_NEW_STATE = 0xa0,
+	CHUNK_NEW_PROPERTIES = 0xc0,
+	CHUNK_NEW_DICTIONARY = 0xe0,
+};
 
 static const uint8_t magic[] = { 0xfd, '7', 'z', 'X', 'Z', 0 };
 static const uint8_t check_sizes[16] = { [CHECK_CRC32] = 4, [CHECK_CRC64] = 8, [CHECK_SHA256] = SHA256_SIZE };
 static const char cut_short[] = "the xz data is cut short";
 static const char bad_block_header[] = "damaged xz block header";
+static const char bad_block[] = "damaged xz block";
+static const char dictionary_too_large[] =
+	"the xz dictionary is larger than the limit of " STRING_OF(WINDOW_LIMIT_MIB) " MiB; unpack it with xz -d";
 
 /* These prepare machine code or sound for LZMA2. xz uses them only when asked. */
 #define REFUSAL(filter) "the xz data uses the " filter " filter, which is unsupported; unpack it with xz -d"
@@ -36,6 +50,8 @@ struct block {
 	uint64_t header_offset, data_offset, stated_packed_size, stated_size, size;
 	uint64_t crc;
 	struct sha256 sha256;
+	uint64_t dictionary_size, position; /* the position counts from the dictionary's last reset */
+	bool has_dictionary, has_properties;
 };
 
 struct xz {
@@ -43,7 +59,8 @@ struct xz {
 	enum check check;
 	struct size_list sizes;
 	struct block block;
-	struct lzma2 lzma2;
+	struct lzma *lzma;
+	struct window window;
 };
 
 static bool has_magic(const uint8_t *start)
@@ -53,13 +70,19 @@ static bool has_magic(const uint8_t *start)
 
 static void *open_xz(void)
 {
-	return mem_zeroed(1, sizeof(struct xz));
+	struct xz *z = mem_zeroed(1, sizeof *z);
+
+	z->lzma = lzma_new();
+	return z;
 }
 
 static void close_xz(void *state)
 {
-	lzma2_free(&((struct xz *)state)->lzma2);
-	free(state);
+	struct xz *z = state;
+
+	free(z->lzma);
+	free(z->window.start);
+	free(z);
 }
 
 static void list_add(struct size_list *list, uint64_t unpadded_size, uint64_t size)
@@ -105,7 +128,7 @@ static const char *read_block_header(struct xz *z, struct input *in)
 	size_t size = 4 * ((size_t)*in->pos + 1);
 	struct cursor rest = take_bytes(in, size), c = cursor_part(&rest, size - CRC_SIZE);
 	struct block *block = &z->block;
-	unsigned flags;
+	unsigned flags, dictionary;
 
 	if (rest.failed)
 		return cut_short;
@@ -123,8 +146,9 @@ static const char *read_block_header(struct xz *z, struct input *in)
 			       : "the xz data uses an unknown filter";
 	/* LZMA2 ends the chain of filters, and has one byte of properties. */
 	if (flags & (FILTER_COUNT_MASK | RESERVED_FLAGS) || proto_varint(&c) != 1 ||
-	    !lzma2_start(&z->lzma2, cursor_u8(&c)) || !is_all_zeros(c))
+	    (dictionary = cursor_u8(&c)) > DICTIONARY_CODE_MAX || !is_all_zeros(c))
 		return bad_block_header;
+	block->dictionary_size = (uint64_t)(2 + (dictionary & 1)) << (11 + dictionary / 2);
 	sha256_start(&block->sha256);
 	z->expected = CHUNK;
 	return NULL;
@@ -144,7 +168,7 @@ static const char *end_block(struct xz *z, struct input *in)
 	    (block->stated_size != SIZE_UNSTATED && block->stated_size != block->size))
 		return "the xz block is not of the size it states";
 	if (!is_all_zeros(cursor_part(&c, padding)))
-		return "damaged xz block";
+		return bad_block;
 	if (z->check == CHECK_SHA256)
 		sha256_finish(&block->sha256, check);
 	else
@@ -154,25 +178,69 @@ static const char *end_block(struct xz *z, struct input *in)
 	return memcmp(c.pos, check, check_size) ? "wrong xz checksum" : NULL;
 }
 
-static const char *read_chunk(struct xz *z, struct input *in, struct str *plain)
+/* Does the resets that a chunk asks for. False if it lacks one that it needs. */
+static bool reset(struct xz *z, unsigned control, unsigned properties)
 {
-	static const char *const errors[] = {
-		[LZMA2_CUT_SHORT] = cut_short,
-		[LZMA2_DAMAGED] = "damaged xz block",
-		[LZMA2_PAST_LIMIT] = "the xz dictionary is larger than the limit of " STRING_OF(
-			WINDOW_LIMIT_MIB) " MiB; unpack it with xz -d",
-	};
-	enum lzma2_status status = lzma2_next(&z->lzma2, in, plain);
 	struct block *block = &z->block;
 
-	block->size += plain->len;
-	if (z->check == CHECK_CRC32)
-		block->crc = crc32_add((uint32_t)block->crc, plain->data, plain->len);
-	else if (z->check == CHECK_CRC64)
-		block->crc = crc64_add(block->crc, plain->data, plain->len);
-	else if (z->check == CHECK_SHA256)
-		sha256_add(&block->sha256, plain->data, plain->len);
-	return status == LZMA2_DONE ? end_block(z, in) : errors[status];
+	if (control == CHUNK_STORED_NEW_DICTIONARY || control >= CHUNK_NEW_DICTIONARY) {
+		window_reset(&z->window, block->dictionary_size);
+		block->position = 0;
+		block->has_dictionary = true;
+		block->has_properties = false;
+	}
+	if (control >= CHUNK_NEW_PROPERTIES)
+		block->has_properties = lzma_set_properties(z->lzma, properties);
+	if (control >= CHUNK_NEW_STATE)
+		lzma_reset_state(z->lzma);
+	return block->has_dictionary && (control <= CHUNK_STORED || block->has_properties);
+}
+
+static void count_content(struct block *block, enum check check, struct str plain)
+{
+	block->size += plain.len;
+	block->position += plain.len;
+	if (check == CHECK_CRC32)
+		block->crc = crc32_add((uint32_t)block->crc, plain.data, plain.len);
+	else if (check == CHECK_CRC64)
+		block->crc = crc64_add(block->crc, plain.data, plain.len);
+	else if (check == CHECK_SHA256)
+		sha256_add(&block->sha256, plain.data, plain.len);
+}
+
+/* `plain` gets what was decoded, even of a chunk that fails. */
+static const char *read_chunk(struct xz *z, struct input *in, struct str *plain)
+{
+	struct cursor first = take_bytes(in, 1), c;
+	unsigned control = cursor_u8(&first);
+	bool is_lzma = control >= CHUNK_LZMA, is_sound = true;
+	size_t size, packed_size;
+	struct str packed;
+	uint8_t *start;
+
+	if (control == CHUNK_END)
+		return first.failed ? cut_short : end_block(z, in);
+	c = take_bytes(in, !is_lzma ? 2 : control < CHUNK_NEW_PROPERTIES ? 4 : 5);
+	if (c.failed)
+		return cut_short;
+	c.big = true;
+	size = (is_lzma ? (control & 0x1f) << 16 : 0) + cursor_u16(&c) + 1;
+	packed_size = is_lzma ? cursor_u16(&c) + 1U : size;
+	if ((control > CHUNK_STORED && !is_lzma) || !reset(z, control, cursor_u8(&c)))
+		return bad_block;
+	packed = input_peek(in, packed_size);
+	input_consume(in, packed.len);
+	window_make_room(&z->window, size);
+	start = z->window.pos;
+	if (is_lzma)
+		is_sound = lzma_decode_chunk(z->lzma, packed, &z->window, z->block.position, size);
+	else
+		z->window.pos = mempcpy(start, packed.data, packed.len);
+	*plain = (struct str){ (const char *)start, (size_t)(z->window.pos - start) };
+	count_content(&z->block, z->check, *plain);
+	if (packed.len < packed_size)
+		return cut_short;
+	return is_sound ? NULL : window_has_lost_data(&z->window) ? dictionary_too_large : bad_block;
 }
 
 /* Returns 0 past the end of the input, which the footer then meets too. */

@@ -1,5 +1,4 @@
-#include "codec/zlib.h"
-
+/* zlib streams (RFC 1950), without dictionaries: a header, deflate blocks and a checksum. */
 #include "codec/codec.h"
 #include "codec/inflate.h"
 

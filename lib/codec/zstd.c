@@ -1,7 +1,7 @@
 #include "codec/zstd.h"
 
+#include "codec/checksums.h"
 #include "codec/codec.h"
-#include "codec/xxhash.h"
 #include "codec/zstd_block.h"
 
 #define FRAME_MAGIC 0xfd2fb528

@@ -4,8 +4,6 @@
 
 #include "base/bytes.h"
 
-struct zstd;
-
 struct zstd *zstd_new(void);
 void zstd_free(struct zstd *z);
 

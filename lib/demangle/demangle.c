@@ -1,10 +1,7 @@
 #include "demangle/demangle.h"
 
 #include "demangle/itanium/itanium.h"
-#include "demangle/ocaml.h"
-#include "demangle/printer.h"
 #include "demangle/rust/rust.h"
-#include "demangle/template_arguments.h"
 
 struct demangler {
 	struct parser parser;
@@ -25,6 +22,40 @@ void demangler_free(struct demangler *demangler)
 	printer_free(&demangler->printer);
 	free(demangler->text.data);
 	free(demangler);
+}
+
+static bool looks_like_ocaml(struct str name)
+{
+	return name.len > 4 && is_between(name.data[4], 'A', 'Z') && str_starts(name, "caml");
+}
+
+/* The character that OCaml's $XX stands for, or 0. Only those of operators are written so. */
+static char escaped_at(struct str rest)
+{
+	unsigned high = rest.len >= 3 ? hex_digit(rest.data[1]) : 0, low = rest.len >= 3 ? hex_digit(rest.data[2]) : 0;
+
+	return (char)(*rest.data == '$' && high >= 2 && high <= 7 && low < 16 ? high << 4 | low : 0);
+}
+
+/*
+ * camlGrid__fib_81 is Grid.fib_81. A module's name is followed by two underscores, or in OCaml 5 by a dot or a dollar
+ * sign. A name that has none of these stays as it is.
+ */
+static struct str demangle_ocaml(struct str name, struct buffer *to)
+{
+	bool has_member = false;
+
+	to->len = 0;
+	for (struct str rest = str_from(name, strlen("caml")); rest.len;) {
+		char c = escaped_at(rest);
+		size_t len = c ? 3 : str_starts(rest, "__") ? 2 : 1;
+		bool separates = !c && (len == 2 || *rest.data == '.' || *rest.data == '$');
+
+		buffer_add(to, separates ? "." : c ? &c : rest.data, 1);
+		has_member |= separates;
+		rest = str_from(rest, len);
+	}
+	return has_member ? buffer_str(to) : name;
 }
 
 /* On big-endian PowerPC, a function's code has the name of its descriptor after a dot. */
@@ -76,7 +107,7 @@ static struct str print_parsed(struct demangler *demangler, struct str name, enu
 struct str demangle(struct demangler *demangler, struct str name, enum demangle_form form)
 {
 	if (looks_like_ocaml(name))
-		return ocaml_demangle(name, &demangler->text);
+		return demangle_ocaml(name, &demangler->text);
 	name = print_parsed(demangler, name, form);
 	return form == DEMANGLE_NAME ? without_template_arguments(name, &demangler->text) : name;
 }

@@ -63,7 +63,7 @@ uint64_t parse_decimal(struct parser *p)
 {
 	uint64_t value = 0;
 
-	while (is_between(peek(p), '0', '9')) {
+	while (is_digit(peek(p))) {
 		value = value * 10 + (uint64_t)(next_char(p) - '0');
 		if (value > UINT32_MAX)
 			parser_fail(p);
@@ -78,7 +78,7 @@ struct str parse_bytes(struct parser *p, uint64_t count)
 	if (count > unparsed(p).len)
 		return parser_fail(p)->text;
 	p->pos += (size_t)count;
-	return parsed_since(p, start);
+	return str_between(start, p->pos);
 }
 
 struct node *make_node(struct parser *p, enum node_kind kind, const struct node *first, const struct node *second)
@@ -118,6 +118,12 @@ struct node *make_layout(struct parser *p, const char *layout, const struct node
 struct node *with_number(struct node *node, uint64_t number)
 {
 	node->number = number;
+	return node;
+}
+
+struct node *primary(struct node *node)
+{
+	node->is_primary = true;
 	return node;
 }
 

@@ -51,6 +51,8 @@ struct node *make_text(struct parser *p, enum node_kind kind, struct str text);
 struct node *make_word(struct parser *p, const char *word);
 struct node *make_layout(struct parser *p, const char *layout, const struct node *first, const struct node *second);
 struct node *with_number(struct node *node, uint64_t number);
+/* Marks the node as an operand that needs no parentheses. */
+struct node *primary(struct node *node);
 void list_append(struct parser *p, struct list_builder *list, const struct node *item);
 
 static inline bool is_between(char c, char first, char last)
@@ -76,12 +78,7 @@ static inline char peek(const struct parser *p)
 
 static inline struct str unparsed(const struct parser *p)
 {
-	return (struct str){ p->pos, (size_t)(p->end - p->pos) };
-}
-
-static inline struct str parsed_since(const struct parser *p, const char *start)
-{
-	return (struct str){ start, (size_t)(p->pos - start) };
+	return str_between(p->pos, p->end);
 }
 
 static inline char next_char(struct parser *p)

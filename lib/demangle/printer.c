@@ -55,9 +55,9 @@ void print_text(struct printer *p, struct str text)
 
 static void print_formatted(struct printer *p, char *(*put)(char *, uint64_t), uint64_t number)
 {
-	char digits[32];
+	char digits[PUT_MAX];
 
-	print_text(p, (struct str){ digits, (size_t)(put(digits, number) - digits) });
+	print_text(p, str_between(digits, put(digits, number)));
 }
 
 void print_decimal(struct printer *p, uint64_t number)
@@ -72,14 +72,14 @@ void print_operand(struct printer *p, const struct node *node)
 	print_string(p, node->is_primary ? "" : ")");
 }
 
-static void print_layout(struct printer *p, const struct node *node)
+void print_layout(struct printer *p, const struct node *node)
 {
 	for (const char *at = node->text.data;; at += 2) {
 		const char *start = at;
 
 		while (*at && *at != '%')
 			at++;
-		print_text(p, (struct str){ start, (size_t)(at - start) });
+		print_text(p, str_between(start, at));
 		if (!*at)
 			return;
 		if (at[1] >= '1' && at[1] <= '3')
@@ -91,7 +91,7 @@ static void print_layout(struct printer *p, const struct node *node)
 		else if (at[1] == 'x')
 			print_formatted(p, put_bare_hex, node->number);
 		else if (at[1] == 'C')
-			print_text(p, (struct str){ &(char){ (char)node->number }, 1 });
+			print_char(p, (char)node->number);
 		else
 			print_string(p, "%");
 	}
@@ -149,19 +149,12 @@ static void (*const printers[])(struct printer *, const struct node *) = {
 	[NODE_LAMBDA] = print_lambda,
 	[NODE_ENCODING] = print_encoding,
 	[NODE_TEMPLATE_PARAM] = print_template_param,
-	[NODE_INNER_PARAM] = print_inner_param,
+	[NODE_INNER_PARAM] = print_template_param,
 	[NODE_PACK] = print_pack,
 	[NODE_EXPANSION] = print_expansion,
 	[NODE_PACK_SIZE] = print_pack_size,
 	[NODE_FOLD] = print_fold,
-	[NODE_POINTER] = print_derived_type,
-	[NODE_LVALUE_REFERENCE] = print_derived_type,
-	[NODE_RVALUE_REFERENCE] = print_derived_type,
-	[NODE_QUALIFIED] = print_derived_type,
-	[NODE_EXTENDED] = print_derived_type,
-	[NODE_MEMBER_POINTER] = print_derived_type,
-	[NODE_ARRAY] = print_derived_type,
-	[NODE_FUNCTION] = print_derived_type,
+	[NODE_POINTER... NODE_FUNCTION] = print_derived_type,
 	[NODE_ESCAPED] = rust_print_escaped,
 	[NODE_PUNYCODE] = rust_print_punycode,
 	[NODE_BINDER] = rust_print_binder,

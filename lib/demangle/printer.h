@@ -59,11 +59,20 @@ void print_text(struct printer *p, struct str text);
 void print_decimal(struct printer *p, uint64_t number);
 /* NULL prints nothing. */
 void print_node(struct printer *p, const struct node *node);
+void print_layout(struct printer *p, const struct node *node);
 void print_operand(struct printer *p, const struct node *node);
+
+/* template_arguments.c: the text, in `to`, or `name` itself if its angle brackets do not pair. */
+struct str without_template_arguments(struct str name, struct buffer *to);
 
 static inline void print_string(struct printer *p, const char *string)
 {
 	print_text(p, str_of(string));
+}
+
+static inline void print_char(struct printer *p, char c)
+{
+	print_text(p, (struct str){ &c, 1 });
 }
 
 #endif

@@ -1,10 +1,9 @@
-#include "demangle/template_arguments.h"
-
-#include <ctype.h>
+/* Works on text, since names also come demangled: from debug information, and from lines that are read back. */
+#include "demangle/printer.h"
 
 static bool is_in_identifier(char c)
 {
-	return isalnum((unsigned char)c) || c == '_' || c == '$';
+	return is_letter(c) || is_digit(c) || c == '_' || c == '$';
 }
 
 /* The length of the operator's name that begins here; 0 if there is none. */

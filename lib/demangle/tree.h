@@ -16,7 +16,7 @@ enum node_kind {
 	NODE_LOCAL,	     /* function, name */
 	NODE_TEMPLATE,	     /* name, arguments, constraint */
 	NODE_CONVERSION,     /* the type that the operator converts to */
-	NODE_LAMBDA,	     /* parameters, template parameters; `number` */
+	NODE_LAMBDA,	     /* parameters, template parameters; `text` is its layout */
 	NODE_ENCODING,	     /* name, function type, constraint */
 	NODE_TEMPLATE_PARAM, /* `number` is its index */
 	NODE_INNER_PARAM,    /* the same, of a template within a template: no argument for it is at hand */

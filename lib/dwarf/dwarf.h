@@ -5,6 +5,7 @@
 #ifndef DWARF_DWARF_H
 #define DWARF_DWARF_H
 
+#include "base/table.h"
 #include "elf/elf.h"
 
 #define DWARF_CHAIN_MAX 1024
@@ -40,8 +41,7 @@ struct dwarf_link {
 struct dwarf_options {
 	bool wants_functions; /* otherwise a chain is its innermost place alone */
 	bool wants_lines;
-	/* The nth path, from 0, where the file may be; NULL past the last. It is freed, and the file is checked, here.
-	 */
+	/* The nth path, from 0, where the file may be; NULL past the last. The reader frees it and checks the file. */
 	char *(*candidate)(void *context, const struct dwarf_link *link, size_t n);
 	void *context;
 	bool wants_scopes, wants_definitions;
@@ -62,5 +62,10 @@ size_t dwarf_find(struct dwarf *dwarf, uint64_t address, const struct dwarf_fram
 
 /* The first thing that was found damaged or missing, for a warning; NULL so far. Look-ups go on with the rest. */
 const char *dwarf_problem(const struct dwarf *dwarf);
+
+/* Whether the file's linker is one that can fold identical functions into one: gold, lld or mold. */
+bool linker_can_fold(struct elf *elf);
+/* Marks each address at which the line tables have several functions begin. */
+void dwarf_find_folded(struct elf *elf, struct table *addresses);
 
 #endif

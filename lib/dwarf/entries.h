@@ -1,10 +1,13 @@
-/* Debugging information entries: stepping over them, and reading the few attributes that matter here. */
+/* Debugging information entries: stepping over them, the few attributes that matter here, and their values. */
 #ifndef DWARF_ENTRIES_H
 #define DWARF_ENTRIES_H
 
 #include "dwarf/units.h"
 
+#define NO_ADDRESS UINT64_MAX
+
 struct dwarf_entry {
+	struct dwarf_value ignored; /* must come first */
 	struct dwarf_value name, linkage_name, abstract_origin, specification;
 	struct dwarf_value low_pc, high_pc, ranges, call_file, call_line;
 	struct dwarf_value decl_file, decl_line, external;
@@ -42,5 +45,18 @@ void entry_damage(const struct dwarf_unit *unit, const struct cursor *entries);
 
 /* Reads the entry at an offset in the unit, or reports damage. */
 bool entry_at(const struct dwarf_unit *unit, uint64_t offset, struct dwarf_entry *entry);
+
+/* These four follow a value into other sections or files, and report damage. Empty if it is absent or not found. */
+struct str value_string(const struct dwarf_unit *unit, struct dwarf_value value);
+
+/* 0 if it is absent, and NO_ADDRESS if it cannot be found. */
+uint64_t value_address(const struct dwarf_unit *unit, struct dwarf_value value);
+
+/* The unit of the entry that is referred to, and the entry's offset in it. NULL if there is none. */
+struct dwarf_unit *value_reference(struct dwarf_unit *unit, struct dwarf_value value, uint64_t *offset);
+
+/* An item of a table that begins at `base`. */
+bool value_in_table(struct dwarf_file *file, enum debug_section section, uint64_t base, uint64_t index, size_t size,
+		    uint64_t *item);
 
 #endif

@@ -43,18 +43,14 @@ struct dwarf_file *dwarf_file_new(struct dwarf_reader *reader, struct elf *elf)
 	return *ARRAY_ADD(&reader->files) = file;
 }
 
-static void free_file(struct dwarf_file *file)
-{
-	abbreviations_free(file);
-	table_free(&file->units);
-	table_free(&file->line_tables);
-	free(file->unit_ends.items);
-}
-
 void dwarf_reader_free(struct dwarf_reader *reader)
 {
-	for (size_t i = 0; i < reader->files.count; i++)
-		free_file(reader->files.items[i]);
+	FOR_EACH (file, reader->files.items, reader->files.count) {
+		abbreviations_free(*file);
+		table_free(&(*file)->units);
+		table_free(&(*file)->line_tables);
+		free((*file)->unit_ends.items);
+	}
 	for (size_t i = 0; i < reader->linked.count; i++)
 		elf_close(reader->linked.items[i]);
 	for (size_t i = 0; i < reader->indexes.count; i++)
@@ -88,13 +84,9 @@ void dwarf_file_load(struct dwarf_file *file, enum debug_section section, const 
 
 struct cursor dwarf_section(struct dwarf_file *file, enum debug_section section, uint64_t offset)
 {
-	struct cursor bytes;
-
 	if (!file->sections[section].pos)
 		dwarf_file_load(file, section, elf_section_named(file->elf, name_of(file, section)));
-	bytes = file->sections[section];
-	cursor_skip(&bytes, offset);
-	return bytes;
+	return from_offset(file->sections[section], offset);
 }
 
 void dwarf_complain(struct dwarf_reader *reader, const char *format, ...)
@@ -154,8 +146,7 @@ struct extent dwarf_code_of(const struct elf *elf)
 {
 	struct extent code = { UINT64_MAX, 0 };
 
-	for (size_t i = 0; i < elf->sections.count; i++) {
-		const struct elf_section *section = &elf->sections.items[i];
+	FOR_EACH (section, elf->sections.items, elf->sections.count) {
 		struct extent extent = extent_of(section->address, section->size);
 
 		if (!(section->flags & ELF_SECTION_IS_CODE) || !(section->flags & ELF_SECTION_IS_LOADED) ||

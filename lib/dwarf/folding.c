@@ -1,5 +1,4 @@
-#include "dwarf/folding.h"
-
+/* Identical code folding (--icf): the linker keeps one copy, and the line tables of all the functions point at it. */
 #include "dwarf/line_table.h"
 
 /* The first sequence that was seen to begin at an address. */
@@ -11,7 +10,7 @@ struct start {
 
 bool linker_can_fold(struct elf *elf)
 {
-	struct cursor comment = elf_section_bytes(elf, elf_section_named(elf, ".comment"));
+	struct cursor comment = elf_named_bytes(elf, ".comment");
 
 	return elf_section_named(elf, ".note.gnu.gold-version") ||
 	       memmem(comment.pos, comment.left, "LLD ", strlen("LLD ")) ||
@@ -24,11 +23,11 @@ static void note_starts(const struct dwarf_unit *unit, struct table *starts, str
 	struct dwarf_reader *reader = unit->file->reader;
 	struct line_table *table = line_table_header_of(unit);
 	const struct line_program *program = line_table_program(table);
-	struct cursor opcodes = program ? program->opcodes : cursor_over(NULL, 0, false);
+	struct cursor opcodes = program->opcodes;
 	struct source_line source;
 	uint64_t address;
 
-	while (program && dwarf_spend(reader, 1) && line_program_next_start(program, &opcodes, &address, &source)) {
+	while (dwarf_spend(reader, 1) && line_program_next_start(program, &opcodes, &address, &source)) {
 		struct start own = { table, base_name(line_table_path(table, source.file)), source.line },
 			     *first = table_get(starts, address);
 

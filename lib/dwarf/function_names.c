@@ -1,9 +1,7 @@
-#include "dwarf/function_names.h"
-
+/* What a function is called. gcc gives no linkage name to a local one, so that is named by what lies around it. */
 #include "base/put.h"
-#include "dwarf/entries.h"
+#include "dwarf/functions.h"
 #include "dwarf/line_table.h"
-#include "dwarf/values.h"
 
 #define REFERENCES_MAX 16
 #define NESTING_MAX 64

@@ -1,7 +1,6 @@
 #include "dwarf/functions.h"
 
-#include "dwarf/ranges.h"
-#include "dwarf/values.h"
+#include "base/sort/sort.h"
 
 #define INSTANCES_PER_STEP 256
 
@@ -22,6 +21,46 @@ struct inline_tree {
 	struct range_map by_address;
 	struct code_scope *scopes;
 };
+
+/* All zeros is at the start of a unit. */
+struct container_builder {
+	ARRAY(struct container) list;
+	uint32_t depth, open;
+};
+
+/* For the entry that ends a list of children. */
+static void close_container(struct container_builder *builder, uint64_t offset)
+{
+	struct container *open = builder->open ? &builder->list.items[builder->open - 1] : NULL;
+
+	builder->depth -= builder->depth != 0;
+	if (!open || open->depth != builder->depth)
+		return;
+	open->end = offset;
+	builder->open = open->parent;
+	/* Whatever was inside it has been dropped already, so it is the last. */
+	if (!open->holds_function)
+		builder->list.count--;
+	else if (open->parent)
+		builder->list.items[open->parent - 1].holds_function = true;
+}
+
+static void note_container(struct container_builder *builder, uint64_t offset, const struct abbreviation *abbreviation)
+{
+	uint16_t tag = abbreviation->tag;
+
+	if (tag == TAG_SUBPROGRAM && builder->open)
+		builder->list.items[builder->open - 1].holds_function = true;
+	if (!abbreviation->has_children)
+		return;
+	if (tag == TAG_SUBPROGRAM || tag == TAG_NAMESPACE || tag == TAG_CLASS || tag == TAG_STRUCTURE ||
+	    tag == TAG_UNION) {
+		*ARRAY_ADD(&builder->list) =
+			(struct container){ offset, UINT64_MAX, builder->open, builder->depth, tag, false };
+		builder->open = (uint32_t)builder->list.count;
+	}
+	builder->depth++;
+}
 
 static uint64_t origin_key(struct dwarf_value origin)
 {
@@ -46,8 +85,10 @@ static struct function_index *index_functions(const struct dwarf_unit *unit)
 		const struct abbreviation *abbreviation = entry_begin(unit, &entries);
 		struct dwarf_entry entry;
 
-		if (wants_containers)
-			containers_note(&containers, offset, abbreviation);
+		if (wants_containers && abbreviation)
+			note_container(&containers, offset, abbreviation);
+		else if (wants_containers)
+			close_container(&containers, offset);
 		if (!abbreviation)
 			continue;
 		if (abbreviation->tag != TAG_SUBPROGRAM || !abbreviation->has_code) {
@@ -69,7 +110,7 @@ static struct function_index *index_functions(const struct dwarf_unit *unit)
 	index->by_address = range_map_build(reader, &list, LAST_WINS);
 	index->count = functions.count;
 	index->functions = DWARF_KEEP(reader, &functions);
-	index->containers = containers_keep(&containers, reader);
+	index->containers = (struct containers){ DWARF_KEEP(reader, &containers.list), containers.list.count };
 	return index;
 }
 
@@ -193,4 +234,13 @@ uint64_t unit_instance_of(struct dwarf_unit *unit, struct dwarf_value origin)
 struct containers unit_containers(struct dwarf_unit *unit)
 {
 	return index_of(unit)->containers;
+}
+
+const struct container *container_around(struct containers containers, uint64_t offset)
+{
+	size_t low = offset ? COUNT_UP_TO(containers.items, containers.count, entry, offset - 1) : 0;
+
+	while (low && containers.items[low - 1].end <= offset)
+		low = containers.items[low - 1].parent;
+	return low ? &containers.items[low - 1] : NULL;
 }

@@ -1,7 +1,5 @@
 #include "dwarf/line_program.h"
 
-#include "dwarf/encoding.h"
-
 #define STRETCH_MAX 256 /* bytes of the program */
 
 enum {

@@ -5,7 +5,7 @@
 #ifndef DWARF_LINE_PROGRAM_H
 #define DWARF_LINE_PROGRAM_H
 
-#include "dwarf/range_map.h"
+#include "dwarf/ranges.h"
 
 #define NO_FILE UINT32_MAX
 
@@ -19,8 +19,8 @@ struct line_program {
 	uint8_t instruction_size, opcode_base, line_range;
 	int8_t line_base;
 
-	ARRAY(uint32_t)
-	defined_files; /* the offsets of the files that it adds to its header's; the caller frees them */
+	/* The offsets of the files that it adds to its header's. The caller frees them. */
+	ARRAY(uint32_t) defined_files;
 	struct range_map by_address;
 	const struct line_stretch *stretches;
 };

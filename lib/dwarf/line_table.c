@@ -1,7 +1,5 @@
 #include "dwarf/line_table.h"
 
-#include "dwarf/values.h"
-
 #define PATH_PART_MAX (4 * KIB)
 
 enum { LNCT_PATH = 1, LNCT_DIRECTORY_INDEX };
@@ -22,7 +20,7 @@ struct line_table {
 	const struct dwarf_unit *unit;
 	struct dwarf_format format;
 	struct cursor header; /* with the program after it */
-	bool is_sound, is_indexed;
+	bool is_indexed;
 	struct path_list directories, files;
 	struct line_program program;
 };
@@ -95,7 +93,6 @@ static bool read_header(struct line_table *table, struct cursor bytes, size_t of
 	header_size = cursor_uint(&bytes, offset_size);
 	table->header = bytes;
 	c = cursor_part(&bytes, header_size);
-	program->opcodes = bytes;
 	program->instruction_size = cursor_u8(&c);
 	cursor_skip(&c, version >= 4 ? 2 : 1); /* maximum_operations_per_instruction, default_is_stmt */
 	program->line_base = (int8_t)cursor_u8(&c);
@@ -107,6 +104,8 @@ static bool read_header(struct line_table *table, struct cursor bytes, size_t of
 	read_list(table, &table->directories, &c,
 		  cursor_over(old_directory_columns, sizeof old_directory_columns, false));
 	read_list(table, &table->files, &c, cursor_over(old_file_columns, sizeof old_file_columns, false));
+	if (!c.failed)
+		program->opcodes = bytes;
 	return !c.failed;
 }
 
@@ -116,10 +115,7 @@ static void read_table(struct line_table *table, struct dwarf_file *file, uint64
 	size_t offset_size;
 
 	bytes = cursor_dwarf_unit(&rest, &offset_size);
-	if (!dwarf_spend(file->reader, bytes.left))
-		return;
-	table->is_sound = read_header(table, bytes, offset_size);
-	if (!table->is_sound)
+	if (dwarf_spend(file->reader, bytes.left) && !read_header(table, bytes, offset_size))
 		dwarf_damage(file, DEBUG_LINE, offset, "a line table's header is damaged");
 }
 
@@ -161,7 +157,7 @@ struct line_table *line_table_of(const struct dwarf_unit *unit)
 {
 	struct line_table *table = line_table_header_of(unit);
 
-	if (!table->is_sound || table->is_indexed)
+	if (table->is_indexed)
 		return table;
 	table->is_indexed = true;
 	if (!line_program_index(&table->program, unit->file->reader))
@@ -173,12 +169,7 @@ struct line_table *line_table_of(const struct dwarf_unit *unit)
 
 const struct line_program *line_table_program(const struct line_table *table)
 {
-	return table->is_sound ? &table->program : NULL;
-}
-
-bool line_table_find(const struct line_table *table, uint64_t address, struct source_line *found)
-{
-	return line_program_find(&table->program, address, found);
+	return &table->program;
 }
 
 /* Before version 5 the items count from 1. NULL if there is no such item. */
@@ -192,9 +183,8 @@ static struct path_item *item_numbered(const struct line_table *table, const str
 static struct str name_of(const struct line_table *table, const struct path_list *list, const struct path_item *item,
 			  uint64_t *directory)
 {
-	struct cursor c = table->header;
+	struct cursor c = from_offset(table->header, item->offset);
 
-	cursor_skip(&c, item->offset);
 	return value_string(table->unit, read_item(table, list, &c, directory));
 }
 

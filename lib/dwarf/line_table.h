@@ -3,15 +3,13 @@
 #define DWARF_LINE_TABLE_H
 
 #include "dwarf/line_program.h"
-#include "dwarf/units.h"
 
 /* Never NULL: a table that is missing or damaged knows nothing. */
 struct line_table *line_table_of(const struct dwarf_unit *unit);
 /* The same for its paths and its program alone, which is less work. */
 struct line_table *line_table_header_of(const struct dwarf_unit *unit);
-/* NULL if the header is missing or damaged. */
+/* It has no opcodes if the header is missing or damaged. */
 const struct line_program *line_table_program(const struct line_table *table);
-bool line_table_find(const struct line_table *table, uint64_t address, struct source_line *found);
 /* The path of a file by its number; empty if there is none. */
 struct str line_table_path(struct line_table *table, uint32_t number);
 

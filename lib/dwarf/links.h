@@ -2,21 +2,14 @@
 #ifndef DWARF_LINKS_H
 #define DWARF_LINKS_H
 
-#include "dwarf/file.h"
-
-struct link_search {
-	struct dwarf_reader *reader;
-	struct dwarf_link link;
-	size_t next;
-	struct dwarf_file *found; /* the last file that link_next() opened */
-};
-
-/* Opens the next candidate that is an ELF file. False when none is left. */
-bool link_next(struct link_search *search);
-/* Says that a file was not found, or that the ones found do not match. */
-void link_complain(const struct link_search *search);
+#include "dwarf/entries.h"
 
 /* The file into which dwz moved what several binaries share. NULL, with a complaint, if it cannot be had. */
 struct dwarf_file *link_supplement(struct dwarf_file *file);
+/*
+ * With split DWARF the binary has a skeleton of each unit, whose entries are in a .dwo file or a .dwp package of them.
+ * This gives a skeleton's split unit. Any other unit is its own, and so is a skeleton whose file cannot be had.
+ */
+struct dwarf_unit *split_unit_of(struct dwarf_unit *unit);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/sort/sort.h"
 #include "dwarf/entries.h"
-#include "dwarf/values.h"
 
 enum { UNIT_COMPILE = 1, UNIT_TYPE, UNIT_PARTIAL, UNIT_SKELETON, UNIT_SPLIT_COMPILE, UNIT_SPLIT_TYPE };
 

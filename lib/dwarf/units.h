@@ -13,7 +13,7 @@ struct dwarf_unit {
 	struct abbreviation_table *abbreviations;
 	bool is_type_unit;
 	enum { LANGUAGE_UNKNOWN, LANGUAGE_OTHER, LANGUAGE_CXX, LANGUAGE_RUST } language;
-	uint64_t counted_until; /* the release that will take its pages */
+	uint64_t counted_until; /* see unit_touch(): its pages are counted until reader->releases reaches this */
 
 	uint64_t base_address, addresses_base, string_offsets_base, ranges_base;
 	uint64_t split_ranges_base; /* before version 5, for the entries of its split unit */
@@ -39,10 +39,7 @@ void unit_touch(struct dwarf_unit *unit);
 /* The unit's entries from an offset in it. */
 static inline struct cursor unit_entries(const struct dwarf_unit *unit, uint64_t offset)
 {
-	struct cursor entries = unit->bytes;
-
-	cursor_skip(&entries, offset < unit->header_size ? UINT64_MAX : offset);
-	return entries;
+	return from_offset(unit->bytes, offset < unit->header_size ? UINT64_MAX : offset);
 }
 
 static inline uint64_t unit_offset_of(const struct dwarf_unit *unit, const struct cursor *entries)

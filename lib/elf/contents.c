@@ -5,13 +5,14 @@
 #define UNPACKED_MAX (sizeof(size_t) > 4 ? (uint64_t)4096 * MIB : 512 * MIB)
 /* All that deflate can reach. Debug information packs about 4 to 1, so only a bomb comes near. */
 #define RATIO_MAX 1032
+#define MINIDEBUG_MAX (256 * MIB)
 
 enum { HEADER_ZLIB = 1, HEADER_ZSTD = 2 };
 
 static const char *unpack(const struct elf *elf, struct elf_section *section, enum compression method, uint64_t size,
 			  struct cursor packed)
 {
-	struct str bytes = cursor_bytes(&packed, packed.left);
+	struct str bytes = bytes_of(packed);
 	const char *error;
 
 	if (packed.failed)
@@ -84,4 +85,32 @@ struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *secti
 	}
 	return own->copy.data ? cursor_over(own->copy.data, own->copy.len, elf->big)
 			      : elf_part(elf, own->offset, own->size);
+}
+
+struct cursor elf_named_bytes(struct elf *elf, const char *name)
+{
+	return elf_section_bytes(elf, elf_section_named(elf, name));
+}
+
+struct cursor elf_linked_bytes(struct elf *elf, const struct elf_section *section)
+{
+	return elf_section_bytes(elf, section ? elf_section_at(elf, section->link) : NULL);
+}
+
+const char *elf_open_minidebug(struct elf *outer, struct elf *inner)
+{
+	const struct elf_section *section = elf_section_named(outer, ".gnu_debugdata");
+	struct str packed = bytes_of(elf_section_bytes(outer, section));
+	struct buffer image = { 0 };
+	const char *error;
+
+	*inner = (struct elf){ 0 };
+	if (!packed.len)
+		return section ? section->problem : NULL;
+	error = decompress(compression_of(packed), packed, MINIDEBUG_MAX, &image);
+	mapping_release(outer->mapping, packed);
+	if (!error)
+		return elf_open_image(inner, image) ? NULL : "it holds no ELF file";
+	free(image.data);
+	return error;
 }

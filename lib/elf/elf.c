@@ -9,6 +9,7 @@
 #define NOTE_TABLES_MAX 64
 #define SECTIONS_MAX (1024 * KIB)
 #define SECTION_NAME_MAX 256
+#define TAG_NEEDED 1
 #define INDEX_RESERVED 0xff00
 #define INDEX_ESCAPE 0xffff /* the number did not fit its field, and is elsewhere */
 
@@ -153,9 +154,7 @@ void elf_close(struct elf *elf)
 
 bool elf_address_of(const struct elf *elf, uint64_t offset, uint64_t *address)
 {
-	for (size_t i = 0; i < elf->segments.count; i++) {
-		const struct elf_segment *segment = &elf->segments.items[i];
-
+	FOR_EACH (segment, elf->segments.items, elf->segments.count) {
 		if (segment->type == ELF_SEGMENT_LOAD && extent_holds(segment->in_file, offset)) {
 			*address = offset - segment->in_file.start + segment->address;
 			return true;
@@ -166,8 +165,7 @@ bool elf_address_of(const struct elf *elf, uint64_t offset, uint64_t *address)
 
 struct cursor elf_bytes_at(const struct elf *elf, uint64_t address)
 {
-	for (size_t i = 0; i < elf->segments.count; i++) {
-		const struct elf_segment *segment = &elf->segments.items[i];
+	FOR_EACH (segment, elf->segments.items, elf->segments.count) {
 		uint64_t offset = address - segment->address + segment->in_file.start;
 
 		if (segment->type == ELF_SEGMENT_LOAD && extent_holds(segment->in_file, offset))
@@ -183,10 +181,7 @@ const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index)
 
 struct str elf_section_name(const struct elf *elf, const struct elf_section *section)
 {
-	struct cursor names = elf->section_names;
-
-	cursor_skip(&names, section->name);
-	return str_to_nul(names.pos, size_min(names.left, SECTION_NAME_MAX));
+	return text_at(elf->section_names, section->name, SECTION_NAME_MAX);
 }
 
 bool elf_section_is(const struct elf *elf, const struct elf_section *section, const char *name)
@@ -233,4 +228,21 @@ struct elf_symbol elf_next_symbol(const struct elf *elf, struct cursor *table)
 	if (elf->is_relocatable && symbol.section < size_min(INDEX_RESERVED, elf->sections.count))
 		symbol.value += elf->sections.items[symbol.section].address;
 	return symbol;
+}
+
+bool elf_needs_library(struct elf *elf, struct str file_name)
+{
+	const struct elf_section *section = elf_section_of_type(elf, ELF_SECTION_DYNAMIC);
+	struct cursor names = elf_linked_bytes(elf, section);
+
+	for (struct cursor entries = elf_section_bytes(elf, section); entries.left;) {
+		uint64_t tag = cursor_uint(&entries, elf->word), value = cursor_uint(&entries, elf->word);
+		struct str needed = text_at(names, value, file_name.len + 1);
+
+		if (tag == TAG_NEEDED && needed.len && needed.len <= file_name.len &&
+		    !memcmp(needed.data, file_name.data, needed.len) &&
+		    (needed.len == file_name.len || file_name.data[needed.len] == '.'))
+			return true;
+	}
+	return false;
 }

@@ -6,13 +6,15 @@
 #include "base/interval_index.h"
 #include "base/mapping.h"
 #include "elf/build_id.h"
+#include "elf/lookup.h"
 
 enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
 enum {
 	ELF_SECTION_PROGBITS = 1,
 	ELF_SECTION_SYMTAB,
 	ELF_SECTION_RELA = 4,
-	ELF_SECTION_NOTE = 7,
+	ELF_SECTION_DYNAMIC = 6,
+	ELF_SECTION_NOTE,
 	ELF_SECTION_NOBITS,
 	ELF_SECTION_REL,
 	ELF_SECTION_DYNSYM = 11
@@ -82,6 +84,11 @@ const struct elf_section *elf_section_at(const struct elf *elf, uint64_t index);
 const struct elf_section *elf_section_named(const struct elf *elf, const char *name);
 const struct elf_section *elf_section_of_type(const struct elf *elf, uint32_t type);
 
+static inline bool elf_has_symtab(const struct elf *elf)
+{
+	return elf && elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+}
+
 /* Cut to 256 bytes. */
 struct str elf_section_name(const struct elf *elf, const struct elf_section *section);
 /* Whether elf_section_named() would accept it. */
@@ -94,6 +101,17 @@ struct cursor elf_part(const struct elf *elf, uint64_t offset, uint64_t size);
  * no bytes, and `failed` if it is damaged.
  */
 struct cursor elf_section_bytes(struct elf *elf, const struct elf_section *section);
+/* The same of the section with that name, and of the one that a section links to, such as its strings. */
+struct cursor elf_named_bytes(struct elf *elf, const char *name);
+struct cursor elf_linked_bytes(struct elf *elf, const struct elf_section *section);
+
+/*
+ * .gnu_debugdata, or MiniDebugInfo, is a small ELF file, packed with xz, whose .symtab has what .dynsym lacks.
+ * Leaves `inner` closed if there is none. Returns why it could not be opened, or NULL.
+ */
+const char *elf_open_minidebug(struct elf *outer, struct elf *inner);
+/* Whether the file is linked with that library, whose name may have more of a version than the link has. */
+bool elf_needs_library(struct elf *elf, struct str file_name);
 
 struct elf_symbol {
 	uint32_t name;

@@ -41,9 +41,7 @@ void elf_lay_out(struct elf *elf)
 	uint64_t next = 0;
 
 	for (enum group group = LASTING_CODE; group < NOT_LOADED; group++) {
-		for (size_t i = 0; i < elf->sections.count; i++) {
-			struct elf_section *section = &elf->sections.items[i];
-
+		FOR_EACH (section, elf->sections.items, elf->sections.count) {
 			if (group_of(elf, section) != group)
 				continue;
 			section->address = next + (section->alignment ? -next & (section->alignment - 1) : 0);
@@ -54,13 +52,10 @@ void elf_lay_out(struct elf *elf)
 
 static const struct elf_section *relocations_of(const struct elf *elf, const struct elf_section *target)
 {
-	for (size_t i = 0; i < elf->sections.count; i++) {
-		const struct elf_section *section = &elf->sections.items[i];
-
+	FOR_EACH (section, elf->sections.items, elf->sections.count)
 		if ((section->type == ELF_SECTION_RELA || section->type == ELF_SECTION_REL) &&
 		    elf_section_at(elf, section->info) == target)
 			return section;
-	}
 	return NULL;
 }
 
@@ -77,17 +72,16 @@ static const char *apply(struct elf *elf, const struct elf_section *section, con
 {
 	struct cursor symbols = elf_section_bytes(elf, elf_section_of_type(elf, ELF_SECTION_SYMTAB));
 	struct cursor table = elf_section_bytes(elf, section);
-	struct str read = { (const char *)table.pos, table.left };
+	struct str read = bytes_of(table);
 	struct elf_relocation relocation;
 
 	while (table.left && elf_next_relocation(elf, section, &table, &relocation)) {
 		size_t size = relocation.type == types->in_4 ? 4 : 8;
-		struct cursor symbol = symbols;
+		struct cursor symbol = from_offset(symbols, relocation.symbol * elf_symbol_size(elf));
 		uint64_t value;
 
 		if (!relocation.type || (relocation.type != types->in_4 && relocation.type != types->in_8))
 			continue;
-		cursor_skip(&symbol, relocation.symbol * elf_symbol_size(elf));
 		value = elf_next_symbol(elf, &symbol).value + relocation.addend;
 		if (symbol.failed || relocation.offset > bytes->len || size > bytes->len - relocation.offset)
 			return "a relocation lies outside it, or names no symbol";
@@ -108,7 +102,7 @@ const char *elf_relocate(struct elf *elf, struct elf_section *section)
 		return NULL;
 	if (!section->copy.data) {
 		buffer_add(&section->copy, bytes.pos, bytes.left);
-		mapping_release(elf->mapping, cursor_bytes(&bytes, bytes.left));
+		mapping_release(elf->mapping, bytes_of(bytes));
 	}
 	for (size_t i = 0; i < COUNT_OF(absolute_types); i++)
 		if (absolute_types[i].machine == elf->machine)

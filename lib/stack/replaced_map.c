@@ -4,7 +4,7 @@
  */
 #include "stack/replaced_map.h"
 
-#include "elf/dynamic.h"
+#include "elf/elf.h"
 
 #define LARGE_PAGE (2 * MIB)
 #define LAYERS_MAX 4 /* a loader maps the memory, fills it, and changes its protection */

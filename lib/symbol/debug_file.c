@@ -1,5 +1,7 @@
 #include "symbol/debug_file.h"
 
+#include "codec/checksums.h"
+
 #define DEBUG_ROOT "{root}/usr/lib/debug"
 #define BY_ID DEBUG_ROOT "/.build-id/{id}.debug", "{debuginfod}/debuginfo", "{archive}/debug"
 
@@ -47,7 +49,7 @@ static const char *const dwo_files[] = { "{root}{comp_dir}/{link}",
 static const char *const dwp_files[] = { "{root}{path}.dwp", "{found}.dwp", DEBUG_ROOT "{path}.dwp",
 					 "{symfs}/{path:base}.dwp", NULL };
 
-/* Begin with the first three. */
+/* Goes through the paths that a list of patterns gives. `next` and `is_in_process` begin as zeros. */
 struct path_walk {
 	const struct symbol_search *search;
 	const char *const *patterns;
@@ -78,39 +80,27 @@ static char *next_path(struct path_walk *walk)
 
 static uint32_t crc32_of(const struct elf *elf)
 {
-	uint32_t steps[256], crc = UINT32_MAX;
+	uint32_t crc = crc32_add(0, elf->image.data, elf->image.len);
 
-	for (uint32_t i = 0; i < COUNT_OF(steps); i++) {
-		steps[i] = i;
-		for (int bit = 0; bit < 8; bit++)
-			steps[i] = steps[i] >> 1 ^ (steps[i] & 1 ? 0xedb88320 : 0);
-	}
-	for (size_t i = 0; i < elf->image.len; i++)
-		crc = crc >> 8 ^ steps[(crc ^ (uint8_t)elf->image.data[i]) & 0xff];
 	mapping_release(elf->mapping, elf->image);
-	return ~crc;
-}
-
-static bool has_symtab(const struct elf *elf)
-{
-	return elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+	return crc;
 }
 
 static bool has_names(const struct elf *elf)
 {
-	return has_symtab(elf) || dwarf_is_in(elf);
+	return elf_has_symtab(elf) || dwarf_is_in(elf);
 }
 
 static bool adds_to(const struct elf *binary, const struct elf *debug)
 {
-	return (has_symtab(debug) && !has_symtab(binary)) || (dwarf_is_in(debug) && !dwarf_is_in(binary)) ||
+	return (elf_has_symtab(debug) && !elf_has_symtab(binary)) || (dwarf_is_in(debug) && !dwarf_is_in(binary)) ||
 	       (elf_section_named(debug, ".debug_frame") && !elf_section_named(binary, ".debug_frame"));
 }
 
 bool debug_file_find(const struct symbol_search *search, struct path_parts parts, struct elf *binary,
 		     struct found_file *found)
 {
-	struct cursor link = elf_section_bytes(binary, elf_section_named(binary, ".gnu_debuglink"));
+	struct cursor link = elf_named_bytes(binary, ".gnu_debuglink");
 	uint32_t crc;
 	char *path;
 

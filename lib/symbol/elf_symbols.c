@@ -69,14 +69,14 @@ static void add_symbol(const struct elf *elf, struct elf_symbol from, struct sym
 static bool add_table(struct elf *elf, const struct elf_section *section, struct symtab *table)
 {
 	size_t first_name = table->names.len;
-	struct cursor names = elf_section_bytes(elf, section ? elf_section_at(elf, section->link) : NULL);
+	struct cursor names = elf_linked_bytes(elf, section);
 	struct cursor symbols = elf_section_bytes(elf, section);
 
 	if (names.failed || symbols.failed || names.left > SYMBOL_FILE_LIMIT || symbols.left > SYMBOL_FILE_LIMIT)
 		return false;
 	buffer_add(&table->names, names.pos, names.left);
 	buffer_add(&table->names, "", 1);
-	mapping_release(elf->mapping, (struct str){ (const char *)names.pos, names.left });
+	mapping_release(elf->mapping, bytes_of(names));
 	while (symbols.left >= elf_symbol_size(elf)) {
 		struct elf_symbol symbol = elf_next_symbol(elf, &symbols);
 
@@ -134,14 +134,12 @@ bool symtab_add_elf(struct symtab *table, struct elf *elf)
 bool elf_symbol_address(struct elf *elf, struct str name, uint64_t *address)
 {
 	const struct elf_section *section = elf_section_of_type(elf, ELF_SECTION_SYMTAB);
-	struct cursor names = elf_section_bytes(elf, section ? elf_section_at(elf, section->link) : NULL);
+	struct cursor names = elf_linked_bytes(elf, section);
 
 	for (struct cursor symbols = elf_section_bytes(elf, section); symbols.left >= elf_symbol_size(elf);) {
 		struct elf_symbol symbol = elf_next_symbol(elf, &symbols);
-		struct cursor text = names;
 
-		cursor_skip(&text, symbol.name);
-		if (str_equal(str_to_nul(text.pos, size_min(text.left, name.len + 1)), name)) {
+		if (str_equal(text_at(names, symbol.name, name.len + 1), name)) {
 			*address = symbol.value;
 			return true;
 		}

@@ -21,18 +21,6 @@ struct function {
 	struct cursor fields;
 };
 
-static struct cursor from_offset(struct cursor c, uint64_t offset)
-{
-	cursor_skip(&c, offset);
-	return c;
-}
-
-static uint64_t item_at(struct cursor c, uint64_t index, size_t size)
-{
-	cursor_skip(&c, index * size);
-	return cursor_uint(&c, size);
-}
-
 static struct str string_at(struct cursor c, uint64_t offset)
 {
 	cursor_skip(&c, offset);
@@ -43,15 +31,15 @@ static struct str string_at(struct cursor c, uint64_t offset)
 static uint64_t pointer_at(const struct elf *elf, uint64_t address)
 {
 	const struct elf_section *section = elf_section_named(elf, ".rela.dyn");
-	uint64_t value = item_at(elf_bytes_at(elf, address), 0, elf->word);
+	uint64_t value = number_at(elf_bytes_at(elf, address), 0, elf->word);
 
 	if (value || !section)
 		return value;
 	for (struct cursor c = elf_part(elf, section->offset, section->size); c.left;) {
 		struct cursor relocation = cursor_part(&c, 3 * elf->word);
 
-		if (item_at(relocation, 0, elf->word) == address)
-			return item_at(relocation, 2, elf->word);
+		if (number_at(relocation, 0, elf->word) == address)
+			return number_at(relocation, 2, elf->word);
 	}
 	return 0;
 }
@@ -86,12 +74,12 @@ static void find_parts(struct gopclntab *table, struct cursor whole, struct curs
 /* An entry is a function's address and the offset of its description. A last address ends the last function. */
 static uint64_t entry_address(const struct gopclntab *table, size_t index)
 {
-	return item_at(table->entries, 2 * (uint64_t)index, table->entry_size);
+	return number_at(table->entries, 2 * (uint64_t)index, table->entry_size);
 }
 
 static struct cursor description(const struct gopclntab *table, size_t index)
 {
-	return from_offset(table->functions, item_at(table->entries, 2 * (uint64_t)index + 1, table->entry_size));
+	return from_offset(table->functions, number_at(table->entries, 2 * (uint64_t)index + 1, table->entry_size));
 }
 
 /* Each description repeats its function's address, which tells a table from other data that starts like one. */
@@ -102,7 +90,7 @@ static bool is_sound(const struct gopclntab *table)
 	return table->function_count &&
 	       !from_offset(table->entries, (2 * (uint64_t)last + 3) * table->entry_size).failed &&
 	       entry_address(table, 0) < entry_address(table, last + 1) && !description(table, last).failed &&
-	       item_at(description(table, last), 0, table->entry_size) == entry_address(table, last);
+	       number_at(description(table, last), 0, table->entry_size) == entry_address(table, last);
 }
 
 static bool open_at(struct gopclntab *table, const struct elf *elf, struct cursor whole)
@@ -181,7 +169,7 @@ static bool find_function(const struct gopclntab *table, uint64_t address, struc
 
 static uint32_t field_of(const struct function *function, enum field field)
 {
-	return (uint32_t)item_at(function->fields, field, 4);
+	return (uint32_t)number_at(function->fields, field, 4);
 }
 
 struct pc_value {
@@ -259,5 +247,5 @@ struct go_line gopclntab_line(const struct gopclntab *table, uint64_t address)
 	file += table->version < 16 ? 0 : field_of(&function, FIRST_FILE);
 	if (from_offset(table->file_indexes, 4 * (file + 1)).failed)
 		return none;
-	return (struct go_line){ string_at(table->files, item_at(table->file_indexes, file, 4)), line };
+	return (struct go_line){ string_at(table->files, number_at(table->file_indexes, file, 4)), line };
 }

@@ -32,10 +32,8 @@ struct page_history {
 
 bool is_jitdump_path(struct str path)
 {
-	struct str name = path;
+	struct str name = base_name(path);
 
-	while (path.len)
-		name = str_split(&path, '/');
 	return str_starts(name, "jit-") && str_split(&name, '.').len && str_is(name, "dump");
 }
 
@@ -71,11 +69,6 @@ static void add_code(struct jitdump *dump, struct jitdump_code code, uint64_t ti
 	for (uint64_t page = first; page <= last; page++)
 		add_event(dump, page, (struct page_event){ time, (uint32_t)dump->codes.count });
 	*ARRAY_ADD(&dump->codes) = code;
-}
-
-static size_t events_until(const struct page_history *history, uint64_t time)
-{
-	return COUNT_UP_TO(history->events.items, history->events.count, time, time);
 }
 
 /* The last code that covered the address, among the first *count events. Lowers the count to those before it. */
@@ -133,7 +126,7 @@ struct jitdump_match jitdump_find(const struct jitdump *dump, uint64_t address, 
 		find_only_code(dump, history, address, &match);
 		return match;
 	}
-	count = events_until(history, time);
+	count = COUNT_UP_TO(history->events.items, history->events.count, time, time);
 	if (count < history->events.count)
 		match.times.end = history->events.items[count].time;
 	code = previous_code(dump, history, &count, address);
@@ -212,8 +205,7 @@ static bool read_record(struct jitdump *dump, struct input *in)
 		if (!input_need(in, start))
 			return false;
 		c = cursor_over(in->pos, start, dump->big);
-		cursor_skip(&c, JITDUMP_RECORD_HEADER_SIZE +
-					16); /* pid, tid, and the address that a copy of the code may have */
+		cursor_skip(&c, JITDUMP_RECORD_HEADER_SIZE + JITDUMP_UNUSED_FIELDS_SIZE);
 		(kind == RECORD_LOAD ? read_load : read_move)(dump, &c, time);
 	}
 	if (kind == RECORD_LINES || kind == RECORD_UNWINDING)

@@ -39,7 +39,7 @@ static struct cursor read_records(const struct jitdump *dump, const char *path, 
 
 	if (fd >= 0)
 		close(fd);
-	cursor_skip(&load, 16); /* pid, tid, and the address that a copy of the code may have */
+	cursor_skip(&load, JITDUMP_UNUSED_FIELDS_SIZE);
 	*address = cursor_u64(&load);
 	size = cursor_u64(&load);
 	cursor_u64(&load); /* a serial number */

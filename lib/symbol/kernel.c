@@ -71,8 +71,7 @@ bool kernel_fits_map(const struct recorded_kernel *recorded, uint64_t text_end, 
 	/* Where perf knew neither end, the map runs on to the first module or to the end of memory. */
 	if (!text_end || recorded->ends_at_module || recorded->map.end - recorded->reference_address > KERNEL_SIZE_MAX)
 		return true;
-	/* A kallsyms that was cut down to its functions cannot show the end of the data, which lies far past the text.
-	 */
+	/* A kallsyms that was cut down to its functions cannot show the end of the data, far past the text. */
 	if (!data_end && end > text_end && end - text_end > (recorded->map.end - recorded->reference_address) / 8)
 		return true;
 	return end == text_end || end == data_end || end == text_end + -text_end % KERNEL_PAGE;
@@ -271,9 +270,9 @@ static uint64_t first_function(const struct symtab *table)
 {
 	uint64_t first = UINT64_MAX;
 
-	for (size_t i = 0; i < table->symbols.count; i++)
-		if (*symtab_name(table, &table->symbols.items[i]) && table->symbols.items[i].extent.start < first)
-			first = table->symbols.items[i].extent.start;
+	FOR_EACH (symbol, table->symbols.items, table->symbols.count)
+		if (*symtab_name(table, symbol))
+			first = u64_min(first, symbol->extent.start);
 	return first;
 }
 

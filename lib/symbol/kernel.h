@@ -2,7 +2,7 @@
 #ifndef SYMBOL_KERNEL_H
 #define SYMBOL_KERNEL_H
 
-#include "symbol/kallsyms_table.h"
+#include "symbol/kallsyms.h"
 #include "symbol/search.h"
 
 #define KERNEL_NAME "[kernel.kallsyms]"
@@ -36,8 +36,7 @@ void kernel_end_recording(struct kernel_symbols *kernel, const struct symbol_sea
 void recorded_kernel_note_map(struct recorded_kernel *kernel, struct str path, struct extent map, uint64_t pgoff,
 			      const struct build_id *id);
 void recorded_kernel_note_module(struct recorded_kernel *kernel, struct extent map);
-/* How far the kernel has moved since a kallsyms had its reference symbol there. Returns NULL, or why it does not fit.
- */
+/* How far the kernel has moved since a kallsyms had its reference symbol there. Returns what is amiss, or NULL. */
 const char *kernel_find_shift(const struct recorded_kernel *recorded, uint64_t reference, uint64_t text_end,
 			      uint64_t data_end, uint64_t *shift);
 /* perf ends the kernel's map at _etext or, in later versions, at _edata. Either may be 0. */

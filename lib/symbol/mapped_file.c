@@ -132,17 +132,15 @@ static bool try_place(const struct symbol_search *search, const struct mapped_fi
 	return elf_is_open(&found->elf);
 }
 
-static char *find_file(const struct symbol_search *search, struct mapped_file wanted, struct found_file *found)
+static char *find_file(const struct symbol_search *search, const struct mapped_file *wanted, struct found_file *found)
 {
 	char *failure = NULL;
 
 	for (const struct place *place = places; place < places + COUNT_OF(places); place++) {
-		if (place->evidence == SAME_INODE && search_is_other_host(search))
-			continue;
-		if (try_place(search, &wanted, place, found, &failure)) {
+		if ((place->evidence != SAME_INODE || !search_is_other_host(search)) &&
+		    try_place(search, wanted, place, found, &failure)) {
 			free(failure);
-			failure = NULL;
-			break;
+			return NULL;
 		}
 	}
 	return failure;
@@ -205,8 +203,7 @@ static uint64_t earliest_recorded_time(const struct symbol_search *search, int64
 	return time > 0 ? (uint64_t)time : 0;
 }
 
-/* Another such bound, free of drift: the input file was written after its last sample, unless an archive rounded that.
- */
+/* Another such bound, free of drift: the input was written after its last sample, unless an archive rounded that. */
 static uint64_t earliest_time_by_input(const struct symbol_search *search, int64_t time_of_day)
 {
 	int64_t lead = nanoseconds_of(search->written) - time_of_day;
@@ -271,6 +268,6 @@ char *mapped_file_find(const struct symbol_search *search, const struct mapped_f
 	*found = (struct found_file){ 0 };
 	if (!wanted->identity.id.len && wanted->facts.id.len && is_path_id_right(search, wanted))
 		with_id.identity.id = wanted->facts.id;
-	return strcmp(wanted->path, VDSO_NAME) ? find_file(search, with_id, found)
+	return strcmp(wanted->path, VDSO_NAME) ? find_file(search, &with_id, found)
 					       : find_vdso(search, &with_id.identity, found);
 }

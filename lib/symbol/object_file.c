@@ -1,7 +1,5 @@
 #include "symbol/object_file.h"
 
-#include "dwarf/folding.h"
-#include "elf/minidebug.h"
 #include "symbol/elf_symbols.h"
 
 #define DAMAGED "its symbol table is damaged, or larger than the limit of 1 GiB"
@@ -44,11 +42,6 @@ void object_file_free(struct object_file *file)
 	free(file);
 }
 
-static bool has_symtab(const struct elf *elf)
-{
-	return elf && elf_section_of_type(elf, ELF_SECTION_SYMTAB);
-}
-
 /* .gnu_debugdata has only what .dynsym lacks. */
 static const char *add_stripped_symbols(struct symtab *table, struct elf *elf)
 {
@@ -62,15 +55,15 @@ static const char *add_stripped_symbols(struct symtab *table, struct elf *elf)
 
 static void read_symbols(struct object_file *file)
 {
-	struct elf *elf = &file->binary.file, *whole = has_symtab(elf) ? elf : binary_debug_file(&file->binary);
+	struct elf *elf = &file->binary.file, *whole = elf_has_symtab(elf) ? elf : binary_debug_file(&file->binary);
 
 	file->has_read_symbols = true;
 	file->symbols.notes_aliases = linker_can_fold(elf) || (whole && linker_can_fold(whole));
-	if (has_symtab(whole))
+	if (elf_has_symtab(whole))
 		file->symbols_problem = symtab_add_elf(&file->symbols, whole) ? NULL : DAMAGED;
 	else
 		file->symbols_problem = add_stripped_symbols(&file->symbols, elf);
-	if (!has_symtab(whole) && elf_is_go(elf) && !gopclntab_open(&file->go, elf))
+	if (!elf_has_symtab(whole) && elf_is_go(elf) && !gopclntab_open(&file->go, elf))
 		file->symbols_problem = "its Go table is damaged or of an unknown version";
 	symtab_settle(&file->symbols);
 	symtab_add_plt(&file->symbols, elf);

@@ -75,8 +75,7 @@ const struct interned *object_files_add(const struct symbol_search *search, cons
 	if (file && !file->search && may_have_other_debug_file(file, search, recorded_path, pid))
 		close_waiting(files, size, size);
 	if (found_file_keep_if(found, !entry->value)) {
-		/* The other side of a comparison has another build of the program, and the two need not be held at
-		 * once. */
+		/* The other side of a comparison has another build of the program, and one at a time will do. */
 		if (size >= SMALLEST_LARGE)
 			close_waiting(files, size - size / 4, size + size / 4);
 		entry->value = object_file_new(found, recorded_path);

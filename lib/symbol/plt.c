@@ -56,7 +56,7 @@ static bool read_relocations(struct plt *plt, const char *with_addends, const ch
 	if (!symbols)
 		return false;
 	plt->symbols = elf_section_bytes(plt->elf, symbols);
-	plt->names = elf_section_bytes(plt->elf, elf_section_at(plt->elf, symbols->link));
+	plt->names = elf_linked_bytes(plt->elf, symbols);
 	plt->relocations.count = 0;
 	for (struct cursor c = elf_section_bytes(plt->elf, section);
 	     elf_next_relocation(plt->elf, section, &c, &relocation);)
@@ -67,7 +67,8 @@ static bool read_relocations(struct plt *plt, const char *with_addends, const ch
 
 static struct str target_of(const struct plt *plt, const struct elf_relocation *relocation, struct symtab *table)
 {
-	struct cursor symbols = plt->symbols, names = plt->names;
+	struct cursor entry = from_offset(plt->symbols, relocation->symbol * elf_symbol_size(plt->elf));
+	uint32_t name = elf_next_symbol(plt->elf, &entry).name;
 
 	/* An indirect function of this same object has only an address. */
 	if (!relocation->symbol) {
@@ -75,9 +76,7 @@ static struct str target_of(const struct plt *plt, const struct elf_relocation *
 
 		return relocation->addend && match.extent.start == relocation->addend ? match.name : str_of("");
 	}
-	cursor_skip(&symbols, relocation->symbol * elf_symbol_size(plt->elf));
-	cursor_skip(&names, elf_next_symbol(plt->elf, &symbols).name);
-	return str_to_nul(names.pos, symbols.failed ? 0 : size_min(names.left, NAME_MAX_LEN));
+	return text_at(plt->names, name, entry.failed ? 0 : NAME_MAX_LEN);
 }
 
 static void add_entry(struct plt *plt, struct extent extent, const struct elf_relocation *relocation,
@@ -122,7 +121,7 @@ static bool try_layout(struct plt *plt, const struct plt_layout *layout, struct 
 
 static bool skip_prefix(struct cursor *code, const char *prefix, size_t len)
 {
-	return str_starts((struct str){ (const char *)code->pos, code->left }, prefix) && cursor_skip(code, len);
+	return str_starts(bytes_of(*code), prefix) && cursor_skip(code, len);
 }
 
 /* The slot that an entry's indirect jump reads, or 0. In 32-bit code, %ebx holds `got`. */

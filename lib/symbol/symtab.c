@@ -187,16 +187,8 @@ static const struct symbol *find_nearest(const struct symtab *table, uint64_t ad
 
 	for (size_t i = 0; all && i < table->runs.count; i++) {
 		const struct symbol_run *run = &table->runs.items[i];
-		size_t above = run->first;
+		size_t above = run->first + COUNT_UP_TO(all + run->first, run->end - run->first, extent.start, address);
 
-		for (size_t high = run->end; above < high;) {
-			size_t middle = above + (high - above) / 2;
-
-			if (all[middle].extent.start <= address)
-				above = middle + 1;
-			else
-				high = middle;
-		}
 		if (above < run->end && all[above].extent.start < *end)
 			*end = all[above].extent.start;
 		if (above-- == run->first || (best && all[above].extent.start < best->extent.start))

@@ -1,4 +1,5 @@
-#include "demangle/itanium/builtins.h"
+/* The types that have codes of their own. */
+#include "demangle/itanium/itanium.h"
 
 /* A floating-point value is mangled as its bytes, in hex. */
 #define AS_BYTES "(%1)[%2]"

@@ -126,7 +126,7 @@ const struct node *itanium_enclosing_function(struct parser *p)
 
 static bool is_suffix_char(char c)
 {
-	return is_between(c, 'a', 'z') || is_between(c, '0', '9') || c == '_';
+	return is_between(c, 'a', 'z') || is_digit(c) || c == '_';
 }
 
 /* Such as .cold or .isra.0 */
@@ -137,10 +137,11 @@ static const struct node *clone_suffixes(struct parser *p, const struct node *fu
 
 		while (is_suffix_char(peek(p)))
 			p->pos++;
-		while (peek(p) == '.' && is_between(peek_at(p, 1), '0', '9'))
-			for (p->pos++; is_between(peek(p), '0', '9');)
+		while (peek(p) == '.' && is_digit(peek_at(p, 1)))
+			for (p->pos++; is_digit(peek(p));)
 				p->pos++;
-		function = make_layout(p, "%1 [clone %2]", function, make_text(p, NODE_WORD, parsed_since(p, start)));
+		function =
+			make_layout(p, "%1 [clone %2]", function, make_text(p, NODE_WORD, str_between(start, p->pos)));
 	}
 	return function;
 }

@@ -1,13 +1,5 @@
 /* Expressions, as they occur in template arguments, decltype and constraints. */
-#include "demangle/itanium/builtins.h"
 #include "demangle/itanium/itanium.h"
-#include "demangle/itanium/operators.h"
-
-static struct node *primary(struct node *node)
-{
-	node->is_primary = true;
-	return node;
-}
 
 static const struct node *literal_value(struct parser *p)
 {
@@ -21,7 +13,7 @@ static const struct node *literal_value(struct parser *p)
 	/* nullptr and strings have no value here. */
 	if (p->pos == start)
 		return type;
-	value = make_text(p, NODE_WORD, parsed_since(p, start));
+	value = make_text(p, NODE_WORD, str_between(start, p->pos));
 	if (is_negative)
 		value = make_layout(p, "-%1", value, NULL);
 	if (builtin && str_is(type->text, "bool") && (str_is(value->text, "0") || str_is(value->text, "1")))
@@ -56,8 +48,7 @@ static const struct node *simple_id(struct parser *p, const struct node *scope)
 	if (!take_code(p, "dn"))
 		name = itanium_unqualified_name(p);
 	else
-		name = make_layout(p, "~%1", is_between(peek(p), '0', '9') ? itanium_source_name(p) : itanium_type(p),
-				   NULL);
+		name = make_layout(p, "~%1", is_digit(peek(p)) ? itanium_source_name(p) : itanium_type(p), NULL);
 	return itanium_template_args(p, scope ? make_node(p, NODE_SCOPED, scope, name) : name);
 }
 
@@ -69,107 +60,12 @@ static const struct node *scoped_unresolved_name(struct parser *p)
 {
 	const struct node *scope = NULL;
 
-	if (!is_between(peek(p), '0', '9') || p->itanium.has_old_scopes)
+	if (!is_digit(peek(p)) || p->itanium.has_old_scopes)
 		return simple_id(p, itanium_type(p));
 	p->itanium.met_ambiguous_scope = true;
 	while (more_before(p, 'E'))
 		scope = simple_id(p, scope);
 	return simple_id(p, scope);
-}
-
-static const struct node *arguments(struct parser *p)
-{
-	return parse_list(p, itanium_expression, 'E');
-}
-
-static const struct node *callee(struct parser *p)
-{
-	const struct node *function = itanium_expression(p);
-
-	return function->kind == NODE_ENCODING ? function->child[0] : function;
-}
-
-static const struct node *addressed(struct parser *p)
-{
-	const struct node *object = itanium_expression(p);
-
-	if (object->kind == NODE_ENCODING && object->child[0]->kind == NODE_SCOPED && !object->child[1]->number)
-		return object->child[0];
-	return object;
-}
-
-static const struct node *converted(struct parser *p)
-{
-	return take(p, '_') ? primary(make_layout(p, "(%1)", arguments(p), NULL)) : itanium_expression(p);
-}
-
-static const struct node *placement(struct parser *p)
-{
-	const struct node *list = parse_list(p, itanium_expression, '_');
-
-	return list ? make_layout(p, "(%1) ", list, NULL) : NULL;
-}
-
-static const struct node *initializer(struct parser *p)
-{
-	if (take(p, 'E'))
-		return NULL;
-	return take_code(p, "pi") ? make_layout(p, "(%1)", arguments(p), NULL) : itanium_expression(p);
-}
-
-static const struct node *designated(struct parser *p)
-{
-	if (peek(p) == 'd' && is_one_of(peek_at(p, 1), "ixX"))
-		return itanium_expression(p);
-	return make_layout(p, "=%a", itanium_expression(p), NULL);
-}
-
-static const struct node *operator_symbol(struct parser *p)
-{
-	const struct cxx_operator *op = itanium_operator(p);
-
-	return op && op->symbol ? make_word(p, op->symbol) : parser_fail(p);
-}
-
-static const struct node *pack_size(struct parser *p)
-{
-	const struct node *expansion = make_node(p, NODE_EXPANSION, itanium_expression(p), NULL);
-
-	return make_node(p, NODE_PACK_SIZE, make_node(p, NODE_LIST, expansion, NULL), NULL);
-}
-
-static const struct node *item_count(struct parser *p)
-{
-	return make_node(p, NODE_PACK_SIZE, parse_list(p, itanium_template_arg, 'E'), NULL);
-}
-
-static production *const operand_parsers[] = {
-	[OPERAND_EXPRESSION] = itanium_expression,
-	[OPERAND_TYPE] = itanium_type,
-	[OPERAND_ARGUMENTS] = arguments,
-	[OPERAND_CALLEE] = callee,
-	[OPERAND_ADDRESSED] = addressed,
-	[OPERAND_CONVERTED] = converted,
-	[OPERAND_PLACEMENT] = placement,
-	[OPERAND_INITIALIZER] = initializer,
-	[OPERAND_DESIGNATED] = designated,
-	[OPERAND_OPERATOR] = operator_symbol,
-	[OPERAND_PACK] = pack_size,
-	[OPERAND_PACK_ITEMS] = item_count,
-};
-
-static const struct node *operation(struct parser *p)
-{
-	const struct cxx_operator *op = itanium_operator(p);
-	struct node *node;
-
-	if (!op)
-		return parser_fail(p);
-	node = make_layout(p, op->layout, NULL, NULL);
-	node->is_primary = !strcmp(op->code, "il") || !strcmp(op->code, "tl");
-	for (size_t i = 0; i < NODE_CHILDREN && op->operands[i]; i++)
-		node->child[i] = operand_parsers[op->operands[i]](p);
-	return op->operands[0] == OPERAND_OPERATOR ? make_node(p, NODE_FOLD, node, NULL) : node;
 }
 
 static const struct node *requirement(struct parser *p)
@@ -205,7 +101,7 @@ static const struct node *expression(struct parser *p)
 		return itanium_literal(p);
 	if (peek(p) == 'T')
 		return itanium_template_args(p, itanium_template_param(p));
-	if (is_between(peek(p), '0', '9') || str_starts(rest, "on") || str_starts(rest, "dn"))
+	if (is_digit(peek(p)) || str_starts(rest, "on") || str_starts(rest, "dn"))
 		return simple_id(p, NULL);
 	if (take_code(p, "sr"))
 		return scoped_unresolved_name(p);
@@ -213,7 +109,7 @@ static const struct node *expression(struct parser *p)
 		return make_node(p, NODE_EXPANSION, itanium_expression(p), NULL);
 	if (take_code(p, "fp"))
 		return function_param(p);
-	if (is_between(peek_at(p, 2), '0', '9') && take_code(p, "fL")) {
+	if (is_digit(peek_at(p, 2)) && take_code(p, "fL")) {
 		parse_decimal(p);
 		expect(p, 'p');
 		return function_param(p);
@@ -231,10 +127,18 @@ static const struct node *expression(struct parser *p)
 
 		return make_layout(p, "%1(%2)", extension, parse_list(p, itanium_template_arg, 'E'));
 	}
-	return operation(p);
+	return itanium_operation(p);
 }
 
 const struct node *itanium_expression(struct parser *p)
 {
 	return parse_nested(p, expression);
+}
+
+const struct node *itanium_expression_before(struct parser *p, char terminator)
+{
+	const struct node *parsed = itanium_expression(p);
+
+	expect(p, terminator);
+	return parsed;
 }

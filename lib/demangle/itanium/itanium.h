@@ -4,6 +4,11 @@
 
 #include "demangle/parser.h"
 
+struct builtin_type {
+	const char *name;
+	const char *literal; /* the layout of a value %2 of the type %1, where that is not a cast */
+};
+
 /* NULL if it does not parse. Without the signature, whatever follows a function's name is not read. */
 const struct node *itanium_parse(struct parser *p, struct str name, bool with_signature);
 
@@ -39,6 +44,9 @@ const struct node *itanium_template_args(struct parser *p, const struct node *na
 /* A list of nodes whose second child is the parameter's name. */
 const struct node *itanium_lambda_template_params(struct parser *p);
 
+/* builtins.c: takes the type's code, if one is next. Otherwise NULL. */
+const struct builtin_type *itanium_builtin_type(struct parser *p);
+
 /* type.c */
 const struct node *itanium_type(struct parser *p);
 const struct node *itanium_parameters(struct parser *p);
@@ -46,6 +54,12 @@ unsigned itanium_cv_qualifiers(struct parser *p);
 
 /* expression.c */
 const struct node *itanium_expression(struct parser *p);
+const struct node *itanium_expression_before(struct parser *p, char terminator);
 const struct node *itanium_literal(struct parser *p);
+
+/* operators.c */
+const struct node *itanium_operator_symbol(struct parser *p);
+/* An operator and its operands. */
+const struct node *itanium_operation(struct parser *p);
 
 #endif

@@ -1,6 +1,5 @@
 /* Names: nested, local and unqualified. */
 #include "demangle/itanium/itanium.h"
-#include "demangle/itanium/operators.h"
 
 /* These layouts are also recognised, by their addresses. */
 static const char constructor[] = "%1", destructor[] = "~%1", tagged[] = "%1[abi:%2]", attached[] = "%1@%2";
@@ -64,7 +63,7 @@ static void skip_discriminator(struct parser *p)
 
 static const struct node *operator_name(struct parser *p)
 {
-	const struct cxx_operator *op;
+	const struct node *symbol;
 
 	if (take_code(p, "cv")) {
 		bool was_in_conversion = p->itanium.in_conversion;
@@ -77,15 +76,12 @@ static const struct node *operator_name(struct parser *p)
 	}
 	if (take_code(p, "li"))
 		return make_layout(p, "operator\"\" %1", itanium_source_name(p), NULL);
-	if (peek(p) == 'v' && is_between(peek_at(p, 1), '0', '9')) {
+	if (peek(p) == 'v' && is_digit(peek_at(p, 1))) {
 		p->pos += 2;
 		return make_layout(p, "operator %1", itanium_source_name(p), NULL);
 	}
-	op = itanium_operator(p);
-	if (!op || !op->symbol)
-		return parser_fail(p);
-	return make_layout(p, is_between(op->symbol[0], 'a', 'z') ? "operator %1" : "operator%1",
-			   make_word(p, op->symbol), NULL);
+	symbol = itanium_operator_symbol(p);
+	return make_layout(p, is_letter(*symbol->text.data) ? "operator %1" : "operator%1", symbol, NULL);
 }
 
 static const struct node *ctor_dtor_name(struct parser *p)
@@ -104,16 +100,19 @@ static const struct node *ctor_dtor_name(struct parser *p)
 static const struct node *closure_type_name(struct parser *p)
 {
 	const struct node *template_params = itanium_lambda_template_params(p), *parameters = itanium_parameters(p);
+	struct node *lambda;
 
 	if (take(p, 'Q'))
 		itanium_expression(p);
 	expect(p, 'E');
-	return with_number(make_node(p, NODE_LAMBDA, parameters, template_params), itanium_index(p) + 1);
+	lambda = make_node(p, NODE_LAMBDA, parameters, template_params);
+	lambda->text = str_of(template_params ? "{lambda<%2>(%1)#%n}" : "{lambda(%1)#%n}");
+	return with_number(lambda, itanium_index(p) + 1);
 }
 
 static const struct node *bare_name(struct parser *p)
 {
-	if (is_between(peek(p), '0', '9'))
+	if (is_digit(peek(p)))
 		return itanium_source_name(p);
 	if (take(p, 'L')) {
 		const struct node *internal = itanium_source_name(p);

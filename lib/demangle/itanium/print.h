@@ -9,7 +9,6 @@ void print_template(struct printer *p, const struct node *node);
 void print_conversion(struct printer *p, const struct node *node);
 void print_lambda(struct printer *p, const struct node *node);
 void print_template_param(struct printer *p, const struct node *node);
-void print_inner_param(struct printer *p, const struct node *node);
 void print_pack(struct printer *p, const struct node *node);
 void print_expansion(struct printer *p, const struct node *node);
 void print_pack_size(struct printer *p, const struct node *node);

@@ -88,25 +88,12 @@ void print_template_param(struct printer *p, const struct node *node)
 
 	if (p->lambda)
 		print_lambda_param(p, node);
+	else if (node->kind == NODE_INNER_PARAM)
+		p->failed = p->lacks_argument = true;
 	else
 		print_node(p, resolve_template_param(p, node));
 	p->open_params.count = open;
 	p->scope = scope;
-}
-
-void print_inner_param(struct printer *p, const struct node *node)
-{
-	if (p->lambda)
-		print_lambda_param(p, node);
-	else
-		p->failed = p->lacks_argument = true;
-}
-
-static void print_angle_brackets(struct printer *p, const struct node *list)
-{
-	print_string(p, p->last == '<' ? " <" : "<");
-	print_node(p, list);
-	print_string(p, p->last == '>' ? " >" : ">");
 }
 
 void print_template(struct printer *p, const struct node *node)
@@ -116,7 +103,9 @@ void print_template(struct printer *p, const struct node *node)
 	p->template = node;
 	print_node(p, node->child[0]);
 	p->template = outer;
-	print_angle_brackets(p, node->child[1]);
+	print_string(p, p->last == '<' ? " <" : "<");
+	print_node(p, node->child[1]);
+	print_string(p, p->last == '>' ? " >" : ">");
 }
 
 /* The type may use the operator's own template arguments, which follow it. */
@@ -135,17 +124,7 @@ void print_lambda(struct printer *p, const struct node *node)
 	const struct node *outer = p->lambda;
 
 	p->lambda = node;
-	print_string(p, "{lambda");
-	if (node->child[1]) {
-		print_string(p, "<");
-		print_node(p, node->child[1]);
-		print_string(p, ">");
-	}
-	print_string(p, "(");
-	print_node(p, node->child[0]);
-	print_string(p, ")#");
-	print_decimal(p, node->number);
-	print_string(p, "}");
+	print_layout(p, node);
 	p->lambda = outer;
 }
 

@@ -76,30 +76,17 @@ static bool open_parentheses(struct printer *p, enum node_kind kind, enum node_k
 static void print_left_part(struct printer *p, struct declarator d)
 {
 	p->scope = d.scope;
-	switch (d.kind) {
-	case NODE_POINTER:
-		print_string(p, "*");
-		break;
-	case NODE_LVALUE_REFERENCE:
-		print_string(p, "&");
-		break;
-	case NODE_RVALUE_REFERENCE:
-		print_string(p, "&&");
-		break;
-	case NODE_QUALIFIED:
+	if (d.kind == NODE_POINTER || is_reference(d.kind)) {
+		print_string(p, d.kind == NODE_POINTER ? "*" : d.kind == NODE_LVALUE_REFERENCE ? "&" : "&&");
+	} else if (d.kind == NODE_QUALIFIED) {
 		print_qualifiers(p, d.qualifiers);
-		break;
-	case NODE_EXTENDED:
+	} else if (d.kind == NODE_EXTENDED) {
 		print_string(p, " ");
 		print_node(p, d.node->child[1]);
-		break;
-	case NODE_MEMBER_POINTER:
+	} else if (d.kind == NODE_MEMBER_POINTER) {
 		print_string(p, p->last == '(' ? "" : " ");
 		print_node(p, d.node->child[1]);
 		print_string(p, "::*");
-		break;
-	default:
-		break;
 	}
 }
 

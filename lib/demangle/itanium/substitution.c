@@ -48,7 +48,7 @@ static const struct node *back_reference(struct parser *p)
 		while (more_before(p, '_')) {
 			char digit = next_char(p);
 
-			if (index > p->referable.count || !(is_between(digit, '0', '9') || is_between(digit, 'A', 'Z')))
+			if (index > p->referable.count || !(is_digit(digit) || is_between(digit, 'A', 'Z')))
 				return parser_fail(p);
 			index = index * 36 + (size_t)(digit <= '9' ? digit - '0' : digit - 'A' + 10);
 		}

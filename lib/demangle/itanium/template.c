@@ -63,8 +63,6 @@ const struct node *itanium_lambda_template_params(struct parser *p)
 
 static const struct node *template_arg(struct parser *p)
 {
-	const struct node *expression;
-
 	/* The declaration of the parameter only tells overloads apart. */
 	while (at_param_decl(p))
 		param_decl(p);
@@ -73,11 +71,7 @@ static const struct node *template_arg(struct parser *p)
 	/* Packs began with I before GCC 4.7. */
 	if (take(p, 'J') || take(p, 'I'))
 		return make_node(p, NODE_PACK, parse_list(p, itanium_template_arg, 'E'), NULL);
-	if (!take(p, 'X'))
-		return itanium_type(p);
-	expression = itanium_expression(p);
-	expect(p, 'E');
-	return expression;
+	return take(p, 'X') ? itanium_expression_before(p, 'E') : itanium_type(p);
 }
 
 const struct node *itanium_template_arg(struct parser *p)

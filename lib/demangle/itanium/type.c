@@ -1,5 +1,4 @@
 /* Types. All but the built-in ones, and bare substitutions, become candidates for substitution. */
-#include "demangle/itanium/builtins.h"
 #include "demangle/itanium/itanium.h"
 
 unsigned itanium_cv_qualifiers(struct parser *p)
@@ -29,14 +28,6 @@ const struct node *itanium_parameters(struct parser *p)
 	return list.first;
 }
 
-static const struct node *expression_before(struct parser *p, char terminator)
-{
-	const struct node *expression = itanium_expression(p);
-
-	expect(p, terminator);
-	return expression;
-}
-
 static const struct node *exception_spec(struct parser *p)
 {
 	const struct node *spec = NULL;
@@ -44,7 +35,7 @@ static const struct node *exception_spec(struct parser *p)
 	if (take_code(p, "Do"))
 		spec = make_word(p, " noexcept");
 	else if (take_code(p, "DO"))
-		spec = make_layout(p, " noexcept(%1)", expression_before(p, 'E'), NULL);
+		spec = make_layout(p, " noexcept(%1)", itanium_expression_before(p, 'E'), NULL);
 	else if (take_code(p, "Dw"))
 		spec = make_layout(p, " throw(%1)", parse_list(p, itanium_type, 'E'), NULL);
 	return take_code(p, "Dx") ? make_layout(p, " transaction_safe%1", spec, NULL) : spec;
@@ -86,11 +77,11 @@ static const struct node *dimension(struct parser *p)
 
 	if (take(p, '_'))
 		return NULL;
-	if (!is_between(peek(p), '0', '9'))
-		return expression_before(p, '_');
-	while (is_between(peek(p), '0', '9'))
+	if (!is_digit(peek(p)))
+		return itanium_expression_before(p, '_');
+	while (is_digit(peek(p)))
 		p->pos++;
-	digits = make_text(p, NODE_WORD, parsed_since(p, start));
+	digits = make_text(p, NODE_WORD, str_between(start, p->pos));
 	expect(p, '_');
 	return digits;
 }
@@ -135,7 +126,7 @@ static const struct node *type_after_d(struct parser *p)
 		return derive(p, NODE_EXPANSION, NULL);
 	case 't':
 	case 'T':
-		return make_layout(p, "decltype (%1)", expression_before(p, 'E'), NULL);
+		return make_layout(p, "decltype (%1)", itanium_expression_before(p, 'E'), NULL);
 	case 'v':
 		take(p, '_');
 		return derive(p, NODE_EXTENDED, make_layout(p, "__vector(%1)", dimension(p), NULL));
@@ -184,7 +175,7 @@ static const struct node *compound_type(struct parser *p)
 {
 	char c = peek(p);
 
-	if (c == 'N' || c == 'Z' || c == 'W' || c == 'L' || is_between(c, '0', '9'))
+	if (c == 'N' || c == 'Z' || c == 'W' || c == 'L' || is_digit(c))
 		return itanium_name(p);
 	if (c == 'K' || c == 'V' || c == 'r' || at_function_type(p))
 		return qualified_type(p);

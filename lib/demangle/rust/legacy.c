@@ -12,7 +12,7 @@ static bool is_hash(struct str part)
 	if (part.len != 1 + HASH_DIGITS || part.data[0] != 'h')
 		return false;
 	for (size_t i = 1; i < part.len; i++) {
-		if (!is_between(part.data[i], '0', '9') && !is_between(part.data[i], 'a', 'f'))
+		if (!is_digit(part.data[i]) && !is_between(part.data[i], 'a', 'f'))
 			return false;
 		seen |= 1U << hex_digit(part.data[i]);
 	}

@@ -1,6 +1,5 @@
 /* The printers of the nodes that only Rust has. */
 #include "base/parse.h"
-#include "demangle/rust/punycode.h"
 #include "demangle/rust/rust.h"
 
 static const struct {
@@ -10,11 +9,6 @@ static const struct {
 	{ "SP", '@' }, { "BP", '*' }, { "RF", '&' }, { "LT", '<' },
 	{ "GT", '>' }, { "LP", '(' }, { "RP", ')' }, { "C", ',' },
 };
-
-static void print_char(struct printer *p, char c)
-{
-	print_text(p, (struct str){ &c, 1 });
-}
 
 /* What stands between two dollar signs. 0 if it is unknown, or not printable ASCII. */
 static char unescape(struct str code)
@@ -57,26 +51,6 @@ void rust_print_escaped(struct printer *p, const struct node *node)
 		}
 		rest = str_from(rest, taken);
 	}
-}
-
-static void print_utf8(struct printer *p, uint32_t c)
-{
-	static const uint8_t first_bytes[] = { 0x00, 0xc0, 0xe0, 0xf0 };
-	unsigned more = (unsigned)((c >= 0x80) + (c >= 0x800) + (c >= 0x10000));
-
-	print_char(p, (char)(first_bytes[more] | c >> 6 * more));
-	while (more--)
-		print_char(p, (char)(0x80 | (c >> 6 * more & 0x3f)));
-}
-
-void rust_print_punycode(struct printer *p, const struct node *node)
-{
-	uint32_t characters[PUNYCODE_LIMIT];
-	size_t count = punycode_decode(node->text, characters);
-
-	p->failed |= !count;
-	for (size_t i = 0; i < count; i++)
-		print_utf8(p, characters[i]);
 }
 
 /* Lifetimes are named in the order in which they are bound. */

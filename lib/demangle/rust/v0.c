@@ -46,7 +46,7 @@ static const struct node *identifier(struct parser *p)
 	enum node_kind kind = take(p, 'u') ? NODE_PUNYCODE : NODE_NAME;
 	uint64_t length;
 
-	if (!is_between(peek(p), '0', '9'))
+	if (!is_digit(peek(p)))
 		return parser_fail(p);
 	length = take(p, '0') ? 0 : parse_decimal(p);
 	take(p, '_');
@@ -285,9 +285,9 @@ static const struct node *const_data(struct parser *p, char type_tag)
 	uint64_t value = 0;
 	struct str digits;
 
-	while (is_between(peek(p), '0', '9') || is_between(peek(p), 'a', 'f'))
+	while (is_digit(peek(p)) || is_between(peek(p), 'a', 'f'))
 		value = value << 4 | hex_digit(next_char(p));
-	digits = parsed_since(p, start);
+	digits = str_between(start, p->pos);
 	expect(p, '_');
 	if (!digits.len)
 		return parser_fail(p);

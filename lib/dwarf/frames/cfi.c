@@ -84,8 +84,7 @@ static struct entry next_entry(const struct cfi_table *table, struct cursor *c)
 	return entry;
 }
 
-/* After a z the data has a length, so that letters can be unknown. Without it, only those that have no data can occur.
- */
+/* After a z the data has a length, so that letters can be unknown. Without it, only letters with no data can occur. */
 static void read_augmentation(struct cie *cie, struct str letters, struct cursor *c)
 {
 	struct cursor data;

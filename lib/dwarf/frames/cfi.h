@@ -10,7 +10,7 @@
 
 enum cfi_result { CFI_NOT_COVERED, CFI_FOUND, CFI_DAMAGED };
 
-/* Begin with `bytes`, `address`, `word`, `big` and `is_debug_frame`, and zeros. */
+/* The caller sets `bytes`, `address`, `word`, `big` and `is_debug_frame`, and zeroes the rest. */
 struct cfi_table {
 	struct str bytes;
 	uint64_t address; /* of the bytes, for pointers that are relative to their own place */
