@@ -1,7 +1,6 @@
 #include "dwarf/dwarf.h"
 
 #include "dwarf/functions.h"
-#include "dwarf/line_table.h"
 #include "dwarf/links.h"
 
 #define ARANGES_VERSION 2

@@ -46,7 +46,9 @@ void entry_damage(const struct dwarf_unit *unit, const struct cursor *entries);
 /* Reads the entry at an offset in the unit, or reports damage. */
 bool entry_at(const struct dwarf_unit *unit, uint64_t offset, struct dwarf_entry *entry);
 
-/* These four follow a value into other sections or files, and report damage. Empty if it is absent or not found. */
+/* The rest follow a value into other sections or files, and report damage. */
+
+/* Empty if it is absent or cannot be found. */
 struct str value_string(const struct dwarf_unit *unit, struct dwarf_value value);
 
 /* 0 if it is absent, and NO_ADDRESS if it cannot be found. */

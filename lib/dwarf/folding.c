@@ -1,5 +1,5 @@
 /* Identical code folding (--icf): the linker keeps one copy, and the line tables of all the functions point at it. */
-#include "dwarf/line_table.h"
+#include "dwarf/lines.h"
 
 /* The first sequence that was seen to begin at an address. */
 struct start {

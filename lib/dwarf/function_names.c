@@ -1,7 +1,6 @@
 /* What a function is called. gcc gives no linkage name to a local one, so that is named by what lies around it. */
 #include "base/put.h"
 #include "dwarf/functions.h"
-#include "dwarf/line_table.h"
 
 #define REFERENCES_MAX 16
 #define NESTING_MAX 64

@@ -5,7 +5,7 @@
 #ifndef DWARF_FUNCTIONS_H
 #define DWARF_FUNCTIONS_H
 
-#include "dwarf/line_program.h"
+#include "dwarf/lines.h"
 
 /* A real function, or one inlined copy of a function. */
 struct code_scope {

@@ -1,4 +1,5 @@
-#include "dwarf/line_program.h"
+/* The program of a line table. */
+#include "dwarf/lines.h"
 
 #define STRETCH_MAX 256 /* bytes of the program */
 

@@ -1,4 +1,5 @@
-#include "dwarf/line_table.h"
+/* The header of a line table, and the paths of its files. */
+#include "dwarf/lines.h"
 
 #define PATH_PART_MAX (4 * KIB)
 

@@ -50,6 +50,7 @@ static bool link_next(struct link_search *search)
 	return true;
 }
 
+/* Says that a file was not found, or that the ones found do not match. */
 static void link_complain(const struct link_search *search)
 {
 	if (search->found)

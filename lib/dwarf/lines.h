@@ -1,9 +1,10 @@
 /*
- * The program that gives the file and line of each address (DWARF 5, section 6.2). Its rows are not stored: it is run
- * once to note where it can be resumed, and a look-up runs a short stretch again.
+ * A unit's part of .debug_line (DWARF 5, section 6.2): a header with the names of the files, and a program that gives
+ * the file and line of each address. Its rows are not stored: it is run once to note where it can be resumed, and a
+ * look-up runs a short stretch again.
  */
-#ifndef DWARF_LINE_PROGRAM_H
-#define DWARF_LINE_PROGRAM_H
+#ifndef DWARF_LINES_H
+#define DWARF_LINES_H
 
 #include "dwarf/ranges.h"
 
@@ -31,5 +32,14 @@ bool line_program_find(const struct line_program *program, uint64_t address, str
 /* Takes the next sequence from `opcodes`, and gives its first row. False at their end. */
 bool line_program_next_start(const struct line_program *program, struct cursor *opcodes, uint64_t *address,
 			     struct source_line *source);
+
+/* Never NULL: a table that is missing or damaged knows nothing. */
+struct line_table *line_table_of(const struct dwarf_unit *unit);
+/* The same for its paths and its program alone, which is less work. */
+struct line_table *line_table_header_of(const struct dwarf_unit *unit);
+/* It has no opcodes if the header is missing or damaged. */
+const struct line_program *line_table_program(const struct line_table *table);
+/* The path of a file by its number; empty if there is none. */
+struct str line_table_path(struct line_table *table, uint32_t number);
 
 #endif
