@@ -101,6 +101,11 @@ load ../helpers/symbols
 	)" cached
 }
 
+@test "a map whose address was hidden is told so" {
+	same "$({ kernel_map 0x0 && samples kernel 0x10; } | names)" -
+	warned 'the recording does not say where the kernel lay'
+}
+
 @test "the directory of perf record --kcore has its own kallsyms" {
 	named tracepoints >expected
 	grep -q 'sym=ext4_sync_file .* dso=\[ext4\]' expected

@@ -130,3 +130,10 @@ mangled_samples() {
 	same "$(ccname --symfs root <lines | ccname -C --fold)" "$(cat expected)"
 	same "$(ccname --symfs root --fold <lines | ccname -C --fold)" "$(cat expected)"
 }
+
+@test "a dump with another inode than the mapped one is not used" {
+	reusing_dump >jit-1.dump
+	{ echo "$MONOTONIC" && jit_process 1 "$PWD/jit-1.dump inode=1" && samples 1 3:0x1004; } >lines
+	same "$(shown sym <lines)" -
+	warned 'the file here is not the one that was mapped'
+}

@@ -277,3 +277,45 @@ load ../helpers/symbols
 	grep -qE '^[0-9a-f]{40} /usr/bin/demo$' unnamed
 	grep -q ';main;.*;shared_spin ' app.folded
 }
+
+@test "MiniDebugInfo names what a stripped file hides, or a warning says why it cannot" {
+	needs objcopy xz
+	[ "$(uname -m)" = x86_64 ] || skip "needs x86-64's objcopy"
+	install_as stripped.so stripped.so
+	mapped path=/lib.so "$HELPER" "$EXPORTED" >lines
+	xz -0 <"$(fixture stack/elf/stripped.debug)" >whole
+	head -c 40 whole >short
+	xz -0 <lines >text
+	objcopy --add-section .gnu_debugdata=whole stripped.so lib.so
+	same "$(names --symfs . lines)" 'hidden_helper exported'
+	for case in 'short:the xz data is cut short' 'text:it holds no ELF file' 'lines:the file names no compression'; do
+		objcopy --add-section ".gnu_debugdata=${case%:*}" stripped.so lib.so
+		same "$(names --raw-names --symfs . lines)" '- exported'
+		warned "${case#*:}"
+	done
+}
+
+# patch_at OFFSET HEX: of lib.so.
+patch_at() {
+	bytes "$2" | dd of=lib.so bs=1 seek="$1" conv=notrunc status=none
+}
+
+@test "the count of sections may be in the first one's header, and a symbol table must lie in the file" {
+	install_as x86_64.so lib.so
+	mapped path=/lib.so "$HELPER" >lines
+	# e_shoff, e_shnum and e_shstrndx; the last two move to sh_size and sh_link.
+	read -r table _ _ _ _ _ _ _ _ _ count strings < <(od -An -w24 -tu2 --endian=little -j 40 -N 24 lib.so)
+	patch_at 60 0000ffff
+	patch_at $((table + 32)) "$(le 8 "$count")$(le 4 "$strings")"
+	same "$(names --symfs . lines)" hidden_helper
+	# Linkers put .symtab and .strtab just before the sections' names. This is the sh_offset of .strtab.
+	patch_at $((table + 64 * (strings - 1) + 24)) ffffffff
+	same "$(names --raw-names --symfs . lines)" -
+	warned 'its symbol table is damaged'
+}
+
+@test "a debug file is also sought under the root of its process" {
+	install_as stripped.so lib.so
+	install_as stripped.debug "proc/1/root/usr/lib/debug/.build-id/${ID:0:2}/${ID:2}.debug"
+	same "$(mapped path=/lib.so "$HELPER" | names --symfs .)" hidden_helper
+}

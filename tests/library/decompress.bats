@@ -4,11 +4,14 @@
 load ../common
 
 # Text, binary records, a long run and bytes that do not compress: every type of block and chunk.
+setup_file() {
+	local text=$FIXTURES/perfetto/core-events.tsv records=$FIXTURES/perf/clock.data
+	cat "$text" "$records" "$FIXTURES"/perfetto/{lossy,streamed}.pftrace.zst <(head -c 2500000 /dev/zero) \
+		"$FIXTURES/demangle/names.tsv" "$records" >"$BATS_FILE_TMPDIR/mixed"
+}
+
 mixed_input() {
-	cat "$TOP"/lib/base/*.c "$FIXTURES/perf/clock.data"
-	cat "$TOP"/lib/*/*.[ch] | gzip -1
-	head -c 2500000 /dev/zero
-	cat "$TOP"/lib/line/*.c "$FIXTURES/perf/clock.data"
+	ln "$BATS_FILE_TMPDIR/mixed" plain
 }
 
 # undoes FORMAT OPTION...: on the file `plain`.
@@ -37,7 +40,7 @@ crc32() {
 
 @test "gzip's levels decode, with a name and without" {
 	needs gzip
-	mixed_input >plain
+	mixed_input
 	for option in -1 -6 -9n; do
 		undoes gzip $option
 	done
@@ -74,8 +77,8 @@ crc32() {
 }
 
 @test "xz's presets and checksums decode" {
-	needs xz gzip
-	mixed_input >plain
+	needs xz
+	mixed_input
 	undoes xz -0 --check=none
 	undoes xz -1 --check=crc32
 	undoes xz -6 --check=crc64
@@ -83,8 +86,8 @@ crc32() {
 }
 
 @test "LZMA's properties, and dictionaries that wrap many times" {
-	needs xz gzip
-	mixed_input >plain
+	needs xz
+	mixed_input
 	for options in lc=0,lp=0,pb=0,dict=4KiB lc=4,pb=4,dict=6KiB lc=0,lp=4,dict=64KiB lc=1,lp=2,pb=1,dict=768KiB; do
 		undoes xz --lzma2=preset=0,$options
 	done
@@ -99,8 +102,8 @@ crc32() {
 }
 
 @test "xz files of several blocks, and of several streams with padding" {
-	needs xz gzip
-	mixed_input >plain
+	needs xz
+	mixed_input
 	undoes xz -0 -T1 --block-size=10000
 	undoes xz -0 -T2 --block-size=300000 # threads put the sizes in the block headers
 	{ echo one | xz && bytes 00000000 && xz </dev/null && echo two | xz -C crc32 && bytes 0000000000000000; } >streams
@@ -140,7 +143,7 @@ crc32() {
 
 @test "no changed byte of an xz file goes unnoticed" {
 	needs xz
-	head -c 150 "$TOP/lib/base/mem.h" | xz -0 >good
+	head -c 150 "$FIXTURES/demangle/names.tsv" | xz -0 >good
 	offset=0
 	for byte in $(od -An -v -tu1 good); do
 		run -1 unpack xz <"$(patched good $offset "$(le 1 $((byte ^ 16)))")"
@@ -150,7 +153,7 @@ crc32() {
 
 @test "a file that is cut gives as much as the program does, and an error" {
 	needs gzip xz zstd
-	cat "$TOP"/lib/*/*.c >plain
+	cat "$FIXTURES/perfetto/core-events.tsv" "$FIXTURES"/perf/{clock.data,threads.data/data.0} >plain
 	for format in gzip xz zstd; do
 		$format -1 -c plain >whole
 		total=$(wc -c <whole)

@@ -64,6 +64,27 @@ doubling() {
 	stays _Z99999999999999999999999a
 }
 
+@test "rare productions" {
+	cat >table <<-'E'
+		_ZN1aC1B3tagIiEET_	a::a[abi:tag]<int>(int)
+		_Z1fIiEvNDtfp_E1aE	void f<int>(decltype ({parm#1})::a)
+		_Z1fI1aEvT_IiE	void f<a>(a<int>)
+		_Z1fIiEvvQrqXLi1EE	void f<int>() requires requires { 1; }
+		_Z1fDk1CDK1D	f(C auto, D decltype(auto))
+		_ZZ1fvENKUlTyQ1CTL0__Q1DE_clEv	f()::{lambda<typename $T0>($T0)#1}::operator()() const
+		_ZN1a17h0123456789abcdegE	a::h0123456789abcdeg
+	E
+	cut -f 1 table | demangle full | diff - <(cut -f 2 table)
+	same "$(ccname --demangle=name --fold <<<'A<int>::operator+=<long> 1')" 'A::operator+= 1'
+}
+
+@test "a name that breaks the grammar stays as it is" {
+	printf '%s\n' _GLOBAL__I_ .camlA__b _ZN1aC9Ev _ZC1v _ZIiEv _Z1fS\$_ _Z1fSz _ZN1aUlTpTzvE_Ev _Z1fDz \
+		_RN0C1a1b _RINvC1a1bgE _RINvC1a1bKh_E _RINvC1a1bKf0_E \
+		_RNvC1au1A _RNvC1au1z _RNvC1au4ib9b "_RNvC1au1027$(repeat 1025 x)_a" >names
+	same "$(demangle full <names)" "$(cat names)"
+}
+
 @test "nesting is followed up to a limit" {
 	shows "_ZTI$(repeat 500 P)i" "typeinfo for int$(repeat 500 '*')" "typeinfo for int$(repeat 500 '*')"
 	for part in P 1aI Z DTng Th0_ N1aUl 1aIJ 1aIXadL_ZTI; do

@@ -225,3 +225,114 @@ assemble() {
 	run -1 inline-chains crafted <<<0
 	contains "$output" 'past the limit of 4194304'
 }
+
+# odd_units: makes `odd`, whose unit N begins at 0x40 * N in .debug_info and has the 16 bytes of code at 0x10 * N.
+odd_units() {
+	needs cc
+	cc -c -x assembler -o odd - <<-'E'
+		.text
+		.fill 0x100
+		.section .debug_abbrev
+		.byte 1, 0x11, 1, 0, 0                                           /* a unit */
+		.byte 2, 0x11, 0, 0x10, 0x0b, 0, 0                               /* a unit: stmt_list */
+		.byte 3, 0x2e, 0, 0x03, 0x08, 0x55, 0x0b, 0, 0                   /* a function: name, ranges */
+		.byte 4, 0x2e, 0, 0x55, 0x23, 0, 0                               /* ranges as rnglistx */
+		.byte 5, 0x2e, 0, 0x11, 0x01, 0x12, 0x0b, 0x03, 0x16, 0, 0       /* low_pc, high_pc, a name of any form */
+		.byte 6, 0x2e, 0, 0x11, 0x01, 0x12, 0x0b, 0x31, 0x10, 0, 0       /* the same with an origin as ref_addr */
+		.section .debug_str
+		.asciz "indexed"
+		.section .debug_str_offsets
+		.4byte 99, 0
+		.section .debug_rnglists
+		.byte 6, 0, 0, 0, 0, 16, 0, 0, 0, 0 /* start_end */
+		.byte 8                             /* no known kind */
+		.section .debug_ranges
+		.4byte -1, 0x7000, 0, 16, -1, 0x20, 0, 16, 0, 0 /* a discarded base, and a real one */
+
+		.macro unit n, version, address_size=4
+		.section .debug_aranges
+		.4byte 28
+		.2byte 2
+		.4byte 0x40 * \n
+		.byte 4, 0, 0, 0, 0, 0
+		.4byte 0x10 * \n, 16, 0, 0
+		.section .debug_info
+		.org 0x40 * \n
+		.4byte 0x3c
+		.2byte \version
+		.if \version == 5
+		.byte 1, \address_size, 0, 0, 0, 0
+		.else
+		.byte 0, 0, 0, 0, \address_size
+		.endif
+		.endm
+		.macro function n, abbreviation
+		.byte 1, \abbreviation, 0x10 * \n, 0, 0, 0, 16
+		.endm
+		/* A line table of version 2 with one file. Its program ends at the label 9. */
+		.macro lines n, offset, header_end=0
+		unit \n, 4
+		.byte 2, \offset
+		.section .debug_line
+		.org \offset
+		.4byte 9f - . - 4
+		.2byte 2
+		.4byte 21
+		.byte 1, 1, 0, 1, 10, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 'a', 0, 0, 0, 0, \header_end
+		.byte 0, 5, 2, 0x10 * \n, 0, 0, 0
+		.endm
+
+		unit 0, 5; .byte 1, 3, 'f', 0, 0
+		unit 1, 5; .byte 1, 3, 'f', 0, 10
+		unit 2, 4; .byte 1, 3, 'g', 0, 0
+		unit 3, 5; .byte 1, 4, 99
+		unit 4, 5; function 4, 5; .byte 0x27, 1, 0, 0
+		unit 5, 4; function 5, 5; .byte 0x0e, 0x99, 0, 0, 0
+		unit 6, 4; function 6, 5; .byte 0xa1, 0x3e, 0, 0, 0, 0
+		unit 7, 4; function 7, 6; .4byte 0x9999
+		unit 8, 4, 3
+		unit 9, 4; .byte 99
+		/* copy, fixed_advance_pc, define_file, set_file, copy, advance_pc, end_sequence */
+		lines 10, 0; .byte 1, 9, 8, 0, 0, 6, 3, 'b', 0, 0, 0, 0, 4, 2, 1, 2, 8, 0, 1, 1; 9:
+		lines 11, 0x40; .byte 0, 4, 2, 0, 0, 0; 9:
+		lines 12, 0x80; .byte 1, 2, 8, 1; 9:
+		lines 13, 0xc0, 'b'; 9:
+		.section .debug_info
+		.org 0x40 * 14
+	E
+}
+
+@test "rare forms, ranges and line opcodes are read, and each kind of damage is named with its place" {
+	odd_units
+	inline-chains odd <<<$'0\n20\n40\na7\na8' >chains
+	same "$(cut -f 3- chains | xargs)" 'f - 0 g - 0 indexed - 0 - a 1 - b 1'
+	while read -r address message; do
+		run -1 inline-chains odd <<<"$address"
+		contains "$output" "$message"
+	done <<-E
+		10 .debug_rnglists, offset 0xa: a list of ranges is cut short, or has an unknown item
+		30 .debug_rnglists, offset 0x0: an index lies past the end of the section
+		50 .debug_str, offset 0x99: no string of up to 1 MiB is there
+		60 it refers to a supplementary file, but names none
+		70 .debug_info, offset 0x380: a unit is empty, or reaches past the end of the section
+		80 .debug_info, offset 0x200: a unit's header is damaged
+		90 .debug_info, offset 0x24c: an entry is cut short
+		b0 .debug_line, offset 0x40: a line program is damaged or cut short
+		c0 .debug_line, offset 0x80: a line program is damaged or cut short
+		d0 .debug_line, offset 0xc0: a line table's header is damaged
+	E
+}
+
+@test "a damaged index of a package, and relocations that cannot be applied, are named" {
+	needs readelf
+	take split-gcc-4{,.dwp} x86_64.ko
+	patch_section split-gcc-4.dwp .debug_cu_index 12 ffffff00 # the number of slots
+	run -1 inline-chains --sweep split-gcc-4 split-gcc-4.dwp
+	contains "$output" '.debug_cu_index of split-gcc-4.dwp, offset 0x0: the index is cut short'
+	patch_section x86_64.ko .rela.debug_info 0 ffffff00 # r_offset
+	run -1 inline-chains --sweep x86_64.ko
+	contains "$output" '.debug_info cannot be read: a relocation lies outside it'
+	bytes 0200 | dd of=x86_64.ko bs=1 seek=18 conv=notrunc status=none # e_machine
+	run -1 inline-chains --sweep x86_64.ko
+	contains "$output" 'cannot be read: the relocations of its machine are not known'
+}

@@ -27,7 +27,7 @@ refuses() {
 	needs gzip
 	: >empty
 	echo hello hello hello >fixed-codes
-	cat "$TOP"/lib/base/*.c >text
+	cat "$FIXTURES/perfetto/core-events.tsv" >text
 	gzip <text >stored
 	head -c 100000 /dev/zero | tr '\0' '\377' >one-run
 	awk 'BEGIN { for (n = 2; n < 20; n++) for (i = 0; i < 99; i++) printf "%s", substr("abcdefghijklmnopqrst", 1, n) }' >short-distances
@@ -41,7 +41,7 @@ refuses() {
 
 @test "a zlib stream that is cut anywhere gives the start of its content and an error" {
 	needs gzip
-	head -c 300 "$TOP/lib/base/mem.h" >text
+	head -c 300 "$FIXTURES/demangle/names.tsv" >text
 	zlib text >whole
 	for ((size = 0; size < $(wc -c <whole); size += 3)); do
 		head -c "$size" whole >part
