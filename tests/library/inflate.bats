@@ -75,4 +75,6 @@ refuses() {
 	refuses "7801 1b03 00000000" "damaged zlib block"
 	refuses "7801 0500 9204 00000000" "damaged zlib block header"
 	refuses "7801 0500 1200 00000000" "damaged zlib block header"
+	# A code that its table leaves unused.
+	refuses "7801 0500 02e0 ffffffff" "damaged zlib block header"
 }

@@ -55,6 +55,7 @@ setup_file() {
 		28b52ffd 0000 1d0000 ffffff|damaged zstd block
 		28b52ffd 0000 2d0000 00 01 00 0100|damaged zstd block
 		28b52ffd 0000 3d0000 46c000 8010 16 00|damaged zstd block
+		28b52ffd 0000 3d0000 42c000 0000 16 00|damaged zstd block
 		28b52ffd 2005 090000 61|not of the size it states
 		28b52ffd 0400 090000 61 00000000|wrong zstd checksum
 		28b52ffd 0000 190000 61|cut short
