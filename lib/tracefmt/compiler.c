@@ -1,5 +1,4 @@
 /* Trees to programs. */
-#include "tracefmt/field_part.h"
 #include "tracefmt/names.h"
 #include "tracefmt/parser.h"
 #include "tracefmt/program.h"
@@ -88,31 +87,19 @@ static operand_t emit_result(struct compiler *c, struct step step)
 
 static operand_t compile_value(struct compiler *c, const struct expr *node, unsigned use);
 
-static operand_t compile_operation(struct compiler *c, const struct expr *node)
+static operand_t compile_evaluation(struct compiler *c, const struct expr *node, unsigned use)
 {
-	struct step step = { .code = STEP_OPERATION,
-			     .operation = (uint8_t)node->operation,
-			     .type = node->operand_type };
-
-	if (node->operation == DO_AND || node->operation == DO_SHIFT_RIGHT)
-		step.code = node->operation == DO_AND ? STEP_AND : STEP_SHIFT_RIGHT;
-	step.a = compile_value(c, node->a, 0);
-	step.b = compile_value(c, node->b, 0);
-	return emit_result(c, step);
-}
-
-static operand_t compile_step(struct compiler *c, const struct expr *node, enum step_code code, unsigned use)
-{
-	struct step step = { .code = (uint8_t)code, .type = node->type };
+	struct step step = { .code = STEP_EVALUATE, .kind = node->kind, .operation = (uint8_t)node->operation };
 	operand_t result;
 
-	step.a = compile_value(c, node->a, code == STEP_CHOICE ? 0 : use);
+	step.type = node->kind == EXPR_OPERATION ? node->operand_type : node->type;
+	step.a = compile_value(c, node->a, node->kind == EXPR_CHOICE ? 0 : use);
 	if (node->b)
-		step.b = compile_value(c, node->b, code == STEP_CHOICE ? use : 0);
+		step.b = compile_value(c, node->b, node->kind == EXPR_CHOICE ? use : 0);
 	if (node->c)
 		step.c = compile_value(c, node->c, use);
 	result = emit_result(c, step);
-	if (code == STEP_ADDRESS)
+	if (node->kind == EXPR_ADDRESS)
 		add_slot(c, value_of_number(0));
 	return result;
 }
@@ -128,26 +115,19 @@ static operand_t compile_value(struct compiler *c, const struct expr *node, unsi
 	case EXPR_FIELD:
 		c->scope.description->fields[node->number].uses |= (uint8_t)use;
 		return (operand_t)node->number;
-	case EXPR_OPERATION:
-		return compile_operation(c, node);
 	case EXPR_CAST:
-		return compile_step(c, node, STEP_CAST, use);
 	case EXPR_CHOICE:
-		return compile_step(c, node, STEP_CHOICE, use);
+		return compile_evaluation(c, node, use);
 	case EXPR_ADVANCE:
-		return compile_step(c, node, STEP_ADVANCE, USED_AS_BYTES);
-	case EXPR_LOAD:
-		if (node->a->kind == EXPR_ADVANCE)
-			return compile_step(c, &(struct expr){ .type = node->type, .a = node->a->a, .b = node->a->b },
-					    STEP_ITEM, USED_AS_BYTES);
-		/* Text keeps its first byte. */
-		return compile_step(c, node, STEP_LOAD, node->type.size == 1 ? 0 : USED_AS_BYTES);
-	case EXPR_ADDRESS:
-		return compile_step(c, node, STEP_ADDRESS, 0);
 	case EXPR_LENGTH:
-		return compile_step(c, node, STEP_LENGTH, USED_AS_BYTES);
+		return compile_evaluation(c, node, USED_AS_BYTES);
+	case EXPR_LOAD:
+		/* Text keeps its first byte. */
+		return compile_evaluation(c, node, node->type.size == 1 ? 0 : USED_AS_BYTES);
+	case EXPR_OPERATION:
+	case EXPR_ADDRESS:
 	case EXPR_PRESENT:
-		return compile_step(c, node, STEP_PRESENT, 0);
+		return compile_evaluation(c, node, 0);
 	default:
 		c->lacks_helper |= node->kind == EXPR_CALL && !known_function(node->text);
 		c->has_gaps = true;
@@ -316,19 +296,18 @@ static void compile_format(struct compiler *c, const struct expr *group)
 		struct conversion how;
 		struct step step = { .conversion = &how };
 		struct str literal = next_conversion(&format, c->scope.kernel->long_size, &how);
-		struct dependence on = { .field = NO_SOLE_FIELD };
+		bool is_bare_string = how.letter == 's' && code_for(&how) == STEP_STRING;
+		const struct expr *text = is_bare_string ? node_item(group, next) : &unknown_node;
 
-		if (how.letter == 's' && code_for(&how) == STEP_STRING)
-			on = dependence_of(node_item(group, next));
-		if (recall != NO_STEP && (literal.len || on.field != c->steps.items[recall].a)) {
+		if (recall != NO_STEP && (literal.len || text->field_read != c->steps.items[recall].a)) {
 			end_memo(c, recall);
 			recall = NO_STEP;
 		}
 		emit_literal(c, literal);
 		if (!how.letter)
 			return;
-		if (on.field != NO_SOLE_FIELD && on.has_names && !c->is_in_memo && c->memo_count++ < MEMOS_MAX)
-			recall = begin_memo(c, on.field);
+		if (text->field_read >= 0 && text->has_names && !c->is_in_memo && c->memo_count++ < MEMOS_MAX)
+			recall = begin_memo(c, text->field_read);
 		if (how.width == FROM_ARGUMENT)
 			step.b = compile_value(c, node_item(group, next++), 0);
 		if (how.precision == FROM_ARGUMENT)
@@ -361,15 +340,8 @@ static void compile_call(struct compiler *c, const struct expr *call)
 
 static void compile_choice(struct compiler *c, const struct expr *choice)
 {
-	const struct expr *test = choice->a;
-	bool tests_bits = test->kind == EXPR_OPERATION && test->operation == DO_AND;
-	struct step step = { .code = tests_bits ? STEP_BRANCH_ON_BITS : STEP_BRANCH, .type = test->operand_type };
-	size_t branch, jump;
+	size_t branch = emit(c, (struct step){ .code = STEP_BRANCH, .a = compile_value(c, choice->a, 0) }), jump;
 
-	step.a = compile_value(c, tests_bits ? test->a : test, 0);
-	if (tests_bits)
-		step.b = compile_value(c, test->b, 0);
-	branch = emit(c, step);
 	compile_text(c, choice->b);
 	jump = emit_bare(c, STEP_JUMP);
 	compile_text(c, choice->c);
@@ -397,11 +369,11 @@ static void compile_text(struct compiler *c, const struct expr *node)
 bool program_compile(struct print_program *program, struct str text, int field, struct event_format *description,
 		     struct traced_kernel *kernel, struct arena *arena)
 {
-	struct compiler c = { .scope = { .kernel = kernel, .description = description },
+	struct compiler c = { .scope = { .kernel = kernel, .description = description, .wanted_field = field },
 			      .arena = arena,
 			      .work_left = size_min(WORK_PER_BYTE * (text.len + 64), STEPS_MAX) };
 	const struct expr *whole = parse_print(&c.scope, text);
-	const struct expr *list = field == ALL_FIELDS ? whole : field_part(&c.scope, whole, (size_t)field);
+	const struct expr *list = field == ALL_FIELDS ? whole : field_part(&c.scope, whole);
 	bool compiled = node_item(list, 0)->kind == EXPR_STRING;
 
 	add_slot(&c, value_of_number(0));

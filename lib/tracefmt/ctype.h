@@ -37,6 +37,11 @@ enum c_operator {
 	DO_AT_LEAST,
 };
 
+static inline bool is_integer_size(uint64_t size)
+{
+	return size == 1 || size == 2 || size == 4 || size == 8;
+}
+
 static inline struct ctype ctype_unsigned(unsigned size)
 {
 	return (struct ctype){ .size = (uint8_t)size };

@@ -16,26 +16,19 @@ ALWAYS_INLINE struct value fetch(struct operands o, operand_t operand)
 	return *(operand < 0 ? &o.slots[~operand] : &o.values[operand]);
 }
 
-/* Bytes, or a name, stand for an address of which only one thing is known: it is not 0. */
-static struct value operate_on_bytes(enum c_operator operation, struct value a, struct value b)
+static struct value calculate(enum c_operator operation, struct ctype type, struct value a, struct value b)
 {
-	bool compares_to_null = !value_is_absent(a) && !b.data && !b.number;
+	uint64_t result;
 
-	if (compares_to_null && (operation == DO_EQUAL || operation == DO_UNEQUAL))
+	if (!a.data && !b.data)
+		return operate(operation, type, a.number, b.number, &result) ? value_of_number(result) : value_absent();
+	/* Bytes, or a name, stand for an address of which only one thing is known: it is not 0. */
+	if (!value_is_absent(a) && !b.data && !b.number && (operation == DO_EQUAL || operation == DO_UNEQUAL))
 		return value_of_number(operation == DO_UNEQUAL);
 	return value_absent();
 }
 
-ALWAYS_INLINE struct value calculate(enum c_operator operation, struct ctype type, struct value a, struct value b)
-{
-	uint64_t result;
-
-	if (UNLIKELY(a.data || b.data))
-		return operate_on_bytes(operation, a, b);
-	return operate(operation, type, a.number, b.number, &result) ? value_of_number(result) : value_absent();
-}
-
-ALWAYS_INLINE struct value advance(struct value pointer, struct value bytes, unsigned size)
+static struct value advance(struct value pointer, struct value bytes, unsigned size)
 {
 	if (bytes.data || value_is_absent(pointer) || (pointer.data && bytes.number > pointer.number))
 		return value_absent();
@@ -44,7 +37,7 @@ ALWAYS_INLINE struct value advance(struct value pointer, struct value bytes, uns
 	return value_of_bytes(str_from(value_str(&pointer), (size_t)bytes.number));
 }
 
-ALWAYS_INLINE struct value load(struct value pointer, struct ctype type, bool big)
+static struct value load(struct value pointer, struct ctype type, bool big)
 {
 	if (!pointer.data || value_is_absent(pointer))
 		return value_absent();
@@ -66,20 +59,20 @@ NEVER_INLINE struct value evaluate(const struct step *step, struct operands o, b
 {
 	struct value a = fetch(o, step->a);
 
-	switch (step->code) {
-	case STEP_OPERATION:
+	switch (step->kind) {
+	case EXPR_OPERATION:
 		return calculate(step->operation, step->type, a, fetch(o, step->b));
-	case STEP_CAST:
+	case EXPR_CAST:
 		return a.data ? a : value_of_number(fit(a.number, step->type.size, step->type.is_signed));
-	case STEP_ADVANCE:
+	case EXPR_ADVANCE:
 		return advance(a, fetch(o, step->b), step->type.size);
-	case STEP_LOAD:
+	case EXPR_LOAD:
 		return load(a, step->type, big);
-	case STEP_ADDRESS:
+	case EXPR_ADDRESS:
 		return address_of(a, step->type.target_size, big, &o.slots[step->target + 1].number);
-	case STEP_LENGTH:
+	case EXPR_LENGTH:
 		return a.data && !value_is_absent(a) ? value_of_number(a.number) : value_absent();
-	case STEP_PRESENT:
+	case EXPR_PRESENT:
 		return value_of_number(!value_is_absent(a));
 	default:
 		return value_is_absent(a) ? a : a.data || a.number ? fetch(o, step->b) : fetch(o, step->c);
@@ -190,7 +183,6 @@ char *program_run_watched(const struct print_program *program, const struct valu
 	for (const struct step *step = program->steps; to <= end; step++) {
 		const struct value *a = (const void *)(bases[step->a_is_slot] + step->a_offset);
 		const struct memo_entry *entry;
-		struct value test;
 
 		to = put_word(to, &step->before);
 		switch (step->code) {
@@ -245,12 +237,10 @@ char *program_run_watched(const struct print_program *program, const struct valu
 			to = justify_since(doubted(start + (size_t)a->number, doubt), to, step, o);
 			break;
 		case STEP_BRANCH:
-		case STEP_BRANCH_ON_BITS:
-			test = step->code == STEP_BRANCH ? *a : calculate(DO_AND, step->type, *a, fetch(o, step->b));
-			if (UNLIKELY(value_is_absent(test))) {
+			if (UNLIKELY(value_is_absent(*a))) {
 				to = PUT_LITERAL(to, UNKNOWN_TEXT);
 				step = before(program, step->past);
-			} else if (!test.data && !test.number) {
+			} else if (!a->data && !a->number) {
 				step = before(program, step->target);
 			}
 			break;
@@ -272,24 +262,7 @@ char *program_run_watched(const struct print_program *program, const struct valu
 			if (!a->data && !*doubt)
 				memo_keep(step->memo, a->number, to);
 			break;
-		case STEP_AND:
-			o.slots[step->target] = calculate(DO_AND, step->type, *a, fetch(o, step->b));
-			break;
-		case STEP_SHIFT_RIGHT:
-			o.slots[step->target] = calculate(DO_SHIFT_RIGHT, step->type, *a, fetch(o, step->b));
-			break;
-		case STEP_ITEM:
-			o.slots[step->target] =
-				load(advance(*a, fetch(o, step->b), sizeof(uint64_t)), step->type, env->kernel->big);
-			break;
-		case STEP_OPERATION:
-		case STEP_CAST:
-		case STEP_ADVANCE:
-		case STEP_LOAD:
-		case STEP_ADDRESS:
-		case STEP_LENGTH:
-		case STEP_PRESENT:
-		case STEP_CHOICE:
+		case STEP_EVALUATE:
 			o.slots[step->target] = evaluate(step, o, env->kernel->big);
 			break;
 		default:

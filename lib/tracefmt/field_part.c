@@ -1,16 +1,6 @@
-#include "tracefmt/field_part.h"
-
+/* The part of a print format that shows one field. */
+#include "tracefmt/parser.h"
 #include "tracefmt/printf.h"
-
-#define VISITS_MAX 100000 /* variables can make a tree far larger than its text */
-
-enum { USES_FIELD = 1, USES_OTHERS = 2 };
-
-struct search {
-	const struct expr *list;
-	size_t field, visits_left;
-	unsigned long_size;
-};
 
 /* A stretch of the format string, and the items of the list that it takes. */
 struct part {
@@ -18,41 +8,26 @@ struct part {
 	size_t first_item, item_end;
 };
 
-static unsigned uses_of(struct search *s, const struct expr *node)
+/* With `alone` its first conversion reads no other field. Its start is NULL if there is none. */
+static struct part find_part(const struct expr_scope *scope, const struct expr *list, bool alone)
 {
-	unsigned uses;
-
-	if (!node || !s->visits_left)
-		return 0;
-	s->visits_left--;
-	if (node->kind == EXPR_FIELD)
-		return node->number == s->field ? USES_FIELD : USES_OTHERS;
-	uses = uses_of(s, node->a) | uses_of(s, node->b) | uses_of(s, node->c);
-	for (size_t i = 0; i < node->item_count; i++)
-		uses |= uses_of(s, node->items[i]);
-	return uses;
-}
-
-/* It begins with a conversion that has none of the `unwanted` uses. Its start is NULL if there is none. */
-static struct part find_part(struct search *s, unsigned unwanted)
-{
-	struct str format = str_to_nul(s->list->items[0]->text.data, s->list->items[0]->text.len);
+	struct str format = str_to_nul(list->items[0]->text.data, list->items[0]->text.len);
 	struct part part = { 0 };
 
 	for (size_t next = 1;;) {
 		struct conversion how;
-		struct str before = next_conversion(&format, s->long_size, &how);
+		struct str before = next_conversion(&format, scope->kernel->long_size, &how);
 		size_t first = next;
-		unsigned uses;
+		const struct expr *shown;
 
 		if (!how.letter)
 			return part;
 		next += (size_t)(how.width == FROM_ARGUMENT) + (how.precision == FROM_ARGUMENT) + (how.letter != '%');
-		uses = how.letter == '%' ? 0 : uses_of(s, node_item(s->list, next - 1));
-		if (part.start && (!(uses & USES_FIELD) || memchr(before.data, ' ', before.len) ||
+		shown = how.letter == '%' ? &unknown_node : node_item(list, next - 1);
+		if (part.start && (!shown->reads_wanted || memchr(before.data, ' ', before.len) ||
 				   memchr(before.data, '=', before.len)))
 			return part;
-		if (!part.start && uses & USES_FIELD && !(uses & unwanted)) {
+		if (!part.start && shown->reads_wanted && (!alone || shown->field_read != SEVERAL_FIELDS)) {
 			part.start = before.data + before.len - (str_ends(before, "0x") ? strlen("0x") : 0);
 			part.first_item = first;
 		}
@@ -61,9 +36,8 @@ static struct part find_part(struct search *s, unsigned unwanted)
 	}
 }
 
-const struct expr *field_part(struct expr_scope *scope, const struct expr *list, size_t field)
+const struct expr *field_part(struct expr_scope *scope, const struct expr *list)
 {
-	struct search s = { list, field, VISITS_MAX, scope->kernel->long_size };
 	const struct expr **items;
 	struct part part;
 	size_t count;
@@ -71,9 +45,9 @@ const struct expr *field_part(struct expr_scope *scope, const struct expr *list,
 	if (node_item(list, 0)->kind != EXPR_STRING)
 		return &unknown_node;
 	/* A length is better shown by itself than by the buffer that it measures. */
-	part = find_part(&s, USES_OTHERS);
+	part = find_part(scope, list, true);
 	if (!part.start)
-		part = find_part(&s, 0);
+		part = find_part(scope, list, false);
 	if (!part.start)
 		return &unknown_node;
 	count = 1 + part.item_end - part.first_item;

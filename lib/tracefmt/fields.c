@@ -10,11 +10,6 @@
 
 const char absent_mark[1];
 
-static bool is_integer_size(uint64_t size)
-{
-	return size == 1 || size == 2 || size == 4 || size == 8;
-}
-
 /* What a declaration such as "__data_loc char[] name" or "u32 args[2 * 3]" says. */
 struct declaration {
 	struct type_words words;

@@ -2,7 +2,6 @@
 
 #include "base/cursor.h"
 #include "tracefmt/ctype.h"
-#include "tracefmt/drivers/drivers.h"
 
 enum { DUMP_PREFIX_NONE };
 
@@ -44,17 +43,12 @@ static char *print_hex_str(char *to, const struct print_env *env, const struct v
 	return put_hex_list(to, env, first_bytes(arguments[0], arguments[1]), 0);
 }
 
-static bool is_item_size(uint64_t size)
-{
-	return size && size <= 8 && !(size & (size - 1));
-}
-
 static char *print_array(char *to, const struct print_env *env, const struct value *arguments)
 {
 	struct cursor items = cursor_over(arguments[0].data, (size_t)arguments[0].number, env->kernel->big);
 	uint64_t size = arguments[2].number;
 
-	if (!is_item_size(size))
+	if (!is_integer_size(size))
 		return PUT_LITERAL(to, UNKNOWN_TEXT);
 	*to++ = '{';
 	for (uint64_t i = 0; i < arguments[1].number && items.left >= size && to <= env->end; i++)
@@ -74,7 +68,7 @@ static char *get_bitmask(char *to, const struct print_env *env, const struct val
 
 static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t group, bool with_text)
 {
-	size_t size = is_item_size(group) && row.left % group == 0 ? (size_t)group : 1;
+	size_t size = is_integer_size(group) && row.left % group == 0 ? (size_t)group : 1;
 	struct str bytes = { (const char *)row.pos, row.left };
 	const char *text_column = to + row_size * 2 + row_size / size + 1;
 

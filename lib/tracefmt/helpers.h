@@ -21,7 +21,9 @@ struct helper {
 /* NULL if there is none. */
 const struct helper *helper_find(struct str name);
 
-extern const struct helper tracer_helpers[]; /* up to one without a name */
+/* Each table ends with a row without a name. Those of drivers are worded as in Linux 7.2. */
+extern const struct helper tracer_helpers[], kvmmmu_helpers[], landlock_helpers[], libata_helpers[], nvme_helpers[],
+	scsi_helpers[], usb_helpers[];
 
 /* The first `count` bytes, where that is an int. */
 static inline struct str first_bytes(struct value bytes, struct value count)

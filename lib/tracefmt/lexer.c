@@ -1,7 +1,6 @@
 #include "tracefmt/lexer.h"
 
 #include "base/mem.h"
-#include "base/put.h"
 
 #define QUOTE_TRIES 16
 
@@ -139,7 +138,7 @@ static bool lex_token(struct lexer *l)
 		return lex_quoted(l);
 	if (!word.len && (uint8_t)c > ' ')
 		return lex_mark(l);
-	if (hex_digit(c) < 10)
+	if (is_digit(c))
 		lex_number(l, word);
 	else if (word.len)
 		add(l, TOKEN_NAME, word);

@@ -23,7 +23,7 @@ const struct token *lex_print(struct str text, unsigned long_size, struct arena 
 
 static inline bool is_name_byte(char c)
 {
-	return ((uint8_t)c | 0x20U) - 'a' < 26 || hex_digit(c) < 10 || c == '_';
+	return is_letter(c) || is_digit(c) || c == '_';
 }
 
 static inline size_t name_length(struct str text)
@@ -33,6 +33,15 @@ static inline size_t name_length(struct str text)
 	while (len < text.len && is_name_byte(text.data[len]))
 		len++;
 	return len;
+}
+
+/* The names are separated by blanks. */
+static inline bool name_is_among(struct str name, const char *names)
+{
+	for (struct str rest = str_of(names); rest.len;)
+		if (str_equal(str_split(&rest, ' '), name))
+			return true;
+	return false;
 }
 
 static inline bool text_mentions(struct str text, const char *word)

@@ -6,7 +6,6 @@
 #define TRACEFMT_MEMO_H
 
 #include "base/table.h"
-#include "tracefmt/tree.h"
 
 #define MEMO_BITS 5
 
@@ -22,15 +21,6 @@ struct memo {
 	struct memo_entry entries[1 << MEMO_BITS];
 	const char *start; /* of the text that is being made */
 };
-
-#define NO_SOLE_FIELD (-1)
-
-struct dependence {
-	int field;	/* the only one that it reads, or NO_SOLE_FIELD */
-	bool has_names; /* it looks numbers up in a table, so a memo pays */
-};
-
-struct dependence dependence_of(const struct expr *node);
 
 static inline struct memo_entry *memo_entry_for(struct memo *memo, uint64_t number)
 {

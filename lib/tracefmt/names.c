@@ -5,17 +5,6 @@
 
 #define LONG_SIZED 0xff
 
-/* Whether the name is among those of the list, separated by spaces. */
-static bool is_among(const char *list, struct str name)
-{
-	struct str rest = str_of(list);
-
-	while (rest.len)
-		if (str_equal(str_split(&rest, ' '), name))
-			return true;
-	return false;
-}
-
 static const struct {
 	struct ctype type;
 	const char *names;
@@ -40,7 +29,7 @@ static bool add_typedef(struct type_words *words, struct str word, unsigned long
 	word = str_from(word, str_starts(word, "__") ? 2 : 0);
 	words->is_named = true;
 	for (size_t i = 0; i < COUNT_OF(typedefs); i++) {
-		if (is_among(typedefs[i].names, word)) {
+		if (name_is_among(word, typedefs[i].names)) {
 			words->named = typedefs[i].type;
 			if (words->named.size == LONG_SIZED)
 				words->named.size = (uint8_t)long_size;
@@ -57,7 +46,7 @@ bool type_words_add(struct type_words *words, struct str word, unsigned long_siz
 		if (str_is(word, "page") && long_size == 8)
 			words->named.size = 64;
 		words->expects_tag = false;
-	} else if (is_among("struct union enum", word)) {
+	} else if (name_is_among(word, "struct union enum")) {
 		words->expects_tag = words->is_named = true;
 		words->named = ctype_unsigned(str_is(word, "enum") ? 4 : 0);
 	} else if (str_is(word, "long")) {
@@ -68,7 +57,7 @@ bool type_words_add(struct type_words *words, struct str word, unsigned long_siz
 		words->is_signed = true;
 	} else if (str_is(word, "char")) {
 		words->is_char = true;
-	} else if (!is_among("int const volatile static __force __user __iomem __rcu", word)) {
+	} else if (!name_is_among(word, "int const volatile static __force __user __iomem __rcu")) {
 		return add_typedef(words, word, long_size);
 	}
 	return true;
@@ -105,57 +94,49 @@ static const struct {
 	  .names = "ABS REL ABS_PINNED REL_PINNED ABS_SOFT REL_SOFT ABS_PINNED_SOFT REL_PINNED_SOFT ABS_HARD REL_HARD "
 		   "ABS_PINNED_HARD REL_PINNED_HARD" },
 	{ "TCP_",
-	  .names =
-		  "ESTABLISHED=1 SYN_SENT SYN_RECV FIN_WAIT1 FIN_WAIT2 TIME_WAIT CLOSE CLOSE_WAIT LAST_ACK LISTEN CLOSING "
-		  "NEW_SYN_RECV" },
+	  .names = "ESTABLISHED=1 SYN_SENT SYN_RECV FIN_WAIT1 FIN_WAIT2 TIME_WAIT CLOSE CLOSE_WAIT LAST_ACK LISTEN "
+		   "CLOSING NEW_SYN_RECV" },
 	{ "IPPROTO_", .names = "TCP=6 UDP=17 DCCP=33 SCTP=132 MPTCP=262" },
-	{ "",
-	  .names =
-		  "HI_SOFTIRQ TIMER_SOFTIRQ NET_TX_SOFTIRQ NET_RX_SOFTIRQ BLOCK_SOFTIRQ BLOCK_IOPOLL_SOFTIRQ TASKLET_SOFTIRQ "
-		  "SCHED_SOFTIRQ HRTIMER_SOFTIRQ RCU_SOFTIRQ" },
+	{ "", .names = "HI_SOFTIRQ TIMER_SOFTIRQ NET_TX_SOFTIRQ NET_RX_SOFTIRQ BLOCK_SOFTIRQ BLOCK_IOPOLL_SOFTIRQ "
+		       "TASKLET_SOFTIRQ SCHED_SOFTIRQ HRTIMER_SOFTIRQ RCU_SOFTIRQ" },
 	{ "PM_QOS_", .names = "ADD_REQ UPDATE_REQ REMOVE_REQ CPU_DMA_LATENCY=1 NETWORK_LATENCY NETWORK_THROUGHPUT" },
 	{ "DEV_PM_QOS_", .names = "RESUME_LATENCY=1" },
 	{ "VMSCAN_THROTTLE_", .names = "WRITEBACK ISOLATED NOPROGRESS CONGESTED" },
 	{ "MIGRATE_", .names = "ASYNC SYNC_LIGHT SYNC" },
 	{ "MR_", .names = "COMPACTION MEMORY_FAILURE MEMORY_HOTPLUG SYSCALL MEMPOLICY_MBIND" },
-	{ "WB_REASON_",
-	  .names =
-		  "BACKGROUND TRY_TO_FREE_PAGES SYNC PERIODIC LAPTOP_TIMER FREE_MORE_MEM FS_FREE_SPACE FORKER_THREAD" },
+	{ "WB_REASON_", .names = "BACKGROUND TRY_TO_FREE_PAGES SYNC PERIODIC LAPTOP_TIMER FREE_MORE_MEM FS_FREE_SPACE "
+				 "FORKER_THREAD" },
 	{ "FAULT_FLAG_", .bits = true,
-	  .names =
-		  "WRITE MKWRITE ALLOW_RETRY RETRY_NOWAIT KILLABLE TRIED USER REMOTE INSTRUCTION INTERRUPTIBLE VMA_LOCK=12" },
+	  .names = "WRITE MKWRITE ALLOW_RETRY RETRY_NOWAIT KILLABLE TRIED USER REMOTE INSTRUCTION INTERRUPTIBLE "
+		   "VMA_LOCK=12" },
 	{ "VM_FAULT_", .bits = true,
-	  .names =
-		  "OOM SIGBUS MAJOR HWPOISON=4 HWPOISON_LARGE SIGSEGV NOPAGE=8 LOCKED RETRY FALLBACK DONE_COW NEEDDSYNC "
-		  "COMPLETED" },
+	  .names = "OOM SIGBUS MAJOR HWPOISON=4 HWPOISON_LARGE SIGSEGV NOPAGE=8 LOCKED RETRY FALLBACK DONE_COW "
+		   "NEEDDSYNC COMPLETED" },
 	{ "BH_", .names = "Mapped=5 New Boundary=10 Unwritten=12" },
 	{ "ES_", .names = "WRITTEN_B UNWRITTEN_B DELAYED_B HOLE_B" },
 	{ "EXT4_FC_REASON_",
-	  .names =
-		  "XATTR CROSS_RENAME JOURNAL_FLAG_CHANGE NOMEM SWAP_BOOT RESIZE RENAME_DIR FALLOC_RANGE INODE_JOURNAL_DATA" },
+	  .names = "XATTR CROSS_RENAME JOURNAL_FLAG_CHANGE NOMEM SWAP_BOOT RESIZE RENAME_DIR FALLOC_RANGE "
+		   "INODE_JOURNAL_DATA" },
 	{ "CP_", .if_named = "CP_COMPRESSED",
-	  .names =
-		  "NO_NEEDED NON_REGULAR COMPRESSED HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP FASTBOOT_MODE "
-		  "SPEC_LOG_NUM RECOVER_DIR XATTR_DIR" },
+	  .names = "NO_NEEDED NON_REGULAR COMPRESSED HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP "
+		   "FASTBOOT_MODE SPEC_LOG_NUM RECOVER_DIR XATTR_DIR" },
 	{ "CP_", .names = "NO_NEEDED NON_REGULAR HARDLINK SB_NEED_CP WRONG_PINO NO_SPC_ROLL NODE_NEED_CP FASTBOOT_MODE "
 			  "SPEC_LOG_NUM RECOVER_DIR" },
 	{ "I_", .bits = true, .needs = BEHAVIOUR_INODE_STATES_OF_7_2,
-	  .names =
-		  "NEW SYNC LRU_ISOLATING DIRTY_SYNC=4 DIRTY_DATASYNC DIRTY_PAGES WILL_FREE FREEING CLEAR "
-		  "REFERENCED LINKABLE DIRTY_TIME WB_SWITCH OVL_INUSE CREATING DONTCACHE SYNC_QUEUED PINNING_NETFS_WB" },
+	  .names = "NEW SYNC LRU_ISOLATING DIRTY_SYNC=4 DIRTY_DATASYNC DIRTY_PAGES WILL_FREE FREEING CLEAR "
+		   "REFERENCED LINKABLE DIRTY_TIME WB_SWITCH OVL_INUSE CREATING DONTCACHE SYNC_QUEUED "
+		   "PINNING_NETFS_WB" },
 	{ "SCSI_MLQUEUE_", .names = "HOST_BUSY=0x1055 DEVICE_BUSY EH_RETRY TARGET_BUSY" },
 	{ "COMPRESS_", .names = "LZO LZ4 ZSTD LZORLE" },
 	{ "CURSEG_", .names = "HOT_DATA WARM_DATA COLD_DATA HOT_NODE WARM_NODE COLD_NODE" },
 	{ "", .names = "BG_GC FG_GC LFS=0 SSR AT_SSR GC_CB=0 GC_GREEDY GC_AT" },
 	{ "SCSI_PROT_", .names = "NORMAL READ_INSERT WRITE_STRIP READ_STRIP WRITE_INSERT READ_PASS WRITE_PASS" },
-	{ "DID_",
-	  .names =
-		  "OK NO_CONNECT BUS_BUSY TIME_OUT BAD_TARGET ABORT PARITY ERROR RESET BAD_INTR PASSTHROUGH SOFT_ERROR "
-		  "IMM_RETRY REQUEUE TRANSPORT_DISRUPTED TRANSPORT_FAILFAST" },
+	{ "DID_", .names = "OK NO_CONNECT BUS_BUSY TIME_OUT BAD_TARGET ABORT PARITY ERROR RESET BAD_INTR PASSTHROUGH "
+			   "SOFT_ERROR IMM_RETRY REQUEUE TRANSPORT_DISRUPTED TRANSPORT_FAILFAST" },
 	{ "SAM_STAT_",
-	  .names =
-		  "GOOD CHECK_CONDITION=2 CONDITION_MET=4 BUSY=8 INTERMEDIATE=0x10 INTERMEDIATE_CONDITION_MET=0x14 "
-		  "RESERVATION_CONFLICT=0x18 COMMAND_TERMINATED=0x22 TASK_SET_FULL=0x28 ACA_ACTIVE=0x30 TASK_ABORTED=0x40" },
+	  .names = "GOOD CHECK_CONDITION=2 CONDITION_MET=4 BUSY=8 INTERMEDIATE=0x10 INTERMEDIATE_CONDITION_MET=0x14 "
+		   "RESERVATION_CONFLICT=0x18 COMMAND_TERMINATED=0x22 TASK_SET_FULL=0x28 ACA_ACTIVE=0x30 "
+		   "TASK_ABORTED=0x40" },
 	{ "DMA_", .names = "BIDIRECTIONAL TO_DEVICE FROM_DEVICE NONE" },
 	{ "NL80211_BAND_", .names = "2GHZ 5GHZ 60GHZ 6GHZ S1GHZ LC" },
 	{ "nvme_admin_",
@@ -210,9 +191,9 @@ static bool find_member(struct str names, struct str name, uint64_t *value)
 
 bool may_be_enumerator(struct str name)
 {
-	return !is_among("false true NULL REC p HZ jiffies vmemmap vmemmap_base mem_map memstart_addr page_offset_base "
-			 "phys_base",
-			 name);
+	return !name_is_among(
+		name, "false true NULL REC p HZ jiffies vmemmap vmemmap_base mem_map memstart_addr page_offset_base "
+		      "phys_base");
 }
 
 bool known_constant(struct str name, const struct kernel_version *version, struct str print, uint64_t *value)
@@ -258,7 +239,7 @@ const char *known_function(struct str name)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(functions); i++)
-		if (is_among(functions[i].names, name))
+		if (name_is_among(name, functions[i].names))
 			return functions[i].expression;
 	return NULL;
 }

@@ -23,7 +23,7 @@ static int32_t take_count(struct str *format)
 
 	if (accept(format, '*'))
 		return FROM_ARGUMENT;
-	for (; format->len && hex_digit(format->data[0]) < 10; *format = str_from(*format, 1))
+	for (; format->len && is_digit(format->data[0]); *format = str_from(*format, 1))
 		count = (count < 0 ? 0 : count < COUNT_MAX ? count * 10 : count) + format->data[0] - '0';
 	return count;
 }
@@ -42,11 +42,10 @@ static unsigned take_size(struct str *format, unsigned long_size)
 /* Every letter and digit after %p belongs to it. */
 static void take_form(struct str *format, struct conversion *c)
 {
-	for (size_t i = 0; format->len; i++, *format = str_from(*format, 1)) {
-		if (((uint8_t)format->data[0] | 0x20U) - 'a' >= 26 && hex_digit(format->data[0]) >= 10)
-			break;
+	for (size_t i = 0; format->len && (is_letter(*format->data) || is_digit(*format->data)); i++) {
 		if (i < sizeof c->form - 1)
-			c->form[i] = format->data[0];
+			c->form[i] = *format->data;
+		*format = str_from(*format, 1);
 	}
 }
 

@@ -5,9 +5,9 @@
 #ifndef TRACEFMT_PROGRAM_H
 #define TRACEFMT_PROGRAM_H
 
-#include "tracefmt/fields.h"
 #include "tracefmt/helpers.h"
 #include "tracefmt/memo.h"
+#include "tracefmt/tree.h"
 
 #define STEPS_MAX 8192 /* and so few slots that an operand can name them all */
 
@@ -25,25 +25,13 @@ enum step_code {
 	STEP_SYMBOLIC,
 	STEP_FLAGS,
 	STEP_HELPER,
-	STEP_MARK,	     /* notes where the text has got to */
-	STEP_JUSTIFY,	     /* the text since the mark in `a` */
-	STEP_BRANCH,	     /* to `target` if `a` is 0; to `past` if it is absent */
-	STEP_BRANCH_ON_BITS, /* the same for `a` & `b` */
+	STEP_MARK,    /* notes where the text has got to */
+	STEP_JUSTIFY, /* the text since the mark in `a` */
+	STEP_BRANCH,  /* to `target` if `a` is 0; to `past` if it is absent */
 	STEP_JUMP,
 	STEP_RECALL,   /* writes the text that the memo has for `a`, if any, and then goes to `target` */
 	STEP_MEMORIZE, /* keeps the text since then */
-	/* These set slot `target`, as the nodes of the same names. The first three are the common cases. */
-	STEP_AND,
-	STEP_SHIFT_RIGHT,
-	STEP_ITEM, /* STEP_LOAD, from `b` bytes into `a` */
-	STEP_OPERATION,
-	STEP_CAST,
-	STEP_ADVANCE,
-	STEP_LOAD,
-	STEP_ADDRESS, /* keeps the bytes in the slot after it */
-	STEP_LENGTH,
-	STEP_PRESENT,
-	STEP_CHOICE,
+	STEP_EVALUATE, /* a node of that `kind`, into slot `target`; an address keeps its bytes in the slot after */
 };
 
 /* Operands from 0 up are the event's values; below, ~operand is a slot. */
@@ -74,6 +62,7 @@ struct step {
 		const struct name_table *names;
 		const struct helper_call *call;
 		struct memo *memo;
+		enum expr_kind kind;
 	};
 };
 
@@ -83,8 +72,6 @@ struct print_program {
 	bool has_gaps;	   /* some argument needs what no recording holds */
 	bool has_odd_text; /* its literals or names are not all printable ASCII */
 };
-
-#define ALL_FIELDS (-1)
 
 /*
  * Compiles the whole text, or the part that shows one field. Notes in the description how each field is used. False if

@@ -1,24 +1,33 @@
 #include "tracefmt/tree.h"
 
-const struct expr unknown_node = { .kind = EXPR_UNKNOWN };
+const struct expr unknown_node = { .kind = EXPR_UNKNOWN, .field_read = NO_FIELDS };
 
-static unsigned deeper(unsigned depth, const struct expr *child)
+static void sum_up(struct expr *node, const struct expr *child)
 {
-	return child && child->depth >= depth ? child->depth + 1 : depth;
+	if (!child)
+		return;
+	if (child->depth >= node->depth)
+		node->depth = child->depth + 1;
+	if (child->field_read != NO_FIELDS && child->field_read != node->field_read)
+		node->field_read = node->field_read == NO_FIELDS ? child->field_read : SEVERAL_FIELDS;
+	node->reads_wanted |= child->reads_wanted;
+	node->has_names |= child->has_names;
 }
 
 static const struct expr *make(struct expr_scope *s, struct expr node)
 {
-	struct expr *made;
-
-	node.depth = deeper(deeper(deeper(0, node.a), node.b), node.c);
+	node.field_read = node.kind == EXPR_FIELD ? (int)node.number : NO_FIELDS;
+	node.reads_wanted = node.field_read == s->wanted_field;
+	node.has_names = node.kind == EXPR_CALL &&
+			 (str_starts(node.text, "__print_flags") || str_starts(node.text, "__print_symbolic"));
+	sum_up(&node, node.a);
+	sum_up(&node, node.b);
+	sum_up(&node, node.c);
 	for (size_t i = 0; i < node.item_count; i++)
-		node.depth = deeper(node.depth, node.items[i]);
+		sum_up(&node, node.items[i]);
 	if (node.depth > NESTING_MAX || node.a == &unknown_node)
 		return &unknown_node;
-	made = arena_alloc(&s->arena, sizeof *made);
-	*made = node;
-	return made;
+	return memcpy(arena_alloc(&s->arena, sizeof node), &node, sizeof node);
 }
 
 const struct expr *tree_number(struct expr_scope *s, uint64_t number, struct ctype type)

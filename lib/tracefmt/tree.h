@@ -7,6 +7,9 @@
 
 #define NESTING_MAX 200
 
+/* In place of a field's index. */
+enum { ALL_FIELDS = -1, NO_FIELDS = -2, SEVERAL_FIELDS = -3 };
+
 enum expr_kind {
 	EXPR_UNKNOWN, /* needs something that the recording lacks */
 	EXPR_NUMBER,
@@ -28,12 +31,17 @@ struct expr {
 	enum expr_kind kind;
 	enum c_operator operation;
 	struct ctype type, operand_type;
-	unsigned depth;
 	uint64_t number;
 	struct str text;
 	const struct expr *a, *b, *c;
 	const struct expr **items;
 	size_t item_count;
+
+	/* Summed up from below, as variables can make a tree too large to walk. */
+	unsigned depth;
+	int field_read; /* an index, NO_FIELDS or SEVERAL_FIELDS */
+	bool reads_wanted;
+	bool has_names; /* it looks numbers up in a table, so a memo pays */
 };
 
 /* What building a tree needs. */
@@ -41,6 +49,7 @@ struct expr_scope {
 	struct arena arena;
 	struct traced_kernel *kernel;
 	struct event_format *description;
+	int wanted_field; /* whose text is to be compiled, or ALL_FIELDS */
 };
 
 extern const struct expr unknown_node;

@@ -32,7 +32,7 @@ static bool take_number(struct str *text, uint64_t *number)
 {
 	struct str digits = { text->data, 0 };
 
-	while (digits.len < text->len && hex_digit(text->data[digits.len]) < 10)
+	while (digits.len < text->len && is_digit(text->data[digits.len]))
 		digits.len++;
 	*text = str_from(*text, digits.len);
 	return parse_unsigned(digits, number) && *number < LINUX_VERSION(1, 0);
@@ -46,11 +46,6 @@ unsigned linux_version_of(struct str release)
 	if (!take_number(&head, &major) || head.len || !major || !take_number(&release, &minor))
 		return LINUX_NEWEST;
 	return LINUX_VERSION((unsigned)major, (unsigned)minor);
-}
-
-bool linux_version_has(unsigned version, enum kernel_behaviour behaviour)
-{
-	return version >= first_versions[behaviour];
 }
 
 static unsigned version_of_formats(const struct kernel_version *version)
@@ -67,7 +62,7 @@ static uint64_t lacked_by(const struct kernel_version *version, unsigned number)
 	uint64_t lacked = 0;
 
 	for (enum kernel_behaviour behaviour = BEHAVIOUR_OF_ALL; behaviour < BEHAVIOUR_COUNT; behaviour++)
-		lacked |= linux_version_has(number, behaviour) ? 0 : BIT(behaviour);
+		lacked |= number >= first_versions[behaviour] ? 0 : BIT(behaviour);
 	return lacked & ~version->proven;
 }
 

@@ -33,7 +33,6 @@ struct kernel_version {
 
 /* From a release such as "6.12.0-rc1". LINUX_NEWEST if the text is none. */
 unsigned linux_version_of(struct str release);
-bool linux_version_has(unsigned version, enum kernel_behaviour behaviour);
 
 /* An empty release, or one that is no number, forgets the last. */
 void version_note_release(struct kernel_version *version, struct str release);

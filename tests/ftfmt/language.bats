@@ -132,9 +132,15 @@ prints() {
 	same "$(recording '"%u", jiffies_to_msecs(REC->i) + BIAS' i=3 | ftfmt -D HZ=100 -D BIAS=-1 -F text)" 29
 }
 
+@test "rarer corners of C and of printf" {
+	prints '4294967296 a ? ? ? 616263 ? ?' '"%ld %s %p %d %p %3phN %s %d", 4294967295 + 1, REC->i ? REC->name : "b", (struct x *)REC->p + 1, *(struct x *)REC->p, &1, &REC->b, __print_array(REC->b, 1, 3), ({ ; 1; })' i=1 name=a p=0x10 b=616263
+	prints '[      10][0000000000000010] 00000002,00000001' '"[%8p][%px] %64pb", REC->p, REC->p, REC->b' p=0x10 b=0100000002000000
+	prints '? ? ?' '"%s %pI4 %d", __print_flags(REC->u, "|", {1, "A"}), &REC->u, REC->b[9]' b=00
+}
+
 @test "a format that cannot be compiled falls back to name=value" {
 	local print
-	for print in '' 'no string' '"%d", (REC->i' '"open'; do
+	for print in '' 'no string' '"%d", (REC->i' '"%d", REC->i)' '"open'; do
 		prints 'i=-1 name=a b b=00ff w=1,2,3 p=0x10' "$print" i=-1 'name=a\x20b' b=00ff w=1,2,3 p=0x10
 	done
 }

@@ -41,31 +41,24 @@ static const struct text_form forms[] = {
 };
 
 /* What a name's entry in the catalog leads to. */
-struct namesakes {
+struct types_of_name {
 	struct str system;
 	bool may_be_unnamed;
 	struct event_type *named, *unnamed; /* as the line shows the name before the body, or not */
 };
-
-static bool is_among(struct str name, const char *names)
-{
-	for (struct str rest = str_of(names); rest.len;)
-		if (str_equal(str_split(&rest, ' '), name))
-			return true;
-	return false;
-}
 
 /* Most text does not tell it, so a system serves --event alone and is never written. */
 static struct str likely_system(struct str name)
 {
 	struct str system;
 
-	if (is_among(name,
-		     "print bprint bputs raw_data function func_repeats funcgraph_entry funcgraph_exit kernel_stack "
-		     "user_stack hwlat osnoise timerlat blktrace wakeup context_switch"))
+	if (name_is_among(
+		    name,
+		    "print bprint bputs raw_data function func_repeats funcgraph_entry funcgraph_exit kernel_stack "
+		    "user_stack hwlat osnoise timerlat blktrace wakeup context_switch"))
 		return str_of("ftrace");
 	if (str_starts(name, "sys_enter") || str_starts(name, "sys_exit"))
-		return str_of(is_among(name, "sys_enter sys_exit") ? "raw_syscalls" : "syscalls");
+		return str_of(name_is_among(name, "sys_enter sys_exit") ? "raw_syscalls" : "syscalls");
 	system = schema_system_of(name);
 	return system.len ? system : str_split(&name, '_');
 }
@@ -84,23 +77,23 @@ static struct event_type *add_type(struct catalog *catalog, struct str system, s
 
 	type->is_formatless = type->is_text = true;
 	type->traits = TRAIT_OWN_NEWLINE | (is_unnamed ? TRAIT_UNNAMED : 0) | (type->stack_kind ? TRAIT_STACK : 0);
-	if (is_among(name, "print bprint bputs"))
+	if (name_is_among(name, "print bprint bputs"))
 		type->traits |= TRAIT_MESSAGE | TRAIT_UNNAMED;
 	type->text_form = form_of(name);
 	return type;
 }
 
 /* `system` is empty if the text does not tell it. NULL past the limits. */
-static struct namesakes *add_name(struct catalog *catalog, struct str system, struct str name)
+static struct types_of_name *add_name(struct catalog *catalog, struct str system, struct str name)
 {
-	struct namesakes *both;
+	struct types_of_name *both;
 
 	if (!catalog_allows_name(catalog, "an event", name) ||
 	    !catalog_has_room(catalog, TYPE_COST + 4 * (system.len + name.len)))
 		return NULL;
 	intern_add(&catalog->text_types, name)->value = both = arena_alloc(&catalog->arena, sizeof *both);
 	both->system = arena_copy(&catalog->arena, system.len ? system : likely_system(name));
-	both->may_be_unnamed = is_among(both->system, "ftrace syscalls " UNKNOWN_EVENT);
+	both->may_be_unnamed = name_is_among(both->system, "ftrace syscalls " UNKNOWN_EVENT);
 	return both;
 }
 
@@ -113,7 +106,7 @@ void text_name_system(struct catalog *catalog, struct str system, struct str nam
 struct event_type *text_type(struct catalog *catalog, struct str name, struct str body)
 {
 	const struct interned *entry = intern_find(&catalog->text_types, name);
-	struct namesakes *both = entry ? entry->value : add_name(catalog, str_of(""), name);
+	struct types_of_name *both = entry ? entry->value : add_name(catalog, str_of(""), name);
 	char room[NAME_LIMIT_BYTES];
 	struct event_type **type;
 
@@ -123,12 +116,6 @@ struct event_type *text_type(struct catalog *catalog, struct str name, struct st
 	if (UNLIKELY(!*type))
 		*type = add_type(catalog, both->system, name, type == &both->unnamed);
 	return *type;
-}
-
-/* The plugin has the letters of kernels before 4.14, for two bits that only later ones report. */
-static void mend_state(struct str *state)
-{
-	*state = str_is(*state, "W") ? str_of("I") : str_is(*state, "x") ? str_of("P") : *state;
 }
 
 /* traceconv and the kernel write name=value where a pattern has that of trace-cmd, and the other way round. */
@@ -142,9 +129,10 @@ static bool match_form(const struct text_form *form, struct str body, struct pai
 	if ((key.len < body.len && body.data[key.len] == '=' && str_is(key, form->first_key)) ||
 	    !pairs_match(pairs, form->pattern, str_between(body.data, scan_of(body).end)))
 		return false;
+	/* The plugin has the letters of kernels before 4.14, for two bits that only later ones report. */
 	FOR_EACH (pair, pairs->items, pairs->count)
-		if (str_is(pair->key, "prev_state"))
-			mend_state(&pair->value);
+		if (str_is(pair->key, "prev_state") && (str_is(pair->value, "W") || str_is(pair->value, "x")))
+			pair->value = str_of(str_is(pair->value, "W") ? "I" : "P");
 	return true;
 }
 

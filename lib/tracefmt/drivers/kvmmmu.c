@@ -1,5 +1,5 @@
 /* KVM's shadow pages. Their formats hold statements, in whose place ftrace/layouts puts a call of this. */
-#include "tracefmt/drivers/drivers.h"
+#include "tracefmt/drivers/template.h"
 
 /* The arguments: the generation, the guest's frame, the role, the count of roots, and whether it is out of sync. */
 const struct helper kvmmmu_helpers[] = {

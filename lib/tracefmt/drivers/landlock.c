@@ -1,5 +1,5 @@
 /* Landlock's paths and task names, escaped so that none can pass for another field. */
-#include "tracefmt/drivers/drivers.h"
+#include "tracefmt/drivers/template.h"
 
 static char *put_untrusted(char *to, const struct print_env *env, const struct value *arguments)
 {

@@ -1,5 +1,5 @@
 /* libata's flags, and the subcommands of queued and zoned commands. */
-#include "tracefmt/drivers/drivers.h"
+#include "tracefmt/drivers/template.h"
 
 /* clang-format off */
 #define NUMBER_AND_SET(words) "<A%1><A=|*={ >" words "<A=|*=}>"

@@ -1,5 +1,5 @@
 /* NVMe's host and target. A command's operands are its 24 bytes from the tenth word on. */
-#include "tracefmt/drivers/drivers.h"
+#include "tracefmt/drivers/template.h"
 
 /* clang-format off */
 #define NAMED(value, words) "<" value ">:<" value "=" words "|*=reserved>"

@@ -1,5 +1,5 @@
 /* SCSI's command descriptor blocks. */
-#include "tracefmt/drivers/drivers.h"
+#include "tracefmt/drivers/template.h"
 
 enum { VARIABLE_LENGTH = 0x7f };
 

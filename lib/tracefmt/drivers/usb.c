@@ -1,5 +1,5 @@
 /* USB devices, and the rings, contexts and registers of xHCI. */
-#include "tracefmt/drivers/drivers.h"
+#include "tracefmt/drivers/template.h"
 
 /* clang-format off */
 /* The arguments are the four words of a transfer request block. */
