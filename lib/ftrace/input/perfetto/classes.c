@@ -32,11 +32,6 @@ static void add_text(struct buffer *to, const char *text)
 	buffer_add(to, text, strlen(text));
 }
 
-static void add_number(struct buffer *to, uint64_t number)
-{
-	buffer_commit(to, put_unsigned(buffer_room(to, PUT_MAX), number));
-}
-
 /* A name from the trace, as one word that means nothing special in a signature or in a line. */
 static void add_name(struct buffer *to, struct str name)
 {
@@ -74,30 +69,20 @@ struct kernel_classes *classes_kernel(struct classes *classes, struct str system
 	return kernel;
 }
 
-/* Such events get a layout made up for them, so that a device prints as major,minor. */
-static bool has_device(const struct schema *schema)
-{
-	for (size_t i = 0; i < schema->field_count; i++)
-		if (schema->fields[i].coding == CODING_DEVICE)
-			return true;
-	return false;
-}
-
-static struct str layout_of_all_fields(struct classes *classes, const struct schema *schema)
+/* An event without a layout gets one made up if it has a device, so that this prints as major,minor. */
+static void add_layout_for_device(struct classes *classes, struct event_class *class)
 {
 	struct buffer *text = &classes->text;
+	bool has_device = false;
 
 	text->len = 0;
-	for (size_t i = 0; i < schema->field_count; i++) {
-		struct str name = schema->fields[i].name;
-
-		add_text(text, i ? "[[ " : "");
-		buffer_add(text, name.data, name.len);
-		add_text(text, "={");
-		buffer_add(text, name.data, name.len);
-		add_text(text, i ? "}]]" : "}");
+	FOR_EACH (field, class->schema.fields, class->schema.field_count) {
+		has_device |= field->coding == CODING_DEVICE;
+		text_append(text, text->len ? "[[ %.*s={%.*s}]]" : "%.*s={%.*s}", STR_ARGS(field->name),
+			    STR_ARGS(field->name));
 	}
-	return arena_copy(&classes->arena, buffer_str(text));
+	if (has_device)
+		class->layouts[class->layout_count++].text = arena_copy(&classes->arena, buffer_str(text));
 }
 
 static void find_roles(struct event_class *class)
@@ -121,20 +106,20 @@ struct event_class *classes_add_numbered(struct classes *classes, struct kernel_
 	struct event_class *class;
 	struct schema schema;
 
-	if (classes->is_unlisted[number] || !schema_find(&schema, number, &classes->arena)) {
+	if (classes->is_unlisted[number] || !schema_find(&schema, (unsigned)number, &classes->arena)) {
 		classes->is_unlisted[number] = true;
 		return NULL;
 	}
 	class = arena_alloc(&classes->arena, sizeof *class);
 	*class = (struct event_class){ .schema = schema, .kernel = kernel->name };
 	class->layout_count = layouts_find(&schema, kernel->name, class->layouts);
-	if (!class->layout_count && has_device(&schema))
-		class->layouts[class->layout_count++].text = layout_of_all_fields(classes, &schema);
+	if (!class->layout_count)
+		add_layout_for_device(classes, class);
 	find_roles(class);
 	return kernel->by_number[number] = class;
 }
 
-/* A signature is "SYSTEM/" and a row in the notation of schema.h. It is put together in classes->text. */
+/* A signature is "SYSTEM/NAME" and fields in the notation of schema.h. It is put together in classes->text. */
 static void start_signature(struct classes *classes, struct str system, struct str name)
 {
 	classes->text.len = 0;
@@ -147,7 +132,7 @@ static void start_signature(struct classes *classes, struct str system, struct s
 static void add_field(struct classes *classes, uint64_t number, struct str name, enum coding coding)
 {
 	add_text(&classes->text, " ");
-	add_number(&classes->text, number);
+	buffer_commit(&classes->text, put_unsigned(buffer_room(&classes->text, PUT_MAX), number));
 	add_text(&classes->text, "=");
 	add_name(&classes->text, name);
 	add_text(&classes->text, ":");
@@ -158,7 +143,7 @@ static struct event_class *class_of_signature(struct classes *classes, size_t fi
 {
 	struct interned *entry = intern_find(&classes->signatures, buffer_str(&classes->text));
 	struct event_class *class;
-	struct str row, system;
+	struct str row;
 
 	if (entry)
 		return entry->value;
@@ -167,8 +152,9 @@ static struct event_class *class_of_signature(struct classes *classes, size_t fi
 	entry = intern_add(&classes->signatures, buffer_str(&classes->text));
 	entry->value = class = arena_alloc(&classes->arena, sizeof *class);
 	row = entry->text;
-	system = str_split(&row, '/');
-	schema_parse(&class->schema, system, row, &classes->arena);
+	class->schema.system = str_split(&row, '/');
+	class->schema.name = str_word(&row);
+	schema_parse_fields(&class->schema, row, &classes->arena);
 	return class;
 }
 
@@ -266,8 +252,11 @@ static struct event_type *define_type(struct classes *classes, const struct even
 {
 	const struct schema *schema = &class->schema;
 	struct field_definition fields[SCHEMA_FIELDS_MAX];
-	struct event_definition definition = { schema->system,	    schema->name, fields,
-					       schema->field_count, str_of(""),	  str_of("") };
+	struct event_definition definition = { .system = schema->system,
+					       .name = schema->name,
+					       .fields = fields,
+					       .field_count = schema->field_count,
+					       .label = str_of(layout->is_marker ? MARKER_WRITER : "") };
 
 	for (size_t i = 0; i < schema->field_count; i++)
 		fields[i] = (struct field_definition){ schema->fields[i].name, codings[schema->fields[i].coding].form };
@@ -275,8 +264,6 @@ static struct event_type *define_type(struct classes *classes, const struct even
 	if (class->layout_count)
 		layout_translate(layout->text, schema, class->kernel, &classes->text);
 	definition.print = buffer_str(&classes->text);
-	if (layout->is_marker)
-		definition.label = str_of(MARKER_WRITER);
 	return recording_define(classes->recording, &definition);
 }
 

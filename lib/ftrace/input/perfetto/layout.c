@@ -4,16 +4,11 @@
 
 #include "tracefmt/version.h"
 
+#define TABLE_NAME_MAX 32
 #define MISSING_FIELD 63 /* the bit of a field that the schema lacks, and that no event can have */
 
-static const char *const *const layout_lists[] = { sched_layouts,	marker_layouts,	   power_layouts,
-						   irq_layouts,		driver_layouts,	   block_layouts,
-						   memory_layouts,	ext4_file_layouts, ext4_block_layouts,
-						   ext4_extent_layouts, f2fs_layouts };
-
-static const char *const *const name_lists[] = {
-	sched_names, marker_names, irq_names, memory_names, gfp_names, ext4_names, f2fs_names,
-};
+static const char *const *const layout_lists[] = { marker_layouts, kernel_layouts, ext4_layouts, f2fs_layouts };
+static const char *const *const name_lists[] = { kernel_names, gfp_names, ext4_names, f2fs_names };
 
 struct layout_row {
 	struct str body;
@@ -36,14 +31,16 @@ struct translation {
 };
 
 /* Whether the row is about NAME or SYSTEM/NAME, and its conditions hold. */
-static bool row_fits(const char *text, struct str system, struct str name, struct str kernel, struct layout_row *row)
+static bool row_fits(const char *text, struct str system, const char *name, struct str kernel, struct layout_row *row)
 {
-	struct str rest = str_of(text), head = str_split(&rest, ':');
 	bool is_named = false;
+	struct str rest, head;
 
-	*row = (struct layout_row){ str_from(rest, 1), 0 };
-	if (!memmem(head.data, head.len, name.data, name.len))
+	if (!strstr(text, name))
 		return false;
+	rest = str_of(text);
+	head = str_split(&rest, ':');
+	*row = (struct layout_row){ str_from(rest, 1), 0 };
 	for (struct str word; (word = str_word(&head)).len;) {
 		struct str operand = str_from(word, 1), first = str_split(&word, '/');
 
@@ -53,7 +50,7 @@ static bool row_fits(const char *text, struct str system, struct str name, struc
 			return false;
 		if (first.data[0] == '&')
 			row->mask = strtoull(operand.data, NULL, 0);
-		is_named |= word.len ? str_equal(first, system) && str_equal(word, name) : str_equal(first, name);
+		is_named |= word.len ? str_equal(first, system) && str_is(word, name) : str_is(first, name);
 	}
 	return is_named;
 }
@@ -127,7 +124,7 @@ size_t layouts_find(const struct schema *schema, struct str kernel, struct event
 		for (const char *const *text = layout_lists[i]; *text && count < LAYOUTS_PER_EVENT; text++) {
 			uint64_t needs;
 
-			if (!row_fits(*text, schema->system, schema->name, kernel, &row))
+			if (!row_fits(*text, schema->system, schema->name.data, kernel, &row))
 				continue;
 			needs = fields_needed(row.body, schema);
 			if (!(needs & BIT(MISSING_FIELD)))
@@ -139,11 +136,13 @@ size_t layouts_find(const struct schema *schema, struct str kernel, struct event
 
 static struct layout_row find_names(struct str table, struct str kernel)
 {
+	char name[TABLE_NAME_MAX] = "";
 	struct layout_row row;
 
+	memcpy(name, table.data, size_min(table.len, sizeof name - 1));
 	for (size_t i = 0; i < COUNT_OF(name_lists); i++)
 		for (const char *const *text = name_lists[i]; *text; text++)
-			if (row_fits(*text, str_of(""), table, kernel, &row))
+			if (row_fits(*text, str_of(""), name, kernel, &row))
 				return row;
 	return (struct layout_row){ str_of(""), 0 };
 }

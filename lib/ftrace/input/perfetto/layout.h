@@ -18,10 +18,8 @@
 #include "ftrace/input/perfetto/schema.h"
 
 /* Each list ends with NULL. */
-typedef const char *const layout_list[];
-extern layout_list block_layouts, driver_layouts, ext4_block_layouts, ext4_extent_layouts, ext4_file_layouts,
-	f2fs_layouts, irq_layouts, marker_layouts, memory_layouts, power_layouts, sched_layouts;
-extern layout_list ext4_names, f2fs_names, gfp_names, irq_names, marker_names, memory_names, sched_names;
+extern const char *const kernel_layouts[], *const marker_layouts[], *const ext4_layouts[], *const f2fs_layouts[];
+extern const char *const kernel_names[], *const gfp_names[], *const ext4_names[], *const f2fs_names[];
 
 #define LAYOUTS_PER_EVENT 4
 

@@ -1,8 +1,10 @@
 #include "ftrace/input/perfetto/schema.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 #include "codec/protobuf.h"
+#include "tracefmt/lexer.h"
 
 const struct coding_traits codings[CODING_COUNT] = {
 	[CODING_U32] = { "", FORM_U32, "u" },
@@ -33,9 +35,8 @@ static struct schema_field parse_field(struct str word, uint64_t number)
 	return field;
 }
 
-void schema_parse(struct schema *schema, struct str system, struct str text, struct arena *arena)
+void schema_parse_fields(struct schema *schema, struct str text, struct arena *arena)
 {
-	*schema = (struct schema){ .system = system, .name = str_word(&text) };
 	for (struct str rest = text; str_word(&rest).len;)
 		schema->field_count++;
 	schema->fields = arena_alloc(arena, schema->field_count * sizeof *schema->fields);
@@ -43,36 +44,44 @@ void schema_parse(struct schema *schema, struct str system, struct str text, str
 		schema->fields[i] = parse_field(str_word(&text), i ? schema->fields[i - 1].number + 1 : 1);
 }
 
-static const struct schema_row *const tables[] = { kernel_schema, storage_schema, drivers_schema };
-
-struct str schema_system_of(struct str event)
+/* Finds `key` in the tables, and returns the text from its system's name to its first byte. Empty if none has it. */
+static struct str text_up_to(const char *key)
 {
-	const char *system = "";
+	static const char *const tables[] = { kernel_schema, storage_schema, drivers_schema };
 
-	for (size_t i = 0; i < COUNT_OF(tables); i++)
-		for (const struct schema_row *row = tables[i]; row->text; row++) {
-			if (!row->number)
-				system = row->text;
-			else if (str_equal((struct str){ row->text, strcspn(row->text, " ") }, event))
-				return str_of(system);
-		}
+	FOR_EACH (table, tables, COUNT_OF(tables)) {
+		const char *found = strstr(*table, key);
+
+		if (found)
+			return str_between((const char *)memrchr(*table, '[', (size_t)(found - *table)) + 1, found + 1);
+	}
 	return str_of("");
 }
 
-bool schema_find(struct schema *schema, uint64_t number, struct arena *arena)
+struct str schema_system_of(struct str event)
 {
-	const char *system = "";
+	char *key = mem_printf(" %.*s(", WHOLE_STR(event));
+	struct str text = name_length(event) == event.len ? text_up_to(key) : str_of("");
 
-	for (size_t i = 0; i < COUNT_OF(tables); i++)
-		for (const struct schema_row *row = tables[i]; row->text; row++) {
-			if (!row->number) {
-				system = row->text;
-			} else if (row->number == number) {
-				schema_parse(schema, str_of(system), str_of(row->text), arena);
-				return true;
-			}
-		}
-	return false;
+	free(key);
+	return str_split(&text, ']');
+}
+
+bool schema_find(struct schema *schema, unsigned number, struct arena *arena)
+{
+	struct str text, name;
+	const char *fields;
+	char key[16];
+
+	snprintf(key, sizeof key, "(%u)", number);
+	text = text_up_to(key);
+	if (!text.len)
+		return false;
+	fields = strchr(text.data + text.len, ':') + 1;
+	name = str_last_word(&text);
+	*schema = (struct schema){ .system = str_split(&text, ']'), .name = arena_copy(arena, str_split(&name, '(')) };
+	schema_parse_fields(schema, str_between(fields, strchr(fields, ';')), arena);
+	return true;
 }
 
 size_t schema_field_named(const struct schema *schema, struct str name)

@@ -1,10 +1,12 @@
 /*
- * What the fields of an event's message are. The tables in schema/ have a row for each event that Perfetto numbers:
+ * What the fields of an event's message are. Each table in schema/ is one text, of systems and their rows:
  *
- *	{ 11, "cpu_frequency state cpu_id" }
+ *	"[power]"
+ *	" cpu_frequency(11) cpu_idle(13): state cpu_id;"
  *
- * That is the number, the kernel's name for the event, and its fields, numbered from 1. `5=name` gives a field
- * another number, and the next ones go on from there. A field is an unsigned 32-bit number unless it ends in:
+ * A row begins with a blank. It has the kernel's name and Perfetto's number for each event with the same fields, and
+ * then those fields, numbered from 1. `5=name` gives a field another number, and the next ones go on from there.
+ * A field is an unsigned 32-bit number unless it ends in:
  *
  *	:i :l :ul	signed 32 bits, signed 64, unsigned 64
  *	:s :b		string, bytes
@@ -23,17 +25,7 @@
 #define SCHEMA_FIELDS_MAX 256
 #define NO_FIELD SIZE_MAX
 
-struct schema_row {
-	unsigned number;
-	const char *text;
-};
-
-/* Heads the rows of a system. */
-/* clang-format off */
-#define SYSTEM(name) { 0, name }
-/* clang-format on */
-
-extern const struct schema_row kernel_schema[], storage_schema[], drivers_schema[];
+extern const char kernel_schema[], storage_schema[], drivers_schema[];
 
 /* Numbers come before CODING_FUNCTION, which may be either, and bytes after it. */
 enum coding {
@@ -73,10 +65,10 @@ struct schema {
 
 /* Of the first event of that name; empty if there is none. */
 struct str schema_system_of(struct str event);
-/* False if the tables lack the number. */
-bool schema_find(struct schema *schema, uint64_t number, struct arena *arena);
-/* The schema points into `text`, which must be followed by a NUL. */
-void schema_parse(struct schema *schema, struct str system, struct str text, struct arena *arena);
+/* False if the tables lack the number. A NUL follows the name. */
+bool schema_find(struct schema *schema, unsigned number, struct arena *arena);
+/* Sets the fields. They point into `text`, which must be followed by a byte that is no digit. */
+void schema_parse_fields(struct schema *schema, struct str text, struct arena *arena);
 /* The index of the field of that name, or NO_FIELD. */
 size_t schema_field_named(const struct schema *schema, struct str name);
 

@@ -5,9 +5,23 @@
 #define DEV "dev {dev}"
 #define INODE DEV " ino {ino}"
 #define MODE " mode 0{mode:o}"
+#define REQUEST " lblk {logical} goal {goal} lleft {lleft} lright {lright} pleft {pleft} pright {pright}"
+#define RESERVED " reserved_data_blocks {reserved_data_blocks}[[ reserved_meta_blocks {reserved_meta_blocks}]]"
+#define ALLOCATED "[[ allocated_meta_blocks {allocated_meta_blocks}]]"
+#define PLACE(name) " " name " {" name "_group}/{" name "_start}/{" name "_len:u}@{" name "_logical}"
+#define SEARCH DEV " inode {ino}" PLACE("orig") PLACE("goal") PLACE("result") " blks {found} grps {groups}"
+#define BUDDY " tail {tail} broken {2^buddy if buddy:u}"
+#define CACHED INODE " es [{lblk}/{len}) mapped {pblk} status "
+#define FOUND INODE " found {found} [{lblk}/{len}) {pblk if found} "
+#define UNWRITTEN INODE " m_lblk {m_lblk} m_len {m_len} u_lblk {u_lblk} u_len {u_len} u_pblk {u_pblk}"
+#define MAPPED " m_lblk {lblk} m_pblk {pblk} m_len {len}"
+#define REMOVAL INODE " since {start}[[ end {end}]] depth {depth}"
+#define LEAF INODE " start_lblk {start} last_extent [{ee_lblk}({ee_pblk}), {ee_len:hu}]"
+#define REMOVED INODE " extent [{ee_lblk}({ee_pblk}), {ee_len:hu}]from {from} to {to} "
+#define CLUSTER "partial [pclu {pc_pclu:ld} lblk {pc_lblk} state {pc_state}]"
 
-/* Files and inodes. */
-const char *const ext4_file_layouts[] = {
+const char *const ext4_layouts[] = {
+	/* Files and inodes. */
 	"ext4_allocate_inode: " INODE " dir {dir}" MODE,
 	"ext4_begin_ordered_truncate: " INODE " new_size {new_size}",
 	"ext4_collapse_range ext4_insert_range: " INODE " offset {offset} len {len}",
@@ -48,18 +62,8 @@ const char *const ext4_file_layouts[] = {
 		" writeback_index {writeback_index}",
 	"ext4_writepages_result: " INODE " ret {ret} pages_written {pages_written} pages_skipped {pages_skipped}"
 		" sync_mode {sync_mode} writeback_index {writeback_index}",
-	NULL
-};
 
-#define REQUEST " lblk {logical} goal {goal} lleft {lleft} lright {lright} pleft {pleft} pright {pright}"
-#define RESERVED " reserved_data_blocks {reserved_data_blocks}[[ reserved_meta_blocks {reserved_meta_blocks}]]"
-#define ALLOCATED "[[ allocated_meta_blocks {allocated_meta_blocks}]]"
-#define PLACE(name) " " name " {" name "_group}/{" name "_start}/{" name "_len:u}@{" name "_logical}"
-#define SEARCH DEV " inode {ino}" PLACE("orig") PLACE("goal") PLACE("result") " blks {found} grps {groups}"
-#define BUDDY " tail {tail} broken {2^buddy if buddy:u}"
-
-/* The block allocator. Before 3.11 all flags were printed as numbers. */
-const char *const ext4_block_layouts[] = {
+	/* The block allocator. Before 3.11 all flags were printed as numbers. */
 	"ext4_alloc_da_blocks: " INODE " data_blocks {data_blocks} meta_blocks {meta_blocks}",
 	"ext4_alloc_da_blocks: " INODE " reserved_data_blocks {data_blocks}",
 	"ext4_allocate_blocks <3.11: " INODE " flags {flags} len {len} block {block}" REQUEST,
@@ -87,20 +91,8 @@ const char *const ext4_block_layouts[] = {
 	"ext4_request_blocks <3.11: " INODE " flags {flags} len {len}" REQUEST " ",
 	"ext4_request_blocks: " INODE " flags {flags:|allocation} len {len}" REQUEST " ",
 	"ext4_trim_all_free ext4_trim_extent: dev {dev_major},{dev_minor} group {group}, start {start}, len {len}",
-	NULL
-};
 
-#define CACHED INODE " es [{lblk}/{len}) mapped {pblk} status "
-#define FOUND INODE " found {found} [{lblk}/{len}) {pblk if found} "
-#define UNWRITTEN INODE " m_lblk {m_lblk} m_len {m_len} u_lblk {u_lblk} u_len {u_len} u_pblk {u_pblk}"
-#define MAPPED " m_lblk {lblk} m_pblk {pblk} m_len {len}"
-#define REMOVAL INODE " since {start}[[ end {end}]] depth {depth}"
-#define LEAF INODE " start_lblk {start} last_extent [{ee_lblk}({ee_pblk}), {ee_len:hu}]"
-#define REMOVED INODE " extent [{ee_lblk}({ee_pblk}), {ee_len:hu}]from {from} to {to} "
-#define CLUSTER "partial [pclu {pc_pclu:ld} lblk {pc_lblk} state {pc_state}]"
-
-/* Extents and their cache. */
-const char *const ext4_extent_layouts[] = {
+	/* Extents and their cache. */
 	"ext4_es_find_delayed_extent_range_exit ext4_es_insert_extent <3.11: " CACHED "{status:lx}",
 	"ext4_es_cache_extent ext4_es_find_delayed_extent_range_exit ext4_es_insert_extent: " CACHED "{status:+extent}",
 	"ext4_es_find_delayed_extent_range_enter ext4_es_lookup_extent_enter: " INODE " lblk {lblk}",

@@ -2,328 +2,270 @@
 #include "ftrace/input/perfetto/schema.h"
 
 /* clang-format off */
-const struct schema_row kernel_schema[] = {
-	SYSTEM("binder"),
-	{ 485, "binder_command cmd" },
-	{ 53, "binder_lock tag:s" },
-	{ 54, "binder_locked tag:s" },
-	{ 486, "binder_return cmd" },
-	{ 52, "binder_set_priority proc:i thread:i old_prio new_prio desired_prio" },
-	{ 50, "binder_transaction debug_id:i target_node:i to_proc:i to_thread:i reply:i code flags" },
-	{ 323, "binder_transaction_alloc_buf data_size:ul debug_id:i offsets_size:ul extra_buffers_size:ul" },
-	{ 51, "binder_transaction_received debug_id:i" },
-	{ 55, "binder_unlock tag:s" },
+const char kernel_schema[] =
+	"[binder]"
+	" binder_command(485) binder_return(486): cmd;"
+	" binder_lock(53) binder_locked(54) binder_unlock(55): tag:s;"
+	" binder_set_priority(52): proc:i thread:i old_prio new_prio desired_prio;"
+	" binder_transaction(50): debug_id:i target_node:i to_proc:i to_thread:i reply:i code flags;"
+	" binder_transaction_alloc_buf(323): data_size:ul debug_id:i offsets_size:ul extra_buffers_size:ul;"
+	" binder_transaction_received(51): debug_id:i;"
 
-	SYSTEM("cgroup"),
-	{ 67, "cgroup_attach_task dst_root:i dst_id:i pid:i comm:s cname:s dst_level:i dst_path:s" },
-	{ 72, "cgroup_destroy_root root:i ss_mask name:s" },
-	{ 68, "cgroup_mkdir root:i id:i cname:s level:i path:s" },
-	{ 73, "cgroup_release root:i id:i cname:s level:i path:s" },
-	{ 69, "cgroup_remount root:i ss_mask name:s" },
-	{ 74, "cgroup_rename root:i id:i cname:s level:i path:s" },
-	{ 70, "cgroup_rmdir root:i id:i cname:s level:i path:s" },
-	{ 75, "cgroup_setup_root root:i ss_mask name:s" },
-	{ 71, "cgroup_transfer_tasks dst_root:i dst_id:i pid:i comm:s cname:s dst_level:i dst_path:s" },
+	"[cgroup]"
+	" cgroup_attach_task(67) cgroup_transfer_tasks(71): dst_root:i dst_id:i pid:i comm:s cname:s dst_level:i"
+		" dst_path:s;"
+	" cgroup_destroy_root(72) cgroup_remount(69) cgroup_setup_root(75): root:i ss_mask name:s;"
+	" cgroup_mkdir(68) cgroup_release(73) cgroup_rename(74) cgroup_rmdir(70): root:i id:i cname:s level:i path:s;"
 
-	SYSTEM("clk"),
-	{ 321, "clk_disable name:s" },
-	{ 320, "clk_enable name:s" },
-	{ 322, "clk_set_rate name:s rate:ul" },
+	"[clk]"
+	" clk_disable(321) clk_enable(320): name:s;"
+	" clk_set_rate(322): name:s rate:ul;"
 
-	SYSTEM("cma"),
-	{ 576, "cma_alloc_finish name:s pfn:ul page:ul count:ul align errorno:i" },
-	{ 466, "cma_alloc_info align count err_iso err_mig err_test name:s nr_mapped:ul nr_migrated:ul"
-		" nr_reclaimed:ul pfn:ul" },
-	{ 465, "cma_alloc_start align count name:s" },
+	"[cma]"
+	" cma_alloc_finish(576): name:s pfn:ul page:ul count:ul align errorno:i;"
+	" cma_alloc_info(466): align count err_iso err_mig err_test name:s nr_mapped:ul nr_migrated:ul nr_reclaimed:ul"
+		" pfn:ul;"
+	" cma_alloc_start(465): align count name:s;"
 
-	SYSTEM("compaction"),
-	{ 99, "mm_compaction_begin zone_start:ul migrate_pfn:ul free_pfn:ul zone_end:ul sync" },
-	{ 100, "mm_compaction_defer_compaction nid:i idx order:i considered defer_shift order_failed:i" },
-	{ 102, "mm_compaction_defer_reset nid:i idx order:i considered defer_shift order_failed:i" },
-	{ 101, "mm_compaction_deferred nid:i idx order:i considered defer_shift order_failed:i" },
-	{ 103, "mm_compaction_end zone_start:ul migrate_pfn:ul free_pfn:ul zone_end:ul sync status:i" },
-	{ 104, "mm_compaction_finished nid:i idx order:i ret:i" },
-	{ 105, "mm_compaction_isolate_freepages start_pfn:ul end_pfn:ul nr_scanned:ul nr_taken:ul" },
-	{ 106, "mm_compaction_isolate_migratepages start_pfn:ul end_pfn:ul nr_scanned:ul nr_taken:ul" },
-	{ 107, "mm_compaction_kcompactd_sleep nid:i" },
-	{ 108, "mm_compaction_kcompactd_wake nid:i order:i classzone_idx highest_zoneidx" },
-	{ 109, "mm_compaction_migratepages nr_migrated:ul nr_failed:ul" },
-	{ 110, "mm_compaction_suitable nid:i idx order:i ret:i" },
-	{ 111, "mm_compaction_try_to_compact_pages order:i gfp_mask mode prio:i" },
-	{ 112, "mm_compaction_wakeup_kcompactd nid:i order:i classzone_idx highest_zoneidx" },
+	"[compaction]"
+	" mm_compaction_begin(99): zone_start:ul migrate_pfn:ul free_pfn:ul zone_end:ul sync;"
+	" mm_compaction_defer_compaction(100) mm_compaction_defer_reset(102) mm_compaction_deferred(101): nid:i idx"
+		" order:i considered defer_shift order_failed:i;"
+	" mm_compaction_end(103): zone_start:ul migrate_pfn:ul free_pfn:ul zone_end:ul sync status:i;"
+	" mm_compaction_finished(104) mm_compaction_suitable(110): nid:i idx order:i ret:i;"
+	" mm_compaction_isolate_freepages(105) mm_compaction_isolate_migratepages(106): start_pfn:ul end_pfn:ul"
+		" nr_scanned:ul nr_taken:ul;"
+	" mm_compaction_kcompactd_sleep(107): nid:i;"
+	" mm_compaction_kcompactd_wake(108) mm_compaction_wakeup_kcompactd(112): nid:i order:i classzone_idx"
+		" highest_zoneidx;"
+	" mm_compaction_migratepages(109): nr_migrated:ul nr_failed:ul;"
+	" mm_compaction_try_to_compact_pages(111): order:i gfp_mask mode prio:i;"
 
-	SYSTEM("cpuhp"),
-	{ 345, "cpuhp_enter cpu fun:fn idx:i target:i" },
-	{ 343, "cpuhp_exit cpu idx:i ret:i state:i" },
-	{ 346, "cpuhp_latency cpu ret:i state time:ul" },
-	{ 344, "cpuhp_multi_enter cpu fun:fn idx:i target:i" },
-	{ 352, "cpuhp_pause active_cpus cpus pause time" },
+	"[cpuhp]"
+	" cpuhp_enter(345) cpuhp_multi_enter(344): cpu fun:fn idx:i target:i;"
+	" cpuhp_exit(343): cpu idx:i ret:i state:i;"
+	" cpuhp_latency(346): cpu ret:i state time:ul;"
+	" cpuhp_pause(352): active_cpus cpus pause time;"
 
-	SYSTEM("devfreq"),
-	{ 541, "devfreq_frequency dev_name:s freq:ul prev_freq:ul busy_time:ul total_time:ul" },
+	"[devfreq]"
+	" devfreq_frequency(541): dev_name:s freq:ul prev_freq:ul busy_time:ul total_time:ul;"
 
-	SYSTEM("ftrace"),
-	{ 437, "funcgraph_entry depth:i func:fn" },
-	{ 438, "funcgraph_exit calltime:ul depth:i func:fn overrun:ul rettime:ul" },
-	{ 3, "print ip:ul buf:s" },
+	"[ftrace]"
+	" funcgraph_entry(437): depth:i func:fn;"
+	" funcgraph_exit(438): calltime:ul depth:i func:fn overrun:ul rettime:ul;"
+	" print(3): ip:ul buf:s;"
 
-	SYSTEM("hyp"),
-	{ 578, "host_ffa_call func_id:ul res_a1:ul res_a2:ul res_a3:ul res_a4:ul handled:i err:i" },
-	{ 478, "host_hcall id invalid" },
-	{ 480, "host_mem_abort esr:ul addr:ul" },
-	{ 479, "host_smc id:ul forwarded" },
-	{ 476, "hyp_enter" },
-	{ 477, "hyp_exit" },
-	{ 580, "iommu_idmap from:ul to:ul prot:i" },
-	{ 581, "psci_mem_protect count:ul was:ul" },
+	"[hyp]"
+	" host_ffa_call(578): func_id:ul res_a1:ul res_a2:ul res_a3:ul res_a4:ul handled:i err:i;"
+	" host_hcall(478): id invalid;"
+	" host_mem_abort(480): esr:ul addr:ul;"
+	" host_smc(479): id:ul forwarded;"
+	" hyp_enter(476) hyp_exit(477):;"
+	" iommu_idmap(580): from:ul to:ul prot:i;"
+	" psci_mem_protect(581): count:ul was:ul;"
 
-	SYSTEM("hypervisor"),
-	{ 582, "host_hcall id invalid" },
-	{ 587, "host_mem_abort esr:ul addr:ul" },
-	{ 583, "host_smc id:ul forwarded" },
-	{ 588, "hyp_enter" },
-	{ 584, "hyp_exit" },
-	{ 585, "iommu_idmap from:ul to:ul prot:i" },
-	{ 589, "iommu_idmap_complete map" },
-	{ 586, "psci_mem_protect count:ul was:ul" },
-	{ 590, "vcpu_illegal_trap esr:ul" },
+	"[hypervisor]"
+	" host_hcall(582): id invalid;"
+	" host_mem_abort(587): esr:ul addr:ul;"
+	" host_smc(583): id:ul forwarded;"
+	" hyp_enter(588) hyp_exit(584):;"
+	" iommu_idmap(585): from:ul to:ul prot:i;"
+	" iommu_idmap_complete(589): map;"
+	" psci_mem_protect(586): count:ul was:ul;"
+	" vcpu_illegal_trap(590): esr:ul;"
 
-	SYSTEM("ipi"),
-	{ 21, "ipi_entry reason:s" },
-	{ 22, "ipi_exit reason:s" },
-	{ 23, "ipi_raise target_cpus reason:s" },
+	"[ipi]"
+	" ipi_entry(21) ipi_exit(22): reason:s;"
+	" ipi_raise(23): target_cpus reason:s;"
 
-	SYSTEM("irq"),
-	{ 36, "irq_handler_entry irq:i name:s handler" },
-	{ 37, "irq_handler_exit irq:i ret:i" },
-	{ 24, "softirq_entry vec" },
-	{ 25, "softirq_exit vec" },
-	{ 26, "softirq_raise vec" },
+	"[irq]"
+	" irq_handler_entry(36): irq:i name:s handler;"
+	" irq_handler_exit(37): irq:i ret:i;"
+	" softirq_entry(24) softirq_exit(25) softirq_raise(26): vec;"
 
-	SYSTEM("irq_vectors"),
-	{ 559, "local_timer_entry vector:i" },
-	{ 560, "local_timer_exit vector:i" },
+	"[irq_vectors]"
+	" local_timer_entry(559) local_timer_exit(560): vector:i;"
 
-	SYSTEM("kmem"),
-	{ 274, "alloc_pages_iommu_end gfp_flags order" },
-	{ 275, "alloc_pages_iommu_fail gfp_flags order" },
-	{ 276, "alloc_pages_iommu_start gfp_flags order" },
-	{ 277, "alloc_pages_sys_end gfp_flags order" },
-	{ 278, "alloc_pages_sys_fail gfp_flags order" },
-	{ 279, "alloc_pages_sys_start gfp_flags order" },
-	{ 280, "dma_alloc_contiguous_retry tries:i" },
-	{ 579, "dmabuf_rss_stat rss:ul rss_delta:l i_ino:ul" },
-	{ 281, "iommu_map_range chunk_size:ul len:ul pa:ul va:ul" },
-	{ 282, "iommu_sec_ptbl_map_range_end len:ul num:i pa sec_id:i va:ul" },
-	{ 283, "iommu_sec_ptbl_map_range_start len:ul num:i pa sec_id:i va:ul" },
-	{ 284, "ion_alloc_buffer_end client_name:s flags heap_name:s len:ul mask" },
-	{ 285, "ion_alloc_buffer_fail client_name:s error:l flags heap_name:s len:ul mask" },
-	{ 286, "ion_alloc_buffer_fallback client_name:s error:l flags heap_name:s len:ul mask" },
-	{ 287, "ion_alloc_buffer_start client_name:s flags heap_name:s len:ul mask" },
-	{ 336, "ion_buffer_create addr:ul len:ul" },
-	{ 337, "ion_buffer_destroy addr:ul len:ul" },
-	{ 288, "ion_cp_alloc_retry tries:i" },
-	{ 289, "ion_cp_secure_buffer_end align:ul flags:ul heap_name:s len:ul" },
-	{ 290, "ion_cp_secure_buffer_start align:ul flags:ul heap_name:s len:ul" },
-	{ 315, "ion_heap_grow heap_name:s len:ul total_allocated:l" },
-	{ 314, "ion_heap_shrink heap_name:s len:ul total_allocated:l" },
-	{ 291, "ion_prefetching len:ul" },
-	{ 292, "ion_secure_cma_add_to_pool_end is_prefetch len:ul pool_total:i" },
-	{ 293, "ion_secure_cma_add_to_pool_start is_prefetch len:ul pool_total:i" },
-	{ 294, "ion_secure_cma_allocate_end align:ul flags:ul heap_name:s len:ul" },
-	{ 295, "ion_secure_cma_allocate_start align:ul flags:ul heap_name:s len:ul" },
-	{ 296, "ion_secure_cma_shrink_pool_end drained_size:ul skipped_size:ul" },
-	{ 297, "ion_secure_cma_shrink_pool_start drained_size:ul skipped_size:ul" },
-	{ 298, "kfree call_site:ul ptr:ul" },
-	{ 299, "kmalloc bytes_alloc:ul bytes_req:ul call_site:ul gfp_flags ptr:ul" },
-	{ 300, "kmalloc_node bytes_alloc:ul bytes_req:ul call_site:ul gfp_flags node:i ptr:ul" },
-	{ 301, "kmem_cache_alloc bytes_alloc:ul bytes_req:ul call_site:ul gfp_flags ptr:ul" },
-	{ 302, "kmem_cache_alloc_node bytes_alloc:ul bytes_req:ul call_site:ul gfp_flags node:i ptr:ul" },
-	{ 303, "kmem_cache_free call_site:ul ptr:ul" },
-	{ 304, "migrate_pages_end mode:i" },
-	{ 305, "migrate_pages_start mode:i" },
-	{ 306, "migrate_retry tries:i" },
-	{ 577, "mm_alloc_contig_migrate_range_info start:ul end:ul nr_migrated:ul nr_reclaimed:ul nr_mapped:ul"
-		" migratetype:i" },
-	{ 307, "mm_page_alloc gfp_flags migratetype:i order page:ul pfn:ul" },
-	{ 308, "mm_page_alloc_extfrag alloc_migratetype:i alloc_order:i fallback_migratetype:i fallback_order:i"
-		" page:ul change_ownership:i pfn:ul" },
-	{ 309, "mm_page_alloc_zone_locked migratetype:i order page:ul pfn:ul" },
-	{ 310, "mm_page_free order page:ul pfn:ul" },
-	{ 311, "mm_page_free_batched cold:i page:ul pfn:ul" },
-	{ 312, "mm_page_pcpu_drain migratetype:i order page:ul pfn:ul" },
-	{ 313, "rss_stat member:i size:l curr mm_id" },
+	"[kmem]"
+	" alloc_pages_iommu_end(274) alloc_pages_iommu_fail(275) alloc_pages_iommu_start(276) alloc_pages_sys_end(277)"
+		" alloc_pages_sys_fail(278) alloc_pages_sys_start(279): gfp_flags order;"
+	" dma_alloc_contiguous_retry(280) ion_cp_alloc_retry(288) migrate_retry(306): tries:i;"
+	" dmabuf_rss_stat(579): rss:ul rss_delta:l i_ino:ul;"
+	" iommu_map_range(281): chunk_size:ul len:ul pa:ul va:ul;"
+	" iommu_sec_ptbl_map_range_end(282) iommu_sec_ptbl_map_range_start(283): len:ul num:i pa sec_id:i va:ul;"
+	" ion_alloc_buffer_end(284) ion_alloc_buffer_start(287): client_name:s flags heap_name:s len:ul mask;"
+	" ion_alloc_buffer_fail(285) ion_alloc_buffer_fallback(286): client_name:s error:l flags heap_name:s len:ul"
+		" mask;"
+	" ion_buffer_create(336) ion_buffer_destroy(337): addr:ul len:ul;"
+	" ion_cp_secure_buffer_end(289) ion_cp_secure_buffer_start(290) ion_secure_cma_allocate_end(294)"
+		" ion_secure_cma_allocate_start(295): align:ul flags:ul heap_name:s len:ul;"
+	" ion_heap_grow(315) ion_heap_shrink(314): heap_name:s len:ul total_allocated:l;"
+	" ion_prefetching(291): len:ul;"
+	" ion_secure_cma_add_to_pool_end(292) ion_secure_cma_add_to_pool_start(293): is_prefetch len:ul pool_total:i;"
+	" ion_secure_cma_shrink_pool_end(296) ion_secure_cma_shrink_pool_start(297): drained_size:ul skipped_size:ul;"
+	" kfree(298) kmem_cache_free(303): call_site:ul ptr:ul;"
+	" kmalloc(299) kmem_cache_alloc(301): bytes_alloc:ul bytes_req:ul call_site:ul gfp_flags ptr:ul;"
+	" kmalloc_node(300) kmem_cache_alloc_node(302): bytes_alloc:ul bytes_req:ul call_site:ul gfp_flags node:i"
+		" ptr:ul;"
+	" migrate_pages_end(304) migrate_pages_start(305): mode:i;"
+	" mm_alloc_contig_migrate_range_info(577): start:ul end:ul nr_migrated:ul nr_reclaimed:ul nr_mapped:ul"
+		" migratetype:i;"
+	" mm_page_alloc(307): gfp_flags migratetype:i order page:ul pfn:ul;"
+	" mm_page_alloc_extfrag(308): alloc_migratetype:i alloc_order:i fallback_migratetype:i fallback_order:i"
+		" page:ul change_ownership:i pfn:ul;"
+	" mm_page_alloc_zone_locked(309) mm_page_pcpu_drain(312): migratetype:i order page:ul pfn:ul;"
+	" mm_page_free(310): order page:ul pfn:ul;"
+	" mm_page_free_batched(311): cold:i page:ul pfn:ul;"
+	" rss_stat(313): member:i size:l curr mm_id;"
 
-	SYSTEM("kprobes"),
-	{ 542, "kprobe_event name:s type" },
+	"[kprobes]"
+	" kprobe_event(542): name:s type;"
 
-	SYSTEM("kvm"),
-	{ 368, "kvm_access_fault ipa:ul" },
-	{ 369, "kvm_ack_irq irqchip pin" },
-	{ 370, "kvm_age_hva end:ul start:ul" },
-	{ 371, "kvm_age_page gfn:ul hva:ul level referenced" },
-	{ 372, "kvm_arm_clear_debug guest_debug" },
-	{ 373, "kvm_arm_set_dreg32 name:s value" },
-	{ 374, "kvm_arm_set_regset len:i name:s" },
-	{ 375, "kvm_arm_setup_debug guest_debug vcpu:ul" },
-	{ 376, "kvm_entry vcpu_pc:ul" },
-	{ 377, "kvm_exit esr_ec ret:i vcpu_pc:ul" },
-	{ 378, "kvm_fpu load" },
-	{ 379, "kvm_get_timer_map direct_ptimer:i direct_vtimer:i emul_ptimer:i vcpu_id:ul" },
-	{ 380, "kvm_guest_fault hsr:ul hxfar:ul ipa:ul vcpu_pc:ul" },
-	{ 381, "kvm_handle_sys_reg hsr:ul" },
-	{ 382, "kvm_hvc_arm64 imm:ul r0:ul vcpu_pc:ul" },
-	{ 383, "kvm_irq_line irq_num:i level:i type vcpu_idx:i" },
-	{ 384, "kvm_mmio gpa:ul len type val:ul" },
-	{ 385, "kvm_mmio_emulate cpsr:ul instr:ul vcpu_pc:ul" },
-	{ 386, "kvm_set_guest_debug guest_debug vcpu:ul" },
-	{ 387, "kvm_set_irq gsi irq_source_id:i level:i" },
-	{ 388, "kvm_set_spte_hva hva:ul" },
-	{ 389, "kvm_set_way_flush cache vcpu_pc:ul" },
-	{ 390, "kvm_sys_access CRm CRn Op0 Op1 Op2 is_write name:s vcpu_pc:ul" },
-	{ 391, "kvm_test_age_hva hva:ul" },
-	{ 392, "kvm_timer_emulate should_fire timer_idx:i" },
-	{ 393, "kvm_timer_hrtimer_expire timer_idx:i" },
-	{ 394, "kvm_timer_restore_state ctl:ul cval:ul timer_idx:i" },
-	{ 395, "kvm_timer_save_state ctl:ul cval:ul timer_idx:i" },
-	{ 396, "kvm_timer_update_irq irq level:i vcpu_id:ul" },
-	{ 397, "kvm_toggle_cache now vcpu_pc:ul was" },
-	{ 398, "kvm_unmap_hva_range end:ul start:ul" },
-	{ 399, "kvm_userspace_exit reason" },
-	{ 400, "kvm_vcpu_wakeup ns:ul valid waited" },
-	{ 401, "kvm_wfx_arm64 is_wfe vcpu_pc:ul" },
-	{ 402, "trap_reg fn:s is_write reg:i write_value:ul" },
-	{ 403, "vgic_update_irq_pending irq level vcpu_id:ul" },
+	"[kvm]"
+	" kvm_access_fault(368): ipa:ul;"
+	" kvm_ack_irq(369): irqchip pin;"
+	" kvm_age_hva(370) kvm_unmap_hva_range(398): end:ul start:ul;"
+	" kvm_age_page(371): gfn:ul hva:ul level referenced;"
+	" kvm_arm_clear_debug(372): guest_debug;"
+	" kvm_arm_set_dreg32(373): name:s value;"
+	" kvm_arm_set_regset(374): len:i name:s;"
+	" kvm_arm_setup_debug(375) kvm_set_guest_debug(386): guest_debug vcpu:ul;"
+	" kvm_entry(376): vcpu_pc:ul;"
+	" kvm_exit(377): esr_ec ret:i vcpu_pc:ul;"
+	" kvm_fpu(378): load;"
+	" kvm_get_timer_map(379): direct_ptimer:i direct_vtimer:i emul_ptimer:i vcpu_id:ul;"
+	" kvm_guest_fault(380): hsr:ul hxfar:ul ipa:ul vcpu_pc:ul;"
+	" kvm_handle_sys_reg(381): hsr:ul;"
+	" kvm_hvc_arm64(382): imm:ul r0:ul vcpu_pc:ul;"
+	" kvm_irq_line(383): irq_num:i level:i type vcpu_idx:i;"
+	" kvm_mmio(384): gpa:ul len type val:ul;"
+	" kvm_mmio_emulate(385): cpsr:ul instr:ul vcpu_pc:ul;"
+	" kvm_set_irq(387): gsi irq_source_id:i level:i;"
+	" kvm_set_spte_hva(388) kvm_test_age_hva(391): hva:ul;"
+	" kvm_set_way_flush(389): cache vcpu_pc:ul;"
+	" kvm_sys_access(390): CRm CRn Op0 Op1 Op2 is_write name:s vcpu_pc:ul;"
+	" kvm_timer_emulate(392): should_fire timer_idx:i;"
+	" kvm_timer_hrtimer_expire(393): timer_idx:i;"
+	" kvm_timer_restore_state(394) kvm_timer_save_state(395): ctl:ul cval:ul timer_idx:i;"
+	" kvm_timer_update_irq(396): irq level:i vcpu_id:ul;"
+	" kvm_toggle_cache(397): now vcpu_pc:ul was;"
+	" kvm_userspace_exit(399): reason;"
+	" kvm_vcpu_wakeup(400): ns:ul valid waited;"
+	" kvm_wfx_arm64(401): is_wfe vcpu_pc:ul;"
+	" trap_reg(402): fn:s is_write reg:i write_value:ul;"
+	" vgic_update_irq_pending(403): irq level vcpu_id:ul;"
 
-	SYSTEM("lowmemorykiller"),
-	{ 35, "lowmemory_kill comm:s pid:i pagecache_size:l pagecache_limit:l free:l" },
+	"[lowmemorykiller]"
+	" lowmemory_kill(35): comm:s pid:i pagecache_size:l pagecache_limit:l free:l;"
 
-	SYSTEM("mm_event"),
-	{ 328, "mm_event_record avg_lat count max_lat type" },
+	"[mm_event]"
+	" mm_event_record(328): avg_lat count max_lat type;"
 
-	SYSTEM("net"),
-	{ 365, "napi_gro_receive_entry data_len gso_size gso_type hash ip_summed l4_hash len mac_header:i"
+	"[net]"
+	" napi_gro_receive_entry(365): data_len gso_size gso_type hash ip_summed l4_hash len mac_header:i"
 		" mac_header_valid name:s napi_id nr_frags protocol queue_mapping skbaddr:ul truesize vlan_proto"
-		" vlan_tagged vlan_tci" },
-	{ 366, "napi_gro_receive_exit ret:i" },
-	{ 361, "net_dev_xmit len name:s rc:i skbaddr:ptr" },
-	{ 360, "netif_receive_skb len name:s skbaddr:ptr" },
+		" vlan_tagged vlan_tci;"
+	" napi_gro_receive_exit(366): ret:i;"
+	" net_dev_xmit(361): len name:s rc:i skbaddr:ptr;"
+	" netif_receive_skb(360): len name:s skbaddr:ptr;"
 
-	SYSTEM("oom"),
-	{ 334, "mark_victim pid:i" },
-	{ 326, "oom_score_adj_update comm:s oom_score_adj:i pid:i" },
+	"[oom]"
+	" mark_victim(334): pid:i;"
+	" oom_score_adj_update(326): comm:s oom_score_adj:i pid:i;"
 
-	SYSTEM("power"),
-	{ 15, "clock_disable name:s state:ul cpu_id:ul" },
-	{ 14, "clock_enable name:s state:ul cpu_id:ul" },
-	{ 16, "clock_set_rate name:s state:ul cpu_id:ul" },
-	{ 11, "cpu_frequency state cpu_id" },
-	{ 12, "cpu_frequency_limits min_freq max_freq cpu_id" },
-	{ 13, "cpu_idle state cpu_id" },
-	{ 505, "device_pm_callback_end device:s driver:s error:i" },
-	{ 504, "device_pm_callback_start device:s driver:s parent:s pm_ops:s event:i" },
-	{ 332, "gpu_frequency gpu_id state" },
-	{ 601, "gpu_power_state old_state:i new_state:i" },
-	{ 488, "gpu_work_period gpu_id uid start_time_ns:ul end_time_ns:ul total_active_duration_ns:ul" },
-	{ 615, "psci_domain_idle_enter cpu_id state s2idle" },
-	{ 614, "psci_domain_idle_exit cpu_id state s2idle" },
-	{ 113, "suspend_resume action:s val:i start" },
-	{ 404, "wakeup_source_activate name:s state:ul" },
-	{ 405, "wakeup_source_deactivate name:s state:ul" },
+	"[power]"
+	" clock_disable(15) clock_enable(14) clock_set_rate(16): name:s state:ul cpu_id:ul;"
+	" cpu_frequency(11) cpu_idle(13): state cpu_id;"
+	" cpu_frequency_limits(12): min_freq max_freq cpu_id;"
+	" device_pm_callback_end(505): device:s driver:s error:i;"
+	" device_pm_callback_start(504): device:s driver:s parent:s pm_ops:s event:i;"
+	" gpu_frequency(332): gpu_id state;"
+	" gpu_power_state(601): old_state:i new_state:i;"
+	" gpu_work_period(488): gpu_id uid start_time_ns:ul end_time_ns:ul total_active_duration_ns:ul;"
+	" psci_domain_idle_enter(615) psci_domain_idle_exit(614): cpu_id state s2idle;"
+	" suspend_resume(113): action:s val:i start;"
+	" wakeup_source_activate(404) wakeup_source_deactivate(405): name:s state:ul;"
 
-	SYSTEM("printk"),
-	{ 408, "console msg:s" },
+	"[printk]"
+	" console(408): msg:s;"
 
-	SYSTEM("raw_syscalls"),
-	{ 329, "sys_enter id:l args:list" },
-	{ 330, "sys_exit id:l ret:l" },
+	"[raw_syscalls]"
+	" sys_enter(329): id:l args:list;"
+	" sys_exit(330): id:l ret:l;"
 
-	SYSTEM("regulator"),
-	{ 60, "regulator_disable name:s" },
-	{ 61, "regulator_disable_complete name:s" },
-	{ 62, "regulator_enable name:s" },
-	{ 63, "regulator_enable_complete name:s" },
-	{ 64, "regulator_enable_delay name:s" },
-	{ 65, "regulator_set_voltage name:s min:i max:i" },
-	{ 66, "regulator_set_voltage_complete name:s val" },
+	"[regulator]"
+	" regulator_disable(60) regulator_disable_complete(61) regulator_enable(62) regulator_enable_complete(63)"
+		" regulator_enable_delay(64): name:s;"
+	" regulator_set_voltage(65): name:s min:i max:i;"
+	" regulator_set_voltage_complete(66): name:s val;"
 
-	SYSTEM("rpm"),
-	{ 489, "rpm_status name:s status:i" },
+	"[rpm]"
+	" rpm_status(489): name:s status:i;"
 
-	SYSTEM("sched"),
-	{ 18, "sched_blocked_reason pid:i caller:fn io_wait" },
-	{ 19, "sched_cpu_hotplug affected_cpu:i error:i status:i" },
-	{ 421, "sched_cpu_util_cfs active:i capacity:ul capacity_orig:ul cpu cpu_importance:ul cpu_util:ul exit_lat"
+	"[sched]"
+	" sched_blocked_reason(18): pid:i caller:fn io_wait;"
+	" sched_cpu_hotplug(19): affected_cpu:i error:i status:i;"
+	" sched_cpu_util_cfs(421): active:i capacity:ul capacity_orig:ul cpu cpu_importance:ul cpu_util:ul exit_lat"
 		" group_capacity:ul grp_overutilized idle_cpu nr_running spare_cap:l task_fits wake_group_util:ul"
-		" wake_util:ul" },
-	{ 604, "sched_group_tracker comm:s pid:i group:s group_num:i" },
-	{ 491, "sched_migrate_task comm:s pid:i prio:i orig_cpu:i dest_cpu:i running:i load" },
-	{ 353, "sched_pi_setprio comm:s newprio:i oldprio:i pid:i" },
-	{ 237, "sched_process_exec filename:s pid:i old_pid:i" },
-	{ 238, "sched_process_exit comm:s pid:i tgid:i prio:i" },
-	{ 239, "sched_process_fork parent_comm:s parent_pid:i child_comm:s child_pid:i" },
-	{ 240, "sched_process_free comm:s pid:i prio:i" },
-	{ 241, "sched_process_hang comm:s pid:i" },
-	{ 242, "sched_process_wait comm:s pid:i prio:i" },
-	{ 4, "sched_switch prev_comm:s prev_pid:i prev_prio:i prev_state:l next_comm:s next_pid:i next_prio:i" },
-	{ 17, "sched_wakeup comm:s pid:i prio:i success:i target_cpu:i" },
-	{ 114, "sched_wakeup_new comm:s pid:i prio:i success:i target_cpu:i" },
-	{ 540, "sched_wakeup_task_attr pid:i cpu_affinity:ul task_util:ul uclamp_min:ul vruntime:ul" },
-	{ 20, "sched_waking comm:s pid:i prio:i success:i target_cpu:i" },
+		" wake_util:ul;"
+	" sched_group_tracker(604): comm:s pid:i group:s group_num:i;"
+	" sched_migrate_task(491): comm:s pid:i prio:i orig_cpu:i dest_cpu:i running:i load;"
+	" sched_pi_setprio(353): comm:s newprio:i oldprio:i pid:i;"
+	" sched_process_exec(237): filename:s pid:i old_pid:i;"
+	" sched_process_exit(238): comm:s pid:i tgid:i prio:i;"
+	" sched_process_fork(239): parent_comm:s parent_pid:i child_comm:s child_pid:i;"
+	" sched_process_free(240) sched_process_wait(242): comm:s pid:i prio:i;"
+	" sched_process_hang(241): comm:s pid:i;"
+	" sched_switch(4): prev_comm:s prev_pid:i prev_prio:i prev_state:l next_comm:s next_pid:i next_prio:i;"
+	" sched_wakeup(17) sched_wakeup_new(114) sched_waking(20): comm:s pid:i prio:i success:i target_cpu:i;"
+	" sched_wakeup_task_attr(540): pid:i cpu_affinity:ul task_util:ul uclamp_min:ul vruntime:ul;"
 
-	SYSTEM("signal"),
-	{ 324, "signal_deliver code:i sa_flags:ul sig:i" },
-	{ 325, "signal_generate code:i comm:s group:i pid:i result:i sig:i" },
+	"[signal]"
+	" signal_deliver(324): code:i sa_flags:ul sig:i;"
+	" signal_generate(325): code:i comm:s group:i pid:i result:i sig:i;"
 
-	SYSTEM("skb"),
-	{ 367, "kfree_skb location:fn protocol skbaddr:ptr" },
+	"[skb]"
+	" kfree_skb(367): location:fn protocol skbaddr:ptr;"
 
-	SYSTEM("sock"),
-	{ 362, "inet_sock_set_state daddr dport family newstate:i oldstate:i protocol saddr skaddr:ul sport" },
+	"[sock]"
+	" inet_sock_set_state(362): daddr dport family newstate:i oldstate:i protocol saddr skaddr:ul sport;"
 
-	SYSTEM("synthetic"),
-	{ 359, "rss_stat_throttled curr member:i mm_id size:l" },
-	{ 481, "suspend_resume_minimal start" },
+	"[synthetic]"
+	" rss_stat_throttled(359): curr member:i mm_id size:l;"
+	" suspend_resume_minimal(481): start;"
 
-	SYSTEM("systrace"),
-	{ 331, "0 flag:i name:s pid:i value:l" },
+	"[systrace]"
+	" 0(331): flag:i name:s pid:i value:l;"
 
-	SYSTEM("task"),
-	{ 235, "task_newtask pid:i comm:s clone_flags:ul oom_score_adj:i" },
-	{ 236, "task_rename pid:i oldcomm:s newcomm:s oom_score_adj:i" },
+	"[task]"
+	" task_newtask(235): pid:i comm:s clone_flags:ul oom_score_adj:i;"
+	" task_rename(236): pid:i oldcomm:s newcomm:s oom_score_adj:i;"
 
-	SYSTEM("tcp"),
-	{ 363, "tcp_retransmit_skb daddr dport saddr skaddr:ul skbaddr:ul sport state:i" },
+	"[tcp]"
+	" tcp_retransmit_skb(363): daddr dport saddr skaddr:ul skbaddr:ul sport state:i;"
 
-	SYSTEM("thermal"),
-	{ 342, "cdev_update target:ul type:s" },
-	{ 341, "thermal_temperature id:i temp:i temp_prev:i thermal_zone:s" },
+	"[thermal]"
+	" cdev_update(342): target:ul type:s;"
+	" thermal_temperature(341): id:i temp:i temp_prev:i thermal_zone:s;"
 
-	SYSTEM("timer"),
-	{ 552, "hrtimer_cancel hrtimer:ptr" },
-	{ 553, "hrtimer_expire_entry hrtimer:ptr now:l function:fn" },
-	{ 554, "hrtimer_expire_exit hrtimer:ptr" },
-	{ 551, "hrtimer_start hrtimer:ptr function:fn expires:l softexpires:l mode" },
-	{ 556, "timer_cancel timer:ptr" },
-	{ 557, "timer_expire_entry timer:ptr now:ul function:fn baseclk:ul" },
-	{ 558, "timer_expire_exit timer:ptr" },
-	{ 555, "timer_start timer:ptr function:fn expires:ul now:ul deferrable flags bucket_expiry:ul" },
+	"[timer]"
+	" hrtimer_cancel(552) hrtimer_expire_exit(554): hrtimer:ptr;"
+	" hrtimer_expire_entry(553): hrtimer:ptr now:l function:fn;"
+	" hrtimer_start(551): hrtimer:ptr function:fn expires:l softexpires:l mode;"
+	" timer_cancel(556) timer_expire_exit(558): timer:ptr;"
+	" timer_expire_entry(557): timer:ptr now:ul function:fn baseclk:ul;"
+	" timer_start(555): timer:ptr function:fn expires:ul now:ul deferrable flags bucket_expiry:ul;"
 
-	SYSTEM("vmscan"),
-	{ 444, "mm_shrink_slab_end new_scan:l retval:i shr:ul shrink:fn total_scan:l unused_scan:l nid:i" },
-	{ 443, "mm_shrink_slab_start cache_items:ul delta:ul gfp_flags lru_pgs:ul nr_objects_to_shrink:l"
-		" pgs_scanned:ul shr:ul shrink:fn total_scan:ul nid:i priority:i" },
-	{ 46, "mm_vmscan_direct_reclaim_begin order:i may_writepage:i gfp_flags" },
-	{ 47, "mm_vmscan_direct_reclaim_end nr_reclaimed:ul" },
-	{ 49, "mm_vmscan_kswapd_sleep nid:i" },
-	{ 48, "mm_vmscan_kswapd_wake nid:i order:i zid:i" },
-	{ 607, "mm_vmscan_memcg_reclaim_begin order:i may_writepage:i gfp_flags:ul" },
-	{ 608, "mm_vmscan_memcg_reclaim_end nr_reclaimed:ul" },
+	"[vmscan]"
+	" mm_shrink_slab_end(444): new_scan:l retval:i shr:ul shrink:fn total_scan:l unused_scan:l nid:i;"
+	" mm_shrink_slab_start(443): cache_items:ul delta:ul gfp_flags lru_pgs:ul nr_objects_to_shrink:l"
+		" pgs_scanned:ul shr:ul shrink:fn total_scan:ul nid:i priority:i;"
+	" mm_vmscan_direct_reclaim_begin(46): order:i may_writepage:i gfp_flags;"
+	" mm_vmscan_direct_reclaim_end(47) mm_vmscan_memcg_reclaim_end(608): nr_reclaimed:ul;"
+	" mm_vmscan_kswapd_sleep(49): nid:i;"
+	" mm_vmscan_kswapd_wake(48): nid:i order:i zid:i;"
+	" mm_vmscan_memcg_reclaim_begin(607): order:i may_writepage:i gfp_flags:ul;"
 
-	SYSTEM("workqueue"),
-	{ 56, "workqueue_activate_work work:ptr function:fn" },
-	{ 57, "workqueue_execute_end work:ptr function:fn" },
-	{ 58, "workqueue_execute_start work:ptr function:fn" },
-	{ 59, "workqueue_queue_work work:ptr function:fn workqueue_id:ptr req_cpu:i cpu:i workqueue:s" },
-	{ 0, NULL }
-};
+	"[workqueue]"
+	" workqueue_activate_work(56) workqueue_execute_end(57) workqueue_execute_start(58): work:ptr function:fn;"
+	" workqueue_queue_work(59): work:ptr function:fn workqueue_id:ptr req_cpu:i cpu:i workqueue:s;";

@@ -2,214 +2,177 @@
 #include "ftrace/input/perfetto/schema.h"
 
 /* clang-format off */
-const struct schema_row storage_schema[] = {
-	SYSTEM("android_fs"),
-	{ 431, "android_fs_dataread_end bytes:i ino:ul offset:l" },
-	{ 432, "android_fs_dataread_start bytes:i cmdline:s i_size:l ino:ul offset:l pathbuf:s pid:i" },
-	{ 433, "android_fs_datawrite_end bytes:i ino:ul offset:l" },
-	{ 434, "android_fs_datawrite_start bytes:i cmdline:s i_size:l ino:ul offset:l pathbuf:s pid:i" },
-	{ 435, "android_fs_fsync_end bytes:i ino:ul offset:l" },
-	{ 436, "android_fs_fsync_start cmdline:s i_size:l ino:ul pathbuf:s pid:i" },
+const char storage_schema[] =
+	"[android_fs]"
+	" android_fs_dataread_end(431) android_fs_datawrite_end(433) android_fs_fsync_end(435): bytes:i ino:ul"
+		" offset:l;"
+	" android_fs_dataread_start(432) android_fs_datawrite_start(434): bytes:i cmdline:s i_size:l ino:ul offset:l"
+		" pathbuf:s pid:i;"
+	" android_fs_fsync_start(436): cmdline:s i_size:l ino:ul pathbuf:s pid:i;"
 
-	SYSTEM("block"),
-	{ 115, "block_bio_backmerge dev:dev sector:ul nr_sector rwbs:s comm:s" },
-	{ 116, "block_bio_bounce dev:dev sector:ul nr_sector rwbs:s comm:s" },
-	{ 117, "block_bio_complete dev:dev sector:ul nr_sector error:i rwbs:s" },
-	{ 118, "block_bio_frontmerge dev:dev sector:ul nr_sector rwbs:s comm:s" },
-	{ 119, "block_bio_queue dev:dev sector:ul nr_sector rwbs:s comm:s" },
-	{ 120, "block_bio_remap dev:dev sector:ul nr_sector old_dev:dev old_sector:ul rwbs:s" },
-	{ 121, "block_dirty_buffer dev:dev sector:ul size:ul" },
-	{ 122, "block_getrq dev:dev sector:ul nr_sector rwbs:s comm:s" },
-	{ 547, "block_io_done dev:dev sector:ul nr_sector bytes ioprio rwbs:s comm:s cmd:s" },
-	{ 546, "block_io_start dev:dev sector:ul nr_sector bytes ioprio rwbs:s comm:s cmd:s" },
-	{ 123, "block_plug comm:s" },
-	{ 124, "block_rq_abort dev:dev sector:ul nr_sector errors:i rwbs:s cmd:s" },
-	{ 125, "block_rq_complete dev:dev sector:ul nr_sector errors:i rwbs:s cmd:s error:i" },
-	{ 126, "block_rq_insert dev:dev sector:ul nr_sector bytes rwbs:s comm:s cmd:s" },
-	{ 45, "block_rq_issue dev:dev sector:ul nr_sector bytes rwbs:s comm:s cmd:s" },
-	{ 128, "block_rq_remap dev:dev sector:ul nr_sector old_dev:dev old_sector:ul nr_bios rwbs:s" },
-	{ 129, "block_rq_requeue dev:dev sector:ul nr_sector errors:i rwbs:s cmd:s" },
-	{ 130, "block_sleeprq dev:dev sector:ul nr_sector rwbs:s comm:s" },
-	{ 131, "block_split dev:dev sector:ul new_sector:ul rwbs:s comm:s" },
-	{ 132, "block_touch_buffer dev:dev sector:ul size:ul" },
-	{ 133, "block_unplug nr_rq:i comm:s" },
+	"[block]"
+	" block_bio_backmerge(115) block_bio_bounce(116) block_bio_frontmerge(118) block_bio_queue(119)"
+		" block_getrq(122) block_sleeprq(130): dev:dev sector:ul nr_sector rwbs:s comm:s;"
+	" block_bio_complete(117): dev:dev sector:ul nr_sector error:i rwbs:s;"
+	" block_bio_remap(120): dev:dev sector:ul nr_sector old_dev:dev old_sector:ul rwbs:s;"
+	" block_dirty_buffer(121) block_touch_buffer(132): dev:dev sector:ul size:ul;"
+	" block_io_done(547) block_io_start(546): dev:dev sector:ul nr_sector bytes ioprio rwbs:s comm:s cmd:s;"
+	" block_plug(123): comm:s;"
+	" block_rq_abort(124) block_rq_requeue(129): dev:dev sector:ul nr_sector errors:i rwbs:s cmd:s;"
+	" block_rq_complete(125): dev:dev sector:ul nr_sector errors:i rwbs:s cmd:s error:i;"
+	" block_rq_insert(126) block_rq_issue(45): dev:dev sector:ul nr_sector bytes rwbs:s comm:s cmd:s;"
+	" block_rq_remap(128): dev:dev sector:ul nr_sector old_dev:dev old_sector:ul nr_bios rwbs:s;"
+	" block_split(131): dev:dev sector:ul new_sector:ul rwbs:s comm:s;"
+	" block_unplug(133): nr_rq:i comm:s;"
 
-	SYSTEM("ext4"),
-	{ 134, "ext4_alloc_da_blocks dev:dev ino:ul data_blocks meta_blocks" },
-	{ 135, "ext4_allocate_blocks dev:dev ino:ul block:ul len logical lleft lright goal:ul pleft:ul pright:ul"
-		" flags" },
-	{ 136, "ext4_allocate_inode dev:dev ino:ul dir:ul mode" },
-	{ 137, "ext4_begin_ordered_truncate dev:dev ino:ul new_size:l" },
-	{ 138, "ext4_collapse_range dev:dev ino:ul offset:l len:l" },
-	{ 139, "ext4_da_release_space dev:dev ino:ul i_blocks:ul freed_blocks:i reserved_data_blocks:i"
-		" reserved_meta_blocks:i allocated_meta_blocks:i mode" },
-	{ 140, "ext4_da_reserve_space dev:dev ino:ul i_blocks:ul reserved_data_blocks:i reserved_meta_blocks:i mode"
-		" md_needed:i" },
-	{ 141, "ext4_da_update_reserve_space dev:dev ino:ul i_blocks:ul used_blocks:i reserved_data_blocks:i"
-		" reserved_meta_blocks:i allocated_meta_blocks:i quota_claim:i mode" },
-	{ 41, "ext4_da_write_begin dev:dev ino:ul pos:l len flags" },
-	{ 42, "ext4_da_write_end dev:dev ino:ul pos:l len copied" },
-	{ 142, "ext4_da_write_pages dev:dev ino:ul first_page:ul nr_to_write:l sync_mode:i b_blocknr:ul b_size"
-		" b_state io_done:i pages_written:i" },
-	{ 143, "ext4_da_write_pages_extent dev:dev ino:ul lblk:ul len flags" },
-	{ 144, "ext4_direct_IO_enter dev:dev ino:ul pos:l len:ul rw:i" },
-	{ 145, "ext4_direct_IO_exit dev:dev ino:ul pos:l len:ul rw:i ret:i" },
-	{ 146, "ext4_discard_blocks dev:dev blk:ul count:ul" },
-	{ 147, "ext4_discard_preallocations dev:dev ino:ul len needed" },
-	{ 148, "ext4_drop_inode dev:dev ino:ul drop:i" },
-	{ 149, "ext4_es_cache_extent dev:dev ino:ul lblk len pblk:ul status" },
-	{ 150, "ext4_es_find_delayed_extent_range_enter dev:dev ino:ul lblk" },
-	{ 151, "ext4_es_find_delayed_extent_range_exit dev:dev ino:ul lblk len pblk:ul status:ul" },
-	{ 152, "ext4_es_insert_extent dev:dev ino:ul lblk len pblk:ul status:ul" },
-	{ 153, "ext4_es_lookup_extent_enter dev:dev ino:ul lblk" },
-	{ 154, "ext4_es_lookup_extent_exit dev:dev ino:ul lblk len pblk:ul status:ul found:i" },
-	{ 155, "ext4_es_remove_extent dev:dev ino:ul lblk:l len:l" },
-	{ 156, "ext4_es_shrink dev:dev nr_shrunk:i scan_time:ul nr_skipped:i retried:i" },
-	{ 157, "ext4_es_shrink_count dev:dev nr_to_scan:i cache_cnt:i" },
-	{ 158, "ext4_es_shrink_scan_enter dev:dev nr_to_scan:i cache_cnt:i" },
-	{ 159, "ext4_es_shrink_scan_exit dev:dev nr_shrunk:i cache_cnt:i" },
-	{ 160, "ext4_evict_inode dev:dev ino:ul nlink:i" },
-	{ 161, "ext4_ext_convert_to_initialized_enter dev:dev ino:ul m_lblk m_len u_lblk u_len u_pblk:ul" },
-	{ 162, "ext4_ext_convert_to_initialized_fastpath dev:dev ino:ul m_lblk m_len u_lblk u_len u_pblk:ul i_lblk"
-		" i_len i_pblk:ul" },
-	{ 163, "ext4_ext_handle_unwritten_extents dev:dev ino:ul flags:i lblk pblk:ul len allocated newblk:ul" },
-	{ 164, "ext4_ext_in_cache dev:dev ino:ul lblk ret:i" },
-	{ 165, "ext4_ext_load_extent dev:dev ino:ul pblk:ul lblk" },
-	{ 166, "ext4_ext_map_blocks_enter dev:dev ino:ul lblk len flags" },
-	{ 167, "ext4_ext_map_blocks_exit dev:dev ino:ul flags pblk:ul lblk len mflags ret:i" },
-	{ 168, "ext4_ext_put_in_cache dev:dev ino:ul lblk len start:ul" },
-	{ 169, "ext4_ext_remove_space dev:dev ino:ul start end depth:i" },
-	{ 170, "ext4_ext_remove_space_done dev:dev ino:ul start end depth:i partial:l eh_entries pc_lblk pc_pclu:ul"
-		" pc_state:i" },
-	{ 171, "ext4_ext_rm_idx dev:dev ino:ul pblk:ul" },
-	{ 172, "ext4_ext_rm_leaf dev:dev ino:ul partial:l start ee_lblk ee_pblk:ul ee_len:i pc_lblk pc_pclu:ul"
-		" pc_state:i" },
-	{ 173, "ext4_ext_show_extent dev:dev ino:ul pblk:ul lblk len" },
-	{ 174, "ext4_fallocate_enter dev:dev ino:ul offset:l len:l mode:i pos:l" },
-	{ 175, "ext4_fallocate_exit dev:dev ino:ul pos:l blocks ret:i" },
-	{ 176, "ext4_find_delalloc_range dev:dev ino:ul from to reverse:i found:i found_blk" },
-	{ 177, "ext4_forget dev:dev ino:ul block:ul is_metadata:i mode" },
-	{ 178, "ext4_free_blocks dev:dev ino:ul block:ul count:ul flags:i mode" },
-	{ 179, "ext4_free_inode dev:dev ino:ul uid gid blocks:ul mode" },
-	{ 180, "ext4_get_implied_cluster_alloc_exit dev:dev flags lblk pblk:ul len ret:i" },
-	{ 181, "ext4_get_reserved_cluster_alloc dev:dev ino:ul lblk len" },
-	{ 182, "ext4_ind_map_blocks_enter dev:dev ino:ul lblk len flags" },
-	{ 183, "ext4_ind_map_blocks_exit dev:dev ino:ul flags pblk:ul lblk len mflags ret:i" },
-	{ 184, "ext4_insert_range dev:dev ino:ul offset:l len:l" },
-	{ 185, "ext4_invalidatepage dev:dev ino:ul index:ul offset:ul length" },
-	{ 186, "ext4_journal_start dev:dev ip:ul blocks:i rsv_blocks:i nblocks:i revoke_creds:i" },
-	{ 187, "ext4_journal_start_reserved dev:dev ip:ul blocks:i" },
-	{ 188, "ext4_journalled_invalidatepage dev:dev ino:ul index:ul offset:ul length" },
-	{ 189, "ext4_journalled_write_end dev:dev ino:ul pos:l len copied" },
-	{ 190, "ext4_load_inode dev:dev ino:ul" },
-	{ 191, "ext4_load_inode_bitmap dev:dev group" },
-	{ 192, "ext4_mark_inode_dirty dev:dev ino:ul ip:ul" },
-	{ 193, "ext4_mb_bitmap_load dev:dev group" },
-	{ 194, "ext4_mb_buddy_bitmap_load dev:dev group" },
-	{ 195, "ext4_mb_discard_preallocations dev:dev needed:i" },
-	{ 196, "ext4_mb_new_group_pa dev:dev ino:ul pa_pstart:ul pa_lstart:ul pa_len" },
-	{ 197, "ext4_mb_new_inode_pa dev:dev ino:ul pa_pstart:ul pa_lstart:ul pa_len" },
-	{ 198, "ext4_mb_release_group_pa dev:dev pa_pstart:ul pa_len" },
-	{ 199, "ext4_mb_release_inode_pa dev:dev ino:ul block:ul count" },
-	{ 200, "ext4_mballoc_alloc dev:dev ino:ul orig_logical orig_start:i orig_group orig_len:i goal_logical"
+	"[ext4]"
+	" ext4_alloc_da_blocks(134): dev:dev ino:ul data_blocks meta_blocks;"
+	" ext4_allocate_blocks(135): dev:dev ino:ul block:ul len logical lleft lright goal:ul pleft:ul pright:ul"
+		" flags;"
+	" ext4_allocate_inode(136): dev:dev ino:ul dir:ul mode;"
+	" ext4_begin_ordered_truncate(137): dev:dev ino:ul new_size:l;"
+	" ext4_collapse_range(138) ext4_insert_range(184): dev:dev ino:ul offset:l len:l;"
+	" ext4_da_release_space(139): dev:dev ino:ul i_blocks:ul freed_blocks:i reserved_data_blocks:i"
+		" reserved_meta_blocks:i allocated_meta_blocks:i mode;"
+	" ext4_da_reserve_space(140): dev:dev ino:ul i_blocks:ul reserved_data_blocks:i reserved_meta_blocks:i mode"
+		" md_needed:i;"
+	" ext4_da_update_reserve_space(141): dev:dev ino:ul i_blocks:ul used_blocks:i reserved_data_blocks:i"
+		" reserved_meta_blocks:i allocated_meta_blocks:i quota_claim:i mode;"
+	" ext4_da_write_begin(41) ext4_write_begin(219): dev:dev ino:ul pos:l len flags;"
+	" ext4_da_write_end(42) ext4_journalled_write_end(189) ext4_write_end(230): dev:dev ino:ul pos:l len copied;"
+	" ext4_da_write_pages(142): dev:dev ino:ul first_page:ul nr_to_write:l sync_mode:i b_blocknr:ul b_size b_state"
+		" io_done:i pages_written:i;"
+	" ext4_da_write_pages_extent(143): dev:dev ino:ul lblk:ul len flags;"
+	" ext4_direct_IO_enter(144): dev:dev ino:ul pos:l len:ul rw:i;"
+	" ext4_direct_IO_exit(145): dev:dev ino:ul pos:l len:ul rw:i ret:i;"
+	" ext4_discard_blocks(146): dev:dev blk:ul count:ul;"
+	" ext4_discard_preallocations(147): dev:dev ino:ul len needed;"
+	" ext4_drop_inode(148): dev:dev ino:ul drop:i;"
+	" ext4_es_cache_extent(149): dev:dev ino:ul lblk len pblk:ul status;"
+	" ext4_es_find_delayed_extent_range_enter(150) ext4_es_lookup_extent_enter(153): dev:dev ino:ul lblk;"
+	" ext4_es_find_delayed_extent_range_exit(151) ext4_es_insert_extent(152): dev:dev ino:ul lblk len pblk:ul"
+		" status:ul;"
+	" ext4_es_lookup_extent_exit(154): dev:dev ino:ul lblk len pblk:ul status:ul found:i;"
+	" ext4_es_remove_extent(155): dev:dev ino:ul lblk:l len:l;"
+	" ext4_es_shrink(156): dev:dev nr_shrunk:i scan_time:ul nr_skipped:i retried:i;"
+	" ext4_es_shrink_count(157) ext4_es_shrink_scan_enter(158): dev:dev nr_to_scan:i cache_cnt:i;"
+	" ext4_es_shrink_scan_exit(159): dev:dev nr_shrunk:i cache_cnt:i;"
+	" ext4_evict_inode(160): dev:dev ino:ul nlink:i;"
+	" ext4_ext_convert_to_initialized_enter(161): dev:dev ino:ul m_lblk m_len u_lblk u_len u_pblk:ul;"
+	" ext4_ext_convert_to_initialized_fastpath(162): dev:dev ino:ul m_lblk m_len u_lblk u_len u_pblk:ul i_lblk"
+		" i_len i_pblk:ul;"
+	" ext4_ext_handle_unwritten_extents(163): dev:dev ino:ul flags:i lblk pblk:ul len allocated newblk:ul;"
+	" ext4_ext_in_cache(164): dev:dev ino:ul lblk ret:i;"
+	" ext4_ext_load_extent(165): dev:dev ino:ul pblk:ul lblk;"
+	" ext4_ext_map_blocks_enter(166) ext4_ind_map_blocks_enter(182): dev:dev ino:ul lblk len flags;"
+	" ext4_ext_map_blocks_exit(167) ext4_ind_map_blocks_exit(183): dev:dev ino:ul flags pblk:ul lblk len mflags"
+		" ret:i;"
+	" ext4_ext_put_in_cache(168): dev:dev ino:ul lblk len start:ul;"
+	" ext4_ext_remove_space(169): dev:dev ino:ul start end depth:i;"
+	" ext4_ext_remove_space_done(170): dev:dev ino:ul start end depth:i partial:l eh_entries pc_lblk pc_pclu:ul"
+		" pc_state:i;"
+	" ext4_ext_rm_idx(171): dev:dev ino:ul pblk:ul;"
+	" ext4_ext_rm_leaf(172): dev:dev ino:ul partial:l start ee_lblk ee_pblk:ul ee_len:i pc_lblk pc_pclu:ul"
+		" pc_state:i;"
+	" ext4_ext_show_extent(173): dev:dev ino:ul pblk:ul lblk len;"
+	" ext4_fallocate_enter(174): dev:dev ino:ul offset:l len:l mode:i pos:l;"
+	" ext4_fallocate_exit(175): dev:dev ino:ul pos:l blocks ret:i;"
+	" ext4_find_delalloc_range(176): dev:dev ino:ul from to reverse:i found:i found_blk;"
+	" ext4_forget(177): dev:dev ino:ul block:ul is_metadata:i mode;"
+	" ext4_free_blocks(178): dev:dev ino:ul block:ul count:ul flags:i mode;"
+	" ext4_free_inode(179): dev:dev ino:ul uid gid blocks:ul mode;"
+	" ext4_get_implied_cluster_alloc_exit(180): dev:dev flags lblk pblk:ul len ret:i;"
+	" ext4_get_reserved_cluster_alloc(181): dev:dev ino:ul lblk len;"
+	" ext4_invalidatepage(185) ext4_journalled_invalidatepage(188): dev:dev ino:ul index:ul offset:ul length;"
+	" ext4_journal_start(186): dev:dev ip:ul blocks:i rsv_blocks:i nblocks:i revoke_creds:i;"
+	" ext4_journal_start_reserved(187): dev:dev ip:ul blocks:i;"
+	" ext4_load_inode(190): dev:dev ino:ul;"
+	" ext4_load_inode_bitmap(191) ext4_mb_bitmap_load(193) ext4_mb_buddy_bitmap_load(194): dev:dev group;"
+	" ext4_mark_inode_dirty(192): dev:dev ino:ul ip:ul;"
+	" ext4_mb_discard_preallocations(195): dev:dev needed:i;"
+	" ext4_mb_new_group_pa(196) ext4_mb_new_inode_pa(197): dev:dev ino:ul pa_pstart:ul pa_lstart:ul pa_len;"
+	" ext4_mb_release_group_pa(198): dev:dev pa_pstart:ul pa_len;"
+	" ext4_mb_release_inode_pa(199): dev:dev ino:ul block:ul count;"
+	" ext4_mballoc_alloc(200): dev:dev ino:ul orig_logical orig_start:i orig_group orig_len:i goal_logical"
 		" goal_start:i goal_group goal_len:i result_logical result_start:i result_group result_len:i found"
-		" groups buddy flags tail cr" },
-	{ 201, "ext4_mballoc_discard dev:dev ino:ul result_start:i result_group result_len:i" },
-	{ 202, "ext4_mballoc_free dev:dev ino:ul result_start:i result_group result_len:i" },
-	{ 203, "ext4_mballoc_prealloc dev:dev ino:ul orig_logical orig_start:i orig_group orig_len:i result_logical"
-		" result_start:i result_group result_len:i" },
-	{ 204, "ext4_other_inode_update_time dev:dev ino:ul orig_ino:ul uid gid mode" },
-	{ 205, "ext4_punch_hole dev:dev ino:ul offset:l len:l mode:i" },
-	{ 206, "ext4_read_block_bitmap_load dev:dev group prefetch" },
-	{ 207, "ext4_readpage dev:dev ino:ul index:ul" },
-	{ 208, "ext4_releasepage dev:dev ino:ul index:ul" },
-	{ 209, "ext4_remove_blocks dev:dev ino:ul from to partial:l ee_pblk:ul ee_lblk ee_len pc_lblk pc_pclu:ul"
-		" pc_state:i" },
-	{ 210, "ext4_request_blocks dev:dev ino:ul len logical lleft lright goal:ul pleft:ul pright:ul flags" },
-	{ 211, "ext4_request_inode dev:dev dir:ul mode" },
-	{ 43, "ext4_sync_file_enter dev:dev ino:ul parent:ul datasync:i" },
-	{ 44, "ext4_sync_file_exit dev:dev ino:ul ret:i" },
-	{ 212, "ext4_sync_fs dev:dev wait:i" },
-	{ 213, "ext4_trim_all_free dev_major:i dev_minor:i group start:i len:i" },
-	{ 214, "ext4_trim_extent dev_major:i dev_minor:i group start:i len:i" },
-	{ 215, "ext4_truncate_enter dev:dev ino:ul blocks:ul" },
-	{ 216, "ext4_truncate_exit dev:dev ino:ul blocks:ul" },
-	{ 217, "ext4_unlink_enter dev:dev ino:ul parent:ul size:l" },
-	{ 218, "ext4_unlink_exit dev:dev ino:ul ret:i" },
-	{ 219, "ext4_write_begin dev:dev ino:ul pos:l len flags" },
-	{ 230, "ext4_write_end dev:dev ino:ul pos:l len copied" },
-	{ 231, "ext4_writepage dev:dev ino:ul index:ul" },
-	{ 232, "ext4_writepages dev:dev ino:ul nr_to_write:l pages_skipped:l range_start:l range_end:l"
-		" writeback_index:ul sync_mode:i for_kupdate range_cyclic" },
-	{ 233, "ext4_writepages_result dev:dev ino:ul ret:i pages_written:i pages_skipped:l writeback_index:ul"
-		" sync_mode:i" },
-	{ 234, "ext4_zero_range dev:dev ino:ul offset:l len:l mode:i" },
+		" groups buddy flags tail cr;"
+	" ext4_mballoc_discard(201) ext4_mballoc_free(202): dev:dev ino:ul result_start:i result_group result_len:i;"
+	" ext4_mballoc_prealloc(203): dev:dev ino:ul orig_logical orig_start:i orig_group orig_len:i result_logical"
+		" result_start:i result_group result_len:i;"
+	" ext4_other_inode_update_time(204): dev:dev ino:ul orig_ino:ul uid gid mode;"
+	" ext4_punch_hole(205) ext4_zero_range(234): dev:dev ino:ul offset:l len:l mode:i;"
+	" ext4_read_block_bitmap_load(206): dev:dev group prefetch;"
+	" ext4_readpage(207) ext4_releasepage(208) ext4_writepage(231): dev:dev ino:ul index:ul;"
+	" ext4_remove_blocks(209): dev:dev ino:ul from to partial:l ee_pblk:ul ee_lblk ee_len pc_lblk pc_pclu:ul"
+		" pc_state:i;"
+	" ext4_request_blocks(210): dev:dev ino:ul len logical lleft lright goal:ul pleft:ul pright:ul flags;"
+	" ext4_request_inode(211): dev:dev dir:ul mode;"
+	" ext4_sync_file_enter(43): dev:dev ino:ul parent:ul datasync:i;"
+	" ext4_sync_file_exit(44) ext4_unlink_exit(218): dev:dev ino:ul ret:i;"
+	" ext4_sync_fs(212): dev:dev wait:i;"
+	" ext4_trim_all_free(213) ext4_trim_extent(214): dev_major:i dev_minor:i group start:i len:i;"
+	" ext4_truncate_enter(215) ext4_truncate_exit(216): dev:dev ino:ul blocks:ul;"
+	" ext4_unlink_enter(217): dev:dev ino:ul parent:ul size:l;"
+	" ext4_writepages(232): dev:dev ino:ul nr_to_write:l pages_skipped:l range_start:l range_end:l"
+		" writeback_index:ul sync_mode:i for_kupdate range_cyclic;"
+	" ext4_writepages_result(233): dev:dev ino:ul ret:i pages_written:i pages_skipped:l writeback_index:ul"
+		" sync_mode:i;"
 
-	SYSTEM("f2fs"),
-	{ 495, "f2fs_background_gc dev:dev wait_ms prefree free" },
-	{ 243, "f2fs_do_submit_bio dev:dev btype:i sync sector:ul size" },
-	{ 244, "f2fs_evict_inode dev:dev ino:ul pino:ul mode size:l nlink blocks:ul advise" },
-	{ 245, "f2fs_fallocate dev:dev ino:ul mode:i offset:l len:l size:l blocks:ul ret:i" },
-	{ 496, "f2fs_gc_begin dev:dev sync background dirty_nodes:l dirty_dents:l dirty_imeta:l free_sec free_seg"
-		" reserved_seg:i prefree_seg gc_type:i no_bg_gc nr_free_secs" },
-	{ 497, "f2fs_gc_end dev:dev ret:i seg_freed:i sec_freed:i dirty_nodes:l dirty_dents:l dirty_imeta:l free_sec"
-		" free_seg reserved_seg:i prefree_seg" },
-	{ 246, "f2fs_get_data_block dev:dev ino:ul iblock:ul bh_start:ul bh_size:ul ret:i" },
-	{ 247, "f2fs_get_victim dev:dev type:i gc_type:i alloc_mode:i gc_mode:i victim ofs_unit pre_victim prefree"
-		" free cost" },
-	{ 248, "f2fs_iget dev:dev ino:ul pino:ul mode size:l nlink blocks:ul advise" },
-	{ 249, "f2fs_iget_exit dev:dev ino:ul ret:i" },
-	{ 419, "f2fs_iostat app_bio:ul app_brio:ul app_dio:ul app_drio:ul app_mio:ul app_mrio:ul app_rio:ul"
-		" app_wio:ul dev:dev fs_cdrio:ul fs_cp_dio:ul fs_cp_mio:ul fs_cp_nio:ul fs_dio:ul fs_discard:ul"
-		" fs_drio:ul fs_gc_dio:ul fs_gc_nio:ul fs_gdrio:ul fs_mio:ul fs_mrio:ul fs_nio:ul fs_nrio:ul" },
-	{ 420, "f2fs_iostat_latency d_rd_avg d_rd_cnt d_rd_peak d_wr_as_avg d_wr_as_cnt d_wr_as_peak d_wr_s_avg"
+	"[f2fs]"
+	" f2fs_background_gc(495): dev:dev wait_ms prefree free;"
+	" f2fs_do_submit_bio(243): dev:dev btype:i sync sector:ul size;"
+	" f2fs_evict_inode(244) f2fs_iget(248) f2fs_sync_file_enter(255) f2fs_truncate(258): dev:dev ino:ul pino:ul"
+		" mode size:l nlink blocks:ul advise;"
+	" f2fs_fallocate(245): dev:dev ino:ul mode:i offset:l len:l size:l blocks:ul ret:i;"
+	" f2fs_gc_begin(496): dev:dev sync background dirty_nodes:l dirty_dents:l dirty_imeta:l free_sec free_seg"
+		" reserved_seg:i prefree_seg gc_type:i no_bg_gc nr_free_secs;"
+	" f2fs_gc_end(497): dev:dev ret:i seg_freed:i sec_freed:i dirty_nodes:l dirty_dents:l dirty_imeta:l free_sec"
+		" free_seg reserved_seg:i prefree_seg;"
+	" f2fs_get_data_block(246): dev:dev ino:ul iblock:ul bh_start:ul bh_size:ul ret:i;"
+	" f2fs_get_victim(247): dev:dev type:i gc_type:i alloc_mode:i gc_mode:i victim ofs_unit pre_victim prefree"
+		" free cost;"
+	" f2fs_iget_exit(249) f2fs_new_inode(250) f2fs_truncate_blocks_exit(260) f2fs_truncate_inode_blocks_exit(263)"
+		" f2fs_truncate_nodes_exit(266) f2fs_unlink_exit(269): dev:dev ino:ul ret:i;"
+	" f2fs_iostat(419): app_bio:ul app_brio:ul app_dio:ul app_drio:ul app_mio:ul app_mrio:ul app_rio:ul app_wio:ul"
+		" dev:dev fs_cdrio:ul fs_cp_dio:ul fs_cp_mio:ul fs_cp_nio:ul fs_dio:ul fs_discard:ul fs_drio:ul"
+		" fs_gc_dio:ul fs_gc_nio:ul fs_gdrio:ul fs_mio:ul fs_mrio:ul fs_nio:ul fs_nrio:ul;"
+	" f2fs_iostat_latency(420): d_rd_avg d_rd_cnt d_rd_peak d_wr_as_avg d_wr_as_cnt d_wr_as_peak d_wr_s_avg"
 		" d_wr_s_cnt d_wr_s_peak dev:dev m_rd_avg m_rd_cnt m_rd_peak m_wr_as_avg m_wr_as_cnt m_wr_as_peak"
 		" m_wr_s_avg m_wr_s_cnt m_wr_s_peak n_rd_avg n_rd_cnt n_rd_peak n_wr_as_avg n_wr_as_cnt n_wr_as_peak"
-		" n_wr_s_avg n_wr_s_cnt n_wr_s_peak" },
-	{ 603, "f2fs_lock_elapsed_time dev:dev comm:s pid:i prio:i ioprio_class:i ioprio_data:i lock_name is_write"
-		" total_time:ul running_time:ul runnable_time:ul io_sleep_time:ul other_time:ul" },
-	{ 250, "f2fs_new_inode dev:dev ino:ul ret:i" },
-	{ 251, "f2fs_readpage dev:dev ino:ul index:ul blkaddr:ul type:i dir:i dirty:i uptodate:i" },
-	{ 252, "f2fs_reserve_new_block dev:dev nid ofs_in_node" },
-	{ 253, "f2fs_set_page_dirty dev:dev ino:ul type:i dir:i index:ul dirty:i uptodate:i" },
-	{ 254, "f2fs_submit_write_page dev:dev ino:ul type:i index:ul block" },
-	{ 255, "f2fs_sync_file_enter dev:dev ino:ul pino:ul mode size:l nlink blocks:ul advise" },
-	{ 256, "f2fs_sync_file_exit dev:dev ino:ul need_cp datasync:i ret:i cp_reason:i" },
-	{ 257, "f2fs_sync_fs dev:dev dirty:i wait:i" },
-	{ 258, "f2fs_truncate dev:dev ino:ul pino:ul mode size:l nlink blocks:ul advise" },
-	{ 259, "f2fs_truncate_blocks_enter dev:dev ino:ul size:l blocks:ul from:ul" },
-	{ 260, "f2fs_truncate_blocks_exit dev:dev ino:ul ret:i" },
-	{ 261, "f2fs_truncate_data_blocks_range dev:dev ino:ul nid ofs free:i" },
-	{ 262, "f2fs_truncate_inode_blocks_enter dev:dev ino:ul size:l blocks:ul from:ul" },
-	{ 263, "f2fs_truncate_inode_blocks_exit dev:dev ino:ul ret:i" },
-	{ 264, "f2fs_truncate_node dev:dev ino:ul nid blk_addr" },
-	{ 265, "f2fs_truncate_nodes_enter dev:dev ino:ul nid blk_addr" },
-	{ 266, "f2fs_truncate_nodes_exit dev:dev ino:ul ret:i" },
-	{ 267, "f2fs_truncate_partial_nodes dev:dev ino:ul nid depth:i err:i" },
-	{ 268, "f2fs_unlink_enter dev:dev ino:ul size:l blocks:ul name:s" },
-	{ 269, "f2fs_unlink_exit dev:dev ino:ul ret:i" },
-	{ 270, "f2fs_vm_page_mkwrite dev:dev ino:ul type:i dir:i index:ul dirty:i uptodate:i" },
-	{ 271, "f2fs_write_begin dev:dev ino:ul pos:l len flags" },
-	{ 272, "f2fs_write_checkpoint dev:dev is_umount msg:s reason:i phase" },
-	{ 273, "f2fs_write_end dev:dev ino:ul pos:l len copied" },
+		" n_wr_s_avg n_wr_s_cnt n_wr_s_peak;"
+	" f2fs_lock_elapsed_time(603): dev:dev comm:s pid:i prio:i ioprio_class:i ioprio_data:i lock_name is_write"
+		" total_time:ul running_time:ul runnable_time:ul io_sleep_time:ul other_time:ul;"
+	" f2fs_readpage(251): dev:dev ino:ul index:ul blkaddr:ul type:i dir:i dirty:i uptodate:i;"
+	" f2fs_reserve_new_block(252): dev:dev nid ofs_in_node;"
+	" f2fs_set_page_dirty(253) f2fs_vm_page_mkwrite(270): dev:dev ino:ul type:i dir:i index:ul dirty:i uptodate:i;"
+	" f2fs_submit_write_page(254): dev:dev ino:ul type:i index:ul block;"
+	" f2fs_sync_file_exit(256): dev:dev ino:ul need_cp datasync:i ret:i cp_reason:i;"
+	" f2fs_sync_fs(257): dev:dev dirty:i wait:i;"
+	" f2fs_truncate_blocks_enter(259) f2fs_truncate_inode_blocks_enter(262): dev:dev ino:ul size:l blocks:ul"
+		" from:ul;"
+	" f2fs_truncate_data_blocks_range(261): dev:dev ino:ul nid ofs free:i;"
+	" f2fs_truncate_node(264) f2fs_truncate_nodes_enter(265): dev:dev ino:ul nid blk_addr;"
+	" f2fs_truncate_partial_nodes(267): dev:dev ino:ul nid depth:i err:i;"
+	" f2fs_unlink_enter(268): dev:dev ino:ul size:l blocks:ul name:s;"
+	" f2fs_write_begin(271): dev:dev ino:ul pos:l len flags;"
+	" f2fs_write_checkpoint(272): dev:dev is_umount msg:s reason:i phase;"
+	" f2fs_write_end(273): dev:dev ino:ul pos:l len copied;"
 
-	SYSTEM("filemap"),
-	{ 97, "mm_filemap_add_to_page_cache pfn:ul i_ino:ul index:ul s_dev:dev page:ul" },
-	{ 98, "mm_filemap_delete_from_page_cache pfn:ul i_ino:ul index:ul s_dev:dev page:ul" },
+	"[filemap]"
+	" mm_filemap_add_to_page_cache(97) mm_filemap_delete_from_page_cache(98): pfn:ul i_ino:ul index:ul s_dev:dev"
+		" page:ul;"
 
-	SYSTEM("fs"),
-	{ 544, "do_sys_open filename:s flags:i mode:i" },
-	{ 545, "open_exec filename:s" },
+	"[fs]"
+	" do_sys_open(544): filename:s flags:i mode:i;"
+	" open_exec(545): filename:s;"
 
-	SYSTEM("scsi"),
-	{ 597, "scsi_dispatch_cmd_error host_no channel id lun rtn:i opcode cmd_len data_sglen prot_sglen prot_op"
-		" 12=driver_tag:i scheduler_tag:i cmnd:b" },
-	{ 598, "scsi_dispatch_cmd_timeout host_no channel id lun result:i opcode cmd_len data_sglen prot_sglen"
-		" prot_op 12=driver_tag:i scheduler_tag:i sense_key asc ascq cmnd:b" },
-	{ 599, "scsi_eh_wakeup host_no" },
+	"[scsi]"
+	" scsi_dispatch_cmd_error(597): host_no channel id lun rtn:i opcode cmd_len data_sglen prot_sglen prot_op"
+		" 12=driver_tag:i scheduler_tag:i cmnd:b;"
+	" scsi_dispatch_cmd_timeout(598): host_no channel id lun result:i opcode cmd_len data_sglen prot_sglen prot_op"
+		" 12=driver_tag:i scheduler_tag:i sense_key asc ascq cmnd:b;"
+	" scsi_eh_wakeup(599): host_no;"
 
-	SYSTEM("ufs"),
-	{ 407, "ufshcd_clk_gating dev_name:s state:i" },
-	{ 406, "ufshcd_command dev_name:s doorbell intr lba:ul opcode str:s tag transfer_len:i group_id str_t" },
-	{ 0, NULL }
-};
+	"[ufs]"
+	" ufshcd_clk_gating(407): dev_name:s state:i;"
+	" ufshcd_command(406): dev_name:s doorbell intr lba:ul opcode str:s tag transfer_len:i group_id str_t;";
