@@ -118,3 +118,21 @@ zeros() {
 	run -1 ftfmt trace.dat
 	contains "$output" 'the name of an instance has 1025 bytes'
 }
+
+@test "recordings, modules and what Perfetto's writers number are limited" {
+	run -1 ftfmt < <(seq -f 'RECORDING - - - - name=%g' 1024)
+	contains "$output" 'the recordings are past the limit of 1024'
+	run -1 ftfmt < <(seq -f 'RELOCATION - - - - from=%g' 4097)
+	contains "$output" 'an earlier boot has more than 4096 modules'
+	run -1 ftfmt < <(seq -f 'KALLSYMS - - - - addr=0x10 sym=s module=%g' 65536)
+	contains "$output" 'kernel symbols are past the limit of 256 MiB or 65535 modules'
+	# Each symbol counts twice, for its index and for its name.
+	awk 'BEGIN { print "1{12{"; for (i = 1; i <= 524288; i++) print "26{1:" i " 2:\"" i "\"}"; print "}} 1{1{2{1:1 2:1 13{}}}}" }' | protobuf >trace
+	run -1 ftfmt trace
+	contains "$output" 'offset 0x5: more than 1048576 writers, CPUs, symbols and described events'
+}
+
+@test "raw pages are refused without --tracefs" {
+	run -1 ftfmt --from raw <<<pages
+	contains "$output" 'raw ftrace pages for ftfmt --tracefs'
+}

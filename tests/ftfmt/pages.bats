@@ -155,10 +155,17 @@ load ../helpers/ftrace
 	bytes "$(start 7) $(hex none)0000 $(le 8 52) $(section 22 "$(hex abc)0a")" \
 		"$(section 0 "$(option 22 "$(le 8 32)00$(hex local)00")$(option 0 "$(le 8 0)")")" >trace.dat
 	same "$(ftfmt trace.dat)" abc
+	bytes "$(start 7) $(hex zstd)0000 $(le 8 71) $(section 22 "$(le 4 1 11 2)28b52ffd2002110000410a" 1)" \
+		"$(section 0 "$(option 22 "$(le 8 32)00$(hex local)00")$(option 0 "$(le 8 0)")")" >trace.dat
+	same "$(ftfmt trace.dat)" A
 }
 
 @test "faults in trace.dat's structure" {
-	local hex message
+	local hex message six seven cpu
+	six="$(start 6) $(hex header_page)00 $(le 8 0) $(hex header_event)00 $(le 8 0)" # 0x3b bytes
+	seven="$(start 7) $(hex none)0000 $(le 8 32)" cpu=$(le 4 0)$(le 8 0 1)
+	# buffer PAGE_SIZE CPUS: a section of options, with a buffer at 0x40
+	buffer() { section 0 "$(option 3 "$(le 8 64)0000$(le 4 "$1" "$2")$(seq "$2" | sed "s/.*/$cpu/" | tr -d '\n')")"; }
 	while IFS='|' read -r hex message; do
 		bytes "$hex" >trace.dat
 		run -1 ftfmt trace.dat
@@ -173,5 +180,48 @@ load ../helpers/ftrace
 		$(start 7) $(hex zstd)0000 $(le 8 32) $(section 0 "$(le 4 2 0x7fffffff)ffff" 1)|past the limit
 		$(version_6 "0500 ffffff7f")|option 5 is past the limit
 		$(version_6 '') $(hex something)00|no table of CPUs
+		$(start 7) $(hex zstd)0000 $(le 8 32) $(section 0 "$(le 4 10 2)28b52ffd200109000041" 1)|offset 0x30: cannot unpack a block: it holds less
+		$seven $(buffer 1 0)|a page size of 1 bytes
+		$seven $(buffer 0x400000 256)|offset 0x40: a page for each CPU is past the limit of 1024 MiB
+		$seven $(buffer 128 16385)|more than 16384 CPUs in all instances
+		$(version_6 "$(printf "$(option 3 "$(le 8 7)00")%.0s" {1..1024})")|offset 0x7: more than 1024 instances
+		$(start 6666666666666666)|offset 0x1a: a name in the tracing metadata is longer than 15 bytes
+		$six|offset 0x3b: the tracing metadata is cut short
+		$six $(le 4 0)|offset 0x3f: the tracing metadata is cut short
+		$six $(le 4 1 0 0)|offset 0x47: an event's format description is empty
+		$six $(le 4 1 0x200000 0)|offset 0x3f: a text of 2097152 bytes in the tracing metadata is past the limit of 1 MiB
+		$six $(le 4 0 0)|offset 0x43: the size of kallsyms needs 4 bytes, 0 left
+		$six $(le 4 0 0 9)|offset 0x43: kallsyms is cut short
+		$six $(le 4 0 0 0 0x10000001)|offset 0x47: a text of 268435457 bytes in the tracing metadata is past the limit of 256 MiB
+		$six $(le 4 0 0 0 0 0 0 16385)|offset 0x53: more than 16384 CPUs
 	END
+}
+
+@test "losses keep their place when files are merged, also those that only a counter tells" {
+	flyrecord "$(option 2 "$(hex $'CPU: 0\noverrun: 7')00")" "$(page 2000 "$(event 0 1)")"
+	printf '%s\n' 'a-1 [000] 0.000001: e: x' 'b: CPU:1 [LOST 5 EVENTS]' '# [LOST 6 EVENTS]' 'a-1 [000] 0.000003: e: x' >text
+	same "$(ftfmt -q trace.dat text | sed -n 's/.*\(0\.00000.\):.*/\1/p; /LOST/p' | tr -s ' ')" '0.000001
+# CPU:1 [LOST 5 EVENTS]
+# [LOST 6 EVENTS]
+0.000002
+# [LOST 7 EVENTS]
+0.000003'
+}
+
+@test "a buffer is a call graph from its start, even if another event comes before the first call" {
+	tracefs
+	mkdir -p t/events/ftrace/funcgraph_exit
+	printf 'name: funcgraph_exit\nID: 2\nformat:\n' >t/events/ftrace/funcgraph_exit/format
+	bytes "$(page 0 "$(event 0 1)$(entry 2 0)$(le 4 2 5)")" >cpu0
+	same "$(ftfmt -q --tracefs t -k TRACE -F tracer cpu0)" function_graph
+}
+
+@test "the modules of an earlier boot are moved to where they lie now" {
+	modules=$(section 25 "$(hex 'kept 4096 0 - Live 0x9000')0a")
+	boot=$(hex $'boot:# a comment\n1000\t[kernel]\n2000\tkept\n3000\tgone')00
+	bytes "$(start 7) $(hex none)0000 $(le 8 $((48 + ${#modules} / 2))) $(section 3 '') $modules" \
+		"$(section 0 "$(option 3 "$(le 8 32)$(hex boot)0000$(le 4 128 0)")$(option 25 "$(le 8 48)")$(option 24 "$boot")$(option 0 "$(le 8 0)")")" >trace.dat
+	run -0 --separate-stderr ftfmt -k RELOCATION -F instance,from,to trace.dat
+	same "$output" "$(printf 'boot\t0x%016x\t%s\n' 0x1000 - 0x2000 0x0000000000009000 0x3000 -)"
+	contains "$stderr" 'without the symbol _text'
 }

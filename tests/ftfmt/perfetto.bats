@@ -54,6 +54,12 @@ story() {
 	same "$(fields arg_state,tid)" "0 1;2 1;5 1;9 4;9 2;9 3"
 }
 
+@test "the events of two files take turns" {
+	protobuf >trace <<<"1{1{$(idle 1) $(idle 3) $(idle 4)}}"
+	protobuf >other <<<"1{1{$(idle 2) $(idle 3) $(idle 5)}}"
+	same "$(ftfmt -F arg_state,instance trace other | xargs)" '1 trace 2 other 3 trace 3 other 4 trace 5 other'
+}
+
 @test "more disorder than memory holds goes through a temporary file, again and again" {
 	# Two blocks of 16 MB, one after the other in time, and each in reverse.
 	awk 'BEGIN {
@@ -179,6 +185,13 @@ sh-7: sched_switch: prev_comm=sh prev_pid=7 prev_prio=-1 prev_state=D ==> next_c
 	contains "$output" "no ftrace events"
 }
 
+@test "symbols and a kernel's release count even in a packet of over a MiB" {
+	large=$(printf '%01100000d' 0)
+	protobuf >trace <<<"1{12{26{1:1 2:\"work\"} 99:\"$large\"}} 1{45{1{3:\"4.4.0\"} 99:\"$large\"}} 1{1{2{1:1 2:1 58{1:1 2:1}} 2{1:2 2:1 25{1:5}}}}"
+	contains "$(ftfmt trace)" 'function work'
+	contains "$(ftfmt trace)" BLOCK_IOPOLL
+}
+
 # damaged PACKET MESSAGE STORY: with a sound packet on either side.
 damaged() {
 	protobuf >trace <<<"1{1{$(idle 1)}} 1{8:1} 1{8:1} $1 1{1{$(idle 9)}}"
@@ -197,6 +210,10 @@ damaged() {
 	damaged '1{1{4{1:2}}}' "damaged bundle" "1 9"
 	damaged '1{2{1:"\x08"}}' "damaged process tree" "1 9"
 	damaged '1{1{11:"\x08" 2{1:2 327:"\x08"}}}' "description is damaged" "1 9"
+	damaged '1{2{2:"\x08"}}' "damaged process tree" "1 9"
+	damaged '1{1{11{2{2:"\x08"}}}}' "description is damaged" "1 9"
+	damaged '1{1{2{1:2 327{2:"\x08"}}}}' "description is damaged" "1 9"
+	damaged '1{133:"\x28\xb5\x2f\xfd\x20\x02\x11\x00\x00\x10\x01"}' "does not hold whole packets" "1 9"
 	damaged '1{50:"\x78\x9c\x07\x00\x00"}' "compressed packet: damaged zlib" "1 9"
 	damaged '1{133:"not zstd"}' "compressed packet: not a zstd frame" "1 9"
 	damaged '1{50:"\x78\x01\x01\x01\x00\xfe\xffA\x00B\x00B"}' "does not hold whole packets" "1 9"

@@ -123,6 +123,19 @@ tracing_mark_write: B|151|draw'
 	tr '\n' '\r' <clean | ftfmt --stacks -F time,tid,comm,event,stack,arg_next_comm 2>&1 | cmp - expected
 }
 
+@test "bare carriage returns end lines, whatever follows the last; one in a marker is its own" {
+	local name end
+	for name in ftrace/function_graph ftrace/7.2/{osnoise,dump-dmesg} text/perf-script-tracepoint; do
+		ftfmt -r "$(fixture "$name.txt")" &>expected
+		grep -q ^EVENT expected
+		for end in '' '\n'; do
+			{ tr '\n' '\r' <"$(fixture "$name.txt")" && printf '%b' "$end"; } >saved
+			ftfmt -r saved 2>&1 | cmp - expected
+		done
+	done
+	same "$(fields text <<<$'a-1 [000] 1.000000: tracing_mark_write: b\rc')" 'tracing_mark_write:\x20b\x0dc'
+}
+
 @test "a marker and an event that ends in a colon go on over lines; other lines are counted" {
 	cat >mail <<-END
 		Hello,
@@ -145,6 +158,8 @@ tracing_mark_write: B|151|draw'
 		'  <script class="trace-data" type="application/text">' '# tracer: nop' "$LINE" '  </script>' \
 		'  <script class="trace-data" type="application/text">' '{"traceEvents": []}  </script>' '</html>' >new.html
 	printf '%s\n' '<!DOCTYPE html>' "var linuxPerfData = \"\\" "# tracer: nop\\n\\" "$LINE\\n\\" '\n";' '</script>' >old.html
+	printf '%s\n' '<html>' '<script class="trace-data"># tracer: nop' "$LINE</script>" "$LINE" >tight.html
+	same "$(fields tid tight.html 2>&1)" 151
 	same "$(fields tid,arg_target_cpu new.html 2>&1) $(fields tid,arg_target_cpu old.html 2>&1)" '151 000 151 000'
 }
 
@@ -161,6 +176,14 @@ tracing_mark_write: B|151|draw'
 		ftfmt -F time -e "$name" "$(fixture ftrace/sched.txt)" | wc -l | cmp - theirs
 	done
 	same "$(fields event -e sys_dup2 "$(fixture ftrace/syscalls.txt)" | sort -u | xargs)" 'sys_enter_dup2 sys_exit_dup2'
+}
+
+@test "an event's name has 1,024 bytes at most, and a time must be whole" {
+	run -1 ftfmt <<<"a-1 [000] 1.000000: $(printf 'e%.0s' {0..1024}): x"
+	contains "$output" 'the name of an event has 1025 bytes'
+	run -0 --separate-stderr ftfmt -F text < <(printf '%s\n' 'a-1 [000] 1.000000: function:       f' 'a-1 0d..2. 3ux: e: x' ' 0)   1. us |  f();')
+	same "$output" f
+	contains "$stderr" '2 lines are no event, and left out; the first is line 2'
 }
 
 @test "text without events is refused with its cause, and damaged record lines are still lines" {

@@ -148,12 +148,11 @@ static void note_gap(struct ring_merge *m, struct ring *ring, bool has_more)
 static void report_last_losses(struct ring_merge *m)
 {
 	FOR_EACH (ring, m->rings, m->count) {
-		/* No page has told where these were. */
-		if (ring->overwritten)
-			recording_put_loss(m->recording, (struct event_loss){ .time = NO_TIME,
-									      .cpu = NO_ID,
-									      .count = ring->overwritten,
-									      .instance = ring->buffer->instance });
+		struct event_loss loss = unplaced_loss(ring->overwritten);
+
+		loss.instance = ring->buffer->instance;
+		if (loss.count)
+			recording_put_loss(m->recording, loss);
 		if (ring->follows_loss)
 			report_loss(m, ring, time_of(m, ring) > m->event.time ? time_of(m, ring) : m->event.time);
 	}

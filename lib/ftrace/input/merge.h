@@ -4,7 +4,7 @@
 
 #include "base/sort/heap.h"
 #include "ftrace/input/ring.h"
-#include "ftrace/recording.h"
+#include "ftrace/input/stream.h"
 
 #define RINGS_MAX 16384
 

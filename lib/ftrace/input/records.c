@@ -1,8 +1,8 @@
-#include "ftrace/input/records.h"
-
+/* Events from records: tracepoint samples of perf.data or perfsplit, and ftfmt's own lines. */
 #include "base/parse.h"
 #include "cli/record_source.h"
 #include "ftrace/input/payload.h"
+#include "ftrace/input/stream.h"
 #include "ftrace/text/types.h"
 #include "line/value_parse.h"
 #include "records/perf_kinds.h"

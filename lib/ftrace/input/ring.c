@@ -44,9 +44,7 @@ static struct str take_page(struct ring *ring)
 
 	if (!buffer->is_compressed) {
 		ring->page_offset = input_offset(ring->in);
-		input_need(ring->in, buffer->page_size);
-		page = (struct str){ (const char *)ring->in->pos,
-				     size_min(input_buffered(ring->in), buffer->page_size) };
+		page = input_peek(ring->in, buffer->page_size);
 		input_consume(ring->in, page.len);
 		return page;
 	}

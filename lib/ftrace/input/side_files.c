@@ -123,12 +123,13 @@ static void read_symbols(struct ftrace_recording *recording, struct input *in)
 
 static void load_symbols(void *context)
 {
-	const struct side_file_offer *offer = context;
+	struct opened_recording *opened = context;
 	struct input in;
 
-	side_file_lend(offer->files, &in);
+	opened->files->kallsyms.has_several_readers = opened->files->has_several_readers;
+	side_file_lend(&opened->files->kallsyms, &in);
 	input_unpack(&in);
-	read_symbols(offer->recording, &in);
+	read_symbols(&opened->recording, &in);
 	input_close(&in);
 }
 
@@ -175,12 +176,13 @@ static void read_btf_directory(struct catalog *catalog, const char *directory)
 
 static void load_btf(void *context)
 {
-	const struct side_file_offer *offer = context;
-	struct catalog *catalog = &offer->recording->catalog;
+	struct opened_recording *opened = context;
+	struct catalog *catalog = &opened->recording.catalog;
 
-	for (struct side_file *file = offer->files; file->path; file++) {
+	for (struct side_file *file = opened->files->btf; file->path; file++) {
 		struct input in;
 
+		file->has_several_readers = opened->files->has_several_readers;
 		if (file->whole.fd < 0) {
 			read_btf_directory(catalog, file->path);
 		} else {
@@ -190,31 +192,37 @@ static void load_btf(void *context)
 	}
 }
 
-void offer_kallsyms(struct side_file_offer *offer, struct side_file *file, struct ftrace_recording *recording)
+void side_files_offer(struct side_files *files, struct opened_recording *opened)
 {
-	*offer = (struct side_file_offer){ .files = file, .recording = recording };
-	if (!file->path)
+	struct catalog *catalog = &opened->recording.catalog;
+
+	opened->files = files;
+	catalog->users_btf = (struct btf_offer){ load_btf, opened };
+	if (!files->kallsyms.path)
 		return;
-	recording->catalog.kernel.symbols.load = load_symbols;
-	recording->catalog.kernel.symbols.context = offer;
-	recording->catalog.keeps_symbols = recording->only_places_kernel = true;
+	catalog->kernel.symbols.load = load_symbols;
+	catalog->kernel.symbols.context = opened;
+	catalog->keeps_symbols = opened->recording.only_places_kernel = true;
 }
 
-void offer_btf(struct side_file_offer *offer, struct side_file *files, struct ftrace_recording *recording)
+void side_files_open(struct side_files *files, const char *kallsyms, const struct options *options, size_t btf_option,
+		     struct diag *diag)
 {
-	*offer = (struct side_file_offer){ .files = files, .recording = recording };
-	recording->catalog.users_btf = (struct btf_offer){ load_btf, offer };
-}
+	struct side_file *file = files->btf = mem_zeroed(options->occurrence_count + 1, sizeof *file);
 
-struct side_file *open_btf_files(const struct options *options, size_t option, struct diag *diag)
-{
-	struct side_file *files = mem_zeroed(options->occurrence_count + 1, sizeof *files), *file = files;
-
+	side_file_open(&files->kallsyms, kallsyms, diag);
 	FOR_EACH (given, options->occurrences, options->occurrence_count) {
-		if (given->option != option)
+		if (given->option != btf_option)
 			continue;
 		side_file_open(file, S_ISDIR(mode_of(given->value)) ? NULL : given->value, diag);
 		file++->path = given->value;
 	}
-	return files;
+}
+
+void side_files_close(struct side_files *files)
+{
+	side_file_close(&files->kallsyms);
+	for (struct side_file *file = files->btf; file->path; file++)
+		side_file_close(file);
+	free(files->btf);
 }

@@ -6,16 +6,22 @@
 #include "cli/options.h"
 #include "ftrace/recording.h"
 
-/* It must last as long as the recording. */
-struct side_file_offer {
-	struct side_file *files;
-	struct ftrace_recording *recording;
+struct side_files {
+	struct side_file kallsyms;
+	struct side_file *btf;	  /* up to one without a path; a directory is not opened */
+	bool has_several_readers; /* as in struct side_file */
 };
 
-/* These do nothing if the option was not given. */
-void offer_kallsyms(struct side_file_offer *offer, struct side_file *file, struct ftrace_recording *recording);
-void offer_btf(struct side_file_offer *offer, struct side_file *files, struct ftrace_recording *recording);
-/* One for each time that the option is given, then one without a path. A directory is not opened. For free(). */
-struct side_file *open_btf_files(const struct options *options, size_t option, struct diag *diag);
+/* A recording with the files that it may load. */
+struct opened_recording {
+	struct ftrace_recording recording;
+	struct side_files *files;
+};
+
+/* `kallsyms` may be NULL. `btf_option` is an index, as that option may be repeated. */
+void side_files_open(struct side_files *files, const char *kallsyms, const struct options *options, size_t btf_option,
+		     struct diag *diag);
+void side_files_offer(struct side_files *files, struct opened_recording *opened);
+void side_files_close(struct side_files *files);
 
 #endif

@@ -1,23 +1,14 @@
 #include "ftrace/input/source.h"
 
 #include "base/file.h"
-#include "ftrace/input/dat/reader.h"
-#include "ftrace/input/perfetto/reader.h"
-#include "ftrace/input/records.h"
-#include "ftrace/input/side_files.h"
 #include "ftrace/input/timeline.h"
 #include "ftrace/settings.h"
-#include "ftrace/text/atrace.h"
-#include "ftrace/text/reader.h"
+#include "ftrace/text/unwrap.h"
 
+#define RECORDINGS_MAX 1024
 /* An open reader weighs as much as a small file, so most of many such files are read at once. */
 #define SMALL_FILE MIB
 #define SMALL_STREAMS_MAX 16
-
-struct opened_recording {
-	struct ftrace_recording recording;
-	struct side_file_offer symbols, btf;
-};
 
 static struct ftrace_recording *add_recording(void *context, const struct event_sink *sink)
 {
@@ -36,8 +27,7 @@ static struct ftrace_recording *add_recording(void *context, const struct event_
 	opened->recording.loads_symbols_at_once = source->options.loads_symbols_at_once || source->closes_input_early;
 	opened->recording.keeps_chains = source->options.keeps_chains;
 	settings_constants(&opened->recording.catalog.kernel, source->options.constants);
-	offer_kallsyms(&opened->symbols, &source->kallsyms, &opened->recording);
-	offer_btf(&opened->btf, source->btf, &opened->recording);
+	side_files_offer(&source->side_files, opened);
 	return &opened->recording;
 }
 
@@ -47,70 +37,33 @@ static bool has_tracefs(void *context, struct input *in)
 	return ((struct ftrace_source *)context)->pages.directory;
 }
 
-static bool is_text_trace(void *context, struct input *in)
-{
-	(void)context;
-	return text_trace_is_ahead(in);
-}
-
-static bool is_packed_atrace(void *context, struct input *in)
-{
-	(void)context;
-	return atrace_is_packed(in);
-}
-
-static void read_pages(void *context, struct source *input)
+static void open_reader(void *context, struct source *input)
 {
 	struct ftrace_source *source = context;
+	enum format format = source_format(input);
 
-	if (source->pages.directory)
+	if (format == FORMAT_TRACE_DAT)
+		source->stream = dat_open(&input->in, source->recording);
+	else if (format == FORMAT_PERFETTO)
+		source->stream = perfetto_open(&input->in, source->recording);
+	else if (format == FORMAT_TEXT)
+		source->stream = text_trace_open(&input->in, source->recording);
+	else if (format != FORMAT_RAW)
+		source->stream = records_open(input, source->recording, add_recording, source);
+	else if (source->pages.directory)
 		tracefs_read_pages(&input->in, source->recording, &source->pages);
 	else
 		source_reject(source->tool);
 }
 
-static void open_dat(void *context, struct source *input)
-{
-	struct ftrace_source *source = context;
-
-	source->stream = dat_open(&input->in, source->recording);
-}
-
-static void open_perfetto(void *context, struct source *input)
-{
-	struct ftrace_source *source = context;
-
-	source->stream = perfetto_open(&input->in, source->recording);
-}
-
-static void open_text(void *context, struct source *input)
-{
-	struct ftrace_source *source = context;
-
-	source->stream = text_trace_open(&input->in, source->recording);
-}
-
-static void open_atrace(void *context, struct source *input)
-{
-	atrace_unpack(&input->in);
-	open_text(context, input);
-}
-
-static void open_records(void *context, struct source *input)
-{
-	struct ftrace_source *source = context;
-
-	source->stream = records_open(input, source->recording, add_recording, source);
-}
-
 /* A raw page can begin as a Perfetto trace does. */
 const struct input_format ftrace_formats[] = {
-	{ FORMAT_TRACE_DAT, 1U << FORMAT_TRACE_DAT, NULL, open_dat },
-	{ FORMAT_RAW, 1U << FORMAT_RAW | 1U << FORMAT_PERFETTO, has_tracefs, read_pages },
-	{ FORMAT_PERFETTO, 1U << FORMAT_PERFETTO, NULL, open_perfetto },
-	{ FORMAT_TEXT, 1U << FORMAT_TEXT | 1U << FORMAT_RAW, is_packed_atrace, open_atrace },
-	{ FORMAT_TEXT, 1U << FORMAT_TEXT, is_text_trace, open_text },
-	RECORD_FORMATS(open_records),
+	{ FORMAT_TRACE_DAT, 1U << FORMAT_TRACE_DAT, NULL, open_reader },
+	{ FORMAT_RAW, 1U << FORMAT_RAW | 1U << FORMAT_PERFETTO, has_tracefs, open_reader },
+	{ FORMAT_PERFETTO, 1U << FORMAT_PERFETTO, NULL, open_reader },
+	{ FORMAT_TEXT, 1U << FORMAT_TEXT | 1U << FORMAT_RAW, atrace_is_packed, open_reader },
+	{ FORMAT_TEXT, 1U << FORMAT_TEXT, text_trace_is_ahead, open_reader },
+	RECORD_FORMATS(open_reader),
 	{ 0 },
 };
 
@@ -119,10 +72,8 @@ static struct source open_file(struct ftrace_source *source, const char *path)
 	struct source input = source_open(source->tool, path, source->tool->forced_format, source);
 
 	/* Lines may have been merged from several recordings. */
-	source->kallsyms.has_several_readers |=
+	source->side_files.has_several_readers |=
 		source_format(&input) == FORMAT_LINES || source->tool->options.operand_count > 1;
-	for (struct side_file *btf = source->btf; btf->path; btf++)
-		btf->has_several_readers = source->kallsyms.has_several_readers;
 	if (input.format && source->pages.directory && source_format(&input) != FORMAT_RAW) {
 		diag_damage(&source->tool->diag, NO_OFFSET, "--tracefs is for raw pages, and this input is not such");
 		input.format = NULL;
@@ -211,8 +162,7 @@ void ftrace_source_init(struct ftrace_source *source, struct tool *tool, struct 
 	/* A usage error comes before any output. */
 	settings_constants(&trial, options.constants);
 	intern_free(&trial.constants);
-	side_file_open(&source->kallsyms, options.kallsyms, &tool->diag);
-	source->btf = open_btf_files(&tool->options, options.btf_option, &tool->diag);
+	side_files_open(&source->side_files, options.kallsyms, &tool->options, options.btf_option, &tool->diag);
 }
 
 void ftrace_source_read(struct ftrace_source *source, const struct event_sink *sink)
@@ -235,14 +185,9 @@ void ftrace_source_read(struct ftrace_source *source, const struct event_sink *s
 void ftrace_source_close(struct ftrace_source *source)
 {
 	for (size_t i = 0; i < source->opened.count; i++) {
-		struct opened_recording *opened = source->opened.items[i];
-
-		catalog_free(&opened->recording.catalog);
-		free(opened);
+		catalog_free(&source->opened.items[i]->recording.catalog);
+		free(source->opened.items[i]);
 	}
 	free(source->opened.items);
-	side_file_close(&source->kallsyms);
-	for (struct side_file *btf = source->btf; btf->path; btf++)
-		side_file_close(btf);
-	free(source->btf);
+	side_files_close(&source->side_files);
 }

@@ -2,12 +2,9 @@
 #ifndef FTRACE_INPUT_SOURCE_H
 #define FTRACE_INPUT_SOURCE_H
 
-#include "base/side_file.h"
-#include "cli/tool.h"
+#include "ftrace/input/side_files.h"
 #include "ftrace/input/stream.h"
 #include "ftrace/input/tracefs.h"
-
-#define RECORDINGS_MAX 1024
 
 /* The texts are the options' values, or NULL. */
 struct ftrace_source_options {
@@ -22,7 +19,7 @@ struct ftrace_source_options {
 struct ftrace_source {
 	struct tool *tool;
 	struct ftrace_source_options options;
-	struct side_file kallsyms, *btf; /* the second up to one without a path */
+	struct side_files side_files;
 	struct raw_pages pages;
 	ARRAY(struct opened_recording *) opened;
 	struct ftrace_recording *recording; /* that is being opened */

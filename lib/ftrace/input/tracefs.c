@@ -47,40 +47,36 @@ static int is_visible(const struct dirent *entry)
 	return entry->d_name[0] != '.';
 }
 
-static void read_system(const char *events, const char *system, struct buffer *text, const struct sink *sink)
+/* The directory holds the events of that system; or the systems, if that is NULL. */
+static bool read_directory(const char *directory, const char *system, struct buffer *text, const struct sink *sink)
 {
-	char *directory = mem_printf("%s/%s", events, system);
 	struct dirent **entries = NULL;
 	int count = scandir(directory, &entries, is_visible, alphasort);
 
 	for (int i = 0; i < count; i++) {
-		char *name = mem_printf("%s/format", entries[i]->d_name);
+		char *path = mem_printf("%s/%s", directory, entries[i]->d_name);
 
-		/* Files such as `enable` have none. An event whose format is missing is reported when it occurs. */
-		if (load(text, directory, name, TRACING_FORMAT_LIMIT).len)
+		/* Files such as `enable` have no format. An event that lacks its own is reported when it occurs. */
+		if (!system)
+			read_directory(path, entries[i]->d_name, text, sink);
+		else if (load(text, path, "format", TRACING_FORMAT_LIMIT).len)
 			tracing_emit_format(str_of(system), buffer_str(text), sink);
-		free(name);
+		free(path);
 		free(entries[i]);
 	}
 	free(entries);
-	free(directory);
+	return count >= 0;
 }
 
 bool tracefs_read_formats(const char *directory, const struct sink *sink)
 {
 	char *events = mem_printf("%s/events", directory);
-	struct dirent **entries = NULL;
-	int count = scandir(events, &entries, is_visible, alphasort);
 	struct buffer text = { 0 };
+	bool is_listed = read_directory(events, NULL, &text, sink);
 
-	for (int i = 0; i < count; i++) {
-		read_system(events, entries[i]->d_name, &text, sink);
-		free(entries[i]);
-	}
-	free(entries);
 	free(text.data);
 	free(events);
-	return count >= 0;
+	return is_listed;
 }
 
 static void read_tasks(void *context)

@@ -29,7 +29,7 @@ NEVER_INLINE void set_long_flags(char *flags, struct str letters)
 }
 
 /* Older kernels have no fifth letter. trace-cmd -R gives the byte of the first three. */
-ALWAYS_INLINE bool set_flags(struct ftrace_event *event, struct str letters)
+inline bool prefix_set_flags(struct ftrace_event *event, struct str letters)
 {
 	uint64_t byte;
 
@@ -47,11 +47,6 @@ ALWAYS_INLINE bool set_flags(struct ftrace_event *event, struct str letters)
 	return true;
 }
 
-bool prefix_set_flags(struct ftrace_event *event, struct str letters)
-{
-	return set_flags(event, letters);
-}
-
 ALWAYS_INLINE bool take_flags(struct scan *s, struct prefix *p)
 {
 	const char *start = s->at;
@@ -60,7 +55,7 @@ ALWAYS_INLINE bool take_flags(struct scan *s, struct prefix *p)
 	while (next_of(s) > ' ' && next_of(s) < 0x7f)
 		s->at++;
 	len = (size_t)(s->at - start);
-	set_flags(&p->event, (struct str){ start, len });
+	prefix_set_flags(&p->event, (struct str){ start, len });
 	p->is_systrace &= len == FLAG_LETTERS - 1;
 	return len >= 3 && len <= 8 && take_blanks(s);
 }
@@ -145,7 +140,7 @@ struct str line_without_lead(struct str line)
 	}
 }
 
-ALWAYS_INLINE void set_comm(struct ftrace_event *event, struct str name)
+inline void prefix_set_comm(struct ftrace_event *event, struct str name)
 {
 	event->comm = name;
 	if (!str_starts(name, "<"))
@@ -156,13 +151,7 @@ ALWAYS_INLINE void set_comm(struct ftrace_event *event, struct str name)
 		event->comm = (struct str){ 0 };
 }
 
-void prefix_set_comm(struct ftrace_event *event, struct str name)
-{
-	set_comm(event, name);
-}
-
-/* `head` is all before the dash. The name is right-aligned, so where the blanks were kept it tells what else is there.
- */
+/* `head` is all before the dash. The name is right-aligned, so if its blanks were kept they tell what precedes it. */
 static void parse_head(struct str head, size_t width, struct ftrace_event *event)
 {
 	struct str lead;
@@ -179,7 +168,7 @@ static void parse_head(struct str head, size_t width, struct ftrace_event *event
 	}
 	while (head.len && is_blank(*head.data))
 		head = str_from(head, 1);
-	set_comm(event, head);
+	prefix_set_comm(event, head);
 }
 
 bool prefix_parse(struct str line, struct prefix *prefix)

@@ -1,12 +1,13 @@
-#include "ftrace/text/reader.h"
-
+/* Traces that were saved as text: which layout each line has, and which lines belong to the event before. */
 #include <strings.h>
 
 #include "base/parse.h"
 #include "base/pasted.h"
+#include "ftrace/input/stream.h"
 #include "ftrace/text/body.h"
 #include "ftrace/text/graph.h"
 #include "ftrace/text/types.h"
+#include "ftrace/text/unwrap.h"
 #include "line/reader.h"
 #include "perf/script_text.h"
 #include "tracefmt/lexer.h"
@@ -99,16 +100,17 @@ static enum layout layout_ahead(struct input *in)
 	return layout;
 }
 
-bool text_trace_is_ahead(struct input *in)
+bool text_trace_is_ahead(void *context, struct input *in)
 {
+	(void)context;
+	text_unwrap(in);
 	return layout_ahead(in);
 }
 
 static void put_heading_loss(struct text_reader *t)
 {
 	if (t->overwritten)
-		recording_put_loss(t->recording,
-				   (struct event_loss){ .time = NO_TIME, .cpu = NO_ID, .count = t->overwritten });
+		recording_put_loss(t->recording, unplaced_loss(t->overwritten));
 	t->overwritten = 0;
 }
 
@@ -498,7 +500,7 @@ static bool is_page_data(struct text_reader *t, struct str *line)
 }
 
 /* The layout of the last event is tried first. Before any, it is perf's, whose ":-1 -1" looks like a kernel's task. */
-static void take_line(struct text_reader *t, struct str line, struct prefix *prefix)
+static void take_line(struct text_reader *t, struct str line)
 {
 	if (UNLIKELY(t->layout != LAYOUT_KERNEL)) {
 		if (t->layout == LAYOUT_GRAPH ? take_graph_line(t, line) : take_script_line(t, line, false))
@@ -506,7 +508,7 @@ static void take_line(struct text_reader *t, struct str line, struct prefix *pre
 		if (t->layout != LAYOUT_GRAPH && take_script_line(t, line_without_lead(line = pasted_tidy(line)), true))
 			return;
 	}
-	if (!parse_line(&line, prefix)) {
+	if (!parse_line(&line, &t->prefix)) {
 		t->is_html |= !t->has_events && is_html(line);
 		line = line_without_lead(line);
 		if ((!t->is_html || t->is_in_data) && !take_graph_line(t, line))
@@ -516,8 +518,8 @@ static void take_line(struct text_reader *t, struct str line, struct prefix *pre
 	if (t->sequel)
 		release_held(t);
 	t->layout = LAYOUT_KERNEL;
-	if (catalog_allows_name(&t->recording->catalog, "a task", prefix->event.comm))
-		take_event(t, prefix, true);
+	if (catalog_allows_name(&t->recording->catalog, "a task", t->prefix.event.comm))
+		take_event(t, &t->prefix, true);
 }
 
 static void report(const struct text_reader *t)
@@ -543,12 +545,12 @@ static bool advance(void *context, uint64_t *time) /* NOLINT(readability-non-con
 			return false;
 		if (UNLIKELY(t->is_html) && !is_page_data(t, &line))
 			continue;
-		/* adb's terminal doubles the CR before an LF. Where no LF comes at all, a CR ends a line. */
+		/* adb's terminal doubles the CR before an LF. Where no more LF comes, a CR ends a line. */
 		while (str_ends(line, "\r"))
 			line.len--;
-		while (UNLIKELY(t->in->line_was_cut) && memchr(line.data, '\r', line.len))
-			take_line(t, str_split(&line, '\r'), &t->prefix);
-		take_line(t, line, &t->prefix);
+		for (; UNLIKELY(t->in->line_was_cut) && memchr(line.data, '\r', line.len); t->in->line_number++)
+			take_line(t, str_split(&line, '\r'));
+		take_line(t, line);
 	}
 	return true;
 }
@@ -573,6 +575,7 @@ struct event_stream text_trace_open(struct input *in, struct ftrace_recording *r
 	struct text_reader *t = mem_resize(NULL, 1, sizeof *t);
 
 	*t = (struct text_reader){ .in = in, .recording = recording };
+	text_unwrap(in);
 	/* A pipe may be the kernel's trace_pipe, which must not be kept waiting. That has no heading. */
 	if ((in->seekable || in->filter || str_starts(input_peek(in, 1), "#")) && layout_ahead(in) == LAYOUT_GRAPH)
 		graph_find_first_tasks(&t->graph, in);

@@ -57,7 +57,7 @@ struct dat_file {
 	uint64_t parts[PART_COUNT]; /* their offsets; 0 if absent */
 	uint64_t btf_offset, modules_offset;
 	ARRAY(struct str) last_boots;
-	struct table losses;	 /* by dat_loss_key(), for the CPUs that have any */
+	struct table losses;	 /* by the hash of an instance's name plus the CPU, for those that have any */
 	uint64_t stats_instance; /* the hash of the name of the one that the next counters are of */
 	struct merge_options timing;
 	ARRAY(struct dat_instance *) instances;
@@ -65,12 +65,9 @@ struct dat_file {
 	uint64_t data_size; /* of the CPUs that have been opened */
 	uint64_t end;	    /* of the last part that is known */
 	struct arena arena;
+	struct ring_merge merge; /* all zeros if the header could not be read */
+	uint64_t fault_count;	 /* its own, as other files may be read beside it */
 };
-
-static inline uint64_t dat_loss_key(uint64_t instance_hash, uint64_t cpu)
-{
-	return instance_hash + cpu;
-}
 
 /* The content of a section of version 7. */
 struct dat_section {
@@ -80,6 +77,8 @@ struct dat_section {
 
 /* The next n bytes; a failed cursor if the input ends first. */
 struct cursor dat_take(const struct dat_file *file, struct input *in, size_t n, const char *what);
+/* Up to n of the next bytes of file->in, without consuming them. */
+struct cursor dat_peek(const struct dat_file *file, size_t n);
 /* Leaves file->in at the section's content. */
 bool dat_section_header(struct dat_file *file, uint64_t offset, unsigned id, bool *is_compressed, uint64_t *size);
 /* Close it whatever this returns. */

@@ -13,25 +13,15 @@
 #define CPU_ENTRY_SIZE (4 + CPU_EXTENT_SIZE)
 #define NS_PER_MICROSECOND 1000
 
-/* Up to n of the next bytes, without consuming them. */
-static struct cursor peek(const struct dat_file *file, size_t n)
-{
-	input_need(file->in, n);
-	return cursor_over(file->in->pos, size_min(input_buffered(file->in), n), file->tracing.big);
-}
-
 static void read_part(struct dat_file *file, enum tracing_part part)
 {
 	struct dat_section section = { 0 };
-	bool is_open = true;
 
 	if (!file->parts[part])
 		return;
-	if (file->has_sections)
-		is_open = dat_section_open(file, file->parts[part], DAT_OPTION_FIRST_PART + part, &section);
-	else
+	if (!file->has_sections)
 		input_window(&section.in, file->in, file->parts[part], UINT64_MAX, DAT_WINDOW_SIZE);
-	if (is_open)
+	if (!file->has_sections || dat_section_open(file, file->parts[part], DAT_OPTION_FIRST_PART + part, &section))
 		tracing_read_part(&file->tracing, &section.in, part, &file->recording->metadata);
 	dat_section_close(&section);
 }
@@ -83,7 +73,7 @@ static void read_cpu_stats(struct dat_file *file, struct str text)
 		losses.overwritten += str_is(name, "overrun") || str_is(name, "commit overrun") ? number : 0;
 	}
 	if ((losses.dropped || losses.overwritten) && file->losses.count < RINGS_MAX)
-		table_put(&file->losses, dat_loss_key(file->stats_instance, cpu),
+		table_put(&file->losses, file->stats_instance + cpu,
 			  memcpy(arena_alloc(&file->arena, sizeof losses), &losses, sizeof losses));
 }
 
@@ -200,7 +190,7 @@ static bool read_compression(struct dat_file *file, uint64_t *options)
 	static const char *const names[] = {
 		[COMPRESSION_NONE] = "none", [COMPRESSION_ZLIB] = "zlib", [COMPRESSION_ZSTD] = "zstd"
 	};
-	struct cursor c = peek(file, COMPRESSION_HEADER_MAX);
+	struct cursor c = dat_peek(file, COMPRESSION_HEADER_MAX);
 	struct str name = cursor_string(&c);
 
 	cursor_string(&c); /* the library's version */
@@ -279,7 +269,7 @@ static void read_cpu_table(struct dat_file *file, struct dat_instance *instance)
 	/* Some writers announce the clock and then leave it out. */
 	if (!file->has_clocks)
 		return;
-	c = peek(file, sizeof size + CLOCK_NAMES_MAX);
+	c = dat_peek(file, sizeof size + CLOCK_NAMES_MAX);
 	size = cursor_u64(&c);
 	if (size && size < CLOCK_NAMES_MAX && size <= c.left) {
 		instance->buffer.clock = ring_clock(cursor_text(&c, size));
@@ -321,7 +311,7 @@ static void read_version_6(struct dat_file *file)
 	if (c.failed || file->cpu_count > RINGS_MAX)
 		return;
 	top = add_instance(file, 0, str_of(""));
-	if (is_tag(peek(file, DAT_TAG_LEN), "options  ")) {
+	if (is_tag(dat_peek(file, DAT_TAG_LEN), "options  ")) {
 		input_consume(file->in, DAT_TAG_LEN);
 		if (!read_options(file, file->in, &none))
 			return;

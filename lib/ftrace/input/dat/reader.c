@@ -1,5 +1,4 @@
-#include "ftrace/input/dat/reader.h"
-
+/* The events of a trace.dat: a ring for each CPU of each instance. */
 #include "ftrace/input/dat/file.h"
 
 #define WINDOWS_TOTAL (4 * MIB)	 /* of read-ahead, shared among the CPUs */
@@ -67,8 +66,7 @@ static void prepare_instance(struct dat_file *file, struct dat_instance *instanc
 static bool open_ring(struct dat_file *file, struct dat_cpu *data, struct ring *ring)
 {
 	const struct ring_buffer *buffer = &data->instance->buffer;
-	const struct dat_losses *losses =
-		table_get(&file->losses, dat_loss_key(hash_bytes(buffer->instance), data->cpu));
+	const struct dat_losses *losses = table_get(&file->losses, hash_bytes(buffer->instance) + data->cpu);
 	size_t capacity = size_min(WINDOWS_TOTAL / file->cpus.count, DAT_WINDOW_SIZE);
 	struct cursor c;
 
@@ -98,13 +96,7 @@ static bool open_ring(struct dat_file *file, struct dat_cpu *data, struct ring *
 	return true;
 }
 
-struct dat_reader {
-	struct dat_file file;
-	struct ring_merge merge; /* all zeros if the header could not be read */
-	uint64_t fault_count;	 /* its own, as other files may be read beside it */
-};
-
-static void open_rings(struct dat_file *file, struct ring_merge *merge)
+static void open_rings(struct dat_file *file)
 {
 	struct ring *rings = mem_zeroed(file->cpus.count + 1, sizeof *rings);
 	size_t count = 0;
@@ -117,49 +109,48 @@ static void open_rings(struct dat_file *file, struct ring_merge *merge)
 	for (size_t i = 0; i < file->cpus.count; i++)
 		if (file->cpus.items[i].instance->buffer.page_size)
 			count += open_ring(file, &file->cpus.items[i], &rings[count]);
-	ring_merge_init(merge, file->recording, rings, count, &file->timing);
+	ring_merge_init(&file->merge, file->recording, rings, count, &file->timing);
 }
 
 static bool advance(void *context, uint64_t *time)
 {
-	struct dat_reader *reader = context;
-	const struct diag *diag = reader->file.in->diag;
+	struct dat_file *file = context;
+	const struct diag *diag = file->in->diag;
 	uint64_t before = diag->fault_count;
-	bool has_more = ring_merge_advance(&reader->merge, time);
+	bool has_more = ring_merge_advance(&file->merge, time);
 
-	reader->fault_count += diag->fault_count - before;
+	file->fault_count += diag->fault_count - before;
 	return has_more;
 }
 
 static void close_file(void *context)
 {
-	struct dat_reader *reader = context;
-	struct dat_file *file = &reader->file;
+	struct dat_file *file = context;
 
-	ring_merge_free(&reader->merge);
-	FOR_EACH (ring, reader->merge.rings, reader->merge.count)
+	ring_merge_free(&file->merge);
+	FOR_EACH (ring, file->merge.rings, file->merge.count)
 		input_close(ring->in);
-	free(reader->merge.rings);
+	free(file->merge.rings);
 	/* After damage, the parts that are known need not be all. */
-	if (!reader->fault_count)
+	if (!file->fault_count)
 		dat_expect_end(file);
 	free(file->instances.items);
 	free(file->cpus.items);
 	free(file->last_boots.items);
 	table_free(&file->losses);
 	arena_free(&file->arena);
-	free(reader);
+	free(file);
 }
 
 struct event_stream dat_open(struct input *in, struct ftrace_recording *recording)
 {
-	struct dat_reader *reader = mem_resize(NULL, 1, sizeof *reader);
+	struct dat_file *file = mem_resize(NULL, 1, sizeof *file);
 	uint64_t before = in->diag->fault_count;
 
-	*reader = (struct dat_reader){ .file = { .in = in, .recording = recording } };
+	*file = (struct dat_file){ .in = in, .recording = recording };
 	input_spool(in);
-	if (dat_read_header(&reader->file))
-		open_rings(&reader->file, &reader->merge);
-	reader->fault_count = in->diag->fault_count - before;
-	return (struct event_stream){ .reader = reader, .advance = advance, .close = close_file, .is_sorted = true };
+	if (dat_read_header(file))
+		open_rings(file);
+	file->fault_count = in->diag->fault_count - before;
+	return (struct event_stream){ .reader = file, .advance = advance, .close = close_file, .is_sorted = true };
 }

@@ -18,6 +18,13 @@ struct cursor dat_take(const struct dat_file *file, struct input *in, size_t n, 
 	return c;
 }
 
+struct cursor dat_peek(const struct dat_file *file, size_t n)
+{
+	struct str ahead = input_peek(file->in, n);
+
+	return cursor_over(ahead.data, ahead.len, file->tracing.big);
+}
+
 bool dat_section_header(struct dat_file *file, uint64_t offset, unsigned id, bool *is_compressed, uint64_t *size)
 {
 	struct cursor c;
@@ -69,14 +76,12 @@ void dat_note_part(struct dat_file *file, uint64_t offset, uint64_t size)
 /* Version 7 ends in sections that are not needed, such as the descriptions of the others. */
 static bool skip_last_section(struct dat_file *file)
 {
-	struct str header;
 	struct cursor c;
 	unsigned id, flags;
 	uint64_t size;
 
 	input_seek(file->in, file->end, UINT64_MAX);
-	header = input_peek(file->in, DAT_SECTION_HEADER_SIZE);
-	c = cursor_over(header.data, header.len, file->tracing.big);
+	c = dat_peek(file, DAT_SECTION_HEADER_SIZE);
 	id = cursor_u16(&c);
 	flags = cursor_u16(&c);
 	cursor_u32(&c);

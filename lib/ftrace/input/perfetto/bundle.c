@@ -122,11 +122,6 @@ void bundle_parse(struct bundle *bundle, struct str bytes)
 		memset(bundle->compact, 0, sizeof bundle->compact);
 }
 
-void bundle_free(struct bundle *bundle)
-{
-	free(bundle->names.items);
-}
-
 struct compact_cursor compact_open(const struct bundle *bundle, enum compact_list list)
 {
 	static const struct {

@@ -22,7 +22,7 @@ enum { COMPACT_FIELDS = 13, COMPACT_NAMES_MAX = 65536 };
 
 enum compact_list { COMPACT_WAKINGS, COMPACT_SWITCHES };
 
-/* All zeros to begin with; it can be filled again and again. */
+/* All zeros to begin with; it can be filled again and again. Release with free(names.items). */
 struct bundle {
 	uint32_t cpu;
 	bool follows_loss, tells_previous_end;
@@ -60,7 +60,6 @@ struct compact_cursor {
 };
 
 void bundle_parse(struct bundle *bundle, struct str bytes);
-void bundle_free(struct bundle *bundle);
 
 /* The next field of that number that holds bytes. False at the end. */
 ALWAYS_INLINE bool next_part(struct cursor *c, uint64_t number, struct str *part)

@@ -56,7 +56,7 @@ static bool find_first_time(const struct bundle *bundle, uint64_t *first)
 		struct compact_cursor cursor = compact_open(bundle, (enum compact_list)list);
 
 		if (compact_next(&cursor, &compact)) {
-			*first = compact.time < *first ? compact.time : *first;
+			*first = u64_min(*first, compact.time);
 			found = true;
 		}
 	}
@@ -206,15 +206,16 @@ static struct kernel_classes *kernel_of(struct loader *loader, uint32_t machine)
 {
 	struct kernel_classes *kernel = table_get(&loader->part->kernels, machine);
 
-	if (!kernel && loader->part->is_first)
+	if (!kernel && loader->part == loader->survey->parts.items)
 		kernel = table_get(&loader->survey->first_kernels, machine);
 	return kernel ? kernel : classes_kernel(loader->classes, str_of(""));
 }
 
-static void load_bundle(struct loader *loader, const struct perfetto_packet *packet)
+/* `sequence` is NULL past the limit. */
+static void load_bundle(struct loader *loader, const struct perfetto_packet *packet, struct sequence *sequence)
 {
 	struct batch batch = {
-		.loader = loader, .packet = packet, .kernel = kernel_of(loader, packet->machine), .shift = 0
+		.loader = loader, .packet = packet, .kernel = kernel_of(loader, packet->machine), .sequence = sequence
 	};
 	struct bundle *bundle = &loader->bundle;
 
@@ -225,9 +226,7 @@ static void load_bundle(struct loader *loader, const struct perfetto_packet *pac
 		return;
 	}
 	batch.shift = survey_shift(loader->survey, bundle);
-	batch.sequence = sequences_get(&loader->sequences, packet->sequence);
-	if (batch.sequence)
-		batch.stream = sequences_stream(&loader->sequences, batch.sequence, packet->machine, bundle->cpu);
+	batch.stream = sequence ? sequences_stream(&loader->sequences, sequence, packet->machine, bundle->cpu) : NULL;
 	if (!batch.stream) {
 		report_limit(loader, packet);
 		return;
@@ -266,31 +265,28 @@ static void load_kernel(struct loader *loader, const struct perfetto_packet *pac
 
 void load_packet(struct loader *loader, const struct perfetto_packet *packet)
 {
+	struct table *by_id = &loader->part->sequences;
+	struct sequence *sequence =
+		packet->bundle.data ? sequences_get(&loader->sequences, by_id, packet->sequence) : NULL;
+
 	loader->part->damage_count += packet->is_damaged;
 	if (packet->system_info.data)
 		load_kernel(loader, packet);
-	if ((packet->bundle.data && !sequences_get(&loader->sequences, packet->sequence)) ||
-	    !sequences_follow(&loader->sequences, packet))
+	if (!sequences_follow(&loader->sequences, by_id, packet))
 		report_limit(loader, packet);
 	if (packet->bundle.data)
-		load_bundle(loader, packet);
-}
-
-void loader_enter_part(struct loader *loader, struct part_state *part)
-{
-	loader->part = part;
-	loader->sequences.by_id = &part->sequences;
+		load_bundle(loader, packet, sequence);
 }
 
 void loader_end_part(struct loader *loader)
 {
-	sequences_forget(&loader->sequences);
+	sequences_forget(&loader->sequences, &loader->part->sequences);
 	table_free(&loader->part->kernels);
 }
 
 void loader_free(struct loader *loader)
 {
 	sequences_free(&loader->sequences);
-	bundle_free(&loader->bundle);
+	free(loader->bundle.names.items);
 	free(loader->rewritten.data);
 }

@@ -5,34 +5,20 @@
 #include "ftrace/input/perfetto/sequences.h"
 #include "ftrace/input/perfetto/survey.h"
 
-/* What one part of the file has said so far. */
-struct part_state {
-	bool is_first;
-	uint32_t first_machine;
-	struct table sequences, kernels; /* by number; by machine */
-	uint64_t damage_count;
-};
-
+/* Begin with `survey`, `classes`, `queue` and `diag`. */
 struct loader {
 	const struct survey *survey;
 	struct classes *classes;
 	struct time_queue *queue;
 	struct diag *diag;
 
-	struct part_state *part;
+	struct trace_part *part; /* that the packets are of */
 	struct sequences sequences;
 	size_t notices_owed; /* streams that have lost events since their last one */
 	struct bundle bundle;
 	struct buffer rewritten;
 };
 
-static inline void loader_init(struct loader *loader, const struct survey *survey, struct classes *classes,
-			       struct time_queue *queue, struct diag *diag)
-{
-	*loader = (struct loader){ .survey = survey, .classes = classes, .queue = queue, .diag = diag };
-}
-
-void loader_enter_part(struct loader *loader, struct part_state *part);
 void load_packet(struct loader *loader, const struct perfetto_packet *packet);
 /* Frees the state of the part in hand. */
 void loader_end_part(struct loader *loader);

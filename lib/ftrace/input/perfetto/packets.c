@@ -133,11 +133,9 @@ static void read_compressed(struct packet_walk *walk, const struct proto_field *
 			    const struct perfetto_packet *outer)
 {
 	const char *error = outer->start ? unpack(walk, packed, outer->offset) : "it is itself inside one";
-	struct proto_field field;
-	struct cursor trace;
+	struct cursor trace = proto_message(error ? str_of("") : buffer_str(&walk->unpacked));
 
-	trace = proto_message(error ? str_of("") : buffer_str(&walk->unpacked));
-	while (proto_next(&trace, &field))
+	for (struct proto_field field; proto_next(&trace, &field);)
 		if (field.number == TRACE_PACKET && field.type == WIRE_BYTES)
 			read_packet(walk, field.bytes, (struct perfetto_packet){ .offset = outer->offset });
 		else
@@ -168,10 +166,8 @@ static void read_packet(struct packet_walk *walk, struct str bytes, struct perfe
 /* Consumes a tag and the varint after it, if there is one. False if they are not all there. */
 static bool take_field_head(struct input *in, uint64_t *tag, uint64_t *value)
 {
-	struct cursor c;
+	struct cursor c = proto_message(input_peek(in, FIELD_HEAD_MAX));
 
-	input_need(in, FIELD_HEAD_MAX);
-	c = (struct cursor){ .pos = in->pos, .left = input_buffered(in) };
 	*tag = proto_varint(&c);
 	*value = (*tag & 7) == WIRE_VARINT || (*tag & 7) == WIRE_BYTES ? proto_varint(&c) : 0;
 	input_consume(in, (size_t)(c.pos - in->pos));
@@ -188,13 +184,15 @@ static bool is_foreign(struct input *in, uint64_t end, struct perfetto_packet *p
 		    tag >> 3 == ZSTD_PACKETS)
 			return false;
 		type = tag & 7;
-		if (type == WIRE_BYTES && holds_other_data(tag >> 3))
-			packet->other_data = tag >> 3;
+		if (type == WIRE_BYTES)
+			take_part(packet, tag >> 3, str_of(""));
 		value = type == WIRE_BYTES ? value : type == WIRE_FIXED64 ? 8 : type == WIRE_FIXED32 ? 4 : 0;
 		if (value > end || !input_skip(in, value))
 			return false;
 	}
-	return input_offset(in) == end;
+	/* Interned data belongs to the other data in its packet, if there is any. */
+	return input_offset(in) == end && (packet->other_data || !packet->interned_data.data) &&
+	       !packet->system_info.data && !packet->ftrace_stats.data;
 }
 
 /* The offset just past the next marker, or that of the end. */
@@ -265,9 +263,4 @@ uint64_t walk_step(struct packet_walk *walk, uint64_t offset)
 		diag_damage(in->diag, offset, "%s; skipped %" PRIu64 " bytes, to %s", fault, next - offset,
 			    next < in->size ? "the next synchronisation marker" : "the end");
 	return next;
-}
-
-void walk_free(struct packet_walk *walk)
-{
-	free(walk->unpacked.data);
 }

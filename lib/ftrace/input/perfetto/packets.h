@@ -21,8 +21,7 @@ struct perfetto_packet {
 	const char *start; /* the byte at `offset`; NULL inside a compressed packet */
 };
 
-/* Begin with `in`, `take`, `context` and `expansion_end`, and zeros. The input must be seekable, and ends at the size
- * it had when it was opened. */
+/* The input must be seekable, and ends at the size that it had when it was opened. Release with free(unpacked.data). */
 struct packet_walk {
 	struct input *in;
 	void (*take)(void *context, const struct perfetto_packet *packet);
@@ -36,7 +35,6 @@ struct packet_walk {
 
 /* Hands over the packet at `offset`, or those that it unpacks to. Returns the next one's offset. */
 uint64_t walk_step(struct packet_walk *walk, uint64_t offset);
-void walk_free(struct packet_walk *walk);
 
 /* What such a field is called. `room` has 2 * PUT_MAX bytes. */
 struct str packet_data_name(uint64_t number, char *room);

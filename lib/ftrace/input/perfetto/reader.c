@@ -1,15 +1,10 @@
-#include "ftrace/input/perfetto/reader.h"
-
+/*
+ * Perfetto traces, read twice. The first pass (survey.h) notes how early the events of each stretch of the file are.
+ * The second (load.h) queues the events (time_queue.h), and those that nothing later can precede go to the sink
+ * (replay.h).
+ */
 #include "ftrace/input/perfetto/load.h"
-#include "ftrace/layouts/layouts.h"
-
-/* How far a part has been read. */
-struct part_reader {
-	const struct trace_part *part;
-	uint64_t offset;
-	size_t stretch, filled;
-	struct part_state state;
-};
+#include "ftrace/input/stream.h"
 
 struct reading {
 	struct classes classes;
@@ -19,17 +14,16 @@ struct reading {
 	struct loader loader;
 	struct replay replay;
 	struct packet_walk walk;
-	struct part_reader *parts, *current;
-	struct heap waiting; /* the other unfinished readers, by earliest_ahead() */
+	struct heap waiting; /* the unfinished parts other than the loader's, by earliest_ahead() */
 	uint64_t unsettled;  /* the earliest time that an event can have which is still to be loaded */
 	uint64_t last;	     /* of the events that may be handed over now */
 	bool is_loaded;
 };
 
 /* There are no more stretches than were surveyed, unless the file has changed since. */
-static uint64_t earliest_ahead(const struct reading *r, const struct part_reader *reader)
+static uint64_t earliest_ahead(const struct reading *r, const struct trace_part *part)
 {
-	return reader->stretch < reader->part->stretch_end ? r->survey.earliest.items[reader->stretch] : UINT64_MAX;
+	return part->stretch < part->stretch_end ? r->survey.earliest.items[part->stretch] : UINT64_MAX;
 }
 
 static uint64_t earliest_elsewhere(const struct reading *r)
@@ -46,7 +40,7 @@ static bool replay_settled(struct reading *r)
 
 static void note_settled(struct reading *r)
 {
-	r->unsettled = u64_min(earliest_ahead(r, r->current), earliest_elsewhere(r));
+	r->unsettled = u64_min(earliest_ahead(r, r->loader.part), earliest_elsewhere(r));
 }
 
 static void take_packet(void *context, const struct perfetto_packet *packet)
@@ -54,75 +48,49 @@ static void take_packet(void *context, const struct perfetto_packet *packet)
 	struct reading *r = context;
 
 	load_packet(&r->loader, packet);
-	if (packet->bundle.data && stretch_add(&r->current->filled, packet->bundle)) {
-		r->current->stretch++;
+	if (packet->bundle.data && stretch_add(&r->loader.part->filled, packet->bundle)) {
+		r->loader.part->stretch++;
 		note_settled(r);
-		/* A compressed packet may hold many stretches. Its loading cannot go on after a replay that stops
-		 * early. */
+		/* A compressed packet may hold many stretches, but cannot be loaded on after a replay that stops. */
 		if (r->unsettled <= r->last)
 			replay_settled(r);
 	}
 }
 
-static void wait_for_turn(struct reading *r, struct part_reader *reader)
+static void wait_for_turn(struct reading *r, struct trace_part *part)
 {
-	heap_push(&r->waiting, (struct heap_item){ earliest_ahead(r, reader), reader->offset, reader });
+	heap_push(&r->waiting, (struct heap_item){ earliest_ahead(r, part), part->offset, part });
 }
 
 /* Joined traces may cover the same time. Reading whichever is behind keeps their events from piling up. */
 static void load_more(struct reading *r)
 {
-	struct part_reader *reader = r->current;
+	struct trace_part *part = r->loader.part;
 
-	if (reader && reader->offset < reader->part->end && earliest_ahead(r, reader) <= earliest_elsewhere(r)) {
-		reader->offset = walk_step(&r->walk, reader->offset);
+	if (part && part->offset < part->end && earliest_ahead(r, part) <= earliest_elsewhere(r)) {
+		part->offset = walk_step(&r->walk, part->offset);
 		return;
 	}
-	if (reader && reader->offset < reader->part->end)
-		wait_for_turn(r, reader);
-	else if (reader)
+	if (part && part->offset < part->end)
+		wait_for_turn(r, part);
+	else if (part)
 		loader_end_part(&r->loader);
 	if ((r->is_loaded = !r->waiting.count))
 		return;
-	r->current = r->waiting.items[0].stream;
+	r->loader.part = r->waiting.items[0].stream;
 	heap_pop(&r->waiting);
 	note_settled(r);
-	loader_enter_part(&r->loader, &r->current->state);
-}
-
-static void open_parts(struct reading *r, struct input *in)
-{
-	r->parts = mem_zeroed(r->survey.parts.count, sizeof *r->parts);
-	r->walk = (struct packet_walk){ .in = in,
-					.take = take_packet,
-					.context = r,
-					.reports_damage = true,
-					.expansion_end = r->survey.expansion_end };
-	for (size_t i = 0; i < r->survey.parts.count; i++) {
-		const struct trace_part *part = &r->survey.parts.items[i];
-
-		r->parts[i] = (struct part_reader){ .part = part,
-						    .offset = part->start,
-						    .stretch = part->first_stretch,
-						    .state = { .is_first = !i, .first_machine = part->first_machine } };
-		wait_for_turn(r, &r->parts[i]);
-	}
 }
 
 /* Those that no bundle has placed. */
 static void put_other_losses(const struct reading *r)
 {
-	bool is_counted = r->survey.lost_count && !r->replay.has_marked_loss;
-
-	if (is_counted || r->loader.notices_owed)
-		recording_put_loss(r->classes.recording,
-				   (struct event_loss){ .time = NO_TIME,
-							.cpu = NO_ID,
-							.count = is_counted ? r->survey.lost_count : UNKNOWN_COUNT });
+	if (r->survey.lost_count && !r->replay.has_marked_loss)
+		recording_put_loss(r->classes.recording, unplaced_loss(r->survey.lost_count));
+	else if (r->loader.notices_owed)
+		recording_put_loss(r->classes.recording, unplaced_loss(UNKNOWN_COUNT));
 	if (r->survey.kprobe_misses)
-		recording_put_loss(
-			r->classes.recording,
-			(struct event_loss){ .time = NO_TIME, .cpu = NO_ID, .count = r->survey.kprobe_misses });
+		recording_put_loss(r->classes.recording, unplaced_loss(r->survey.kprobe_misses));
 }
 
 static bool advance(void *context, uint64_t *time)
@@ -185,14 +153,13 @@ static void close_trace(void *context)
 	struct reading *r = context;
 
 	warn_of_oddities(&r->survey, r->queue.diag);
-	walk_free(&r->walk);
+	free(r->walk.unpacked.data);
 	free(r->waiting.items);
-	free(r->parts);
 	free(r->replay.decoded.list.data);
 	loader_free(&r->loader);
 	time_queue_free(&r->queue);
 	survey_free(&r->survey);
-	threads_free(&r->tasks.threads);
+	tasks_free(&r->tasks);
 	classes_free(&r->classes);
 	free(r);
 }
@@ -201,21 +168,23 @@ struct event_stream perfetto_open(struct input *in, struct ftrace_recording *rec
 {
 	struct reading *r = mem_zeroed(1, sizeof *r);
 	struct diag *diag = r->queue.diag = in->diag;
-	uint64_t start = input_offset(in);
 
 	r->classes.recording = recording;
-	tasks_init(&r->tasks, diag, &recording->metadata);
-	loader_init(&r->loader, &r->survey, &r->classes, &r->queue, diag);
-	replay_init(&r->replay, &r->classes, &r->tasks, diag);
+	r->tasks = (struct tasks){ .diag = diag, .processes = &recording->metadata };
+	r->loader = (struct loader){ .survey = &r->survey, .classes = &r->classes, .queue = &r->queue, .diag = diag };
+	r->replay = (struct replay){ .classes = &r->classes, .tasks = &r->tasks };
+	r->walk = (struct packet_walk){ .in = in, .take = take_packet, .context = r, .reports_damage = true };
 	input_spool(in);
 	/* The unknown kernel comes first, so that there is always room for it. */
 	classes_kernel(&r->classes, str_of(""));
-	survey_trace(&r->survey, in, start, &r->classes, &r->tasks);
+	survey_trace(&r->survey, in, &r->classes, &r->tasks);
 	diag->bytes_read = 0;
 	recording->arch = arch_of(&r->survey, recording);
 	recording_describe(recording, STYLE_SYSTRACE, r->survey.cpu_count);
 	report_other_packets(&r->survey, recording);
 	r->replay.event.is_gapless = !r->survey.may_have_losses;
-	open_parts(r, in);
+	r->walk.expansion_end = r->survey.expansion_end;
+	FOR_EACH (part, r->survey.parts.items, r->survey.parts.count)
+		wait_for_turn(r, part);
 	return (struct event_stream){ .reader = r, .advance = advance, .close = close_trace, .is_sorted = true };
 }

@@ -155,7 +155,7 @@ static void replay_message(struct replay *replay, const struct queue_entry *entr
 	if (is_unused(queued))
 		return;
 	if (!message_decode(&replay->decoded, &class->schema, (struct str){ queued->bytes, queued->size }))
-		diag_damage(replay->diag, queued->offset, "damaged fields in a %.*s event",
+		diag_damage(replay->tasks->diag, queued->offset, "damaged fields in a %.*s event",
 			    STR_ARGS(class->schema.name));
 	update_names(replay, queued);
 	if (class->is_new_task)
@@ -177,11 +177,11 @@ static void replay_entry(struct replay *replay, const struct queue_entry *entry)
 	} else if (queued->form == QUEUED_WAKING) {
 		replay_waking(replay, entry, queued);
 	} else {
+		struct event_loss loss = { .time = entry->time, .cpu = entry->cpu, .count = UNKNOWN_COUNT };
+
 		queued->stream->task = NULL;
 		if (queued->form == QUEUED_LOSS)
-			recording_put_loss(
-				replay->classes->recording,
-				(struct event_loss){ .time = entry->time, .cpu = entry->cpu, .count = UNKNOWN_COUNT });
+			recording_put_loss(replay->classes->recording, loss);
 		replay->has_marked_loss |= queued->form == QUEUED_LOSS;
 	}
 }

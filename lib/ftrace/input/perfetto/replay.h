@@ -44,21 +44,16 @@ struct queued {
 	char bytes[]; /* the message, or the name in a compact event */
 };
 
+/* Begin with `classes` and `tasks`. */
 struct replay {
 	struct classes *classes;
 	struct tasks *tasks;
-	struct diag *diag;
 	const struct queue_entry *next; /* taken from the queue, and not yet handed over; or NULL */
 	bool has_marked_loss;
 	struct ftrace_event event;
 	struct decoded decoded;
 	char idle_name[2 * PUT_MAX];
 };
-
-static inline void replay_init(struct replay *replay, struct classes *classes, struct tasks *tasks, struct diag *diag)
-{
-	*replay = (struct replay){ .classes = classes, .tasks = tasks, .diag = diag };
-}
 
 /*
  * Hands over and forgets the entries up to and including `settled`. False if it stopped at one after `last`, which is

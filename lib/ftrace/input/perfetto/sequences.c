@@ -34,9 +34,9 @@ static void *get_or_add(struct sequences *all, struct table *table, uint64_t key
 	return item;
 }
 
-struct sequence *sequences_get(struct sequences *all, uint32_t id)
+struct sequence *sequences_get(struct sequences *all, struct table *by_id, uint32_t id)
 {
-	return get_or_add(all, all->by_id, id, sizeof(struct sequence));
+	return get_or_add(all, by_id, id, sizeof(struct sequence));
 }
 
 struct cpu_stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu)
@@ -49,9 +49,8 @@ bool sequences_describe(struct sequences *all, struct sequence *sequence, uint64
 	return put_item(all, &sequence->described, number, class);
 }
 
-static bool add_symbol(struct sequences *all, uint32_t id, struct str message)
+static bool add_symbol(struct sequences *all, struct sequence *sequence, struct str message)
 {
-	struct sequence *sequence = sequences_get(all, id);
 	struct proto_field fields[SYMBOL_NAME + 1];
 	struct str *name = &fields[SYMBOL_NAME].bytes;
 
@@ -63,9 +62,9 @@ static bool add_symbol(struct sequences *all, uint32_t id, struct str message)
 }
 
 /* After a drop, the packet that began a new numbering of the symbols may be among those missing. */
-bool sequences_follow(struct sequences *all, const struct perfetto_packet *packet)
+bool sequences_follow(struct sequences *all, struct table *by_id, const struct perfetto_packet *packet)
 {
-	struct sequence *sequence = table_get(all->by_id, packet->sequence);
+	struct sequence *sequence = table_get(by_id, packet->sequence);
 	struct cursor c = proto_message(packet->interned_data);
 	bool is_drop = packet->follows_drop && !packet->is_first;
 
@@ -74,15 +73,15 @@ bool sequences_follow(struct sequences *all, const struct perfetto_packet *packe
 	if (sequence)
 		sequence->drops += is_drop;
 	for (struct str symbol; next_part(&c, KERNEL_SYMBOL, &symbol);)
-		if (!add_symbol(all, packet->sequence, symbol))
+		if (!add_symbol(all, sequences_get(all, by_id, packet->sequence), symbol))
 			return false;
 	return true;
 }
 
-void sequences_forget(struct sequences *all)
+void sequences_forget(struct sequences *all, struct table *by_id)
 {
-	for (size_t i = 0; i < all->by_id->size; i++) {
-		struct sequence *sequence = all->by_id->slots[i].value;
+	for (size_t i = 0; i < by_id->size; i++) {
+		struct sequence *sequence = by_id->slots[i].value;
 
 		if (!sequence)
 			continue;
@@ -90,7 +89,7 @@ void sequences_forget(struct sequences *all)
 		forget_items(all, &sequence->described);
 		table_free(&sequence->streams);
 	}
-	table_free(all->by_id);
+	table_free(by_id);
 }
 
 void sequences_free(struct sequences *all)

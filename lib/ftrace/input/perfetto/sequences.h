@@ -16,23 +16,22 @@ struct sequence {
 	uint64_t drops;		/* how often packets went missing */
 };
 
-/* Begin with all zeros. */
+/* What all parts share. Each has its own table `by_id`, as traces that were joined number their writers alike. */
 struct sequences {
-	struct table *by_id; /* of the part in hand: traces that were joined number their writers alike */
 	struct intern symbol_names;
 	struct arena arena;
 	size_t item_count;
 };
 
 /* These add what is new, and return NULL or false past the limit. */
-struct sequence *sequences_get(struct sequences *all, uint32_t id);
+struct sequence *sequences_get(struct sequences *all, struct table *by_id, uint32_t id);
 struct cpu_stream *sequences_stream(struct sequences *all, struct sequence *sequence, uint32_t machine, uint32_t cpu);
 bool sequences_describe(struct sequences *all, struct sequence *sequence, uint64_t number, struct event_class *class);
 /* Takes in the packet's symbols, and what it says about earlier packets. */
-bool sequences_follow(struct sequences *all, const struct perfetto_packet *packet);
+bool sequences_follow(struct sequences *all, struct table *by_id, const struct perfetto_packet *packet);
 
 /* For the end of a part. Streams stay valid, for the events that are still queued. */
-void sequences_forget(struct sequences *all);
+void sequences_forget(struct sequences *all, struct table *by_id);
 void sequences_free(struct sequences *all);
 
 #endif

@@ -8,7 +8,6 @@ struct pass {
 	struct survey *survey;
 	struct classes *classes;
 	struct tasks *tasks;
-	struct diag *diag;
 	struct bundle bundle;
 	uint64_t earliest; /* in this stretch */
 	size_t filled;
@@ -20,11 +19,6 @@ struct pass {
 		bool has_bundle, has_drop;
 	} sequences[1024]; /* by the low bits of their numbers: to mistake one for another only costs time */
 };
-
-static inline void note_time(struct pass *pass, uint64_t time)
-{
-	pass->earliest = time < pass->earliest ? time : pass->earliest;
-}
 
 static void note_clock(struct survey *survey, const struct bundle *bundle)
 {
@@ -75,10 +69,10 @@ ALWAYS_INLINE void skim_events(struct pass *pass, struct cursor *events, uint32_
 		if (tag == RAW_TAG(NUMBER_RENAME) || tag == wanted_switch ||
 		    (tag == RAW_TAG(NUMBER_PRINT) && lacks_marker(pass, machine, (int32_t)narrow_value(head.tid))))
 			break;
-		earliest = time < earliest ? time : earliest;
+		earliest = u64_min(earliest, time);
 	}
 	if (earliest != UINT64_MAX)
-		note_time(pass, wide_value(earliest) + shift);
+		pass->earliest = u64_min(pass->earliest, wide_value(earliest) + shift);
 }
 
 /* Only a CPU's first switch can tell of a thread that was never seen to be switched in. */
@@ -93,7 +87,7 @@ static void survey_events(struct pass *pass, uint32_t machine, uint64_t shift)
 
 		if (event.is_damaged)
 			continue;
-		note_time(pass, event.time + shift);
+		pass->earliest = u64_min(pass->earliest, event.time + shift);
 		payload = proto_message(event.payload);
 		if (event.number == NUMBER_PRINT) {
 			if (lacks_marker(pass, machine, event.tid) && next_part(&payload, PRINT_TEXT, &text))
@@ -118,7 +112,7 @@ static void survey_compact(struct pass *pass, uint32_t machine, uint64_t shift, 
 
 		if (c.times.failed || c.comms.failed || c.pids.failed || comm >= pass->bundle.names.count)
 			break;
-		note_time(pass, time + shift);
+		pass->earliest = u64_min(pass->earliest, time + shift);
 		task_suggest_name(pass->tasks, tasks_get(pass->tasks, machine, tid), pass->bundle.names.items[comm],
 				  time);
 	}
@@ -140,15 +134,15 @@ static void end_part(struct pass *pass, uint64_t end)
 	part->end = end;
 	part->stretch_end = survey->earliest.count;
 	earliest = survey->earliest.items;
-	for (size_t i = part->stretch_end - 1; i > part->first_stretch; i--)
-		earliest[i - 1] = earliest[i] < earliest[i - 1] ? earliest[i] : earliest[i - 1];
+	for (size_t i = part->stretch_end - 1; i > part->stretch; i--)
+		earliest[i - 1] = u64_min(earliest[i], earliest[i - 1]);
 }
 
 static void start_part(struct pass *pass)
 {
 	pass->first_machine = pass->last_machine += pass->survey->parts.count > 0;
-	*ARRAY_ADD(&pass->survey->parts) = (struct trace_part){ .start = pass->step,
-								.first_stretch = pass->survey->earliest.count,
+	*ARRAY_ADD(&pass->survey->parts) = (struct trace_part){ .offset = pass->step,
+								.stretch = pass->survey->earliest.count,
 								.first_machine = pass->first_machine };
 	pass->filled = 0;
 	pass->has_bundles = false;
@@ -251,32 +245,27 @@ static void survey_packet(void *context, const struct perfetto_packet *packet)
 	survey_losses(pass, packet);
 	if (packet->process_tree.data &&
 	    !tasks_read_tree(pass->tasks, pass->first_machine + packet->machine, packet->process_tree))
-		diag_damage(pass->diag, packet->offset, "damaged process tree");
+		diag_damage(pass->tasks->diag, packet->offset, "damaged process tree");
 	if (packet->system_info.data)
 		survey_kernel(pass, packet);
 	if (packet->ftrace_stats.data)
 		survey_stats(pass, packet->ftrace_stats);
 }
 
-void survey_trace(struct survey *survey, struct input *in, uint64_t offset, struct classes *classes,
-		  struct tasks *tasks)
+void survey_trace(struct survey *survey, struct input *in, struct classes *classes, struct tasks *tasks)
 {
-	struct pass pass = { .survey = survey,
-			     .classes = classes,
-			     .tasks = tasks,
-			     .diag = in->diag,
-			     .earliest = UINT64_MAX,
-			     .step = offset };
+	struct pass pass = { .survey = survey, .classes = classes, .tasks = tasks, .earliest = UINT64_MAX };
 	struct packet_walk walk = { .in = in, .take = survey_packet, .context = &pass, .expansion_end = UINT64_MAX };
 
+	pass.step = input_offset(in);
 	start_part(&pass);
 	while (pass.step < in->size)
 		pass.step = walk_step(&walk, pass.step);
 	end_part(&pass, in->size);
 	tasks_trust_markers(tasks);
 	survey->expansion_end = walk.expansion_end;
-	walk_free(&walk);
-	bundle_free(&pass.bundle);
+	free(walk.unpacked.data);
+	free(pass.bundle.names.items);
 }
 
 void survey_free(struct survey *survey)

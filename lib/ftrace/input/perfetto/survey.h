@@ -14,9 +14,14 @@
 
 /* One of several traces that were joined, which can be read without those before it. */
 struct trace_part {
-	uint64_t start, end;
-	size_t first_stretch, stretch_end;
+	uint64_t offset, end;	     /* of the packets that the second pass has still to load */
+	size_t stretch, stretch_end; /* of those packets */
 	uint32_t first_machine; /* is added to the numbers of its machines, which are not those of an earlier part */
+
+	/* What the second pass has found so far. */
+	size_t filled;			 /* bytes of the stretch */
+	struct table sequences, kernels; /* by number; by machine */
+	uint64_t damage_count;
 };
 
 struct other_packets {
@@ -38,13 +43,12 @@ struct survey {
 	uint64_t kprobe_misses;
 	uint32_t cpu_count;
 	bool has_other_machines, may_have_losses;
-	struct other_packets
-		others[OTHER_KINDS_MAX]; /* up to one without a count; the last takes any further kinds too */
+	/* Up to one without a count. The last takes any further kinds too. */
+	struct other_packets others[OTHER_KINDS_MAX];
 };
 
 /* Fills in `survey`, which begins as all zeros, and tells `tasks` what each thread is called at first. */
-void survey_trace(struct survey *survey, struct input *in, uint64_t offset, struct classes *classes,
-		  struct tasks *tasks);
+void survey_trace(struct survey *survey, struct input *in, struct classes *classes, struct tasks *tasks);
 void survey_free(struct survey *survey);
 
 static inline uint64_t survey_shift(const struct survey *survey, const struct bundle *bundle)

@@ -9,28 +9,24 @@ enum { TREE_PROCESS = 1, TREE_THREAD = 2 };
 enum { PROCESS_PID = 1, PROCESS_COMMAND_LINE = 3 };
 enum { THREAD_TID = 1, THREAD_NAME = 2, THREAD_TGID = 3, THREAD_FIELDS };
 
-struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id)
+struct thread_state *tasks_add(struct tasks *tasks, uint64_t id)
 {
-	size_t count = tasks->threads.by_tid.count;
 	struct thread_state *task = &tasks->surplus;
 
-	if (count < TASKS_MAX || table_get(&tasks->threads.by_tid, id))
-		task = threads_get(&tasks->threads, id);
+	if (tasks->by_id.count < TASKS_MAX)
+		table_put(&tasks->by_id, id, task = arena_alloc(&tasks->arena, sizeof *task));
 	else
 		diag_damage(tasks->diag, NO_OFFSET, "threads past the limit of %d are left nameless", TASKS_MAX);
-	if (UNLIKELY(tasks->threads.by_tid.count > count || task == &tasks->surplus))
-		*task = (struct thread_state){ .since = RANK_NAMELESS, .pid = NO_ID, .is_pid_guessed = true };
-	if (task != &tasks->surplus)
-		tasks->recent[id % RECENT_TASKS] = (struct table_slot){ id, task };
+	*task = (struct thread_state){ .since = RANK_NAMELESS, .pid = NO_ID, .is_pid_guessed = true };
 	return task;
 }
 
 void task_set_name(struct tasks *tasks, struct thread_state *task, struct str name)
 {
 	name.len = size_min(name.len, TASK_NAME_LIMIT);
-	if (tasks->threads.names.table.count < TASKS_MAX)
-		thread_rename(&tasks->threads, task, name);
-	else if (!(task->comm = intern_find(&tasks->threads.names, name)))
+	if (tasks->names.table.count < TASKS_MAX)
+		task->comm = intern_add(&tasks->names, name);
+	else if (!(task->comm = intern_find(&tasks->names, name)))
 		diag_damage(tasks->diag, NO_OFFSET, "names of threads past the limit of %d are left out", TASKS_MAX);
 }
 
@@ -45,10 +41,8 @@ static void list_tgid(struct thread_state *task, uint64_t tgid)
 /* The kernel names a new program after the last part of its path. Kernel threads have slashes in their names. */
 static struct str name_of_program(struct str command)
 {
-	const char *slash =
-		str_starts(command, "/") || str_starts(command, ".") ? memrchr(command.data, '/', command.len) : NULL;
-
-	command = str_from(command, slash ? (size_t)(slash + 1 - command.data) : 0);
+	if (str_starts(command, "/") || str_starts(command, "."))
+		command = base_name(command);
 	command.len = size_min(command.len, COMM_MAX);
 	return command;
 }
@@ -112,7 +106,7 @@ void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struc
 
 	if (!str_starts(text, "B|") && !str_starts(text, "E|"))
 		return;
-	for (; i < text.len && hex_digit(text.data[i]) < 10 && tgid < TASKS_MAX; i++)
+	for (; i < text.len && is_digit(text.data[i]) && tgid < TASKS_MAX; i++)
 		tgid = tgid * 10 + (text.data[i] - '0');
 	task = tasks_get(tasks, machine, tid);
 	if (tgid && (i == text.len || text.data[i] == '|' || text.data[i] == '\n') && task != &tasks->surplus) {
@@ -136,5 +130,12 @@ void tasks_trust_markers(struct tasks *tasks)
 			task->pid = claim->pid;
 	}
 	table_free(&confirmed);
+}
+
+void tasks_free(struct tasks *tasks)
+{
+	table_free(&tasks->by_id);
+	intern_free(&tasks->names);
+	arena_free(&tasks->arena);
 	free(tasks->claims.items);
 }

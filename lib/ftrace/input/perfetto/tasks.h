@@ -7,7 +7,6 @@
 
 #define TASKS_MAX 4194304 /* the kernel's highest pid_max */
 #define TASK_NAME_LIMIT 31
-#define RECENT_TASKS 1024
 /* A thread's `since` says how good its first name is; lower is better. Names from events rank by their time. */
 #define RANK_NAMELESS UINT64_MAX
 #define RANK_COMMAND_LINE (UINT64_MAX - 1)
@@ -19,30 +18,27 @@ struct pid_claim {
 	int32_t tid, pid;
 };
 
+/* Begin with `diag` and `processes`. */
 struct tasks {
 	struct diag *diag;
 	const struct sink *processes; /* takes a PROCESS record for each that a process tree names */
-	struct threads threads;
+	struct table by_id;	      /* the machine above the tid */
+	struct intern names;
+	struct arena arena;
 	struct thread_state surplus; /* stands in for each thread past the limit */
 	ARRAY(struct pid_claim) claims;
-	struct table_slot recent[RECENT_TASKS];
 };
 
-static inline void tasks_init(struct tasks *tasks, struct diag *diag, const struct sink *processes)
-{
-	*tasks = (struct tasks){ .diag = diag, .processes = processes };
-}
-
-struct thread_state *tasks_find_or_add(struct tasks *tasks, uint64_t id);
+struct thread_state *tasks_add(struct tasks *tasks, uint64_t id);
 void task_set_name(struct tasks *tasks, struct thread_state *task, struct str name);
 
 /* Adds the thread if it is new. */
 static inline struct thread_state *tasks_get(struct tasks *tasks, uint32_t machine, int32_t tid)
 {
 	uint64_t id = (uint64_t)machine << 32 | (uint32_t)tid;
-	const struct table_slot *recent = &tasks->recent[id % RECENT_TASKS];
+	struct thread_state *task = table_get(&tasks->by_id, id);
 
-	return recent->key == id && recent->value ? recent->value : tasks_find_or_add(tasks, id);
+	return UNLIKELY(!task) ? tasks_add(tasks, id) : task;
 }
 
 /* A name from an event, which holds from now on. */
@@ -68,5 +64,6 @@ bool tasks_read_tree(struct tasks *tasks, uint32_t machine, struct str process_t
 void tasks_read_marker(struct tasks *tasks, uint32_t machine, int32_t tid, struct str text);
 /* After the last of them, gives threads those tgids that the trace confirms. */
 void tasks_trust_markers(struct tasks *tasks);
+void tasks_free(struct tasks *tasks);
 
 #endif
