@@ -82,11 +82,6 @@ bool event_filter_selects(struct event_filter *filter, const struct event_type *
 								  : match_type(filter, type));
 }
 
-static bool looks_at_headers(const struct event_filter *filter)
-{
-	return filter_is_active(filter->lines) || filter->instances.text;
-}
-
 /* Before the first stack, nothing tells whether any will come. */
 static bool may_own_stacks(const struct event_filter *filter, const struct event_type *type)
 {
@@ -119,8 +114,9 @@ static enum demand demand(void *context, struct event_type *type)
 	if (next == DEMAND_NOTHING) {
 		type->selection = SELECT_NONE;
 		/* A stack that is skipped would seem to be the event of the next one. */
-		return type->stack_kind || looks_at_headers(filter) || may_own_stacks(filter, type) ? DEMAND_HEADER
-												    : DEMAND_NOTHING;
+		return type->stack_kind || event_filter_tests_headers(filter) || may_own_stacks(filter, type)
+			       ? DEMAND_HEADER
+			       : DEMAND_NOTHING;
 	}
 	if (filter->lines->expression.given && record_maker_needs_fields(&filter->tested, type))
 		next = DEMAND_FIELDS;
@@ -183,7 +179,7 @@ static bool keeps_event(struct event_filter *filter, const struct ftrace_event *
 		is_selected =
 			name_filter_keeps_verdict(&filter->events, match_event(filter, event->type, writer_of(event)));
 	}
-	return looks_at_headers(filter) ? passes_others(filter, event, is_selected) : is_selected;
+	return event_filter_tests_headers(filter) ? passes_others(filter, event, is_selected) : is_selected;
 }
 
 /* Until then, the events that will be dropped are still decoded, so that each warning is true. */
@@ -263,8 +259,11 @@ void event_filter_init(struct event_filter *filter, struct tool *tool, const cha
 	filter->partial_kind.role = ROLE_STREAM;
 	name_filter_init_events(&filter->events, events);
 	name_filter_init(&filter->instances, "instance", instances);
-	record_maker_init(&filter->tested, text, &tool->keys, KEY_TESTED,
-			  key_set_fields(&tool->keys, &ftrace_kinds[KIND_EVENT], KEY_TESTED));
+	filter->tested =
+		(struct record_maker){ .text = text,
+				       .keys = &tool->keys,
+				       .uses = KEY_TESTED,
+				       .wanted = key_set_fields(&tool->keys, &ftrace_kinds[KIND_EVENT], KEY_TESTED) };
 }
 
 const struct event_sink *event_filter_start(struct event_filter *filter, const struct event_sink *next, bool is_first)
@@ -278,7 +277,7 @@ const struct event_sink *event_filter_start(struct event_filter *filter, const s
 					    .take_loss = take_loss,
 					    .take_text = next->take_text ? take_text : NULL,
 					    .records = next->records };
-	return filter->events.text || looks_at_headers(filter) ? &filter->sink : next;
+	return filter->events.text || event_filter_tests_headers(filter) ? &filter->sink : next;
 }
 
 void event_filter_finish(struct event_filter *filter, struct diag *diag)

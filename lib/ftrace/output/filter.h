@@ -38,4 +38,10 @@ bool event_filter_keeps_span(struct event_filter *filter, const struct record *s
 /* Warns of the names that matched nothing. */
 void event_filter_finish(struct event_filter *filter, struct diag *diag);
 
+/* Whether any filter but --event was given. */
+static inline bool event_filter_tests_headers(const struct event_filter *filter)
+{
+	return filter_is_active(filter->lines) || filter->instances.text;
+}
+
 #endif

@@ -76,10 +76,14 @@ void printer_init(struct event_printer *printer, struct tool *tool, struct text_
 					     .take_text = prints_text ? take_text : NULL,
 					     .records = { .take = take_record, .context = printer } };
 	text_init(&printer->text, options, &tool->out, &tool->diag);
-	record_maker_init(&printer->records, &printer->text, &tool->keys, KEY_IN_OUTPUT,
-			  tool_wants_in_output(tool, &ftrace_kinds[KIND_EVENT]) |
-				  (options.shows_retval ? BIT(EVENT_RETVAL) : 0));
-	printer->records.wants_all_arguments = !tool->selection.chosen.count && !tool->grouping;
+	printer->records = (struct record_maker){
+		.text = &printer->text,
+		.keys = &tool->keys,
+		.uses = KEY_IN_OUTPUT,
+		.wanted = tool_wants_in_output(tool, &ftrace_kinds[KIND_EVENT]) |
+			  (options.shows_retval ? BIT(EVENT_RETVAL) : 0),
+		.wants_all_arguments = !tool->selection.chosen.count && !tool->grouping,
+	};
 }
 
 void printer_finish(struct event_printer *printer)

@@ -18,12 +18,6 @@ struct record_plan {
 	bool has_lists, wants_pairs, wants_text;
 };
 
-void record_maker_init(struct record_maker *maker, struct text_printer *text, const struct key_set *keys, unsigned uses,
-		       uint64_t wanted)
-{
-	*maker = (struct record_maker){ .text = text, .keys = keys, .uses = uses, .wanted = wanted };
-}
-
 static const struct record_plan *make_plan(struct record_maker *maker, const struct event_type *type)
 {
 	struct record_plan *plan = arena_alloc(&maker->arena, sizeof *plan);

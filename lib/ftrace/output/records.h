@@ -7,18 +7,18 @@
 
 struct record_maker {
 	struct text_printer *text;
+	const struct key_set *keys;
+	unsigned uses;	 /* of the keys that it provides */
 	uint64_t wanted; /* of the kind's fields */
 	bool wants_all_arguments;
-	const struct key_set *keys;
-	unsigned uses;	    /* of the keys that it provides */
+
+	/* Zeros at first. */
 	struct table plans; /* by type */
 	struct arena arena;
 	ARRAY(struct extra) extras;
 	struct buffer store, shown;
 };
 
-void record_maker_init(struct record_maker *maker, struct text_printer *text, const struct key_set *keys, unsigned uses,
-		       uint64_t wanted);
 /* A record with only what needs no fields of the event. */
 void record_of_header(const struct ftrace_event *event, struct record *r);
 /* Whether the records need more of the type's events than their headers. It may prepare the type. */

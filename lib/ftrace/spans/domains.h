@@ -23,7 +23,7 @@ struct span_domain {
 
 	/* For spans/tracks.h. */
 	struct table open[SPAN_TYPE_COUNT]; /* the innermost span of each key */
-	struct open_span *oldest, *newest;
+	struct span *oldest, *newest;
 	size_t open_bytes;
 	struct table seen; /* for --open: a mark for each key that has had a span */
 

@@ -11,7 +11,7 @@
 /* The types that are made of switches. */
 #define SCHED_SPANS (BIT(SPAN_WAIT) | BIT(SPAN_SLEEP) | BIT(SPAN_RUN))
 
-enum span_part { PART_NAME, PART_PATH, PART_COMM, PART_STACK, PART_BEGIN_VALUES, PART_END_VALUES, SPAN_PART_COUNT };
+enum span_part { PART_NAME, PART_PATH, PART_STACK, PART_BEGIN_VALUES, PART_END_VALUES, SPAN_PART_COUNT };
 
 enum span_flag {
 	SPAN_IS_SELECTED = 1, /* by --event */
@@ -27,33 +27,50 @@ enum span_flag {
 	SPAN_AWAITS_PID = 1024,	    /* the next event of its task will tell */
 	SPAN_IS_OF_TASK = 2048,	    /* a pair that rests on the switches of the task in its id */
 	SPAN_MAY_HAVE_MOVED = 4096, /* to another CPU and back, with no event here to show it */
+	SPAN_IS_QUEUED = 8192,	    /* behind the others of its track, which do not enclose it */
 };
 
-struct ended_span {
+struct span {
 	struct span_domain *domain;
 	const struct span_origin *origin;
-	uint64_t begun, start, duration, self; /* --time may cut all but the first */
+	uint64_t start, cut_start, duration; /* the last two are set at its end, and cut by --time */
+	uint64_t children;		     /* the time in the spans that it encloses */
+	uint64_t id;			     /* its type's, for telling its end, like `count` */
 	int64_t cpu, pid, tid, chain_pid;
-	int64_t subject; /* the task on whose switches it rests, or NO_ID */
-	uint32_t depth, flags, part_lens[SPAN_PART_COUNT];
-	uint16_t error;
+	uint32_t place;			     /* in its track, from 0 */
+	uint32_t part_lens[SPAN_PART_COUNT]; /* in the queue */
+	uint16_t flags, error;
 	uint8_t type;
+	struct word comm;
+
+	/* Only while it is open. */
+	struct span *outer, *inner; /* in its track */
+	struct span *older, *newer; /* in its domain */
+	uint64_t key;
+	uint32_t count, size, name_len, stack_len, values_len;
+	char bytes[]; /* its name and a NUL, its stack, and the values of its first event */
 };
+
+/* The task on whose switches the span rests, or NO_ID. */
+static inline int64_t span_subject(const struct span *span)
+{
+	return SCHED_SPANS >> span->type & 1 ? span->tid : span->flags & SPAN_IS_OF_TASK ? (int64_t)span->id : NO_ID;
+}
 
 struct ended_spans {
 	struct span_domains *domains;
 	struct event_filter *filter;
 	struct event_values *values;
 	const struct sink *sink;
-	bool shows_stacks;
-	struct time_queue queue;     /* by position */
-	uint64_t position, released; /* how many have ended, and how many of those have left the queue */
-	struct table late_pids;	     /* by position */
+	bool shows_stacks, shows_values; /* or else only the filters see them */
+	struct time_queue queue;	 /* by position */
+	uint64_t position, released;	 /* how many have ended, and how many of those have left the queue */
+	struct table late_pids;		 /* by position */
 	uint64_t true_count;
 };
 
 /* Without `waits` it is written at once, unless others wait before it. */
-void ended_add(struct ended_spans *ended, struct ended_span *span, const struct str parts[SPAN_PART_COUNT], bool waits);
+void ended_add(struct ended_spans *ended, struct span *span, const struct str parts[SPAN_PART_COUNT], bool waits);
 /* For the span at that position, which still waits. */
 void ended_set_pid(struct ended_spans *ended, uint64_t position, int64_t pid);
 /* Those before that position. */

@@ -1,26 +1,16 @@
 #include "ftrace/spans/event_values.h"
 
-#include "records/event_kinds.h"
-
 static const char *const prefixes[SIDE_COUNT] = { BEGIN_PREFIX, END_PREFIX };
 
-static void add_keys(struct side *side, const char *prefix, const struct key_set *keys, unsigned uses)
+static void add_keys(struct key_set *own, const char *prefix, const struct key_set *keys)
 {
-	struct key_scope *scope = key_set_new_scope(&side->keys, prefix, KEY_GROUPED);
+	struct key_scope *scope = key_set_new_scope(own, prefix, KEY_GROUPED);
 
 	key_scope_add(scope, &ftrace_kinds[KIND_EVENT], true);
-	FOR_EACH (wanted, keys->keys.items, keys->keys.count) {
-		struct str name = (*wanted)->key.name;
-		bool is_new = (*wanted)->scope->use & uses && str_starts(name, prefix);
-
-		FOR_EACH (known, side->names.items, side->names.count)
-			is_new &= !str_equal(*known, name);
-		if (!is_new)
-			continue;
-		*ARRAY_ADD(&side->names) = name;
-		/* The tool's own set warns of a key that no span had. */
-		key_set_try(&side->keys, scope, str_from(name, strlen(prefix)))->standing = KEY_IS_KNOWN;
-	}
+	/* The tool's own set warns of a key that no span had. */
+	FOR_EACH (wanted, keys->keys.items, keys->keys.count)
+		if (str_starts((*wanted)->key.name, prefix))
+			key_set_try(own, scope, str_from((*wanted)->key.name, strlen(prefix)))->standing = KEY_IS_KNOWN;
 }
 
 void event_values_init(struct event_values *values, const struct key_set *keys, struct text_printer *text)
@@ -30,11 +20,11 @@ void event_values_init(struct event_values *values, const struct key_set *keys, 
 		struct side *side = &values->sides[i];
 		uint64_t fields;
 
-		add_keys(side, prefixes[i], keys, KEY_IN_OUTPUT);
-		side->shown_count = side->names.count;
-		add_keys(side, prefixes[i], keys, KEY_ANY_USE);
+		add_keys(&side->keys, prefixes[i], keys);
 		fields = key_set_fields(&side->keys, &ftrace_kinds[KIND_EVENT], KEY_ANY_USE);
-		record_maker_init(&side->maker, text, &side->keys, KEY_ANY_USE, fields);
+		side->maker = (struct record_maker){
+			.text = text, .keys = &side->keys, .uses = KEY_ANY_USE, .wanted = fields
+		};
 		values->wants_stack |= fields & (BIT(EVENT_STACK) | BIT(EVENT_CHAIN));
 	}
 }
@@ -54,29 +44,23 @@ void event_values_read(struct event_values *values, enum span_side which, const 
 	}
 }
 
-size_t event_values_attach(const struct event_values *values, const struct str tuples[SIDE_COUNT], struct record *span)
+void event_values_attach(const struct event_values *values, const struct str tuples[SIDE_COUNT], struct record *span)
 {
-	struct str rest[SIDE_COUNT] = { tuples[SIDE_BEGIN], tuples[SIDE_END] };
-	size_t shown = 0;
-
 	span->extras = values->extras;
-	for (int is_shown = 1; is_shown >= 0; is_shown--) {
-		shown = span->extra_count;
-		for (size_t which = 0; which < SIDE_COUNT; which++) {
-			const struct side *side = &values->sides[which];
+	for (size_t i = 0; i < SIDE_COUNT; i++) {
+		const struct key_set *keys = &values->sides[i].keys;
+		struct str tuple = tuples[i];
 
-			for (size_t i = is_shown ? 0 : side->shown_count;
-			     i < (is_shown ? side->shown_count : side->names.count); i++) {
-				struct cell cell = tuple_take(&rest[which]);
+		FOR_EACH (wanted, keys->keys.items, keys->keys.count) {
+			struct str name = (*wanted)->key.name,
+				   prefixed = str_between(name.data - strlen(prefixes[i]), name.data + name.len);
+			struct cell cell = tuple_take(&tuple);
 
-				if (cell.field)
-					values->extras[span->extra_count++] =
-						(struct extra){ side->names.items[i], cell.field->type, cell.value,
-								cell.field };
-			}
+			if (cell.field)
+				values->extras[span->extra_count++] =
+					(struct extra){ prefixed, cell.field->type, cell.value, cell.field };
 		}
 	}
-	return shown;
 }
 
 void event_values_free(struct event_values *values, struct diag *diag)
@@ -84,7 +68,6 @@ void event_values_free(struct event_values *values, struct diag *diag)
 	FOR_EACH (side, values->sides, SIDE_COUNT) {
 		record_maker_free(&side->maker);
 		key_set_finish(&side->keys, diag);
-		free(side->names.items);
 	}
 	free(values->extras);
 }

@@ -10,8 +10,6 @@ struct event_values {
 	struct side {
 		struct key_set keys; /* without their prefix */
 		struct record_maker maker;
-		ARRAY(struct str) names; /* with it */
-		size_t shown_count;	 /* the first so many; the others are only tested */
 	} sides[SIDE_COUNT];
 	struct extra *extras;
 	bool wants_stack;
@@ -22,8 +20,8 @@ void event_values_init(struct event_values *values, const struct key_set *keys, 
 /* Appends the event's values for that side, as a tuple. */
 void event_values_read(struct event_values *values, enum span_side which, const struct ftrace_event *event,
 		       struct buffer *tuple);
-/* Gives them to the span as its extras, and returns how many of those are for output. */
-size_t event_values_attach(const struct event_values *values, const struct str tuples[SIDE_COUNT], struct record *span);
+/* Gives them to the span as its extras. */
+void event_values_attach(const struct event_values *values, const struct str tuples[SIDE_COUNT], struct record *span);
 void event_values_free(struct event_values *values, struct diag *diag);
 
 #endif

@@ -38,6 +38,8 @@ static const struct rule {
 	{ "block_rq_issue", BIT(SPAN_BLOCK), take_block_issue, NULL },
 	{ "block_rq_requeue", BIT(SPAN_BLOCK), take_block_requeue, NULL },
 	{ "block_rq_complete", BIT(SPAN_BLOCK), take_block_completion, NULL },
+	{ "contention_begin", BIT(SPAN_LOCK), take_lock_begin, NULL },
+	{ "contention_end", BIT(SPAN_LOCK), take_lock_end, NULL },
 	{ "funcgraph_entry", BIT(SPAN_CALL), take_call_entry, NULL },
 	{ "fgraph_retaddr_entry", BIT(SPAN_CALL), take_call_entry, NULL },
 	{ "funcgraph_exit", BIT(SPAN_CALL), take_call_exit, NULL },
@@ -108,7 +110,8 @@ static enum demand demand(void *context, struct event_type *type)
 		return DEMAND_HEADER;
 	catalog_prepare(type->catalog, type);
 	role->is_selected = event_filter_selects(p->ended.filter, type);
-	span_role_find_fields(role, type);
+	for (size_t i = 0; i < SPAN_FIELD_COUNT; i++)
+		role->fields[i] = (int16_t)format_find_field(&type->format, word_str(&span_field_names[i]));
 	if (rule && rule->shown) {
 		role->shown = shown_field_of(type, str_of(rule->shown));
 		role->shown_index = format_find_field(&type->format, role->shown.name);
@@ -173,8 +176,8 @@ static void note_gap(struct span_pairing *p, struct span_domain *domain, int64_t
 	tracks_leave_out(&p->tracks, cpu);
 }
 
-static void hear_first_event(struct span_pairing *p, struct span_domain *domain, struct cpu_view *view,
-			     const struct ftrace_event *event)
+NEVER_INLINE void hear_first_event(struct span_pairing *p, struct span_domain *domain, struct cpu_view *view,
+				   const struct ftrace_event *event)
 {
 	view->is_heard = true;
 	view->first_task = event->tid;
@@ -184,12 +187,29 @@ static void hear_first_event(struct span_pairing *p, struct span_domain *domain,
 		note_gap(p, domain, event->cpu);
 }
 
-static void pair_in(struct span_pairing *p, struct span_domain *domain, const struct ftrace_event *event,
-		    const struct span_role *role)
+/* The event has a rule or a pair. */
+NEVER_INLINE void take_step(struct span_pairing *p, struct span_domain *domain, struct cpu_view *view,
+			    const struct ftrace_event *event)
+{
+	const struct span_role *role = event->type->span_role;
+	const struct coverage *coverage = &domain->coverage;
+	struct tracks *tracks = &p->tracks;
+
+	step_begin(&p->step, event, role);
+	tracks->domain = domain;
+	tracks->cpu = view;
+	tracks->is_settled = coverage->is_gapless && !is_in_doubt(p, domain) &&
+			     (coverage->switch_count || role->take != take_switch);
+	if (role->take)
+		role->take(&p->step);
+	if (role->pairs && !p->step.is_repeated)
+		pairs_take(&p->step);
+}
+
+ALWAYS_INLINE void pair_in(struct span_pairing *p, struct span_domain *domain, const struct ftrace_event *event)
 {
 	struct coverage *coverage = &domain->coverage;
 	struct cpu_view *view = coverage_cpu(coverage, event->cpu);
-	struct tracks *tracks = &p->tracks;
 
 	if (UNLIKELY(!view->is_heard))
 		hear_first_event(p, domain, view, event);
@@ -204,43 +224,41 @@ static void pair_in(struct span_pairing *p, struct span_domain *domain, const st
 	domain->has_pids |= event->tgid > 0;
 	/* One file's reader cannot vouch for another's. */
 	coverage->is_gapless = event->is_gapless && domain->guess != DOMAIN_OF_ALL_FILES;
-	if (role->take || role->pairs) {
-		tracks->domain = domain;
-		tracks->cpu = view;
-		tracks->is_settled = coverage->is_gapless && !is_in_doubt(p, domain) &&
-				     (coverage->switch_count || role->take != take_switch);
-		if (role->take)
-			role->take(&p->step);
-		if (role->pairs && !p->step.is_repeated)
-			pairs_take(&p->step);
-	}
+	if (event->type->span_role->take || event->type->span_role->pairs)
+		take_step(p, domain, view, event);
 	view->heard_at = p->ended.position;
-	coverage->gapless_at = coverage->is_gapless ? p->ended.position : coverage->gapless_at;
+	if (coverage->is_gapless)
+		coverage->gapless_at = p->ended.position;
+}
+
+/* For an event of one of several files. */
+NEVER_INLINE void pair_in_both(struct span_pairing *p, const struct span_origin *origin,
+			       const struct ftrace_event *event)
+{
+	if (p->domains.verdict == FILES_MAY_BE_ONE)
+		domains_note_claim(&p->domains, origin, event->type->span_role->name, event->cpu);
+	if (!domain_is_void(&p->domains, origin->own))
+		pair_in(p, origin->own, event);
+	if (!domain_is_void(&p->domains, origin->shared))
+		pair_in(p, origin->shared, event);
 }
 
 static void take_event(void *context, const struct ftrace_event *event)
 {
 	struct span_pairing *p = context;
-	const struct span_role *role = event->type->span_role;
 	const struct span_origin *origin = p->tracks.origin = domains_origin(&p->domains, event, p->diag);
 
 	if (UNLIKELY(p->ended.filter->lines->awaits_start) && event->time != NO_TIME)
 		filter_set_start(p->ended.filter->lines, event->time);
-	if (!role || !origin)
+	if (UNLIKELY(!origin || !event->type->span_role))
 		return;
-	if (role->take || role->pairs)
-		step_begin(&p->step, event, role);
-	if (UNLIKELY(origin->shared) && p->domains.verdict == FILES_MAY_BE_ONE)
-		domains_note_claim(&p->domains, origin, role->name, event->cpu);
-	if (!domain_is_void(&p->domains, origin->own))
-		pair_in(p, origin->own, event, role);
-	if (UNLIKELY(origin->shared) && !domain_is_void(&p->domains, origin->shared)) {
-		p->step.is_repeated = false;
-		pair_in(p, origin->shared, event, role);
-	}
+	if (UNLIKELY(origin->shared))
+		pair_in_both(p, origin, event);
+	else
+		pair_in(p, origin->own, event);
 	if (UNLIKELY(p->tracks.open_bytes > OPEN_SPANS_MIB * MIB))
 		tracks_trim(&p->tracks, &p->domains);
-	if (p->ended.position >= p->next_release && p->ended.position > p->ended.released)
+	if (p->ended.position > p->ended.released && p->ended.position >= p->next_release)
 		release_settled(p);
 }
 
@@ -311,6 +329,7 @@ const struct event_sink *span_pairing_start(struct span_pairing *p, struct span_
 			   .values = &p->values,
 			   .sink = &tool->kept,
 			   .shows_stacks = shows_stacks,
+			   .shows_values = tool->grouping || tool->selection.chosen.count,
 			   .queue = { .diag = &tool->diag, .memory_limit = QUEUE_MIB * MIB } },
 		.tracks = { .types = options.types,
 			    .keeps_open = options.keeps_open,
@@ -323,7 +342,6 @@ const struct event_sink *span_pairing_start(struct span_pairing *p, struct span_
 	if (options.arch && !p->calls)
 		diag_usage("--arch takes " SYSCALL_MACHINES ", not '%s'", options.arch);
 	event_values_init(&p->values, &tool->keys, filter->text);
-	pairs_add_own(&p->pairs, options.types);
 	if (!options.is_summed)
 		input_on_pause(release_in_pause, p);
 	return &p->sink;

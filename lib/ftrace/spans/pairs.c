@@ -3,11 +3,16 @@
 #include <fnmatch.h>
 
 #include "ftrace/catalog.h"
-#include "ftrace/spans/types/types.h"
 
-static const struct pair_rule own_rules[] = {
-	{ .type = SPAN_RUN, .text = "sched_switch,sched_switch,common_cpu", .take = { begin_run, end_run } },
-	{ .type = SPAN_LOCK, .text = "contention_begin,contention_end,tid,lock_addr", .take = { begin_lock, NULL } },
+#define PAIR_KEYS_MAX 8
+
+struct pair_rule {
+	const char *text; /* BEGIN,END[,KEY[=KEY]]... */
+	const char *events[SIDE_COUNT];
+	struct str keys[SIDE_COUNT][PAIR_KEYS_MAX];
+	size_t key_count;
+	bool has_event[SIDE_COUNT], has_keys[SIDE_COUNT];
+	struct str missing_key[SIDE_COUNT];
 };
 
 struct bound_key {
@@ -32,36 +37,24 @@ static _Noreturn void refuse(const char *text)
 		   PAIR_KEYS_MAX, text);
 }
 
-static void add_rule(struct pair_rules *rules, const struct pair_rule *given)
+void pairs_add(struct pair_rules *rules, const char *text)
 {
 	struct pair_rule *rule = *ARRAY_ADD(&rules->rules) = arena_alloc(&rules->arena, sizeof *rule);
-	struct str rest = str_of(given->text);
+	struct str rest = str_of(text);
 
-	*rule = *given;
+	rule->text = text;
 	for (size_t side = 0; side < SIDE_COUNT; side++)
 		if (!*(rule->events[side] = arena_copy(&rules->arena, str_trim(str_split(&rest, ','))).data))
-			refuse(given->text);
+			refuse(text);
 	for (rest = rest.len ? rest : str_of("tid"); rest.len; rule->key_count++) {
 		struct str second = str_split(&rest, ','), both = second, first = str_split(&second, '=');
 
 		second = first.len < both.len ? second : first;
 		if (rule->key_count == PAIR_KEYS_MAX || !str_trim(first).len || !str_trim(second).len)
-			refuse(given->text);
+			refuse(text);
 		rule->keys[SIDE_BEGIN][rule->key_count] = str_trim(first);
 		rule->keys[SIDE_END][rule->key_count] = str_trim(second);
 	}
-}
-
-void pairs_add_own(struct pair_rules *rules, unsigned types)
-{
-	FOR_EACH (rule, own_rules, COUNT_OF(own_rules))
-		if (types >> rule->type & 1)
-			add_rule(rules, rule);
-}
-
-void pairs_add(struct pair_rules *rules, const char *text)
-{
-	add_rule(rules, &(struct pair_rule){ .type = SPAN_PAIR, .text = text });
 }
 
 static bool names_type(const char *pattern, const struct event_type *type)
@@ -118,24 +111,11 @@ struct pair_role *pairs_bind(struct pair_rules *rules, struct event_type *type)
 	return list;
 }
 
-static bool read_field(struct span_step *step, const struct bound_key *key, uint64_t *value)
-{
-	struct str text;
-
-	if (!key->name.len || (key->index < 0 && !step->event->type->is_formatless))
-		return false;
-	if (step_number_at(step, key->index, key->name, value))
-		return true;
-	text = step_text_at(step, key->index, key->name);
-	*value = hash_bytes(text);
-	return text.data;
-}
-
 static bool read_key(struct span_step *step, const struct bound_key *key, uint64_t *value)
 {
 	const struct ftrace_event *event = step->event;
 
-	if (read_field(step, key, value))
+	if (key->name.len && step_identify(step, key->index, key->name, value))
 		return true;
 	*value = key->column == COLUMN_TID   ? task_key(event)
 		 : key->column == COLUMN_CPU ? (uint64_t)event->cpu
@@ -144,12 +124,11 @@ static bool read_key(struct span_step *step, const struct bound_key *key, uint64
 	return key->column != COLUMN_COUNT && (key->column != COLUMN_PID || event->tgid >= 0);
 }
 
-/* The key of a row of our own with one key is its value. */
 static bool find_track(struct span_step *step, const struct pair_role *role, uint64_t *track)
 {
 	struct pair_rule *rule = role->rule;
 
-	*track = rule->type == SPAN_PAIR ? (uintptr_t)rule : 0;
+	*track = (uintptr_t)rule;
 	for (size_t i = 0; i < rule->key_count; i++) {
 		uint64_t value;
 
@@ -164,24 +143,20 @@ static bool find_track(struct span_step *step, const struct pair_role *role, uin
 
 static void begin_pair(struct span_step *step, const struct pair_role *role, uint64_t key)
 {
-	const struct pair_rule *rule = role->rule;
-	struct open_span *span;
+	struct span *span;
 
-	span_leave_out(step->tracks, span_find(step->tracks, rule->type, key));
-	span = span_begin(step->tracks, rule->type, key, step->event->type->name, 0);
+	span_leave_out(step->tracks, span_find(step->tracks, SPAN_PAIR, key));
+	span = span_begin(step->tracks, SPAN_PAIR, key, step->event->type->name, 0);
 	if (role->is_of_task && read_key(step, role->keys, &span->id))
 		span->flags |= SPAN_IS_OF_TASK;
 }
 
 static void end_pair(struct span_step *step, const struct pair_role *role, uint64_t key)
 {
-	const struct pair_rule *rule = role->rule;
-	struct open_span *span = span_find(step->tracks, rule->type, key);
+	struct span *span = span_find(step->tracks, SPAN_PAIR, key);
 
 	if (!span && !role->is_both)
-		span = span_begin_before_trace(
-			step->tracks, rule->type, key,
-			str_of(rule->type == SPAN_PAIR ? rule->events[SIDE_BEGIN] : UNKNOWN_NAME));
+		span = span_begin_before_trace(step->tracks, SPAN_PAIR, key, str_of(role->rule->events[SIDE_BEGIN]));
 	span_end(step->tracks, span);
 }
 
@@ -192,9 +167,7 @@ void pairs_take(struct span_step *step)
 
 		if (!find_track(step, role, &key))
 			continue;
-		if (role->rule->take[role->side])
-			role->rule->take[role->side](step, key);
-		else if (role->side == SIDE_BEGIN)
+		if (role->side == SIDE_BEGIN)
 			begin_pair(step, role, key);
 		else
 			end_pair(step, role, key);
@@ -206,7 +179,7 @@ void pairs_finish(struct pair_rules *rules, struct diag *diag)
 	for (size_t i = 0; i < rules->rules.count; i++) {
 		const struct pair_rule *rule = rules->rules.items[i];
 
-		for (size_t side = 0; side < SIDE_COUNT && rule->type == SPAN_PAIR; side++) {
+		for (size_t side = 0; side < SIDE_COUNT; side++) {
 			if (!rule->has_event[side])
 				diag_warn(diag, "--pair %s: the input has no event %s", rule->text, rule->events[side]);
 			else if (!rule->has_keys[side] && rule->missing_key[side].len)

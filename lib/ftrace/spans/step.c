@@ -29,13 +29,8 @@ const struct word span_field_names[SPAN_FIELD_COUNT] = {
 	[FIELD_TARGET_CPU] = WORD("target_cpu"),
 	[FIELD_RET] = WORD("ret"),
 	[FIELD_FLAGS] = WORD("flags"),
+	[FIELD_LOCK_ADDR] = WORD("lock_addr"),
 };
-
-void span_role_find_fields(struct span_role *role, const struct event_type *type)
-{
-	for (size_t i = 0; i < SPAN_FIELD_COUNT; i++)
-		role->fields[i] = (int16_t)format_find_field(&type->format, word_str(&span_field_names[i]));
-}
 
 void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role)
 {
@@ -48,41 +43,36 @@ void step_begin(struct span_step *step, const struct ftrace_event *event, const 
 		formatless_pairs(event, &step->pairs);
 }
 
-bool step_number_at(const struct span_step *step, int index, struct str name, uint64_t *number)
+bool step_parse_number(const struct span_step *step, struct str name, uint64_t *number)
 {
-	struct str text;
-	int64_t negative;
+	struct str text = pairs_find(&step->pairs, name);
 
-	if (index >= 0) {
-		*number = step->event->values[index].number;
-		return !step->event->values[index].data;
-	}
-	if (!step->event->type->is_formatless)
-		return false;
-	text = pairs_find(&step->pairs, name);
-	if (parse_unsigned(text, number))
-		return true;
-	if (!parse_signed(text, &negative))
-		return false;
-	*number = (uint64_t)negative;
-	return true;
+	return text.data && (parse_unsigned(text, number) || parse_signed(text, (int64_t *)number));
 }
 
-struct str step_text_at(struct span_step *step, int index, struct str name)
+struct str step_parse_text(struct span_step *step, struct str name)
 {
-	const struct event_type *type = step->event->type;
-	struct value value = index >= 0 ? step->event->values[index] : value_absent();
-	struct str text;
+	struct str text = pairs_find(&step->pairs, name), body;
 	char *room;
 
-	if (!type->is_formatless)
-		return value.data && !value_is_absent(value) ? str_to_nul(value.data, (size_t)value.number)
-							     : (struct str){ 0 };
-	text = pairs_find(&step->pairs, name);
-	if (type->is_text || !text.data)
+	if (step->event->type->is_text || !text.len || !memchr(text.data, '\\', text.len))
 		return text;
-	room = buffer_room(&step->unescaped, text.len);
+	body = formatless_body(step->event);
+	room = buffer_room(&step->unescaped, body.len) + (text.data - body.data);
 	return str_between(room, unescape(room, text));
+}
+
+bool step_identify(struct span_step *step, int index, struct str name, uint64_t *id)
+{
+	struct value value = index < 0 ? value_absent() : step->event->values[index];
+	struct str text;
+
+	*id = value.number;
+	if (index < 0 ? step_parse_number(step, name, id) : !value.data)
+		return true;
+	text = index < 0 ? step_parse_text(step, name) : text_of_value(value);
+	*id = hash_bytes(text);
+	return text.data;
 }
 
 struct str step_shown(struct span_step *step)

@@ -32,6 +32,7 @@ enum span_field {
 	FIELD_TARGET_CPU,
 	FIELD_RET,
 	FIELD_FLAGS,
+	FIELD_LOCK_ADDR,
 	SPAN_FIELD_COUNT
 };
 
@@ -63,38 +64,48 @@ struct span_step {
 	struct text_printer *text;
 	const struct ftrace_event *event;
 	const struct span_role *role;
-	struct pairs pairs; /* of an event without a format */
-	struct buffer unescaped;
+	struct pairs pairs;	 /* of an event without a format; else none */
+	struct buffer unescaped; /* each value at its place in the body */
 	struct shown_memo memos[1 << SHOWN_MEMO_BITS];
 	bool is_repeated; /* the event is another writer's copy of the one before */
 	bool has_unnamed_calls;
 };
 
-void span_role_find_fields(struct span_role *role, const struct event_type *type);
-/* Sets `event` and `role`. */
-void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role);
-/* False if the event lacks it. */
-bool step_number_at(const struct span_step *step, int index, struct str name, uint64_t *number);
-/* Its data is NULL if the event lacks it. It lasts until the next call. */
-struct str step_text_at(struct span_step *step, int index, struct str name);
-/* The role's shown field, likewise. */
-struct str step_shown(struct span_step *step);
-
 extern const struct word span_field_names[SPAN_FIELD_COUNT];
 
+/* Sets `event` and `role`. */
+void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role);
+/* For an event without a format, as step_number() and step_text(). */
+bool step_parse_number(const struct span_step *step, struct str name, uint64_t *number);
+struct str step_parse_text(struct span_step *step, struct str name);
+/* The field's number, or a hash of its text. False if the event lacks it. `index` is in its format, or -1. */
+bool step_identify(struct span_step *step, int index, struct str name, uint64_t *id);
+/* The text of the role's shown field, until the next call. Its data is NULL if the event lacks it. */
+struct str step_shown(struct span_step *step);
+
+/* False if the event lacks it. */
 static inline bool step_number(const struct span_step *step, enum span_field field, uint64_t *number)
 {
 	int index = step->role->fields[field];
 
 	if (index < 0)
-		return step_number_at(step, index, word_str(&span_field_names[field]), number);
+		return step_parse_number(step, word_str(&span_field_names[field]), number);
 	*number = step->event->values[index].number;
 	return !step->event->values[index].data;
 }
 
+static inline struct str text_of_value(struct value value)
+{
+	return value.data && !value_is_absent(value) ? str_to_nul(value.data, (size_t)value.number) : (struct str){ 0 };
+}
+
+/* Its data is NULL if the event lacks it. It lasts as long as the event. */
 static inline struct str step_text(struct span_step *step, enum span_field field)
 {
-	return step_text_at(step, step->role->fields[field], word_str(&span_field_names[field]));
+	int index = step->role->fields[field];
+
+	return index < 0 ? step_parse_text(step, word_str(&span_field_names[field]))
+			 : text_of_value(step->event->values[index]);
 }
 
 /* The idle tasks of all CPUs have one number. */

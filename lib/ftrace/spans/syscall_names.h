@@ -4,7 +4,6 @@
 
 #include "base/bytes.h"
 
-#define ERRNO_MAX 4095
 #define SYSCALL_MACHINES "x86_64, i386, arm64, riscv64, loongarch64, arm or s390x"
 
 struct syscall_table {

@@ -57,18 +57,18 @@ static struct str device_name(const struct request *request, char *room)
 void take_block_issue(struct span_step *step)
 {
 	struct request request;
-	struct open_span *span;
+	struct span *span;
 	char name[2 * PUT_MAX];
 
 	if (!find_request(step, &request))
 		return;
 	span = span_begin(step->tracks, SPAN_BLOCK, track_of(&request), device_name(&request, name), request.sector);
 	span->count = (uint32_t)request.count;
-	span->is_queued = true;
+	span->flags |= SPAN_IS_QUEUED;
 }
 
 /* One of the same size is a better match than one that has more to come. An append is of the nearest zone below. */
-static bool fits_as_well(const struct open_span *older, const struct open_span *best, const struct request *request)
+static bool fits_as_well(const struct span *older, const struct span *best, const struct request *request)
 {
 	if (request->lands_elsewhere)
 		return older->id <= request->sector && (!best || older->id >= best->id);
@@ -76,11 +76,11 @@ static bool fits_as_well(const struct open_span *older, const struct open_span *
 }
 
 /* First in, first out. */
-static struct open_span *issued_span(const struct span_step *step, const struct request *request)
+static struct span *issued_span(const struct span_step *step, const struct request *request)
 {
-	struct open_span *best = NULL;
+	struct span *best = NULL;
 
-	for (struct open_span *span = span_find(step->tracks, SPAN_BLOCK, track_of(request)); span; span = span->outer)
+	for (struct span *span = span_find(step->tracks, SPAN_BLOCK, track_of(request)); span; span = span->outer)
 		best = fits_as_well(span, best, request) ? span : best;
 	return best;
 }
@@ -98,7 +98,7 @@ void take_block_completion(struct span_step *step)
 {
 	struct coverage *coverage = &step->tracks->domain->coverage;
 	struct request request;
-	struct open_span *span;
+	struct span *span;
 	char name[2 * PUT_MAX];
 
 	if (!find_request(step, &request))

@@ -44,7 +44,7 @@ static bool parse_text(struct span_step *step, bool is_entry, struct call *call)
 
 	if (parse_graph(formatless_body(step->event), call)) {
 		if (UNLIKELY(call->depth == NO_DEPTH)) {
-			const struct open_span *inner = span_find(step->tracks, SPAN_CALL, task_key(step->event));
+			const struct span *inner = span_find(step->tracks, SPAN_CALL, task_key(step->event));
 
 			call->depth = inner ? inner->id + is_entry : 0;
 		}
@@ -57,10 +57,29 @@ static bool parse_text(struct span_step *step, bool is_entry, struct call *call)
 	return call->name.len && step_number(step, FIELD_DEPTH, &call->depth);
 }
 
-/* Leaves out the calls from that depth on, and returns the innermost that remains. */
-static struct open_span *unwind_to(struct span_step *step, uint64_t depth)
+/* False if the event lacks a field. The name may be put in `room`, which has PUT_MAX bytes. */
+static bool read_call(struct span_step *step, bool is_entry, struct call *call, char *room)
 {
-	struct open_span *span;
+	const struct traced_symbol *symbol;
+	uint64_t address, called, returned;
+
+	if (step->event->type->is_text)
+		return parse_text(step, is_entry, call);
+	if (!step_number(step, FIELD_FUNC, &address) || !step_number(step, FIELD_DEPTH, &call->depth))
+		return false;
+	symbol = traced_kernel_find_symbol(step->event->type->kernel, address);
+	call->name = symbol ? symbol->name : str_between(room, put_hex(room, address));
+	if (is_entry || !step_number(step, FIELD_CALLTIME, &called) || !step_number(step, FIELD_RETTIME, &returned))
+		return is_entry;
+	call->duration = returned - called;
+	call->has_duration = returned >= called;
+	return true;
+}
+
+/* Leaves out the calls from that depth on, and returns the innermost that remains. */
+static struct span *unwind_to(struct span_step *step, uint64_t depth)
+{
+	struct span *span;
 
 	while ((span = span_find(step->tracks, SPAN_CALL, task_key(step->event))) && span->id >= depth)
 		span_leave_out(step->tracks, span);
@@ -68,38 +87,25 @@ static struct open_span *unwind_to(struct span_step *step, uint64_t depth)
 }
 
 /* The exit tells the duration, so a loss on another CPU does not touch a call that stays on its own. */
-static void end_call(struct span_step *step, struct open_span *span, uint64_t duration)
+static void end_call(struct span_step *step, struct span *span, uint64_t duration)
 {
 	if (span->cpu == step->event->cpu) {
 		span->flags |= SPAN_IS_LOCAL;
 		step->tracks->is_settled |= !step->tracks->domain->guess;
 	}
-	span_end_with(step->tracks, span, (struct span_ending){ .duration = duration, .has_duration = true });
-}
-
-static struct str function_name(const struct span_step *step, uint64_t address, char *room)
-{
-	const struct traced_symbol *symbol = traced_kernel_find_symbol(step->event->type->kernel, address);
-
-	return symbol ? symbol->name : str_between(room, put_hex(room, address));
+	span_end_after(step->tracks, span, duration);
 }
 
 void take_call_entry(struct span_step *step)
 {
-	const struct ftrace_event *event = step->event;
 	struct call call = { 0 };
-	struct open_span *span;
+	struct span *span;
 	char room[PUT_MAX];
-	uint64_t address;
 
-	if (event->type->is_text
-		    ? !parse_text(step, true, &call)
-		    : !step_number(step, FIELD_FUNC, &address) || !step_number(step, FIELD_DEPTH, &call.depth))
+	if (!read_call(step, true, &call, room))
 		return;
-	if (!event->type->is_text)
-		call.name = function_name(step, address, room);
 	unwind_to(step, call.depth);
-	span = span_begin(step->tracks, SPAN_CALL, task_key(event), call.name, call.depth);
+	span = span_begin(step->tracks, SPAN_CALL, task_key(step->event), call.name, call.depth);
 	if (call.has_duration)
 		end_call(step, span, call.duration);
 }
@@ -107,7 +113,7 @@ void take_call_entry(struct span_step *step)
 /* A closing line with a name and a duration tells of a whole call. Under tracing_thresh there are no others. */
 static void take_lone_exit(struct span_step *step, const struct call *call)
 {
-	struct open_span *span = span_begin(step->tracks, SPAN_CALL, task_key(step->event), call->name, call->depth);
+	struct span *span = span_begin(step->tracks, SPAN_CALL, task_key(step->event), call->name, call->depth);
 
 	span->start -= span->start == NO_TIME ? 0 : u64_min(span->start, call->duration);
 	span->flags |= SPAN_LACKS_SELF;
@@ -118,21 +124,12 @@ static void take_lone_exit(struct span_step *step, const struct call *call)
 void take_call_exit(struct span_step *step)
 {
 	const struct ftrace_event *event = step->event;
-	uint64_t address, called, returned;
 	struct call call = { 0 };
 	char room[PUT_MAX];
-	struct open_span *span;
+	struct span *span;
 
-	if (event->type->is_text) {
-		if (!parse_text(step, false, &call))
-			return;
-	} else if (step_number(step, FIELD_FUNC, &address) && step_number(step, FIELD_DEPTH, &call.depth) &&
-		   step_number(step, FIELD_CALLTIME, &called) && step_number(step, FIELD_RETTIME, &returned)) {
-		call = (struct call){ function_name(step, address, room), call.depth, returned - called,
-				      returned >= called };
-	} else {
+	if (!read_call(step, false, &call, room))
 		return;
-	}
 	span = unwind_to(step, call.depth + 1);
 	if (span && span->id == call.depth) {
 		if (call.has_duration && (!call.name.len || str_equal(call.name, span_name(span)))) {

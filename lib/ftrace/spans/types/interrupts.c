@@ -10,9 +10,9 @@ static uint64_t softirq_key(const struct ftrace_event *event)
 	return (uint64_t)event->cpu << 40 ^ (uint64_t)event->tid;
 }
 
-static struct open_span *find_numbered(const struct span_step *step, enum span_type type, uint64_t key, uint64_t number)
+static struct span *find_numbered(const struct span_step *step, enum span_type type, uint64_t key, uint64_t number)
 {
-	struct open_span *span = span_find(step->tracks, type, key);
+	struct span *span = span_find(step->tracks, type, key);
 
 	while (span && span->id != number)
 		span = span->outer;
@@ -29,7 +29,7 @@ static void enter(struct span_step *step, enum span_type type, uint64_t key, uin
 
 static void leave(struct span_step *step, enum span_type type, uint64_t key, uint64_t number, const char *name)
 {
-	struct open_span *span = find_numbered(step, type, key, number);
+	struct span *span = find_numbered(step, type, key, number);
 	char digits[PUT_MAX];
 
 	if (span)
@@ -44,7 +44,7 @@ static void leave(struct span_step *step, enum span_type type, uint64_t key, uin
 void take_irq_entry(struct span_step *step)
 {
 	uint64_t key = (uint64_t)step->event->cpu, number;
-	struct open_span *before;
+	struct span *before;
 
 	if (!step_number(step, FIELD_IRQ, &number))
 		return;

@@ -35,16 +35,40 @@ static uint64_t flags_of(struct span_step *step)
 	return flags;
 }
 
-/* A mutex that spins and then sleeps has a first event for each. */
-void begin_lock(struct span_step *step, uint64_t key)
+static bool find_track(struct span_step *step, uint64_t *key)
 {
-	struct open_span *before = span_find(step->tracks, SPAN_LOCK, key);
-	uint64_t flags = flags_of(step);
+	bool has_lock = step_identify(step, step->role->fields[FIELD_LOCK_ADDR],
+				      word_str(&span_field_names[FIELD_LOCK_ADDR]), key);
+
+	*key += hash_u64(task_key(step->event));
+	return has_lock;
+}
+
+/* A mutex that spins and then sleeps has a first event for each. */
+void take_lock_begin(struct span_step *step)
+{
+	uint64_t flags = flags_of(step), key;
+	struct span *before;
 	char digits[PUT_MAX];
 
+	if (!find_track(step, &key))
+		return;
+	before = span_find(step->tracks, SPAN_LOCK, key);
 	if (before && before->id & flags & LOCK_MUTEX)
 		return;
 	span_leave_out(step->tracks, before);
 	span_begin(step->tracks, SPAN_LOCK, key,
 		   flags < COUNT_OF(kinds) && kinds[flags] ? str_of(kinds[flags]) : spell_number(digits, flags), flags);
+}
+
+void take_lock_end(struct span_step *step)
+{
+	struct span *span;
+	uint64_t key;
+
+	if (!find_track(step, &key))
+		return;
+	span = span_find(step->tracks, SPAN_LOCK, key);
+	span_end(step->tracks,
+		 span ? span : span_begin_before_trace(step->tracks, SPAN_LOCK, key, str_of(UNKNOWN_NAME)));
 }

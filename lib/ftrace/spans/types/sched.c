@@ -44,14 +44,14 @@ static void forget_task(struct tracks *tracks, uint64_t tid)
 }
 
 /* The task has run, though its wait was not seen to end. */
-static void drop_stale_wait(struct tracks *tracks, struct open_span *wait)
+static void drop_stale_wait(struct tracks *tracks, struct span *wait)
 {
 	if (wait && !(wait->flags & SPAN_IS_DOUBTFUL) && wait->count != NO_TARGET)
 		coverage_note_unseen_run(&tracks->domain->coverage, wait->count);
 	span_leave_out(tracks, wait);
 }
 
-static void name_task(struct span_step *step, struct open_span *span, struct str comm)
+static void name_task(struct span_step *step, struct span *span, struct str comm)
 {
 	uint64_t cpu;
 
@@ -61,10 +61,10 @@ static void name_task(struct span_step *step, struct open_span *span, struct str
 		span->flags |= SPAN_IS_BOUND;
 }
 
-static void switch_out(struct span_step *step, uint64_t tid)
+static void switch_out(struct span_step *step, uint64_t tid, struct str comm)
 {
 	struct tracks *tracks = step->tracks;
-	struct open_span *span = span_find(tracks, SPAN_WAIT, tid);
+	struct span *span = span_find(tracks, SPAN_WAIT, tid);
 	uint64_t woken = 0;
 	struct str state;
 
@@ -76,23 +76,23 @@ static void switch_out(struct span_step *step, uint64_t tid)
 		tracks_meet_key(tracks, SPAN_WAIT, tid);
 	if (!(tracks->types & (BIT(SPAN_WAIT) | BIT(SPAN_SLEEP))) || !(state = state_letters(step_shown(step))).len)
 		return;
-	if (state.len == 1 && strchr("XZx", *state.data)) {
+	if (state.len == 1 && (*state.data == 'X' || *state.data == 'Z' || *state.data == 'x')) {
 		forget_task(tracks, tid);
 		return;
 	}
-	span = span_begin(tracks, *state.data == 'R' ? SPAN_WAIT : SPAN_SLEEP, tid,
-			  *state.data == 'R' ? step_text(step, FIELD_PREV_COMM) : state, woken);
+	span = span_begin(tracks, *state.data == 'R' ? SPAN_WAIT : SPAN_SLEEP, tid, *state.data == 'R' ? comm : state,
+			  woken);
 	span->pid = span->tid == (int64_t)tid ? span->pid : NO_ID;
 	span->tid = (int64_t)tid;
 	span->count = NO_TARGET;
 	span->flags |= *state.data == 'R' ? SPAN_MAY_HAVE_MOVED : 0;
-	name_task(step, span, step_text(step, FIELD_PREV_COMM));
+	name_task(step, span, comm);
 }
 
 /* Under --open, for a task whose first sight shows that it has been asleep or waiting. */
-static struct open_span *begin_before_trace(struct tracks *tracks, enum span_type type, uint64_t tid, struct str comm)
+static struct span *begin_before_trace(struct tracks *tracks, enum span_type type, uint64_t tid, struct str comm)
 {
-	struct open_span *span = span_begin_before_trace(tracks, type, tid, str_of(UNKNOWN_NAME));
+	struct span *span = span_begin_before_trace(tracks, type, tid, str_of(UNKNOWN_NAME));
 
 	if (span) {
 		span->pid = NO_ID;
@@ -112,12 +112,11 @@ static bool may_have_waited_from_start(const struct span_domain *domain)
 		domain->coverage.switch_count <= FIRST_TURN_SWITCHES * domain->coverage.heard_count);
 }
 
-static void switch_in(struct span_step *step, uint64_t tid)
+static void switch_in(struct span_step *step, uint64_t tid, struct str comm)
 {
 	struct tracks *tracks = step->tracks;
-	struct open_span *wait = span_find(tracks, SPAN_WAIT, tid),
-			 *sleep = wait ? NULL : span_find(tracks, SPAN_SLEEP, tid);
-	struct str comm = step_text(step, FIELD_NEXT_COMM);
+	struct span *wait = span_find(tracks, SPAN_WAIT, tid),
+		    *sleep = wait ? NULL : span_find(tracks, SPAN_SLEEP, tid);
 
 	/* The waker, on another CPU, was quicker than the switch. */
 	if (sleep && sleep->id & SAW_WAKING)
@@ -128,9 +127,8 @@ static void switch_in(struct span_step *step, uint64_t tid)
 		span_leave_out(tracks, sleep);
 	if (UNLIKELY(tracks->keeps_open)) {
 		if (wait && wait->id & IS_FIRST_SIGHT)
-			span_end_with(tracks, begin_before_trace(tracks, SPAN_SLEEP, tid, comm),
-				      (struct span_ending){ .duration = wait->start - tracks->domain->first_time,
-							    .has_duration = true });
+			span_end_after(tracks, begin_before_trace(tracks, SPAN_SLEEP, tid, comm),
+				       wait->start - tracks->domain->first_time);
 		if (!wait && may_have_waited_from_start(tracks->domain))
 			wait = begin_before_trace(tracks, SPAN_WAIT, tid, comm);
 		tracks_meet_key(tracks, SPAN_WAIT, tid);
@@ -138,13 +136,35 @@ static void switch_in(struct span_step *step, uint64_t tid)
 	if (!wait)
 		return;
 	name_task(step, wait, comm);
-	span_end_with(tracks, wait, (struct span_ending){ .name = comm.data ? comm : str_of(""), .takes_cpu = true });
+	span_end_as(tracks, wait, comm.data ? comm : str_of(""));
+}
+
+static void set_runner(struct span *run, int64_t pid, uint64_t tid, struct str comm)
+{
+	run->pid = pid;
+	run->tid = (int64_t)tid;
+	run->flags |= SPAN_IS_LOCAL;
+	span_set_comm(run, !tid ? str_of("<idle>") : comm.data ? comm : span_name(run));
+}
+
+/* A task has its last name, which an exec may have changed. */
+static void end_run(struct tracks *tracks, uint64_t tid, struct str comm)
+{
+	const struct ftrace_event *event = tracks->event;
+	struct span *run = span_find(tracks, SPAN_RUN, (uint64_t)event->cpu);
+
+	if ((int64_t)tid == NO_ID) {
+		span_leave_out(tracks, run);
+	} else if (run || (run = span_begin_before_trace(tracks, SPAN_RUN, (uint64_t)event->cpu, comm))) {
+		set_runner(run, event->tid == (int64_t)tid ? event->tgid : NO_ID, tid, comm);
+		span_end_as(tracks, run, comm);
+	}
 }
 
 /* Tasks have run on this CPU before its first switch, so its first events are missing, though no loss is marked. */
 static bool starts_late(const struct tracks *tracks, uint64_t prev)
 {
-	const struct open_span *wait;
+	const struct span *wait;
 
 	if (tracks->cpu->has_switched || tracks->domain->coverage.break_count)
 		return false;
@@ -158,6 +178,7 @@ void take_switch(struct span_step *step)
 	struct tracks *tracks = step->tracks;
 	struct coverage *coverage = &tracks->domain->coverage;
 	struct cpu_view *cpu = tracks->cpu;
+	struct str prev_comm = step_text(step, FIELD_PREV_COMM), next_comm = step_text(step, FIELD_NEXT_COMM);
 	enum switch_verdict verdict;
 	uint64_t prev, next;
 
@@ -181,38 +202,46 @@ void take_switch(struct span_step *step)
 		cpu->running = (int64_t)next;
 		tracks_leave_out(tracks, step->event->cpu);
 	}
-	cpu->may_go_offline = str_starts(step_text(step, FIELD_NEXT_COMM), STOPPER);
+	cpu->may_go_offline = str_starts(next_comm, STOPPER);
 	if ((int64_t)prev > 0)
-		switch_out(step, prev);
+		switch_out(step, prev, prev_comm);
 	if ((int64_t)next > 0)
-		switch_in(step, next);
+		switch_in(step, next, next_comm);
 	cpu->switch_time = step->event->time;
+	if (!(tracks->types & BIT(SPAN_RUN)))
+		return;
+	end_run(tracks, prev, prev_comm);
+	if ((int64_t)next != NO_ID)
+		set_runner(span_begin(tracks, SPAN_RUN, (uint64_t)step->event->cpu, next_comm, 0), NO_ID, next,
+			   next_comm);
 }
 
 /* A waking cannot follow another, nor its own wakeup, unless the task has run in between. */
-static bool is_of_same_wake_up(const struct span_domain *domain, const struct open_span *wait, unsigned seen,
-			       uint64_t time)
+static bool is_of_same_wake_up(const struct span_domain *domain, const struct span *wait, unsigned seen, uint64_t time)
 {
 	if (seen == SAW_WAKEUP)
 		return domain->waking_credit || !(wait->id & SAW_WAKEUP) || wait->start == time;
 	return !(wait->id & (SAW_WAKING | SAW_WAKEUP)) || (wait->start == time && !(wait->flags & SPAN_IS_DOUBTFUL));
 }
 
-static void wake(struct span_step *step, uint64_t tid, unsigned seen, bool is_new)
+static void wake(struct span_step *step, unsigned seen, bool is_new)
 {
 	struct tracks *tracks = step->tracks;
 	struct span_domain *domain = tracks->domain;
-	struct open_span *wait = span_find(tracks, SPAN_WAIT, tid), *sleep;
-	uint64_t target;
+	struct span *wait, *sleep;
+	uint64_t tid, target;
+	int64_t pid;
+	uint16_t flags;
 
+	if (!step_number(step, FIELD_PID, &tid) || !tid)
+		return;
 	/* The waker is running, though a recording of some tasks may lack its switch. */
 	if (UNLIKELY(domain->coverage.break_count || step->event->tid == (int64_t)tid))
 		span_leave_out(tracks, span_find(tracks, SPAN_SLEEP, task_key(step->event)));
+	wait = span_find(tracks, SPAN_WAIT, tid);
 	sleep = span_find(tracks, SPAN_SLEEP, tid);
-
-	int64_t pid = sleep ? sleep->pid : NO_ID;
-	bool is_sure = sleep || is_new;
-
+	pid = sleep ? sleep->pid : NO_ID;
+	flags = sleep ? 0 : is_new ? SPAN_AWAITS_PID : SPAN_AWAITS_PID | SPAN_IS_DOUBTFUL;
 	domain->has_wakings = true;
 	if (!step_number(step, FIELD_TARGET_CPU, &target) || target >= QUEUE_CPU_LIMIT)
 		target = NO_TARGET;
@@ -238,35 +267,26 @@ static void wake(struct span_step *step, uint64_t tid, unsigned seen, bool is_ne
 	wait->pid = pid;
 	wait->tid = (int64_t)tid;
 	wait->count = (uint32_t)target;
-	wait->flags |= (is_sure ? 0 : SPAN_IS_DOUBTFUL) | (sleep ? 0 : SPAN_AWAITS_PID);
+	wait->flags |= flags;
 	if (UNLIKELY(tracks->keeps_open))
 		span_set_comm(wait, span_name(wait));
 }
 
 void take_waking(struct span_step *step)
 {
-	uint64_t tid;
-
 	step->tracks->domain->waking_credit = LONE_WAKEUPS;
-	if (step_number(step, FIELD_PID, &tid) && tid)
-		wake(step, tid, SAW_WAKING, false);
+	wake(step, SAW_WAKING, false);
 }
 
 void take_wakeup(struct span_step *step)
 {
-	uint64_t tid;
-
-	if (step_number(step, FIELD_PID, &tid) && tid)
-		wake(step, tid, SAW_WAKEUP, false);
+	wake(step, SAW_WAKEUP, false);
 }
 
 void take_first_wakeup(struct span_step *step)
 {
-	uint64_t tid;
-
 	take_birth(step);
-	if (step_number(step, FIELD_PID, &tid) && tid)
-		wake(step, tid, SAW_WAKEUP, true);
+	wake(step, SAW_WAKEUP, true);
 }
 
 void take_task_change(struct span_step *step)
@@ -281,42 +301,4 @@ void take_birth(struct span_step *step)
 {
 	step->tracks->domain->has_births = true;
 	take_task_change(step);
-}
-
-static void set_runner(struct open_span *run, uint64_t tid, struct str comm)
-{
-	run->tid = (int64_t)tid;
-	run->flags |= SPAN_IS_LOCAL;
-	span_set_comm(run, tid ? comm : str_of("<idle>"));
-}
-
-void begin_run(struct span_step *step, uint64_t key)
-{
-	struct open_span *run;
-	uint64_t tid;
-
-	if (!step_number(step, FIELD_NEXT_PID, &tid))
-		return;
-	run = span_begin(step->tracks, SPAN_RUN, key, step_text(step, FIELD_NEXT_COMM), 0);
-	run->pid = NO_ID;
-	set_runner(run, tid, span_name(run));
-}
-
-/* A task has its last name, which an exec may have changed. */
-void end_run(struct span_step *step, uint64_t key)
-{
-	struct open_span *run = span_find(step->tracks, SPAN_RUN, key);
-	struct str comm;
-	uint64_t tid;
-
-	if (!step_number(step, FIELD_PREV_PID, &tid)) {
-		span_leave_out(step->tracks, run);
-		return;
-	}
-	comm = step_text(step, FIELD_PREV_COMM);
-	if (!run && !(run = span_begin_before_trace(step->tracks, SPAN_RUN, key, comm)))
-		return;
-	run->pid = step->event->tid == (int64_t)tid ? step->event->tgid : NO_ID;
-	set_runner(run, tid, comm.data ? comm : span_name(run));
-	span_end_with(step->tracks, run, (struct span_ending){ .name = comm });
 }

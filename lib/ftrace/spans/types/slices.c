@@ -3,7 +3,6 @@
  * on their thread. "S|pid|name|cookie" and "F|pid|name|cookie" may be on any two, and so may "G|pid|track|name|cookie"
  * and "H|pid|track|cookie", which may repeat the name.
  */
-#include "base/intern.h"
 #include "ftrace/layouts/layouts.h"
 #include "ftrace/spans/types/types.h"
 #include "ftrace/text/body.h"
@@ -48,9 +47,9 @@ static uint64_t writer_of(const struct ftrace_event *event)
 	return (uint64_t)(event->tgid > 0 ? event->tgid : event->tid);
 }
 
-static struct open_span *find_of_writer(const struct span_step *step, uint64_t key)
+static struct span *find_of_writer(const struct span_step *step, uint64_t key)
 {
-	struct open_span *span = span_find(step->tracks, SPAN_SLICE, key);
+	struct span *span = span_find(step->tracks, SPAN_SLICE, key);
 
 	while (span && span->id != writer_of(step->event))
 		span = span->outer;
@@ -60,13 +59,13 @@ static struct open_span *find_of_writer(const struct span_step *step, uint64_t k
 static void begin_async(struct span_step *step, uint64_t key, struct str name)
 {
 	span_leave_out(step->tracks, find_of_writer(step, key));
-	span_begin(step->tracks, SPAN_SLICE, key, name, writer_of(step->event))->is_queued = true;
+	span_begin(step->tracks, SPAN_SLICE, key, name, writer_of(step->event))->flags |= SPAN_IS_QUEUED;
 }
 
 /* Another process may end it, unless several have begun one. */
 static void end_async(struct span_step *step, uint64_t key, struct str name)
 {
-	struct open_span *own = find_of_writer(step, key), *last = span_find(step->tracks, SPAN_SLICE, key);
+	struct span *own = find_of_writer(step, key), *last = span_find(step->tracks, SPAN_SLICE, key);
 
 	if (!last)
 		span_end(step->tracks, span_begin_before_trace(step->tracks, SPAN_SLICE, key, name));
@@ -90,7 +89,7 @@ void take_marker(struct span_step *step)
 	struct tracks *tracks = step->tracks;
 	struct str message = message_of(step), name;
 	uint64_t thread = task_key(step->event);
-	struct open_span *span;
+	struct span *span;
 	char letter;
 
 	if (!body_is_atrace(message))

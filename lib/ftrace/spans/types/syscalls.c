@@ -11,18 +11,20 @@ static bool never_returns(struct str name)
 	return str_is(name, "exit_group") || str_is(name, "exit");
 }
 
-static void end_call(struct span_step *step, struct open_span *call)
+static void end_call(struct span_step *step, struct span *call)
 {
 	const struct syscall_table *calls = step->role->calls;
 	uint64_t result;
 
+	if (!call)
+		return;
 	if (!step_number(step, FIELD_RET, &result))
 		result = 0;
 	/* The kernel's text has it in hex, without a sign. */
 	if (calls && calls->is_32_bit)
 		result = (uint64_t)(int32_t)result;
-	span_end_with(step->tracks, call,
-		      (struct span_ending){ .error = -result <= ERRNO_MAX ? (uint16_t)-result : 0 });
+	call->error = -result <= ERRNO_MAX ? (uint16_t)-result : 0;
+	span_end(step->tracks, call);
 }
 
 /* A new task returns 0 from a call that it never entered. */
@@ -41,7 +43,7 @@ void take_syscall_entry(struct span_step *step)
 {
 	struct tracks *tracks = step->tracks;
 	uint64_t tid = task_key(step->event);
-	struct open_span *raw = span_find(tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(tid));
+	struct span *raw = span_find(tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(tid));
 	struct str name = syscall_name(step->event->type);
 	bool has_met_raw = raw;
 
@@ -53,7 +55,7 @@ void take_syscall_entry(struct span_step *step)
 
 void take_syscall_exit(struct span_step *step)
 {
-	struct open_span *call = span_find(step->tracks, SPAN_SYSCALL, task_key(step->event));
+	struct span *call = span_find(step->tracks, SPAN_SYSCALL, task_key(step->event));
 	struct str name = syscall_name(step->event->type);
 
 	/* The entry with the name was lost, and the other's span would begin too late. */
@@ -78,7 +80,7 @@ void take_raw_syscall_entry(struct span_step *step)
 {
 	struct tracks *tracks = step->tracks;
 	uint64_t tid = task_key(step->event), number;
-	struct open_span *named = span_find(tracks, SPAN_SYSCALL, tid);
+	struct span *named = span_find(tracks, SPAN_SYSCALL, tid);
 	char digits[PUT_MAX];
 	struct str name;
 
@@ -96,7 +98,7 @@ void take_raw_syscall_entry(struct span_step *step)
  */
 void take_raw_syscall_exit(struct span_step *step)
 {
-	struct open_span *call = span_find(step->tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(task_key(step->event)));
+	struct span *call = span_find(step->tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(task_key(step->event)));
 	char digits[PUT_MAX];
 	uint64_t number;
 

@@ -15,11 +15,10 @@ void take_wakeup(struct span_step *step);
 void take_first_wakeup(struct span_step *step);
 void take_birth(struct span_step *step);
 void take_task_change(struct span_step *step); /* a birth or a death: discards this tid's open spans */
-void begin_run(struct span_step *step, uint64_t key);
-void end_run(struct span_step *step, uint64_t key);
 
 /* In locks.c. */
-void begin_lock(struct span_step *step, uint64_t key);
+void take_lock_begin(struct span_step *step);
+void take_lock_end(struct span_step *step);
 
 /* In syscalls.c. */
 void take_syscall_entry(struct span_step *step);
