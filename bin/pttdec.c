@@ -1,6 +1,5 @@
 /* pttdec: HiSilicon PTT traces and PCIe error logs to one line for each TLP. */
-#include "hwtrace/ptt/derived.h"
-#include "hwtrace/ptt/dump.h"
+#include "hwtrace/ptt/entries.h"
 #include "hwtrace/ptt/log/reader.h"
 #include "hwtrace/ptt/match.h"
 #include "hwtrace/ptt/request_keys.h"
@@ -27,7 +26,6 @@ struct run {
 	struct tool tool;
 	struct hwtrace trace;
 	struct ptt_reader reader;
-	struct tlp_store store;
 	struct matcher matcher;
 	struct ptt_summary summary;
 	struct request_keys request_keys;
@@ -70,22 +68,16 @@ static void take_tlp(void *context, struct record *r)
 	struct record *request = NULL;
 
 	run->had_tlps = true;
+	if (UNLIKELY(run->reader.is_interrupted)) {
+		matcher_note_gap(&run->matcher);
+		run->reader.is_interrupted = false;
+	}
 	if (run->matches)
 		request = matcher_note(&run->matcher, r);
 	if (run->is_plain)
 		sink_put(&run->tool.sink, r);
 	else if (!run->matcher.take_unanswered)
 		pass_on(run, r, request);
-}
-
-static void take_entry(void *context, const struct ptt_entry *entry)
-{
-	struct run *run = context;
-	struct record r;
-
-	record_start(&r, &ptt_kinds[KIND_TLP]);
-	ptt_entry_describe(entry, &run->store, &r);
-	take_tlp(run, &r);
 }
 
 static void take_other(void *context, const struct record *r)
@@ -103,11 +95,6 @@ static void take_other(void *context, const struct record *r)
 	run->had_records |= r->kind == &ptt_kinds[KIND_AER];
 	ptt_reader_note(&run->reader, r);
 	sink_put(&run->tool.sink, r);
-}
-
-static void note_interruption(void *context)
-{
-	((struct run *)context)->matcher.is_interrupted = true;
 }
 
 /* A hole that is too long to keep is also too long for raw entries to be recognised. */
@@ -144,7 +131,7 @@ static void read_log(void *context, struct source *source)
 
 static void read_trace(void *context, struct source *source)
 {
-	hwtrace_read(source, &((struct run *)context)->trace, &(struct sink){ .take = take_other, .context = context });
+	hwtrace_read(source, &((struct run *)context)->trace, (struct sink){ .take = take_other, .context = context });
 }
 
 static const struct input_format formats[] = {
@@ -208,7 +195,7 @@ static void choose_fields(struct run *run, bool summarizes)
 
 	request_keys_init(&run->request_keys, &tool->keys);
 	run->derived = wanted & kind->on_request;
-	run->store.wanted = wanted | run->request_keys.fields | (run->matches ? BIT(TLP_EXTRA) : 0);
+	run->reader.store.wanted = wanted | run->request_keys.fields | (run->matches ? BIT(TLP_EXTRA) : 0);
 	run->matcher.saves_requests = tool_option(tool, UNANSWERED) || run->request_keys.extras.count;
 	run->matcher.take_unanswered = tool_option(tool, UNANSWERED) ? take_unanswered : NULL;
 	run->is_plain = !run->matcher.saves_requests && !run->derived;
@@ -228,10 +215,7 @@ static void choose_output(struct run *run)
 	if (tool_option(tool, DUMP)) {
 		hwtrace_print_dump(tool, "--dump");
 		run->trace.filter = &tool->filter;
-		reader->context = &tool->out;
-		reader->begin = ptt_dump_heading;
-		reader->take = ptt_dump_entry;
-		reader->takes_empty = true;
+		reader->dump = &tool->out;
 		return;
 	}
 	if (!summarizes || tool_asks_for_records(tool))
@@ -241,8 +225,7 @@ static void choose_output(struct run *run)
 			    ptt_summary_start(&run->summary, tool_rows(tool), &tool->out, &tool->diag));
 	choose_fields(run, summarizes);
 	reader->context = run;
-	reader->take = take_entry;
-	reader->interrupt = note_interruption;
+	reader->take = take_tlp;
 }
 
 static void warn_of_idle_options(struct run *run)
@@ -257,21 +240,18 @@ static void warn_of_idle_options(struct run *run)
 
 int main(int argc, char **argv)
 {
-	struct run *run = mem_zeroed(1, sizeof *run);
-	struct tool *tool = &run->tool;
-	int status;
+	static struct run run; /* large, and mostly never touched */
+	struct tool *tool = &run.tool;
 
 	tool_start(tool, &spec, argc, argv);
-	read_options(run);
-	choose_output(run);
-	source_read_path(tool, tool_file(tool), run);
-	ptt_reader_finish(&run->reader);
-	matcher_finish(&run->matcher);
-	warn_of_idle_options(run);
-	if (tool_option(tool, DUMP) ? !run->trace.had_bytes : !run->had_tlps && !run->had_records)
-		hwtrace_warn_empty(&run->trace, run->is_log ? "TLP headers" : "HiSilicon PTT entries");
-	request_keys_free(&run->request_keys, &tool->diag);
-	status = tool_finish(tool);
-	free(run);
-	return status;
+	read_options(&run);
+	choose_output(&run);
+	source_read_path(tool, tool_file(tool), &run);
+	ptt_reader_finish(&run.reader);
+	matcher_finish(&run.matcher);
+	warn_of_idle_options(&run);
+	if (tool_option(tool, DUMP) ? !run.trace.had_bytes : !run.had_tlps && !run.had_records)
+		hwtrace_warn_empty(&run.trace, run.is_log ? "TLP headers" : "HiSilicon PTT entries");
+	request_keys_free(&run.request_keys, &tool->diag);
+	return tool_finish(tool);
 }

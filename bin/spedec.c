@@ -48,7 +48,7 @@ static bool is_spe(void *context, struct input *in)
 
 static void read_trace(void *context, struct source *source)
 {
-	hwtrace_read(source, &((struct run *)context)->trace, &(struct sink){ .take = take_other, .context = context });
+	hwtrace_read(source, &((struct run *)context)->trace, (struct sink){ .take = take_other, .context = context });
 }
 
 static const struct input_format formats[] = { RECORD_FORMATS(read_trace),
@@ -68,13 +68,16 @@ static const struct tool_spec spec = {
 	.kinds = { .own = SPE_KINDS, .others = { PERF_KINDS } },
 };
 
-static void require_events(struct filter *filter, const char *given)
+static void require_events(struct run *run, const char *given)
 {
+	struct filter *filter = &run->tool.filter;
 	struct buffer expression = { 0 };
 
 	for (struct str list = str_of(given); list.len || !expression.len;) {
 		size_t word = option_take_word("events", &list, event_words, EVENT_WORD_COUNT);
 
+		/* --where must see every line, to warn of a key that none has. */
+		run->decoder.required_events |= filter->expression.given ? 0 : event_of_word(word);
 		/* That bit has a name only on some cores. */
 		if (event_of_word(word) == BIT(LATE_PREFETCH_BIT))
 			expression_add(&expression, " && ", "(events == %s || events == %s)",
@@ -82,6 +85,7 @@ static void require_events(struct filter *filter, const char *given)
 		else
 			expression_add(&expression, " && ", "events == %s", event_words[word].text);
 	}
+	run->decoder.filter = filter;
 	filter_add(filter, "events", given, &spe_kinds[KIND_SPE], expression);
 }
 
@@ -97,7 +101,7 @@ static void read_options(struct run *run)
 	filter_add_words(filter, "op", given->values[OP], spe, SPE_OP);
 	filter_add_words(filter, "flags", given->values[FLAGS], spe, SPE_FLAGS);
 	if (given->values[EVENTS])
-		require_events(filter, given->values[EVENTS]);
+		require_events(run, given->values[EVENTS]);
 	if (given->values[MIN_LAT]) {
 		expression_add(&expression, "", "total_lat >= %" PRIu64, option_number(given, MIN_LAT, 0));
 		filter_add(filter, "min-lat", given->values[MIN_LAT], spe, expression);
@@ -116,7 +120,8 @@ static void choose_output(struct run *run)
 	run->session.diag = &tool->diag;
 	if (tool_option(tool, PACKETS)) {
 		hwtrace_print_dump(tool, "--packets");
-		spe_dump_init(&run->dump, &tool->out, &run->session);
+		run->dump.out = &tool->out;
+		run->dump.session = &run->session;
 		hwtrace_init(&run->trace, &spe_format, &spe_packet_dumper, &run->dump, &tool->diag);
 		run->trace.filter = &tool->filter;
 		return;
@@ -132,18 +137,15 @@ static void choose_output(struct run *run)
 
 int main(int argc, char **argv)
 {
-	struct run *run = mem_zeroed(1, sizeof *run);
-	struct tool *tool = &run->tool;
-	int status;
+	static struct run run; /* large, and mostly never touched */
+	struct tool *tool = &run.tool;
 
 	tool_start(tool, &spec, argc, argv);
-	read_options(run);
-	choose_output(run);
-	source_read_path(tool, tool_file(tool), run);
-	if (tool_option(tool, PACKETS) ? !run->trace.had_bytes : !run->decoder.has_records && !run->had_lines)
-		hwtrace_warn_empty(&run->trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
-	session_finish(&run->session);
-	status = tool_finish(tool);
-	free(run);
-	return status;
+	read_options(&run);
+	choose_output(&run);
+	source_read_path(tool, tool_file(tool), &run);
+	if (tool_option(tool, PACKETS) ? !run.trace.had_bytes : !run.decoder.has_records && !run.had_lines)
+		hwtrace_warn_empty(&run.trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
+	session_finish(&run.session);
+	return tool_finish(tool);
 }

@@ -2,17 +2,12 @@
 
 #include "cli/record_source.h"
 
-struct router {
-	struct hwtrace *trace;
-	const struct sink *others;
-};
-
 static void route(void *context, const struct record *record)
 {
-	struct router *router = context;
+	struct hwtrace *trace = context;
 
-	if (!hwtrace_take(router->trace, record))
-		sink_put(router->others, record);
+	if (!hwtrace_take(trace, record))
+		sink_put(&trace->others, record);
 }
 
 /* Waits for no more bytes than it takes to be sure, so that a live pipe is not held up. */
@@ -27,13 +22,12 @@ bool hwtrace_recognizes(const struct trace_format *format, struct input *in)
 	}
 }
 
-void hwtrace_read(struct source *source, struct hwtrace *trace, const struct sink *others)
+void hwtrace_read(struct source *source, struct hwtrace *trace, struct sink others)
 {
-	struct router router = { .trace = trace, .others = others };
-
+	trace->others = others;
 	if (source_format(source) != FORMAT_RAW)
 		source_read_records(source, &(struct perf_options){ .aux_piece_size = PIECE_MAX },
-				    &(struct sink){ .take = route, .context = &router });
+				    &(struct sink){ .take = route, .context = trace });
 	else
 		for (struct str bytes; (bytes = input_some(&source->in, PIECE_MAX)).len;)
 			hwtrace_take_bare(trace, bytes);

@@ -12,9 +12,8 @@
 
 /* Whether bare bytes look like such a trace. Consumes nothing. */
 bool hwtrace_recognizes(const struct trace_format *format, struct input *in);
-/* Reads perf.data, lines or bare bytes to the end, and finishes the trace. Records that are no part of it go to
- * `others`. */
-void hwtrace_read(struct source *source, struct hwtrace *trace, const struct sink *others);
+/* Reads perf.data, lines or bare bytes to the end, and finishes the trace. `others` takes what is no part of it. */
+void hwtrace_read(struct source *source, struct hwtrace *trace, struct sink others);
 
 /* tool_print_text() for a layout that has no records to test. */
 void hwtrace_print_dump(struct tool *tool, const char *layout);

@@ -58,6 +58,7 @@ struct hwtrace {
 	void *context;
 	struct diag *diag;
 	struct filter *filter; /* picks whole streams; may be NULL */
+	struct sink others;    /* hwtrace_read()'s */
 
 	enum { TRACE_UNDECIDED, TRACE_OURS, TRACE_FOREIGN } identity;
 	uint64_t foreign_type;
@@ -69,6 +70,8 @@ struct hwtrace {
 	struct buffer joined;
 };
 
+void hwtrace_init(struct hwtrace *trace, const struct trace_format *format, const struct trace_decoder *decoder,
+		  void *context, struct diag *diag);
 /* Takes any record. True if it was part of the trace, and so is replaced by what the decoder makes of it. */
 bool hwtrace_take(struct hwtrace *trace, const struct record *record);
 /* The next bytes of a trace that is one bare stream. */
@@ -86,7 +89,5 @@ static inline uint64_t stream_offset(const struct trace_stream *stream, uint64_t
 {
 	return stream->file_offset == NO_OFFSET ? NO_OFFSET : stream->file_offset + (pos - stream->buffer_pos);
 }
-void hwtrace_init(struct hwtrace *trace, const struct trace_format *format, const struct trace_decoder *decoder,
-		  void *context, struct diag *diag);
 
 #endif

@@ -1,6 +1,6 @@
-#include "hwtrace/ptt/derived.h"
-
+/* The keys of a TLP that follow from its other keys, so that lines which are read back have them too. */
 #include "hwtrace/ptt/registers.h"
+#include "hwtrace/ptt/tlp.h"
 
 #define PAGE_WORDS 1024
 #define AT_TRANSLATION_REQUEST 1

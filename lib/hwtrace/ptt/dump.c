@@ -1,17 +1,9 @@
-#include "hwtrace/ptt/dump.h"
-
-#include "base/output.h"
+/* PTT entries to the lines of `perf report -D`. */
 #include "hwtrace/dump.h"
+#include "hwtrace/ptt/entries.h"
 
 /* No word has more fields than DW0's thirteen. */
 #define LINE_MAX_SIZE (DUMP_COLUMNS_MAX + 14 * PUT_MAX)
-
-void ptt_dump_heading(void *output, const struct trace_stream *stream, size_t entry_size, bool is_pattern1)
-{
-	if (stream->buffer_size != SIZE_UNKNOWN)
-		output_printf(output, ". ... HISI PTT data: size %" PRIu64 " bytes%s\n",
-			      stream->buffer_size / entry_size * entry_size, is_pattern1 ? ", pattern 1" : "");
-}
 
 /* A word's line shows its fields if it has a list of them, and otherwise its name. */
 static void dump_word(struct output *out, const struct ptt_entry *entry, size_t word, const struct word *name,
@@ -30,7 +22,7 @@ static void dump_word(struct output *out, const struct ptt_entry *entry, size_t 
 	output_commit(out, to);
 }
 
-void ptt_dump_entry(void *output, const struct ptt_entry *entry)
+void ptt_dump_entry(struct output *out, const struct ptt_entry *entry)
 {
 	static const struct word prefix = WORD("Prefix"), time = WORD("Time");
 	static const struct word names[HEADER_WORDS] = { WORD("Header DW0"), WORD("Header DW1"), WORD("Header DW2"),
@@ -40,13 +32,13 @@ void ptt_dump_entry(void *output, const struct ptt_entry *entry)
 	size_t first = header->is_packed ? 0 : WORD_DW0;
 
 	if (!header->is_packed)
-		dump_word(output, entry, WORD_PREFIX, &prefix, NULL);
-	dump_word(output, entry, first, &names[0],
+		dump_word(out, entry, WORD_PREFIX, &prefix, NULL);
+	dump_word(out, entry, first, &names[0],
 		  header->is_packed	? packed_dw0_fields
 		  : header->is_pattern1 ? dw0_fields
 					: NULL);
 	for (size_t i = 1; i < HEADER_WORDS; i++)
-		dump_word(output, entry, first + i, &names[i], pattern1_fields[shape][i]);
+		dump_word(out, entry, first + i, &names[i], pattern1_fields[shape][i]);
 	if (!header->is_packed)
-		dump_word(output, entry, WORD_TIME, &time, NULL);
+		dump_word(out, entry, WORD_TIME, &time, NULL);
 }

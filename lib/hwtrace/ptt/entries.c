@@ -31,34 +31,26 @@ static bool is_empty(const uint8_t *bytes, size_t size)
 	return !bits;
 }
 
-ALWAYS_INLINE struct tlp_header header_of(const uint8_t *bytes, size_t size, bool is_pattern1)
+ALWAYS_INLINE void read_header(struct tlp_header *header, const uint8_t *bytes, size_t size)
 {
-	struct tlp_header header = { .word_count = HEADER_WORDS,
-				     .is_packed = size == ENTRY_4DW,
-				     .is_pattern1 = is_pattern1 };
-
+	header->word_count = HEADER_WORDS;
+	header->is_packed = size == ENTRY_4DW;
 	for (size_t i = 0; i < HEADER_WORDS; i++)
-		header.words[i] = entry_word(bytes, header.is_packed ? i : WORD_DW0 + i);
-	return header;
+		header->words[i] = entry_word(bytes, header->is_packed ? i : WORD_DW0 + i);
 }
 
-void ptt_entry_describe(const struct ptt_entry *entry, struct tlp_store *store, struct record *r)
+static bool is_plausible(const uint8_t *entry, size_t size)
 {
-	r->cpu = entry->stream->cpu;
-	record_set(r, TLP_INDEX, entry->index);
-	tlp_describe(&entry->header, store, r);
-	if (!entry->header.is_packed) {
-		tlp_describe_prefix(entry_word(entry->bytes, WORD_PREFIX), r);
-		record_set(r, TLP_TICKS, entry_word(entry->bytes, WORD_TIME));
-	}
+	struct tlp_header header;
+
+	read_header(&header, entry, size);
+	return tlp_is_plausible(&header);
 }
 
 /* A run of 0xff bytes has the marker too. */
 static enum confidence recognize_8dw(const uint8_t *entry)
 {
-	struct tlp_header header = header_of(entry, ENTRY_8DW, false);
-
-	return !entry_word(entry, WORD_RESERVED) || tlp_is_plausible(&header) ? CONFIDENCE_SURE : CONFIDENCE_NONE;
+	return !entry_word(entry, WORD_RESERVED) || is_plausible(entry, ENTRY_8DW) ? CONFIDENCE_SURE : CONFIDENCE_NONE;
 }
 
 static enum confidence recognize(const uint8_t *bytes, size_t len)
@@ -66,15 +58,13 @@ static enum confidence recognize(const uint8_t *bytes, size_t len)
 	size_t plausible = 0, others = 0;
 
 	for (size_t at = 0; len - at >= ENTRY_4DW; at += ENTRY_4DW) {
-		struct tlp_header header = header_of(bytes + at, ENTRY_4DW, false);
-
 		if (is_empty(bytes + at, ENTRY_4DW))
 			continue;
 		if (has_marker(bytes + at) && !plausible && !others && at % ENTRY_8DW == 0)
 			return len - at < ENTRY_8DW ? CONFIDENCE_FAIR : recognize_8dw(bytes + at);
 		/* 8DW entries out of step must not be read as 4DW. */
-		others += has_marker(bytes + at) ? 2 : !tlp_is_plausible(&header);
-		plausible += tlp_is_plausible(&header);
+		others += has_marker(bytes + at) ? 2 : !is_plausible(bytes + at, ENTRY_4DW);
+		plausible += is_plausible(bytes + at, ENTRY_4DW);
 		if (plausible == ENTRIES_FOR_CERTAINTY && !others)
 			return CONFIDENCE_SURE;
 	}
@@ -138,46 +128,66 @@ static size_t detect_size(const struct trace_stream *stream, const uint8_t *byte
 }
 
 /* Whether it is an entry to pass on. */
-static bool check_entry(struct ptt_reader *reader, const struct ptt_entry *entry, size_t size)
+static bool check_entry(struct ptt_reader *reader, const struct trace_stream *stream, const struct ptt_entry *entry,
+			size_t size)
 {
-	uint64_t pos = entry->stream->buffer_pos + entry->offset;
+	uint64_t pos = stream->buffer_pos + entry->offset;
 
 	if (UNLIKELY(is_empty(entry->bytes, size))) {
-		reader->empty_count += !reader->takes_empty;
-		return reader->takes_empty;
+		reader->empty_count += !reader->dump;
+		return reader->dump;
 	}
 	if (has_marker(entry->bytes) == (size == ENTRY_8DW))
 		return true;
 	if (size == ENTRY_8DW)
-		diag_damage(reader->trace->diag, stream_offset(entry->stream, pos),
+		diag_damage(reader->trace->diag, stream_offset(stream, pos),
 			    "8DW entry begins with 0x%08" PRIx32 ", not its marker; it is dropped",
 			    entry_word(entry->bytes, WORD_MARKER));
 	else
-		diag_damage(reader->trace->diag, stream_offset(entry->stream, pos),
+		diag_damage(reader->trace->diag, stream_offset(stream, pos),
 			    "4DW entry begins with the marker of an 8DW one; see --format");
 	return size == ENTRY_4DW;
+}
+
+static void make_record(struct ptt_reader *reader, int64_t cpu, const struct ptt_entry *entry)
+{
+	struct record r;
+
+	record_start(&r, &ptt_kinds[KIND_TLP]);
+	r.cpu = cpu;
+	record_set(&r, TLP_INDEX, reader->index);
+	tlp_describe(&entry->header, &reader->store, &r);
+	if (!entry->header.is_packed) {
+		tlp_describe_prefix(entry_word(entry->bytes, WORD_PREFIX), &r);
+		record_set(&r, TLP_TICKS, entry_word(entry->bytes, WORD_TIME));
+	}
+	reader->take(reader->context, &r);
 }
 
 static size_t decode(void *context, struct trace_stream *base, const uint8_t *bytes, size_t len, bool is_last)
 {
 	struct ptt_reader *reader = context;
 	struct ptt_stream *stream = (struct ptt_stream *)base;
-	struct ptt_entry entry = { .stream = base };
+	struct ptt_entry entry = { .header.is_pattern1 = reader->is_pattern1 };
 	size_t size = stream->entry_size ? stream->entry_size : detect_size(base, bytes, len, is_last), used;
 
 	if (!size)
 		return 0;
 	stream->entry_size = size;
-	if (!stream->is_announced && reader->begin)
-		reader->begin(reader->context, base, size, reader->is_pattern1);
+	if (reader->dump && !stream->is_announced && base->buffer_size != SIZE_UNKNOWN)
+		output_printf(reader->dump, ". ... HISI PTT data: size %" PRIu64 " bytes%s\n",
+			      base->buffer_size / size * size, reader->is_pattern1 ? ", pattern 1" : "");
 	stream->is_announced = true;
-	for (used = bytes_to_entry(base, size, len); len - used >= size; used += size) {
+	for (used = bytes_to_entry(base, size, len); len - used >= size; used += size, reader->index++) {
 		entry.bytes = bytes + used;
-		entry.index = reader->next_index++;
 		entry.offset = base->pos - base->buffer_pos + used;
-		entry.header = header_of(entry.bytes, size, reader->is_pattern1);
-		if (check_entry(reader, &entry, size))
-			reader->take(reader->context, &entry);
+		read_header(&entry.header, entry.bytes, size);
+		if (!check_entry(reader, base, &entry, size))
+			continue;
+		if (reader->dump)
+			ptt_dump_entry(reader->dump, &entry);
+		else
+			make_record(reader, base->cpu, &entry);
 	}
 	if (is_last && used < len)
 		diag_damage(reader->trace->diag, stream_offset(base, base->pos + used),
@@ -187,11 +197,8 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *by
 
 static void interrupt(void *context, struct trace_stream *stream)
 {
-	struct ptt_reader *reader = context;
-
 	(void)stream;
-	if (reader->interrupt)
-		reader->interrupt(reader->context);
+	((struct ptt_reader *)context)->is_interrupted = true;
 }
 
 const struct trace_decoder ptt_entry_reader = { sizeof(struct ptt_stream), begin, decode, interrupt };

@@ -1,7 +1,9 @@
-/* PTT streams to entries. Each is four or eight little-endian words, and all of a trace are of one size. */
+/* PTT streams to TLP records, or to perf's dump. An entry is four or eight little-endian words, and all are of one
+ * size. */
 #ifndef HWTRACE_PTT_ENTRIES_H
 #define HWTRACE_PTT_ENTRIES_H
 
+#include "base/output.h"
 #include "hwtrace/ptt/tlp.h"
 #include "hwtrace/streams.h"
 
@@ -12,9 +14,7 @@ enum { WORD_MARKER, WORD_PREFIX, WORD_DW0, WORD_RESERVED = 6, WORD_TIME };
 #define PATTERN_UNSET (-1)
 
 struct ptt_entry {
-	const struct trace_stream *stream;
 	const uint8_t *bytes;
-	uint64_t index;	 /* among all entries, empty and damaged ones too */
 	uint64_t offset; /* in its buffer */
 	struct tlp_header header;
 };
@@ -24,22 +24,23 @@ static inline uint32_t entry_word(const uint8_t *bytes, size_t word)
 	return load32(bytes + 4 * word, false);
 }
 
-void ptt_entry_describe(const struct ptt_entry *entry, struct tlp_store *store, struct record *record);
+/* In dump.c: the entry's lines, as `perf report -D` prints them. */
+void ptt_dump_entry(struct output *out, const struct ptt_entry *entry);
 
-/* The context of ptt_entry_reader. It needs `trace`, `forced_pattern`, `context` and `take`; the rest may be zeros. */
+/* The context of ptt_entry_reader. */
 struct ptt_reader {
 	const struct hwtrace *trace;
-	size_t forced_size; /* or 0 */
-	int forced_pattern; /* or PATTERN_UNSET */
+	size_t forced_size;				    /* or 0 */
+	int forced_pattern;				    /* or PATTERN_UNSET */
+	struct output *dump;				    /* if not NULL, gets every entry, and no records are made */
+	void (*take)(void *context, struct record *record); /* for TLP records, to which it may add */
 	void *context;
-	void (*take)(void *context, const struct ptt_entry *entry);
-	/* These may be NULL. The dump shows the empty entries; otherwise they are only counted. */
-	void (*begin)(void *context, const struct trace_stream *stream, size_t entry_size, bool is_pattern1);
-	void (*interrupt)(void *context);
-	bool takes_empty;
+	struct tlp_store store;
 
+	bool is_interrupted; /* set where the trace breaks off, for the caller to clear */
 	bool is_pattern1, recording_says_8dw;
-	uint64_t next_index, empty_count;
+	uint64_t index; /* of the next entry, among empty and damaged ones too */
+	uint64_t empty_count;
 };
 
 extern const struct trace_format ptt_format;

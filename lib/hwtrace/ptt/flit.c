@@ -1,4 +1,5 @@
-#include "hwtrace/ptt/flit.h"
+/* The flit-mode encoding of a TLP header. pttdec(1) says what the layout rests on. */
+#include "hwtrace/ptt/tlp.h"
 
 #define TRAILER_ECRC 1
 
@@ -67,10 +68,11 @@ static void describe_message(const uint32_t *dw, const uint32_t *ohc_a, struct r
 			   bits_of(*ohc_a, 11, 8) << 16 | bits_of(*ohc_a, 23, 16) << 8 | bits_of(*ohc_a, 7, 0));
 }
 
-void flit_describe(const uint32_t *dw, size_t count, struct tlp_store *store, struct record *r)
+void flit_describe(const struct tlp_header *header, struct tlp_store *store, struct record *r)
 {
+	const uint32_t *dw = header->words;
 	struct tlp_form form = form_of(dw[0]);
-	size_t base = base_size(dw[0]), size = flit_header_size(dw[0]);
+	size_t count = header->word_count, base = base_size(dw[0]), size = flit_header_size(dw[0]);
 	const uint32_t *ohc_a = bits_of(dw[0], 16, 16) && count > base ? &dw[base] : NULL;
 
 	/* The tracepoint pads a header with zeros. */

@@ -1,7 +1,11 @@
 #include "hwtrace/ptt/match.h"
 
 #include "base/parse.h"
+#include "line/cell.h"
 #include "line/value_text.h"
+
+/* A record is saved as it is up to its values. A tuple follows: the values, then each extra's key and value. */
+#define HEAD_SIZE offsetof(struct record, values)
 
 struct open_request {
 	uint64_t key, index;
@@ -19,6 +23,40 @@ static uint64_t tag_key(const struct record *r)
 	if (found && !parse_hex(str_from(extra, (size_t)(found - extra.data) + sizeof name - 1), &high))
 		high = 0;
 	return (high << 10 | r->values[TLP_TAG].number) << 16 | r->values[TLP_REQUESTER].number;
+}
+
+static void pack(struct buffer *saved, const struct record *r)
+{
+	saved->len = 0;
+	buffer_add(saved, r, HEAD_SIZE);
+	for (uint64_t left = r->present; left;) {
+		unsigned i = take_lowest_bit(&left);
+
+		tuple_add(saved, &(struct cell){ &r->kind->fields[i], r->values[i] });
+	}
+	FOR_EACH (extra, r->extras, r->extra_count) {
+		tuple_add(saved, &(struct cell){ &plain_fields[TYPE_TEXT], { extra->key.len, extra->key.data } });
+		tuple_add(saved, &(struct cell){ extra_field(extra), extra->value });
+	}
+}
+
+/* The record points into `saved`. */
+static struct record *restore(struct matcher *matcher, struct str saved)
+{
+	struct record *r = memcpy(&matcher->restored, saved.data, HEAD_SIZE);
+
+	saved = str_from(saved, HEAD_SIZE);
+	for (uint64_t left = r->present; left;)
+		r->values[take_lowest_bit(&left)] = tuple_take(&saved).value;
+	for (matcher->restored_extras.count = 0; saved.len;) {
+		struct cell key = tuple_take(&saved), cell = tuple_take(&saved);
+
+		*ARRAY_ADD(&matcher->restored_extras) =
+			(struct extra){ value_str(&key.value), cell.field->type, cell.value, cell.field };
+	}
+	r->extras = matcher->restored_extras.items;
+	r->preformatted = NULL;
+	return r;
 }
 
 /* The saved bytes stay as they are until the next request takes the buffer. */
@@ -48,8 +86,7 @@ static bool give_up(struct matcher *matcher, struct open_request *request)
 		is_unanswered = false;
 	}
 	if (is_unanswered)
-		matcher->take_unanswered(matcher->context,
-					 tlp_restore(&matcher->restored, buffer_str(&request->saved)));
+		matcher->take_unanswered(matcher->context, restore(matcher, buffer_str(&request->saved)));
 	release_saved(matcher, request);
 	return is_unanswered;
 }
@@ -58,7 +95,7 @@ static void save(struct matcher *matcher, struct open_request *request, const st
 {
 	if (matcher->spare.count)
 		request->saved = matcher->spare.items[--matcher->spare.count];
-	tlp_save(&request->saved, r);
+	pack(&request->saved, r);
 	if (request->saved.len <= SAVED_MAX_KIB * KIB)
 		return;
 	diag_damage(matcher->diag, NO_OFFSET,
@@ -94,14 +131,12 @@ static bool is_final(const struct record *r)
 		       4 * r->values[TLP_LENGTH].number;
 }
 
-/* A completion could be for a request in the gap, and a request could have been answered there. */
-NEVER_INLINE void forget_open_requests(struct matcher *matcher)
+void matcher_note_gap(struct matcher *matcher)
 {
 	FOR_EACH (slot, matcher->open.slots, matcher->open.size)
 		if (slot->value)
 			release_saved(matcher, slot->value);
 	matcher->across_gap_count += matcher->open.count;
-	matcher->is_interrupted = false;
 	table_free(&matcher->open);
 }
 
@@ -112,8 +147,6 @@ struct record *matcher_note(struct matcher *matcher, struct record *r)
 	uint16_t completer;
 	struct str saved;
 
-	if (UNLIKELY(matcher->is_interrupted))
-		forget_open_requests(matcher);
 	/* UIO's completions come in any order, so no header shows which is the last. */
 	if (class == CLASS_POSTED || !record_has(r, TLP_REQUESTER) || !record_has(r, TLP_TAG) ||
 	    record_number(r, TLP_NAME, NAME_UNKNOWN) >= NAME_UIO_MRD)
@@ -138,7 +171,7 @@ struct record *matcher_note(struct matcher *matcher, struct record *r)
 	saved = buffer_str(&request->saved);
 	if (is_final(r))
 		release_saved(matcher, request);
-	return saved.len && !matcher->take_unanswered ? tlp_restore(&matcher->restored, saved) : NULL;
+	return saved.len && !matcher->take_unanswered ? restore(matcher, saved) : NULL;
 }
 
 static void warn_of_doubts(const struct matcher *matcher)
@@ -177,7 +210,7 @@ void matcher_finish(struct matcher *matcher)
 	FOR_EACH (buffer, matcher->spare.items, matcher->spare.count)
 		free(buffer->data);
 	free(matcher->spare.items);
-	free(matcher->restored.extras.items);
+	free(matcher->restored_extras.items);
 	table_free(&matcher->open);
 	free(matcher->ring);
 }

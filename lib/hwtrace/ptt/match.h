@@ -2,9 +2,10 @@
 #ifndef HWTRACE_PTT_MATCH_H
 #define HWTRACE_PTT_MATCH_H
 
+#include "base/buffer.h"
 #include "base/diag.h"
 #include "base/table.h"
-#include "hwtrace/ptt/saved.h"
+#include "hwtrace/ptt/kinds.h"
 
 /* A request that is still open is given up after this many later ones. */
 #define REQUESTS_MAX 65536
@@ -18,13 +19,13 @@ struct matcher {
 	/* If not NULL, takes the saved requests that got no last completion, in their order. */
 	void (*take_unanswered)(void *context, struct record *request);
 	void *context;
-	bool is_interrupted; /* the caller sets it where the trace breaks off; if a TLP follows, that was a gap */
 
 	struct table open; /* by requester and tag */
 	struct open_request *ring;
 	uint64_t next; /* how many requests there have been */
 	ARRAY(struct buffer) spare;
-	struct restored_tlp restored;
+	struct record restored;
+	ARRAY(struct extra) restored_extras;
 
 	uint8_t was_answered[65536 / 8], has_answered[65536 / 8]; /* a bit for each ID */
 	bool has_pairs;
@@ -37,6 +38,8 @@ struct matcher {
  * request if it was saved, until the next call; otherwise NULL.
  */
 struct record *matcher_note(struct matcher *matcher, struct record *record);
+/* A completion could be for a request in the gap, and a request could have been answered there. */
+void matcher_note_gap(struct matcher *matcher);
 /* Hands on the unanswered requests that remain, warns of those that cannot be judged, and frees. */
 void matcher_finish(struct matcher *matcher);
 

@@ -1,6 +1,6 @@
 #include "hwtrace/ptt/request_keys.h"
 
-#include "hwtrace/ptt/derived.h"
+#include "hwtrace/ptt/tlp.h"
 
 void request_keys_init(struct request_keys *keys, const struct key_set *named)
 {

@@ -1,6 +1,5 @@
 #include "hwtrace/ptt/summary.h"
 
-#include "line/table_printer.h"
 #include "line/value_text.h"
 
 static void add(struct traffic *sum, struct traffic more)
@@ -21,6 +20,7 @@ static void take_tlp(void *context, const struct record *r)
 		diag_damage(summary->diag, NO_OFFSET, "a TLP is left out, as the sum of lengths would overflow");
 		return;
 	}
+	summary->count++;
 	summary->words += size / 4;
 	if (!summary->by_requester)
 		summary->by_requester = mem_zeroed(REQUESTER_COUNT + 1, sizeof *summary->by_requester);
@@ -32,99 +32,71 @@ static void take_tlp(void *context, const struct record *r)
 	add(&summary->all[name], one);
 }
 
-static struct traffic total_of(const struct traffic *types)
+static void write_row(struct ptt_summary *summary, struct str requester, struct str name, struct traffic traffic)
+{
+	struct table_printer *table = &summary->table;
+	struct record r;
+
+	if (summary->records) {
+		record_start(&r, &ptt_kinds[KIND_TLP_SUMMARY]);
+		record_set_str(&r, TLP_SUMMARY_REQUESTER, requester);
+		record_set_str(&r, TLP_SUMMARY_NAME, name);
+		record_set(&r, TLP_SUMMARY_COUNT, traffic.count);
+		record_set(&r, TLP_SUMMARY_BYTES, traffic.bytes);
+		record_set(&r, TLP_SUMMARY_REQUESTED, traffic.requested);
+		sink_put(summary->records, &r);
+	} else {
+		table_print_text(table, requester);
+		table_print_text(table, name);
+		table_print_number(table, traffic.count);
+		table_print_share(table, traffic.count, summary->count);
+		table_print_number(table, traffic.bytes);
+		table_print_number(table, traffic.requested);
+	}
+}
+
+/* The total comes first. */
+static void write_rows(struct ptt_summary *summary, const char *requester, const struct traffic *types)
 {
 	struct traffic total = { 0 };
 
 	for (size_t i = 0; i < TLP_NAME_COUNT; i++)
 		add(&total, types[i]);
-	return total;
-}
-
-static void emit_row(struct str requester, struct str name, struct traffic traffic, const struct sink *sink)
-{
-	struct record r;
-
-	record_start(&r, &ptt_kinds[KIND_TLP_SUMMARY]);
-	record_set_str(&r, TLP_SUMMARY_REQUESTER, requester);
-	record_set_str(&r, TLP_SUMMARY_NAME, name);
-	record_set(&r, TLP_SUMMARY_COUNT, traffic.count);
-	record_set(&r, TLP_SUMMARY_BYTES, traffic.bytes);
-	record_set(&r, TLP_SUMMARY_REQUESTED, traffic.requested);
-	if (traffic.count)
-		sink_put(sink, &r);
-}
-
-static void emit_rows(struct str requester, const struct traffic *types, const struct sink *sink)
-{
-	emit_row(requester, str_of("all"), total_of(types), sink);
+	write_row(summary, str_of(requester), str_of("all"), total);
 	for (size_t i = 0; i < TLP_NAME_COUNT; i++)
-		emit_row(requester, word_str(&tlp_name_words[i]), types[i], sink);
-}
-
-/* The totals come first. */
-static void emit_all_rows(const struct ptt_summary *summary, const struct sink *sink)
-{
-	emit_rows(str_of("all"), summary->all, sink);
-	for (size_t id = 0; summary->by_requester && id <= REQUESTER_COUNT; id++) {
-		char text[PUT_MAX];
-
-		if (!summary->by_requester[id])
-			continue;
-		*put_pci_id(text, id) = '\0';
-		emit_rows(str_of(id < REQUESTER_COUNT ? text : "none"), summary->by_requester[id], sink);
-	}
-}
-
-struct printing {
-	struct table_printer table;
-	uint64_t total;
-};
-
-static void print_row(void *context, const struct record *r)
-{
-	struct printing *p = context;
-
-	table_print_text(&p->table, record_str(r, TLP_SUMMARY_REQUESTER));
-	table_print_text(&p->table, record_str(r, TLP_SUMMARY_NAME));
-	table_print_number(&p->table, r->values[TLP_SUMMARY_COUNT].number);
-	table_print_share(&p->table, r->values[TLP_SUMMARY_COUNT].number, p->total);
-	table_print_number(&p->table, r->values[TLP_SUMMARY_BYTES].number);
-	table_print_number(&p->table, r->values[TLP_SUMMARY_REQUESTED].number);
-}
-
-static void print_table(const struct ptt_summary *summary)
-{
-	static const struct table_column columns[] = {
-		{ "requester", 9, true }, { "tlp", 8, true },	  { "count", 11, false },
-		{ "share", 8, false },	  { "bytes", 14, false }, { "requested", 14, false },
-	};
-	struct printing p = {
-		.table = { .out = summary->out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 },
-		.total = total_of(summary->all).count
-	};
-
-	if (p.total)
-		table_print_heading(&p.table, "");
-	emit_all_rows(summary, &(struct sink){ .take = print_row, .context = &p });
+		if (types[i].count)
+			write_row(summary, str_of(requester), word_str(&tlp_name_words[i]), types[i]);
 }
 
 static void finish(void *context)
 {
 	struct ptt_summary *summary = context;
+	char text[PUT_MAX];
 
-	if (summary->records)
-		emit_all_rows(summary, summary->records);
-	else
-		print_table(summary);
-	for (size_t id = 0; summary->by_requester && id <= REQUESTER_COUNT; id++)
+	if (!summary->count)
+		return;
+	if (!summary->records)
+		table_print_heading(&summary->table, "");
+	write_rows(summary, "all", summary->all);
+	for (size_t id = 0; id <= REQUESTER_COUNT; id++) {
+		if (!summary->by_requester[id])
+			continue;
+		*put_pci_id(text, id) = '\0';
+		write_rows(summary, id < REQUESTER_COUNT ? text : "none", summary->by_requester[id]);
 		free(summary->by_requester[id]);
+	}
 	free(summary->by_requester);
 }
 
 struct sink ptt_summary_start(struct ptt_summary *summary, const struct sink *records, struct output *out,
 			      struct diag *diag)
 {
-	*summary = (struct ptt_summary){ .records = records, .out = out, .diag = diag };
+	static const struct table_column columns[] = {
+		{ "requester", 9, true }, { "tlp", 8, true },	  { "count", 11, false },
+		{ "share", 8, false },	  { "bytes", 14, false }, { "requested", 14, false },
+	};
+
+	*summary = (struct ptt_summary){ .records = records, .diag = diag };
+	summary->table = (struct table_printer){ .out = out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 };
 	return (struct sink){ .take = take_tlp, .context = summary, .finish = finish };
 }

@@ -3,8 +3,8 @@
 #define HWTRACE_PTT_SUMMARY_H
 
 #include "base/diag.h"
-#include "base/output.h"
 #include "hwtrace/ptt/kinds.h"
+#include "line/table_printer.h"
 
 #define REQUESTER_COUNT 65536
 
@@ -14,9 +14,9 @@ struct traffic {
 
 struct ptt_summary {
 	const struct sink *records; /* for TLP_SUMMARY; NULL for a table */
-	struct output *out;
+	struct table_printer table;
 	struct diag *diag;
-	uint64_t words; /* all lengths, which bounds every sum */
+	uint64_t count, words; /* of all TLPs; the sum of their lengths bounds every other */
 	struct traffic all[TLP_NAME_COUNT];
 	struct traffic **by_requester; /* a row of types for each that was seen; the last is for TLPs without one */
 };

@@ -153,7 +153,7 @@ void tlp_describe(const struct tlp_header *restrict header, struct tlp_store *re
 	if (store->wanted & BIT(TLP_WORDS)) {
 		/* A constant count unrolls the loop. */
 		tlp_describe_words(header->words, HEADER_WORDS, store, r);
-		r->values[TLP_WORDS].number = 9 * header->word_count - 1;
+		r->values[TLP_WORDS].number = 9 * size_min(header->word_count, HEADER_WORDS) - 1;
 	}
 	record_set(r, TLP_NAME, form.name);
 	record_set(r, TLP_GROUP, form.group);

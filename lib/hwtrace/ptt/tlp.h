@@ -1,13 +1,13 @@
-/* The words of a PCIe TLP header, in its non-flit encoding, to the fields of a TLP record. */
+/* The words of a PCIe TLP header to the fields of a TLP record. */
 #ifndef HWTRACE_PTT_TLP_H
 #define HWTRACE_PTT_TLP_H
 
 #include "hwtrace/ptt/layout.h"
 
 struct tlp_header {
-	uint32_t words[HEADER_WORDS];
-	unsigned word_count; /* 3 if a log gave no more */
-	bool is_packed;	     /* the first word is that of a 4DW entry */
+	uint32_t words[FLIT_WORDS_MAX]; /* only flit mode has more than HEADER_WORDS */
+	unsigned word_count;		/* 3 if a log gave no more */
+	bool is_packed;			/* the first word is that of a 4DW entry */
 	bool is_pattern1;
 };
 
@@ -41,11 +41,22 @@ ALWAYS_INLINE void tlp_describe_words(const uint32_t *words, size_t count, struc
 	record_set_data(r, TLP_WORDS, store->words, 9 * count - 1);
 }
 
+/* In tlp.c: the non-flit encoding. */
 void tlp_describe(const struct tlp_header *header, struct tlp_store *store, struct record *record);
 /* The routing, the code and the body, which flit mode has in the same places. */
 void tlp_describe_message(const uint32_t *dw, unsigned first_byte, struct record *record);
 void tlp_describe_prefix(uint32_t prefix, struct record *record);
 /* Whether it keeps the rules of PCIe that small integers, text and random bytes tend to break. */
 bool tlp_is_plausible(const struct tlp_header *header);
+
+/* In flit.c. A size is in words, with the orthogonal header content (OHC) after the base; 0 for an unknown layout. */
+size_t flit_header_size(uint32_t dw0);
+/* The header holds at least the base. The fields of missing OHC words stay absent. */
+void flit_describe(const struct tlp_header *header, struct tlp_store *store, struct record *record);
+
+/* In derived.c: sets `violations`, if the header breaks a rule. */
+void tlp_check_rules(struct record *record);
+/* Sets those of the kind's fields on request that are in the mask. */
+void tlp_derive(struct record *record, uint64_t wanted);
 
 #endif

@@ -21,15 +21,4 @@ enum spe_source core_source(const struct spe_core *core, uint64_t code);
 /* perf's data_src word. `code` is NULL if the record has no data source. */
 uint64_t core_data_src(const struct spe_core *core, enum spe_op op, const uint64_t *code, uint64_t events);
 
-/* These give the bits that `mem_level` and `mem_snoop` show; 0 if the word says "not available". */
-static inline uint64_t data_src_level(uint64_t data_src)
-{
-	return bits_of(data_src, 18, 6) << 1;
-}
-
-static inline uint64_t data_src_snoop(uint64_t data_src)
-{
-	return bits_of(data_src, 23, 20) << 1 | bits_of(data_src, 39, 38) << 5;
-}
-
 #endif

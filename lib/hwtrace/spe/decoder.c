@@ -35,17 +35,26 @@ struct spe_stream {
 	struct spe_sample sample;
 };
 
+/* What the driver makes of the period that was asked for: 32 bits, of which the low 8 are 0. */
+static uint64_t true_period(uint64_t asked, uint64_t least)
+{
+	uint64_t period = u64_min(asked, UINT32_MAX) & ~0xffULL;
+
+	least = least ? least : 256;
+	return !asked || period > least ? period : least;
+}
+
 static void begin(void *context, struct trace_stream *base)
 {
 	struct spe_decoder *decoder = context;
 	struct spe_stream *stream = (struct spe_stream *)base;
-	uint64_t pmu_type = session_pmu_type(decoder->session, base->cpu);
+	struct spe_model model = session_model(decoder->session, base->cpu);
 
 	stream->task.text_key = 0;
-	stream->core = session_core(decoder->session, base->cpu);
+	stream->core = core_of(model.midr, model.filterable);
 	stream->cpu = session_cpu(decoder->session, base->cpu);
-	stream->event = pmu_type ? hwtrace_event(decoder->trace, pmu_type) : NULL;
-	stream->period = stream->event ? session_period(decoder->session, base->cpu, stream->event->period) : 0;
+	stream->event = model.pmu_type ? hwtrace_event(decoder->trace, model.pmu_type) : NULL;
+	stream->period = stream->event ? true_period(stream->event->period, model.least_period) : 0;
 	stream->repeats_left = base->overlaps ? stream->last_count : 0;
 	if (base->overlaps && !stream->last_ticks && !decoder->has_warned_of_overlap) {
 		diag_warn(decoder->trace->diag,
@@ -162,7 +171,8 @@ static void close_record(struct spe_decoder *decoder, struct spe_stream *stream)
 						  &derived->source_text };
 		r->preformatted = task->fits && derived->is_preformatted ? &runs : NULL;
 		decoder->has_records = true;
-		if (!is_repeated(stream, record_number(r, SPE_TICKS, 0)))
+		if (!is_repeated(stream, record_number(r, SPE_TICKS, 0)) &&
+		    (!(decoder->required_events & ~derived->events) || !filter_is_settled(decoder->filter)))
 			sink_put(decoder->sink, r);
 	}
 	spe_sample_clear(&stream->sample);
@@ -355,7 +365,9 @@ static void interrupt(void *context, struct trace_stream *base)
 void spe_decoder_init(struct spe_decoder *decoder, const struct hwtrace *trace, struct spe_session *session,
 		      const struct sink *sink)
 {
-	*decoder = (struct spe_decoder){ .trace = trace, .session = session, .sink = sink };
+	decoder->trace = trace;
+	decoder->session = session;
+	decoder->sink = sink;
 }
 
 const struct trace_decoder spe_record_decoder = { sizeof(struct spe_stream), begin, decode, interrupt };

@@ -1,6 +1,7 @@
 #include "hwtrace/spe/dump.h"
 
 #include "hwtrace/dump.h"
+#include "hwtrace/spe/cores.h"
 #include "hwtrace/spe/events.h"
 #include "hwtrace/spe/packet.h"
 
@@ -8,7 +9,7 @@
 
 struct dump_stream {
 	struct trace_stream base;
-	struct spe_core core;
+	bool names_late_prefetch;
 	bool follows_bad_byte; /* a run of them gets one message */
 };
 
@@ -16,7 +17,8 @@ static void begin(void *context, struct trace_stream *base)
 {
 	struct spe_dump *dump = context;
 
-	((struct dump_stream *)base)->core = session_core(dump->session, base->cpu);
+	((struct dump_stream *)base)->names_late_prefetch =
+		core_of(session_model(dump->session, base->cpu).midr, 0).names_late_prefetch;
 	if (base->buffer_size != SIZE_UNKNOWN)
 		output_printf(dump->out, ". ... ARM SPE data: size 0x%" PRIx64 " bytes\n", base->buffer_size);
 }
@@ -88,7 +90,7 @@ static char *put_operation_text(char *to, struct spe_dump *dump, struct spe_pack
 	return to + known->len;
 }
 
-static char *put_text(char *to, struct spe_dump *dump, const struct spe_core *core, struct spe_packet packet)
+static char *put_text(char *to, struct spe_dump *dump, const struct dump_stream *stream, struct spe_packet packet)
 {
 	static const struct word counters[COUNTER_KNOWN + 1] = { WORD(" TOT"), WORD(" ISSUE"), WORD(" XLAT"),
 								 WORD(" ") };
@@ -101,7 +103,7 @@ static char *put_text(char *to, struct spe_dump *dump, const struct spe_core *co
 	case PACKET_TIMESTAMP:
 		return put_signed(PUT_LITERAL(to, "TS "), (int64_t)packet.payload);
 	case PACKET_EVENTS:
-		return put_event_dump(PUT_LITERAL(to, "EV"), packet.payload, core->names_late_prefetch);
+		return put_event_dump(PUT_LITERAL(to, "EV"), packet.payload, stream->names_late_prefetch);
 	case PACKET_SOURCE:
 		return put_signed(PUT_LITERAL(to, "DATA-SOURCE "), (int64_t)packet.payload);
 	case PACKET_CONTEXT:
@@ -161,7 +163,7 @@ static size_t decode(void *context, struct trace_stream *base, const uint8_t *by
 		}
 		stream->follows_bad_byte = is_bad;
 		to = put_dump_columns(output_room(dump->out, LINE_MAX_SIZE), offset + used, at, packet.size, 1, 50);
-		output_commit(dump->out, PUT_LITERAL(put_text(to, dump, &stream->core, packet), "\n"));
+		output_commit(dump->out, PUT_LITERAL(put_text(to, dump, stream, packet), "\n"));
 		used += packet.size;
 	}
 	return used;

@@ -7,7 +7,7 @@
 #include "hwtrace/spe/session.h"
 #include "hwtrace/streams.h"
 
-/* The context of spe_packet_dumper. */
+/* The context of spe_packet_dumper. It needs `out` and `session`, and zeros. */
 struct spe_dump {
 	struct output *out;
 	struct spe_session *session;
@@ -16,11 +16,6 @@ struct spe_dump {
 		uint8_t len;
 	} operations[CLASS_COUNT][256];
 };
-
-static inline void spe_dump_init(struct spe_dump *spe_dump, struct output *out, struct spe_session *session)
-{
-	*spe_dump = (struct spe_dump){ .out = out, .session = session };
-}
 
 extern const struct trace_decoder spe_packet_dumper;
 

@@ -60,8 +60,9 @@ static void describe_level(const struct spe_sample *sample, const struct spe_cor
 	uint64_t data_src = core_data_src(core, op, code, spe_sample_events(sample));
 
 	record_set(r, SPE_DATA_SRC, data_src);
-	set_nonzero(r, SPE_MEM_LEVEL, data_src_level(data_src));
-	set_nonzero(r, SPE_MEM_SNOOP, data_src_snoop(data_src));
+	/* The lowest bit of each, which says "not available", is left out. */
+	set_nonzero(r, SPE_MEM_LEVEL, bits_of(data_src, 18, 6) << 1);
+	set_nonzero(r, SPE_MEM_SNOOP, bits_of(data_src, 23, 20) << 1 | bits_of(data_src, 39, 38) << 5);
 }
 
 static void describe_operation(const struct spe_sample *sample, const struct spe_core *core, struct record *r)
@@ -75,7 +76,8 @@ static void describe_operation(const struct spe_sample *sample, const struct spe
 	set_nonzero(r, SPE_ETS, operation.tile_size);
 	if (operation.is_reserved)
 		r->present |= BIT(SPE_OP_CLASS) | BIT(SPE_OP_PAYLOAD);
-	if (operation_has_level(&operation))
+	/* perf gives a memory level to vector arithmetic too. */
+	if (operation.op <= OP_STORE || operation.flags & (BIT(OP_SVE_OTHER) | BIT(OP_SME_OTHER) | BIT(OP_ASE)))
 		describe_level(sample, core, operation.op, r);
 }
 

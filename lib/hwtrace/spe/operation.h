@@ -16,10 +16,4 @@ struct operation {
 
 struct operation operation_decode(unsigned class, uint8_t payload);
 
-/* Whether perf gives it a memory level: loads and stores, and vector arithmetic too. */
-static inline bool operation_has_level(const struct operation *operation)
-{
-	return operation->op <= OP_STORE || operation->flags & (BIT(OP_SVE_OTHER) | BIT(OP_SME_OTHER) | BIT(OP_ASE));
-}
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/parse.h"
 #include "perf/wire.h"
+#include "records/perf_kinds.h"
 
 #define FLAG_CONTEXT_SWITCH BIT(26)
 
@@ -10,8 +11,6 @@ enum { V1_PMU_TYPE, V1_WORD_COUNT = 2 };
 enum { V2_VERSION, V2_HEADER_LENGTH, V2_PMU_TYPE, V2_CPU_COUNT, V2_WORD_COUNT };
 enum { BLOCK_MAGIC, BLOCK_CPU, BLOCK_LENGTH, BLOCK_MIDR, BLOCK_PMU_TYPE, BLOCK_INTERVAL, BLOCK_FILTERABLE };
 #define CPU_MAGIC 0x1010101010101010U
-
-static const struct task_switch no_task = { 0, NO_ID, NO_ID };
 
 struct spe_cpu *session_cpu(struct spe_session *session, int64_t number)
 {
@@ -27,37 +26,18 @@ struct spe_cpu *session_cpu(struct spe_session *session, int64_t number)
 	cpu = &session->cpus.items[number];
 	if (!*cpu) {
 		*cpu = mem_zeroed(1, sizeof **cpu);
-		(*cpu)->running = no_task;
+		(*cpu)->running = (struct task_switch){ 0, NO_ID, NO_ID };
 	}
 	return *cpu;
 }
 
-static const struct spe_cpu *description(struct spe_session *session, int64_t number)
+struct spe_model session_model(struct spe_session *session, int64_t number)
 {
 	const struct spe_cpu *cpu = session_cpu(session, number);
+	struct spe_model model = cpu && cpu->model.is_described ? cpu->model : session->any_cpu;
 
-	return cpu && cpu->is_described ? cpu : &session->any_cpu;
-}
-
-struct spe_core session_core(struct spe_session *session, int64_t number)
-{
-	const struct spe_cpu *cpu = description(session, number);
-
-	return core_of(session->forced_midr ? *session->forced_midr : cpu->midr, cpu->filterable);
-}
-
-uint64_t session_pmu_type(struct spe_session *session, int64_t number)
-{
-	return description(session, number)->pmu_type;
-}
-
-/* The interval has 32 bits, of which the low 8 are 0. */
-uint64_t session_period(struct spe_session *session, int64_t number, uint64_t asked)
-{
-	uint64_t least = description(session, number)->least_period, period = u64_min(asked, UINT32_MAX) & ~0xffULL;
-
-	least = least ? least : 256;
-	return !asked || period > least ? period : least;
+	model.midr = session->forced_midr ? *session->forced_midr : model.midr;
+	return model;
 }
 
 /* Blocks have grown from one perf to the next, so a word may be absent. */
@@ -71,24 +51,22 @@ static uint64_t block_word(const struct record *r, size_t block, size_t word)
 static void note_block(struct spe_session *session, const struct record *r, size_t block)
 {
 	struct spe_cpu *cpu = session_cpu(session, (int64_t)record_item(r, AUXTRACE_INFO_WORDS, block + BLOCK_CPU));
-	struct spe_cpu *any = &session->any_cpu;
+	struct spe_model model = { .is_described = true,
+				   .midr = block_word(r, block, BLOCK_MIDR),
+				   .pmu_type = block_word(r, block, BLOCK_PMU_TYPE),
+				   .filterable = block_word(r, block, BLOCK_FILTERABLE),
+				   .least_period = block_word(r, block, BLOCK_INTERVAL) };
+	struct spe_model *any = &session->any_cpu;
 
 	if (!cpu)
 		return;
-	cpu->is_described = true;
-	cpu->midr = block_word(r, block, BLOCK_MIDR);
-	cpu->pmu_type = block_word(r, block, BLOCK_PMU_TYPE);
-	cpu->filterable = block_word(r, block, BLOCK_FILTERABLE);
-	cpu->least_period = block_word(r, block, BLOCK_INTERVAL);
+	cpu->model = model;
 	/* A thread's stream may come from any CPU, so its model is known only if they are all alike. */
-	if (!any->is_described) {
-		any->midr = cpu->midr;
-		any->filterable = cpu->filterable;
-		any->least_period = cpu->least_period;
-	} else if (any->midr != cpu->midr) {
+	model.pmu_type = any->pmu_type;
+	if (!any->is_described)
+		*any = model;
+	else if (any->midr != model.midr)
 		any->midr = any->filterable = any->least_period = 0;
-	}
-	any->is_described = true;
 }
 
 static bool note_blocks(struct spe_session *session, const struct record *r)
@@ -120,7 +98,7 @@ static void note_metadata(struct spe_session *session, const struct record *r)
 	session->any_cpu.is_described = false;
 	for (size_t i = 0; i < session->cpus.count; i++)
 		if (session->cpus.items[i])
-			session->cpus.items[i]->is_described = false;
+			session->cpus.items[i]->model.is_described = false;
 	if (count == V1_WORD_COUNT) {
 		session->any_cpu.pmu_type = record_item(r, AUXTRACE_INFO_WORDS, V1_PMU_TYPE);
 	} else if (count >= V2_WORD_COUNT && record_item(r, AUXTRACE_INFO_WORDS, V2_VERSION) == 2) {

@@ -4,7 +4,6 @@
 
 #include "base/diag.h"
 #include "base/mem.h"
-#include "hwtrace/spe/cores.h"
 #include "records/threads.h"
 
 #define SPE_CPUS_MAX 65536
@@ -16,9 +15,14 @@ struct task_switch {
 	int32_t pid, tid;
 };
 
-struct spe_cpu {
+/* What the recording says of a CPU; 0 for what it does not. */
+struct spe_model {
 	bool is_described;
 	uint64_t midr, pmu_type, filterable, least_period;
+};
+
+struct spe_cpu {
+	struct spe_model model;
 	struct task_switch running;
 	ARRAY(struct task_switch) switches; /* those from `passed` on lie ahead */
 	size_t passed;
@@ -36,7 +40,7 @@ struct spe_session {
 	struct diag *diag;
 	const uint64_t *forced_midr;
 	bool is_spe, has_switches, has_times, warned_of_switches;
-	struct spe_cpu any_cpu; /* for streams that follow a thread, and CPUs that are not described */
+	struct spe_model any_cpu; /* for streams that follow a thread, and CPUs that are not described */
 	ARRAY(struct spe_cpu *) cpus;
 	size_t switch_count;
 	struct spe_clock clock;
@@ -51,10 +55,7 @@ void session_finish(struct spe_session *session);
 
 /* NULL if the number is unknown or past the limit. The entry never moves. */
 struct spe_cpu *session_cpu(struct spe_session *session, int64_t number);
-struct spe_core session_core(struct spe_session *session, int64_t number);
-uint64_t session_pmu_type(struct spe_session *session, int64_t number);
-/* What the driver makes of the period that was asked for; 0 for 0. */
-uint64_t session_period(struct spe_session *session, int64_t number, uint64_t asked);
+struct spe_model session_model(struct spe_session *session, int64_t number);
 
 /* Brings cpu->running up to `time`. */
 void session_advance(struct spe_session *session, struct spe_cpu *cpu, uint64_t time);

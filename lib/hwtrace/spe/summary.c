@@ -1,7 +1,6 @@
 #include "hwtrace/spe/summary.h"
 
 #include "hwtrace/spe/events.h"
-#include "line/table_printer.h"
 
 /* Records have few distinct lists of events, and their lengths and ends tell most of them apart. */
 static uint64_t events_of(struct spe_summary *summary, struct str list)
@@ -47,18 +46,22 @@ static void add_counts(struct spe_counts *sum, const struct spe_counts *more)
 
 static size_t row_of(struct spe_summary *summary, const struct record *r)
 {
-	uint64_t name = record_number(r, SPE_SOURCE_NAME, SOURCE_UNNAMED);
-	size_t i = 0;
+	uint64_t name = record_number(r, SPE_SOURCE_NAME, SOURCE_UNNAMED), code = record_number(r, SPE_SOURCE, 0);
+	struct source_code *known = summary->codes, *end = known + summary->code_count;
 
 	if (name != SOURCE_UNNAMED && name < SOURCE_COUNT)
 		return (size_t)name;
 	if (!record_has(r, SPE_SOURCE))
 		return ROW_NO_SOURCE;
-	while (i < summary->code_count && summary->codes[i] != r->values[SPE_SOURCE].number)
-		i++;
-	if (i == summary->code_count && i < SUMMARY_CODES_MAX)
-		summary->codes[summary->code_count++] = r->values[SPE_SOURCE].number;
-	return ROW_FIRST_CODE + i;
+	while (known < end && known->code < code)
+		known++;
+	if (known < end && known->code == code)
+		return known->row;
+	if (summary->code_count == SUMMARY_CODES_MAX)
+		return ROW_OTHER_CODES;
+	memmove(known + 1, known, (size_t)(end - known) * sizeof *known);
+	*known = (struct source_code){ code, ROW_FIRST_CODE + summary->code_count++ };
+	return known->row;
 }
 
 static void take_operation(void *context, const struct record *r)
@@ -72,12 +75,28 @@ static void take_operation(void *context, const struct record *r)
 		statistics_add(&summary->latencies, (uint32_t)rows[i], r->values[SPE_TOTAL_LAT].number, false);
 }
 
-static void emit_row(const struct spe_summary *summary, size_t row, struct str op, struct str source,
-		     const struct sink *sink)
+static void print_row(struct table_printer *table, const struct record *r, uint64_t total)
+{
+	table_print_text(table, record_str(r, SPE_SUMMARY_OP));
+	table_print_text(table, record_str(r, SPE_SUMMARY_SOURCE));
+	table_print_number(table, r->values[SPE_SUMMARY_COUNT].number);
+	table_print_share(table, r->values[SPE_SUMMARY_COUNT].number, total);
+	for (unsigned i = SPE_SUMMARY_L1D; i < SPE_SUMMARY_MIN_LAT; i += 2)
+		table_print_share(table, r->values[i + 1].number, r->values[i].number);
+	for (unsigned i = SPE_SUMMARY_MIN_LAT; i <= SPE_SUMMARY_MAX_LAT; i++)
+		if (record_has(r, i))
+			table_print_number(table, r->values[i].number);
+		else
+			table_print_text(table, str_of("-"));
+}
+
+static void write_row(struct spe_summary *summary, size_t row, struct str op, struct str source)
 {
 	const struct spe_counts *counts = &summary->rows[row];
 	struct record r;
 
+	if (!counts->count)
+		return;
 	record_start(&r, &spe_kinds[KIND_SPE_SUMMARY]);
 	record_set_str(&r, SPE_SUMMARY_OP, op);
 	record_set_str(&r, SPE_SUMMARY_SOURCE, source);
@@ -88,90 +107,25 @@ static void emit_row(const struct spe_summary *summary, size_t row, struct str o
 	}
 	for (unsigned rank = 0; summary->latencies.sums.items[row].count && rank < RANK_COUNT; rank++)
 		record_set(&r, SPE_SUMMARY_MIN_LAT + rank, summary->latencies.ranks[row][rank]);
-	if (counts->count)
-		sink_put(sink, &r);
+	if (summary->records)
+		sink_put(summary->records, &r);
+	else
+		print_row(&summary->table, &r, summary->rows[TOTAL_ROW].count);
 }
 
-/* The row that comes at this position when codes are in rising order. */
-static size_t row_at(const struct spe_summary *summary, size_t position)
+static void write_operation(struct spe_summary *summary, size_t first, struct str op)
 {
-	for (size_t i = 0; position >= ROW_FIRST_CODE && i < summary->code_count; i++) {
-		size_t lower = 0;
+	char digits[PUT_MAX];
 
-		for (size_t j = 0; j < summary->code_count; j++)
-			lower += summary->codes[j] < summary->codes[i];
-		if (ROW_FIRST_CODE + lower == position)
-			return ROW_FIRST_CODE + i;
-	}
-	return position;
-}
-
-static struct str row_name(const struct spe_summary *summary, size_t row, char digits[PUT_MAX])
-{
-	if (row == ROW_ALL || row >= ROW_OTHER_CODES)
-		return str_of(row == ROW_ALL ? "all" : row == ROW_NO_SOURCE ? "none" : "others");
-	if (row < ROW_FIRST_CODE)
-		return word_str(&source_words[row]);
-	return (struct str){ digits, (size_t)(put_unsigned(digits, summary->codes[row - ROW_FIRST_CODE]) - digits) };
-}
-
-/* The grand total comes first. */
-static void emit_rows(const struct spe_summary *summary, const struct sink *sink)
-{
-	emit_row(summary, TOTAL_ROW, str_of("all"), str_of("all"), sink);
-	for (size_t op = 0; op <= OP_COUNT; op++) {
-		const struct spe_counts *rows = &summary->rows[op * ROW_COUNT];
-		bool has_sources = rows[ROW_NO_SOURCE].count < rows[ROW_ALL].count;
-
-		for (size_t position = 0; position < (has_sources ? ROW_COUNT : 1); position++) {
-			size_t row = row_at(summary, position);
-			char digits[PUT_MAX];
-
-			emit_row(summary, op * ROW_COUNT + row,
-				 op < OP_COUNT ? word_str(&op_words[op]) : str_of("unknown"),
-				 row_name(summary, row, digits), sink);
-		}
-	}
-}
-
-struct printing {
-	struct table_printer table;
-	uint64_t total;
-};
-
-static void print_row(void *context, const struct record *r)
-{
-	struct printing *p = context;
-
-	table_print_text(&p->table, record_str(r, SPE_SUMMARY_OP));
-	table_print_text(&p->table, record_str(r, SPE_SUMMARY_SOURCE));
-	table_print_number(&p->table, r->values[SPE_SUMMARY_COUNT].number);
-	table_print_share(&p->table, r->values[SPE_SUMMARY_COUNT].number, p->total);
-	for (unsigned i = SPE_SUMMARY_L1D; i < SPE_SUMMARY_MIN_LAT; i += 2)
-		table_print_share(&p->table, r->values[i + 1].number, r->values[i].number);
-	for (unsigned i = SPE_SUMMARY_MIN_LAT; i <= SPE_SUMMARY_MAX_LAT; i++)
-		if (record_has(r, i))
-			table_print_number(&p->table, r->values[i].number);
-		else
-			table_print_text(&p->table, str_of("-"));
-}
-
-static void print_table(const struct spe_summary *summary)
-{
-	static const struct table_column columns[] = {
-		{ "op", 7, true },	  { "source", 17, true },   { "count", 9, false },    { "share", 8, false },
-		{ "l1d_miss", 8, false }, { "llc_miss", 8, false }, { "tlb_miss", 8, false }, { "mispred", 8, false },
-		{ "min", 5, false },	  { "p50", 5, false },	    { "p90", 5, false },      { "p99", 5, false },
-		{ "max", 5, false },
-	};
-	struct printing p = {
-		.table = { .out = summary->out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 },
-		.total = summary->rows[TOTAL_ROW].count
-	};
-
-	if (p.total)
-		table_print_heading(&p.table, "");
-	emit_rows(summary, &(struct sink){ .take = print_row, .context = &p });
+	write_row(summary, first + ROW_ALL, op, str_of("all"));
+	if (summary->rows[first + ROW_NO_SOURCE].count == summary->rows[first + ROW_ALL].count)
+		return;
+	for (size_t row = ROW_ALL + 1; row < ROW_FIRST_CODE; row++)
+		write_row(summary, first + row, op, word_str(&source_words[row]));
+	FOR_EACH (known, summary->codes, summary->code_count)
+		write_row(summary, first + known->row, op, str_between(digits, put_unsigned(digits, known->code)));
+	write_row(summary, first + ROW_OTHER_CODES, op, str_of("others"));
+	write_row(summary, first + ROW_NO_SOURCE, op, str_of("none"));
 }
 
 static void finish(void *context)
@@ -185,10 +139,11 @@ static void finish(void *context)
 		}
 	}
 	statistics_rank(&summary->latencies, TOTAL_ROW + 1);
-	if (summary->records)
-		emit_rows(summary, summary->records);
-	else
-		print_table(summary);
+	if (!summary->records && summary->rows[TOTAL_ROW].count)
+		table_print_heading(&summary->table, "");
+	write_row(summary, TOTAL_ROW, str_of("all"), str_of("all"));
+	for (size_t op = 0; op <= OP_COUNT; op++)
+		write_operation(summary, op * ROW_COUNT, op < OP_COUNT ? word_str(&op_words[op]) : str_of("unknown"));
 	statistics_free(&summary->latencies);
 	FOR_EACH (known, summary->lists, COUNT_OF(summary->lists))
 		free(known->text.data);
@@ -197,7 +152,15 @@ static void finish(void *context)
 struct sink spe_summary_start(struct spe_summary *summary, const struct sink *records, struct output *out,
 			      struct diag *diag)
 {
-	*summary = (struct spe_summary){ .records = records, .out = out };
+	static const struct table_column columns[] = {
+		{ "op", 7, true },	  { "source", 17, true },   { "count", 9, false },    { "share", 8, false },
+		{ "l1d_miss", 8, false }, { "llc_miss", 8, false }, { "tlb_miss", 8, false }, { "mispred", 8, false },
+		{ "min", 5, false },	  { "p50", 5, false },	    { "p90", 5, false },      { "p99", 5, false },
+		{ "max", 5, false },
+	};
+
+	*summary = (struct spe_summary){ .records = records };
+	summary->table = (struct table_printer){ .out = out, .columns = columns, .count = COUNT_OF(columns), .gap = 1 };
 	statistics_init(&summary->latencies, diag);
 	return (struct sink){ .take = take_operation, .context = summary, .finish = finish };
 }

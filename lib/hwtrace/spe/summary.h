@@ -2,8 +2,8 @@
 #ifndef HWTRACE_SPE_SUMMARY_H
 #define HWTRACE_SPE_SUMMARY_H
 
-#include "base/output.h"
 #include "group/statistics.h"
+#include "line/table_printer.h"
 #include "records/spe_kinds.h"
 
 /* Codes without a name that get rows of their own. The rest share one. */
@@ -30,10 +30,13 @@ struct spe_counts {
 
 struct spe_summary {
 	const struct sink *records; /* for SPE_SUMMARY; NULL for a table */
-	struct output *out;
+	struct table_printer table;
 	struct spe_counts rows[TOTAL_ROW + 1];
 	struct statistics latencies;
-	uint64_t codes[SUMMARY_CODES_MAX];
+	struct source_code {
+		uint64_t code;
+		size_t row;
+	} codes[SUMMARY_CODES_MAX]; /* in rising order */
 	size_t code_count;
 	struct event_list_bits {
 		struct buffer text;

@@ -1,6 +1,5 @@
 #include "hwtrace/ptt/log/context.h"
 
-#include "hwtrace/ptt/log/stamp.h"
 #include "hwtrace/ptt/log/text.h"
 #include "line/value_parse.h"
 
@@ -41,28 +40,50 @@ static bool is_from_firmware(struct str line)
 	return mentions(line, "[hardware error]");
 }
 
+/* Writes an AER record for each of `errors`. `marks_first` tells whether this source would mark the first one. */
+static void write_errors(const struct sink *sink, const struct error_report *report, struct str date, uint64_t time,
+			 uint64_t errors, bool marks_first)
+{
+	while (errors) {
+		unsigned bit = take_lowest_bit(&errors);
+		bool is_named = BIT(bit) != ERROR_NAMELESS;
+		enum severity severity =
+			is_named && bit >= ERROR_CORRECTABLE ? SEVERITY_CORRECTABLE : report->errors.severity;
+		struct record r;
+
+		record_start(&r, &ptt_kinds[KIND_AER]);
+		r.time = time;
+		if (*report->device)
+			record_set_str(&r, AER_DEVICE, str_of(report->device));
+		if (date.len)
+			record_set_str(&r, AER_DATE, date);
+		if (severity)
+			record_set(&r, AER_SEVERITY, severity);
+		if (is_named)
+			record_set(&r, AER_ERROR, BIT(bit));
+		if (marks_first)
+			record_set(&r, AER_FIRST, report->errors.first == BIT(bit));
+		sink_put(sink, &r);
+	}
+}
+
 static void count_errors(struct log_context *context, struct error_report *report, struct str line, uint64_t errors,
 			 bool marks_first)
 {
-	struct aer_tally *tally = &context->tally;
-
-	tally->without_details -= report->awaits_details;
+	context->without_details -= report->awaits_details;
 	report->awaits_details = false;
 	report->errors.counted |= errors;
 	if (context->is_rejoined)
 		return;
-	for (uint64_t left = errors; left; left &= left - 1)
-		tally->without_header++;
-	if (tally->sink)
-		aer_write(tally->sink,
-			  &(struct aer_origin){ str_of(report->device), find_date(line), find_seconds(line) },
-			  &report->errors, errors, marks_first);
+	context->without_header += (unsigned)__builtin_popcountll(errors);
+	if (context->sink)
+		write_errors(context->sink, report, find_date(line), find_seconds(line), errors, marks_first);
 }
 
 /* Only AER records show the severity. */
 static enum severity wanted_severity(const struct log_context *context, struct str line)
 {
-	return context->tally.sink ? severity_in(line) : SEVERITY_UNKNOWN;
+	return context->sink ? severity_in(line) : SEVERITY_UNKNOWN;
 }
 
 static bool note_listed(struct log_context *context, struct error_report *report, struct str line)
@@ -98,7 +119,7 @@ static bool note_kernel(struct log_context *context, struct error_report *report
 	if (is_begun) {
 		*errors = (struct reported_errors){ .severity = wanted_severity(context, rest) };
 		report->awaits_details = true;
-		context->tally.without_details += !context->awaits_report;
+		context->without_details += !context->awaits_report;
 		context->awaits_report = false;
 		/* A device that no longer answers has no registers to list. */
 		if (mentions(rest, "inaccessible"))
@@ -107,7 +128,7 @@ static bool note_kernel(struct log_context *context, struct error_report *report
 		   (mentions(line, "error received:") || mentions(line, "message received from"))) {
 		/* The root port's notice. No report follows if the kernel cannot find the device. */
 		context->awaits_report = true;
-		context->tally.without_details++;
+		context->without_details++;
 	} else if (mentions(line, "status")) {
 		if (mentions(line, "status/mask=")) {
 			*errors = (struct reported_errors){ .severity = report->awaits_details ? errors->severity
@@ -242,4 +263,24 @@ struct error_report context_take(struct log_context *context, struct str before,
 	if (!device.len)
 		*report->device = '\0';
 	return taken;
+}
+
+void context_note_header(struct log_context *context, const struct error_report *report, struct str date, uint64_t time,
+			 uint64_t shown)
+{
+	context->without_header -=
+		u64_min((unsigned)__builtin_popcountll(shown & report->errors.counted), context->without_header);
+	if (context->sink && !report->errors.all && (shown || *report->device))
+		write_errors(context->sink, report, date, time, shown ? shown : ERROR_NAMELESS, shown);
+}
+
+void context_finish(const struct log_context *context, struct diag *diag)
+{
+	if (!context->sink && context->without_header)
+		diag_warn(diag, "errors without a TLP header are left out, and -k AER lists them; errors: %" PRIu64,
+			  context->without_header);
+	if (context->without_details)
+		diag_warn(diag,
+			  "the log lacks the lines that name the errors of some reports; reports left out: %" PRIu64,
+			  context->without_details);
 }

@@ -2,10 +2,7 @@
 
 #include <ctype.h>
 
-#include "hwtrace/ptt/derived.h"
-#include "hwtrace/ptt/flit.h"
 #include "hwtrace/ptt/log/context.h"
-#include "hwtrace/ptt/log/stamp.h"
 #include "hwtrace/ptt/log/text.h"
 #include "hwtrace/ptt/log/words.h"
 
@@ -42,34 +39,18 @@ struct log {
 	struct tlp_store store;
 };
 
-static void describe_header(struct log *log, const struct logged_words *words, struct record *r)
+static void describe_header(struct log *log, const struct tlp_header *header, bool is_flit, struct record *r)
 {
-	uint32_t all[FLIT_WORDS_MAX];
-	size_t count = words->header.word_count + words->later_count;
+	enum shape shape = tlp_forms[tlp_first_byte(header)].shape;
 
-	if (!words->is_flit) {
-		enum shape shape = tlp_forms[tlp_first_byte(&words->header)].shape;
-
-		tlp_describe(&words->header, &log->store, r);
+	if (is_flit) {
+		flit_describe(header, &log->store, r);
+		log->partial_flit_headers += header->word_count < flit_header_size(header->words[0]);
+	} else {
+		tlp_describe(header, &log->store, r);
 		/* These requests have no hints, but in flit mode that bit announces the OHC-A that they must have. */
 		log->likely_flit_headers += (shape == SHAPE_CONFIG || shape == SHAPE_IO) && r->values[TLP_TH].number;
-		return;
 	}
-	memcpy(mempcpy(all, words->header.words, sizeof words->header.words), words->later, sizeof words->later);
-	flit_describe(all, count, &log->store, r);
-	log->partial_flit_headers += count < flit_header_size(all[0]);
-}
-
-/* The header's errors are no longer without one. If no line has reported an error, the header itself does. */
-static void account_for_errors(struct aer_tally *tally, const struct logged_header *h, uint64_t shown)
-{
-	const struct reported_errors *errors = &h->report.errors;
-
-	for (uint64_t left = shown & errors->counted; left && tally->without_header; left &= left - 1)
-		tally->without_header--;
-	if (tally->sink && !errors->all && (shown || *h->report.device))
-		aer_write(tally->sink, &(struct aer_origin){ str_of(h->report.device), str_of(h->date), h->time },
-			  errors, shown ? shown : ERROR_NAMELESS, shown);
 }
 
 static void emit(struct log *log, const struct logged_header *h)
@@ -77,15 +58,16 @@ static void emit(struct log *log, const struct logged_header *h)
 	const struct logged_words *words = &h->words;
 	uint64_t errors = h->report.errors.first ? h->report.errors.first : h->report.errors.all;
 	/* In flit mode, the tracepoint's later words are no prefixes. */
-	size_t prefix_count = words->is_flit && words->later_count ? 0 : words->prefix_count;
+	size_t prefix_count = words->is_flit && words->header.word_count > HEADER_WORDS ? 0 : words->prefix_count;
 	struct record r;
 
-	account_for_errors(&log->context.tally, h, errors & (ERRORS_UNCORRECTABLE | ERROR_NAMELESS));
+	context_note_header(&log->context, &h->report, str_of(h->date), h->time,
+			    errors & (ERRORS_UNCORRECTABLE | ERROR_NAMELESS));
 	errors &= ERRORS_UNCORRECTABLE;
 	record_start(&r, &ptt_kinds[KIND_TLP]);
 	r.time = h->time;
 	record_set(&r, TLP_INDEX, log->next_index++);
-	describe_header(log, words, &r);
+	describe_header(log, &words->header, words->is_flit, &r);
 	tlp_check_rules(&r);
 	if (*h->report.device)
 		record_set_str(&r, TLP_DEVICE, str_of(h->report.device));
@@ -313,7 +295,7 @@ static struct str rejoin(struct log *log, struct str line)
 void ptt_log_read(struct input *in, struct log_options options)
 {
 	struct log log = {
-		.lines.in = in, .options = options, .context.tally.sink = options.errors, .store.wanted = UINT64_MAX
+		.lines.in = in, .options = options, .context.sink = options.errors, .store.wanted = UINT64_MAX
 	};
 
 	for (struct str line; log_next_line(&log.lines, &line);)
@@ -337,7 +319,7 @@ void ptt_log_read(struct input *in, struct log_options options)
 			in->diag,
 			"configuration or I/O requests with th=1 suggest flit mode, for which there is --flit; headers: %" PRIu64,
 			log.likely_flit_headers);
-	aer_finish(&log.context.tally, in->diag);
+	context_finish(&log.context, in->diag);
 	free(log.wrapped.data);
 	free(log.unfinished.data);
 }

@@ -1,5 +1,4 @@
-#include "hwtrace/ptt/log/stamp.h"
-
+/* The timestamps and PCI addresses that begin the lines of a log. */
 #include "base/parse.h"
 #include "hwtrace/ptt/log/text.h"
 #include "line/value_parse.h"

@@ -1,7 +1,6 @@
 #include "hwtrace/ptt/log/text.h"
 
 #include "base/pasted.h"
-#include "hwtrace/ptt/log/stamp.h"
 
 size_t find_literal_end(struct str text, const char *literal, size_t last)
 {

@@ -1,7 +1,5 @@
 #include "hwtrace/ptt/log/words.h"
 
-#include "hwtrace/ptt/flit.h"
-#include "hwtrace/ptt/log/stamp.h"
 #include "hwtrace/ptt/log/text.h"
 
 #define WORD_DIGITS 8
@@ -74,13 +72,16 @@ static size_t count_trusted_words(const struct hex_word *words, size_t count)
 	return full + 1 < count && (count == HEADER_WORDS || words[0].digits >= WORD_DIGITS - 1) ? count : full;
 }
 
+static bool is_flit_only_type(uint32_t dw0)
+{
+	return flit_forms[dw0 >> 24].shape != SHAPE_UNKNOWN;
+}
+
 static void set_header(struct logged_words *logged, const struct hex_word *words, size_t count)
 {
-	logged->header.word_count = (unsigned)size_min(count, HEADER_WORDS);
-	for (size_t i = 0; i < logged->header.word_count; i++)
+	logged->header.word_count = (unsigned)count;
+	for (size_t i = 0; i < count; i++)
 		logged->header.words[i] = words[i].value;
-	for (size_t i = HEADER_WORDS; i < count; i++)
-		logged->later[logged->later_count++] = words[i].value;
 	logged->is_flit |= is_flit_only_type(logged->header.words[0]);
 	logged->has_0x = count && words[0].has_0x;
 }
@@ -102,7 +103,8 @@ static void take_array(struct logged_words *logged)
 	logged->is_open = !take_literal(&logged->rest, " }");
 	set_header(logged, words, count);
 	for (size_t i = HEADER_WORDS; i < count; i++) {
-		logged->is_flit |= words[i].value && (i >= HEADER_WORDS + PREFIXES_MAX || !is_prefix(words[i].value));
+		logged->is_flit |=
+			words[i].value && (i >= HEADER_WORDS + PREFIXES_MAX || words[i].value >> 29 != FMT_PREFIX);
 		add_prefix(logged, words[i].value);
 	}
 }
@@ -138,9 +140,8 @@ struct logged_words parse_labelled_words(struct str text, bool is_flit)
 		logged.seen += take_words(&logged.rest, words + HEADER_WORDS, FLIT_WORDS_MAX - HEADER_WORDS);
 	set_header(&logged, words, count_trusted_words(words, logged.seen));
 	/* Only under that label does the kernel print more than four words. */
-	logged.is_open =
-		logged.header.word_count < HEADER_WORDS ||
-		(is_labelled_flit && HEADER_WORDS + logged.later_count < flit_header_size(logged.header.words[0]));
+	logged.is_open = logged.header.word_count < HEADER_WORDS ||
+			 (is_labelled_flit && logged.header.word_count < flit_header_size(logged.header.words[0]));
 	if (take_literal(&logged.rest, " e-e"))
 		take_prefix_list(&logged);
 	return logged;

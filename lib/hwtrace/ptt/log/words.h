@@ -7,9 +7,7 @@
 #define PREFIXES_MAX 4
 
 struct logged_words {
-	struct tlp_header header;		       /* of the words that can be trusted */
-	uint32_t later[FLIT_WORDS_MAX - HEADER_WORDS]; /* the words after those, which flit mode needs */
-	unsigned later_count;
+	struct tlp_header header; /* of the words that can be trusted */
 	uint64_t prefixes[PREFIXES_MAX];
 	size_t prefix_count;
 	size_t seen;  /* words of any length */
@@ -30,10 +28,5 @@ struct logged_words parse_labelled_words(struct str text, bool is_flit);
 bool parse_bare_words(struct str line, bool is_flit, struct logged_words *words);
 /* A zero is no prefix. */
 void add_prefix(struct logged_words *words, uint32_t prefix);
-
-static inline bool is_prefix(uint32_t word)
-{
-	return word >> 29 == FMT_PREFIX;
-}
 
 #endif
