@@ -4,7 +4,6 @@
 #include "ftrace/output/list.h"
 #include "ftrace/output/printer.h"
 #include "ftrace/output/stacks.h"
-#include "ftrace/settings.h"
 #include "ftrace/spans/pairing.h"
 #include "ftrace/spans/summary.h"
 
@@ -130,7 +129,7 @@ static void start_printer(struct run *run)
 				     .follows_tracer = !tool_option(tool, EVENT),
 				     .names_instances = !instances || strpbrk(instances, ",*?[") };
 
-	settings_trace_options(&text, tool_option(tool, OPTIONS));
+	text_options_parse(&text, tool_option(tool, OPTIONS));
 	printer_init(&run->printer, tool, text, run->prints_text);
 }
 
@@ -154,7 +153,7 @@ static const struct event_sink *start_pairing(struct run *run)
 	if (tool_option(tool, SUMMARY))
 		tool_sum_up(tool, "--summary", &ftrace_kinds[KIND_SPAN],
 			    span_summary_start(&run->summary, tool_rows(tool), &tool->out, &tool->diag));
-	run->joins_stacks = span_pairing_wants_stacks(&run->pairing);
+	run->joins_stacks = run->pairing.tracks.keeps_stacks || run->pairing.values.wants_stack;
 	return sink;
 }
 

@@ -1,5 +1,8 @@
-#include "ftrace/arguments.h"
-
+/*
+ * The function tracers record a call's arguments as bare words. Each prototype gets a type of its own, whose format has
+ * a field for each parameter and a line "arguments:" with their print format. So FORMAT lines carry all that BTF told.
+ */
+#include "ftrace/recording.h"
 #include "tracefmt/lexer.h"
 
 /* No architecture records fewer words, so fewer are padding. */

@@ -1,5 +1,6 @@
 #include "ftrace/catalog.h"
 
+#include "base/parse.h"
 #include "perf/wire.h"
 #include "records/event_kinds.h"
 #include "tracefmt/lexer.h"
@@ -234,9 +235,25 @@ static void note_arch(struct catalog *catalog, struct str arch)
 		catalog->arch = arena_copy(&catalog->arena, arch);
 }
 
-static void note_own_record(struct catalog *catalog, const struct record *r)
+void catalog_note(struct catalog *catalog, const struct record *r)
 {
-	if (r->kind == &ftrace_sideband_kinds[KIND_TRACE]) {
+	enum perf_kind kind = perf_kind_of(r);
+
+	if (kind == KIND_TRACING) {
+		note_headers(catalog, r);
+	} else if (kind == KIND_FORMAT) {
+		note_format(catalog, r);
+	} else if (kind == KIND_KALLSYMS) {
+		note_symbol(catalog, r);
+	} else if (kind == KIND_PRINTK) {
+		note_string(catalog, record_number(r, PRINTK_ADDR, 0), record_str(r, PRINTK_TEXT));
+	} else if (kind == KIND_TASK) {
+		note_task(catalog, r);
+	} else if (kind == KIND_FEATURE && record_number(r, FEATURE_NAME, 0) == FEAT_OSRELEASE) {
+		version_note_release(&catalog->kernel.version, record_str(r, FEATURE_VALUE));
+	} else if (kind == KIND_FEATURE && record_number(r, FEATURE_NAME, 0) == FEAT_ARCH) {
+		note_arch(catalog, record_str(r, FEATURE_VALUE));
+	} else if (r->kind == &ftrace_sideband_kinds[KIND_TRACE]) {
 		version_note_release(&catalog->kernel.version, record_str(r, TRACE_RELEASE));
 		note_arch(catalog, record_str(r, TRACE_ARCH));
 	} else if (r->kind == &ftrace_sideband_kinds[KIND_CONSTANT]) {
@@ -246,32 +263,18 @@ static void note_own_record(struct catalog *catalog, const struct record *r)
 	}
 }
 
-void catalog_note(struct catalog *catalog, const struct record *record)
+void define_constants(struct traced_kernel *kernel, const char *list)
 {
-	switch (perf_kind_of(record)) {
-	case KIND_TRACING:
-		note_headers(catalog, record);
-		break;
-	case KIND_FORMAT:
-		note_format(catalog, record);
-		break;
-	case KIND_KALLSYMS:
-		note_symbol(catalog, record);
-		break;
-	case KIND_PRINTK:
-		note_string(catalog, record_number(record, PRINTK_ADDR, 0), record_str(record, PRINTK_TEXT));
-		break;
-	case KIND_TASK:
-		note_task(catalog, record);
-		break;
-	case KIND_FEATURE:
-		if (record_number(record, FEATURE_NAME, 0) == FEAT_OSRELEASE)
-			version_note_release(&catalog->kernel.version, record_str(record, FEATURE_VALUE));
-		if (record_number(record, FEATURE_NAME, 0) == FEAT_ARCH)
-			note_arch(catalog, record_str(record, FEATURE_VALUE));
-		break;
-	default:
-		note_own_record(catalog, record);
+	struct intern *constants = &kernel->constants;
+
+	for (struct str rest = str_of(list ? list : ""); rest.len;) {
+		struct str item = str_split(&rest, ','), value = item, name = str_trim(str_split(&value, '='));
+		uint64_t *number = arena_alloc(&constants->arena, sizeof *number);
+
+		value = str_trim(value);
+		if (!name.len || (!parse_unsigned(value, number) && !parse_signed(value, (int64_t *)number)))
+			diag_usage("--define takes NAME=NUMBER, not '%.*s'", STR_ARGS(item));
+		intern_add(constants, name)->value = number;
 	}
 }
 

@@ -57,6 +57,8 @@ bool catalog_has_room(struct catalog *catalog, size_t len);
 struct btf_set *catalog_btf(struct catalog *catalog);
 /* Reports a name that is past the limit. */
 bool catalog_allows_name(struct catalog *catalog, const char *of_what, struct str name);
+/* Takes the value of --define, or NULL. A mistake is a usage error. */
+void define_constants(struct traced_kernel *kernel, const char *list);
 void catalog_free(struct catalog *catalog);
 
 static inline struct event_type *catalog_type(struct catalog *catalog, uint64_t id)

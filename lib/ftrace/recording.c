@@ -1,6 +1,5 @@
 #include "ftrace/recording.h"
 
-#include "ftrace/arguments.h"
 #include "records/perf_kinds.h"
 
 /* Above those of ring buffers, which have 16 bits. */

@@ -42,6 +42,8 @@ struct event_type *recording_add_type(struct ftrace_recording *recording, uint64
 struct event_type *recording_define(struct ftrace_recording *recording, const struct event_definition *definition);
 enum demand recording_ask_sink(struct ftrace_recording *recording, struct event_type *type);
 void recording_put_unusual(struct ftrace_recording *recording, struct ftrace_event event);
+/* In arguments.c. If an event with TRAIT_ARGUMENT_WORDS has any, it gets the type of its function's prototype. */
+void arguments_name(struct ftrace_recording *recording, struct ftrace_event *event);
 
 /* The type is prepared if this is DEMAND_FIELDS. */
 static inline enum demand recording_demand(struct ftrace_recording *recording, struct event_type *type)

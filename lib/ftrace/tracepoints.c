@@ -25,14 +25,21 @@ void tracepoints_note(struct tracepoints *t, const struct record *r)
 								 : NO_TYPE_ID;
 }
 
-/* NULL if the raw data is something else. Lines may have lost their ATTR, but the payload begins with its type too. */
-static struct event_type *type_of(struct tracepoints *t, const struct record *sample, struct str payload)
+/* NULL unless the record is a tracepoint's sample. Lines may have lost their ATTR, but a payload has its type too. */
+static struct event_type *type_of(struct tracepoints *t, const struct record *sample, struct str *payload)
 {
-	const struct interned *event = intern_find(&t->events, record_str(sample, SAMPLE_EVENT));
-	uint64_t id =
-		event ? *(const uint64_t *)event->value : load16(payload.data + COMMON_TYPE, t->catalog.kernel.big);
+	const struct interned *event;
+	struct event_type *type;
 
-	return id == NO_TYPE_ID ? NULL : catalog_type(&t->catalog, id);
+	if (sample->kind != &perf_kinds[KIND_SAMPLE] ||
+	    (*payload = record_str(sample, SAMPLE_RAW)).len < PAYLOAD_HEADER_SIZE)
+		return NULL;
+	event = intern_find(&t->events, record_str(sample, SAMPLE_EVENT));
+	type = catalog_type(&t->catalog, event ? *(const uint64_t *)event->value
+					       : load16(payload->data + COMMON_TYPE, t->catalog.kernel.big));
+	if (type)
+		catalog_prepare(&t->catalog, type);
+	return type;
 }
 
 void tracepoints_release(struct tracepoints *t)
@@ -42,8 +49,8 @@ void tracepoints_release(struct tracepoints *t)
 
 bool tracepoints_read(struct tracepoints *t, const struct record *sample, const struct key *key, struct extra *argument)
 {
-	struct str payload = sample->kind == &perf_kinds[KIND_SAMPLE] ? record_str(sample, SAMPLE_RAW) : str_of("");
-	struct event_type *type = payload.len < PAYLOAD_HEADER_SIZE ? NULL : type_of(t, sample, payload);
+	struct str payload;
+	struct event_type *type = type_of(t, sample, &payload);
 	struct value value;
 	size_t room;
 	char *store;
@@ -51,7 +58,6 @@ bool tracepoints_read(struct tracepoints *t, const struct record *sample, const 
 
 	if (!type)
 		return false;
-	catalog_prepare(&t->catalog, type);
 	index = format_find_field(&type->format, key_argument_name(key));
 	value = index < 0 ? value_absent() : payload_field(type, payload, (size_t)index);
 	if (value_is_absent(value))
@@ -64,8 +70,8 @@ bool tracepoints_read(struct tracepoints *t, const struct record *sample, const 
 
 struct str tracepoints_text(struct tracepoints *t, const struct record *sample)
 {
-	struct str payload = sample->kind == &perf_kinds[KIND_SAMPLE] ? record_str(sample, SAMPLE_RAW) : str_of("");
-	struct event_type *type = payload.len < PAYLOAD_HEADER_SIZE ? NULL : type_of(t, sample, payload);
+	struct str payload;
+	struct event_type *type = type_of(t, sample, &payload);
 	struct value *values;
 
 	if (!type)
@@ -73,7 +79,6 @@ struct str tracepoints_text(struct tracepoints *t, const struct record *sample)
 	if (!t->printer)
 		text_init(t->printer = mem_zeroed(1, sizeof *t->printer), (struct text_options){ 0 }, NULL,
 			  t->catalog.diag);
-	catalog_prepare(&t->catalog, type);
 	values = arena_alloc(&t->lists, (type->format.field_count + 1) * sizeof *values);
 	for (size_t i = 0; i < type->format.field_count; i++)
 		values[i] = payload_field(type, payload, i);

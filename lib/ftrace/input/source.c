@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "ftrace/input/timeline.h"
-#include "ftrace/settings.h"
 #include "ftrace/text/unwrap.h"
 
 #define RECORDINGS_MAX 1024
@@ -26,7 +25,7 @@ static struct ftrace_recording *add_recording(void *context, const struct event_
 				    &source->opened.items[source->opened.count - 2]->recording.catalog.descriptions);
 	opened->recording.loads_symbols_at_once = source->options.loads_symbols_at_once || source->closes_input_early;
 	opened->recording.keeps_chains = source->options.keeps_chains;
-	settings_constants(&opened->recording.catalog.kernel, source->options.constants);
+	define_constants(&opened->recording.catalog.kernel, source->options.constants);
 	side_files_offer(&source->side_files, opened);
 	return &opened->recording;
 }
@@ -160,7 +159,7 @@ void ftrace_source_init(struct ftrace_source *source, struct tool *tool, struct 
 						     .count = tool->options.operand_count,
 						     .first_cpu = options.first_cpu } };
 	/* A usage error comes before any output. */
-	settings_constants(&trial, options.constants);
+	define_constants(&trial, options.constants);
 	intern_free(&trial.constants);
 	side_files_open(&source->side_files, options.kallsyms, &tool->options, options.btf_option, &tool->diag);
 }

@@ -1,5 +1,5 @@
-#include "ftrace/output/graph.h"
-
+/* The function_graph tracer's call tree. */
+#include "ftrace/output/text.h"
 #include "ftrace/text/scan.h"
 
 #define DEPTH_MAX 256
@@ -21,13 +21,10 @@ struct graph {
 
 static char *put_cpu(const struct text_printer *text, char *to, int64_t cpu)
 {
-	size_t len = 1;
-
-	if (cpu == NO_ID)
+	if (cpu < 0)
 		return to;
-	for (int64_t rest = cpu; rest > 9; rest /= 10)
-		len++;
-	return PUT_LITERAL(put_signed(put_shortfall(PUT_LITERAL(to, " "), len, text->cpu_digits), cpu), ") ");
+	return PUT_LITERAL(put_right_aligned(PUT_LITERAL(to, " "), (uint64_t)cpu, size_min(text->cpu_digits, 16), ' '),
+			   ") ");
 }
 
 static char *put_centred_task(const struct text_printer *text, char *to, const struct graph *graph)

@@ -1,7 +1,5 @@
 #include "ftrace/output/text.h"
 
-#include "ftrace/output/graph.h"
-
 /* All that a line has besides the texts from the input. */
 #define PREFIX_MAX 256
 #define PLAIN_BODY_MAX (4 * KIB)
@@ -259,8 +257,8 @@ ALWAYS_INLINE bool write_plain_line(struct text_printer *text, const struct ftra
 	struct print_env env = { body + PLAIN_BODY_MAX, event->type->kernel, text->env.shows_offsets, false };
 	char *odd = body;
 
-	end = is_written_by_program(event) ? program_run_watched(&event->type->program, event->values, body, &env, &odd)
-					   : event->type->put_body(body, &env, event);
+	end = event->type->put_body ? event->type->put_body(body, &env, event)
+				    : program_run_watched(&event->type->program, event->values, body, &env, &odd);
 	if (end > env.end)
 		return false;
 	*end = '\n';

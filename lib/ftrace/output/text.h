@@ -43,6 +43,8 @@ struct text_printer {
 	struct task_columns columns[TASK_COLUMNS_KEPT]; /* by task and CPU */
 };
 
+/* Takes the value of --options, or NULL. A mistake is a usage error. */
+void text_options_parse(struct text_options *options, const char *list);
 void text_init(struct text_printer *text, struct text_options options, struct output *out, struct diag *diag);
 /* Not escaped, and without the newline that ends a message. It lasts until the next call. */
 struct str text_body(struct text_printer *text, const struct ftrace_event *event);
@@ -58,6 +60,11 @@ void text_note(struct text_printer *text, const struct record *record);
 /* Writes the heading, if that is still to do. `traits` are those of the first event. */
 void text_heading(struct text_printer *text, unsigned traits, struct str first_event);
 void text_free(struct text_printer *text);
+
+/* In graph.c. From now on the events of that buffer are part of a call graph. */
+void graph_begin(struct text_printer *text, struct str instance);
+/* False if the event is no part of one, and needs an ordinary line. */
+bool graph_event(struct text_printer *text, const struct ftrace_event *event);
 
 /* What the prefix and the call graph share. */
 char *text_put_time(struct text_printer *text, char *to, const struct ftrace_event *event); /* not rounded */

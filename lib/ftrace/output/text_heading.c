@@ -1,6 +1,35 @@
-/* What comes before the first line of the text: its style, as the trace's metadata suggests it, and its heading. */
+/* What comes before the first line of the text: its options, the style that the metadata suggests, its heading. */
 #include "ftrace/layouts/layouts.h"
-#include "ftrace/output/graph.h"
+#include "ftrace/output/text.h"
+
+void text_options_parse(struct text_options *options, const char *list)
+{
+	const struct {
+		const char *name;
+		bool *flag;
+	} known[] = {
+		{ "record-tgid", &options->shows_tgid },
+		{ "sym-offset", &options->shows_offsets },
+		{ "funcgraph-abstime", &options->shows_graph_time },
+		{ "funcgraph-tail", &options->shows_tail },
+		{ "funcgraph-retaddr", &options->shows_retaddr },
+		{ "funcgraph-retval", &options->shows_retval },
+		{ "funcgraph-retval-hex", &options->shows_hex_retval },
+	};
+
+	for (struct str rest = str_of(list ? list : ""); rest.len;) {
+		struct str name = str_trim(str_split(&rest, ','));
+		size_t i = 0;
+
+		while (i < COUNT_OF(known) && !str_is(name, known[i].name))
+			i++;
+		if (i == COUNT_OF(known))
+			diag_usage("--options takes record-tgid, sym-offset, and funcgraph-abstime, -tail, -retaddr, "
+				   "-retval and -retval-hex, not '%.*s'",
+				   STR_ARGS(name));
+		*known[i].flag = true;
+	}
+}
 
 static void note_trace(struct text_printer *text, const struct record *r)
 {

@@ -347,11 +347,6 @@ const struct event_sink *span_pairing_start(struct span_pairing *p, struct span_
 	return &p->sink;
 }
 
-bool span_pairing_wants_stacks(const struct span_pairing *p)
-{
-	return p->tracks.keeps_stacks || p->values.wants_stack;
-}
-
 static void warn_of_left_out(const struct span_pairing *p)
 {
 	uint64_t by_type[SPAN_TYPE_COUNT] = { 0 }, total = 0, passing = 0, past_limit = 0;

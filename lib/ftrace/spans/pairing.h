@@ -35,8 +35,6 @@ unsigned span_types_of(const char *list);
 const struct event_sink *span_pairing_start(struct span_pairing *pairing, struct span_options options,
 					    struct tool *tool, struct event_filter *filter,
 					    const struct event_sink *next);
-/* Whether some key needs the events to have their stacks. */
-bool span_pairing_wants_stacks(const struct span_pairing *pairing);
 /* Hands on the last spans, and warns of those that were left out. */
 void span_pairing_finish(struct span_pairing *pairing);
 

@@ -36,8 +36,6 @@ static char *put_named(char *to, uint64_t *events, bool names_late_prefetch, cha
 
 char *put_event_list(char *to, uint64_t events, bool names_late_prefetch)
 {
-	if (!events)
-		return to;
 	for (to = put_named(to, &events, names_late_prefetch, ','); events; *to++ = ',')
 		to = put_word(to, &event_words[take_lowest_bit(&events)]);
 	return to - 1;

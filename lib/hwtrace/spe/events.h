@@ -31,7 +31,7 @@ static inline uint64_t event_of_word(size_t word)
 /* The room that either spelling needs: no word with its comma is longer than 17. */
 #define EVENTS_TEXT_MAX (EVENT_WORD_COUNT * 17 + PUT_MAX)
 
-/* As in a record line: "RETIRED,IMPDEF:12,IMPDEF:48". */
+/* As in a record line: "RETIRED,IMPDEF:12,IMPDEF:48". `events` is not 0. */
 char *put_event_list(char *to, uint64_t events, bool names_late_prefetch);
 /* As in perf's dump: " RETIRED IMPDEF:12,48". */
 char *put_event_dump(char *to, uint64_t events, bool names_late_prefetch);
