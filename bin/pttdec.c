@@ -2,7 +2,6 @@
 #include "hwtrace/ptt/entries.h"
 #include "hwtrace/ptt/log/reader.h"
 #include "hwtrace/ptt/match.h"
-#include "hwtrace/ptt/request_keys.h"
 #include "hwtrace/ptt/summary.h"
 #include "hwtrace/source.h"
 #include "line/value_parse.h"
@@ -28,7 +27,6 @@ struct run {
 	struct ptt_reader reader;
 	struct matcher matcher;
 	struct ptt_summary summary;
-	struct request_keys request_keys;
 	struct sink errors; /* of AER records */
 	uint64_t derived;   /* the fields on request that some option names */
 	bool is_plain;	    /* TLPs go to the tool's sink as they are */
@@ -46,7 +44,7 @@ static void pass_on(struct run *run, struct record *r, struct record *request)
 	if (run->derived)
 		tlp_derive(r, run->derived);
 	if (request)
-		request_keys_attach(&run->request_keys, request, r);
+		matcher_attach(&run->matcher, request, r);
 	if (!filter_keeps(&tool->filter, r))
 		return;
 	if (!tool->grouping && !tool->selection.chosen.count) {
@@ -193,14 +191,13 @@ static void choose_fields(struct run *run, bool summarizes)
 	const struct kind *kind = &ptt_kinds[KIND_TLP];
 	uint64_t wanted = summarizes ? key_set_fields(&tool->keys, kind, KEY_TESTED) : tool_wants(tool, kind);
 
-	request_keys_init(&run->request_keys, &tool->keys);
-	run->derived = wanted & kind->on_request;
-	run->reader.store.wanted = wanted | run->request_keys.fields | (run->matches ? BIT(TLP_EXTRA) : 0);
-	run->matcher.saves_requests = tool_option(tool, UNANSWERED) || run->request_keys.extras.count;
-	run->matcher.take_unanswered = tool_option(tool, UNANSWERED) ? take_unanswered : NULL;
-	run->is_plain = !run->matcher.saves_requests && !run->derived;
-	run->matcher.context = run;
 	run->matcher.diag = &tool->diag;
+	run->matcher.take_unanswered = tool_option(tool, UNANSWERED) ? take_unanswered : NULL;
+	run->matcher.context = run;
+	matcher_start(&run->matcher, &tool->keys);
+	run->derived = wanted & kind->on_request;
+	run->reader.store.wanted = wanted | run->matcher.fields | (run->matches ? BIT(TLP_EXTRA) : 0);
+	run->is_plain = !run->matcher.saves_requests && !run->derived;
 	run->errors = (struct sink){ .take = take_other, .context = run };
 }
 
@@ -232,7 +229,7 @@ static void warn_of_idle_options(struct run *run)
 {
 	struct tool *tool = &run->tool;
 
-	if (run->had_tlps && run->request_keys.extras.count && !run->matches)
+	if (run->had_tlps && run->matcher.saves_requests && !run->matches)
 		diag_warn(&tool->diag, "the keys that begin with " REQUEST_PREFIX " need --match");
 	if (tool_option(tool, FLIT) && !run->is_log)
 		diag_warn(&tool->diag, "--flit applies only to logs");
@@ -252,6 +249,5 @@ int main(int argc, char **argv)
 	warn_of_idle_options(&run);
 	if (tool_option(tool, DUMP) ? !run.trace.had_bytes : !run.had_tlps && !run.had_records)
 		hwtrace_warn_empty(&run.trace, run.is_log ? "TLP headers" : "HiSilicon PTT entries");
-	request_keys_free(&run.request_keys, &tool->diag);
 	return tool_finish(tool);
 }

@@ -1,5 +1,4 @@
-/* The events that the kernel does not print by their print format: each gets one that says what it does, or a function.
- */
+/* Events that the kernel prints by code. Each gets a print format that does the same, or a function. */
 #ifndef FTRACE_LAYOUTS_LAYOUTS_H
 #define FTRACE_LAYOUTS_LAYOUTS_H
 

@@ -1,5 +1,4 @@
-/* The entries and exits of system calls. A field __NAME_val is no argument, but the user's data behind argument NAME.
- */
+/* The entries and exits of system calls. A field __NAME_val is the user's data behind the argument NAME. */
 #include <inttypes.h>
 
 #include "base/parse.h"

@@ -31,8 +31,7 @@ void event_filter_init(struct event_filter *filter, struct tool *tool, const cha
 		       struct text_printer *text, bool stacks_follow);
 /* Returns the sink to feed, which is `next` if no filter was given. The filter must not move afterwards. */
 const struct event_sink *event_filter_start(struct event_filter *filter, const struct event_sink *next, bool is_first);
-/* For spans, which are paired before the filters: whether --event keeps the type, and whether the others keep a span.
- */
+/* Spans are paired before the filters: whether --event keeps the type, and whether the others keep a span. */
 bool event_filter_selects(struct event_filter *filter, const struct event_type *type);
 bool event_filter_keeps_span(struct event_filter *filter, const struct record *span);
 /* Warns of the names that matched nothing. */

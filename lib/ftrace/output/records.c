@@ -85,14 +85,6 @@ static struct extra *add_fields(struct record_maker *maker, const struct record_
 	return extra;
 }
 
-static struct extra *add_pairs(struct record_maker *maker, const struct ftrace_event *event, struct extra *extra)
-{
-	struct pairs pairs;
-
-	formatless_pairs(event, &pairs);
-	return pairs_as_arguments(&pairs, &maker->store, extra);
-}
-
 static struct extra *add_shown(struct record_maker *maker, const struct record_plan *plan,
 			       const struct ftrace_event *event, struct extra *extra)
 {
@@ -121,10 +113,14 @@ static void set_extras(struct record_maker *maker, const struct record_plan *pla
 		ARRAY_RESERVE(&maker->extras, plan->field_count + PAIRS_MAX + given_count + plan->shown_count);
 
 	r->extras = extra;
-	if (UNLIKELY(plan->wants_pairs) && !event->line && !given_count)
-		extra = add_pairs(maker, event, extra);
-	else
+	if (UNLIKELY(plan->wants_pairs) && !event->line && !given_count) {
+		struct pairs pairs;
+
+		formatless_pairs(event, &pairs);
+		extra = pairs_as_arguments(&pairs, &maker->store, extra);
+	} else {
 		extra = add_fields(maker, plan, event, extra);
+	}
 	for (size_t i = 0; i < given_count; i++)
 		*extra++ = given[i];
 	if (UNLIKELY(plan->shown_count))

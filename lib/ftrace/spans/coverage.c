@@ -106,8 +106,7 @@ static bool is_unfollowed(const struct coverage *c, int64_t tid)
 	return !tid || (tid > 0 && has_fact(c, tid, TASK_HAS_VANISHED));
 }
 
-/* In a recording of some tasks, a switch is there for the sake of one of its two. Where it is not, tracing has paused.
- */
+/* A recording of some tasks has a switch only if it follows one of the two. If neither is, tracing has paused. */
 static void infer_tasks(struct coverage *c, int64_t prev, int64_t next)
 {
 	bool is_prev_unfollowed = is_unfollowed(c, prev), is_next_unfollowed = is_unfollowed(c, next);

@@ -27,7 +27,7 @@ struct cpu_view {
 	uint64_t wait_without_pid; /* one past the position of the running task's wait, until an event tells; or 0 */
 };
 
-/* A break ends a gap in a recording of all tasks. */
+/* A switch breaks if it is from another task than the CPU ran. In a recording of all tasks, that ends a gap. */
 enum switch_verdict { SWITCH_FOLLOWS, SWITCH_BREAKS, SWITCH_ENDS_GAP };
 
 /* All zeros knows of nothing. */

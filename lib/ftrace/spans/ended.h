@@ -1,5 +1,4 @@
-/* The spans that have ended. Each waits until no loss can reach back to it, and is then judged, filtered and written.
- */
+/* A span that has ended waits until no loss can reach back to it, and is then checked, filtered and written. */
 #ifndef FTRACE_SPANS_ENDED_H
 #define FTRACE_SPANS_ENDED_H
 

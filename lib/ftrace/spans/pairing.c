@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
-#include "ftrace/catalog.h"
 #include "ftrace/layouts/layouts.h"
 #include "ftrace/spans/syscall_names.h"
 #include "ftrace/spans/types/types.h"
+#include "ftrace/text/types.h"
 #include "perf/wire.h"
 
 #define WOKEN (BIT(SPAN_WAIT) | BIT(SPAN_SLEEP))
@@ -194,16 +194,23 @@ NEVER_INLINE void take_step(struct span_pairing *p, struct span_domain *domain, 
 	const struct span_role *role = event->type->span_role;
 	const struct coverage *coverage = &domain->coverage;
 	struct tracks *tracks = &p->tracks;
+	struct span_step *step = &p->step;
 
-	step_begin(&p->step, event, role);
+	step->event = tracks->event = event;
+	step->role = role;
+	step->is_repeated = false;
+	step->pairs.count = 0;
+	if (event->type->is_formatless && (role->pairs || !(event->type->traits & TRAIT_MESSAGE)))
+		formatless_pairs(event, &step->pairs);
+	tracks->is_selected = role->is_selected;
 	tracks->domain = domain;
 	tracks->cpu = view;
 	tracks->is_settled = coverage->is_gapless && !is_in_doubt(p, domain) &&
 			     (coverage->switch_count || role->take != take_switch);
 	if (role->take)
-		role->take(&p->step);
-	if (role->pairs && !p->step.is_repeated)
-		pairs_take(&p->step);
+		role->take(step);
+	if (role->pairs && !step->is_repeated)
+		pairs_take(step);
 }
 
 ALWAYS_INLINE void pair_in(struct span_pairing *p, struct span_domain *domain, const struct ftrace_event *event)
@@ -250,7 +257,7 @@ static void take_event(void *context, const struct ftrace_event *event)
 
 	if (UNLIKELY(p->ended.filter->lines->awaits_start) && event->time != NO_TIME)
 		filter_set_start(p->ended.filter->lines, event->time);
-	if (UNLIKELY(!origin || !event->type->span_role))
+	if (UNLIKELY(!origin))
 		return;
 	if (UNLIKELY(origin->shared))
 		pair_in_both(p, origin, event);

@@ -32,17 +32,6 @@ const struct word span_field_names[SPAN_FIELD_COUNT] = {
 	[FIELD_LOCK_ADDR] = WORD("lock_addr"),
 };
 
-void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role)
-{
-	step->event = step->tracks->event = event;
-	step->role = role;
-	step->tracks->is_selected = role->is_selected;
-	step->is_repeated = false;
-	step->pairs.count = 0;
-	if (event->type->is_formatless && (role->pairs || !(event->type->traits & TRAIT_MESSAGE)))
-		formatless_pairs(event, &step->pairs);
-}
-
 bool step_parse_number(const struct span_step *step, struct str name, uint64_t *number)
 {
 	struct str text = pairs_find(&step->pairs, name);

@@ -73,8 +73,6 @@ struct span_step {
 
 extern const struct word span_field_names[SPAN_FIELD_COUNT];
 
-/* Sets `event` and `role`. */
-void step_begin(struct span_step *step, const struct ftrace_event *event, const struct span_role *role);
 /* For an event without a format, as step_number() and step_text(). */
 bool step_parse_number(const struct span_step *step, struct str name, uint64_t *number);
 struct str step_parse_text(struct span_step *step, struct str name);

@@ -286,8 +286,7 @@ void span_end_as(struct tracks *tracks, struct span *span, struct str name)
 		span_leave_out(tracks, span);
 }
 
-/* NOLINTBEGIN(clang-analyzer-unix.Malloc): the analyser does not see that a span leaves its lists before it is freed.
- */
+/* NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not see that a span leaves its lists before it is freed. */
 void spans_leave_out_within(struct tracks *tracks, struct span *span)
 {
 	while (span->inner)

@@ -1,8 +1,8 @@
 /* The keys of a TLP that follow from its other keys, so that lines which are read back have them too. */
-#include "hwtrace/ptt/registers.h"
 #include "hwtrace/ptt/tlp.h"
 
 #define PAGE_WORDS 1024
+#define STANDARD_HEADER_SIZE 64
 #define AT_TRANSLATION_REQUEST 1
 
 static uint64_t broken_by_memory_request(const struct record *r, uint64_t group, uint64_t length)
@@ -50,13 +50,11 @@ void tlp_check_rules(struct record *r)
 /* Names the registers that the enabled bytes touch; with none enabled, all of the word. */
 static void name_registers(struct record *r)
 {
-#define BYTES_OF(name, offset, size) (BIT(size) - 1) << (offset),
-	static const uint64_t bytes_of[] = { STANDARD_REGISTERS(BYTES_OF) };
 	uint64_t enabled = record_number(r, TLP_FIRST_BE, 0) & 15, names = 0;
 	uint64_t touched = (enabled ? enabled : 15) << r->values[TLP_REGISTER].number;
 
-	for (size_t i = 0; i < COUNT_OF(bytes_of); i++)
-		names |= bytes_of[i] & touched ? BIT(i) : 0;
+	for (size_t i = 0; tlp_register_bytes[i]; i++)
+		names |= tlp_register_bytes[i] & touched ? BIT(i) : 0;
 	if (names)
 		record_set(r, TLP_REGISTER_NAME, names);
 }

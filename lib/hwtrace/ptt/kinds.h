@@ -120,6 +120,9 @@ extern const struct word tlp_group_words[TLP_GROUP_COUNT];
 enum { ERROR_RP_PIO = 32, ERROR_CORRECTABLE = ERROR_RP_PIO + 19, TLP_ERROR_COUNT = ERROR_CORRECTABLE + 8 };
 extern const struct word tlp_error_words[TLP_ERROR_COUNT];
 
+/* For each bit of `register_name`, the bytes of configuration space that the register has; then 0. */
+extern const uint64_t tlp_register_bytes[];
+
 /* The bits of `violations`. */
 enum { CROSSES_4K, SHORT_ADDRESS, BYTE_ENABLES, CONFIG_FIELDS, ATOMIC_SIZE };
 

@@ -1,7 +1,7 @@
 #include "hwtrace/ptt/match.h"
 
 #include "base/parse.h"
-#include "line/cell.h"
+#include "hwtrace/ptt/tlp.h"
 #include "line/value_text.h"
 
 /* A record is saved as it is up to its values. A tuple follows: the values, then each extra's key and value. */
@@ -11,6 +11,18 @@ struct open_request {
 	uint64_t key, index;
 	struct buffer saved; /* empty once it is answered, or if requests are not saved */
 };
+
+void matcher_start(struct matcher *matcher, const struct key_set *named)
+{
+	struct key_scope *scope = key_set_new_scope(&matcher->keys, REQUEST_PREFIX "KEY", KEY_GROUPED);
+
+	key_scope_add(scope, &ptt_kinds[KIND_TLP], true);
+	FOR_EACH (wanted, named->keys.items, named->keys.count)
+		if (str_starts((*wanted)->key.name, REQUEST_PREFIX))
+			key_set_add(&matcher->keys, scope, str_from((*wanted)->key.name, strlen(REQUEST_PREFIX)));
+	matcher->fields = key_set_fields(&matcher->keys, &ptt_kinds[KIND_TLP], KEY_ANY_USE);
+	matcher->saves_requests = matcher->take_unanswered || matcher->keys.keys.count;
+}
 
 /* Pattern 1 has four more bits of the tag, as the last item of `extra`. */
 static uint64_t tag_key(const struct record *r)
@@ -174,6 +186,24 @@ struct record *matcher_note(struct matcher *matcher, struct record *r)
 	return saved.len && !matcher->take_unanswered ? restore(matcher, saved) : NULL;
 }
 
+void matcher_attach(struct matcher *matcher, struct record *request, struct record *completion)
+{
+	tlp_derive(request, matcher->fields);
+	matcher->values.count = 0;
+	FOR_EACH (wanted, matcher->keys.keys.items, matcher->keys.keys.count) {
+		struct key *key = &(*wanted)->key;
+		struct str prefixed =
+			str_between(key->name.data - strlen(REQUEST_PREFIX), key->name.data + key->name.len);
+		struct cell cell;
+
+		if (key_read(key, request, &cell))
+			*ARRAY_ADD(&matcher->values) =
+				(struct extra){ prefixed, cell.field->type, cell.value, cell.field };
+	}
+	completion->extras = matcher->values.items;
+	completion->extra_count = matcher->values.count;
+}
+
 static void warn_of_doubts(const struct matcher *matcher)
 {
 	char requester[PUT_MAX];
@@ -211,6 +241,8 @@ void matcher_finish(struct matcher *matcher)
 		free(buffer->data);
 	free(matcher->spare.items);
 	free(matcher->restored_extras.items);
+	key_set_finish(&matcher->keys, matcher->diag);
+	free(matcher->values.items);
 	table_free(&matcher->open);
 	free(matcher->ring);
 }

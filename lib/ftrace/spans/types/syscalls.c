@@ -94,8 +94,7 @@ void take_raw_syscall_entry(struct span_step *step)
 		span_begin(tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(tid), name, number);
 }
 
-/* A return from a signal handler ends with the number -1, which s390x gives in 32 bits, and has no result of its own.
- */
+/* A return from a signal handler has no result, and ends with the number -1, which s390x gives in 32 bits. */
 void take_raw_syscall_exit(struct span_step *step)
 {
 	struct span *call = span_find(step->tracks, SPAN_SYSCALL, RAW_SYSCALL_KEY(task_key(step->event)));

@@ -199,8 +199,7 @@ static void note_link_mode(struct error_report *report, struct str line)
 		report->is_flit = mentions(line, "fltmode+") || (report->is_flit && !mentions(line, "fltmode-"));
 }
 
-/* A device's lines are indented, unless a paste lost that. Prose or a command ends them; a mark of omission does not.
- */
+/* A device's lines are indented, unless a paste lost that. Prose or a command ends them, but "[...]" does not. */
 void context_note_lspci(struct log_context *context, struct str line)
 {
 	struct str text = *context->lspci.device ? skip_any(line, ".[]<>()|+-`") : str_of("");

@@ -29,8 +29,7 @@ struct log_context {
 	bool is_rejoined; /* the line begins with the one before, whose errors have been counted */
 };
 
-/* These take each line that has no header. The second needs only those with "error", "status:", "[20]" or "aer_event".
- */
+/* For each line without a header. The second needs only those with "error", "status:", "[20]" or "aer_event". */
 void context_note_lspci(struct log_context *context, struct str line);
 void context_note_report(struct log_context *context, struct str line);
 /* Ends the report that a header belongs to, given its label and what precedes that on its line. */
