@@ -141,3 +141,72 @@ with_stacks() {
 	contains "$stderr" 'cut.dat: '
 	same "${lines[0]}" a
 }
+
+# without_prefix: the bodies of the lines of standard input.
+without_prefix() {
+	events | sed -E 's/^.* [0-9]+\.[0-9]{6}: //'
+}
+
+# The codes and categories are those of <linux/blktrace_api.h>, and the texts those of blkparse(1).
+@test "the blk tracer's rarer actions" {
+	local action bytes pdu text
+	ftfmt --all "$(fixture ftrace/7.2/blk.dat)" | grep -aE '^(TRACING|FORMAT.* event=blktrace) ' >lines
+	while IFS='|' read -r action bytes pdu text; do
+		echo "EVENT 1.0 0 - 5 event=blktrace system=ftrace comm=dd arg_sector=64 arg_bytes=$bytes arg_action=$((action))" \
+			"arg_device=$((8 << 20 | 16)) arg_error=0 arg_pdu_len=$((${#pdu} / 2)) arg_pdu=$pdu" >>lines
+		echo "$text"
+	done >expected <<-'E'
+		0x2000f|4096|00800011008000100000000000000020|  8,16   A   W 64 + 8 <- (8,17) 32
+		0xd|4096|0000000000000048|  8,16   X   R 64 / 72 [dd]
+		0xa|0|0000000000000003|  8,16   U   N [dd] 3
+		0x2000007|36|120000002400000000|  8,16   D   R 36 (12 00 00 00 24 00 ..) [dd]
+		0x2000008|36|1201|  8,16   C   R (12 01) [0]
+		0x2000007|36||  8,16   D   R 36 [dd]
+		0x4000002|0|6869|  8,16   m   N hi
+		0x101|512|2a00000001000000|  8,16  2a,1  Q   R 64 + 1 [dd]
+		0x7f|0||Unknown action 7f
+	E
+	ftfmt -q lines | without_prefix | diff expected -
+}
+
+@test "an argument that is an enumeration, or is passed by value, and those past the last word" {
+	local types
+	# 1 is an enumeration with a member A of 2; 2 a struct of 16 bytes; 3 and 5 are prototypes, of the functions 4 and 6.
+	types=$(le 4 0 $((6 << 24 | 1)) 4 1 2 0 $((4 << 24)) 16 \
+		0 $((13 << 24 | 5)) 0 3 1 5 2 7 2 9 1 11 1 13 $((12 << 24)) 3 \
+		0 $((13 << 24 | 4)) 0 3 1 5 2 7 2 9 2 15 $((12 << 24)) 5)
+	bytes 9feb0100 "$(le 4 24 0 $((${#types} / 2)) $((${#types} / 2)) 17)" "$types" "$(printf '00%02x' "'"{A,a,b,c,d,e,f,g})00" >btf
+	{
+		ftfmt --all "$(fixture ftrace/7.2/func-args.dat)" | grep -aE '^(TRACING|FORMAT.* id=1) '
+		printf 'KALLSYMS - - - - addr=0x%d000 type=T sym=%s\n' 1 f 2 g 3 end
+		printf 'EVENT 1.0 0 - 5 event=function system=ftrace arg_ip=0x%d000 arg_parent_ip=0x0 arg_args=2,1,2,3,4,5\n' 1 2
+	} >lines
+	same "$(ftfmt --btf btf lines | without_prefix)" 'f(a=2 [A], b=(STRUCT)[0x1:0x2], c=(STRUCT)[0x3:0x4], d=5, ...)
+g(a=2 [A], b=(STRUCT)[0x1:0x2], c=(STRUCT)[0x3:0x4], d=(STRUCT)[0x5:...])'
+}
+
+@test "a call graph shows where each call came from, and what it returned" {
+	local graph
+	graph=$(fixture ftrace/7.2/retaddr.dat)
+	contains "$(ftfmt -O funcgraph-retaddr,funcgraph-retval "$graph")" '    vfs_read(); /* <-ksys_read+0x10/0x100000 ret=? */'
+	ftfmt --all "$graph" | sed -E '/^FORMAT.*=funcgraph_exit/s/\\x0aprint/\\x09field:long\\x20retval;\\x09offset:40;\\x09size:8;\\x09signed:0;\\x0a&/
+		/^EVENT.*=funcgraph_exit/s/$/ arg_retval=4294967274/' >lines
+	contains "$(ftfmt -O funcgraph-retval lines)" '} /* ksys_read ret=-22 */'
+	contains "$(ftfmt -O funcgraph-retval,funcgraph-retval-hex lines)" '} /* ksys_read ret=0xffffffea */'
+}
+
+@test "--list and --stacks pass on the losses" {
+	local option
+	for option in --list --stacks; do
+		contains "$(ftfmt $option "$(fixture ftrace/overrun.dat)" 2>&1 >/dev/null)" 'events were lost in'
+	done
+}
+
+@test "past the limits of modules and of instances, the input is damaged" {
+	seq -f 'RELOCATION - - - - from=0x%g000 to=0x1000' 4097 >lines
+	run -1 ftfmt lines
+	contains "$output" 'an earlier boot has more than 4096 modules'
+	seq -f 'EVENT 1.0 0 - 5 event=e instance=i%g' 4097 >lines
+	run -1 ftfmt --spans all lines
+	contains "$output" 'the instances are past the limit of 4096'
+}

@@ -72,3 +72,26 @@ chosen() {
 		'syscalls event=sys_enter_close arg_fd=3' >lines
 	same "$(ftfmt -q lines | sed -n 's/.*1.000000: //p')" $'funcgraph_entry: func=0x10\nprint: buf=x\nsys_enter_close: fd=3'
 }
+
+@test "a mistake in an option's value is a usage error that says what the option takes" {
+	local options message
+	while IFS='|' read -r options message; do
+		# shellcheck disable=SC2086 # several words
+		run -2 ftfmt $options /dev/null
+		contains "$output" "$message"
+	done <<-'E'
+		-O sym-offset,tgid|-retval-hex, not 'tgid'
+		-D HZ=fast|--define takes NAME=NUMBER, not 'HZ=fast'
+		-D =1|--define takes NAME=NUMBER, not '=1'
+		--pair a|--pair takes BEGIN,END and up to 8 keys
+		--pair a,b,c=|--pair takes BEGIN,END and up to 8 keys
+		--pair a,b,1,2,3,4,5,6,7,8,9|--pair takes BEGIN,END and up to 8 keys
+	E
+}
+
+@test "a buffer of one of several files goes by the file's name, its own, and both" {
+	local name
+	printf 'EVENT 1.0 0 - 5 event=%s\n' top 'inner instance=i' >a
+	echo 'EVENT 2.0 0 - 5 event=other' >b
+	same "$(for name in a i a:i; do ftfmt --instance $name -F event a b | xargs; done)" $'top inner\ninner\ninner'
+}

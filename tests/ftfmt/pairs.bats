@@ -160,3 +160,20 @@ instead_of() {
 	protobuf >trace <<<'1{1{1:0 2{1:10 2:1 58{1:7 2:4096}} 2{1:20 2:1 57{1:7}}}}'
 	same "$(pairs begin_text_function,duration --pair workqueue_execute_start,workqueue_execute_end,work)" '0x1000 10'
 }
+
+@test "--pair warns of a key that its event lacks" {
+	printf '%s\n' '1 0 10 b: x=1' '1 0 11 e: y=1' | trace
+	same "$(pairs duration --pair b,e,x)" ''
+	contains "$(cat warnings)" '--pair b,e,x: e has no key x'
+}
+
+@test "--open gives a slice that ends unbegun the trace's start, and no self time if it may enclose others" {
+	printf '1 0 %s\n' '10 e: x=1' '20 tracing_mark_write: E|1' '30 tracing_mark_write: F|1|job|7' | trace
+	same "$(spans slice name,duration,self,open --open)" '? 10000 - 1;job 20000 20000 1'
+}
+
+@test "escaped names in lines without a format stay apart" {
+	printf 'EVENT %s 0 - %d event=sched_switch arg_prev_comm=%s arg_prev_pid=%d arg_prev_state=0 arg_next_comm=%s arg_next_pid=%d\n' \
+		1.0 1 'a\x20a' 1 'b\x20b' 2 2.0 2 'b\x20b' 2 'a\x20a' 1 >trace
+	same "$(spans wait,run type,name)" 'wait a\x20a;run b\x20b'
+}

@@ -209,3 +209,61 @@ load ../helpers/spans
 	file=$(fixture spans/overrun.kernel.txt)
 	{ head -n 100 "$file" && sleep 1 && tail -n +101 "$file"; } | ftfmt -q --spans wait | cmp - <(ftfmt -q --spans wait "$file")
 }
+
+@test "an event that lacks its fields begins and ends nothing, and one that does not fit leaves its span out" {
+	trace <<-'E'
+		1 0 1 irq_handler_entry: name=a
+		1 0 2 softirq_entry: [action=RCU]
+		1 0 3 block_rq_issue: dev=8,0 sector=1
+		1 0 4 contention_begin: flags=1
+		1 0 5 contention_end: ret=0
+		1 0 10 irq_handler_entry: irq=1 name=outer
+		1 0 11 irq_handler_entry: irq=2 name=inner
+		1 0 12 irq_handler_entry: irq=1 name=again
+		1 0 13 irq_handler_exit: irq=1 ret=handled
+		1 0 20 sys_enter: NR 1 (0)
+		1 0 21 sys_exit: NR 2 = 0
+		2 0 22 sys_read(fd: 1)
+		2 0 23 sys_write -> 0x0
+		3 0 30 tracing_mark_write: S|9|job|1
+		4 0 31 tracing_mark_write: S|9|job|1
+		5 0 32 tracing_mark_write: F|9|job|1
+	E
+	same "$(spans all name,duration)" 'again 1000'
+	contains "$(cat warnings)" '6 spans are left out, as their ends were not seen or events were lost: syscall 2, irq 2, slice 2'
+}
+
+@test "a switch that two writers recorded counts once" {
+	{ switch 0 10 1 S 2 && switch 0 10 1 S 2 && switch 0 30 2 S 1; } | trace
+	same "$(spans run type,tid,duration --pair sched_switch,sched_switch,cpu)" 'run 2 20000;pair 1 20000'
+}
+
+@test "a switch from another task than ran, late in a whole trace, ends a gap" {
+	{
+		awk 'BEGIN { for (i = 0; i < 10000; i++) print 1 + i % 2, 0, i, "sched_switch: prev_pid=" 1 + i % 2, "prev_state=R next_pid=" 2 - i % 2 }'
+		echo '7 1 10001 sys_enter: NR 1 (0)'
+		switch 0 10002 3 R 1
+		echo '7 1 10003 sys_exit: NR 1 = 0'
+	} | trace
+	same "$(spans run,syscall type -q -w 'time > 1.009997')" run
+}
+
+@test "a loss that reaches back to spans that are written gets a warning" {
+	{
+		echo 'TRACE - - - - style=kernel cpus=1'
+		for i in {10..40}; do
+			printf "EVENT $i.%d 0 - 1 event=irq_handler_%s arg_irq=1\n" 1 entry 2 exit
+		done
+		echo 'LOST 50.0 1 - - lost=5'
+	} >trace
+	spans irq name >/dev/null
+	contains "$(cat warnings)" 'a loss reaches back to spans that were written already'
+}
+
+@test "several files pair their buffers of one name, but not across a loss in one" {
+	printf '%s\n' 'EVENT 1.0 0 - 1 event=b instance=i' 'EVENT 1.1 0 - 1 event=b' 'LOST 2.0 0 - - lost=1' >first
+	printf '%s\n' 'EVENT 3.0 1 - 1 event=e instance=j' 'EVENT 3.1 1 - 1 event=e' >second
+	same "$(ftfmt -q --pair b,e -F duration first second)" ''
+	sed -i '/^LOST/d' first
+	same "$(ftfmt -q --pair b,e -F duration first second)" 2000000000
+}

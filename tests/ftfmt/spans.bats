@@ -240,3 +240,16 @@ load ../helpers/spans
 	contains "$(cat calls.svg)" '<title>ksys_read (5800 ns, 100.00%'
 	contains "$(cat calls.svg)" '<title>vfs_read (1800 ns, '
 }
+
+@test "--time cuts SPAN lines too, which keep a self time only if nothing lay within them" {
+	printf 'SPAN 1.0 0 - 1 type=call name=%s duration=4000000000 self=%d\n' leaf 4000000000 outer 5 >trace
+	same "$(spans call time,duration,self --time +1,+2)" '2.000000000 1000000000 1000000000;2.000000000 1000000000 -'
+}
+
+@test "the summary orders equal totals by name and clock, and tells of a total that overflows" {
+	printf 'SPAN 1.0 0 - 1 type=call name=%s duration=5\n' b 'a clock=x' a >trace
+	same "$(spans call name,clock --summary)" 'a -;a x;b -'
+	printf 'SPAN 1.0 0 - 1 type=call name=a duration=%s\n' 18446744073709551615 1 >trace
+	run -1 ftfmt --summary trace
+	contains "$output" 'the total of a is past 2^64 - 1'
+}

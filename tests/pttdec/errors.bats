@@ -124,3 +124,14 @@ CplD 2 01:00.0 02:00.0 0x123 SC 8 0x4 -"
 		'AER: Correctable error message received from 0000:00:1c.5' 'PCIe Bus Error: severity=Corrected, type=Physical Layer' '   [ 0] RxErr' >log
 	contains "$(pttdec -k AER log 2>&1)" 'reports left out: 1'
 }
+
+@test "a number in brackets that is no bit, and a status without its mask, name no error" {
+	same "$(fields device,error <<-'E'
+		pcieport 0000:00:1c.0: AER: error [a0] UnsupReq (First)
+		pcieport 0000:00:1c.0: AER: TLP Header: 40000001 0000000f fee00000 00000000
+		{1}[Hardware Error]: device_id: 0000:00:1d.0
+		{1}[Hardware Error]: aer_uncor_status: 0x00100000
+		{1}[Hardware Error]: TLP Header: 40000001 0000000f fee00000 00000000
+	E
+	)" $'0000:00:1c.0 -\n0000:00:1d.0 -'
+}

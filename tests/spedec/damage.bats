@@ -187,3 +187,18 @@ expect() {
 	exec 4>&-
 	wait $!
 }
+
+@test "snapshots that overlap without timestamps get one warning" {
+	local ring=b0000101b0aaaa00804900980100000001000000000000000000000000000000
+	{ info 4 8 0 && buffer 0 0 $ring && buffer 0 0 $ring && buffer 0 0 $ring; } >lines
+	run -0 --separate-stderr spedec -F total_lat lines
+	same "$output" $'1\n1\n1'
+	same "$stderr" 'spedec: warning: snapshots overlap, and without timestamps their common records count twice'
+}
+
+@test "an unknown core, and --where on a dump, are usage errors" {
+	run -2 spedec --midr pentium /dev/null
+	contains "$output" "--midr takes a MIDR in hex, not 'pentium', or one of: neoverse-n1 "
+	run -2 spedec --packets -w 'op == load' /dev/null
+	contains "$output" '--packets prints whole buffers: --where does not apply'
+}
