@@ -32,12 +32,12 @@ enum span_flag {
 struct span {
 	struct span_domain *domain;
 	const struct span_origin *origin;
-	uint64_t start, cut_start, duration; /* the last two are set at its end, and cut by --time */
+	uint64_t start, cut_start, duration; /* cut_start and duration are set at its end, within --time */
 	uint64_t children;		     /* the time in the spans that it encloses */
 	uint64_t id;			     /* its type's, for telling its end, like `count` */
 	int64_t cpu, pid, tid, chain_pid;
 	uint32_t place;			     /* in its track, from 0 */
-	uint32_t part_lens[SPAN_PART_COUNT]; /* in the queue */
+	uint32_t part_lens[SPAN_PART_COUNT]; /* while it is open, only of those in `bytes` */
 	uint16_t flags, error;
 	uint8_t type;
 	struct word comm;
@@ -46,7 +46,7 @@ struct span {
 	struct span *outer, *inner; /* in its track */
 	struct span *older, *newer; /* in its domain */
 	uint64_t key;
-	uint32_t count, size, name_len, stack_len, values_len;
+	uint32_t count, size;
 	char bytes[]; /* its name and a NUL, its stack, and the values of its first event */
 };
 

@@ -4,7 +4,7 @@
 /* Beside its size, a span takes its slot in a table and the allocator's head. */
 #define SPAN_OVERHEAD 64
 /* No span is smaller, so a spare will do for any that has a short name and nothing else. */
-#define SMALL_SIZE (sizeof(struct span) + 32)
+#define SMALL_SIZE (sizeof(struct span) + 16)
 
 void span_set_comm(struct span *span, struct str comm)
 {
@@ -113,9 +113,9 @@ ALWAYS_INLINE struct span *add_span(struct tracks *tracks, enum span_type type, 
 	put_bytes(put_bytes(PUT_LITERAL(put_bytes(span->bytes, name.data, name.len), "\0"), stack.data, stack.len),
 		  values.data, values.len);
 	span->size = (uint32_t)size;
-	span->name_len = (uint32_t)name.len;
-	span->stack_len = (uint32_t)stack.len;
-	span->values_len = (uint32_t)values.len;
+	span->part_lens[PART_NAME] = (uint32_t)name.len;
+	span->part_lens[PART_STACK] = (uint32_t)stack.len;
+	span->part_lens[PART_BEGIN_VALUES] = (uint32_t)values.len;
 	span->domain = domain;
 	span->origin = tracks->origin;
 	span->start = event->time;
@@ -207,12 +207,12 @@ static struct str path_of(struct tracks *tracks, const struct span *span, struct
 	if (!first && name.data == span->bytes)
 		return (struct str){ name.data, len };
 	for (const struct span *outer = first; outer; outer = outer->outer)
-		len += outer->name_len + 1;
+		len += span_name(outer).len + 1;
 	tracks->path.len = 0;
 	to = buffer_room(&tracks->path, len) + len - name.len - 1;
 	*put_bytes(to, name.data, name.len) = '\0';
 	for (const struct span *outer = first; outer; outer = outer->outer)
-		memcpy(to -= outer->name_len + 1, outer->bytes, outer->name_len + 1);
+		memcpy(to -= span_name(outer).len + 1, outer->bytes, span_name(outer).len + 1);
 	return (struct str){ tracks->path.data, len };
 }
 
@@ -226,12 +226,12 @@ static bool awaits_pid(const struct tracks *tracks, const struct span *span)
 
 static void hand_over(struct tracks *tracks, struct span *span, struct str name)
 {
-	const char *stack = span->bytes + span->name_len + 1;
+	struct str stack = { span->bytes + span_name(span).len + 1, span->part_lens[PART_STACK] };
 	const struct str parts[SPAN_PART_COUNT] = {
 		[PART_NAME] = name,
 		[PART_PATH] = tracks->keeps_paths ? path_of(tracks, span, name) : str_of(""),
-		[PART_STACK] = { stack, span->stack_len },
-		[PART_BEGIN_VALUES] = { stack + span->stack_len, span->values_len },
+		[PART_STACK] = stack,
+		[PART_BEGIN_VALUES] = { stack.data + stack.len, span->part_lens[PART_BEGIN_VALUES] },
 		[PART_END_VALUES] =
 			span->flags & SPAN_LACKS_END ? str_of("") : values_of_event(tracks, span->type, SIDE_END),
 	};

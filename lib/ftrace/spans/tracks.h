@@ -38,7 +38,7 @@ static inline struct span *span_find(const struct tracks *tracks, enum span_type
 
 static inline struct str span_name(const struct span *span)
 {
-	return (struct str){ span->bytes, span->name_len };
+	return (struct str){ span->bytes, span->part_lens[PART_NAME] };
 }
 
 /* It begins at the event, and has that event's task and CPU. One of SCHED_SPANS gets its comm from the caller. */
