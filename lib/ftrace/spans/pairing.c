@@ -2,53 +2,13 @@
 
 #include <stdio.h>
 
-#include "ftrace/layouts/layouts.h"
 #include "ftrace/spans/syscall_names.h"
 #include "ftrace/spans/types/types.h"
 #include "ftrace/text/types.h"
 #include "perf/wire.h"
 
-#define WOKEN (BIT(SPAN_WAIT) | BIT(SPAN_SLEEP))
-#define OF_TASKS (WOKEN | BIT(SPAN_SYSCALL) | BIT(SPAN_CALL) | BIT(SPAN_SLICE))
 #define RELEASE_BATCH 16
 #define QUEUE_MIB 8
-
-/* A name that ends in _ stands for all that begin so. */
-static const struct rule {
-	const char *event;
-	uint64_t types;
-	void (*take)(struct span_step *step);
-	const char *shown;
-} rules[] = {
-	{ "sched_switch", SCHED_SPANS, take_switch, "prev_state" },
-	{ "sched_waking", WOKEN, take_waking, NULL },
-	{ "sched_wakeup", WOKEN, take_wakeup, NULL },
-	{ "sched_wakeup_new", WOKEN, take_first_wakeup, NULL },
-	{ "sched_process_fork", OF_TASKS, take_birth, NULL },
-	{ "sched_process_free", OF_TASKS, take_task_change, NULL },
-	{ "task_newtask", OF_TASKS, take_birth, NULL },
-	{ "sys_enter_", BIT(SPAN_SYSCALL), take_syscall_entry, NULL },
-	{ "sys_exit_", BIT(SPAN_SYSCALL), take_syscall_exit, NULL },
-	{ "sys_enter", BIT(SPAN_SYSCALL), take_raw_syscall_entry, NULL },
-	{ "sys_exit", BIT(SPAN_SYSCALL), take_raw_syscall_exit, NULL },
-	{ "irq_handler_entry", BIT(SPAN_IRQ), take_irq_entry, NULL },
-	{ "irq_handler_exit", BIT(SPAN_IRQ), take_irq_exit, NULL },
-	{ "softirq_entry", BIT(SPAN_SOFTIRQ), take_softirq_entry, "action" },
-	{ "softirq_exit", BIT(SPAN_SOFTIRQ), take_softirq_exit, NULL },
-	{ "block_rq_issue", BIT(SPAN_BLOCK), take_block_issue, NULL },
-	{ "block_rq_requeue", BIT(SPAN_BLOCK), take_block_requeue, NULL },
-	{ "block_rq_complete", BIT(SPAN_BLOCK), take_block_completion, NULL },
-	{ "contention_begin", BIT(SPAN_LOCK), take_lock_begin, NULL },
-	{ "contention_end", BIT(SPAN_LOCK), take_lock_end, NULL },
-	{ "funcgraph_entry", BIT(SPAN_CALL), take_call_entry, NULL },
-	{ "fgraph_retaddr_entry", BIT(SPAN_CALL), take_call_entry, NULL },
-	{ "funcgraph_exit", BIT(SPAN_CALL), take_call_exit, NULL },
-	{ "print", BIT(SPAN_SLICE), take_marker, NULL },
-	{ "bprint", BIT(SPAN_SLICE), take_marker, NULL },
-	{ "bputs", BIT(SPAN_SLICE), take_marker, NULL },
-	{ MARKER_WRITER, BIT(SPAN_SLICE), take_marker, NULL },
-	{ "0", BIT(SPAN_SLICE), take_marker, NULL },
-};
 
 /* What to record, for the warning that there are no spans. */
 static const char *const needs[SPAN_TYPE_COUNT] = {
@@ -83,20 +43,11 @@ unsigned span_types_of(const char *list)
 	return types;
 }
 
-static const struct rule *rule_for(const struct event_type *type)
-{
-	for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
-		if (str_ends(str_of(rule->event), "_") ? str_starts(type->name, rule->event) && syscall_name(type).len
-						       : str_is(type->name, rule->event))
-			return rule;
-	return NULL;
-}
-
 /* Every event shows that its CPU has lost nothing so far. */
 static enum demand demand(void *context, struct event_type *type)
 {
 	struct span_pairing *p = context;
-	const struct rule *rule = rule_for(type);
+	const struct span_rule *rule = span_rule_for(type);
 	struct span_role *role = arena_alloc(&p->arena, sizeof *role);
 
 	type->span_role = role;

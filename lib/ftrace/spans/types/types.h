@@ -8,6 +8,16 @@
 #define RAW_SYSCALL_KEY(tid) ((tid) | BIT(62))
 #define UNKNOWN_NAME "?"
 
+struct span_rule {
+	const char *event;
+	uint64_t types; /* of the spans that need the event */
+	void (*take)(struct span_step *step);
+	const char *shown; /* the field whose text names them, or NULL */
+};
+
+/* NULL if no type of span needs such events. */
+const struct span_rule *span_rule_for(const struct event_type *type);
+
 /* In sched.c. */
 void take_switch(struct span_step *step);
 void take_waking(struct span_step *step);
