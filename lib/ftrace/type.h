@@ -41,6 +41,7 @@ struct event_type {
 	bool is_ready;
 	bool is_reviewed;	 /* the filter has asked whether it could keep any of its events */
 	bool lacks_program;	 /* its print format does not compile, so the body is name=value */
+	bool has_fields_program; /* which `program` then writes faster, if no field is absent */
 	bool has_duplicate_name; /* an earlier type has the same system and name */
 	bool is_formatless;	 /* stands in for one that EVENT lines name and no FORMAT line describes */
 	bool is_text;		 /* formatless too: its events were read as text, and their one value is the body */
@@ -58,11 +59,24 @@ struct event_type {
 
 void type_prepare(struct event_type *type, struct arena *arena);
 
+static inline bool is_written_by_program(const struct ftrace_event *event)
+{
+	const struct event_type *type = event->type;
+
+	if (!type->put_body)
+		return true;
+	for (size_t i = 0; type->has_fields_program && i < type->format.field_count; i++)
+		if (value_is_absent(event->values[i]))
+			return false;
+	return type->has_fields_program;
+}
+
 static inline char *type_put_body(char *to, const struct print_env *env, const struct ftrace_event *event)
 {
 	const struct event_type *type = event->type;
 
-	return type->put_body ? type->put_body(to, env, event) : program_run(&type->program, event->values, to, env);
+	return is_written_by_program(event) ? program_run(&type->program, event->values, to, env)
+					    : type->put_body(to, env, event);
 }
 
 /* The named field of an event, if it is a number. */

@@ -257,8 +257,8 @@ ALWAYS_INLINE bool write_plain_line(struct text_printer *text, const struct ftra
 	struct print_env env = { body + PLAIN_BODY_MAX, event->type->kernel, text->env.shows_offsets, false };
 	char *odd = body;
 
-	end = event->type->put_body ? event->type->put_body(body, &env, event)
-				    : program_run_watched(&event->type->program, event->values, body, &env, &odd);
+	end = is_written_by_program(event) ? program_run_watched(&event->type->program, event->values, body, &env, &odd)
+					   : event->type->put_body(body, &env, event);
 	if (end > env.end)
 		return false;
 	*end = '\n';
