@@ -5,11 +5,11 @@
 
 #include "base/parse.h"
 #include "profile/view.h"
-#include "profile/weight_option.h"
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
 #include "stack/layout/script.h"
 #include "stack/transform/lasting_names.h"
+#include "stack/transform/shape.h"
 
 /* clang-format off */
 enum {
@@ -104,6 +104,7 @@ struct ccname {
 	struct frame_lines frame_lines;
 	struct script script;
 	struct frame_test function;
+	struct stack_shape shape;
 	struct lasting_names lasting_names;
 	struct kallsyms_table guest;
 	struct stack_inputs inputs;
@@ -175,9 +176,9 @@ static void choose_shape(struct ccname *c)
 	struct stack_options *stacks = &c->stacks;
 	struct tool *tool = &c->tool;
 
-	stacks->shape.diag = &tool->diag;
+	c->shape.diag = &tool->diag;
 	FOR_EACH (given, tool->options.occurrences, tool->options.occurrence_count) {
-		struct shape_step *step = SHAPES >> given->option & 1 ? ARRAY_ADD(&stacks->shape.steps) : NULL;
+		struct shape_step *step = SHAPES >> given->option & 1 ? ARRAY_ADD(&c->shape.steps) : NULL;
 
 		if (step)
 			step->action = (enum shape_action)(given->option - FOCUS);
@@ -263,7 +264,7 @@ static bool names_srcline(const struct ccname *c)
 static void choose_stack_options(struct ccname *c)
 {
 	struct stack_options *stacks = &c->stacks;
-	bool tests_stacks = c->tool.filter.expression.given || stacks->shape.steps.count || c->function.expression.text;
+	bool tests_stacks = c->tool.filter.expression.given || c->shape.steps.count || c->function.expression.text;
 
 	name_filter_init_events(&stacks->event_filter, tool_option(&c->tool, EVENT));
 	stacks->locations.demangles = has(c, DEMANGLE) || !has(c, RAW_NAMES);
@@ -281,10 +282,13 @@ static void choose_stack_options(struct ccname *c)
 	};
 	stacks->naming.skips_symbols = c->layout == FRAME_LINES && !stacks->naming.inlines &&
 				       !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS) &&
-				       !stacks->request.keys.names_addresses && !stacks->shape.steps.count;
+				       !stacks->request.keys.names_addresses && !c->shape.steps.count;
 	stacks->only_adds_up =
 		c->layout & SUMS && !c->view.keys.value_count && !c->view.keys.uses[BY_CPU] && !tests_stacks;
+	stacks->request.keys.are_simple =
+		has(c, REPORT) && !tests_stacks && sort_keys_are_those_of_sample(&c->view.keys);
 	stacks->names_processes = c->view.keys.uses[BY_PID];
+	stacks->changes_stacks = c->shape.steps.count;
 	stacks->wants_branches = has(c, BRANCHES);
 	stacks->needs_only_self = has(c, NO_CHILDREN) && !tests_stacks;
 	stacks->keeps_frame_lines = c->layout == FRAME_LINES && !c->tool.grouping && !names_srcline(c);
@@ -349,11 +353,6 @@ static void add_to_groups(void *context, const struct stack *stack)
 
 static struct stack_sink start_layout(struct ccname *c)
 {
-	const struct profile_view *view = has(c, FOLD)	      ? &fold_view
-					  : has(c, REPORT)    ? &report_view
-					  : has(c, TREE)      ? &tree_view
-					  : c->layout & CALLS ? &calls_view
-							      : NULL;
 	struct sort_keys *keys = &c->view.keys;
 
 	/* A comparison leaves out the thread's name, as perf diff does. */
@@ -374,24 +373,28 @@ static struct stack_sink start_layout(struct ccname *c)
 	keys->namesakes = keys->has_only_names ? NAMESAKES_TOGETHER
 			  : has(c, BASE)       ? NAMESAKES_APART_BY_FILE
 					       : NAMESAKES_APART;
-	keys->has_only_names |= view == &calls_view;
+	keys->has_only_names |= (c->layout & CALLS) != 0;
 	c->script = (struct script){ .out = &c->tool.out,
 				     .events = c->view.events[RUN_NOW],
 				     .keys = &c->stacks.request.keys,
 				     .shows_source_lines = has(c, SRCLINE) };
-	if (view)
-		return (struct stack_sink){ .take = view->add,
-					    .context = view->start(&c->view),
-					    .finish = view->finish };
+	if (c->layout & SUMS)
+		return (has(c, FOLD)	 ? fold_start
+			: has(c, REPORT) ? report_start
+			: has(c, TREE)	 ? tree_start
+					 : calls_start)(&c->view);
 	if (has(c, SCRIPT))
 		return (struct stack_sink){ .take = script_write, .context = &c->script };
 	if (c->tool.grouping)
 		return (struct stack_sink){ .take = add_to_groups, .context = c };
-	return frame_lines_start(&c->frame_lines, &c->tool.writer, &c->stacks.locations, &c->stacks.request.keys,
-				 wants(c, KIND_FRAME, BIT(FRAME_VADDR)));
+	c->frame_lines = (struct frame_lines){ .writer = &c->tool.writer,
+					       .locations = &c->stacks.locations,
+					       .keys = &c->stacks.request.keys,
+					       .shows_vaddr = wants(c, KIND_FRAME, BIT(FRAME_VADDR)) };
+	return frame_lines_start(&c->frame_lines);
 }
 
-/* Stacks go through --where, the renaming of --base and the transforms, and then to the layout. */
+/* Stacks go through the renaming of --base and the transforms, and then to the layout. */
 static struct stack_sink start_sinks(struct ccname *c)
 {
 	struct stack_sink sink = start_layout(c);
@@ -400,11 +403,9 @@ static struct stack_sink start_sinks(struct ccname *c)
 		(struct lasting_names){ .locations = &c->stacks.locations,
 					.has_folded_lines = c->inputs.has_folded &&
 							    (has(c, SRCLINE) || c->view.keys.uses[BY_SRCLINE]) };
-	c->stacks.shape.names_by_address = has(c, REPORT) && !c->inputs.has_folded;
-	sink = stack_shape_start(&c->stacks.shape, sink);
-	if (has(c, BASE))
-		sink = lasting_names_start(&c->lasting_names, sink);
-	return stack_where_start(&c->stacks.where, &c->tool.filter, &c->stacks.request.keys, sink);
+	c->shape.names_by_address = has(c, REPORT) && !c->inputs.has_folded;
+	sink = stack_shape_start(&c->shape, sink);
+	return has(c, BASE) ? lasting_names_start(&c->lasting_names, sink) : sink;
 }
 
 /* Whether the options ask for more than the names that were read can give. */
@@ -447,6 +448,7 @@ int main(int argc, char **argv)
 	choose_keys(&c);
 	choose_stack_options(&c);
 	open_inputs(&c);
+	filter->defers_expression = !has(&c, DUMP);
 	if (!has(&c, DUMP))
 		c.stacks.sink = start_sinks(&c);
 	stack_inputs_read(&c.inputs, RUN_NOW);

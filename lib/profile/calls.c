@@ -1,9 +1,8 @@
 #include "profile/event_choice.h"
-#include "profile/names.h"
 #include "profile/row_table.h"
 #include "profile/view.h"
 #include "profile/weight.h"
-#include "stack/kinds.h"
+#include "stack/transform/frame_test.h"
 
 /* Of the event that is chosen so far. */
 struct call_totals {
@@ -16,18 +15,8 @@ struct calls {
 	struct event_choice choice;
 	struct call_totals totals;
 	struct rows rows;
-	struct namesakes namesakes;
 	bool has_chains;
 };
-
-static void *calls_start(const struct view_options *options)
-{
-	struct calls *calls = mem_zeroed(1, sizeof *calls);
-
-	calls->options = options;
-	rows_init(&calls->rows, options->locations, &options->keys, false);
-	return calls;
-}
 
 static void calls_add(void *context, const struct stack *stack)
 {
@@ -72,26 +61,31 @@ static void write_record(struct calls *calls, const struct row *row)
 	struct record r;
 
 	record_start(&r, &stack_kinds[KIND_CALL]);
-	record_set_str(&r, CALL_SYM, label->sym->text);
-	if (label->dso)
-		record_set_str(&r, CALL_DSO, label->dso->text);
+	record_set_name(&r, CALL_SYM, label->sym);
+	record_set_name(&r, CALL_DSO, label->dso);
+	record_set_name(&r, CALL_FILE, label->file);
+	record_set_name(&r, CALL_DEFINED_AT, rows_defined_at(&calls->rows, label));
 	record_set(&r, CALL_SHARE, hundredths_of(share_of(calls, row)));
 	record_set(&r, CALL_WEIGHT, whole_weight(row->counters[ROW_CHILDREN], calls->options));
-	if (label->file)
-		record_set_str(&r, CALL_FILE, label->file->text);
 	if (label->line)
 		record_set(&r, CALL_LINE, label->line);
-	if (namesakes_defined_at(&calls->namesakes, label))
-		record_set_str(&r, CALL_DEFINED_AT, label->defined_at->text);
 	writer_put(calls->options->writer, &r);
+}
+
+static void print_figures(const void *context, struct table_printer *printer, const struct row *row)
+{
+	const struct calls *calls = context;
+	char weight[2 * PUT_MAX];
+
+	table_print_percent(printer, hundredths_of(share_of(calls, row)));
+	table_print_text(printer, str_between(weight, put_weight(weight, row->counters[ROW_CHILDREN], calls->options)));
 }
 
 static void write_table(const struct calls *calls, struct row_list list)
 {
-	static const struct table_column columns[] = { { "Share", 8, false }, { "Weight", 14, false } };
+	struct figure_columns figures = { { { "Share", 8, false }, { "Weight", 14, false } }, 2, print_figures, calls };
 	const struct call_totals *totals = &calls->totals;
 	struct output *out = calls->options->out;
-	struct row_table table;
 	char weight[2 * PUT_MAX];
 
 	put_weight(weight, totals->through, calls->options);
@@ -99,16 +93,7 @@ static void write_table(const struct calls *calls, struct row_list list)
 	output_escaped(out, str_of(calls->options->function->text), ESCAPE_PROSE);
 	output_printf(out, "\n# Samples: %" PRIu64 ", with a weight of %s, or %.2f%% of all\n#\n", totals->samples,
 		      weight, percent_of(totals->through, totals->all));
-	row_table_begin(&table, out, list, columns, COUNT_OF(columns));
-	for (size_t i = 0; i < list.count; i++) {
-		struct row row = row_at(list.rows, list.items[i].item);
-
-		table_print_percent(&table.printer, hundredths_of(share_of(calls, &row)));
-		table_print_text(&table.printer,
-				 str_between(weight, put_weight(weight, row.counters[ROW_CHILDREN], calls->options)));
-		row_table_print_keys(&table, &row);
-	}
-	row_table_end(&table);
+	row_table_write(out, list, &figures);
 }
 
 static void calls_finish(void *context)
@@ -116,9 +101,8 @@ static void calls_finish(void *context)
 	struct calls *calls = context;
 	const struct view_options *options = calls->options;
 	size_t family = event_choice_finish(&calls->choice, options->events[RUN_NOW], "counted", options->diag);
-	struct row_list list = { &calls->rows, tally_list(&calls->rows.tally), 0, &calls->namesakes };
+	struct row_list list = { &calls->rows, tally_list(&calls->rows.tally), 0 };
 
-	namesakes_init(&calls->namesakes, &calls->rows);
 	for (size_t i = 0; i < calls->rows.tally.count; i++) {
 		struct row row = row_at(list.rows, list.items[i].item);
 
@@ -138,11 +122,17 @@ static void calls_finish(void *context)
 
 		write_record(calls, &row);
 	}
-	namesakes_free(&calls->namesakes);
 	free(list.items);
 	frame_test_finish(options->function, options->diag);
 	rows_free(&calls->rows);
 	free(calls);
 }
 
-const struct profile_view calls_view = { calls_start, calls_add, calls_finish };
+struct stack_sink calls_start(const struct view_options *options)
+{
+	struct calls *calls = mem_zeroed(1, sizeof *calls);
+
+	calls->options = options;
+	rows_init(&calls->rows, options->locations, &options->keys, false);
+	return (struct stack_sink){ .take = calls_add, .context = calls, .finish = calls_finish };
+}

@@ -1,5 +1,4 @@
-/* The choice depends neither on which event has a sample first nor on the filters, so that parts add up to the whole.
- */
+/* The choice depends neither on the order of samples nor on the filters, so that parts add up to the whole. */
 #include "profile/event_choice.h"
 
 static bool is_better(const struct sampled_event *event, const struct sampled_event *than)

@@ -1,4 +1,3 @@
-#include "base/parse.h"
 #include "base/sort/sort.h"
 #include "profile/names.h"
 #include "profile/stack_sums.h"
@@ -28,8 +27,7 @@ static struct str label_at_end(struct str label, struct arena *arena)
 					   label.len - at));
 }
 
-/* Each location as it stands in a line, twice: last, and then before a semicolon. Lines sort as these do, one by one.
- */
+/* Each location as it stands in a line, twice: last, and then before a semicolon. Lines sort as these do. */
 static struct str *make_labels(const struct view_options *options, struct arena *arena)
 {
 	struct locations *locations = options->locations;
@@ -109,19 +107,17 @@ static struct keyed *merge_small_branches(struct stack_sums *fold, struct keyed 
 
 	free(stacks);
 	stack_table_free(&fold->stacks);
-	stack_table_init(&fold->stacks, options->diag, true, NULL);
+	fold->stacks = (struct stack_table){ .diag = options->diag, .is_leaf_first = true };
 	FOR_EACH (branch, branches.items, branches.count) {
 		path.count = branch->depth;
 		*ARRAY_ADD(&path) = (struct frame){ .location = options->locations->list.items[branch->location] };
-		for (enum run_id run = 0; run < RUN_COUNT; run++)
+		for (enum run_id run = 0; run < RUN_COUNT; run++) {
+			struct sample rest = { .weight = branch->weights[run] - branch->in_branches[run] };
+
 			if (branch->weights[run] > branch->in_branches[run])
-				stack_table_add(
-					&fold->stacks, run, NULL,
-					&(struct stack){ .sample =
-								 &(struct sample){ .weight = branch->weights[run] -
-											     branch->in_branches[run] },
-							 .frames = path.items,
-							 .count = path.count });
+				stack_table_add(&fold->stacks, run, NULL,
+						&(struct stack){ &rest, path.items, path.count, NULL });
+		}
 	}
 	free(path.items);
 	free(branches.items);
@@ -149,4 +145,7 @@ static void fold_finish(void *context)
 	stack_sums_free(fold);
 }
 
-const struct profile_view fold_view = { stack_sums_start, stack_sums_add, fold_finish };
+struct stack_sink fold_start(const struct view_options *options)
+{
+	return stack_sums_start(options, fold_finish);
+}

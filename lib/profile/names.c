@@ -27,10 +27,7 @@ void add_source_line(struct buffer *text, struct str file, uint32_t line)
 
 static int compare_texts(const void *first, const void *second)
 {
-	const struct str *a = *(const struct str *const *)first, *b = *(const struct str *const *)second;
-	int order = memcmp(a->data, b->data, size_min(a->len, b->len));
-
-	return order ? order : (a->len > b->len) - (a->len < b->len);
+	return str_compare(**(const struct str *const *)first, **(const struct str *const *)second);
 }
 
 uint32_t *rank_texts(const struct str *texts, size_t count)

@@ -14,12 +14,13 @@ struct event_total {
 };
 
 struct report_run {
+	const struct view_options *options;
 	struct rows rows;
 	ARRAY(struct event_total) totals; /* by the event's number */
 };
 
 /* Gives each row of `now` the weights that it had in the base, and adds those that only the base has. */
-void report_compare(struct report_run *now, struct report_run *base, const struct view_options *options);
-void report_write(struct report_run *run, const struct view_options *options);
+void report_compare(struct report_run *now, struct report_run *base);
+void report_write(struct report_run *run);
 
 #endif

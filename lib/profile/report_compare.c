@@ -1,6 +1,5 @@
 #include "base/sort/sort.h"
 #include "profile/event_choice.h"
-#include "profile/namesakes.h"
 #include "profile/report.h"
 
 static struct event_total *first_sampled(const struct report_run *run)
@@ -11,32 +10,29 @@ static struct event_total *first_sampled(const struct report_run *run)
 	return NULL;
 }
 
-static struct event_total *total_named_like(const struct report_run *run, const struct sampled_events *events,
-					    const struct sampled_event *like)
+static struct event_total *total_named_like(const struct report_run *run, const struct sampled_event *like)
 {
-	const struct sampled_event *event = events_known(events, like->name, like->attr);
+	const struct sampled_event *event = events_known(run->options->events[RUN_NOW], like->name, like->attr);
 
 	return event && event->number < run->totals.count && run->totals.items[event->number].event
 		       ? &run->totals.items[event->number]
 		       : NULL;
 }
 
-/* Returns the partner of each of the base's events, or NULL. They go by name or, if none matches, the first two pair.
- */
-static struct event_total **pair_events(struct report_run *now, const struct report_run *base,
-					const struct view_options *options)
+/* The partner of each of the base's events, or NULL. They go by name or, if none matches, the first two pair. */
+static struct event_total **pair_events(struct report_run *now, const struct report_run *base)
 {
 	struct event_total **partners = mem_zeroed(base->totals.count + 1, sizeof(struct event_total *));
 	bool has_pair = false;
 
 	for (size_t i = 0; i < base->totals.count; i++) {
 		if (base->totals.items[i].event)
-			partners[i] = total_named_like(now, options->events[RUN_NOW], base->totals.items[i].event);
+			partners[i] = total_named_like(now, base->totals.items[i].event);
 		has_pair |= partners[i] != NULL;
 	}
 	if (!has_pair && first_sampled(base) && first_sampled(now)) {
 		partners[first_sampled(base)->event->number] = first_sampled(now);
-		warn_if_unlike(first_sampled(base)->event, first_sampled(now)->event, options->diag);
+		warn_if_unlike(first_sampled(base)->event, first_sampled(now)->event, now->options->diag);
 	}
 	for (size_t i = 0; i < base->totals.count; i++)
 		if (partners[i])
@@ -53,21 +49,18 @@ static void warn_of_unpaired(const struct event_total *total, bool is_paired, co
 }
 
 /* Only one build may have a namesake, so a function that is alone with its name in both runs goes by that. */
-static const struct location *label_to_pair(struct namesakes *namesakes, const struct location *label)
+static const struct location *label_to_pair(struct rows *now, struct rows *base, const struct location *label)
 {
-	const struct location *now = namesakes_sole_label(&namesakes[RUN_NOW], label);
+	const struct location *sole = rows_sole_label(now, label);
 
-	return now && namesakes_sole_label(&namesakes[RUN_BASE], label) ? now : label;
+	return sole && rows_sole_label(base, label) ? sole : label;
 }
 
-void report_compare(struct report_run *now, struct report_run *base, const struct view_options *options)
+void report_compare(struct report_run *now, struct report_run *base)
 {
-	struct event_total **partners = pair_events(now, base, options);
+	struct event_total **partners = pair_events(now, base);
 	struct keyed *list = tally_list(&base->rows.tally);
-	struct namesakes namesakes[RUN_COUNT];
 
-	namesakes_init(&namesakes[RUN_NOW], &now->rows);
-	namesakes_init(&namesakes[RUN_BASE], &base->rows);
 	for (size_t i = 0; i < base->rows.tally.count; i++) {
 		struct row row = row_at(&base->rows, list[i].item);
 		const struct event_total *partner = partners[row.group->key.event];
@@ -75,18 +68,16 @@ void report_compare(struct report_run *now, struct report_run *base, const struc
 
 		if (!partner)
 			continue;
-		counters =
-			rows_find_like(&now->rows, &row, partner->event->number, label_to_pair(namesakes, row.label));
+		counters = rows_find_like(&now->rows, &row, partner->event->number,
+					  label_to_pair(&now->rows, &base->rows, row.label));
 		counters[ROW_IS_REAL] |= row.counters[ROW_IS_REAL];
 		counters[ROW_BASE_CHILDREN] = row.counters[ROW_CHILDREN];
 		counters[ROW_BASE_SELF] = row.counters[ROW_SELF];
 	}
 	for (size_t i = 0; i < base->totals.count; i++)
-		warn_of_unpaired(&base->totals.items[i], partners[i], "base", options->diag);
+		warn_of_unpaired(&base->totals.items[i], partners[i], "base", now->options->diag);
 	for (size_t i = 0; i < now->totals.count; i++)
-		warn_of_unpaired(&now->totals.items[i], now->totals.items[i].base, "new run", options->diag);
-	for (enum run_id run = 0; run < RUN_COUNT; run++)
-		namesakes_free(&namesakes[run]);
+		warn_of_unpaired(&now->totals.items[i], now->totals.items[i].base, "new run", now->options->diag);
 	free(list);
 	free(partners);
 }

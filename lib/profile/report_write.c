@@ -2,7 +2,6 @@
 #include "profile/report.h"
 #include "profile/row_table.h"
 #include "profile/weight.h"
-#include "stack/kinds.h"
 
 /* A row's figures, by the field that holds each, in the order of the table's columns. */
 static const struct figure {
@@ -77,11 +76,12 @@ static uint64_t figures_shown(const struct view_options *options, const struct e
 }
 
 /* Begins a record with them. */
-static void set_figures(struct record *r, const struct report_run *run, const struct row *row, uint64_t shown,
-			const struct view_options *options)
+static void set_figures(struct record *r, const struct report_run *run, const struct row *row)
 {
+	const struct view_options *options = run->options;
+	const struct event_total *total = &run->totals.items[row->group->key.event];
 	struct shares shares = shares_of(run, row);
-	uint64_t change = hundredths_of(size_of_change(shares));
+	uint64_t change = hundredths_of(size_of_change(shares)), shown = figures_shown(options, total);
 
 	record_start(r, &stack_kinds[KIND_REPORT]);
 	record_set(r, REPORT_CHILDREN, hundredths_of(shares.children));
@@ -93,35 +93,28 @@ static void set_figures(struct record *r, const struct report_run *run, const st
 	record_set(r, REPORT_BASE_SELF, hundredths_of(shares.base_self));
 	record_set(r, REPORT_DELTA, shares.self < shares.base_self ? -change : change);
 	if (shown & BIT(REPORT_NOISE))
-		record_set(r, REPORT_NOISE, hundredths_of(noise_of(&run->totals.items[row->group->key.event], shares)));
+		record_set(r, REPORT_NOISE, hundredths_of(noise_of(total, shares)));
 	r->present = shown;
 }
 
-static void set_name(struct record *r, unsigned field, const struct interned *name)
+static void write_record(struct report_run *run, const struct row *row)
 {
-	if (name)
-		record_set_str(r, field, name->text);
-}
-
-static void write_record(const struct report_run *run, const struct row *row, struct namesakes *namesakes,
-			 const struct view_options *options)
-{
-	const struct sort_keys *keys = &options->keys;
+	const struct sort_keys *keys = &run->options->keys;
 	const struct group_key *group = &row->group->key;
 	const struct sampled_event *event = run->totals.items[group->event].event;
 	struct extra extras[VALUE_KEYS_MAX];
 	char sym[2 * PUT_MAX];
 	struct record r;
 
-	set_figures(&r, run, row, figures_shown(options, &run->totals.items[group->event]), options);
+	set_figures(&r, run, row);
 	r.cpu = keys->uses[BY_CPU] ? group->cpu : NO_ID;
 	r.pid = keys->uses[BY_PID] ? group->pid : NO_ID;
 	r.tid = keys->uses[BY_TID] ? group->tid : NO_ID;
-	set_name(&r, REPORT_COMM, row_comm(row, keys));
-	set_name(&r, REPORT_DSO, row->label->dso);
-	set_name(&r, REPORT_FILE, row->label->file);
-	set_name(&r, REPORT_SRCLINE, row->label->srcline);
-	set_name(&r, REPORT_DEFINED_AT, namesakes_defined_at(namesakes, row->label));
+	record_set_name(&r, REPORT_COMM, row_comm(row, keys));
+	record_set_name(&r, REPORT_DSO, row->label->dso);
+	record_set_name(&r, REPORT_FILE, row->label->file);
+	record_set_name(&r, REPORT_SRCLINE, row->label->srcline);
+	record_set_name(&r, REPORT_DEFINED_AT, rows_defined_at(&run->rows, row->label));
 	if (row->label->line)
 		record_set(&r, REPORT_LINE, row->label->line);
 	if (row->label->mode)
@@ -137,7 +130,7 @@ static void write_record(const struct report_run *run, const struct row *row, st
 
 		record_set_cell(&r, sort_key_name(keys, i), &cell, extras);
 	}
-	writer_put(options->writer, &r);
+	writer_put(run->options->writer, &r);
 }
 
 static void write_totals(const struct event_total *total, const char *prefix, const struct view_options *options)
@@ -181,40 +174,34 @@ static void print_figure(struct table_printer *printer, const struct record *r, 
 		table_print_percent(printer, number);
 }
 
-static void write_table(const struct report_run *run, const struct event_total *total, struct row_list list,
-			const struct view_options *options)
+static void print_figures(const void *run, struct table_printer *printer, const struct row *row)
 {
-	uint64_t shown = figures_shown(options, total);
-	struct table_column columns[COUNT_OF(figures)];
-	size_t column_count = 0;
-	struct row_table table;
+	struct record r;
+
+	set_figures(&r, run, row);
+	FOR_EACH (figure, figures, COUNT_OF(figures))
+		if (record_has(&r, figure->field))
+			print_figure(printer, &r, figure->field);
+}
+
+static void write_table(const struct report_run *run, const struct event_total *total, struct row_list list)
+{
+	struct figure_columns shown = { .print = print_figures, .context = run };
 
 	if (total->base)
-		write_totals(total->base, "Base ", options);
-	write_totals(total, "", options);
-	output_printf(options->out, "#\n");
-	for (size_t i = 0; i < COUNT_OF(figures); i++)
-		if (shown & BIT(figures[i].field))
-			columns[column_count++] = figures[i].column;
-	row_table_begin(&table, options->out, list, columns, column_count);
-	for (size_t i = 0; i < list.count; i++) {
-		struct row row = row_at(list.rows, list.items[i].item);
-		struct record r;
-
-		set_figures(&r, run, &row, shown, options);
-		for (size_t column = 0; column < COUNT_OF(figures); column++)
-			if (record_has(&r, figures[column].field))
-				print_figure(&table.printer, &r, figures[column].field);
-		row_table_print_keys(&table, &row);
-	}
-	row_table_end(&table);
+		write_totals(total->base, "Base ", run->options);
+	write_totals(total, "", run->options);
+	output_printf(run->options->out, "#\n");
+	FOR_EACH (figure, figures, COUNT_OF(figures))
+		if (figures_shown(run->options, total) & BIT(figure->field))
+			shown.columns[shown.count++] = figure->column;
+	row_table_write(run->options->out, list, &shown);
 }
 
 /* Without children, those counters hold self. */
-static struct row_list list_shown(struct report_run *run, struct namesakes *namesakes,
-				  const struct view_options *options)
+static struct row_list list_shown(struct report_run *run, const struct view_options *options)
 {
-	struct row_list list = { &run->rows, tally_list(&run->rows.tally), 0, namesakes };
+	struct row_list list = { &run->rows, tally_list(&run->rows.tally), 0 };
 
 	for (size_t i = 0; i < run->rows.tally.count; i++) {
 		struct row row = row_at(&run->rows, list.items[i].item);
@@ -245,25 +232,23 @@ static void sort_rows(const struct report_run *run, struct row_list list, bool h
 	sort_keyed(list.items, list.count);
 }
 
-void report_write(struct report_run *run, const struct view_options *options)
+void report_write(struct report_run *run)
 {
-	struct namesakes namesakes;
-	struct row_list list = list_shown(run, &namesakes, options);
+	const struct view_options *options = run->options;
+	struct row_list list = list_shown(run, options);
 
-	namesakes_init(&namesakes, &run->rows);
 	sort_rows(run, list, options->events[RUN_BASE]);
 	for (size_t i = 0; options->writer && i < list.count; i++) {
 		struct row row = row_at(list.rows, list.items[i].item);
 
-		write_record(run, &row, &namesakes, options);
+		write_record(run, &row);
 	}
 	for (size_t first = 0, end = 0; !options->writer && first < list.count; first = end) {
 		while (end < list.count && list.items[end].key == list.items[first].key)
 			end++;
 		output_bytes(options->out, "\n", first != 0);
 		write_table(run, &run->totals.items[list.items[first].key],
-			    (struct row_list){ list.rows, list.items + first, end - first, &namesakes }, options);
+			    (struct row_list){ list.rows, list.items + first, end - first });
 	}
-	namesakes_free(&namesakes);
 	free(list.items);
 }

@@ -3,10 +3,17 @@
 #include "profile/names.h"
 #include "stack/kinds.h"
 
+#define ENDING_MAX 512
 #define COLUMN_WIDTH_MAX 60 /* a longer name pushes only its own row out of line */
 
 /* The parts of a row that are no sort key, or that one key has besides its first. */
 enum { BY_ADDRESS = SORT_KEYS_MAX, BY_LINE, BY_DEFINED_AT };
+
+struct row_table {
+	struct rows *rows;
+	struct intern files, definitions; /* from each ending of a path to that path, or to the set if several end so */
+	struct buffer cell;
+};
 
 /* By the names' numbers. */
 static uint32_t *rank_names(const struct intern *set)
@@ -93,7 +100,7 @@ void rows_sort_by_keys(struct row_list list)
 	const struct sort_keys *keys = list.rows->keys;
 	uint32_t *ranks = rank_names(&list.rows->locations->names), *value_ranks;
 
-	if (list.namesakes->sole_labels.count < list.rows->labels.list.count)
+	if (list.rows->has_namesakes)
 		sort_by(list, BY_DEFINED_AT, ranks);
 	sort_by(list, BY_DSO, ranks);
 	sort_by(list, BY_LEVEL, ranks);
@@ -131,6 +138,38 @@ const struct interned *row_comm(const struct row *row, const struct sort_keys *k
 										  : row->group->key.comm;
 }
 
+/* The ending with one more of the path's parts. */
+static struct str longer_ending(struct str path, struct str ending)
+{
+	size_t start = path.len - ending.len;
+
+	for (start -= start != 0; start && path.data[start - 1] != '/';)
+		start--;
+	return str_from(path, start);
+}
+
+static void add_endings(struct intern *endings, const struct interned *path)
+{
+	for (struct str ending = { 0 }; path && ending.len < size_min(path->text.len, ENDING_MAX);) {
+		struct interned *entry = intern_add(endings, ending = longer_ending(path->text, ending));
+
+		if (entry->value == path)
+			return;
+		entry->value = entry->value ? (void *)endings : (void *)path;
+	}
+}
+
+/* As much of the path, from its end, as tells it from the others. */
+static struct str short_path_of(const struct intern *endings, const struct interned *path)
+{
+	struct str ending = { 0 };
+
+	do
+		ending = longer_ending(path->text, ending);
+	while (ending.len < size_min(path->text.len, ENDING_MAX) && intern_find(endings, ending)->value != path);
+	return ending;
+}
+
 static void add_remark(struct buffer *cell, struct str remark)
 {
 	buffer_add(cell, " (", strlen(" ("));
@@ -153,17 +192,17 @@ static struct str cell_of(struct row_table *table, const struct row *row, unsign
 	case BY_CPU:
 		return id < 0 ? str_of("-") : str_between(room, put_signed(room, id));
 	case BY_COMM:
-		return row_comm(row, table->keys) ? row_comm(row, table->keys)->text : str_of("-");
+		return row_comm(row, table->rows->keys) ? row_comm(row, table->rows->keys)->text : str_of("-");
 	case BY_DSO:
 		return label->dso ? label->dso->text : str_of("[unknown]");
 	case BY_LEVEL:
 		return level;
 	case BY_SYM:
-		if (!table->keys->has_only_names)
+		if (!table->rows->keys->has_only_names)
 			buffer_add(&table->cell, (char[]){ '[', level.data[0], ']', ' ' }, 4);
 		text = row_symbol(row, room);
 		buffer_add(&table->cell, text.data, text.len);
-		if (namesakes_defined_at(table->namesakes, label))
+		if (rows_defined_at(table->rows, label))
 			add_remark(&table->cell, short_path_of(&table->definitions, label->defined_at));
 		if (!row->counters[ROW_IS_REAL])
 			add_remark(&table->cell, str_of("inlined"));
@@ -184,7 +223,7 @@ static size_t width_of(struct row_table *table, struct row_list list, unsigned k
 {
 	struct output scratch = { .fd = -1 };
 	struct table_printer ruler = { .out = &scratch, .columns = &(struct table_column){ 0 }, .count = 1 };
-	size_t widest = sort_key_heading(table->keys, key).len;
+	size_t widest = sort_key_heading(table->rows->keys, key).len;
 	char room[2 * PUT_MAX];
 
 	for (size_t i = 0; i < list.count; i++, scratch.buffer.len = 0) {
@@ -197,49 +236,45 @@ static size_t width_of(struct row_table *table, struct row_list list, unsigned k
 	return widest;
 }
 
-void row_table_begin(struct row_table *table, struct output *out, struct row_list list,
-		     const struct table_column *figures, size_t figure_count)
+void row_table_write(struct output *out, struct row_list list, const struct figure_columns *figures)
 {
 	const struct sort_keys *keys = list.rows->keys;
+	struct table_column columns[FIGURE_COLUMNS_MAX + SORT_KEYS_MAX + 1];
+	struct table_printer printer = {
+		.out = out, .columns = columns, .count = figures->count, .indent = 2, .gap = 2
+	};
+	struct row_table table = { .rows = list.rows };
+	struct arena headings = { 0 };
+	unsigned shown[SORT_KEYS_MAX + 1];
+	size_t shown_count = 0;
+	char room[2 * PUT_MAX];
 
-	*table = (struct row_table){ .keys = keys, .namesakes = list.namesakes };
 	for (size_t i = 0; i < list.count; i++) {
 		const struct location *label = row_at(list.rows, list.items[i].item).label;
 
-		short_paths_add(&table->files, label->file);
-		short_paths_add(&table->definitions, namesakes_defined_at(table->namesakes, label));
+		add_endings(&table.files, label->file);
+		add_endings(&table.definitions, rows_defined_at(list.rows, label));
 	}
 	for (size_t i = 0; i < keys->count; i++) {
-		table->column_keys[table->key_count++] = keys->order[i];
+		shown[shown_count++] = keys->order[i];
 		if (keys->order[i] == (keys->uses[BY_TID] ? BY_TID : BY_PID) && !keys->uses[BY_COMM])
-			table->column_keys[table->key_count++] = BY_COMM;
+			shown[shown_count++] = BY_COMM;
 	}
-	memcpy(table->columns, figures, figure_count * sizeof *figures);
-	for (size_t i = 0; i < table->key_count; i++) {
-		unsigned key = table->column_keys[i];
+	memcpy(columns, figures->columns, sizeof figures->columns);
+	for (size_t i = 0; i < shown_count; i++)
+		columns[printer.count++] =
+			(struct table_column){ arena_copy(&headings, sort_key_heading(keys, shown[i])).data,
+					       i + 1 < shown_count ? width_of(&table, list, shown[i]) : 0, true };
+	table_print_heading(&printer, "# ");
+	for (size_t i = 0; i < list.count; i++) {
+		struct row row = row_at(list.rows, list.items[i].item);
 
-		table->columns[figure_count + i] =
-			(struct table_column){ arena_copy(&table->headings, sort_key_heading(keys, key)).data,
-					       i + 1 < table->key_count ? width_of(table, list, key) : 0, true };
+		figures->print(figures->context, &printer, &row);
+		FOR_EACH (key, shown, shown_count)
+			table_print_text(&printer, cell_of(&table, &row, *key, room));
 	}
-	table->printer = (struct table_printer){
-		.out = out, .columns = table->columns, .count = figure_count + table->key_count, .indent = 2, .gap = 2
-	};
-	table_print_heading(&table->printer, "# ");
-}
-
-void row_table_print_keys(struct row_table *table, const struct row *row)
-{
-	char room[2 * PUT_MAX];
-
-	for (size_t i = 0; i < table->key_count; i++)
-		table_print_text(&table->printer, cell_of(table, row, table->column_keys[i], room));
-}
-
-void row_table_end(struct row_table *table)
-{
-	short_paths_free(&table->files);
-	short_paths_free(&table->definitions);
-	arena_free(&table->headings);
-	free(table->cell.data);
+	intern_free(&table.files);
+	intern_free(&table.definitions);
+	arena_free(&headings);
+	free(table.cell.data);
 }

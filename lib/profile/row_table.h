@@ -4,39 +4,29 @@
 
 #include "base/sort/sort.h"
 #include "line/table_printer.h"
-#include "profile/namesakes.h"
-#include "profile/short_paths.h"
+#include "profile/rows.h"
 
 #define FIGURE_COLUMNS_MAX 8
 
 struct row_list {
-	const struct rows *rows;
+	struct rows *rows;
 	struct keyed *items; /* entries of the rows' tally */
 	size_t count;
-	struct namesakes *namesakes; /* of all the rows */
 };
 
 /* The sorts are stable, so a layout begins with this one, and then applies its own from the least important. */
 void rows_sort_by_keys(struct row_list list);
 void rows_sort_by_counter(struct row_list list, unsigned counter, bool is_descending);
 
-struct row_table {
-	struct table_printer printer;
-	struct table_column columns[FIGURE_COLUMNS_MAX + SORT_KEYS_MAX + 1];
-	const struct sort_keys *keys;
-	unsigned column_keys[SORT_KEYS_MAX + 1];
-	size_t key_count;
-	struct namesakes *namesakes;
-	struct short_paths files, definitions;
-	struct arena headings;
-	struct buffer cell;
+/* A layout's own columns, and what prints a row's cells in them. */
+struct figure_columns {
+	struct table_column columns[FIGURE_COLUMNS_MAX];
+	size_t count;
+	void (*print)(const void *context, struct table_printer *printer, const struct row *row);
+	const void *context;
 };
 
-/* Prints the heading. For each row, the caller then prints its figures with table->printer, and then its keys. */
-void row_table_begin(struct row_table *table, struct output *out, struct row_list list,
-		     const struct table_column *figures, size_t figure_count);
-void row_table_print_keys(struct row_table *table, const struct row *row);
-void row_table_end(struct row_table *table);
+void row_table_write(struct output *out, struct row_list list, const struct figure_columns *figures);
 
 /* The symbol, or else the address. `room` has 2 * PUT_MAX bytes. */
 struct str row_symbol(const struct row *row, char *room);

@@ -4,6 +4,24 @@
 
 #define FRAME_CACHE_BITS 14
 
+/* The labels that differ only in where their functions are defined. */
+struct name_use {
+	const struct location *label; /* the last; NULL if there is none */
+	bool is_shared;
+};
+
+/* The row that a location last had, and in which group. */
+struct row_cache {
+	uint32_t group, row;	      /* the row is 0 if it must be looked up */
+	const struct location *label; /* what the keys take from the location; NULL until it is seen */
+};
+
+/* The same for a whole frame, where a key such as vaddr tells a location's frames apart. */
+struct frame_cache {
+	struct frame frame;
+	uint32_t sample_group, row;
+};
+
 struct row_key {
 	uint32_t group, label;
 	uint64_t address;
@@ -21,7 +39,10 @@ void rows_init(struct rows *rows, struct locations *locations, const struct sort
 
 		rows->sample_keys[i] = sample_keys_find(keys->of_sample, keys->values[i]->key.name);
 		rows->is_of_frame[i] = source < SOURCE_COLUMN && keys->frame_fields >> source & 1;
-		rows->needs_record |= rows->sample_keys[i] == keys->of_sample->count && !rows->is_of_frame[i];
+		if (rows->sample_keys[i] == keys->of_sample->count && !rows->is_of_frame[i]) {
+			rows->needs_record = true;
+			rows->needs_self |= source < SOURCE_COLUMN && !(FRAME_SAMPLE_FIELDS >> source & 1);
+		}
 	}
 	if (keys->frame_fields && !(keys->frame_fields & BIT(FRAME_DEPTH)))
 		rows->frame_caches = mem_zeroed(1 << FRAME_CACHE_BITS, sizeof *rows->frame_caches);
@@ -45,6 +66,8 @@ static struct interned *values_of(struct rows *rows, const struct frame *frame)
 	const struct sort_keys *keys = rows->keys;
 	struct record own;
 
+	if (keys->of_sample->are_simple && rows->stack->sample->values.len)
+		return intern_add(&rows->locations->tuples, rows->stack->sample->values);
 	if (frame)
 		frame_record_of_frame(&own, rows->stack, frame, keys->frame_fields & BIT(FRAME_DEPTH));
 	rows->tuple.len = 0;
@@ -104,8 +127,10 @@ void rows_begin_stack(struct rows *rows, const struct stack *stack, size_t event
 	if (uses[BY_COMM])
 		rows->group_key.comm =
 			sample->comm ? sample->comm : locations_name(rows->locations, sample_comm(sample, unnamed));
-	if (rows->needs_record)
+	if (rows->needs_self)
 		frame_record_of_sample(&rows->sample, stack, rows->keys->of_sample);
+	else if (rows->needs_record)
+		frame_record_start(&rows->sample, sample, rows->keys->of_sample);
 	enter_group(rows, NULL);
 	rows->sample_group = rows->group;
 	while (rows->caches.count < rows->locations->list.count)
@@ -124,6 +149,28 @@ static const struct interned *telling_definition(struct rows *rows, const struct
 	return str_starts(text, "0x") || memchr(text.data, ':', text.len)
 		       ? NULL
 		       : locations_name(rows->locations, base_name(text));
+}
+
+static struct name_use *use_of_name(struct rows *rows, struct location label)
+{
+	size_t number;
+
+	label.defined_at = NULL;
+	number = locations_intern(&rows->names, label)->number;
+	if (number == rows->name_uses.count)
+		*ARRAY_ADD(&rows->name_uses) = (struct name_use){ 0 };
+	return &rows->name_uses.items[number];
+}
+
+static const struct location *add_label(struct rows *rows, struct location label)
+{
+	struct name_use *use = use_of_name(rows, label);
+	const struct location *earlier = use->label;
+
+	use->label = locations_intern(&rows->labels, label);
+	use->is_shared |= earlier && earlier != use->label;
+	rows->has_namesakes |= use->is_shared;
+	return use->label;
 }
 
 /* Locations that the keys cannot tell apart share a label. Bare offsets mean something only in their object. */
@@ -145,7 +192,7 @@ static const struct location *label_of(struct rows *rows, const struct location 
 		label.file = location->file;
 		label.line = location->line;
 	}
-	return locations_intern(&rows->labels, label);
+	return add_label(rows, label);
 }
 
 static uint32_t find_row(struct rows *rows, struct row_key key)
@@ -159,7 +206,7 @@ static bool is_same_frame(const struct frame *a, const struct frame *b)
 	       a->file_off == b->file_off && a->vaddr == b->vaddr;
 }
 
-static uint32_t look_up_anew(struct rows *rows, const struct frame *frame)
+NEVER_INLINE uint32_t look_up_anew(struct rows *rows, const struct frame *frame)
 {
 	struct row_cache *cache = &rows->caches.items[frame->location->number];
 	const struct location *label = cache->label ? cache->label : label_of(rows, frame->location);
@@ -174,22 +221,55 @@ static uint32_t look_up_anew(struct rows *rows, const struct frame *frame)
 	return row;
 }
 
-uint32_t rows_look_up(struct rows *rows, const struct frame *frame)
+ALWAYS_INLINE uint32_t row_by_location(struct rows *rows, const struct frame *frame)
+{
+	const struct row_cache *cache = &rows->caches.items[frame->location->number];
+
+	return UNLIKELY(!cache->row || cache->group != rows->group) ? look_up_anew(rows, frame) : cache->row;
+}
+
+ALWAYS_INLINE uint32_t row_by_frame(struct rows *rows, const struct frame *frame)
 {
 	uint64_t hash = (frame->ip + frame->location->number + ((uint64_t)rows->sample_group << 20)) * GOLDEN_RATIO;
-	struct frame_cache *cache = rows->frame_caches ? &rows->frame_caches[hash >> (64 - FRAME_CACHE_BITS)] : NULL;
+	struct frame_cache *cache = &rows->frame_caches[hash >> (64 - FRAME_CACHE_BITS)];
 
-	if (!cache)
-		return look_up_anew(rows, frame);
-	if (cache->sample_group != rows->sample_group || !is_same_frame(&cache->frame, frame))
+	if (UNLIKELY(cache->sample_group != rows->sample_group || !is_same_frame(&cache->frame, frame)))
 		*cache = (struct frame_cache){ *frame, rows->sample_group, look_up_anew(rows, frame) };
 	return cache->row;
+}
+
+ALWAYS_INLINE uint64_t *credit(struct rows *rows, uint32_t entry, uint64_t stack_number, uint64_t weight)
+{
+	uint64_t *row = tally_counters(&rows->tally, entry);
+
+	row[ROW_CHILDREN] += weight & -(uint64_t)(row[ROW_LAST_STACK] != stack_number);
+	row[ROW_LAST_STACK] = stack_number;
+	return row;
+}
+
+uint64_t *rows_credit(struct rows *rows, const struct frame *frame)
+{
+	return credit(rows, rows->frame_caches ? row_by_frame(rows, frame) : row_by_location(rows, frame),
+		      rows->stack_number, rows->weight);
+}
+
+/* What the loops need is in locals, as their stores might alias the members. */
+void rows_credit_frames(struct rows *rows)
+{
+	const uint64_t number = rows->stack_number, weight = rows->weight;
+
+	if (rows->frame_caches)
+		FOR_EACH (frame, rows->stack->frames, rows->stack->count)
+			credit(rows, row_by_frame(rows, frame), number, weight);
+	else
+		FOR_EACH (frame, rows->stack->frames, rows->stack->count)
+			credit(rows, row_by_location(rows, frame), number, weight);
 }
 
 uint64_t *rows_find_like(struct rows *rows, const struct row *other, size_t event, const struct location *label)
 {
 	struct group_key key = other->group->key;
-	uint32_t group, number = locations_intern(&rows->labels, *label)->number;
+	uint32_t group, number = add_label(rows, *label)->number;
 
 	key.event = event;
 	group = find_group(rows, &key);
@@ -214,7 +294,21 @@ void rows_free(struct rows *rows)
 	tally_free(&rows->tally);
 	tally_free(&rows->group_set);
 	locations_free(&rows->labels);
+	locations_free(&rows->names);
+	free(rows->name_uses.items);
 	free(rows->groups.items);
 	free(rows->caches.items);
 	free(rows->frame_caches);
+}
+
+const struct location *rows_sole_label(struct rows *rows, const struct location *label)
+{
+	const struct name_use *use = use_of_name(rows, *label);
+
+	return use->is_shared ? NULL : use->label;
+}
+
+const struct interned *rows_defined_at(struct rows *rows, const struct location *label)
+{
+	return label->defined_at && !rows_sole_label(rows, label) ? label->defined_at : NULL;
 }

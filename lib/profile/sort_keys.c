@@ -58,6 +58,14 @@ void sort_keys_add(struct sort_keys *keys, const char *list, struct key_set *set
 	} while (rest.len);
 }
 
+bool sort_keys_are_those_of_sample(const struct sort_keys *keys)
+{
+	for (size_t i = 0; i < keys->value_count; i++)
+		if (keys->values[i]->key.bucket || sample_keys_find(keys->of_sample, keys->values[i]->key.name) != i)
+			return false;
+	return keys->value_count == keys->of_sample->count;
+}
+
 struct str sort_key_heading(const struct sort_keys *keys, unsigned key)
 {
 	return key < BY_VALUE_KEY ? str_of(own_keys[key].heading) : keys->values[key - BY_VALUE_KEY]->key.spelling;

@@ -4,8 +4,7 @@
 
 #include "stack/sample.h"
 
-/* The keys that have columns of their own. Any other key of a FRAME line is a value key: those follow, in their order.
- */
+/* The keys that have columns of their own. Any other key of a FRAME line is a value key, and those follow in order. */
 enum sort_key { BY_COMM, BY_PID, BY_TID, BY_CPU, BY_DSO, BY_LEVEL, BY_SYM, BY_SRCLINE, BY_VALUE_KEY };
 
 #define VALUE_KEYS_MAX 32
@@ -22,13 +21,14 @@ struct sort_keys {
 	const struct sample_keys *of_sample;
 	/* As in folded stacks, `sym` has no level, and stands for all of an object that has no name. */
 	bool has_only_names;
-	/* Local functions that share a name. Folded stacks cannot tell them apart, and lines and addresses change
-	 * between builds. */
+	/* Local functions that share a name. Folded stacks cannot tell them apart, and builds differ in their lines. */
 	enum { NAMESAKES_APART, NAMESAKES_APART_BY_FILE, NAMESAKES_TOGETHER } namesakes;
 };
 
 /* An unknown key is a usage error. */
 void sort_keys_add(struct sort_keys *keys, const char *list, struct key_set *set);
+/* Whether the value keys are just the keys of the sample, in their order and without buckets. */
+bool sort_keys_are_those_of_sample(const struct sort_keys *keys);
 struct str sort_key_heading(const struct sort_keys *keys, unsigned key);
 /* The name of a value key in a record. */
 struct str sort_key_name(const struct sort_keys *keys, size_t value);

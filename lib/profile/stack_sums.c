@@ -3,18 +3,6 @@
 #include "base/sort/sort.h"
 #include "profile/weight.h"
 
-void *stack_sums_start(const struct view_options *options)
-{
-	struct stack_sums *sums = mem_zeroed(1, sizeof *sums);
-
-	sums->options = options;
-	stack_table_init(
-		&sums->stacks, options->diag, options->is_leaf_first,
-		locations_intern(options->locations,
-				 (struct location){ .sym = locations_name(options->locations, str_of(CUT_NAME)) }));
-	return sums;
-}
-
 static uint32_t tag_of(size_t family, enum run_id run)
 {
 	return (uint32_t)(family * RUN_COUNT + run);
@@ -50,7 +38,7 @@ static inline const struct location *root_of(struct stack_sums *sums, const stru
 	return is_as_before ? sums->last_root : find_root(sums, stack);
 }
 
-void stack_sums_add(void *context, const struct stack *stack)
+static void take_stack(void *context, const struct stack *stack)
 {
 	struct stack_sums *sums = context;
 	const struct sampled_event *event = stack->sample->event;
@@ -58,6 +46,18 @@ void stack_sums_add(void *context, const struct stack *stack)
 
 	if (event_choice_keeps(&sums->choices[run], stack->sample))
 		stack_table_add(&sums->stacks, tag_of(event->family, run), root_of(sums, stack), stack);
+}
+
+struct stack_sink stack_sums_start(const struct view_options *options, void (*finish)(void *context))
+{
+	struct stack_sums *sums = mem_zeroed(1, sizeof *sums);
+	struct location cut = { .sym = locations_name(options->locations, str_of(CUT_NAME)) };
+
+	sums->options = options;
+	sums->stacks = (struct stack_table){ .diag = options->diag,
+					     .is_leaf_first = options->is_leaf_first,
+					     .cut = locations_intern(options->locations, cut) };
+	return (struct stack_sink){ .take = take_stack, .context = sums, .finish = finish };
 }
 
 struct keyed *stack_sums_list(struct stack_sums *sums, const char *verb, size_t *count)

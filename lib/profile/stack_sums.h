@@ -22,11 +22,9 @@ struct branch {
 
 typedef ARRAY(struct branch) branch_list;
 
-/* The first two steps of a view. */
-void *stack_sums_start(const struct view_options *options);
-void stack_sums_add(void *context, const struct stack *stack);
-/* Ends the counting, and returns the entries of the chosen event, to be freed. A tag's remainder by RUN_COUNT is its
- * run. */
+/* The context of `finish` is the sums. */
+struct stack_sink stack_sums_start(const struct view_options *options, void (*finish)(void *context));
+/* Ends the counting, and returns the entries of the chosen event, to be freed. A tag modulo RUN_COUNT is its run. */
 struct keyed *stack_sums_list(struct stack_sums *sums, const char *verb, size_t *count);
 /*
  * Those branches of such a list that reach the options' limit in either run, and all roots. Each comes before its own,

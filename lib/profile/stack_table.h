@@ -11,10 +11,12 @@
 enum { STACK_WEIGHT, STACK_POSITION, STACK_COUNTERS };
 
 struct stack_table {
+	/* The caller's to set. */
 	struct diag *diag;
 	bool is_leaf_first;
 	const struct location *cut; /* goes outside the outermost frame of a stack that is cut short */
-	struct tally tally;	    /* a key is the stack's tag, then its locations' numbers, in a byte or two each */
+
+	struct tally tally; /* a key is the stack's tag, then its locations' numbers, in a byte or two each */
 
 	/* The stacks that have not been counted yet. */
 	struct buffer keys;
@@ -22,12 +24,6 @@ struct stack_table {
 	uint64_t weights[TALLY_BATCH];
 	uint32_t hashes[TALLY_BATCH];
 };
-
-static inline void stack_table_init(struct stack_table *stack_table, struct diag *diag, bool is_leaf_first,
-				    const struct location *cut)
-{
-	*stack_table = (struct stack_table){ .diag = diag, .is_leaf_first = is_leaf_first, .cut = cut };
-}
 
 /* Stacks with different tags stay apart. `root` is NULL, or one more location outside the outermost. */
 void stack_table_add(struct stack_table *table, uint32_t tag, const struct location *root, const struct stack *stack);

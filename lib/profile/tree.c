@@ -2,7 +2,6 @@
 #include "profile/names.h"
 #include "profile/stack_sums.h"
 #include "profile/weight.h"
-#include "stack/kinds.h"
 
 #define INDENTED_MAX 200 /* levels */
 #define OBJECT_WIDTH_MAX 40
@@ -107,4 +106,7 @@ static void tree_finish(void *context)
 	stack_sums_free(sums);
 }
 
-const struct profile_view tree_view = { stack_sums_start, stack_sums_add, tree_finish };
+struct stack_sink tree_start(const struct view_options *options)
+{
+	return stack_sums_start(options, tree_finish);
+}

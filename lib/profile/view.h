@@ -51,20 +51,13 @@ static inline uint64_t whole_weight(uint64_t weight, const struct view_options *
 				      : weight;
 }
 
-/* A layout is its three steps. `start` returns the context of the others; `finish` writes, and frees it. */
-struct profile_view {
-	void *(*start)(const struct view_options *options);
-	void (*add)(void *context, const struct stack *stack);
-	void (*finish)(void *context);
-};
-
 /* --fold: a line for each distinct stack of one event, as flame graph tools take them. */
-extern const struct profile_view fold_view;
+struct stack_sink fold_start(const struct view_options *options);
 /* --tree: the same stacks, merged from their roots. */
-extern const struct profile_view tree_view;
+struct stack_sink tree_start(const struct view_options *options);
 /* --report: for each event, what share of its weight lies in each function (self) and below it (children). */
-extern const struct profile_view report_view;
+struct stack_sink report_start(const struct view_options *options);
 /* --callers and --callees: how the weight of one function's stacks divides among its neighbours. */
-extern const struct profile_view calls_view;
+struct stack_sink calls_start(const struct view_options *options);
 
 #endif

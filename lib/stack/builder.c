@@ -1,9 +1,7 @@
-#include "stack/builder.h"
-
+#include "line/value_text.h"
 #include "records/event_kinds.h"
 #include "records/spe_kinds.h"
 #include "stack/builder_parts.h"
-#include "stack/kinds.h"
 
 /* For an event whose samples are not seen here. Other weights than these may be lacking from all of them. */
 static void note_unseen_samples(struct stack_builder *builder, struct sampled_event *event)
@@ -30,6 +28,68 @@ void name_process(struct stack_builder *builder, struct sample *sample)
 		sample->pid < 0 ? NULL : threads_find(&builder->threads, sample->pid, sample->time);
 
 	sample->process = first && first->comm ? locations_name(&builder->options->locations, first->comm->text) : NULL;
+}
+
+bool satisfies_where(struct stack_builder *builder, const struct stack *stack)
+{
+	struct where_lists frames = frame_lists_of(stack);
+	struct frame_record sample;
+
+	frame_record_of_sample(&sample, stack, &builder->options->request.keys);
+	return filter_expression_holds(builder->filter, &sample.record, &frames);
+}
+
+void add_named_frame(struct stack_builder *builder, struct str name, struct location location)
+{
+	struct locations *locations = &builder->options->locations;
+	char *plain = buffer_room(&builder->name, name.len);
+
+	location.sym = locations_symbol(locations, str_between(plain, unescape(plain, name)));
+	*ARRAY_ADD(&builder->named) = frame_of_name(locations, location);
+}
+
+void put_named_stack(struct stack_builder *builder, struct sample *sample)
+{
+	const struct frame *frames = builder->named.count ? builder->named.items : NULL;
+
+	sample->has_chain = sample->has_only_names = builder->has_read_frames = true;
+	put_stack(builder, &(struct stack){ sample, frames, builder->named.count, frames });
+}
+
+/* For an EVENT or SPAN with a list of the kernel's functions in that field. */
+static void build_from_names(struct stack_builder *builder, const struct record *r, unsigned field)
+{
+	struct sample sample = sample_read(&builder->samples, r);
+	char *room = buffer_room(&builder->names, value_max(r->kind->fields[field].type, &r->values[field]));
+	struct str list = str_between(room, put_value(room, &r->kind->fields[field], &r->values[field]));
+
+	if (!admit(builder, &sample, r, filter_keeps(builder->filter, r)))
+		return;
+	for (builder->named.count = 0; list.len;) {
+		struct str name = str_split(&list, ',');
+
+		add_named_frame(builder, name,
+				(struct location){ .mode = str_starts(name, "0x") ? MODE_UNKNOWN : MODE_KERNEL });
+	}
+	put_named_stack(builder, &sample);
+}
+
+/* Returns whether the EVENT or SPAN has a stack. */
+static bool build_from_event(struct stack_builder *builder, const struct record *r)
+{
+	bool is_span = r->kind == &ftrace_kinds[KIND_SPAN];
+	unsigned names = is_span ? SPAN_STACK : EVENT_STACK, chain = is_span ? SPAN_CHAIN : EVENT_CHAIN;
+
+	if (!record_has(r, names) && !record_has(r, chain))
+		return false;
+	if (!is_span && record_str(r, EVENT_TEXT).len)
+		events_find(builder->samples.events, record_str(r, EVENT_EVENT), NO_ATTR)->is_tracepoint = true;
+	if (record_has(r, names))
+		build_from_names(builder, r, names);
+	else
+		build_from_chain(builder, r, &r->values[chain],
+				 is_span ? (int64_t)record_number(r, SPAN_CHAIN_PID, (uint64_t)r->pid) : r->pid);
+	return true;
 }
 
 static void note_picked(struct stack_builder *builder, const struct record *r)
@@ -119,39 +179,45 @@ static void lend_kernel_symbols(void *context)
 void stack_builder_init(struct stack_builder *builder, struct stack_options *options, struct filter *filter,
 			struct sampled_events *events, const struct symbol_search *search)
 {
+	uint64_t tested = key_set_fields(filter->keys, &stack_kinds[KIND_FRAME], KEY_TESTED);
+	struct tracepoints *tracepoints = &builder->samples.keys.tracepoints;
+
 	*builder = (struct stack_builder){
 		.options = options,
 		.filter = filter,
 		.diag = search->diag,
+		.samples = { .locations = &options->locations,
+			     .request = &options->request,
+			     .events = events,
+			     .keys.resolver = &builder->resolver },
 		.threads.keeps_history = true,
-		.named.locations = &options->locations,
+		.callchains = { .resolver = &builder->resolver, .unwinder.rules.objects = &builder->resolver.objects },
+		.off_cpu = { .samples = &builder->samples,
+			     .switch_keys = switch_keys(),
+			     .event_filter = &options->event_filter,
+			     .sink = { .take = take_woken, .context = builder } },
+		.frame_reader = { .diag = search->diag,
+				  .samples = &builder->samples,
+				  .sink = { .take = put_stack, .context = builder },
+				  .keeps_lines = options->keeps_frame_lines },
+		.where_needs_no_frames = filter->expression.given && !(tested & ~FRAME_SAMPLE_FIELDS),
 	};
-	sample_reader_init(&builder->samples, &options->locations, &options->request, events, &builder->resolver,
-			   search->diag);
 	resolver_init(&builder->resolver, &options->locations, search, options->naming);
-	builder->samples.keys.tracepoints.catalog.kernel.symbols.load = lend_kernel_symbols;
-	builder->samples.keys.tracepoints.catalog.kernel.symbols.context = builder;
-	callchains_init(&builder->callchains, &builder->resolver, search->diag);
-	off_cpu_init(&builder->off_cpu, &builder->samples, &options->event_filter,
-		     (struct sink){ .take = take_woken, .context = builder });
-	frame_reader_init(&builder->frame_reader, &builder->samples,
-			  (struct stack_sink){ .take = put_stack, .context = builder }, options->keeps_frame_lines,
-			  search->diag);
+	tracepoints_init(tracepoints, search->diag);
+	tracepoints->catalog.kernel.symbols.load = lend_kernel_symbols;
+	tracepoints->catalog.kernel.symbols.context = builder;
 }
 
-void stack_builder_flush(struct stack_builder *builder)
+void stack_builder_finish(struct stack_builder *builder)
 {
 	const struct sample_request *request = &builder->options->request;
 
-	if (request->weight == WEIGHT_OFF_CPU && !builder->named.folded_count && !builder->has_sums)
+	if (request->weight == WEIGHT_OFF_CPU && !builder->has_sums)
 		off_cpu_finish(&builder->off_cpu, builder->diag);
 	frame_reader_finish(&builder->frame_reader);
-	build_without_deferred_chains(builder);
-	for (size_t i = 0; builder->repeats && i < BIT(REPEAT_BITS); i++)
-		repeat_flush(&builder->repeats[i], &builder->options->sink);
-	callchains_finish(&builder->callchains);
+	build_from_held(builder);
+	callchains_finish(&builder->callchains, builder->diag);
 	resolver_finish(&builder->resolver);
-	named_stack_finish(&builder->named, builder->diag);
 	if (builder->unmerged_count)
 		diag_warn(builder->diag,
 			  "%" PRIu64 " samples lack their user frames: the deferred chain never came, or not "
@@ -170,15 +236,12 @@ void stack_builder_flush(struct stack_builder *builder)
 		diag_warn(builder->diag,
 			  "%" PRIu64 " samples are left out, as they have no %.*s that is a number of 0 or more",
 			  builder->samples.unweighed_count, STR_ARGS(request->weight_key.wanted->key.name));
-}
-
-void stack_builder_free(struct stack_builder *builder)
-{
-	resolver_free(&builder->resolver);
 	tracepoints_free(&builder->samples.keys.tracepoints);
 	threads_free(&builder->threads);
 	deferred_free(&builder->deferred);
 	free(builder->repeats);
 	free(builder->values.data);
 	free(builder->names.data);
+	free(builder->name.data);
+	free(builder->named.items);
 }

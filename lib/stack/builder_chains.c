@@ -1,7 +1,7 @@
 /* The builder's part for samples that hold addresses, with their counters and their deferred halves. */
 #include "records/spe_kinds.h"
 #include "stack/builder_parts.h"
-#include "stack/unwind/false_callers.h"
+#include "stack/input/repeats.h"
 
 /* Hands on the frames that the resolver has, with the sample's own address. */
 static inline void hand_on(struct stack_builder *builder, const struct sample *sample)
@@ -20,23 +20,12 @@ static inline void hand_on(struct stack_builder *builder, const struct sample *s
 	resolver->frames.count = 0;
 }
 
-static void cut_at_stray_caller(struct stack_builder *builder, struct sample *sample, uint64_t time)
-{
-	struct resolver *resolver = &builder->resolver;
-
-	drop_false_callers(resolver, &builder->callchains.caller_verdicts, sample->pid, time);
-	if (!sample->is_cut)
-		stack_ends_count(&builder->callchains.ends, END_STRAY_CALLER,
-				 resolver->frames.items[resolver->frames.count - 1].location->dso);
-	sample->is_cut = true;
-}
-
 /* Adds the part of the sample's chain that has its outermost frames. */
 static inline void end_chain(struct stack_builder *builder, struct sample *sample, uint64_t time, enum context context,
 			     const struct value *chain)
 {
 	if (UNLIKELY(!resolver_add_chain(&builder->resolver, sample, time, context, chain)))
-		cut_at_stray_caller(builder, sample, time);
+		callchain_cut(&builder->callchains, sample, time);
 	builder->callchains.ends.by_cause[END_WHOLE].count += !sample->is_cut;
 }
 
@@ -49,8 +38,7 @@ static void hand_on_deferred(struct stack_builder *builder, struct sample *sampl
 	chain.number -= 2;
 	resolver_add_chain(&builder->resolver, sample, sample->time, CONTEXT_NONE, &chain);
 	if (last) {
-		chain = (struct value){ last->addresses.len / sizeof(uint64_t), last->addresses.data };
-		chain = callchain_deferred(&builder->callchains, sample, &chain);
+		chain = callchain_deferred(&builder->callchains, sample, &(struct value){ last->count, last->chain });
 		end_chain(builder, sample, last->time, CONTEXT_USER_DEFERRED, &chain);
 	} else {
 		builder->unmerged_count++;
@@ -286,8 +274,10 @@ void build_from_deferred_chain(struct stack_builder *builder, const struct recor
 		release(builder, waiting);
 }
 
-void build_without_deferred_chains(struct stack_builder *builder)
+void build_from_held(struct stack_builder *builder)
 {
 	while (builder->deferred.oldest)
 		release_oldest(builder);
+	for (size_t i = 0; builder->repeats && i < BIT(REPEAT_BITS); i++)
+		repeat_flush(&builder->repeats[i], &builder->options->sink);
 }

@@ -10,6 +10,7 @@ static inline bool keeps_event(struct stack_builder *builder, const struct sampl
 }
 
 void name_process(struct stack_builder *builder, struct sample *sample);
+bool satisfies_where(struct stack_builder *builder, const struct stack *stack);
 
 /* Numbers and weighs the sample, and returns whether it is to have a stack. */
 static inline bool admit(struct stack_builder *builder, struct sample *sample, const struct record *r, bool is_kept)
@@ -21,8 +22,7 @@ static inline bool admit(struct stack_builder *builder, struct sample *sample, c
 	    !is_kept)
 		return false;
 	/* What --where can tell already is spared its unwinding and its names. */
-	return !builder->options->where.needs_no_frames ||
-	       stack_where_keeps(&builder->options->where, &(struct stack){ .sample = sample });
+	return !builder->where_needs_no_frames || satisfies_where(builder, &(struct stack){ .sample = sample });
 }
 
 static inline void put_stack(void *context, const struct stack *stack)
@@ -30,8 +30,20 @@ static inline void put_stack(void *context, const struct stack *stack)
 	struct stack_builder *builder = context;
 
 	builder->empty_count += !stack->count;
-	builder->options->sink.take(builder->options->sink.context, stack);
+	if (!builder->filter->expression.given || satisfies_where(builder, stack))
+		builder->options->sink.take(builder->options->sink.context, stack);
 }
+
+static inline struct frame frame_of_name(struct locations *locations, struct location location)
+{
+	return (struct frame){ .file_off = NO_FILE_OFFSET,
+			       .vaddr = NO_FILE_OFFSET,
+			       .location = locations_intern(locations, location) };
+}
+
+/* Adds a caller to builder->named. Its name is escaped as in a record line. */
+void add_named_frame(struct stack_builder *builder, struct str name, struct location location);
+void put_named_stack(struct stack_builder *builder, struct sample *sample);
 
 /* In builder_chains.c. */
 void build_from_sample(struct stack_builder *builder, const struct record *record);
@@ -42,18 +54,7 @@ void build_from_branch_stack(struct stack_builder *builder, const struct record 
 void build_from_spe(struct stack_builder *builder, const struct record *record);
 /* Hands on the samples that waited for this CALLCHAIN_DEFERRED record. */
 void build_from_deferred_chain(struct stack_builder *builder, const struct record *record);
-/* Hands on all that still wait. */
-void build_without_deferred_chains(struct stack_builder *builder);
-
-/* In builder_names.c. Returns whether the EVENT or SPAN has a stack. */
-bool build_from_event(struct stack_builder *builder, const struct record *record);
-
-#define TEXT_FRAMES_LIMIT 65536
-/* For a sample of perf script. `record` is a FRAME with all that is known before the frames. */
-void build_from_text(struct stack_builder *builder, struct record *record, const struct frame *frames, size_t count,
-		     bool has_chain);
-/* The same for a stack that another tool has added up. It has at least one frame. */
-void build_from_sum(struct stack_builder *builder, const struct record *record, const struct frame *frames,
-		    size_t count, uint64_t sum);
+/* Hands on all that are still held. */
+void build_from_held(struct stack_builder *builder);
 
 #endif

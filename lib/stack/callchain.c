@@ -68,7 +68,7 @@ static uint64_t aarch64_link_of(const struct machine *machine, const struct samp
 
 	if (record_number(r, SAMPLE_USER_ABI, REGS_ABI_64) != REGS_ABI_64 || !count)
 		return 0;
-	if (mask == BIT(AARCH64_LINK_BIT) && count == 1 && (machine->is_aarch64 || !*machine->kernel))
+	if (mask == BIT(AARCH64_LINK_BIT) && count == 1 && (machine->is_aarch64 || !machine->is_named))
 		return record_item(r, SAMPLE_USER_REGS, 0);
 	if (!machine->is_aarch64 || !(mask & BIT(AARCH64_LINK_BIT)) || count != (size_t)__builtin_popcountll(mask))
 		return 0;
@@ -129,11 +129,6 @@ static struct value corrected(struct callchains *c, struct sample *sample, const
 	return with_link_register(c, sample, chain, leaf);
 }
 
-void callchains_init(struct callchains *c, struct resolver *resolver, struct diag *diag)
-{
-	*c = (struct callchains){ .diag = diag, .resolver = resolver, .unwinder.rules.objects = &resolver->objects };
-}
-
 void callchains_note(struct callchains *c, const struct record *r)
 {
 	machine_note(&c->unwinder.machine, r);
@@ -161,11 +156,48 @@ struct value callchain_deferred(struct callchains *c, struct sample *sample, con
 	return corrected(c, sample, chain, 0);
 }
 
-void callchains_finish(struct callchains *c)
+/* A chain that has lost the frame pointers follows data, in which a pointer to a function looks like a caller. */
+static bool is_false_caller(struct callchains *c, const struct frame *frame, int64_t pid, uint64_t time)
 {
-	unwinder_finish(&c->unwinder, c->diag);
-	stack_ends_warn(&c->ends, "callchains", c->diag);
-	stack_ends_free(&c->ends);
+	static bool is_false[] = { false, true };
+	uint64_t key = (uint64_t)frame->location->number << 32 ^ frame->file_off;
+	bool *verdict = table_get(&c->caller_verdicts, key);
+
+	if (UNLIKELY(!verdict)) {
+		const struct map *map = view_find(maps_view(&c->resolver->maps, pid, time), frame->ip);
+		struct site site;
+
+		verdict = &is_false[site_in_map(&site, &c->resolver->objects, map, frame->ip) &&
+				    !site_can_be_returned_to(&site)];
+		table_put(&c->caller_verdicts, key, verdict);
+	}
+	return *verdict;
+}
+
+void callchain_cut(struct callchains *c, struct sample *sample, uint64_t time)
+{
+	const struct frame *frames = c->resolver->frames.items, *last = frames + c->resolver->frames.count - 1;
+
+	while (last->file_off != NO_FILE_OFFSET) {
+		const struct frame *first = last; /* of those at its address */
+
+		while (first > frames && first[-1].location->inline_depth)
+			first--;
+		if (first == frames || first[-1].context != last->context ||
+		    !is_false_caller(c, last, sample->pid, time))
+			break;
+		last = first - 1;
+	}
+	c->resolver->frames.count = (size_t)(last + 1 - frames);
+	if (!sample->is_cut)
+		stack_ends_count(&c->ends, END_STRAY_CALLER, last->location->dso);
+	sample->is_cut = true;
+}
+
+void callchains_finish(struct callchains *c, struct diag *diag)
+{
+	unwinder_finish(&c->unwinder, diag);
+	stack_ends_finish(&c->ends, "callchains", diag);
 	table_free(&c->caller_verdicts);
 	link_states_free(&c->link_states);
 	free(c->entries.items);

@@ -6,17 +6,16 @@
 #include "stack/unwind/link_register.h"
 #include "stack/unwind/unwinder.h"
 
+/* Set `resolver` and `unwinder.rules.objects`; the rest begins as zeros. */
 struct callchains {
-	struct diag *diag;
 	struct resolver *resolver;
 	chain_entries entries;
 	struct unwinder unwinder;
 	struct link_states link_states;
-	struct table caller_verdicts; /* for drop_false_callers() */
+	struct table caller_verdicts; /* whether the code at an address can be returned to */
 	struct stack_ends ends;	      /* of the chains that the kernel recorded */
 };
 
-void callchains_init(struct callchains *callchains, struct resolver *resolver, struct diag *diag);
 /* Takes any record but a sample. */
 void callchains_note(struct callchains *callchains, const struct record *record);
 struct value callchain_completed(struct callchains *callchains, struct sample *sample, const struct record *record);
@@ -32,7 +31,9 @@ static inline struct value callchain_of(struct callchains *callchains, struct sa
 
 /* The same for the user part that a CALLCHAIN_DEFERRED record brings, which has no marker. */
 struct value callchain_deferred(struct callchains *callchains, struct sample *sample, const struct value *chain);
+/* For a chain that resolver_add_chain() stopped in: marks the sample, and takes off the frames that are no callers. */
+void callchain_cut(struct callchains *callchains, struct sample *sample, uint64_t time);
 /* Warns of the stacks that were cut short, and frees all. */
-void callchains_finish(struct callchains *callchains);
+void callchains_finish(struct callchains *callchains, struct diag *diag);
 
 #endif

@@ -9,18 +9,18 @@
 #define NO_ATTR UINT64_MAX
 
 struct sampled_event {
-	struct str name;  /* empty if the lines do not say */
-	uint64_t attr;	  /* its index if an earlier ATTR has the same name; else NO_ATTR */
-	size_t number;	  /* its index in the list */
-	size_t family;	  /* the number of its first sibling: a hybrid CPU has one event for each type of core */
-	bool has_samples; /* that --event keeps, whatever the other filters do */
-	bool is_picked;	  /* by perfsplit, which took the samples of the others out */
-	bool is_switch;	  /* it is sampled as a thread leaves the CPU */
+	struct str name;    /* empty if the lines do not say */
+	uint64_t attr;	    /* its index if an earlier ATTR has the same name; else NO_ATTR */
+	size_t number;	    /* its index in the list */
+	size_t family;	    /* the number of its first sibling: a hybrid CPU has one event for each type of core */
+	bool has_samples;   /* that --event keeps, whatever the other filters do */
+	bool is_picked;	    /* by perfsplit, which took the samples of the others out */
+	bool is_switch;	    /* it is sampled as a thread leaves the CPU */
+	bool is_tracepoint; /* as its ATTR line or the reader of its samples has found */
 
 	bool is_declared; /* by an ATTR line, which gives the rest */
 	size_t recording; /* the last that had such a line */
-	bool is_dummy, is_tracepoint;
-	bool has_chains, has_lbr_stacks;
+	bool is_dummy, has_chains, has_lbr_stacks;
 	bool skips_branches; /* its branch stacks have only some types */
 	size_t max_stack;    /* the most addresses that the kernel puts in a chain; SIZE_MAX if that is unknown */
 	uint64_t config, user_regs_mask, user_stack_size;

@@ -13,8 +13,7 @@ void frame_record_start(struct frame_record *record, const struct sample *sample
 	r->tid = sample->tid;
 	record_set(r, FRAME_SAMPLE, sample->number);
 	record_set(r, FRAME_PERIOD, sample->period);
-	if (sample->comm)
-		record_set_str(r, FRAME_COMM, sample->comm->text);
+	record_set_name(r, FRAME_COMM, sample->comm);
 	if (sample->event->name.len)
 		record_set_str(r, FRAME_EVENT, sample->event->name);
 	if (sample->event->attr != NO_ATTR)
@@ -30,10 +29,8 @@ void frame_record_of_sample(struct frame_record *record, const struct stack *sta
 
 	frame_record_start(record, sample, keys);
 	if (stack->self) {
-		frame_set_own_address(r, stack, stack->self, true);
-		frame_set_own_location(r, stack->self->location);
-		frame_set_address(r, &self_fields, stack->self);
-		frame_set_location(r, &self_fields, stack->self->location);
+		frame_set_own(r, stack, stack->self, true);
+		frame_set_fields(r, &self_fields, stack->self);
 	}
 	if (sample->has_only_names)
 		r->present &= ~(BIT(FRAME_SELF_IP) | BIT(FRAME_SELF_OFF));
@@ -48,8 +45,7 @@ void frame_record_of_frame(struct record *r, const struct stack *stack, const st
 	uint64_t depth = 0;
 
 	record_start(r, &stack_kinds[KIND_FRAME]);
-	frame_set_own_address(r, stack, frame, true);
-	frame_set_own_location(r, frame->location);
+	frame_set_own(r, stack, frame, true);
 	for (const struct frame *inner = stack->frames; needs_depth && frame != stack->self && inner < frame; inner++)
 		depth += !inner->location->inline_depth;
 	record_set(r, FRAME_DEPTH, depth);
@@ -69,14 +65,11 @@ static bool frame_satisfies(const struct stack *stack, const struct frame *frame
 static bool location_satisfies(const struct stack *stack, const struct frame *frame, struct where_node *test,
 			       struct buffer *scratch)
 {
-	enum { UNTESTED, FAILS, SATISFIES };
-	size_t number = frame->location->number;
+	char *verdict = verdict_on(&test->verdicts, frame->location);
 
-	while (UNLIKELY(test->verdicts.len <= number))
-		buffer_add(&test->verdicts, &(char){ UNTESTED }, 1);
-	if (UNLIKELY(test->verdicts.data[number] == UNTESTED))
-		test->verdicts.data[number] = frame_satisfies(stack, frame, test, scratch) ? SATISFIES : FAILS;
-	return test->verdicts.data[number] == SATISFIES;
+	if (UNLIKELY(*verdict == VERDICT_NONE))
+		*verdict = frame_satisfies(stack, frame, test, scratch) ? VERDICT_PASSES : VERDICT_FAILS;
+	return *verdict == VERDICT_PASSES;
 }
 
 static bool any_frame_satisfies(const void *context, struct where_node *test, unsigned field, struct buffer *scratch)

@@ -32,56 +32,55 @@ void frame_record_of_frame(struct record *r, const struct stack *stack, const st
 /* For an expression over the record of the stack's sample. */
 struct where_lists frame_lists_of(const struct stack *stack);
 
-ALWAYS_INLINE void frame_set_address(struct record *r, const struct frame_fields *fields, const struct frame *frame)
+ALWAYS_INLINE void frame_set_fields(struct record *r, const struct frame_fields *fields, const struct frame *frame)
 {
+	const struct location *location = frame->location;
+
 	record_set(r, fields->ip, frame->ip);
-	if (frame->location->sym)
+	record_set(r, fields->mode, location->mode);
+	record_set_name(r, fields->sym, location->sym);
+	record_set_name(r, fields->dso, location->dso);
+	record_set_name(r, fields->file, location->file);
+	record_set_name(r, fields->defined_at, location->defined_at);
+	if (location->sym)
 		record_set(r, fields->off, frame->off);
 	if (frame->file_off != NO_FILE_OFFSET)
 		record_set(r, fields->file_off, frame->file_off);
-}
-
-ALWAYS_INLINE void frame_set_location(struct record *r, const struct frame_fields *fields,
-				      const struct location *location)
-{
-	record_set(r, fields->mode, location->mode);
-	if (location->sym)
-		record_set_str(r, fields->sym, location->sym->text);
-	if (location->dso)
-		record_set_str(r, fields->dso, location->dso->text);
-	if (location->file)
-		record_set_str(r, fields->file, location->file->text);
 	if (location->line)
 		record_set(r, fields->line, location->line);
-	if (location->defined_at)
-		record_set_str(r, fields->defined_at, location->defined_at->text);
 }
 
-ALWAYS_INLINE void frame_set_own_address(struct record *r, const struct stack *stack, const struct frame *frame,
-					 bool shows_vaddr)
+/* The fields of a line's own frame, which is one of the stack's. */
+ALWAYS_INLINE void frame_set_own(struct record *r, const struct stack *stack, const struct frame *frame,
+				 bool shows_vaddr)
 {
+	const struct location *location = frame->location;
+
+	frame_set_fields(r, &own_fields, frame);
 	if (frame->context)
-		record_set(r, FRAME_CONTEXT, frame->context);
-	frame_set_address(r, &own_fields, frame);
+		record_set(r, FRAME_CONTEXT, (uint64_t)frame->context);
 	if (shows_vaddr && frame->vaddr != NO_FILE_OFFSET)
 		record_set(r, FRAME_VADDR, frame->vaddr);
 	if (stack->sample->has_only_names)
 		r->present &= ~(BIT(FRAME_IP) | BIT(FRAME_OFF));
-}
-
-ALWAYS_INLINE void frame_set_own_location(struct record *r, const struct location *location)
-{
-	frame_set_location(r, &own_fields, location);
 	if (location->mode != MODE_UNKNOWN)
 		record_set(r, FRAME_LEVEL, location->mode);
 	if (location->inline_depth)
 		record_set(r, FRAME_INLINE, location->inline_depth);
 	if (UNLIKELY(location->is_jit) && !(location->dso && is_jit_object_name(location->dso->text)))
 		record_set(r, FRAME_JIT, 1);
-	if (UNLIKELY(location->srcline))
-		record_set_str(r, FRAME_SRCLINE, location->srcline->text);
-	if (location->build_id)
-		record_set_str(r, FRAME_BUILD_ID, location->build_id->text);
+	record_set_name(r, FRAME_SRCLINE, location->srcline);
+	record_set_name(r, FRAME_BUILD_ID, location->build_id);
+}
+
+/* What a test gave for each location, as a byte at its number. */
+enum verdict { VERDICT_NONE, VERDICT_FAILS, VERDICT_PASSES };
+
+static inline char *verdict_on(struct buffer *verdicts, const struct location *location)
+{
+	while (UNLIKELY(verdicts->len <= location->number))
+		buffer_add(verdicts, &(char){ VERDICT_NONE }, 1);
+	return &verdicts->data[location->number];
 }
 
 #endif

@@ -33,14 +33,14 @@ static void locate_dump(const struct symbol_search *search, struct object *objec
 
 static struct jitdump_match find_in(struct objects *objects, const struct map *entry, uint64_t address, uint64_t time)
 {
+	bool has_same_clock = objects->search.has_own_clock && objects->search.clock == CLOCK_MONOTONIC;
 	struct object *dump = entry->object;
 	struct jitdump_match match;
 
 	if (!dump->jitdump)
 		locate_dump(&objects->search, dump, entry->pid);
 	jitdumps_update(objects, dump);
-	match = jitdump_find(&dump->jitdump->dump, address,
-			     objects_have_monotonic_times(objects) ? time : JITDUMP_ANY_TIME);
+	match = jitdump_find(&dump->jitdump->dump, address, has_same_clock ? time : JITDUMP_ANY_TIME);
 	if (match.is_ambiguous && is_first_warning(dump->path, WARNING_CLOCK))
 		diag_warn(
 			objects->search.diag,

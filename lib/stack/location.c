@@ -1,9 +1,5 @@
 #include "stack/location.h"
 
-#include "base/buffer.h"
-
-#include <inttypes.h>
-
 #include "symbol/jitdump.h"
 #include "symbol/mapped_file.h"
 
@@ -27,6 +23,15 @@ const struct interned *locations_symbol(struct locations *locations, struct str 
 	return entry->value;
 }
 
+struct str locations_join(struct locations *locations, struct str first, struct str second, struct str third)
+{
+	locations->joined.len = 0;
+	buffer_add(&locations->joined, first.data, first.len);
+	buffer_add(&locations->joined, second.data, second.len);
+	buffer_add(&locations->joined, third.data, third.len);
+	return buffer_str(&locations->joined);
+}
+
 /* The names are interned, so their addresses stand for them. */
 static uint64_t hash_of(const struct location *l)
 {
@@ -45,11 +50,10 @@ static bool are_alike(const struct location *a, const struct location *b)
 
 static const struct interned *join_srcline(struct locations *locations, const struct location *location)
 {
-	char *text = mem_printf("%s:%" PRIu32, location->file->text.data, location->line);
-	const struct interned *name = locations_name(locations, str_of(text));
+	char digits[PUT_MAX];
+	struct str line = str_between(digits, put_unsigned(digits, location->line));
 
-	free(text);
-	return name;
+	return locations_name(locations, locations_join(locations, location->file->text, str_of(":"), line));
 }
 
 const struct location *locations_intern(struct locations *locations, struct location wanted)
@@ -77,22 +81,18 @@ void locations_free(struct locations *locations)
 	table_free(&locations->by_hash);
 	arena_free(&locations->arena);
 	free(locations->list.items);
+	free(locations->joined.data);
 }
 
 const struct interned *function_name(struct locations *locations, const struct location *location)
 {
 	struct str dso = location->dso ? location->dso->text : str_of("[unknown]");
-	struct buffer text = { 0 };
-	const struct interned *name;
 
-	if (location->sym || str_starts(dso, "["))
-		return location->sym ? location->sym : locations_name(locations, dso);
-	buffer_add(&text, "[", 1);
-	buffer_add(&text, base_name(dso).data, base_name(dso).len);
-	buffer_add(&text, "]", 1);
-	name = locations_name(locations, buffer_str(&text));
-	free(text.data);
-	return name;
+	if (location->sym)
+		return location->sym;
+	if (!str_starts(dso, "["))
+		dso = locations_join(locations, str_of("["), base_name(dso), str_of("]"));
+	return locations_name(locations, dso);
 }
 
 bool is_jit_object_name(struct str dso)

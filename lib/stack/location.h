@@ -2,8 +2,8 @@
 #ifndef STACK_LOCATION_H
 #define STACK_LOCATION_H
 
+#include "base/buffer.h"
 #include "base/intern.h"
-#include "base/mem.h"
 #include "demangle/demangle.h"
 #include "records/perf_kinds.h"
 #include "symbol/search.h"
@@ -32,12 +32,15 @@ struct locations {
 	struct table by_hash;
 	struct arena arena;
 	ARRAY(const struct location *) list;
+	struct buffer joined;
 };
 
 /* NULL for an empty name. */
 const struct interned *locations_name(struct locations *locations, struct str name);
 /* The same for a symbol, demangled unless raw names were asked for. */
 const struct interned *locations_symbol(struct locations *locations, struct str name);
+/* The three texts as one, until the next call. */
+struct str locations_join(struct locations *locations, struct str first, struct str second, struct str third);
 /* The one location that is like this, whose `number` is ignored. */
 const struct location *locations_intern(struct locations *locations, struct location wanted);
 /* The symbol or, as by stackcollapse-perf.pl, the object in brackets: "[libc.so.6]", "[unknown]". */
@@ -45,5 +48,12 @@ const struct interned *function_name(struct locations *locations, const struct l
 void locations_free(struct locations *locations);
 /* Whether the object's name shows that a runtime made its code. */
 bool is_jit_object_name(struct str dso);
+
+/* `name` may be NULL. */
+ALWAYS_INLINE void record_set_name(struct record *r, unsigned field, const struct interned *name)
+{
+	if (name)
+		record_set_str(r, field, name->text);
+}
 
 #endif

@@ -19,11 +19,8 @@ static struct recorded_path *path_named(struct objects *objects, struct str text
 		struct recorded_path *path = arena_alloc(&objects->paths.arena, sizeof *path);
 
 		path->text = entry->text;
-		path->file_path = str_ends(text, DELETED)
-					  ? arena_copy(&objects->paths.arena,
-						       (struct str){ text.data, text.len - strlen(DELETED) })
-						    .data
-					  : entry->text.data;
+		text.len -= str_ends(text, DELETED) ? strlen(DELETED) : 0;
+		path->file_path = arena_copy(&objects->paths.arena, text).data;
 		entry->value = path;
 	}
 	return entry->value;
@@ -77,14 +74,6 @@ static void note_feature(struct objects *objects, const struct record *r)
 		objects->search.last_time = record_number(r, FEATURE_LAST, 0);
 }
 
-static void note_attr(struct objects *objects, const struct record *r)
-{
-	if (record_number(r, ATTR_FLAGS, 0) & FLAG_USE_CLOCKID) {
-		objects->search.has_own_clock = true;
-		objects->search.clock = (int)record_number(r, ATTR_CLOCKID, 0);
-	}
-}
-
 static void note_kallsym(struct objects *objects, const struct record *r)
 {
 	struct str type = record_str(r, KALLSYMS_TYPE);
@@ -98,10 +87,12 @@ void objects_note(struct objects *objects, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
+	if (kind == KIND_ATTR && record_number(r, ATTR_FLAGS, 0) & FLAG_USE_CLOCKID) {
+		objects->search.has_own_clock = true;
+		objects->search.clock = (int)record_number(r, ATTR_CLOCKID, 0);
+	}
 	if (kind == KIND_BUILD_ID)
 		note_build_id(objects, r);
-	else if (kind == KIND_ATTR)
-		note_attr(objects, r);
 	else if (kind == KIND_FEATURE)
 		note_feature(objects, r);
 	else if (kind == KIND_KALLSYMS)
@@ -273,20 +264,15 @@ struct map objects_map(struct objects *objects, const struct record *r)
 	return map;
 }
 
-/* A 64-bit perf records the build id of a 32-bit process's vdso under another name than its map has. */
-static const struct recorded_path *described_path(const struct objects *objects, const struct object *object)
-{
-	const struct interned *entry =
-		object->identity.is_32_bit ? intern_find(&objects->paths, str_of("[vdso32]")) : NULL;
-
-	return entry ? entry->value : object->path;
-}
-
 static void search_for_file(struct objects *objects, const struct map *map)
 {
 	struct object *object = map->object;
-	struct mapped_file wanted = { object->path->file_path, map->pid, object->identity,
-				      described_path(objects, object)->facts, map->extent };
+	/* A 64-bit perf records the build id of a 32-bit process's vdso under another name than its map has. */
+	const struct interned *vdso32 =
+		object->identity.is_32_bit ? intern_find(&objects->paths, str_of("[vdso32]")) : NULL;
+	const struct recorded_path *described = vdso32 ? vdso32->value : object->path;
+	struct mapped_file wanted = { object->path->file_path, map->pid, object->identity, described->facts,
+				      map->extent };
 	const struct interned *before = object->file;
 	struct found_file found;
 
@@ -303,36 +289,22 @@ static void search_for_file(struct objects *objects, const struct map *map)
 	object->id_changes = object->path->id_changes;
 }
 
-static void search_as_other_process(struct objects *objects, const struct map *map)
-{
-	if (mapped_file_has_own_root(&objects->search, map->pid)) {
-		search_for_file(objects, map);
-	} else {
-		map->object->searched_pid = map->pid;
-		map->object->searches++;
-	}
-}
-
 struct object_file *objects_file(struct objects *objects, const struct map *map)
 {
 	struct object *object = map->object;
+	bool is_new_process = !object->file && object->searched_pid != map->pid && object->searches < SEARCHES_MAX;
 
 	if (object->kind != OBJECT_FILE)
 		return NULL;
 	if (!object->searches || object->id_changes != object->path->id_changes ||
-	    (object->file && !object->file->value))
+	    (object->file && !object->file->value) ||
+	    (is_new_process && mapped_file_has_own_root(&objects->search, map->pid))) {
 		search_for_file(objects, map);
-	else if (!object->file && object->searched_pid != map->pid && object->searches < SEARCHES_MAX)
-		search_as_other_process(objects, map);
+	} else if (is_new_process) {
+		object->searched_pid = map->pid;
+		object->searches++;
+	}
 	return map->since < object->rewritten_at ? NULL : object_files_use(objects->search.files, object->file);
-}
-
-const char *objects_file_failure(const struct map *map)
-{
-	if (map->object->failure)
-		return map->object->failure;
-	return "the file was written after it was mapped, and no recorded build id shows that it is the same; "
-	       "pass --symfs DIR with the recorded files, or --symfs / to trust this one";
 }
 
 struct object *objects_jit_map(struct objects *objects, int64_t pid)

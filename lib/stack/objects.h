@@ -114,16 +114,11 @@ static inline uint64_t map_file_offset(const struct map *map, uint64_t address)
 	return map->object->kind == OBJECT_FILE ? address - map->extent.start + map->pgoff : NO_FILE_OFFSET;
 }
 
-/* Whether the samples have the clock of a jitdump. */
-static inline bool objects_have_monotonic_times(const struct objects *objects)
-{
-	return objects->search.has_own_clock && objects->search.clock == CLOCK_MONOTONIC;
-}
-
-/* Why objects_file() gave NULL for a file's map. */
-const char *objects_file_failure(const struct map *map);
 /* The very file that was mapped, opened on first use. NULL if the map is of no file, or that cannot be found. */
 struct object_file *objects_file(struct objects *objects, const struct map *map);
+/* The file's map that this anonymous one stands for at the address, or NULL. The file has been found. */
+const struct map *replaced_file_map(struct objects *objects, struct view view, const struct map *anonymous,
+				    uint64_t address);
 /* The object that stands for a process's JIT map. */
 struct object *objects_jit_map(struct objects *objects, int64_t pid);
 /* As the kernel spells it: [snd_pcm] for snd-pcm. */

@@ -1,10 +1,10 @@
 /*
+ * Programs that put their code on large pages: anonymous memory with the same bytes takes the place of the file.
  * No record tells of an munmap(), so anonymous code over an older map of a file may also be a JIT's, in the place of a
  * library that was unloaded. It is taken for the file only if that cannot have been unloaded, or on large pages.
  */
-#include "stack/replaced_map.h"
-
 #include "elf/elf.h"
+#include "stack/objects.h"
 
 #define LARGE_PAGE (2 * MIB)
 #define LAYERS_MAX 4 /* a loader maps the memory, fills it, and changes its protection */

@@ -65,14 +65,9 @@ static void warn_if_forgotten(struct resolver *resolver, int64_t pid, uint64_t t
 	resolver->has_warned_of_forgetting = true;
 }
 
-static inline struct frame frame_of(uint64_t ip, uint64_t marker, const struct named_address *named)
+static inline struct frame frame_of(uint64_t ip, int32_t marker, const struct named_address *named)
 {
-	return (struct frame){ .ip = ip,
-			       .context = marker,
-			       .off = named->off,
-			       .file_off = named->file_off,
-			       .vaddr = named->vaddr,
-			       .location = named->location };
+	return (struct frame){ ip, marker, 0, named->off, named->file_off, named->vaddr, named->location };
 }
 
 /* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
@@ -91,7 +86,7 @@ static struct frame *add_inlined(struct resolver *resolver, struct frame *real, 
 
 /* The hot loop: callers in one scope, for as long as each is in its own slot and needs no more. Returns their end. */
 NEVER_INLINE struct frame *add_plain_callers(const struct resolver *resolver, const char *chain, size_t count,
-					     uint64_t key, uint64_t marker, struct frame *restrict frame)
+					     uint64_t key, int32_t marker, struct frame *restrict frame)
 {
 	const struct name_cache cache = resolver->names;
 	uint32_t generation = resolver->objects.generation;
@@ -123,7 +118,7 @@ bool resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 			const struct value *chain)
 {
 	size_t count = (size_t)chain->number;
-	uint64_t marker = context;
+	int32_t marker = (int32_t)context;
 	bool is_return_address = false, was_in_code = false, is_whole = true;
 	struct scope scope = { 0 };
 	struct frame *frame;
@@ -149,7 +144,7 @@ bool resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 		}
 		if (is_marker(ip)) {
 			context = context_of(ip);
-			marker = context ? context : ip;
+			marker = (int32_t)(context ? context : ip);
 			scope = scope_of(resolver, context_mode(context, sample->mode), sample->pid, time);
 			is_return_address = false;
 			continue;
@@ -265,11 +260,6 @@ struct frame resolver_name(struct resolver *resolver, const struct sample *sampl
 void resolver_finish(struct resolver *resolver)
 {
 	naming_finish(&resolver->naming);
-}
-
-void resolver_free(struct resolver *resolver)
-{
-	naming_free(&resolver->naming);
 	objects_free(&resolver->objects);
 	maps_free(&resolver->maps);
 	name_cache_free(&resolver->names);

@@ -16,7 +16,7 @@ struct sample {
 	const struct interned *comm;	/* NULL if unknown */
 	const struct interned *process; /* its name, if that is asked for and known */
 	struct str values;		/* the tuple of the sample keys */
-	const struct held *lines;	/* the FRAME lines that it was read from, if they were kept */
+	const struct held_list *lines;	/* the FRAME lines that it was read from, if they were kept */
 	enum mode mode;
 	bool has_ip, has_chain;
 	bool is_cut;	     /* its stack is known to lack its outer frames */
@@ -42,6 +42,9 @@ struct sample_request {
 	struct sample_keys keys;
 };
 
+/* For --weight. A name that is neither one of its words nor a numeric key of the sample is a usage error. */
+void weight_choose(struct sample_request *request, const char *name, struct key_set *keys);
+
 /* Whether samples are read for more than their stacks and periods. */
 static inline bool sample_request_has_keys(const struct sample_request *request)
 {
@@ -58,8 +61,6 @@ struct sample_reader {
 	uint64_t unweighed_count;
 };
 
-void sample_reader_init(struct sample_reader *reader, struct locations *locations, struct sample_request *request,
-			struct sampled_events *events, struct resolver *resolver, struct diag *diag);
 /* Whether the kind is one of those. */
 bool is_sample_kind(const struct kind *kind);
 struct sample sample_read(struct sample_reader *reader, const struct record *record);

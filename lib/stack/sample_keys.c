@@ -166,6 +166,8 @@ struct str sample_keys_read(struct sample_keys *keys, struct key_context *contex
 
 		if (sample_key_read(key, context, r, &cell) && cell.field->type == TYPE_FOREIGN)
 			restore_type(key, &cell, &keys->parsed);
+		if (keys->are_simple)
+			cell_simplify(&cell, &keys->parsed);
 		tuple_add(tuple, &cell);
 	}
 	if (r->kind == &perf_kinds[KIND_SAMPLE])

@@ -32,6 +32,7 @@ struct sample_keys {
 	struct sample_key list[SAMPLE_KEYS_MAX];
 	size_t count;
 	bool names_addresses;
+	bool are_simple; /* the values are only grouped by, so they are kept as cell_simplify() leaves them */
 	struct buffer parsed;
 };
 

@@ -11,7 +11,8 @@
 
 struct frame {
 	uint64_t ip;
-	uint64_t context;	  /* an enum context, or the value of a marker that has no name */
+	int32_t context;	  /* an enum context, or the value of a marker that has no name */
+	uint32_t line;		  /* its index among the sample's `lines`, if that has any */
 	uint64_t off;		  /* from the start of the symbol */
 	uint64_t file_off, vaddr; /* in a file, and as its ELF tables count; NO_FILE_OFFSET if unknown */
 	const struct location *location;

@@ -1,11 +1,8 @@
-#include "stack/input/bpf_reader.h"
-
 #include "base/parse.h"
 #include "base/pasted.h"
 #include "ftrace/text/pairs.h"
 #include "perf/script_text.h"
-#include "stack/builder_parts.h"
-#include "stack/kinds.h"
+#include "stack/input/text_readers.h"
 #include "tracefmt/lexer.h"
 
 #define PROOF_BYTES MIB
@@ -15,7 +12,7 @@ struct bpf_reader {
 	struct locations *locations;
 	struct input *in;
 	struct strays strays;
-	bool has_stacks, is_off_cpu;
+	bool is_off_cpu;
 
 	/* The entry whose lines are being gathered. */
 	uint64_t first_line; /* 0 if there is none */
@@ -203,6 +200,8 @@ static void drop_entry(struct bpf_reader *b, uint64_t end_line)
 
 static void end_entry(struct bpf_reader *b, uint64_t value)
 {
+	struct stack_builder *builder = b->builder;
+	struct sample sample;
 	struct record r;
 
 	while (b->labels.count)
@@ -211,12 +210,19 @@ static void end_entry(struct bpf_reader *b, uint64_t value)
 		*ARRAY_ADD(&b->frames) = frame_of_name(b->locations, (struct location){ 0 });
 	record_start(&r, &stack_kinds[KIND_FRAME]);
 	r.pid = b->pid;
-	if (b->comm)
-		record_set_str(&r, FRAME_COMM, b->comm->text);
-	if (b->map)
-		record_set_str(&r, FRAME_EVENT, b->map->text);
-	build_from_sum(b->builder, &r, b->frames.items, b->frames.count, value);
-	b->has_stacks = true;
+	record_set_name(&r, FRAME_COMM, b->comm);
+	record_set_name(&r, FRAME_EVENT, b->map);
+	sample = sample_read(&builder->samples, &r);
+	sample.number = ++builder->sample_count;
+	sample.weight = sample.period = value;
+	sample.is_folded = !sample.comm;
+	sample.has_chain = sample.has_only_names = builder->has_read_frames = builder->has_sums = true;
+	if (keeps_event(builder, sample.event)) {
+		sample.event->has_samples = true;
+		if (filter_keeps(builder->filter, &r))
+			put_stack(builder,
+				  &(struct stack){ &sample, b->frames.items, b->frames.count, b->frames.items });
+	}
 	forget_entry(b);
 }
 
@@ -328,7 +334,7 @@ void bpf_stacks_read(struct stack_builder *builder, struct input *in)
 		take_line(&b, str_starts(line, "^C") ? str_from(line, 2) : line);
 	}
 	drop_entry(&b, in->line_number + 1);
-	strays_report(&b.strays, in->diag, "stack", b.has_stacks);
+	strays_report(&b.strays, in->diag, "stack", builder->has_sums);
 	free(b.frames.items);
 	free(b.labels.items);
 }

@@ -1,10 +1,5 @@
 #include "stack/input/deferred.h"
 
-static size_t size_for(size_t count)
-{
-	return sizeof(struct waiting) + count * sizeof(uint64_t);
-}
-
 /* The same on every machine, so that all release the same samples at the limit. */
 static size_t charge_for(const struct waiting *waiting)
 {
@@ -13,13 +8,14 @@ static size_t charge_for(const struct waiting *waiting)
 
 void deferred_hold(struct deferred *deferred, const struct sample *sample, const struct value *chain)
 {
+	size_t size = value_size(TYPE_ADDRESS_LIST, chain);
 	struct waiting *previous = table_get(&deferred->newest_by_tid, (uint64_t)sample->tid);
-	struct waiting *waiting = mem_resize(NULL, 1, size_for((size_t)chain->number) + sample->values.len);
+	struct waiting *waiting = mem_resize(NULL, 1, sizeof *waiting + size + sample->values.len);
 
 	*waiting = (struct waiting){
 		.older = deferred->newest, .next_of_thread = waiting, .sample = *sample, .count = (size_t)chain->number
 	};
-	memcpy(waiting->chain, chain->data, waiting->count * sizeof(uint64_t));
+	memcpy(waiting->chain, chain->data, size);
 	waiting->sample.values.data = (char *)(waiting->chain + waiting->count);
 	put_bytes((char *)(waiting->chain + waiting->count), sample->values.data, sample->values.len);
 	if (previous) {
@@ -50,16 +46,13 @@ struct waiting *deferred_take(struct deferred *deferred, int64_t tid)
 
 void deferred_keep_chain(struct deferred *deferred, const struct record *r)
 {
+	size_t count = record_count(r, DEFERRED_CHAIN);
 	struct last_chain *last = table_get(&deferred->last_chain_by_tid, (uint64_t)r->tid);
 
-	if (!last)
-		table_put(&deferred->last_chain_by_tid, (uint64_t)r->tid, last = mem_zeroed(1, sizeof *last));
-	last->cookie = record_number(r, DEFERRED_COOKIE, 0);
-	last->time = r->time;
-	last->addresses.len = 0;
-	if (record_has(r, DEFERRED_CHAIN))
-		buffer_add(&last->addresses, r->values[DEFERRED_CHAIN].data,
-			   record_count(r, DEFERRED_CHAIN) * sizeof(uint64_t));
+	last = mem_resize(last, 1, sizeof *last + count * sizeof *last->chain);
+	*last = (struct last_chain){ record_number(r, DEFERRED_COOKIE, 0), r->time, count };
+	put_bytes((char *)last->chain, r->values[DEFERRED_CHAIN].data, count * sizeof *last->chain);
+	table_put(&deferred->last_chain_by_tid, (uint64_t)r->tid, last);
 }
 
 const struct last_chain *deferred_last_chain(const struct deferred *deferred, int64_t tid, uint64_t cookie)
@@ -69,23 +62,16 @@ const struct last_chain *deferred_last_chain(const struct deferred *deferred, in
 	return last && last->cookie == cookie ? last : NULL;
 }
 
-static void free_chain(struct last_chain *last)
-{
-	if (last)
-		free(last->addresses.data);
-	free(last);
-}
-
 void deferred_forget_thread(struct deferred *deferred, int64_t tid)
 {
-	free_chain(table_get(&deferred->last_chain_by_tid, (uint64_t)tid));
+	free(table_get(&deferred->last_chain_by_tid, (uint64_t)tid));
 	table_remove(&deferred->last_chain_by_tid, (uint64_t)tid);
 }
 
 void deferred_free(struct deferred *deferred)
 {
 	for (size_t i = 0; i < deferred->last_chain_by_tid.size; i++)
-		free_chain(deferred->last_chain_by_tid.slots[i].value);
+		free(deferred->last_chain_by_tid.slots[i].value);
 	table_free(&deferred->last_chain_by_tid);
 	table_free(&deferred->newest_by_tid);
 }

@@ -18,7 +18,8 @@ struct waiting {
 /* The kernel writes a user chain once for each entry into it, so later samples of that entry get no other record. */
 struct last_chain {
 	uint64_t cookie, time;
-	struct buffer addresses;
+	size_t count;
+	uint64_t chain[];
 };
 
 struct deferred {

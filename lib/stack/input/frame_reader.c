@@ -5,6 +5,8 @@
 
 #define STACK_LIMIT (1024 * KIB) /* lines of one sample; no SAMPLE line can be that long */
 #define REORDER_LIMIT 4096	 /* how far a line may come after its place */
+#define SAMPLES_REMEMBERED 65536
+#define POSITION_BITS 16
 #define RECENT_LOCATION_BITS 10
 #define RARE_FIELDS (BIT(FRAME_FILE) | BIT(FRAME_BUILD_ID) | BIT(FRAME_DEFINED_AT) | BIT(FRAME_JIT))
 
@@ -14,25 +16,42 @@ struct recent_location {
 	uint64_t rare_fields;
 };
 
+/*
+ * Whether the sample was seen before with another first frame. The order of samples shows nothing, since files are
+ * joined and samples wait. A mark is a hash of the sample, and in its low bits one of that frame's position.
+ */
+static bool had_other_part(struct frame_reader *reader)
+{
+	const struct sample *sample = &reader->sample;
+	uint64_t number = sample->number;
+	uint64_t identity =
+		hash_u64(hash_u64(sample->time + sample->period) + (number << 24 ^ (uint64_t)sample->tid)) | BIT(63);
+	uint64_t *mark =
+		&reader->seen[number < SAMPLES_REMEMBERED ? number : SAMPLES_REMEMBERED + number % SAMPLES_REMEMBERED];
+	uint64_t before = *mark;
+
+	*mark = (identity & -BIT(POSITION_BITS)) | reader->positions.items[0] * GOLDEN_RATIO >> (64 - POSITION_BITS);
+	return before != *mark && before >> POSITION_BITS == *mark >> POSITION_BITS;
+}
+
 static void end_stack(struct frame_reader *reader)
 {
 	struct stack stack = { &reader->sample, reader->frames.items, reader->frames.count,
 			       reader->self.location ? &reader->self : reader->frames.items };
 
-	reader->sample.lines = reader->lines.first;
-	if (stack.count)
-		reader->sample.mode = stack.self->location->mode;
-	if (stack.count && reader->is_numbered &&
-	    seen_samples_had_other_part(&reader->seen, &reader->sample, reader->positions.items[0]))
+	if (!stack.count)
+		return;
+	reader->sample.lines = reader->keeps_lines ? &reader->lines : NULL;
+	reader->sample.mode = stack.self->location->mode;
+	if (reader->is_numbered && had_other_part(reader))
 		diag_damage(reader->diag, NO_OFFSET,
 			    "the FRAME lines of sample %" PRIu64
 			    " are not together, so it counts as several: they were sorted or "
 			    "shuffled; sort them by the key sample",
 			    reader->sample.number);
-	if (stack.count && reader->has_weight)
+	if (reader->has_weight)
 		reader->sink.take(reader->sink.context, &stack);
-	held_clear(&reader->lines);
-	reader->frames.count = 0;
+	reader->frames.count = reader->lines.count = 0;
 }
 
 /* The order of a sample's lines: by depth, and then from the innermost inlined function. */
@@ -89,7 +108,7 @@ static inline struct frame frame_of(const struct record *r, const struct frame_f
 {
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
-		.context = record_number(r, FRAME_CONTEXT, 0),
+		.context = (int32_t)record_number(r, FRAME_CONTEXT, 0),
 		.off = record_number(r, fields->off, 0),
 		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
 		.vaddr = record_number(r, FRAME_VADDR, NO_FILE_OFFSET),
@@ -145,6 +164,7 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 		memmove(position + 1, position, later * sizeof *position);
 	}
 	*frame = frame_of(r, &own_fields, own_location(reader, r));
+	frame->line = (uint32_t)reader->lines.count;
 	*position = position_of(r);
 	if (!at && record_has(r, FRAME_SELF_IP))
 		reader->self = frame_of(r, &self_fields, read_location(locations, r, &self_fields));
@@ -165,12 +185,6 @@ NEVER_INLINE void check_repeat(struct frame_reader *reader, const struct record 
 			    reader->sample.number, r->values[FRAME_DEPTH].number);
 }
 
-void frame_reader_init(struct frame_reader *reader, struct sample_reader *samples, struct stack_sink sink,
-		       bool keeps_lines, struct diag *diag)
-{
-	*reader = (struct frame_reader){ .diag = diag, .samples = samples, .sink = sink, .keeps_lines = keeps_lines };
-}
-
 void frame_reader_take(struct frame_reader *reader, const struct record *r)
 {
 	size_t at = index_for(reader, r), limit = reader->keeps_lines ? HELD_LINES_MAX : STACK_LIMIT;
@@ -180,8 +194,10 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 			check_repeat(reader, r);
 		end_stack(reader);
 		reader->is_numbered = record_has(r, FRAME_SAMPLE);
-		if (!reader->recent)
+		if (!reader->recent) {
 			reader->recent = mem_zeroed(BIT(RECENT_LOCATION_BITS), sizeof *reader->recent);
+			reader->seen = mem_zeroed(SAMPLES_REMEMBERED, 2 * sizeof *reader->seen);
+		}
 		reader->sample = sample_read(reader->samples, r);
 		reader->sample.number = record_number(r, FRAME_SAMPLE, 0);
 		reader->has_weight = sample_weigh(reader->samples, &reader->sample, r, &reader->values);
@@ -204,7 +220,8 @@ void frame_reader_take(struct frame_reader *reader, const struct record *r)
 void frame_reader_finish(struct frame_reader *reader)
 {
 	end_stack(reader);
-	seen_samples_free(&reader->seen);
+	held_free(&reader->lines);
+	free(reader->seen);
 	free(reader->recent);
 	free(reader->values.data);
 	free(reader->frames.items);

@@ -2,18 +2,17 @@
 #ifndef STACK_INPUT_FRAME_READER_H
 #define STACK_INPUT_FRAME_READER_H
 
-#include "base/diag.h"
-#include "stack/input/seen_samples.h"
 #include "stack/stack.h"
 
 struct frame_reader {
+	/* The caller's to set. */
 	struct diag *diag;
 	struct sample_reader *samples;
 	struct stack_sink sink;
-	bool keeps_lines;
+	bool keeps_lines; /* so each sample has the lines that it was read from */
 
 	struct recent_location *recent; /* by address */
-	struct seen_samples seen;
+	uint64_t *seen;			/* a mark for each of the first samples and the latest */
 
 	/* The sample whose lines are being gathered. */
 	struct sample sample;
@@ -25,9 +24,6 @@ struct frame_reader {
 	struct frame self;	   /* its location is NULL if the first frame is it */
 };
 
-/* `keeps_lines` gives each sample the lines that it was read from. */
-void frame_reader_init(struct frame_reader *reader, struct sample_reader *samples, struct stack_sink sink,
-		       bool keeps_lines, struct diag *diag);
 void frame_reader_take(struct frame_reader *reader, const struct record *r);
 /* Hands on the last stack, and frees everything. */
 void frame_reader_finish(struct frame_reader *reader);

@@ -1,7 +1,5 @@
 #include "stack/input/held.h"
 
-#include "base/mem.h"
-
 static const void *append(char **to, const void *data, size_t size)
 {
 	*to = put_bytes(*to, data, size);
@@ -11,7 +9,7 @@ static const void *append(char **to, const void *data, size_t size)
 void held_add(struct held_list *list, const struct record *r)
 {
 	size_t size = sizeof(struct held) + r->extra_count * sizeof(struct extra);
-	struct held *held = list->spare;
+	struct held *held;
 	char *to;
 
 	for (uint64_t left = r->present; left;) {
@@ -21,18 +19,21 @@ void held_add(struct held_list *list, const struct record *r)
 	}
 	for (size_t i = 0; i < r->extra_count; i++)
 		size += r->extras[i].key.len + value_size(r->extras[i].type, &r->extras[i].value);
+	if (list->count == list->rooms.count)
+		*ARRAY_ADD(&list->rooms) = NULL;
+	held = list->rooms.items[list->count];
 	if (!held || held->size < size) {
 		held = mem_resize(held, size, 1);
 		held->size = size;
 	}
-	list->spare = NULL;
-	held->next = NULL;
-	held->record = *r;
+	list->rooms.items[list->count++] = held;
+	memcpy(&held->record, r, offsetof(struct record, values));
 	held->record.extras = held->extras;
 	to = (char *)(held->extras + r->extra_count);
 	for (uint64_t left = r->present; left;) {
 		unsigned i = take_lowest_bit(&left);
 
+		held->record.values[i].number = r->values[i].number;
 		held->record.values[i].data =
 			append(&to, r->values[i].data, value_size(r->kind->fields[i].type, &r->values[i]));
 	}
@@ -43,25 +44,11 @@ void held_add(struct held_list *list, const struct record *r)
 		extra->key.data = append(&to, extra->key.data, extra->key.len);
 		extra->value.data = append(&to, extra->value.data, value_size(extra->type, &extra->value));
 	}
-	*(list->last ? &list->last->next : &list->first) = held;
-	list->last = held;
-	list->count++;
 }
 
-void held_restart(struct held_list *list)
+void held_free(struct held_list *list)
 {
-	if (!list->first)
-		return;
-	for (struct held *held = list->first->next, *next; held; held = next) {
-		next = held->next;
-		free(held);
-	}
-	*list = (struct held_list){ .spare = list->first };
-}
-
-void held_clear(struct held_list *list)
-{
-	held_restart(list);
-	free(list->spare);
-	list->spare = NULL;
+	FOR_EACH (held, list->rooms.items, list->rooms.count)
+		free(*held);
+	free(list->rooms.items);
 }

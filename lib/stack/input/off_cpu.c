@@ -23,16 +23,16 @@ static void wake(struct off_cpu *o, struct sleeper *sleeper, uint64_t time)
 	uint64_t since;
 	bool is_timed;
 
-	if (!sleeper || !sleeper->sample.first)
+	if (!sleeper || !sleeper->sample.count)
 		return;
-	since = sleeper->sample.first->record.time;
+	since = held_at(&sleeper->sample, 0)->time;
 	is_timed = time != NO_TIME && since <= time && sleeper->loss_count == o->loss_count;
 	o->timed_count += is_timed;
 	o->untimed_count += !is_timed;
 	o->samples->time_off_cpu = time - since;
-	for (const struct held *held = sleeper->sample.first; held && is_timed; held = held->next)
-		sink_put(&o->sink, &held->record);
-	held_restart(&sleeper->sample);
+	for (size_t i = 0; i < sleeper->sample.count && is_timed; i++)
+		sink_put(&o->sink, held_at(&sleeper->sample, i));
+	sleeper->sample.count = 0;
 }
 
 static void forget(struct off_cpu *o, struct sleeper *sleeper)
@@ -40,7 +40,7 @@ static void forget(struct off_cpu *o, struct sleeper *sleeper)
 	if (!sleeper || sleeper == &exited)
 		return;
 	wake(o, sleeper, NO_TIME);
-	held_clear(&sleeper->sample);
+	held_free(&sleeper->sample);
 	free(sleeper);
 }
 
@@ -58,8 +58,8 @@ static void switch_out(struct off_cpu *o, const struct record *r)
 		return;
 	if (!sleeper)
 		table_put(&o->threads, (uint64_t)r->tid, sleeper = mem_zeroed(1, sizeof *sleeper));
-	if (!sleeper->sample.last || r->kind != &stack_kinds[KIND_FRAME] ||
-	    r->time != sleeper->sample.last->record.time || sleeper->sample.count == HELD_LINES_MAX) {
+	if (!sleeper->sample.count || r->kind != &stack_kinds[KIND_FRAME] ||
+	    r->time != held_at(&sleeper->sample, 0)->time || sleeper->sample.count == HELD_LINES_MAX) {
 		wake(o, sleeper, NO_TIME);
 		sleeper->loss_count = o->loss_count;
 	}
@@ -91,13 +91,6 @@ bool switch_next_thread(struct switch_keys *keys, struct tracepoints *tracepoint
 	return read_tid(&keys->prev_pid, tracepoints, sample, &prev) &&
 	       (sample->tid < 0 || prev == (uint64_t)sample->tid) &&
 	       read_tid(&keys->next_pid, tracepoints, sample, tid);
-}
-
-void off_cpu_init(struct off_cpu *o, struct sample_reader *samples, struct name_filter *event_filter, struct sink sink)
-{
-	*o = (struct off_cpu){
-		.samples = samples, .event_filter = event_filter, .sink = sink, .switch_keys = switch_keys()
-	};
 }
 
 static void note_cpu(struct off_cpu *o, const struct record *r, bool is_switch)

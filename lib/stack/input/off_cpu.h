@@ -16,13 +16,14 @@ bool switch_next_thread(struct switch_keys *keys, struct tracepoints *tracepoint
 			uint64_t *tid);
 
 struct off_cpu {
+	/* The caller's to set. */
 	struct sample_reader *samples;
+	struct switch_keys switch_keys;
 	struct name_filter *event_filter;
 	struct sink sink; /* takes the held records, with samples->time_off_cpu set */
 
 	const struct sampled_event *event; /* the one that is held, as two may sample the same switch */
 	struct table threads;
-	struct switch_keys switch_keys;
 	struct table cpus; /* what each has shown */
 	struct arena arena;
 	uint64_t shards_seen, shards_needed, last_switch_time;
@@ -32,8 +33,6 @@ struct off_cpu {
 	bool skips_switches; /* some sample stands for several */
 };
 
-void off_cpu_init(struct off_cpu *off_cpu, struct sample_reader *samples, struct name_filter *event_filter,
-		  struct sink sink);
 /* Takes any record. Returns whether it was a sample that is not to be used now. */
 bool off_cpu_take(struct off_cpu *off_cpu, const struct record *record);
 /* Whether the input has the switches of only some CPUs, so that a thread may have run where it seems to wait. */

@@ -1,11 +1,8 @@
-#include "stack/input/script_reader.h"
-
 #include "base/parse.h"
 #include "base/pasted.h"
 #include "ftrace/text/types.h"
 #include "perf/script_text.h"
-#include "stack/builder_parts.h"
-#include "stack/frame_record.h"
+#include "stack/input/text_readers.h"
 
 #define PROOF_LINES 1024 /* which is past the deepest stack of a text that was cut at its start */
 #define PROOF_BYTES (4 * MIB)
@@ -20,7 +17,8 @@ struct script_reader {
 	struct input *in;
 	enum script_form form;
 	struct strays strays;
-	bool has_samples, has_objects, has_untabbed_frames;
+	bool has_objects, has_untabbed_frames;
+	uint64_t held_count; /* of the samples that wait as lines */
 	bool is_in_preamble, is_in_tracing_data;
 	struct intern known_lines; /* frames repeat, so each line's value is its frame */
 	size_t known_bytes;
@@ -94,13 +92,12 @@ static struct frame frame_of(struct script_reader *s, const struct script_frame 
 				     .mode = mode_of_frame(frame),
 				     .is_jit = is_jit_object_name(frame->dso),
 				     .inline_depth = frame->is_inlined };
+	struct frame named = frame_of_name(s->locations, location);
 
 	s->has_objects |= frame->has_object;
-	return (struct frame){ .ip = frame->address,
-			       .off = frame->off,
-			       .file_off = NO_FILE_OFFSET,
-			       .vaddr = NO_FILE_OFFSET,
-			       .location = locations_intern(s->locations, location) };
+	named.ip = frame->address;
+	named.off = frame->off;
+	return named;
 }
 
 static const struct frame *remember(struct script_reader *s, struct str text, const struct script_frame *parsed)
@@ -183,17 +180,52 @@ static void describe(struct script_reader *s, struct record *r)
 							 .value = value_of_bytes(str_trim(heading->rest)) };
 }
 
-static void end_sample(struct script_reader *s)
+/* The time off the CPU is known only later, and until then a sample waits as its lines. */
+static void take_as_lines(struct script_reader *s, struct record *r, const struct stack *stack)
 {
+	uint64_t of_sample, depth = 0;
+
+	record_set(r, FRAME_SAMPLE, ++s->held_count);
+	of_sample = r->present;
+	FOR_EACH (frame, stack->frames, stack->count) {
+		r->present = of_sample;
+		record_set(r, FRAME_DEPTH, depth);
+		frame_set_own(r, stack, frame, false);
+		stack_builder_take(s->builder, r);
+		depth += !frame->location->inline_depth;
+	}
+	if (!stack->count)
+		stack_builder_take(s->builder, r);
+}
+
+static void hand_on(struct script_reader *s)
+{
+	struct stack_builder *builder = s->builder;
+	struct sample sample;
+	struct stack stack = { &sample, s->frames.items, s->frames.count, s->frames.count ? s->frames.items : NULL };
 	struct record r;
 
+	describe(s, &r);
+	sample = sample_read(&builder->samples, &r);
+	sample.event->is_tracepoint |= r.extra_count && str_trim(s->heading.rest).len;
+	sample.has_chain = s->has_chain;
+	sample.is_folded = !sample.comm && sample.tid == NO_ID && sample.time == NO_TIME;
+	sample.has_ip = stack.self;
+	sample.ip = stack.self ? stack.self->ip : 0;
+	builder->has_read_frames = true;
+	if (UNLIKELY(builder->options->request.weight == WEIGHT_OFF_CPU))
+		take_as_lines(s, &r, &stack);
+	else if (admit(builder, &sample, &r, filter_keeps(builder->filter, &r)))
+		put_stack(builder, &stack);
+}
+
+static void end_sample(struct script_reader *s)
+{
 	if (s->is_open && !s->is_passed_over) {
 		take_own_frame(s);
 		if (s->has_inlines)
 			nest_inlined(s);
-		describe(s, &r);
-		build_from_text(s->builder, &r, s->frames.items, s->frames.count, s->has_chain);
-		s->has_samples = true;
+		hand_on(s);
 	}
 	s->is_open = s->is_passed_over = s->has_chain = s->has_inlines = s->is_in_tracing_data = false;
 	s->frames.count = 0;
@@ -351,7 +383,7 @@ void script_read(struct stack_builder *builder, struct input *in)
 			take_new_line(s, pasted_tidy(line));
 	}
 	end_sample(s);
-	strays_report(&s->strays, in->diag, "sample", s->has_samples);
+	strays_report(&s->strays, in->diag, "sample", builder->has_read_frames);
 	intern_free(&s->known_lines);
 	free(s->line.data);
 	free(s->keys.data);

@@ -4,8 +4,7 @@
 #include "hwtrace/source.h"
 #include "hwtrace/spe/decoder.h"
 #include "hwtrace/spe/sync.h"
-#include "stack/input/bpf_reader.h"
-#include "stack/input/script_reader.h"
+#include "stack/input/text_readers.h"
 #include "stack/layout/dump.h"
 
 static void take_for_stacks(void *context, const struct record *r)
@@ -31,7 +30,7 @@ static void take_for_frame_lines(void *context, const struct record *r)
 
 	/* A line goes straight through, unless its fate depends on others. */
 	if (r->kind != &stack_kinds[KIND_FRAME] || s->options->request.weight == WEIGHT_OFF_CPU ||
-	    s->tool->filter.expression.given || s->options->shape.steps.count || s->options->wants_branches) {
+	    s->tool->filter.expression.given || s->options->changes_stacks || s->options->wants_branches) {
 		take_for_stacks(s, r);
 		return;
 	}
@@ -155,7 +154,7 @@ static void read_named(void *context, struct source *source)
 	else if (source_format(source) == FORMAT_BPF)
 		bpf_stacks_read(s->builder, &source->in);
 	else
-		stack_builder_read_folded(s->builder, &source->in);
+		folded_read(s->builder, &source->in);
 	s->had_samples = true;
 }
 
@@ -234,10 +233,9 @@ static void read_input(struct stack_inputs *s, struct stack_input *input)
 		diag_fatal(
 			"--weight off-cpu needs the switches of all CPUs in time order, as a thread may come back on another; read "
 			"the whole recording, or shards by pid");
-	stack_builder_flush(&builder);
+	stack_builder_finish(&builder);
 	s->sample_count = builder.sample_count;
 	s->has_named_frames |= builder.has_read_frames && s->run == RUN_NOW;
-	stack_builder_free(&builder);
 	s->builder = NULL;
 	s->tool->diag.file = NULL;
 }

@@ -30,25 +30,17 @@ static bool has_task_text(struct frame_lines *lines, const struct sample *sample
 	return recent->task_fits;
 }
 
-static void make_location_text(struct location_text *text, const struct location *location)
-{
-	struct record r;
-
-	record_start(&r, &stack_kinds[KIND_FRAME]);
-	frame_set_own_location(&r, location);
-	text->location = location;
-	text->fits = !(r.present >> FRAME_SELF_IP) && preformat(&text->symbol, &r, FRAME_MODE, FRAME_OFF) &&
-		     preformat(&text->dso, &r, FRAME_DSO, FRAME_COMM);
-}
-
-/* False if the runs cannot say all of the location. */
-static inline bool find_runs(struct recent_texts *recent, const struct location *location,
+/* False if the runs cannot say all of the location, which is that of the record. */
+static inline bool find_runs(struct recent_texts *recent, const struct location *location, const struct record *r,
 			     struct frame_preformatted *runs)
 {
 	struct location_text *text = &recent->locations[location->number % RECENT_LOCATIONS];
 
-	if (UNLIKELY(text->location != location))
-		make_location_text(text, location);
+	if (UNLIKELY(text->location != location)) {
+		text->location = location;
+		text->fits = preformat(&text->symbol, r, FRAME_MODE, FRAME_OFF) &&
+			     preformat(&text->dso, r, FRAME_DSO, FRAME_COMM);
+	}
 	*runs = (struct frame_preformatted){ &text->symbol, &text->dso, &recent->task };
 	return text->fits;
 }
@@ -73,32 +65,21 @@ static void write_frames(struct frame_lines *lines, const struct stack *stack)
 	frame_record_start(&line, stack->sample, lines->keys);
 	shared = r->present;
 	has_texts = has_task_text(lines, stack->sample, r);
-	if (stack->count && stack->self != stack->frames) {
-		frame_set_address(r, &self_fields, stack->self);
-		frame_set_location(r, &self_fields, stack->self->location);
-	}
+	if (stack->count && stack->self != stack->frames)
+		frame_set_fields(r, &self_fields, stack->self);
 	for (size_t i = 0; i < stack->count; i++, r->present = shared) {
 		const struct frame *frame = &stack->frames[i];
 
-		frame_set_own_address(r, stack, frame, lines->shows_vaddr);
-		frame_set_own_location(r, frame->location);
+		frame_set_own(r, stack, frame, lines->shows_vaddr);
 		if (UNLIKELY(stack->sample->is_cut) && i + 1 == stack->count)
 			record_set(r, FRAME_CUT, 1);
-		r->preformatted =
-			has_texts && !(r->present >> FRAME_SELF_IP) && find_runs(lines->recent, frame->location, &runs)
-				? &runs
-				: NULL;
+		r->preformatted = has_texts && !(r->present >> FRAME_SELF_IP) &&
+						  find_runs(lines->recent, frame->location, r, &runs)
+					  ? &runs
+					  : NULL;
 		writer_put(lines->writer, r);
 		r->values[FRAME_DEPTH].number += is_last_of_its_address(stack, i);
 	}
-}
-
-/* This must read a line as the frame reader does, or the search for its frame would not end. */
-static bool is_line_of(const struct frame_lines *lines, const struct record *r, const struct frame *frame)
-{
-	return record_number(r, FRAME_IP, 0) == frame->ip &&
-	       (uint32_t)record_number(r, FRAME_INLINE, 0) == frame->location->inline_depth &&
-	       locations_symbol(lines->locations, record_str(r, FRAME_SYM)) == frame->location->sym;
 }
 
 static void copy_line(const struct frame_lines *lines, struct record r, const struct sample *sample)
@@ -114,24 +95,17 @@ static void copy_shaped_lines(const struct frame_lines *lines, const struct stac
 {
 	const uint64_t of_self = (BIT(FRAME_INLINE) - BIT(FRAME_SELF_IP)) | BIT(FRAME_SELF_FILE) |
 				 BIT(FRAME_SELF_LINE) | BIT(FRAME_SELF_DEFINED_AT);
-	const struct held *held = stack->sample->lines;
 
 	for (size_t i = 0, depth = 0; i < stack->count; depth += is_last_of_its_address(stack, i++)) {
-		struct record r;
+		struct record r = *held_at(stack->sample->lines, stack->frames[i].line);
 
-		while (!is_line_of(lines, &held->record, &stack->frames[i]))
-			held = held->next ? held->next : stack->sample->lines;
-		r = held->record;
 		r.present &= ~(of_self | BIT(FRAME_CUT));
 		record_set(&r, FRAME_DEPTH, depth);
-		if (!i && stack->self != stack->frames) {
-			frame_set_address(&r, &self_fields, stack->self);
-			frame_set_location(&r, &self_fields, stack->self->location);
-		}
+		if (!i && stack->self != stack->frames)
+			frame_set_fields(&r, &self_fields, stack->self);
 		if (stack->sample->is_cut && i + 1 == stack->count)
 			record_set(&r, FRAME_CUT, 1);
 		copy_line(lines, r, stack->sample);
-		held = held->next ? held->next : stack->sample->lines;
 	}
 }
 
@@ -144,8 +118,8 @@ static void take_stack(void *context, const struct stack *stack)
 	else if (stack->sample->is_shaped)
 		copy_shaped_lines(lines, stack);
 	else
-		for (const struct held *held = stack->sample->lines; held; held = held->next)
-			copy_line(lines, held->record, stack->sample);
+		for (size_t i = 0; i < stack->sample->lines->count; i++)
+			copy_line(lines, *held_at(stack->sample->lines, i), stack->sample);
 }
 
 static void finish(void *lines)
@@ -153,21 +127,9 @@ static void finish(void *lines)
 	free(((struct frame_lines *)lines)->recent);
 }
 
-struct stack_sink frame_lines_start(struct frame_lines *lines, struct writer *writer, struct locations *locations,
-				    const struct sample_keys *keys, bool shows_vaddr)
+struct stack_sink frame_lines_start(struct frame_lines *lines)
 {
-	*lines = (struct frame_lines){
-		.writer = writer, .locations = locations, .keys = keys, .shows_vaddr = shows_vaddr
-	};
 	return (struct stack_sink){ .take = take_stack, .context = lines, .finish = finish };
-}
-
-static void demangle_field(struct locations *locations, struct record *r, unsigned field)
-{
-	const struct interned *sym = locations_symbol(locations, record_str(r, field));
-
-	if (sym)
-		record_set_str(r, field, sym->text);
 }
 
 void frame_lines_copy(const struct frame_lines *lines, const struct record *line)
@@ -178,8 +140,9 @@ void frame_lines_copy(const struct frame_lines *lines, const struct record *line
 					    record_has(line, FRAME_SELF_SYM))) {
 		demangled = *line;
 		demangled.preformatted = NULL;
-		demangle_field(lines->locations, &demangled, FRAME_SYM);
-		demangle_field(lines->locations, &demangled, FRAME_SELF_SYM);
+		record_set_name(&demangled, FRAME_SYM, locations_symbol(lines->locations, record_str(line, FRAME_SYM)));
+		record_set_name(&demangled, FRAME_SELF_SYM,
+				locations_symbol(lines->locations, record_str(line, FRAME_SELF_SYM)));
 		line = &demangled;
 	}
 	writer_put(lines->writer, line);

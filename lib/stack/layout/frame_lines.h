@@ -17,11 +17,10 @@ struct frame_lines {
 	struct locations *locations;
 	const struct sample_keys *keys;
 	bool shows_vaddr;
-	struct recent_texts *recent;
+	struct recent_texts *recent; /* NULL at first */
 };
 
-struct stack_sink frame_lines_start(struct frame_lines *lines, struct writer *writer, struct locations *locations,
-				    const struct sample_keys *keys, bool shows_vaddr);
+struct stack_sink frame_lines_start(struct frame_lines *lines);
 /* For a FRAME line that was read. It keeps the keys that other programs have added. */
 void frame_lines_copy(const struct frame_lines *lines, const struct record *line);
 

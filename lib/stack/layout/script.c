@@ -26,8 +26,8 @@ static void write_heading(const struct script *script, const struct sample *samp
 		to = PUT_LITERAL(put_right_aligned(PUT_LITERAL(to, " "), sample->time / NS_PER_SECOND, 5, ' '), ".");
 		to = PUT_LITERAL(put_digits(to, (uint32_t)(sample->time % NS_PER_SECOND / 1000), 6), ":");
 	}
-	/* Text does not say which events are tracepoints, but only those have fields. */
-	if (!sample->event->is_tracepoint && !(fields.len && sample->period == 1))
+	/* perf leaves out a tracepoint's period. A text that has one all the same keeps it. */
+	if (!sample->event->is_tracepoint || (!sample->event->is_declared && sample->period != 1))
 		to = put_right_aligned(PUT_LITERAL(to, " "), sample->period, 10, ' ');
 	to = put_aligned(PUT_LITERAL(to, " "), event, size_min(script->events->longest_name, EVENT_WIDTH_MAX));
 	to = escape(PUT_LITERAL(to, ": "), fields, ESCAPE_PROSE);

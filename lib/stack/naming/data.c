@@ -62,8 +62,7 @@ static const struct map *code_of_image(const struct address *address)
 		       : code;
 }
 
-/* The anonymous map of .bss begins where the file's contents end. One that covers those came after the file was
- * unmapped. */
+/* The anonymous map of .bss begins where the file's contents end. One that covers them came after an munmap(). */
 static bool is_replaced(const struct elf *elf, const struct map *code, const struct map *map, uint64_t shift)
 {
 	if (!map || map->object->kind == OBJECT_FILE || map->since < code->since)

@@ -5,7 +5,7 @@
 
 /* Above this, addresses are random enough to tell one process's code from another's. */
 #define RANDOMIZED_ADDRESSES BIT(32)
-#define REUSED " [reused]"
+#define REUSED "[reused]"
 
 static void update_map(struct naming *naming, struct object *object)
 {
@@ -122,14 +122,12 @@ static void mark_if_reused(struct naming *naming, struct lookup *lookup, struct 
 {
 	if (!lookup->symbol.name.len || !symtab_has_several_names(&object->jit_map->symbols, lookup->address))
 		return;
-	naming->made_name.len = 0;
-	buffer_add(&naming->made_name, lookup->symbol.name.data, lookup->symbol.name.len);
-	buffer_add(&naming->made_name, REUSED, strlen(REUSED));
-	lookup->symbol.name = buffer_str(&naming->made_name);
+	lookup->symbol.name =
+		locations_join(naming->objects->locations, lookup->symbol.name, str_of(" "), str_of(REUSED));
 	if (is_first_warning(object->path, WARNING_REUSE))
 		diag_warn(
 			naming->objects->search.diag,
-			"%s gives some addresses several names, and has no times to tell which ran; the last is shown, with" REUSED
+			"%s gives some addresses several names, and has no times to tell which ran; the last is shown, with " REUSED
 			". For the right ones, have the runtime write a jitdump, and record with -k mono",
 			object->name->text.data);
 }

@@ -44,8 +44,7 @@ void look_up_in_kernel(struct naming *naming, struct lookup *lookup);
 struct symbol_match kernel_variable_at(struct naming *naming, uint64_t address);
 void look_up_in_guest(struct naming *naming, struct lookup *lookup);
 void look_up_in_module(struct naming *naming, struct lookup *lookup);
-/* In the JIT maps and jitdumps of the process and its ancestors. `object` is the JIT map of the one that made the map.
- */
+/* In the JIT maps and jitdumps of the process and its ancestors. `object` is the JIT map of the map's maker. */
 void look_up_in_jit_code(struct naming *naming, struct lookup *lookup, struct object *object);
 /* If that found nothing for want of any file. */
 void warn_of_no_jit_files(struct naming *naming, const struct lookup *lookup, struct object *object);

@@ -1,9 +1,11 @@
 #include "stack/naming/lookup.h"
 
-#include "stack/replaced_map.h"
 #include "stack/unwind/tables.h"
 
 #define BARE_NAMES_SHOWN 5
+#define REWRITTEN                                                                                                      \
+	"the file was written after it was mapped, and no recorded build id shows that it is the same; "               \
+	"pass --symfs DIR with the recorded files, or --symfs / to trust this one"
 
 /* Code that is returned to at its first byte, though nothing called from before it. */
 static const char *const trampolines[] = {
@@ -51,8 +53,7 @@ void note_lack_of_debug_info(struct naming *naming, const struct object *object)
 	if (str_is(name, VDSO_NAME) || object->is_jit || !is_first_warning(object->path, WARNING_DEBUG_INFO) ||
 	    ++naming->bare_count > BARE_NAMES_SHOWN)
 		return;
-	if (naming->bare_names.len)
-		buffer_add(&naming->bare_names, ", ", strlen(", "));
+	buffer_add(&naming->bare_names, ", ", naming->bare_names.len ? 2 : 0);
 	buffer_add(&naming->bare_names, name.data, name.len);
 }
 
@@ -63,7 +64,7 @@ static void look_up_in_file(struct naming *naming, struct lookup *lookup)
 	uint64_t vaddr;
 
 	if (!file) {
-		warn_of_no_symbols(naming, object, objects_file_failure(lookup->map), "");
+		warn_of_no_symbols(naming, object, object->failure ? object->failure : REWRITTEN, "");
 		return;
 	}
 	vaddr = map_file_offset(lookup->map, lookup->address);
@@ -183,20 +184,16 @@ static void look_up_frame(struct naming *naming, const struct address *query, st
 /* Code without a symbol is named after its file and the function's address there: zstd+0x50ce0. */
 static void find_function(struct naming *naming, struct lookup *lookup)
 {
-	struct str file_name = base_name(lookup->dso->text);
-	struct extent function;
+	struct symbol_match function = { 0 };
+	char start[PUT_MAX];
 
-	if (!unwind_tables_function(unwind_tables_of(lookup->file), &lookup->file->binary,
-				    lookup->address - lookup->file_shift, &function))
+	if (!unwind_tables_function(unwind_tables_of(lookup->file), lookup->address - lookup->file_shift,
+				    &function.extent))
 		return;
+	function.name = locations_join(naming->objects->locations, base_name(lookup->dso->text), str_of("+"),
+				       str_between(start, put_hex(start, function.extent.start)));
+	lookup->symbol = symbol_moved(function, lookup->file_shift);
 	lookup->table.table = NULL;
-	naming->made_name.len = 0;
-	buffer_add(&naming->made_name, file_name.data, file_name.len);
-	buffer_commit(&naming->made_name,
-		      put_hex(PUT_LITERAL(buffer_room(&naming->made_name, 2 * PUT_MAX), "+"), function.start));
-	lookup->symbol =
-		symbol_moved((struct symbol_match){ .name = buffer_str(&naming->made_name), .extent = function },
-			     lookup->file_shift);
 }
 
 /* The file's, or else the one that was recorded. */
@@ -256,13 +253,8 @@ void naming_finish(struct naming *naming)
 			  "build with -g, install debug files, or pass --symfs DIR or --vmlinux FILE",
 			  STR_ARGS(buffer_str(&naming->bare_names)), more ? more : "");
 	free(more);
-}
-
-void naming_free(struct naming *naming)
-{
 	intern_free(&naming->chains);
 	free(naming->chain.items);
-	free(naming->made_name.data);
 	jitdump_function_free(&naming->dumped_function);
 	free(naming->bare_names.data);
 }

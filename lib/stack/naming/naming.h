@@ -20,7 +20,6 @@ struct naming {
 
 	struct intern chains;
 	ARRAY(const struct location *) chain;
-	struct buffer made_name;
 	struct jitdump_function dumped_function;
 	struct dwarf_frame dumped_frame;
 	/* The objects that have no debug information. */
@@ -73,8 +72,7 @@ struct map image_entry_of(struct naming *naming, const struct map *code);
 /* Gives the functions of the kernel and its modules, at their recorded addresses, to the formats of tracepoints. */
 void list_kernel_symbols(struct naming *naming, struct catalog *catalog);
 bool jit_name_holds(struct naming *naming, const struct jit_sources *sources, uint64_t time);
-/* Warns of the objects that lacked the debug information that was asked for. */
+/* Warns of the objects that lacked the debug information that was asked for, and frees all. */
 void naming_finish(struct naming *naming);
-void naming_free(struct naming *naming);
 
 #endif

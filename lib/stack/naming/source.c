@@ -53,11 +53,9 @@ static const struct interned *qualified_name(struct naming *naming, const struct
 	struct locations *locations = naming->objects->locations;
 	const struct interned *holder = locations_symbol(locations, function->holder);
 
-	naming->made_name.len = 0;
-	if (holder)
-		buffer_add(&naming->made_name, holder->text.data, holder->text.len);
-	buffer_add(&naming->made_name, function->qualified.data, function->qualified.len);
-	return locations_symbol(locations, buffer_str(&naming->made_name));
+	return locations_symbol(locations,
+				holder ? locations_join(locations, holder->text, str_of(""), function->qualified)
+				       : function->qualified);
 }
 
 /* The compiler spells types otherwise than the demangler, so a function that has a symbol is named by that. */

@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include "line/hint.h"
-#include "stack/frame_record.h"
 #include "tracefmt/lexer.h"
 
 /* After a key that is text, a < rather begins the arguments of a template. */
@@ -91,8 +90,7 @@ static bool satisfies(struct frame_test *test, const struct stack *stack, const 
 	struct frame_record whole;
 
 	frame_record_start(&whole, stack->sample, test->keys);
-	frame_set_own_address(&whole.record, stack, frame, true);
-	frame_set_own_location(&whole.record, frame->location);
+	frame_set_own(&whole.record, stack, frame, true);
 	if (stack->sample->is_cut && frame == stack->frames + stack->count - 1)
 		record_set(&whole.record, FRAME_CUT, 1);
 	return where_holds(&test->expression, &whole.record, NULL);
@@ -102,10 +100,8 @@ bool frame_test_anew(struct frame_test *test, const struct stack *stack, const s
 {
 	bool passes = test->expression.text ? satisfies(test, stack, frame) : has_name(test, frame->location);
 
-	while (test->verdicts.len <= frame->location->number)
-		buffer_add(&test->verdicts, &(char){ FRAME_UNTESTED }, 1);
 	if (test->needs_only_location)
-		test->verdicts.data[frame->location->number] = passes ? FRAME_PASSES : FRAME_FAILS;
+		*verdict_on(&test->verdicts, frame->location) = passes ? VERDICT_PASSES : VERDICT_FAILS;
 	test->has_matched |= passes;
 	return passes;
 }

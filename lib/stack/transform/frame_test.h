@@ -2,8 +2,7 @@
 #ifndef STACK_TRANSFORM_FRAME_TEST_H
 #define STACK_TRANSFORM_FRAME_TEST_H
 
-#include "line/where.h"
-#include "stack/stack.h"
+#include "stack/frame_record.h"
 
 struct frame_test {
 	const char *option, *text;
@@ -11,11 +10,9 @@ struct frame_test {
 	const struct sample_keys *keys;
 	struct where expression; /* its text is NULL for a name */
 	bool needs_only_location, is_pattern, has_matched;
-	struct buffer verdicts; /* an enum frame_verdict for each location */
+	struct buffer verdicts;
 	struct locations plain; /* which demangles, whatever the options say */
 };
-
-enum frame_verdict { FRAME_UNTESTED, FRAME_FAILS, FRAME_PASSES };
 
 /* An expression's keys join the set. A mistake is a usage error. The texts must last. */
 void frame_test_init(struct frame_test *test, const char *option, const char *text, struct locations *locations,
@@ -28,9 +25,9 @@ static inline bool frame_passes(struct frame_test *test, const struct stack *sta
 {
 	size_t number = frame->location->number;
 
-	if (UNLIKELY(number >= test->verdicts.len || test->verdicts.data[number] == FRAME_UNTESTED))
+	if (UNLIKELY(number >= test->verdicts.len || test->verdicts.data[number] == VERDICT_NONE))
 		return frame_test_anew(test, stack, frame);
-	return test->verdicts.data[number] == FRAME_PASSES;
+	return test->verdicts.data[number] == VERDICT_PASSES;
 }
 
 #endif

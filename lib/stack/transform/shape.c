@@ -1,7 +1,5 @@
 #include "stack/transform/shape.h"
 
-#include <inttypes.h>
-
 /* The number of frames up to the outermost that passes; 0 if none does. */
 static size_t reach_of(struct frame_test *test, const struct stack *stack)
 {

@@ -35,8 +35,7 @@ struct arch {
 
 	const struct call_pattern *calls; /* ends with a distance of 0 */
 	const struct signal_stub *stubs;  /* ends with no code */
-	/* What the function of a thread or a fiber returns to, where no table says so. Ends with no code; may be NULL.
-	 */
+	/* What a thread's or fiber's function returns to, where no table says so. Ends with no code; may be NULL. */
 	const struct str *exits;
 	instruction_decoder *decoder; /* may be NULL */
 };

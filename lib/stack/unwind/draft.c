@@ -2,6 +2,17 @@
 
 #define ENTRY_CODE_SIZE 128 /* from a file's entry point, in which a call is taken to be the outermost */
 
+bool site_in_map(struct site *site, struct objects *objects, const struct map *map, uint64_t address)
+{
+	site->file = map ? objects_file(objects, map) : NULL;
+	if (!site->file)
+		return false;
+	site->elf = &site->file->binary.file;
+	site->tables = unwind_tables_of(site->file);
+	site->arch = site->elf->machine == ELF_PPC64 ? &powerpc_arch : arch_of_elf(site->elf->machine);
+	return site->arch && elf_address_of(site->elf, map_file_offset(map, address), &site->address);
+}
+
 static void give_up(struct draft *draft, enum stack_end end)
 {
 	draft->method = METHOD_NONE;
@@ -44,13 +55,13 @@ static void enclose_link_register(const struct arch *arch, struct cfi_row *row)
 static void draft_from_tables(const struct site *site, uint64_t address, struct draft *draft)
 {
 	bool is_exact;
-	enum cfi_result result = unwind_tables_row(site->tables, site->binary, address, &draft->row, &is_exact);
+	enum cfi_result result = unwind_tables_row(site->tables, address, &draft->row, &is_exact);
 
 	if (result == CFI_DAMAGED) {
 		give_up(draft, END_DAMAGED_TABLE);
 	} else if (result == CFI_NOT_COVERED) {
 		draft_frame_pointer(site->arch, draft);
-		if (site->binary->file.entry && address + 1 - site->binary->file.entry < ENTRY_CODE_SIZE)
+		if (site->elf->entry && address + 1 - site->elf->entry < ENTRY_CODE_SIZE)
 			draft->end = END_WHOLE;
 	} else if (draft->row.rules[draft->row.return_column].kind == RULE_UNDEFINED) {
 		give_up(draft, END_WHOLE);
@@ -75,7 +86,7 @@ static bool draft_signal_stub(const struct site *site, enum arrival arrival, str
 
 	for (const struct signal_stub *stub = arch->stubs; stub->code.len; stub++) {
 		for (size_t back = 0; back <= (arrival == ARRIVAL_EXACT ? stub->code.len : 0); back++) {
-			if (!holds_code(&site->binary->file, site->address - back, stub->code))
+			if (!holds_code(site->elf, site->address - back, stub->code))
 				continue;
 			*draft = (struct draft){ .method = METHOD_TABLE,
 						 .end = END_NO_CALLER,
@@ -94,7 +105,7 @@ static bool draft_signal_stub(const struct site *site, enum arrival arrival, str
 static bool follows_call(const struct site *site)
 {
 	for (const struct call_pattern *call = site->arch->calls; call->distance; call++) {
-		struct cursor c = elf_bytes_at(&site->binary->file, site->address - call->distance);
+		struct cursor c = elf_bytes_at(site->elf, site->address - call->distance);
 		char bytes[4] = "";
 
 		memcpy(bytes, c.pos, size_min(c.left, sizeof bytes));
@@ -106,7 +117,7 @@ static bool follows_call(const struct site *site)
 
 static bool is_in_section(const struct site *site, const char *name)
 {
-	const struct elf_section *section = elf_section_named(&site->binary->file, name);
+	const struct elf_section *section = elf_section_named(site->elf, name);
 
 	return section && site->address - section->address < section->size;
 }
@@ -115,7 +126,7 @@ static bool is_in_section(const struct site *site, const char *name)
 static void follow_path(const struct site *site, bool likes_branches, struct draft *draft)
 {
 	struct emulator emulator = arch_emulator(site->arch, likes_branches);
-	enum flow flow = emulator_run(&emulator, site->arch->decoder, &site->binary->file, site->address);
+	enum flow flow = emulator_run(&emulator, site->arch->decoder, site->elf, site->address);
 
 	draft->method = METHOD_NONE;
 	if (flow == FLOW_RETURN)
@@ -149,7 +160,7 @@ static void look_ahead(const struct site *site, struct draft *draft)
 static struct extent function_at(const struct site *site, enum arrival arrival)
 {
 	if (!site->file)
-		return extent_of(site->binary->file.segments.items->address, site->binary->file.image.len);
+		return extent_of(site->elf->segments.items->address, site->elf->image.len);
 	return object_file_symbol(site->file, site->address - (arrival != ARRIVAL_EXACT)).extent;
 }
 
@@ -166,7 +177,7 @@ static enum prologue read_prologue(const struct site *site, uint64_t start)
 		enum flow flow;
 
 		e.watched = arch->fp;
-		flow = emulator_run(&e, arch->decoder, &site->binary->file, start);
+		flow = emulator_run(&e, arch->decoder, site->elf, start);
 		if (flow == FLOW_WATCHED)
 			return PROLOGUE_LINKS;
 		if (!is_first_value_of(e.registers[arch->sp], arch->sp))
@@ -191,7 +202,7 @@ static bool draft_past_calls(const struct site *site, struct extent function, st
 		struct cfi_row row = arch_frameless_row(arch);
 
 		e.passes_calls = true;
-		if (emulator_run(&e, arch->decoder, &site->binary->file, site->address) == FLOW_RETURN &&
+		if (emulator_run(&e, arch->decoder, site->elf, site->address) == FLOW_RETURN &&
 		    emulator_rewind(&e, &row) &&
 		    (function.end ? extent_holds(function, e.address)
 				  : row.rules[arch->fp].kind == RULE_SAME && row.cfa.offset > (int32_t)arch->word)) {
@@ -222,10 +233,9 @@ static bool begins_outermost_function(const struct site *site)
 	struct extent function;
 	struct draft own = { 0 };
 
-	if (!unwind_tables_function(site->tables, site->binary, site->address, &function) ||
-	    function.start != site->address)
+	if (!unwind_tables_function(site->tables, site->address, &function) || function.start != site->address)
 		return false;
-	if (!unwind_tables_function(site->tables, site->binary, site->address - 1, &function))
+	if (!unwind_tables_function(site->tables, site->address - 1, &function))
 		return true;
 	/* makecontext() puts such a function in the link register. */
 	draft_from_tables(site, site->address, &own);
@@ -236,7 +246,7 @@ static bool begins_outermost_function(const struct site *site)
 static bool is_exit(const struct site *site, enum arrival arrival, bool is_after_call)
 {
 	for (const struct str *code = site->arch->exits; code && code->len; code++)
-		if (holds_code(&site->binary->file, site->address, *code))
+		if (holds_code(site->elf, site->address, *code))
 			return true;
 	return arrival == ARRIVAL_RETURN && !is_after_call && begins_outermost_function(site);
 }
@@ -261,7 +271,7 @@ static void note_go_runtime(const struct site *site, uint64_t address, struct dr
 		{ "time.now", END_OTHER_STACK, false },
 		{ "gogo", END_OTHER_STACK, false },
 	};
-	struct str name = gopclntab_symbol(unwind_tables_go(site->tables, site->binary), address).name;
+	struct str name = gopclntab_symbol(unwind_tables_go(site->tables), address).name;
 
 	for (size_t i = 0; name.len && i < COUNT_OF(functions); i++) {
 		if (!str_is(name, functions[i].name))
@@ -291,6 +301,8 @@ bool site_can_be_returned_to(const struct site *site)
 {
 	struct draft unused;
 
+	if (!site->arch->calls || site->arch->has_thumb_bit || !elf_bytes_at(site->elf, site->address - 1).left)
+		return true;
 	return follows_call(site) || draft_signal_stub(site, ARRIVAL_RETURN, &unused) ||
 	       is_exit(site, ARRIVAL_RETURN, false);
 }

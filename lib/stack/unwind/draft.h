@@ -2,10 +2,10 @@
 #ifndef STACK_UNWIND_DRAFT_H
 #define STACK_UNWIND_DRAFT_H
 
+#include "stack/objects.h"
 #include "stack/unwind/arch.h"
 #include "stack/unwind/ends.h"
 #include "stack/unwind/tables.h"
-#include "symbol/object_file.h"
 
 /* How the walk came to an address. */
 enum arrival {
@@ -26,7 +26,7 @@ enum method {
 /* An address in code that is at hand. */
 struct site {
 	const struct arch *arch;
-	struct binary *binary;
+	const struct elf *elf;
 	struct unwind_tables *tables;
 	struct object_file *file; /* for its symbols; NULL if the binary is just one function */
 	uint64_t address;	  /* the binary's own */
@@ -40,9 +40,12 @@ struct draft {
 	bool is_planted;
 };
 
+/* False unless the map, which may be NULL, is of a file that is at hand and has that address. */
+bool site_in_map(struct site *site, struct objects *objects, const struct map *map, uint64_t address);
 /* The draft begins as zeros. */
 void draft_at(const struct site *site, enum arrival arrival, struct draft *draft);
 void draft_frame_pointer(const struct arch *arch, struct draft *draft);
+/* True unless the code shows otherwise. */
 bool site_can_be_returned_to(const struct site *site);
 
 #endif

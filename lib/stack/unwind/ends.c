@@ -1,10 +1,11 @@
 #include "stack/unwind/ends.h"
 
-#include "base/buffer.h"
+#include "line/filter.h"
 
 static const struct {
 	const char *cause, *remedy;
 } texts[STACK_END_COUNT] = {
+	[END_DUMP_FULL] = { "at the end of the", NULL },
 	[END_DUMP_PARTIAL] = { "where the kernel could not read the stack", NULL },
 	[END_OTHER_STACK] = { "at a switch to another stack", NULL },
 	[END_UNKNOWN_MACHINE] = { "for want of known registers", "see traceline-unwinding(7) for the machines" },
@@ -37,57 +38,38 @@ void stack_ends_count(struct stack_ends *ends, enum stack_end end, const struct 
 	}
 }
 
-/* Frees the piece. */
-static void append(struct buffer *text, char *piece)
+static void describe(const struct stack_ends *ends, enum stack_end end, struct buffer *text)
 {
-	buffer_add(text, piece, strlen(piece));
-	free(piece);
-}
+	const struct end_count *counted = &ends->by_cause[end];
+	size_t size = ends->dump_size;
 
-static char *describe_full_dump(size_t size)
-{
-	if (size >= NEARLY_LARGEST_DUMP)
-		return mem_printf("at the end of the largest dump that can be recorded");
-	return mem_printf("at the end of the %zu-byte dump (record with --call-graph dwarf,%zu)", size,
-			  size_min(size < 2048 ? 8192 : 4 * size, LARGEST_DUMP));
-}
-
-static void describe(const struct end_count *counted, enum stack_end end, struct buffer *text)
-{
-	append(text, mem_printf("%s", texts[end].cause));
+	expression_add(text, "; ", "%" PRIu64 " %s", counted->count, texts[end].cause);
+	if (end == END_DUMP_FULL && size >= NEARLY_LARGEST_DUMP)
+		expression_add(text, " ", "largest dump that can be recorded");
+	else if (end == END_DUMP_FULL)
+		expression_add(text, " ", "%zu-byte dump (record with --call-graph dwarf,%zu)", size,
+			       size_min(size < 2048 ? 8192 : 4 * size, LARGEST_DUMP));
 	if (counted->culprit)
-		append(text, mem_printf(", %s%.*s", counted->by_object.count > 1 ? "most often " : "",
-					STR_ARGS(counted->culprit->text)));
+		expression_add(text, ", ", "%s%.*s", counted->by_object.count > 1 ? "most often " : "",
+			       STR_ARGS(counted->culprit->text));
 	if (texts[end].remedy)
-		append(text, mem_printf(" (%s)", texts[end].remedy));
+		expression_add(text, " ", "(%s)", texts[end].remedy);
 }
 
-void stack_ends_warn(const struct stack_ends *ends, const char *what, struct diag *diag)
+void stack_ends_finish(struct stack_ends *ends, const char *what, struct diag *diag)
 {
 	struct buffer text = { 0 };
 	uint64_t short_count = 0;
 
 	for (enum stack_end end = END_WHOLE + 1; end < STACK_END_COUNT; end++) {
-		const struct end_count *counted = &ends->by_cause[end];
-
-		if (!counted->count)
-			continue;
-		append(&text, mem_printf("%s%" PRIu64 " ", short_count ? "; " : "", counted->count));
-		if (end == END_DUMP_FULL)
-			append(&text, describe_full_dump(ends->dump_size));
-		else
-			describe(counted, end, &text);
-		short_count += counted->count;
+		if (ends->by_cause[end].count)
+			describe(ends, end, &text);
+		short_count += ends->by_cause[end].count;
+		table_free(&ends->by_cause[end].by_object);
 	}
 	if (short_count)
 		diag_warn(diag, "%" PRIu64 " of %" PRIu64 " %s are cut short: %.*s", short_count,
 			  short_count + ends->by_cause[END_WHOLE].count, what, (int)text.len, text.data);
-	free(text.data);
-}
-
-void stack_ends_free(struct stack_ends *ends)
-{
-	for (size_t i = 0; i < STACK_END_COUNT; i++)
-		table_free(&ends->by_cause[i].by_object);
 	arena_free(&ends->counts);
+	free(text.data);
 }

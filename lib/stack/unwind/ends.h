@@ -39,8 +39,7 @@ struct stack_ends {
 
 /* `object` is the name of the one to blame, or NULL. */
 void stack_ends_count(struct stack_ends *ends, enum stack_end end, const struct interned *object);
-/* `what` names the stacks that were counted. */
-void stack_ends_warn(const struct stack_ends *ends, const char *what, struct diag *diag);
-void stack_ends_free(struct stack_ends *ends);
+/* Warns, and frees. `what` names the stacks that were counted. */
+void stack_ends_finish(struct stack_ends *ends, const char *what, struct diag *diag);
 
 #endif

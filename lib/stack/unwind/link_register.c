@@ -1,6 +1,5 @@
 #include "stack/unwind/link_register.h"
 
-#include "stack/replaced_map.h"
 #include "stack/unwind/draft.h"
 
 #define UNDECIDED (~0U)
@@ -14,13 +13,13 @@ static unsigned read_aarch64_ahead(const struct site *site, bool likes_branches)
 	enum flow flow;
 
 	e.watched = arch->fp;
-	flow = emulator_run(&e, arch->decoder, &site->binary->file, site->address);
+	flow = emulator_run(&e, arch->decoder, site->elf, site->address);
 	if (flow == FLOW_WATCHED && e.registers[arch->fp].kind == SYMBOLIC_LOADED) {
 		if (!is_first_value_of(e.registers[arch->link], arch->link))
 			return 0;
 		/* A leaf may save x29 alone, without making a record. */
 		e = arch_emulator(arch, likes_branches);
-		flow = emulator_run(&e, arch->decoder, &site->binary->file, site->address);
+		flow = emulator_run(&e, arch->decoder, site->elf, site->address);
 	}
 	if (emulator_has_saved(&e, arch->link) || (flow == FLOW_WATCHED && e.registers[arch->fp].kind == SYMBOLIC_SUM))
 		return LINK_IS_CALLER;
@@ -38,7 +37,7 @@ static unsigned read_powerpc_ahead(const struct site *site, bool likes_branches)
 	bool has_frame, is_yet_to_call;
 
 	e.passes_calls = true;
-	if (emulator_run(&e, arch->decoder, &site->binary->file, site->address) != FLOW_RETURN)
+	if (emulator_run(&e, arch->decoder, site->elf, site->address) != FLOW_RETURN)
 		return UNDECIDED;
 	sp = e.registers[arch->sp];
 	address = e.registers[arch->link];
@@ -61,7 +60,7 @@ static unsigned read_table(const struct site *site)
 	struct cfi_row row;
 	bool is_exact;
 
-	if (unwind_tables_row(site->tables, site->binary, site->address, &row, &is_exact) != CFI_FOUND)
+	if (unwind_tables_row(site->tables, site->address, &row, &is_exact) != CFI_FOUND)
 		return CODE_IS_MISSING;
 	if (row.rules[arch->link].kind != RULE_SAME && row.rules[arch->link].kind != RULE_IS_REGISTER)
 		return 0;
@@ -82,21 +81,17 @@ unsigned link_state_work_out(struct link_states *states, struct objects *objects
 			     struct view view, uint64_t pc)
 {
 	const struct map *map = view_find(view, pc);
-	struct site site = { .arch = arch };
+	struct site site;
 	struct interned *known;
 
 	if (map && map->object->kind == OBJECT_JIT)
 		map = replaced_file_map(objects, view, map, pc);
-	site.file = map ? objects_file(objects, map) : NULL;
-	if (!site.file || site.file->binary.file.machine != arch->elf_machine ||
-	    !elf_address_of(&site.file->binary.file, map_file_offset(map, pc), &site.address))
+	if (!site_in_map(&site, objects, map, pc) || site.arch != arch)
 		return CODE_IS_MISSING;
 	known = intern_add(&states->by_file_address,
 			   (struct str){ (const char *)(const uint64_t[]){ site.file->entry->number, site.address },
 					 2 * sizeof(uint64_t) });
 	if (!known->value) {
-		site.binary = &site.file->binary;
-		site.tables = unwind_tables_of(site.file);
 		known->value = arena_alloc(&states->by_file_address.arena, sizeof(unsigned));
 		*(unsigned *)known->value = state_at(&site);
 	}

@@ -1,7 +1,6 @@
 #include "stack/unwind/rules.h"
 
 #include "stack/jitdumps.h"
-#include "stack/replaced_map.h"
 
 /*
  * Code that was made at run time may have frame pointers, and the vdso has, outside its signal stub. In any other file
@@ -82,19 +81,16 @@ static const struct frame_rule *rule_at(struct rules *rules, const struct site *
 static const struct frame_rule *rule_in_map(struct rules *rules, const struct rule_scope *scope, const struct map *map,
 					    uint64_t address, enum arrival arrival)
 {
-	struct object_file *file = map && map->is_executable ? objects_file(rules->objects, map) : NULL;
-	struct site site = { .arch = scope->arch, .file = file };
 	struct draft draft = { .method = METHOD_NOT_A_FRAME, .end = END_NO_MAP };
+	struct site site;
 
-	if (file && file->binary.file.machine == scope->arch->elf_machine &&
-	    elf_address_of(&file->binary.file, map_file_offset(map, address) - (arrival != ARRIVAL_EXACT),
-			   &site.address)) {
+	if (!map || !map->is_executable)
+		return pack(rules, scope->arch, &draft);
+	if (site_in_map(&site, rules->objects, map, address - (arrival != ARRIVAL_EXACT)) && site.arch == scope->arch) {
 		site.address += arrival != ARRIVAL_EXACT;
-		site.binary = &file->binary;
-		site.tables = unwind_tables_of(file);
 		return rule_at(rules, &site, arrival);
 	}
-	if (map && map->is_executable && !file)
+	if (!site.file)
 		draft_without_file(scope->arch, map->object, arrival, &draft);
 	return pack(rules, scope->arch, &draft);
 }
@@ -126,14 +122,11 @@ static const struct frame_rule *rule_in_function(struct rules *rules, const stru
 					   .big = big,
 					   .machine = arch->elf_machine,
 					   .segments = { &segment, 1, 1 } } };
-	struct unwind_tables tables = { .cfi[TABLE_EH_FRAME] = { .bytes = function->eh_frame,
-								 .address = start + function->code.len +
-									    (-function->code.len & 7),
-								 .word = arch->word,
-								 .big = big } };
-	const struct frame_rule *rule =
-		rule_at(rules, &(struct site){ .arch = arch, .binary = &binary, .tables = &tables, .address = address },
-			arrival);
+	uint64_t end = start + function->code.len + (-function->code.len & 7);
+	struct cfi_table eh_frame = { .bytes = function->eh_frame, .address = end, .word = arch->word, .big = big };
+	struct unwind_tables tables = { .binary = &binary, .cfi[TABLE_EH_FRAME] = eh_frame };
+	struct site site = { .arch = arch, .elf = &binary.file, .tables = &tables, .address = address };
+	const struct frame_rule *rule = rule_at(rules, &site, arrival);
 
 	unwind_tables_free(&tables);
 	return rule;

@@ -2,7 +2,6 @@
 #ifndef STACK_UNWIND_RULES_H
 #define STACK_UNWIND_RULES_H
 
-#include "stack/objects.h"
 #include "stack/unwind/draft.h"
 #include "symbol/jitdump_function.h"
 
@@ -49,16 +48,12 @@ const struct frame_rule *rules_in_jitdump(struct rules *rules, const struct rule
 					  enum arrival arrival);
 void rules_free(struct rules *rules);
 
-static inline struct cached_rule *rules_entry(const struct rules *rules, uint64_t key, uint64_t address)
-{
-	return &rules->cache[(address ^ key << 20 ^ key >> 20) * GOLDEN_RATIO >> (64 - RULE_CACHE_BITS)];
-}
-
 static inline const struct frame_rule *rules_find(struct rules *rules, const struct rule_scope *scope, uint64_t address,
 						  enum arrival arrival)
 {
 	uint64_t key = scope->number | arrival;
-	struct cached_rule *entry = rules_entry(rules, key, address);
+	struct cached_rule *entry =
+		&rules->cache[(address ^ key << 20 ^ key >> 20) * GOLDEN_RATIO >> (64 - RULE_CACHE_BITS)];
 
 	if (UNLIKELY(entry->address != address || entry->key != key || !entry->rule))
 		*entry = (struct cached_rule){ address, key, rules_work_out(rules, scope, address, arrival) };

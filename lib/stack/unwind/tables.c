@@ -15,8 +15,7 @@ static struct binary_section loaded_part(struct elf *elf, uint32_t segment_type,
 {
 	const struct elf_section *section;
 
-	for (size_t i = 0; i < elf->segments.count; i++) {
-		const struct elf_segment *segment = &elf->segments.items[i];
+	FOR_EACH (segment, elf->segments.items, elf->segments.count) {
 		struct extent in_file = segment->in_file;
 
 		if (segment->type == segment_type)
@@ -52,7 +51,7 @@ static void open_table(struct cfi_table *table, struct binary *binary, bool is_d
 	table->is_damaged = section.bytes.failed;
 }
 
-static enum cfi_result find_fde(struct unwind_tables *tables, struct binary *binary, uint64_t address, struct fde *fde)
+static enum cfi_result find_fde(struct unwind_tables *tables, uint64_t address, struct fde *fde)
 {
 	bool has_met_damage = false;
 
@@ -60,7 +59,7 @@ static enum cfi_result find_fde(struct unwind_tables *tables, struct binary *bin
 		enum cfi_result result;
 
 		if (!tables->cfi[i].word)
-			open_table(&tables->cfi[i], binary, i == TABLE_DEBUG_FRAME);
+			open_table(&tables->cfi[i], tables->binary, i == TABLE_DEBUG_FRAME);
 		result = cfi_find(&tables->cfi[i], address, fde);
 		if (result == CFI_FOUND)
 			return result;
@@ -75,24 +74,24 @@ static struct exidx exidx_of(struct elf *elf)
 
 	if (elf->machine == ELF_ARM)
 		part = loaded_part(elf, SEGMENT_ARM_EXIDX, ".ARM.exidx");
-	return (struct exidx){ elf, { (const char *)part.bytes.pos, part.bytes.left }, part.address };
+	return (struct exidx){ elf, str_at(part.bytes), part.address };
 }
 
-const struct gopclntab *unwind_tables_go(struct unwind_tables *tables, const struct binary *binary)
+const struct gopclntab *unwind_tables_go(struct unwind_tables *tables)
 {
 	if (!tables->has_sought_go)
-		gopclntab_open(&tables->go, &binary->file);
+		gopclntab_open(&tables->go, &tables->binary->file);
 	tables->has_sought_go = true;
 	return &tables->go;
 }
 
 /* Go's own table has only the size of each frame. Where there is a link register, that is saved at the bottom. */
-static bool go_row(struct unwind_tables *tables, const struct binary *binary, uint64_t address, struct cfi_row *row)
+static bool go_row(struct unwind_tables *tables, uint64_t address, struct cfi_row *row)
 {
-	const struct arch *arch = arch_of_elf(binary->file.machine);
+	const struct arch *arch = arch_of_elf(tables->binary->file.machine);
 	uint32_t size;
 
-	if (!arch || !gopclntab_frame_size(unwind_tables_go(tables, binary), address, &size))
+	if (!arch || !gopclntab_frame_size(unwind_tables_go(tables), address, &size))
 		return false;
 	*row = arch_frameless_row(arch);
 	row->cfa.offset += (int32_t)size;
@@ -101,30 +100,28 @@ static bool go_row(struct unwind_tables *tables, const struct binary *binary, ui
 	return true;
 }
 
-enum cfi_result unwind_tables_row(struct unwind_tables *tables, struct binary *binary, uint64_t address,
-				  struct cfi_row *row, bool *is_exact)
+enum cfi_result unwind_tables_row(struct unwind_tables *tables, uint64_t address, struct cfi_row *row, bool *is_exact)
 {
 	struct fde fde;
-	enum cfi_result result = find_fde(tables, binary, address, &fde), of_exidx;
+	enum cfi_result result = find_fde(tables, address, &fde), of_exidx;
 	struct exidx exidx;
 
 	*is_exact = result == CFI_FOUND;
 	if (result == CFI_FOUND)
 		return cfi_row_at(&fde, address, row) ? CFI_FOUND : CFI_DAMAGED;
-	if ((*is_exact = go_row(tables, binary, address, row)))
+	if ((*is_exact = go_row(tables, address, row)))
 		return CFI_FOUND;
-	exidx = exidx_of(&binary->file);
+	exidx = exidx_of(&tables->binary->file);
 	of_exidx = exidx_row(&exidx, address, row);
 	return of_exidx == CFI_NOT_COVERED ? result : of_exidx;
 }
 
-bool unwind_tables_function(struct unwind_tables *tables, struct binary *binary, uint64_t address,
-			    struct extent *function)
+bool unwind_tables_function(struct unwind_tables *tables, uint64_t address, struct extent *function)
 {
-	struct exidx exidx = exidx_of(&binary->file);
+	struct exidx exidx = exidx_of(&tables->binary->file);
 	struct fde fde;
 
-	if (find_fde(tables, binary, address, &fde) != CFI_FOUND)
+	if (find_fde(tables, address, &fde) != CFI_FOUND)
 		return exidx_function(&exidx, address, function);
 	*function = extent_of(fde.start, fde.length);
 	return true;
@@ -140,6 +137,7 @@ struct unwind_tables *unwind_tables_of(struct object_file *file)
 {
 	if (!file->unwind_tables) {
 		file->unwind_tables = mem_zeroed(1, sizeof *file->unwind_tables);
+		file->unwind_tables->binary = &file->binary;
 		file->free_unwind_tables = unwind_tables_free;
 	}
 	return file->unwind_tables;

@@ -7,8 +7,9 @@
 
 enum { TABLE_EH_FRAME, TABLE_DEBUG_FRAME, CFI_TABLE_COUNT };
 
-/* All zeros is a set of which none is open. Addresses are the ELF file's own. */
+/* Set `binary`; the rest begins as zeros. Addresses are the ELF file's own. */
 struct unwind_tables {
+	struct binary *binary;
 	struct cfi_table cfi[CFI_TABLE_COUNT];
 	struct gopclntab go;
 	bool has_sought_go;
@@ -17,13 +18,11 @@ struct unwind_tables {
 /* They are freed with the file. */
 struct unwind_tables *unwind_tables_of(struct object_file *file);
 /* `is_exact` tells whether the table that gave the row is meant to hold at every instruction. */
-enum cfi_result unwind_tables_row(struct unwind_tables *tables, struct binary *binary, uint64_t address,
-				  struct cfi_row *row, bool *is_exact);
+enum cfi_result unwind_tables_row(struct unwind_tables *tables, uint64_t address, struct cfi_row *row, bool *is_exact);
 /* The function that holds the address, as far as the tables know. */
-bool unwind_tables_function(struct unwind_tables *tables, struct binary *binary, uint64_t address,
-			    struct extent *function);
+bool unwind_tables_function(struct unwind_tables *tables, uint64_t address, struct extent *function);
 /* A table without functions unless the binary is a Go program. */
-const struct gopclntab *unwind_tables_go(struct unwind_tables *tables, const struct binary *binary);
+const struct gopclntab *unwind_tables_go(struct unwind_tables *tables);
 void unwind_tables_free(struct unwind_tables *tables);
 
 #endif

@@ -2,6 +2,39 @@
 
 #include "perf/wire.h"
 
+#define POWERPC_KERNEL_START 0xc000000000000000
+
+static void note_map(struct machine *machine, const struct record *r)
+{
+	uint64_t start = record_number(r, MMAP_ADDR, 0), last = start + record_number(r, MMAP_LEN, 0) - 1;
+	uint64_t mode = record_number(r, MMAP_MODE, MODE_USER);
+
+	if (mode == MODE_USER && last >> 63 == 0)
+		machine->user_address_bits |= UINT64_MAX >> __builtin_clzll(last | 1);
+	/* A recording that was killed does not name its machine. */
+	machine->is_powerpc |= mode == MODE_KERNEL && start == POWERPC_KERNEL_START && !machine->is_named;
+}
+
+void machine_note(struct machine *machine, const struct record *r)
+{
+	enum perf_kind kind = perf_kind_of(r);
+
+	if (kind == KIND_HEADER) {
+		machine->big = record_number(r, HEADER_ENDIAN, ENDIAN_LITTLE) == ENDIAN_BIG;
+	} else if (kind == KIND_FEATURE && record_number(r, FEATURE_NAME, 0) == FEAT_ARCH) {
+		char *kernel = mem_printf("%.*s", STR_ARGS(record_str(r, FEATURE_VALUE)));
+
+		machine->is_named = *kernel;
+		machine->arches[0] = arch_next(NULL, kernel, 4);
+		machine->arches[1] = arch_next(NULL, kernel, 8);
+		machine->is_aarch64 = machine->arches[1] == aarch64_arch;
+		machine->is_powerpc = str_starts(str_of(kernel), "ppc64");
+		free(kernel);
+	} else if (kind == KIND_MMAP || kind == KIND_MMAP2) {
+		note_map(machine, r);
+	}
+}
+
 bool sample_has_dump(const struct sampled_event *event, const struct record *r)
 {
 	return record_count(r, SAMPLE_USER_REGS) &&
@@ -46,13 +79,6 @@ static uint64_t usual_mask(const struct arch *arch, const struct sampled_event *
 	return 0;
 }
 
-static bool load_sample(struct frame_state *frame, const struct arch *arch, const struct sampled_event *event,
-			const struct record *r)
-{
-	return load_registers(frame, arch, event->user_regs_mask ? event->user_regs_mask : usual_mask(arch, event, r),
-			      r);
-}
-
 /* Old pipe-mode recordings do not name their machine. Only i386 and Arm share a mask, and there the pc decides. */
 static const struct arch *guess_arch(size_t word, const struct sampled_event *event, const struct record *r,
 				     struct view view)
@@ -67,37 +93,18 @@ static const struct arch *guess_arch(size_t word, const struct sampled_event *ev
 	return best;
 }
 
-static const struct arch *arch_of(struct unwinder *u, const struct sampled_event *event, const struct record *r,
-				  struct view view)
-{
-	bool is_64_bit = record_number(r, SAMPLE_USER_ABI, REGS_ABI_64) != REGS_ABI_32;
-	size_t word = is_64_bit ? 8 : 4;
-
-	if (!*u->machine.kernel)
-		return guess_arch(word, event, r, view);
-	if (!u->machine.arches[is_64_bit])
-		u->machine.arches[is_64_bit] = arch_next(NULL, u->machine.kernel, word);
-	return u->machine.arches[is_64_bit];
-}
-
-/* The kernel copies less than was asked for if it meets a page that is not in memory, or the top of the stack. */
-static enum stack_end blame_dump(struct unwinder *u, const struct sampled_event *event, size_t len)
-{
-	if (!len || len < size_min(event->user_stack_size, NEARLY_LARGEST_DUMP))
-		return END_DUMP_PARTIAL;
-	if (len > u->ends.dump_size)
-		u->ends.dump_size = len;
-	return END_DUMP_FULL;
-}
-
 static enum stack_end count_end(struct unwinder *u, const struct sampled_event *event, const struct walk *walk,
 				enum stack_end end)
 {
+	size_t len = walk->frame.dump.len;
 	const struct map *map;
 
-	/* Without any dump, as during an exec, nothing else would have helped. */
-	if (end == END_DUMP_FULL || (end != END_WHOLE && !walk->frame.dump.len))
-		end = blame_dump(u, event, walk->frame.dump.len);
+	/* The kernel copies less than was asked for at a page that is not in memory, and nothing during an exec. */
+	if ((end != END_WHOLE && !len) ||
+	    (end == END_DUMP_FULL && len < size_min(event->user_stack_size, NEARLY_LARGEST_DUMP)))
+		end = END_DUMP_PARTIAL;
+	if (end == END_DUMP_FULL && len > u->ends.dump_size)
+		u->ends.dump_size = len;
 	map = end >= END_NO_FILE ? view_find(walk->scope.view, walk->pc) : NULL;
 	stack_ends_count(&u->ends, end, map ? map->object->name : NULL);
 	return end;
@@ -106,10 +113,13 @@ static enum stack_end count_end(struct unwinder *u, const struct sampled_event *
 enum stack_end unwinder_add_frames(struct unwinder *u, const struct sampled_event *event, const struct record *r,
 				   struct view view, chain_entries *chain)
 {
-	const struct arch *arch = arch_of(u, event, r, view);
+	bool is_64_bit = record_number(r, SAMPLE_USER_ABI, REGS_ABI_64) != REGS_ABI_32;
+	const struct arch *arch =
+		u->machine.is_named ? u->machine.arches[is_64_bit] : guess_arch(is_64_bit ? 8 : 4, event, r, view);
 	struct walk walk;
 
-	if (!arch || !load_sample(&walk.frame, arch, event, r)) {
+	if (!arch || !load_registers(&walk.frame, arch,
+				     event->user_regs_mask ? event->user_regs_mask : usual_mask(arch, event, r), r)) {
 		stack_ends_count(&u->ends, END_UNKNOWN_MACHINE, NULL);
 		return END_UNKNOWN_MACHINE;
 	}
@@ -126,7 +136,6 @@ enum stack_end unwinder_add_frames(struct unwinder *u, const struct sampled_even
 
 void unwinder_finish(struct unwinder *u, struct diag *diag)
 {
-	stack_ends_warn(&u->ends, "user stacks", diag);
-	stack_ends_free(&u->ends);
+	stack_ends_finish(&u->ends, "user stacks", diag);
 	rules_free(&u->rules);
 }

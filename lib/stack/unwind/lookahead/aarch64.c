@@ -4,10 +4,6 @@
 enum { FP = 29, LR, SP };
 enum indexing { INDEX_NONE, INDEX_POST, INDEX_OFFSET, INDEX_PRE };
 
-#define IS(mask, value) ((word & (mask)) == (value))
-#define FIELD_AT(hi, lo) ((unsigned)bits_of(word, hi, lo))
-#define SIGNED_AT(hi, lo) sign_extend(word >> (lo), (hi) - (lo) + 1)
-
 /* Moves `count` general registers, which may be none, to or from the stack. */
 static void transfer(struct emulator *e, uint32_t word, unsigned count, enum indexing indexing, int64_t offset)
 {

@@ -5,10 +5,6 @@ enum { THUMB_FP = 7, ARM_FP = 11, SP = 13, LR, PC };
 
 #define ALWAYS 0xe /* the condition of most A32 instructions */
 
-#define IS(mask, value) ((word & (mask)) == (value))
-#define FIELD_AT(hi, lo) ((unsigned)bits_of(word, hi, lo))
-#define SIGNED_AT(hi, lo) sign_extend(word >> (lo), (hi) - (lo) + 1)
-
 static bool is_frame_register(unsigned number)
 {
 	return number == SP || number == THUMB_FP || number == ARM_FP;

@@ -57,7 +57,11 @@ struct emulator {
 typedef enum flow instruction_decoder(struct emulator *e, struct cursor *code);
 instruction_decoder decode_x86, decode_aarch64, decode_arm, decode_powerpc;
 
-/* For decoders. */
+/* For decoders. The macros read an instruction that is called `word`. */
+#define IS(mask, value) ((word & (mask)) == (value))
+#define FIELD_AT(hi, lo) ((unsigned)bits_of(word, hi, lo))
+#define SIGNED_AT(hi, lo) sign_extend(word >> (lo), (hi) - (lo) + 1)
+
 void emulate_add(struct emulator *e, unsigned to, unsigned from, int64_t offset);
 void emulate_forget(struct emulator *e, unsigned number);
 void emulate_lost_link(struct emulator *e);

@@ -10,7 +10,6 @@ enum { TW = 4, TD = 68, STDUX = 181, ADD = 266, OR = 444 };
 #define MTLR 0x7c0803a6
 #define MTCTR_R12 0x7d8903a6
 #define ALWAYS 0x14 /* the bits of a branch's BO field that make it unconditional */
-#define FIELD_AT(hi, lo) ((unsigned)bits_of(word, hi, lo))
 #define DISPLACEMENT sign_extend(word & 0xfffc, 16)
 
 /* The ABI has a function's address in r12 when it is entered through the count register. A switch uses another. */
