@@ -264,6 +264,7 @@ static bool names_srcline(const struct ccname *c)
 static void choose_stack_options(struct ccname *c)
 {
 	struct stack_options *stacks = &c->stacks;
+	struct sample_keys *keys = &stacks->request.keys;
 	bool tests_stacks = c->tool.filter.expression.given || c->shape.steps.count || c->function.expression.text;
 
 	name_filter_init_events(&stacks->event_filter, tool_option(&c->tool, EVENT));
@@ -281,12 +282,13 @@ static void choose_stack_options(struct ccname *c)
 		.build_ids = wants(c, KIND_FRAME, BIT(FRAME_BUILD_ID)),
 	};
 	stacks->naming.skips_symbols = c->layout == FRAME_LINES && !stacks->naming.inlines &&
-				       !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS) &&
-				       !stacks->request.keys.names_addresses && !c->shape.steps.count;
-	stacks->only_adds_up =
-		c->layout & SUMS && !c->view.keys.value_count && !c->view.keys.uses[BY_CPU] && !tests_stacks;
-	stacks->request.keys.are_simple =
-		has(c, REPORT) && !tests_stacks && sort_keys_are_those_of_sample(&c->view.keys);
+				       !wants(c, KIND_FRAME, FRAME_SYMBOL_FIELDS) && !keys->names_addresses &&
+				       !c->shape.steps.count;
+	keys->are_simple = has(c, REPORT) && !tests_stacks && sort_keys_are_those_of_sample(&c->view.keys);
+	/* The noise of a comparison depends on each sample's own weight. */
+	stacks->only_adds_up = c->layout & SUMS && !tests_stacks && !c->view.keys.uses[BY_CPU] &&
+			       (!c->view.keys.value_count || (keys->are_simple && !keys->has_numbers)) &&
+			       !(has(c, BASE) && stacks->request.weight == WEIGHT_KEY);
 	stacks->names_processes = c->view.keys.uses[BY_PID];
 	stacks->changes_stacks = c->shape.steps.count;
 	stacks->wants_branches = has(c, BRANCHES);

@@ -56,22 +56,27 @@ static struct str *make_labels(const struct view_options *options, struct arena 
 static void write_line(const struct view_options *options, const struct str *labels, const char *from, const char *end,
 		       const uint64_t *weights)
 {
+	char *to = output_room(options->out, KIB + 4 * PUT_MAX);
+	size_t room = KIB; /* for labels; that for the weights comes on top */
+
 	while (from < end) {
 		size_t location = take_number(&from);
 		struct str label = labels[2 * location + (from < end)];
-		char *to = output_room(options->out, label.len + 4 * PUT_MAX);
 
+		if (UNLIKELY(label.len > room)) {
+			output_commit(options->out, to);
+			room = label.len + KIB;
+			to = output_room(options->out, room + 4 * PUT_MAX);
+		}
+		room -= label.len;
 		/* Most are short, and every label has room for that. */
 		memcpy(to, label.data, PUT_MAX);
 		to = label.len > PUT_MAX ? put_bytes(to, label.data, label.len) : to + label.len;
-		if (from == end) {
-			*to++ = ' ';
-			if (options->events[RUN_BASE])
-				to = PUT_LITERAL(put_weight(to, weights[RUN_BASE], options), " ");
-			to = PUT_LITERAL(put_weight(to, weights[RUN_NOW], options), "\n");
-		}
-		output_commit(options->out, to);
 	}
+	*to++ = ' ';
+	if (options->events[RUN_BASE])
+		to = PUT_LITERAL(put_weight(to, weights[RUN_BASE], options), " ");
+	output_commit(options->out, PUT_LITERAL(put_weight(to, weights[RUN_NOW], options), "\n"));
 }
 
 /* Stacks that read the same are neighbours, and make one line. */

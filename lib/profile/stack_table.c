@@ -9,7 +9,7 @@
 static inline char *put_number(char *to, uint32_t number, uint64_t *hash)
 {
 	/* The multiplication does not wait for the frame before. */
-	*hash = (*hash << 23 | *hash >> 41) + (number + 1ULL) * GOLDEN_RATIO;
+	*hash = (*hash << 23 | *hash >> 41) + (uint64_t)number * GOLDEN_RATIO;
 	for (; UNLIKELY(number >= 0x80); number >>= 7)
 		*to++ = (char)(number | 0x80);
 	*to++ = (char)number;
@@ -32,13 +32,12 @@ static void count_waiting(struct stack_table *table)
 
 void stack_table_add(struct stack_table *table, uint32_t tag, const struct location *root, const struct stack *stack)
 {
-	const struct frame *frames = stack->frames;
-	size_t count = stack->count;
-	uint64_t hash = count;
-	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (count + 3) + TALLY_SLACK), tag, &hash);
+	const struct frame *frames = stack->frames, *end = stack->count ? frames + stack->count : frames;
+	uint64_t hash = stack->count;
+	char *to = put_number(buffer_room(&table->keys, NUMBER_MAX_LEN * (stack->count + 3) + TALLY_SLACK), tag, &hash);
 
 	if (table->is_leaf_first)
-		for (; count; count--)
+		while (frames != end)
 			to = put_number(to, frames++->location->number, &hash);
 	if (UNLIKELY(stack->sample->is_cut) && table->is_leaf_first)
 		to = put_number(to, table->cut->number, &hash);
@@ -46,8 +45,8 @@ void stack_table_add(struct stack_table *table, uint32_t tag, const struct locat
 		to = put_number(to, root->number, &hash);
 	if (UNLIKELY(stack->sample->is_cut) && !table->is_leaf_first)
 		to = put_number(to, table->cut->number, &hash);
-	while (count)
-		to = put_number(to, frames[--count].location->number, &hash);
+	while (end != frames)
+		to = put_number(to, (--end)->location->number, &hash);
 	buffer_commit(&table->keys, to);
 	table->hashes[table->waiting] = (uint32_t)hash_u64(hash);
 	tally_prefetch(&table->tally, table->hashes[table->waiting]);

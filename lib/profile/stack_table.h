@@ -40,15 +40,13 @@ void stack_table_free(struct stack_table *table);
 /* Takes the tag, or a location's number, from a key. */
 static inline size_t take_number(const char **from)
 {
-	size_t number = 0;
+	size_t byte = (uint8_t) * (*from)++, number = byte;
 
-	for (unsigned shift = 0;; shift += 7) {
-		uint8_t byte = (uint8_t) * (*from)++;
-
-		number |= (size_t)(byte & 0x7f) << shift;
-		if (byte < 0x80)
-			return number;
+	for (unsigned shift = 7; UNLIKELY(byte >= 0x80); shift += 7) {
+		byte = (uint8_t) * (*from)++;
+		number += (byte - 1) << shift; /* less the top bit of the byte before */
 	}
+	return number;
 }
 
 #endif

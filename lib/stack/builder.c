@@ -75,7 +75,7 @@ static void build_from_names(struct stack_builder *builder, const struct record 
 }
 
 /* Returns whether the EVENT or SPAN has a stack. */
-static bool build_from_event(struct stack_builder *builder, const struct record *r)
+NEVER_INLINE bool build_from_event(struct stack_builder *builder, const struct record *r)
 {
 	bool is_span = r->kind == &ftrace_kinds[KIND_SPAN];
 	unsigned names = is_span ? SPAN_STACK : EVENT_STACK, chain = is_span ? SPAN_CHAIN : EVENT_CHAIN;
@@ -103,7 +103,7 @@ static void note_picked(struct stack_builder *builder, const struct record *r)
 		event->is_picked |= !builder->sample_count;
 }
 
-static void note_sideband(struct stack_builder *builder, const struct record *r)
+NEVER_INLINE void note_sideband(struct stack_builder *builder, const struct record *r)
 {
 	enum perf_kind kind = perf_kind_of(r);
 
@@ -131,7 +131,7 @@ static bool is_branch_line(struct stack_builder *builder, const struct record *r
 	return false;
 }
 
-static bool take(struct stack_builder *builder, const struct record *r)
+ALWAYS_INLINE bool take(struct stack_builder *builder, const struct record *r)
 {
 	if (r->kind == &perf_kinds[KIND_SAMPLE]) {
 		(builder->options->wants_branches ? build_from_branch_stack : build_from_sample)(builder, r);

@@ -20,7 +20,7 @@ struct stack_options {
 	bool names_processes;
 	bool wants_branches;	/* in place of the samples that have them */
 	bool changes_stacks;	/* so a FRAME line that is read back may not stay as it is */
-	bool only_adds_up;	/* by thread and event at most */
+	bool only_adds_up;	/* by thread, event and keys with few values at most */
 	bool counts_fractions;	/* all inputs are folded, and their weights are multiplied by FRACTION_SCALE */
 	bool needs_only_self;	/* so callers are neither unwound nor named */
 	bool keeps_frame_lines; /* that are read back, to write them again */

@@ -141,7 +141,7 @@ void build_from_chain(struct stack_builder *builder, const struct record *r, con
 }
 
 NEVER_INLINE void start_repeat(struct stack_builder *builder, struct repeat *entry, const struct sample *sample,
-			       uint64_t scope)
+			       const struct interned *values, uint64_t scope)
 {
 	repeat_flush(entry, &builder->options->sink);
 	if (resolver_add_own_address(&builder->resolver, sample))
@@ -149,6 +149,7 @@ NEVER_INLINE void start_repeat(struct stack_builder *builder, struct repeat *ent
 					  .scope = scope,
 					  .event = sample->event,
 					  .comm = sample->comm,
+					  .values = values,
 					  .tid = sample->tid,
 					  .pid = sample->pid,
 					  .frame = builder->resolver.frames.items[0] };
@@ -158,6 +159,7 @@ NEVER_INLINE void start_repeat(struct stack_builder *builder, struct repeat *ent
 /* For a sample that has no chain. */
 static inline void hand_on_alone(struct stack_builder *builder, const struct sample *sample)
 {
+	const struct interned *values;
 	struct repeat *entry;
 	uint64_t scope;
 
@@ -167,11 +169,12 @@ static inline void hand_on_alone(struct stack_builder *builder, const struct sam
 	}
 	if (UNLIKELY(!builder->repeats))
 		builder->repeats = mem_zeroed(BIT(REPEAT_BITS), sizeof *builder->repeats);
-	entry = repeat_slot(builder->repeats, sample);
+	values = sample->values.len ? intern_add(&builder->options->locations.tuples, sample->values) : NULL;
+	entry = repeat_slot(builder->repeats, sample, values);
 	scope = resolver_scope_key(&builder->resolver, sample) ^
 		(uint64_t)builder->resolver.objects.generation * GOLDEN_RATIO << 1;
-	if (!repeat_add(entry, sample, scope))
-		start_repeat(builder, entry, sample, scope);
+	if (!repeat_add(entry, sample, values, scope))
+		start_repeat(builder, entry, sample, values, scope);
 }
 
 static struct extra number_extra(const char *key, enum type type, uint64_t number)

@@ -65,9 +65,13 @@ static void warn_if_forgotten(struct resolver *resolver, int64_t pid, uint64_t t
 	resolver->has_warned_of_forgetting = true;
 }
 
-static inline struct frame frame_of(uint64_t ip, int32_t marker, const struct named_address *named)
+/* A frame ends as a named_address begins, so that part is copied in wide moves. */
+static inline void set_frame(struct frame *frame, uint64_t ip, int32_t marker, const struct named_address *named)
 {
-	return (struct frame){ ip, marker, 0, named->off, named->file_off, named->vaddr, named->location };
+	frame->ip = ip;
+	frame->context = marker;
+	frame->line = 0;
+	memcpy((char *)frame + offsetof(struct frame, off), named, offsetof(struct named_address, inlined));
 }
 
 /* Puts the inlined functions' frames before the real one's, and returns that, with room for `left` from there on. */
@@ -97,7 +101,7 @@ NEVER_INLINE struct frame *add_plain_callers(const struct resolver *resolver, co
 
 		if (UNLIKELY(!cached_name_is(entry, ip, key, generation)) || UNLIKELY(!entry->named.is_plain))
 			break;
-		*frame++ = frame_of(ip, marker, &entry->named);
+		set_frame(frame++, ip, marker, &entry->named);
 	}
 	return frame;
 }
@@ -173,7 +177,7 @@ bool resolver_add_chain(struct resolver *resolver, const struct sample *sample, 
 			break;
 		}
 		was_in_code = !named->is_outside_code;
-		*frame = frame_of(ip, marker, named);
+		set_frame(frame, ip, marker, named);
 		if (UNLIKELY(named->inlined))
 			frame = add_inlined(resolver, frame, named->inlined->text, count - i);
 		frame++;
@@ -222,13 +226,13 @@ bool resolver_add_own_address(struct resolver *resolver, const struct sample *sa
 	const struct named_address *named = known_address(resolver, sample, sample->ip);
 
 	if (named)
-		*ARRAY_ADD(&resolver->frames) = frame_of(sample->ip, CONTEXT_NONE, named);
+		set_frame(ARRAY_ADD(&resolver->frames), sample->ip, CONTEXT_NONE, named);
 	else
 		resolver_add_chain(resolver, sample, sample->time, CONTEXT_NONE, &(struct value){ 1, &sample->ip });
 	return named;
 }
 
-struct frame resolver_name(struct resolver *resolver, const struct sample *sample, uint64_t ip)
+struct named_address resolver_name(struct resolver *resolver, const struct sample *sample, uint64_t ip)
 {
 	const struct named_address *known = known_address(resolver, sample, ip);
 	struct address address = { .ip = ip, .time = sample->time };
@@ -236,7 +240,7 @@ struct frame resolver_name(struct resolver *resolver, const struct sample *sampl
 	struct scope scope;
 
 	if (known && (known->location->sym || (sample->mode == MODE_USER && !known->is_outside_code)))
-		return frame_of(ip, CONTEXT_NONE, known);
+		return *known;
 	scope = guess_scope(resolver, sample, sample->time, ip);
 	/* Data is often in no map. */
 	if (!view_find(scope.view, ip) && sample->mode <= MODE_USER)
@@ -252,9 +256,10 @@ struct frame resolver_name(struct resolver *resolver, const struct sample *sampl
 			slot = name_cache_find_or_fill(&resolver->names, slot, &address, scope.key);
 		known = &resolver->names.by_ip[slot].named;
 	}
-	if (!known || !known->location->sym)
-		name_data(&resolver->naming, &address, &data);
-	return frame_of(ip, CONTEXT_NONE, known && (known->location->sym || !data.location->sym) ? known : &data);
+	if (known && known->location->sym)
+		return *known;
+	data = name_data(&resolver->naming, &address);
+	return known && !data.location->sym ? *known : data;
 }
 
 void resolver_finish(struct resolver *resolver)

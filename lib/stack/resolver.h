@@ -65,7 +65,7 @@ uint64_t resolver_scope_key(struct resolver *resolver, const struct sample *samp
 /* Appends the sample's own address. Returns true only for one frame, which depends on no more than the scope. */
 bool resolver_add_own_address(struct resolver *resolver, const struct sample *sample);
 /* Names any address that the sample holds, of code or of data. */
-struct frame resolver_name(struct resolver *resolver, const struct sample *sample, uint64_t ip);
+struct named_address resolver_name(struct resolver *resolver, const struct sample *sample, uint64_t ip);
 /* Gives the warnings that sum up the run, and frees all. */
 void resolver_finish(struct resolver *resolver);
 

@@ -60,7 +60,7 @@ static bool read_address_part(struct sample_key *key, struct key_context *contex
 			      struct cell *cell)
 {
 	const struct interned *text;
-	struct frame frame;
+	struct named_address named;
 
 	if (!key_read(&key->address, r, cell) && !read_argument(&context->tracepoints, r, &key->address, cell))
 		return false;
@@ -71,13 +71,13 @@ static bool read_address_part(struct sample_key *key, struct key_context *contex
 		cell->field = NULL;
 		return false;
 	}
-	frame = resolver_name(context->resolver, context->sample, cell->value.number);
-	text = key->part == FRAME_DSO ? frame.location->dso : frame.location->sym;
-	cell->field = (key->part == FRAME_VADDR ? frame.vaddr != NO_FILE_OFFSET : text != NULL) ? key->declared : NULL;
+	named = resolver_name(context->resolver, context->sample, cell->value.number);
+	text = key->part == FRAME_DSO ? named.location->dso : named.location->sym;
+	cell->field = (key->part == FRAME_VADDR ? named.vaddr != NO_FILE_OFFSET : text != NULL) ? key->declared : NULL;
 	if (cell->field)
 		cell->value = cell->field->type == TYPE_TEXT
 				      ? (struct value){ text->text.len, text->text.data }
-				      : (struct value){ key->part == FRAME_OFF ? frame.off : frame.vaddr, NULL };
+				      : (struct value){ key->part == FRAME_OFF ? named.off : named.vaddr, NULL };
 	return cell->field;
 }
 
@@ -124,6 +124,7 @@ void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned
 {
 	for (size_t i = 0, count = set->keys.count; i < count; i++) {
 		const struct wanted_key *wanted = set->keys.items[i];
+		struct sample_key *key = &keys->list[keys->count];
 
 		if (!(wanted->scope->use & uses) || key_field_in(&wanted->key, &stack_kinds[KIND_FRAME]) ||
 		    sample_keys_find(keys, wanted->key.name) < keys->count)
@@ -131,8 +132,10 @@ void sample_keys_collect(struct sample_keys *keys, struct key_set *set, unsigned
 		if (keys->count == SAMPLE_KEYS_MAX)
 			diag_usage("at most %d keys of the sample can be asked for", SAMPLE_KEYS_MAX);
 		/* A key of its own, as it has no bucket and meets other kinds. */
-		keys->list[keys->count] = sample_key_of(key_set_try(set, wanted->scope, wanted->key.name));
-		keys->names_addresses |= keys->list[keys->count++].part;
+		*key = sample_key_of(key_set_try(set, wanted->scope, wanted->key.name));
+		keys->has_numbers |= !key->declared || type_is_numeric(key->declared->type);
+		keys->names_addresses |= key->part;
+		keys->count++;
 	}
 	/* A sample may have both, as `id` and `arg_id`, and then one must not stand in for the other. */
 	for (size_t i = 0; i < set->keys.count; i++) {

@@ -31,7 +31,7 @@ struct key_context {
 struct sample_keys {
 	struct sample_key list[SAMPLE_KEYS_MAX];
 	size_t count;
-	bool names_addresses;
+	bool names_addresses, has_numbers; /* the second also if a type is unknown */
 	bool are_simple; /* the values are only grouped by, so they are kept as cell_simplify() leaves them */
 	struct buffer parsed;
 };

@@ -65,13 +65,13 @@ struct spe_route {
 	struct spe_session session;
 	struct spe_decoder decoder;
 	struct sink next;
+	struct stack_builder *builder;
 	bool has_samples;
+	bool is_among_samples; /* of a recording without SPE, so the next one can go straight to the builder */
 };
 
-static void route_spe(void *context, const struct record *r)
+NEVER_INLINE void route_spe(struct spe_route *route, const struct record *r)
 {
-	struct spe_route *route = context;
-
 	route->has_samples |= r->kind->role == ROLE_DATA && r->kind != &perf_kinds[KIND_AUXDATA];
 	route->has_samples &= r->kind != &perf_kinds[KIND_ATTR]; /* which begins another recording */
 	/* AUXTRACE_INFO comes before the samples, and other recordings are spared a second history of their threads. */
@@ -81,6 +81,17 @@ static void route_spe(void *context, const struct record *r)
 		session_note(&route->session, r);
 		sink_put(&route->next, r);
 	}
+	route->is_among_samples = r->kind == &perf_kinds[KIND_SAMPLE] && route->trace.identity != TRACE_OURS;
+}
+
+static void take_record(void *context, const struct record *r)
+{
+	struct spe_route *route = context;
+
+	if (route->is_among_samples && r->kind == &perf_kinds[KIND_SAMPLE])
+		stack_builder_take(route->builder, r);
+	else
+		route_spe(route, r);
 }
 
 static void read_records(void *context, struct source *source)
@@ -102,10 +113,11 @@ static void read_records(void *context, struct source *source)
 	}
 	route = mem_zeroed(1, sizeof *route);
 	route->next = (struct sink){ .take = s->frame_lines ? take_for_frame_lines : take_for_stacks, .context = s };
+	route->builder = s->builder;
 	route->session.diag = &s->tool->diag;
 	spe_decoder_init(&route->decoder, &route->trace, &route->session, &route->next);
 	hwtrace_init(&route->trace, &spe_format, &spe_record_decoder, &route->decoder, &s->tool->diag);
-	source_read_records(source, &options, &(struct sink){ .take = route_spe, .context = route });
+	source_read_records(source, &options, &(struct sink){ .take = take_record, .context = route });
 	hwtrace_finish(&route->trace);
 	session_finish(&route->session);
 	free(route);

@@ -78,25 +78,26 @@ static bool is_replaced(const struct elf *elf, const struct map *code, const str
 	return false;
 }
 
-void name_data(struct naming *naming, const struct address *address, struct named_address *named)
+struct named_address name_data(struct naming *naming, const struct address *address)
 {
 	struct locations *locations = naming->objects->locations;
 	const struct map *code = address->mode == MODE_USER ? code_of_image(address) : NULL;
 	struct object_file *file = code ? objects_file(naming->objects, code) : NULL;
 	struct location location = { .dso = address->map ? address->map->object->name : NULL, .mode = address->mode };
 	struct symbol_match symbol = { .name = str_of("") };
+	struct named_address named = { .file_off = NO_FILE_OFFSET, .vaddr = NO_FILE_OFFSET };
 	uint64_t shift;
 
-	named->vaddr = named->file_off = NO_FILE_OFFSET;
 	if (file && find_shift(&file->binary.file, code, &shift) &&
 	    !is_replaced(&file->binary.file, code, address->map, shift)) {
-		named->vaddr = address->ip - shift;
-		symbol = symbol_moved(object_file_symbol(file, named->vaddr), shift);
+		named.vaddr = address->ip - shift;
+		symbol = symbol_moved(object_file_symbol(file, named.vaddr), shift);
 		location.dso = code->object->name;
 	} else if (address->mode == MODE_KERNEL && (symbol = kernel_variable_at(naming, address->ip)).name.len) {
 		location.dso = locations_name(locations, str_of(KERNEL_NAME));
 	}
 	location.sym = locations_symbol(locations, symbol.name);
-	named->location = locations_intern(locations, location);
-	named->off = address->ip - symbol.extent.start;
+	named.location = locations_intern(locations, location);
+	named.off = address->ip - symbol.extent.start;
+	return named;
 }

@@ -51,6 +51,7 @@ struct jit_sources {
 	struct extent times; /* in which the answer holds */
 };
 
+/* The first four members are the last four of a struct frame. */
 struct named_address {
 	uint64_t off, file_off, vaddr;
 	const struct location *location; /* of the real function */
@@ -65,8 +66,8 @@ struct named_address {
 /* Sets `sources` if it has any. Warns, once for each object, of what is missing. */
 void name_address(struct naming *naming, const struct address *address, struct named_address *named,
 		  struct jit_sources *sources);
-/* In data.c, for an address that is in no function. It sets only the first four members. */
-void name_data(struct naming *naming, const struct address *address, struct named_address *named);
+/* In data.c, for an address that is in no function. */
+struct named_address name_data(struct naming *naming, const struct address *address);
 /* The entry that name_data() needs among a process's maps, given a map of code. Its object is NULL if there is none. */
 struct map image_entry_of(struct naming *naming, const struct map *code);
 /* Gives the functions of the kernel and its modules, at their recorded addresses, to the formats of tracepoints. */

@@ -21,21 +21,27 @@ static const struct {
 			       "record with --call-graph dwarf, or build with -fno-omit-frame-pointer" },
 };
 
+NEVER_INLINE void count_in_other(struct stack_ends *ends, struct end_count *cause, const struct interned *object)
+{
+	uint64_t *count = table_get(&cause->by_object, object->number);
+
+	if (!count)
+		table_put(&cause->by_object, object->number, count = arena_alloc(&ends->counts, sizeof *count));
+	if (++*count > (cause->culprit ? *cause->count_in_culprit : 0)) {
+		cause->count_in_culprit = count;
+		cause->culprit = object;
+	}
+}
+
 void stack_ends_count(struct stack_ends *ends, enum stack_end end, const struct interned *object)
 {
 	struct end_count *cause = &ends->by_cause[end];
-	uint64_t *count;
 
 	cause->count++;
-	if (!object)
-		return;
-	count = table_get(&cause->by_object, object->number);
-	if (!count)
-		table_put(&cause->by_object, object->number, count = arena_alloc(&ends->counts, sizeof *count));
-	if (++*count > cause->count_in_culprit) {
-		cause->count_in_culprit = *count;
-		cause->culprit = object;
-	}
+	if (object && object == cause->culprit)
+		++*cause->count_in_culprit;
+	else if (object)
+		count_in_other(ends, cause, object);
 }
 
 static void describe(const struct stack_ends *ends, enum stack_end end, struct buffer *text)

@@ -29,9 +29,9 @@ enum stack_end {
 /* All zeros has counted nothing. */
 struct stack_ends {
 	struct end_count {
-		uint64_t count, count_in_culprit;
+		uint64_t count, *count_in_culprit;
 		const struct interned *culprit; /* the object with most of them */
-		struct table by_object;
+		struct table by_object;		/* to its count */
 	} by_cause[STACK_END_COUNT];
 	struct arena counts;
 	size_t dump_size; /* the largest that was too small */
