@@ -1,4 +1,4 @@
-/* What report.c, which sums, shares with report_compare.c and report_write.c. */
+/* What report.c, which sums and compares, shares with report_write.c. */
 #ifndef PROFILE_REPORT_H
 #define PROFILE_REPORT_H
 
@@ -19,8 +19,6 @@ struct report_run {
 	ARRAY(struct event_total) totals; /* by the event's number */
 };
 
-/* Gives each row of `now` the weights that it had in the base, and adds those that only the base has. */
-void report_compare(struct report_run *now, struct report_run *base);
 void report_write(struct report_run *run);
 
 #endif

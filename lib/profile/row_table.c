@@ -3,6 +3,7 @@
 #include "profile/names.h"
 #include "stack/kinds.h"
 
+#define AS_NAMES SIZE_MAX
 #define ENDING_MAX 512
 #define COLUMN_WIDTH_MAX 60 /* a longer name pushes only its own row out of line */
 
@@ -15,26 +16,9 @@ struct row_table {
 	struct buffer cell;
 };
 
-/* By the names' numbers. */
-static uint32_t *rank_names(const struct intern *set)
-{
-	struct str *texts = mem_resize(NULL, set->table.count, sizeof *texts);
-	uint32_t *ranks;
-
-	for (size_t i = 0; i < set->table.size; i++) {
-		const struct interned *name = set->table.slots[i].value;
-
-		if (name)
-			texts[name->number] = name->text;
-	}
-	ranks = rank_texts(texts, set->table.count);
-	free(texts);
-	return ranks;
-}
-
 struct ranked_cell {
 	struct cell cell;
-	size_t tuple;
+	size_t entry;
 };
 
 static int compare_cells(const void *left, const void *right)
@@ -42,21 +26,25 @@ static int compare_cells(const void *left, const void *right)
 	return cell_compare(&((const struct ranked_cell *)left)->cell, &((const struct ranked_cell *)right)->cell);
 }
 
-/* By the tuples' numbers. Equal cells have one rank. */
-static uint32_t *rank_cells(const struct intern *tuples, size_t index)
+/* Ranks a set's names, or its tuples by the cell at `index`. The ranks go by their numbers, and equals share one. */
+static uint32_t *rank_entries(const struct intern *set, size_t index)
 {
-	struct ranked_cell *cells = mem_resize(NULL, tuples->table.count + 1, sizeof *cells);
-	uint32_t *ranks = mem_resize(NULL, tuples->table.count + 1, sizeof *ranks), count = 0;
+	struct ranked_cell *cells = mem_resize(NULL, set->table.count, sizeof *cells);
+	uint32_t *ranks = mem_resize(NULL, set->table.count, sizeof *ranks), count = 0;
 
-	for (size_t i = 0; i < tuples->table.size; i++) {
-		const struct interned *tuple = tuples->table.slots[i].value;
+	FOR_EACH (slot, set->table.slots, set->table.size) {
+		const struct interned *entry = slot->value;
 
-		if (tuple)
-			cells[count++] = (struct ranked_cell){ tuple_cell(tuple->text, index), tuple->number };
+		if (!entry)
+			continue;
+		cells[count].cell = index == AS_NAMES ? (struct cell){ &plain_fields[TYPE_TEXT],
+								       { entry->text.len, entry->text.data } }
+						      : tuple_cell(entry->text, index);
+		cells[count++].entry = entry->number;
 	}
 	qsort(cells, count, sizeof *cells, compare_cells);
 	for (uint32_t i = 0; i < count; i++)
-		ranks[cells[i].tuple] = i && !compare_cells(&cells[i - 1], &cells[i]) ? ranks[cells[i - 1].tuple] : i;
+		ranks[cells[i].entry] = i && !compare_cells(&cells[i - 1], &cells[i]) ? ranks[cells[i - 1].entry] : i;
 	free(cells);
 	return ranks;
 }
@@ -98,7 +86,7 @@ static void sort_by(struct row_list list, unsigned by, const uint32_t *ranks)
 void rows_sort_by_keys(struct row_list list)
 {
 	const struct sort_keys *keys = list.rows->keys;
-	uint32_t *ranks = rank_names(&list.rows->locations->names), *value_ranks;
+	uint32_t *ranks = rank_entries(&list.rows->locations->names, AS_NAMES), *value_ranks;
 
 	if (list.rows->has_namesakes)
 		sort_by(list, BY_DEFINED_AT, ranks);
@@ -110,7 +98,7 @@ void rows_sort_by_keys(struct row_list list)
 			sort_by(list, BY_LINE, ranks);
 		value_ranks = keys->order[i] < BY_VALUE_KEY
 				      ? NULL
-				      : rank_cells(&list.rows->locations->tuples, keys->order[i] - BY_VALUE_KEY);
+				      : rank_entries(&list.rows->locations->tuples, keys->order[i] - BY_VALUE_KEY);
 		sort_by(list, keys->order[i], value_ranks ? value_ranks : ranks);
 		free(value_ranks);
 	}

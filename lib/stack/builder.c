@@ -215,7 +215,8 @@ void stack_builder_finish(struct stack_builder *builder)
 	if (request->weight == WEIGHT_OFF_CPU && !builder->has_sums)
 		off_cpu_finish(&builder->off_cpu, builder->diag);
 	frame_reader_finish(&builder->frame_reader);
-	build_from_held(builder);
+	build_without_deferred_chains(builder);
+	build_from_repeats(builder);
 	callchains_finish(&builder->callchains, builder->diag);
 	resolver_finish(&builder->resolver);
 	if (builder->unmerged_count)
@@ -239,7 +240,6 @@ void stack_builder_finish(struct stack_builder *builder)
 	tracepoints_free(&builder->samples.keys.tracepoints);
 	threads_free(&builder->threads);
 	deferred_free(&builder->deferred);
-	free(builder->repeats);
 	free(builder->values.data);
 	free(builder->names.data);
 	free(builder->name.data);

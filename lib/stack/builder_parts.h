@@ -34,6 +34,23 @@ static inline void put_stack(void *context, const struct stack *stack)
 		builder->options->sink.take(builder->options->sink.context, stack);
 }
 
+/* Hands on the frames that the resolver has, with the sample's own address. */
+static inline void put_resolved(struct stack_builder *builder, const struct sample *sample)
+{
+	struct resolver *resolver = &builder->resolver;
+	struct stack stack = { .sample = sample, .count = resolver->frames.count };
+
+	if (sample->has_ip && (!stack.count || resolver->frames.items[0].ip != sample->ip))
+		resolver_add_own_address(resolver, sample);
+	stack.frames = resolver->frames.items;
+	if (resolver->frames.count)
+		stack.self = stack.frames + (resolver->frames.count > stack.count ? stack.count : 0);
+	if (!stack.count)
+		stack.count = resolver->frames.count;
+	put_stack(builder, &stack);
+	resolver->frames.count = 0;
+}
+
 static inline struct frame frame_of_name(struct locations *locations, struct location location)
 {
 	return (struct frame){ .file_off = NO_FILE_OFFSET,
@@ -50,11 +67,14 @@ void build_from_sample(struct stack_builder *builder, const struct record *recor
 /* For an EVENT or SPAN, whose addresses are those of that process. */
 void build_from_chain(struct stack_builder *builder, const struct record *record, const struct value *chain,
 		      int64_t pid);
-void build_from_branch_stack(struct stack_builder *builder, const struct record *record);
-void build_from_spe(struct stack_builder *builder, const struct record *record);
 /* Hands on the samples that waited for this CALLCHAIN_DEFERRED record. */
 void build_from_deferred_chain(struct stack_builder *builder, const struct record *record);
-/* Hands on all that are still held. */
-void build_from_held(struct stack_builder *builder);
+/* Hands on all that still wait. */
+void build_without_deferred_chains(struct stack_builder *builder);
+
+/* In builder_hardware.c. The last hands on the samples that were only counted so far. */
+void build_from_branch_stack(struct stack_builder *builder, const struct record *record);
+void build_from_spe(struct stack_builder *builder, const struct record *record);
+void build_from_repeats(struct stack_builder *builder);
 
 #endif

@@ -32,8 +32,6 @@ static struct str module_name(struct str path)
 	struct str name = base_name(path);
 	const char *suffix = memmem(name.data, name.len, ".ko", strlen(".ko"));
 
-	if (str_starts(path, KERNEL_NAME))
-		return str_of("");
 	if (str_starts(path, "[") && path.data[path.len - 1] == ']')
 		return (struct str){ path.data + 1, path.len - 2 };
 	return (struct str){ name.data, suffix ? (size_t)(suffix - name.data) : 0 };
@@ -355,16 +353,16 @@ void objects_forget_process(struct objects *objects, int64_t pid)
 
 void objects_free(struct objects *objects)
 {
-	for (size_t i = 0; i < objects->set.table.size; i++) {
-		const struct interned *entry = objects->set.table.slots[i].value;
+	FOR_EACH (slot, objects->set.table.slots, objects->set.table.size) {
+		const struct interned *entry = slot->value;
 
 		if (entry) {
 			drop_jit_symbols(entry->value);
 			free(((struct object *)entry->value)->failure);
 		}
 	}
-	for (size_t i = 0; i < objects->paths.table.size; i++) {
-		const struct interned *entry = objects->paths.table.slots[i].value;
+	FOR_EACH (slot, objects->paths.table.slots, objects->paths.table.size) {
+		const struct interned *entry = slot->value;
 
 		if (entry)
 			symtab_free(&((struct recorded_path *)entry->value)->embedded.symbols);

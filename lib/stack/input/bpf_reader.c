@@ -186,12 +186,12 @@ static void forget_entry(struct bpf_reader *b)
 /* The lines of an entry that never got its value were no stack. */
 static void drop_entry(struct bpf_reader *b, uint64_t end_line)
 {
-	if (b->is_in_key && b->frames.count)
+	if (b->is_in_key && b->frames.count) {
 		diag_damage(b->in->diag, NO_OFFSET,
 			    "line %" PRIu64 ": the stack is left out, as it does not end in a whole number, such as "
 			    "count() and sum() give",
 			    b->first_line);
-	else if (b->first_line) {
+	} else if (b->first_line) {
 		b->strays.first = b->strays.count ? b->strays.first : b->first_line;
 		b->strays.count += end_line - b->first_line;
 	}

@@ -116,15 +116,9 @@ static inline struct frame frame_of(const struct record *r, const struct frame_f
 	};
 }
 
-/* Paths are long, and a call of memcmp() for each line would show. */
 static inline bool is_named(const struct interned *name, struct str text)
 {
-	if (!name || name->text.len != text.len || text.len <= 16)
-		return name ? str_equal_short(name->text, text) : !text.len;
-	for (size_t i = 0; i + 16 < text.len; i += 16)
-		if (memcmp(name->text.data + i, text.data + i, 16))
-			return false;
-	return !memcmp(name->text.data + text.len - 16, text.data + text.len - 16, 16);
+	return name ? str_equal_short(name->text, text) : !text.len;
 }
 
 static bool has_rare_fields_of(const struct record *r, const struct location *location)
