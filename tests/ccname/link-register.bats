@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Frame-pointer chains on Arm64 and PowerPC, whose first caller may be only in the link register.
 load ../common
+load ../helpers/unwind
 
 USER=0xfffffffffffffe00
 
@@ -62,8 +63,41 @@ without_code() {
 	same "$(without_code aarch64 "chain=$USER,0x1010,0x2020 user_regs=0x1008")" '1010 2020'
 	same "$(without_code aarch64 "chain=$USER,0x1010,0x2020 user_regs=0x2020")" '1010 2020'
 	same "$(without_code aarch64 "chain=$USER,0x1010,0x2020 user_abi=abi32 user_regs=0x2010")" '1010 2020'
+	same "$(without_code $'aarch64\nATTR - - - - index=0 event=e user_regs_mask=0x160000000' \
+		"event=e chain=$USER,0x1010,0x2020 user_regs=0x1,0x2010,0x3")" '1010 2010 2020'
 	same "$(without_code x86_64 "chain=$USER,0x1010,0x2020 user_regs=0x2010")" '1010 2020'
 	same "$(without_code ppc64le "chain=$USER,0x1010,0x2010,0x2020,0x0")" '1010 2010 2020 0'
+	same "$(without_code ppc64le "chain=$USER,0x10,0x2010,0x2020,0x0")" '10 2010 2020 0'
 	same "$(without_code ppc64le "chain=$USER,0x1010,0x1008,0x2020,0x0")" '1010 2020 0'
 	same "$(without_code ppc64le "chain=$USER,0x1010,0x2010,0x77,0x2020,0x0")" '1010 2010 2020 0'
+}
+
+# callers_at KEYS OFFSET...: the callers of a sample at each offset in the code under test, whose link register is 0x2010.
+callers_at() {
+	{
+		echo "FEATURE - - - - name=ARCH value=$arch"
+		echo 'MMAP2 - - 1 1 mode=user addr=0x0 len=20480 pgoff=0x0 path=/program prot=read,exec'
+		for offset in "${@:2}"; do
+			printf 'SAMPLE 1 - 1 1 mode=user chain=%s,0x%x,%s\n' $USER $((0x1000 + offset)) "$1"
+		done
+	} | ccname -q --symfs . -F depth,ip | sed 's/^0.*/|/; s/.*0x0*//' | xargs
+}
+
+@test "where the code ahead has no end, the unwind table tells whether the link register is the caller" {
+	machine aarch64
+	fde 0x1000 8 '44 0e10 9e01'
+	program '000020d4 000020d4 000020d4'
+	same "$(callers_at '0x2020 user_regs=0x2010' 0 4 8)" '| 2010 2020 | 2020 | 2020'
+}
+
+@test "PowerPC: scv and bcl overwrite the link register, and traps end the path" {
+	machine aarch64
+	# shellcheck disable=SC2034 # for fde and program
+	arch=ppc64le elf=21 sp=1 column=65
+	fde 0x102c 12 '44 0e20'
+	# isync; twi 4; pli; blr.  scv; ld r0; mtlr; blr.  bcl; blr.  trap; twi 31; a traceback table.
+	program "$(le 4 0x4c00012c 0x0c830000 0x06000000 0x38600001 0x4e800020 0x44000001 0xe8010010 0x7c0803a6 0x4e800020 \
+		0x429f0005 0x4e800020 0x7fe00008 0x0fe00000 0)"
+	same "$(callers_at 0x2010,0x2020,0x2030 0 0x14 0x18 0x24)" '| 2010 2020 2030 | 2010 2020 2030 | 2020 2030 | 2020 2030'
+	same "$(callers_at 0x2010,0x2020,0x2030 0x2c 0x30 0x34)" '| 2010 2020 2030 | 2010 2030 | 2010 2030'
 }

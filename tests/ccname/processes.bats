@@ -77,3 +77,14 @@ last_object() {
 	echo 'EXIT 0 - 7 8 ppid=1 ptid=1' >>start
 	same "$({ cat start && short_lives 5000 && echo 'SAMPLE 9999 - 9 9 mode=user ip=0x1000'; } | last_object)" /daemon
 }
+
+@test "an exited process that is still sampled is kept, and a pid's earlier life is forgotten without its later one" {
+	{
+		printf '%s\n' 'MMAP2 0 - 7 7 mode=user addr=0x1000 len=4096 path=/lost-thread' 'EXIT 0 - 7 7 ppid=1 ptid=1' \
+			'MMAP2 0 - 8 8 mode=user addr=0x1000 len=4096 path=/earlier' 'FORK 0.1 - 8 8 ppid=1 ptid=1' \
+			'MMAP2 0.1 - 8 8 mode=user addr=0x1000 len=4096 path=/later' 'SAMPLE 0.5 - 7 9 mode=user ip=0x1000'
+		short_lives 4200
+		printf 'SAMPLE 9999 - %s mode=user ip=0x1000\n' '7 9' '8 8'
+	} >in
+	same "$(ccname -q -F dso in | tail -n 2 | xargs)" '/lost-thread /later'
+}

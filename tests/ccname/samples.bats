@@ -194,3 +194,9 @@ switch() {
 	printf 'SAMPLE 1 - 1 1 comm=c ip=0x1 event=%s period=%s\n' cycles 9 offcpu-time 750000000 >lines
 	same "$(ccname --fold --weight off-cpu lines 2>&1)" 'c;[unknown] 750000000'
 }
+
+@test "--script names the functions in a tracepoint's fields by the kallsyms" {
+	ccname -q --kallsyms "$(fixture spans/kallsyms)" -e kmalloc --script "$(fixture spans/kmem.data)" |
+		grep -o 'call_site=[^ ]*+[^ ]*' >ours
+	ftfmt --kallsyms "$(fixture spans/kallsyms)" -e kmalloc "$(fixture spans/kmem.data)" | grep -o 'call_site=[^ ]*+[^ ]*' | diff - ours
+}

@@ -179,3 +179,10 @@ folded() {
 	run -1 awk -f "$TOP/scripts/annotate.awk" y.c y.c
 	contains "$output" 'no REPORT lines'
 }
+
+@test "each frame keeps its own line, even where others read the same, and the sampled address stays on the first" {
+	printf 'FRAME 1 0 1 1 sample=1 ip=0x10 sym=f %s\n' 'depth=2 dso=/a note=c' 'depth=0 dso=/a note=a self_ip=0x8 self_sym=s' \
+		'depth=1 dso=/b note=b' >lines
+	same "$(ccname --hide 'dso == a' lines | grep -o 'depth=.\|self_sym=.\|note=.' | xargs)" 'depth=0 self_sym=s note=b'
+	same "$(ccname --report --base lines --sort sym --no-children -F sym,self lines | xargs)" 's 100.00'
+}

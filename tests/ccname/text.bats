@@ -247,3 +247,23 @@ without_false_callers() {
 	diff <(ccname -q --script "$(fixture stack/readings/tracepoints.script.txt)" | headings) \
 		<(headings <"$(fixture stack/readings/tracepoints.script.txt)")
 }
+
+@test "--script writes the frame in a tracepoint's heading once, and keeps a period that the text has" {
+	for period in '' '5 '; do
+		line="app 7 [000] 1.000000: ${period}sched:sched_wakeup: pid=8 ffffffff81000010 wake+0x10 ([kernel.kallsyms])"
+		same "$(ccname -q --script <<<"$line" | xargs)" "$line"
+	done
+}
+
+@test "a line among frames that is none is damage, and a guest's kernel is known by its object" {
+	printf '%s\n' 'app 7 1.000000: 1 cycles:' $'\tffffffff81000010 f+0x10 ([guest.kernel.kallsyms])' '  no frame' \
+		$'\t              20 main+0x0 (/app)' >in
+	run -1 --separate-stderr ccname -F sym,mode in
+	same "$(xargs <<<"$output")" 'f guest_kernel main user'
+	same "$stderr" "ccname: line 3 is no frame, and its stack lacks it: 'no frame'"
+}
+
+@test "a text may have more distinct frames than are remembered" {
+	awk 'BEGIN { for (i = 1; i <= 5000; i++) printf "app 7 1.000000: 1 cycles:\n\t%16x f+0x0 (/%01000d)\n\n", i, 0 }' >in
+	same "$(ccname --fold in)" 'app;f 5000'
+}

@@ -298,3 +298,29 @@ cfa_expression() {
 		40: s6 s7 # add.w sp, sp, #16
 	E
 }
+
+@test "rarer instructions are followed, and those that hide the stack pointer or the path end the walk" {
+	while IFS=: read -r name code cases; do
+		machine "$name"
+		program "$code"
+		tr '|' '\n' <<<"$cases" | unwinds
+	done <<-E
+		armv7l:08b1 bff35b8f b0f1010f 0df2040d 0df5807d ddf804e0 d1f80400 02b0 7047:0: s66 s67 # cbz, dmb, cmp.w, addw, ldr.w
+		armv7l:00f00180 00de 10bd dfe800f0 10bd f0f700a0 10bd:0: s1 s2 # beq.w past udf|8: none # tbb|14: none # udf.w
+		armv7l:08d08de2 0ef0a0e1 10809de9 08f0bce5 1eff2fe1:0: lr s2 # mov pc, lr|8: none # ldmib|12: lr s0 # the PLT
+		aarch64:40000036 000020d4 fd7bc1a8 c0035fd6 ff6320cb c0035fd6:0: s1 s2 # tbz past brk|16: none # sub sp, sp, x0
+		x86_64:488b6c2408 4883c410 c3 4889c4 c3:0: s2 s3 # mov 8(%rsp), %rbp|10: none # mov %rax, %rsp
+	E
+}
+
+@test ".ARM.exidx may pop the stack pointer, names stripped functions, and is damaged if it runs past the file" {
+	machine armv7l
+	exidx 0x80800897
+	program f000f0e7
+	unwinds <<<'2 s0=0x8040: lr s16 # pop {r7}, sp = r7'
+	same "$(sample 2 | ccname -q --symfs . -F sym | head -n 1)" program+0x1000
+	exidx 0x10000
+	program f000f0e7
+	unwinds <<<'2: none'
+	grep -q '1 at a damaged unwind table, /program$' warnings
+}

@@ -231,3 +231,43 @@ FRAME - - - - sample=1 depth=1 mode=unknown sym=a period=7'
 	run -2 ccname --report --weight offcpu <<<'a 1'
 	contains "$output" 'did you mean off-cpu?'
 }
+
+@test "each kind of sort key tells rows apart, and there may be 32 of the sample's" {
+	printf '%s\n' 'FRAME 1 0 1 1 sample=1 depth=0 mode=kernel sym=f period=1 weight=17' \
+		'FRAME 1 0 1 1 sample=1 depth=1 mode=user sym=f period=1 weight=17' \
+		'FRAME 2 0 1 1 sample=2 depth=0 mode=user sym=f period=3 weight=25' >lines
+	while IFS='|' read -r keys wanted; do
+		same "$keys: $(ccname --report --sort "$keys" lines | awk '!/^#/ { $1 = $1; printf "%s;", $0 }')" "$keys: $wanted"
+	done <<-E
+		level|100.00% 75.00% .;25.00% 25.00% k;
+		depth|100.00% 100.00% 0;25.00% 0.00% 1;
+		weight/10,weight/10|75.00% 75.00% 20;25.00% 25.00% 10;
+	E
+	contains "$(ccname --report --sort weight/10,weight%10 --json lines)" '"weight":20,"weight%10":5'
+	run -2 ccname --report --sort "$(seq -s , -f 'weight/%g' 33)" lines
+	contains "$output" 'at most 32 keys of the sample'
+	run -2 ccname -F "$(seq -s , -f 'arg_%g' 33)" lines
+	contains "$output" 'at most 32 keys of the sample'
+}
+
+@test "--callers counts the first event that is no dummy, whichever is sampled first, and tells namesakes apart" {
+	{
+		printf 'ATTR - - - - index=%s\n' '0 event=dummy type=1 config=9' '1 event=cycles type=0' '2 event=other type=0'
+		printf 'FRAME 1 0 1 1 sample=%s depth=0 sym=f event=%s\nFRAME 1 0 1 1 sample=%s depth=1 sym=g defined_at=%s\n' \
+			1 dummy 1 d.c 2 cycles 2 a.c 3 other 3 o.c 4 cycles 4 b.c
+	} >lines
+	run -0 --separate-stderr ccname --callers f -F sym,defined_at,share lines
+	same "$(xargs <<<"$output")" 'g a.c 50.00 g b.c 50.00'
+	contains "$stderr" 'only cycles is counted; 2 samples of other events'
+}
+
+@test "SPE lines that repeat give the rows and the noise that their FRAME lines give" {
+	for weight in 1 1 1 1 1 1 2 100 3 1000; do
+		printf 'SPE 1 0 1 1 event=e comm=c mode=user pc=0x%s op=%s total_lat=%s\n' 10 load "$weight" 10 store 7 20 load 50
+	done >spe.lines
+	ccname -q --weight total_lat --sort op spe.lines >frames
+	for base in '' --base; do
+		same "$(ccname -q --report --weight total_lat --sort op,sym ${base:+$base spe.lines} spe.lines)" \
+			"$(ccname -q --report --weight total_lat --sort op,sym ${base:+$base frames} frames)"
+	done
+}
