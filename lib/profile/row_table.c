@@ -1,7 +1,6 @@
 #include "profile/row_table.h"
 
 #include "profile/names.h"
-#include "stack/kinds.h"
 
 #define AS_NAMES SIZE_MAX
 #define ENDING_MAX 512

@@ -68,6 +68,9 @@ static void warn_if_forgotten(struct resolver *resolver, int64_t pid, uint64_t t
 /* A frame ends as a named_address begins, so that part is copied in wide moves. */
 static inline void set_frame(struct frame *frame, uint64_t ip, int32_t marker, const struct named_address *named)
 {
+	_Static_assert(offsetof(struct frame, location) ==
+			       offsetof(struct frame, off) + offsetof(struct named_address, location),
+		       "");
 	frame->ip = ip;
 	frame->context = marker;
 	frame->line = 0;

@@ -262,12 +262,12 @@ FRAME - - - - sample=1 depth=1 mode=unknown sym=a period=7'
 }
 
 @test "SPE lines that repeat give the rows and the noise that their FRAME lines give" {
-	for weight in 1 1 1 1 1 1 2 100 3 1000; do
+	for weight in {1..200} 5000; do
 		printf 'SPE 1 0 1 1 event=e comm=c mode=user pc=0x%s op=%s total_lat=%s\n' 10 load "$weight" 10 store 7 20 load 50
-	done >spe.lines
+	done | sed '1i MMAP2 0 - 1 1 mode=user addr=0x0 len=4096 path=/none prot=read,exec' >spe.lines
 	ccname -q --weight total_lat --sort op spe.lines >frames
-	for base in '' --base; do
-		same "$(ccname -q --report --weight total_lat --sort op,sym ${base:+$base spe.lines} spe.lines)" \
-			"$(ccname -q --report --weight total_lat --sort op,sym ${base:+$base frames} frames)"
-	done
+	same "$(ccname -q --report --weight total_lat --sort op,sym spe.lines)" \
+		"$(ccname -q --report --weight total_lat --sort op,sym frames)"
+	same "$(ccname -q --report --weight total_lat --sort comm,sym --base spe.lines spe.lines)" \
+		"$(ccname -q --report --weight total_lat --sort comm,sym --base frames frames)"
 }

@@ -217,8 +217,10 @@ void name_address(struct naming *naming, const struct address *address, struct n
 	const struct interned *inlined;
 	struct location location;
 	struct lookup lookup;
+	bool is_entry_stub;
 
 	look_up_frame(naming, address, &lookup);
+	is_entry_stub = address->mode == MODE_KERNEL && kernel_is_entry_stub(lookup.symbol);
 	location = (struct location){ .dso = lookup.dso, .mode = address->mode, .is_jit = lookup.is_jit };
 	if (naming->options.finds_functions && lookup.file && !lookup.symbol.name.len)
 		find_function(naming, &lookup);
@@ -233,7 +235,7 @@ void name_address(struct naming *naming, const struct address *address, struct n
 		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,
 		.vaddr = lookup.file ? address->ip - lookup.file_shift : NO_FILE_OFFSET,
 		.generation = naming->objects->generation,
-		.is_entry_stub = address->mode == MODE_KERNEL && kernel_is_entry_stub(lookup.symbol),
+		.is_entry_stub = is_entry_stub,
 		.has_jit_sources = lookup.jit.files[0],
 	};
 	lookup.jit.version = jit_sources_version(&lookup.jit);
