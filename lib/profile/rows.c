@@ -39,6 +39,7 @@ void rows_init(struct rows *rows, struct locations *locations, const struct sort
 
 		rows->sample_keys[i] = sample_keys_find(keys->of_sample, keys->values[i]->key.name);
 		rows->is_of_frame[i] = source < SOURCE_COLUMN && keys->frame_fields >> source & 1;
+		rows->has_sample_values |= !rows->is_of_frame[i];
 		if (rows->sample_keys[i] == keys->of_sample->count && !rows->is_of_frame[i]) {
 			rows->needs_record = true;
 			rows->needs_self |= source < SOURCE_COLUMN && !(FRAME_SAMPLE_FIELDS >> source & 1);
@@ -99,7 +100,7 @@ static void enter_group(struct rows *rows, const struct frame *frame)
 	const struct sample *sample = rows->stack->sample;
 	bool is_by_process = !rows->keys->uses[BY_TID] && sample->tid != sample->pid;
 	const struct interned *comm = is_by_process ? sample->process : sample->comm;
-	struct interned *values = rows->keys->value_count ? values_of(rows, frame) : NULL;
+	struct interned *values = frame || rows->has_sample_values ? values_of(rows, frame) : NULL;
 	/* Values change from one sample to the next, so each tuple remembers its last group. */
 	uint32_t *last = !values	 ? &rows->group
 			 : values->value ? values->value

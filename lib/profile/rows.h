@@ -57,7 +57,8 @@ struct rows {
 	struct frame_record sample;	    /* only if `needs_record` */
 	size_t sample_keys[VALUE_KEYS_MAX]; /* the index of each value key among the sample's, or their count */
 	bool is_of_frame[VALUE_KEYS_MAX], needs_record;
-	bool needs_self; /* in that record */
+	bool needs_self;	/* in that record */
+	bool has_sample_values; /* some value key is not a frame's */
 	struct buffer tuple, store;
 };
 
