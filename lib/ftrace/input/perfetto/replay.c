@@ -132,13 +132,16 @@ static void update_tgid(struct replay *replay, uint32_t machine, const struct th
 		task->pid = creator->pid;
 }
 
-/* Whether all that matters of the event is which thread wrote it. */
-static inline bool is_unused(const struct queued *queued)
+/* How much of the event is needed. Its fields are, if they name a thread or choose the layout. */
+static inline enum demand demand_for(const struct queued *queued)
 {
 	const struct event_class *class = queued->class;
 
-	return !class->naming_count && (queued->stream->is_ruled_out || (class->layout_count <= 1 && class->types[0] &&
-									 class->types[0]->demand == DEMAND_NOTHING));
+	if (class->naming_count)
+		return DEMAND_FIELDS;
+	if (queued->stream->is_ruled_out)
+		return DEMAND_NOTHING;
+	return class->layout_count <= 1 && class->types[0] ? class->types[0]->demand : DEMAND_FIELDS;
 }
 
 static void replay_message(struct replay *replay, const struct queue_entry *entry, const struct queued *queued)
@@ -147,12 +150,15 @@ static void replay_message(struct replay *replay, const struct queue_entry *entr
 	const struct value *values = replay->decoded.values;
 	struct cpu_stream *stream = queued->stream;
 	const struct thread_state *task = NULL;
+	enum demand demand = demand_for(queued);
 
 	if (queued->tid >= 0) {
 		set_running(replay, stream, queued->tid);
 		task = stream->task;
 	}
-	if (is_unused(queued))
+	if (demand == DEMAND_HEADER)
+		put_event(replay, entry, task, queued->tid);
+	if (demand == DEMAND_HEADER || demand == DEMAND_NOTHING)
 		return;
 	if (!message_decode(&replay->decoded, &class->schema, (struct str){ queued->bytes, queued->size }))
 		diag_damage(replay->tasks->diag, queued->offset, "damaged fields in a %.*s event",
