@@ -237,17 +237,20 @@ static void warn_of_idle_options(struct run *run)
 
 int main(int argc, char **argv)
 {
-	static struct run run; /* large, and mostly never touched */
-	struct tool *tool = &run.tool;
+	struct run *run = mem_zeroed(1, sizeof *run);
+	struct tool *tool = &run->tool;
+	int status;
 
 	tool_start(tool, &spec, argc, argv);
-	read_options(&run);
-	choose_output(&run);
-	source_read_path(tool, tool_file(tool), &run);
-	ptt_reader_finish(&run.reader);
-	matcher_finish(&run.matcher);
-	warn_of_idle_options(&run);
-	if (tool_option(tool, DUMP) ? !run.trace.had_bytes : !run.had_tlps && !run.had_records)
-		hwtrace_warn_empty(&run.trace, run.is_log ? "TLP headers" : "HiSilicon PTT entries");
-	return tool_finish(tool);
+	read_options(run);
+	choose_output(run);
+	source_read_path(tool, tool_file(tool), run);
+	ptt_reader_finish(&run->reader);
+	matcher_finish(&run->matcher);
+	warn_of_idle_options(run);
+	if (tool_option(tool, DUMP) ? !run->trace.had_bytes : !run->had_tlps && !run->had_records)
+		hwtrace_warn_empty(&run->trace, run->is_log ? "TLP headers" : "HiSilicon PTT entries");
+	status = tool_finish(tool);
+	free(run);
+	return status;
 }

@@ -137,15 +137,18 @@ static void choose_output(struct run *run)
 
 int main(int argc, char **argv)
 {
-	static struct run run; /* large, and mostly never touched */
-	struct tool *tool = &run.tool;
+	struct run *run = mem_zeroed(1, sizeof *run);
+	struct tool *tool = &run->tool;
+	int status;
 
 	tool_start(tool, &spec, argc, argv);
-	read_options(&run);
-	choose_output(&run);
-	source_read_path(tool, tool_file(tool), &run);
-	if (tool_option(tool, PACKETS) ? !run.trace.had_bytes : !run.decoder.has_records && !run.had_lines)
-		hwtrace_warn_empty(&run.trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
-	session_finish(&run.session);
-	return tool_finish(tool);
+	read_options(run);
+	choose_output(run);
+	source_read_path(tool, tool_file(tool), run);
+	if (tool_option(tool, PACKETS) ? !run->trace.had_bytes : !run->decoder.has_records && !run->had_lines)
+		hwtrace_warn_empty(&run->trace, tool_option(tool, PACKETS) ? "Arm SPE packets" : "Arm SPE records");
+	session_finish(&run->session);
+	status = tool_finish(tool);
+	free(run);
+	return status;
 }

@@ -105,4 +105,31 @@ static inline struct str cursor_string(struct cursor *c)
 	return cursor_text(c, (uint64_t)text.len + 1);
 }
 
+/* These look into a table at an offset or an index from the input. What lies outside it is 0, empty or `failed`. */
+
+static inline struct cursor from_offset(struct cursor table, uint64_t offset)
+{
+	cursor_skip(&table, offset);
+	return table;
+}
+
+/* `size` is 1, 2, 4 or 8. */
+static inline uint64_t number_at(struct cursor table, uint64_t index, size_t size)
+{
+	cursor_skip(&table, index * size);
+	return cursor_uint(&table, size);
+}
+
+/* A C string, cut to `most` bytes or at the table's end. */
+static inline struct str text_at(struct cursor table, uint64_t offset, size_t most)
+{
+	cursor_skip(&table, offset);
+	return str_to_nul(table.pos, size_min(table.left, most));
+}
+
+static inline struct str bytes_of(struct cursor table)
+{
+	return (struct str){ (const char *)table.pos, table.left };
+}
+
 #endif

@@ -3,10 +3,10 @@
 #define ELF_ELF_H
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 #include "base/interval_index.h"
 #include "base/mapping.h"
 #include "elf/build_id.h"
-#include "elf/lookup.h"
 
 enum { ELF_SEGMENT_LOAD = 1, ELF_SEGMENT_NOTE = 4 };
 enum {

@@ -1,5 +1,4 @@
-/* One stored record to a struct record, and on to the sink. A decoder returns NULL, or what is wrong with the record.
- */
+/* One stored record to a struct record, and on to the sink. A decoder returns what is wrong, or NULL. */
 #ifndef PERF_DECODE_H
 #define PERF_DECODE_H
 

@@ -11,9 +11,8 @@
 
 #define JITDUMP_HEADER_SIZE 40
 #define JITDUMP_RECORD_HEADER_SIZE 16
-#define JITDUMP_UNUSED_FIELDS_SIZE                                                                                     \
-	16 /* that begin a load or a move: pid, tid, and the address of a copy of the code                             \
-	    */
+/* A load or a move begins with pid, tid, and the address of a copy of the code. */
+#define JITDUMP_UNUSED_FIELDS_SIZE 16
 /* For a sample that has no time, or whose clock is not CLOCK_MONOTONIC. */
 #define JITDUMP_ANY_TIME UINT64_MAX
 

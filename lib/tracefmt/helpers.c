@@ -69,7 +69,7 @@ static char *get_bitmask(char *to, const struct print_env *env, const struct val
 static char *put_dump_row(char *to, struct cursor row, size_t row_size, uint64_t group, bool with_text)
 {
 	size_t size = is_integer_size(group) && row.left % group == 0 ? (size_t)group : 1;
-	struct str bytes = { (const char *)row.pos, row.left };
+	struct str bytes = bytes_of(row);
 	const char *text_column = to + row_size * 2 + row_size / size + 1;
 
 	while (row.left)

@@ -115,7 +115,7 @@ static char *put_head(char *to, struct blk_event *e, uint64_t device, const char
 /* A device's own command. Of the zeros at its end one is shown, and dots for any more. */
 static char *put_command(char *to, const struct print_env *env, struct cursor pdu)
 {
-	struct str shown = { (const char *)pdu.pos, pdu.left };
+	struct str shown = bytes_of(pdu);
 
 	if (!pdu.left)
 		return to;
@@ -194,6 +194,6 @@ char *blk_put_body(char *to, const struct print_env *env, const struct ftrace_ev
 	case BLK_REMAP:
 		return put_remap(to, &e);
 	default:
-		return put_clipped(to, env, (struct str){ (const char *)e.pdu.pos, e.pdu.left });
+		return put_clipped(to, env, bytes_of(e.pdu));
 	}
 }

@@ -1,5 +1,4 @@
-/* PTT streams to TLP records, or to perf's dump. An entry is four or eight little-endian words, and all are of one
- * size. */
+/* PTT streams to TLP records, or to perf's dump. An entry has four or eight little-endian words. */
 #ifndef HWTRACE_PTT_ENTRIES_H
 #define HWTRACE_PTT_ENTRIES_H
 

@@ -38,8 +38,7 @@ void order_begin_run(struct order *order, struct input *file, uint64_t position,
 		order->round->first_offset = position;
 }
 
-/* In a sample's body: where its stack dump begins, the bytes of that which a copy keeps, and those that it then drops.
- */
+/* Where the stack dump begins in a sample's body, and how many of its bytes a copy keeps and drops. */
 struct dump_trim {
 	size_t at, kept, dropped;
 };

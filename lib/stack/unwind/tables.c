@@ -5,12 +5,6 @@
 #define SEGMENT_EH_FRAME_HEADER 0x6474e550
 #define SEGMENT_ARM_EXIDX 0x70000001
 
-static struct str str_at(struct cursor c)
-{
-	return cursor_bytes(&c, c.left);
-}
-
-/* By its program header, since a file can lack section headers, or else by its name. */
 static struct binary_section loaded_part(struct elf *elf, uint32_t segment_type, const char *name)
 {
 	const struct elf_section *section;
@@ -32,7 +26,7 @@ static struct binary_section find_eh_frame(struct cfi_table *table, struct elf *
 	const struct elf_section *section = elf_section_named(elf, ".eh_frame");
 
 	/* `perf inject --jit` puts the table in no segment. */
-	if (cfi_read_header(table, str_at(header.bytes), header.address) &&
+	if (cfi_read_header(table, bytes_of(header.bytes), header.address) &&
 	    (!section || (table->pairs.len && !elf_bytes_at(elf, table->address).failed)))
 		return (struct binary_section){ elf_bytes_at(elf, table->address), table->address };
 	table->pairs.len = 0;
@@ -45,7 +39,7 @@ static void open_table(struct cfi_table *table, struct binary *binary, bool is_d
 
 	*table = (struct cfi_table){ .word = binary->file.word, .big = binary->file.big };
 	section = is_debug_frame ? binary_section(binary, ".debug_frame") : find_eh_frame(table, &binary->file);
-	table->bytes = str_at(section.bytes);
+	table->bytes = bytes_of(section.bytes);
 	table->address = section.address;
 	table->is_debug_frame = is_debug_frame;
 	table->is_damaged = section.bytes.failed;
@@ -74,7 +68,7 @@ static struct exidx exidx_of(struct elf *elf)
 
 	if (elf->machine == ELF_ARM)
 		part = loaded_part(elf, SEGMENT_ARM_EXIDX, ".ARM.exidx");
-	return (struct exidx){ elf, str_at(part.bytes), part.address };
+	return (struct exidx){ elf, bytes_of(part.bytes), part.address };
 }
 
 const struct gopclntab *unwind_tables_go(struct unwind_tables *tables)
