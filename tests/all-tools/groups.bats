@@ -115,7 +115,7 @@ agrees_with_awk() {
 	local seed options
 	"${@:4}" -q -H -F "$2,$3" "$1" >table
 	for seed in {1..25}; do
-		mapfile -t options < <(awk -v seed="$seed" -v numeric="$2" -f "$TOP/tests/helpers/random-groups.awk" table)
+		mapfile -t options < <(awk -v seed="$seed" -v numeric="$2" -f "$TOP/tests/awk/random-groups.awk" table)
 		echo "${options[*]}"
 		"${@:4}" -q "${options[@]}" "$1" | sort | diff <(sort expected) -
 		cat expected >>all-expected

@@ -2,7 +2,7 @@
 # A key has one spelling and one type, in every option of every tool.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/stack
+load ../shell/stack
 
 # walk KIND FIXTURE TOOL [OPTION...]: each key of the kind, through each option, beside what -F gives.
 walk() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Several inputs, side files that are pipes, and Ctrl-C.
 load ../common
-load ../helpers/stack
+load ../shell/stack
 
 @test "ccname adds up several inputs of any form, on both sides of a comparison" {
 	demo_files x86_64

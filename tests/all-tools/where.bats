@@ -2,7 +2,7 @@
 # shellcheck disable=SC2016,SC2154 # awk's own dollars; bats sets $stderr
 # --where.
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 # kept TOOL: for each "EXPRESSION => SECONDS..." on standard input, the tool keeps just those lines of the file `in`.
 kept() {

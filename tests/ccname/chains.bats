@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Chains to frames: markers, modes, deferred halves, and the ways in and out.
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 HV=0xffffffffffffffe0 KERNEL=0xffffffffffffff80 USER=0xfffffffffffffe00 DEFERRED=0xfffffffffffffd80
 GUEST=0xfffffffffffff800

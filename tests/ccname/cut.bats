@@ -2,9 +2,9 @@
 # No caller is skipped or invented, and a stack that is cut short says so.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/cases
-load ../helpers/unwind
-load ../helpers/runtimes
+load ../shell/cases
+load ../shell/unwind
+load ../shell/runtimes
 
 USER=0xfffffffffffffe00
 

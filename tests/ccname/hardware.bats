@@ -2,7 +2,7 @@
 # ccname on Arm SPE and branch stacks, the names of data, and bolt.awk.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 # The program `sharing` has its code at 0x401000, count_hit at 0x401106, coin at 0x401130 and stats, in .bss, at 0x40c0c0.
 CODE_MAP='MMAP2 - - 1 1 mode=user addr=0x401000 len=4096 pgoff=0x1000 path=/sharing prot=read,exec'

@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # A name is the right one or none: files that changed or went, other builds, forks, and code that was moved.
 load ../common
-load ../helpers/cases
-load ../helpers/symbols
-load ../helpers/runtimes
+load ../shell/cases
+load ../shell/symbols
+load ../shell/runtimes
 
 # in_place SECONDS: the lines of a recording on this host, without build ids, that mapped lib.so then.
 in_place() {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Code that a runtime names in /tmp/perf-PID.map.
 load ../common
-load ../helpers/stack
-load ../helpers/symbols
+load ../shell/stack
+load ../shell/symbols
 
 @test "JIT code is named by its perf-PID.map, where later lines win" {
 	mkdir tmp

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # The symbols of the kernel and its modules.
 load ../common
-load ../helpers/stack
-load ../helpers/symbols
+load ../shell/stack
+load ../shell/symbols
 
 @test "a kallsyms of another boot is relocated, modules too" {
 	named tracepoints >expected

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # --script, --fold and --report, beside perf's readings and on stacks small enough to add up by hand.
 load ../common
-load ../helpers/stack
+load ../shell/stack
 
 ABSENT='libc|ld-linux|ld64' # the objects that perf had, and the fixtures lack
 KERNEL=0xffffffffffffff80
@@ -11,7 +11,7 @@ differences() {
 	local name
 	for name in clock group-read tracepoints s390x-clock; do
 		named $name --raw-names "${@:3}" >ours || return
-		awk -v absent="$ABSENT" -f "$TOP/tests/helpers/$1" ours "$(fixture "stack/readings/$name.$2.txt")" |
+		awk -v absent="$ABSENT" -f "$TOP/tests/awk/$1" ours "$(fixture "stack/readings/$name.$2.txt")" |
 			sort | uniq -c | sed "s/^ */$name: /" || return
 	done
 }

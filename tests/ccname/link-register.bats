@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Frame-pointer chains on Arm64 and PowerPC, whose first caller may be only in the link register.
 load ../common
-load ../helpers/unwind
+load ../shell/unwind
 
 USER=0xfffffffffffffe00
 
@@ -11,7 +11,7 @@ frames() {
 
 # differences NAME: of the samples in the program itself, from the frames on standard input.
 differences() {
-	awk -v least=100 -v only=/opt/demo -f "$TOP/tests/helpers/leaf-stacks.awk" "$(fixture "leaf/$1.stacks.tsv")" -
+	awk -v least=100 -v only=/opt/demo -f "$TOP/tests/awk/leaf-stacks.awk" "$(fixture "leaf/$1.stacks.tsv")" -
 }
 
 @test "every sample in the program has the expected callers, directly, through lines and in a shard" {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Names are readable without an option, and two functions never share a row.
 load ../common
-load ../helpers/cases
-load ../helpers/symbols
+load ../shell/cases
+load ../shell/symbols
 
 REPORT=(--report --no-children --sort sym)
 

@@ -2,8 +2,8 @@
 # FRAME lines and shards give the answer of the whole recording, or say that they cannot.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/stack
-load ../helpers/cases
+load ../shell/stack
+load ../shell/cases
 
 total() {
 	awk '{ sum += $NF } END { printf "%.0f", sum }'

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Names that need more than a symbol table: those of JIT code, of stripped Go programs, and demangled ones.
 load ../common
-load ../helpers/runtimes
+load ../shell/runtimes
 
 MONOTONIC='ATTR - - - - index=0 event=cpu-clock flags=use_clockid clockid=1'
 

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 # Which samples ccname takes and what they weigh: the choice of event, keys of the sample, --where, off-CPU time.
 load ../common
-load ../helpers/stack
+load ../shell/stack
 
 USER=0xfffffffffffffe00
 DEFERRED=0xfffffffffffffd80

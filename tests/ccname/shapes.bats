@@ -2,8 +2,8 @@
 # shellcheck disable=SC2154 # bats sets stderr
 # --focus, --hide, --prune and --no-recursion; --tree; the limit of --fold; and annotate.awk.
 load ../common
-load ../helpers/docs
-load ../helpers/stack
+load ../shell/docs
+load ../shell/stack
 
 folded() {
 	ccname -q --fold --root none "$@" | paste -s -d '|'
@@ -17,14 +17,14 @@ folded() {
 	for steps in focus=pong hide=leaf hide=main prune=shared_apply prune=ping no-recursion 'hide=pong no-recursion' \
 		'no-recursion hide=pong' 'focus=ping prune=pong' 'prune=pong focus=leaf' 'hide=ping hide=pong focus=main'; do
 		read -ra options <<<"--${steps// / --}"
-		awk -v steps="$steps" -f "$TOP/tests/helpers/stack-shapes.awk" clock.folded | sort | grep . >expected
+		awk -v steps="$steps" -f "$TOP/tests/awk/stack-shapes.awk" clock.folded | sort | grep . >expected
 		run -1 cmp -s expected <(sort clock.folded)
 		named clock --fold --root none "${options[@]}" | sort | diff - expected
 		ccname -q --fold "${options[@]}" clock.folded | sort | diff - expected
 		ccname -q --fold --root none "${options[@]}" clock.lines | sort | diff - expected
 		named clock "${options[@]}" | ccname -q --fold --root none | sort | diff - expected
 		ccname -q "${options[@]}" clock.lines | ccname -q --fold --root none | sort | diff - expected
-		awk -v steps="$steps" -f "$TOP/tests/helpers/stack-shapes.awk" text.folded | sort >expected
+		awk -v steps="$steps" -f "$TOP/tests/awk/stack-shapes.awk" text.folded | sort >expected
 		ccname -q --fold --root none "${options[@]}" clock.txt | sort | diff - expected
 	done
 }
@@ -128,9 +128,9 @@ folded() {
 
 @test "the tree's rows are the sums of the FRAME lines" {
 	for name in clock s390x-clock; do
-		named $name -F sample,sym,dso,period,cut | awk -f "$TOP/tests/helpers/stack-tree.awk" | sort | grep . >expected
+		named $name -F sample,sym,dso,period,cut | awk -f "$TOP/tests/awk/stack-tree.awk" | sort | grep . >expected
 		named $name --tree --percent-limit 0 -F depth,sym,dso,children_period,self_period |
-			awk -v rows=1 -f "$TOP/tests/helpers/stack-tree.awk" | sort | diff - expected
+			awk -v rows=1 -f "$TOP/tests/awk/stack-tree.awk" | sort | diff - expected
 	done
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # The symbols of programs and libraries: where they come from, and when a file is refused.
 load ../common
-load ../helpers/docs
-load ../helpers/stack
-load ../helpers/symbols
+load ../shell/docs
+load ../shell/stack
+load ../shell/symbols
 
 @test "functions and PLT entries are where objdump has them, in 32 and 64 bits and both byte orders" {
 	while read -r file offset name; do

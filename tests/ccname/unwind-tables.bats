@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
-# Unwinding by tables and code that the tests spell out. helpers/unwind.bash explains the results.
+# Unwinding by tables and code that the tests spell out. shell/unwind.bash explains the results.
 load ../common
-load ../helpers/unwind
+load ../shell/unwind
 
 @test "each instruction of call frame information" {
 	machine x86_64

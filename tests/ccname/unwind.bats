@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # Unwinding of real recordings, the ways that they come in, and the warning.
 load ../common
-load ../helpers/docs
-load ../helpers/unwind
+load ../shell/docs
+load ../shell/unwind
 
 # user_frames NAME [OPTION]...: reads standard input.
 user_frames() {

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2154 # bats sets stderr
 # The options of --report and --fold, --callers and --callees, --base, and folded stacks as input.
 load ../common
-load ../helpers/stack
+load ../shell/stack
 
 @test "--no-children has the sampled functions, hottest first; -n counts their samples" {
 	stacks '1 f main' '3 g main' '2 f g main' '10 h main' >lines
@@ -64,7 +64,7 @@ CALL - - - - sym=x dso=app share=20.00 weight=2'
 @test "callers and callees have the weights that awk makes of the FRAME lines" {
 	for side in callers callees; do
 		for sym in leaf fibonacci do_syscall_64 main; do
-			named clock -F sample,sym,dso,period | awk -v side=$side -v sym=$sym -f "$TOP/tests/helpers/stack-calls.awk" |
+			named clock -F sample,sym,dso,period | awk -v side=$side -v sym=$sym -f "$TOP/tests/awk/stack-calls.awk" |
 				sort >expected
 			[ -s expected ]
 			named clock --$side $sym -F sym,dso,weight | sort | diff - expected

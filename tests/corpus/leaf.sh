@@ -9,7 +9,7 @@ leaf_frames() {
 leaf_stacks() {
 	leaf_frames <"$(plain "leaf/$1.data")" >"$work/ours" &&
 		perfsplit "$(plain "leaf/$1.data")" | leaf_frames | identical - "$work/ours" &&
-		awk -v least=99 -f "$tests/helpers/leaf-stacks.awk" "$(plain "leaf/$1.stacks.tsv")" "$work/ours" | only_known
+		awk -v least=99 -f "$tests/awk/leaf-stacks.awk" "$(plain "leaf/$1.stacks.tsv")" "$work/ours" | only_known
 }
 
 cp -r "$corpus/leaf/symfs" "$work/leaf" && chmod -R u+w "$work/leaf"

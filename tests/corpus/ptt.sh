@@ -9,7 +9,7 @@ ptt_table() {
 	if [[ $file == *.data ]]; then
 		perfsplit <"$file" | pttdec --match | identical - "$work/ours" || return
 	fi
-	awk -v columns="$(head -n 1 "$table")" -f "$tests/helpers/ptt-table.awk" "$work/ours" |
+	awk -v columns="$(head -n 1 "$table")" -f "$tests/awk/ptt-table.awk" "$work/ours" |
 		identical - "$table" || return
 	echo "$(wc -l <"$work/ours") TLPs"
 }

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # tests, corpus and work are set by run
 # ftfmt on traces that were saved as text, and its spans against awk, the kernel's call graph and perf sched.
 
-# shellcheck source=tests/helpers/ftrace.bash
-. "$tests/helpers/ftrace.bash"
-# shellcheck source=tests/helpers/spans.bash
-. "$tests/helpers/spans.bash"
+# shellcheck source=tests/shell/ftrace.bash
+. "$tests/shell/ftrace.bash"
+# shellcheck source=tests/shell/spans.bash
+. "$tests/shell/spans.bash"
 
 # text_columns FILE NANOSECONDS: the time is cut to microseconds after adding those.
 text_columns() {
@@ -19,7 +19,7 @@ text_like_binary() {
 }
 
 spans_like_awk() {
-	awk -f "$tests/helpers/spans.awk" "$1" | sort >"$work/theirs"
+	awk -f "$tests/awk/spans.awk" "$1" | sort >"$work/theirs"
 	rounded_spans "$1" >"$work/ours" && rounded_spans "$2" | identical - "$work/ours" &&
 		comm -3 "$work/ours" "$work/theirs" | awk '{ print $1 (/^\t/ ? " only by awk" : " only by ftfmt") }' | only_known
 }

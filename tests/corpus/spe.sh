@@ -34,7 +34,7 @@ spe_n1_lines() {
 }
 
 spe_samples() {
-	spe_every_way "$1" | awk -v expected="$2" -f "$tests/helpers/spe-samples.awk" | only_known
+	spe_every_way "$1" | awk -v expected="$2" -f "$tests/awk/spe-samples.awk" | only_known
 }
 
 # spe_records FILE COUNT STATUS

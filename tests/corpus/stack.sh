@@ -30,13 +30,13 @@ stack_marker_chains() {
 # stack_frames FILE SCRIPT_TEXT OPTION...
 stack_frames() {
 	stack_every_way "$1" --raw-names --script "${@:3}" >"$work/ours" &&
-		awk -f "$tests/helpers/stack-frames.awk" "$work/ours" "$2" | only_known
+		awk -f "$tests/awk/stack-frames.awk" "$work/ours" "$2" | only_known
 }
 
 # stack_rows FILE REPORT_TEXT OPTION...
 stack_rows() {
 	stack_every_way "$1" --raw-names --report -F event,children,self,comm,dso,level,sym "${@:3}" >"$work/ours" &&
-		awk -f "$tests/helpers/stack-rows.awk" "$work/ours" "$2" | only_known
+		awk -f "$tests/awk/stack-rows.awk" "$work/ours" "$2" | only_known
 }
 
 # The period of each event with samples: of each counter's growth where a group was read.

@@ -50,7 +50,7 @@ views_calls() {
 	} >"$work/functions"
 	for side in callers callees; do
 		while read -r sym; do
-			awk -v side=$side -v sym="$sym" -f "$tests/helpers/stack-calls.awk" "$work/frames" | sort >&3
+			awk -v side=$side -v sym="$sym" -f "$tests/awk/stack-calls.awk" "$work/frames" | sort >&3
 			views_ccname --$side "$sym" -F sym,dso,weight "$@" | sort
 		done <"$work/functions" 3>"$work/expected" >"$work/ours"
 		identical "$work/ours" "$work/expected" || return
@@ -59,18 +59,18 @@ views_calls() {
 
 # views_shapes FILE: each transform, of the hottest function and of the one with the most children, and the tree.
 views_shapes() {
-	local helpers=$tests/helpers hot wide steps options
+	local hot wide steps options
 	views_ccname --fold --root none "$1" >"$work/folded" || return
 	hot=$(ccname -q --raw-names --report --no-children -F sym "$work/folded" | grep -E '^\w+$' | sed -n 1p)
 	wide=$(ccname -q --raw-names --report -F sym "$work/folded" | grep -E '^\w+$' | sed -n 1p)
 	for steps in {focus,hide,prune}={"$hot","$wide"} no-recursion "hide=$wide no-recursion prune=$hot"; do
 		read -ra options <<<"--${steps// / --}"
-		awk -v steps="$steps" -f "$helpers/stack-shapes.awk" "$work/folded" | sort |
+		awk -v steps="$steps" -f "$tests/awk/stack-shapes.awk" "$work/folded" | sort |
 			identical - <(views_ccname --fold --root none "${options[@]}" "$1" | sort) || return
 	done
-	views_ccname -F sample,sym,dso,period,cut "$1" | awk -f "$helpers/stack-tree.awk" | sort |
+	views_ccname -F sample,sym,dso,period,cut "$1" | awk -f "$tests/awk/stack-tree.awk" | sort |
 		identical - <(views_ccname --tree --percent-limit 0 -F depth,sym,dso,children_period,self_period "$1" |
-			awk -v rows=1 -f "$helpers/stack-tree.awk" | sort)
+			awk -v rows=1 -f "$tests/awk/stack-tree.awk" | sort)
 }
 
 # views_count FILE COUNT: so many samples are folded when no event is named.

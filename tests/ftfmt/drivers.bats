@@ -2,7 +2,7 @@
 # ftfmt on real-time kernels, on events whose formats call a driver's functions, and with the BTF of modules.
 # shellcheck disable=SC2153,SC2154 # FORMAT is the helpers', and run sets stderr
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 recorded() {
 	fixture "ftrace/drivers/$1"

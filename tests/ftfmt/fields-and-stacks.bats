@@ -2,7 +2,7 @@
 # --where, text_ keys, stacks, --list, --ns and several files. The kernel's text says what is right.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 # with_stacks PATTERN: the kernel's lines that match, each with the stacks that follow it in its context on its CPU.
 with_stacks() {

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2154 # run sets stderr
 # Filters choose events, by any name that the text gives them, and change none.
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 # called NAME FIXTURE: the kernel's lines that have NAME after their time.
 called() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # ftfmt on real recordings, against the text that the kernel printed from the same buffer.
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 raw_pages() {
 	mkdir -p tracefs

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2154 # run sets stderr
 # Input that ends while it is read, that asks for too much, or that is not what the option wants.
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 # shrinks SIZE FILE OPTION...: cuts the file once ftfmt has begun to write, and waits for its pipe.
 shrinks() {

@@ -2,7 +2,7 @@
 # ftfmt on recordings of Linux 7.2, against the text that the kernel printed from the same buffer; and BTF.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 recent() {
 	fixture "ftrace/7.2/$1"

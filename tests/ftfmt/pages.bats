@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Ring-buffer pages and trace.dat files that no recording at hand has, built from the format.
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 @test "time: deltas, extends, absolute times, and padding that does not count" {
 	tracefs

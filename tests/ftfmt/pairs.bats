@@ -2,8 +2,8 @@
 # --pair, --open, the keys of a span's two events, its stack, and the manual's recipes for those.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/spans
-load ../helpers/docs
+load ../shell/spans
+load ../shell/docs
 
 # pairs KEYS OPTION...
 pairs() {

@@ -2,8 +2,8 @@
 # A span is written only if a complete trace would have it too; and every loss is told.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/ftrace
-load ../helpers/spans
+load ../shell/ftrace
+load ../shell/spans
 
 @test "counts and totals are those of a script that pairs the text" {
 	like_answers "$(fixture spans/sched-stay.data)" "$(fixture spans/sched-stay.answers.tsv)"

@@ -2,14 +2,14 @@
 # --spans and --summary: against pairs that awk makes from the kernel's text, and on made-up traces.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/ftrace
-load ../helpers/docs
-load ../helpers/spans
+load ../shell/ftrace
+load ../shell/docs
+load ../shell/spans
 
 @test "waits, sleeps, system calls, interrupts and slices are those that awk pairs in the kernel's text" {
 	local name
 	for name in sched syscalls 7.2/syscalls; do
-		awk -f "$TOP/tests/helpers/spans.awk" "$(fixture "ftrace/$name.txt")" | sort | tee -a all >theirs
+		awk -f "$TOP/tests/awk/spans.awk" "$(fixture "ftrace/$name.txt")" | sort | tee -a all >theirs
 		rounded_spans "$(fixture "ftrace/$name.dat")" | diff theirs -
 		rounded_spans "$(fixture "ftrace/$name.txt")" | diff theirs -
 	done
@@ -17,7 +17,7 @@ load ../helpers/spans
 }
 
 @test "so are block requests, from perf.data" {
-	ftfmt -q "$(fixture perf/tracepoints.data)" | awk -f "$TOP/tests/helpers/spans.awk" | sort >theirs
+	ftfmt -q "$(fixture perf/tracepoints.data)" | awk -f "$TOP/tests/awk/spans.awk" | sort >theirs
 	rounded_spans "$(fixture perf/tracepoints.data)" | diff theirs -
 	same "$(grep -c ^block theirs)" 10
 }

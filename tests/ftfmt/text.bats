@@ -2,7 +2,7 @@
 # Traces that were saved as text, and as people then send them.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/ftrace
+load ../shell/ftrace
 
 LINE='              sh-151     [001] d..2.    59.332435: sched_waking: comm=a pid=7 prio=120 target_cpu=000'
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
-# The headers of call frame information. helpers/unwind.bash explains the results.
+# The headers of call frame information. shell/unwind.bash explains the results.
 load ../common
-load ../helpers/unwind
+load ../shell/unwind
 
 # entry LETTERS DATA FDE: adds a CIE of x86-64 with that augmentation, and an FDE whose frame has two words.
 entry() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2034 # the writers read big
 load ../common
-load ../helpers/runtimes
+load ../shell/runtimes
 
 # has_functions PROGRAM: those that go_table() describes.
 has_functions() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2034,SC2154 # the writers read big, and run sets stderr
 load ../common
-load ../helpers/runtimes
+load ../shell/runtimes
 
 # finds "ADDRESS [SECONDS]" ANSWER...
 finds() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The README's and the manual's commands run as written, and the pages match the tools.
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 TOOLS=(perfsplit ccname spedec pttdec ftfmt)
 
@@ -25,9 +25,7 @@ histogram_total() {
 
 @test "the tutorial's commands print what it shows" {
 	in_demo_folder
-	sed -n '/^\.Bd -literal$/,/^\.Ed/p' "$TOP/man/traceline-tutorial.7" | sed '/^\.[BE]d/d; s/\\e/\\/g' | grep . >shown
-	replay <shown >printed
-	diff shown printed
+	follows_tutorial "$TOP/man/traceline-tutorial.7"
 	contains "$(cat before.svg)" '<title>is_same (218.22 M, 17.18%, inlined)'
 }
 
@@ -108,7 +106,7 @@ histogram_total() {
 	same "$(recipe 'The latency of loads' | histogram_total)" \
 		"$(grep -c ' instructions:.*OP LOAD' "$(fixture spe/v2-context.samples.expected)")"
 	same "$(recipe 'Block I/O latency' | histogram_total)" 10
-	ftfmt -q events.data | awk -f "$TOP/tests/helpers/spans.awk" | grep -c ^wait >waits
+	ftfmt -q events.data | awk -f "$TOP/tests/awk/spans.awk" | grep -c ^wait >waits
 	same "$(recipe 'Wake-up latency' | grep -v ^wait | sed 1d | histogram_total)" "$(cat waits)"
 }
 

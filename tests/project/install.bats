@@ -1,15 +1,19 @@
 #!/usr/bin/env bats
 # Installing from the tarball, as a user would.
-# run-tests: first
 load ../common
+load ../shell/docs
 
-@test "installed from the tarball, with the source gone, the tools work and need only libc" {
+@test "installed from the tarball, with the source gone, the tools run the tutorial and need only libc" {
 	needs_native
 	export MAKEFLAGS=''
 	make -s -C "$TOP" dist BUILD="$PWD/dist"
 	tar -xzf dist/traceline-*.tar.gz
-	make -s -j4 -C traceline-*/ install CFLAGS=-O0 DESTDIR="$PWD/a root" PREFIX=/opt
 	mv traceline-*/ source
+	# Objects that are built already save half a minute. make still misses any source or header that the tarball lacks.
+	mkdir source/build
+	[ ! -d "$TOP/build/lib" ] || cp -a "$TOP"/build/{flags,lib,bin,tests} source/build
+	make -s -j4 -C source install demo DESTDIR="$PWD/a root" PREFIX=/opt >/dev/null
+	mv source/build/demo .
 	root="$PWD/a root/opt"
 	cp -r "$root" kept
 	make -s -C source uninstall DESTDIR="$PWD/a root" PREFIX=/opt
@@ -17,6 +21,7 @@ load ../common
 	rm -rf source
 
 	PATH=$PWD/kept/bin:$PATH
+	(cd demo && share=$OLDPWD/kept/share/traceline follows_tutorial "$OLDPWD/kept/share/man/man7/traceline-tutorial.7")
 	cp "$FIXTURES/perf/clock.data" .
 	make -s -f kept/share/traceline/traceline.mk clock.svg
 	contains "$(cat clock.svg)" '<title>demo ('

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The two promises: scripts keep working, and saved lines keep being read.
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 @test "no released option, kind or key has gone" {
 	for names in "$FIXTURES"/released/*.names; do

@@ -2,7 +2,7 @@
 # pttdec on the errors of a log, with or without a header, and on headers in flit mode.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/docs
+load ../shell/docs
 
 LOGS=$FIXTURES/ptt
 

@@ -2,7 +2,7 @@
 # pttdec on traces.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/hwtrace
+load ../shell/hwtrace
 
 # entry WORD...: as hex, for bytes() or buffer().
 entry() { le 4 "${@/#/0x}"; }
@@ -12,7 +12,7 @@ write() { wide 40000001 0100000f "$1" 0; }
 fields() { pttdec -F "$@" | tr '\t' ' '; }
 
 as_table() {
-	awk -v columns="$(head -n 1 "$1")" -f "$TOP/tests/helpers/ptt-table.awk" | diff - "$1"
+	awk -v columns="$(head -n 1 "$1")" -f "$TOP/tests/awk/ptt-table.awk" | diff - "$1"
 }
 
 @test "every field of every TLP is as it was packed, in a recording and as raw entries" {

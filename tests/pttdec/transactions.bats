@@ -2,8 +2,8 @@
 # pttdec on what TLPs mean: requests and their answers, registers, rules and steering tags.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/docs
-load ../helpers/hwtrace
+load ../shell/docs
+load ../shell/hwtrace
 
 fields() { pttdec -F "$@" | tr '\t' ' '; }
 # decode FIELDS HEADER...: on one line.

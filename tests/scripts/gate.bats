@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # Comparisons that know their noise, and the gate of traceline.mk.
 load ../common
-load ../helpers/cases
-load ../helpers/docs
-load ../helpers/stack
+load ../shell/cases
+load ../shell/docs
+load ../shell/stack
 
 with_rules() {
 	MAKEFLAGS='' make -s -f "$TOP/scripts/traceline.mk" CCNAME_FLAGS=-q "$@"

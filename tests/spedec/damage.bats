@@ -2,7 +2,7 @@
 # spedec on streams that are damaged, cut, filtered or not SPE at all.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/hwtrace
+load ../shell/hwtrace
 
 # record N: 32 bytes, with the PC 0xaaaab0010N00 and N as its latency and timestamp. Its payloads look like packets.
 record() {

@@ -2,7 +2,7 @@
 # spedec beside perf, and the meaning of each field and option.
 # shellcheck disable=SC2154 # run sets stderr
 load ../common
-load ../helpers/hwtrace
+load ../shell/hwtrace
 
 # Packets, as hex.
 PC=b000100000aaaa0080
@@ -38,7 +38,7 @@ decode() { bytes "$2" | spedec --from raw -F "$1" "${@:3}" | tr '\t' ' '; }
 @test "records agree with perf's samples" {
 	for name in v1-switch v2-context v2-per-thread v2-pipe v2-short-blocks; do
 		spedec "$(fixture spe/$name.data)" |
-			awk -v expected="$(fixture spe/$name.samples.expected)" -f "$TOP/tests/helpers/spe-samples.awk"
+			awk -v expected="$(fixture spe/$name.samples.expected)" -f "$TOP/tests/awk/spe-samples.awk"
 	done >differences
 	# Both are perf's faults: a call is no memory access, and a record without a source packet is no L1 hit.
 	same "$(sort differences | uniq -c | sed 's/^ *//')" '255 perf assumes a source

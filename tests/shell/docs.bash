@@ -29,6 +29,13 @@ replay() {
 	done
 }
 
+# follows_tutorial PAGE: its commands, run in the demo's folder, print what it shows.
+follows_tutorial() {
+	sed -n '/^\.Bd -literal$/,/^\.Ed/p' "$1" | sed '/^\.[BE]d/d; s/\\e/\\/g' | grep . >shown
+	replay <shown >printed
+	diff shown printed
+}
+
 # with_released_inputs: the files that the recipes of tests/fixtures/released take. ccname gets the demo's symbols, so that
 # no name comes from this machine, and the tools are silent, as their warnings are no promise.
 with_released_inputs() {

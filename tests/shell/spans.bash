@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For the tests of spans: made-up traces, and comparisons with whole traces and with answers that ftfmt did not make.
 
-SPAN_HELPERS=$(dirname "${BASH_SOURCE[0]}")
+SPAN_AWK=$(dirname "${BASH_SOURCE[0]}")/../awk
 
 # trace: each line of standard input is "TID CPU MICROSECONDS EVENT: BODY", or else is copied.
 trace() {
@@ -65,7 +65,7 @@ true_despite_losses() {
 	local seed hows=(overrun heading stretch stretch) keys=type,time,cpu,tid,name,duration
 	ftfmt -q --spans all -F "$keys" "$1" >whole.spans
 	for ((seed = 0; seed < $2; seed++)); do
-		awk -v seed="$seed" -v how="${hows[seed % 4]}" -f "$SPAN_HELPERS/lose-events.awk" "$1" "$1" |
+		awk -v seed="$seed" -v how="${hows[seed % 4]}" -f "$SPAN_AWK/lose-events.awk" "$1" "$1" |
 			ftfmt -q --spans all -F "$keys" | sed "s/^/$seed /"
 	done | awk -v seeds="$2" 'NR == FNR { whole[$0]; count++; next }
 		{ kept++; seed = $1; sub(/^[0-9]+ /, "") } !($0 in whole) { print "false with seed " seed ": " $0; bad = 1 }
