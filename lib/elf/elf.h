@@ -86,7 +86,7 @@ const struct elf_section *elf_section_of_type(const struct elf *elf, uint32_t ty
 
 static inline bool elf_has_symtab(const struct elf *elf)
 {
-	return elf && elf_section_of_type(elf, ELF_SECTION_SYMTAB);
+	return elf_section_of_type(elf, ELF_SECTION_SYMTAB);
 }
 
 /* Cut to 256 bytes. */

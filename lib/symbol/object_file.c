@@ -56,14 +56,15 @@ static const char *add_stripped_symbols(struct symtab *table, struct elf *elf)
 static void read_symbols(struct object_file *file)
 {
 	struct elf *elf = &file->binary.file, *whole = elf_has_symtab(elf) ? elf : binary_debug_file(&file->binary);
+	bool is_stripped = !whole || !elf_has_symtab(whole);
 
 	file->has_read_symbols = true;
 	file->symbols.notes_aliases = linker_can_fold(elf) || (whole && linker_can_fold(whole));
-	if (elf_has_symtab(whole))
+	if (!is_stripped)
 		file->symbols_problem = symtab_add_elf(&file->symbols, whole) ? NULL : DAMAGED;
 	else
 		file->symbols_problem = add_stripped_symbols(&file->symbols, elf);
-	if (!elf_has_symtab(whole) && elf_is_go(elf) && !gopclntab_open(&file->go, elf))
+	if (is_stripped && elf_is_go(elf) && !gopclntab_open(&file->go, elf))
 		file->symbols_problem = "its Go table is damaged or of an unknown version";
 	symtab_settle(&file->symbols);
 	symtab_add_plt(&file->symbols, elf);

@@ -132,7 +132,7 @@ bool folded_has_fractions(struct input *in)
 static bool take_line(struct folded_reader *f, struct str line, struct input *in, uint64_t offset, uint64_t *weight)
 {
 	/* py-spy writes a blank and the weight for samples without frames. */
-	bool is_indented = is_blank(*line.data);
+	bool is_indented = is_blank(*line.data), has_modules = memchr(line.data, '`', line.len);
 	struct str word, rest;
 
 	line = str_trim(line);
@@ -157,7 +157,7 @@ static bool take_line(struct folded_reader *f, struct str line, struct input *in
 		semicolon = memrchr(line.data, ';', (size_t)(end - line.data));
 		add_folded_frame(f, str_between(semicolon ? semicolon + 1 : line.data, end));
 	}
-	if (UNLIKELY(memchr(line.data, '`', line.len)))
+	if (UNLIKELY(has_modules))
 		FOR_EACH (frame, f->builder->named.items, f->builder->named.count)
 			demangle_after_module(&f->builder->options->locations, frame);
 	return true;

@@ -166,7 +166,8 @@ static void read_packet(struct packet_walk *walk, struct str bytes, struct perfe
 /* Consumes a tag and the varint after it, if there is one. False if they are not all there. */
 static bool take_field_head(struct input *in, uint64_t *tag, uint64_t *value)
 {
-	struct cursor c = proto_message(input_peek(in, FIELD_HEAD_MAX));
+	struct str head = input_peek(in, FIELD_HEAD_MAX);
+	struct cursor c = { .pos = in->pos, .left = head.len };
 
 	*tag = proto_varint(&c);
 	*value = (*tag & 7) == WIRE_VARINT || (*tag & 7) == WIRE_BYTES ? proto_varint(&c) : 0;
