@@ -1,19 +1,17 @@
 /* Traces that were saved as text: which layout each line has, and which lines belong to the event before. */
-#include <strings.h>
-
+#include "line/reader.h"
 #include "base/parse.h"
 #include "base/pasted.h"
 #include "ftrace/input/stream.h"
 #include "ftrace/text/body.h"
+#include "ftrace/text/framing.h"
 #include "ftrace/text/graph.h"
 #include "ftrace/text/types.h"
 #include "ftrace/text/unwrap.h"
-#include "line/reader.h"
 #include "perf/script_text.h"
 #include "tracefmt/lexer.h"
 
 #define PROOF_BYTES (8 * MIB) /* so much text without a record line is not record lines */
-#define HTML_DATA_END "</script>"
 
 /* Which of the lines that follow an event belong to it. */
 enum sequel { SEQUEL_NONE, SEQUEL_CALLERS, SEQUEL_FRAMES, SEQUEL_ANY };
@@ -31,7 +29,7 @@ struct text_reader {
 	struct graph_text graph;
 	struct event_type *call_types[GRAPH_EXIT + 1];
 	struct buffer marker, stack;
-	uint64_t cpu_count, overwritten;    /* as the last heading tells */
+	struct text_heading heading;	    /* the last one */
 	struct prefix prefix, other_prefix; /* of the last line in the kernel's layout, and in another */
 	/* An event that may go on: its name, comm, instance and body, one after another in `held_bytes`. */
 	enum sequel sequel;
@@ -39,13 +37,6 @@ struct text_reader {
 	size_t held_name_len;
 	struct buffer held_bytes;
 };
-
-static bool is_html(struct str line)
-{
-	line = str_trim(line);
-	return line.len >= strlen("<html") &&
-	       (!strncasecmp(line.data, "<!DOC", 5) || !strncasecmp(line.data, "<html", 5));
-}
 
 /* A task's name takes in the colour codes or odd spaces that begin its line. */
 ALWAYS_INLINE bool is_untidy(struct str comm)
@@ -89,7 +80,7 @@ static enum layout layout_ahead(struct input *in)
 		buffer_add(&copy, line.data, line.len);
 		memset(buffer_room(&copy, INPUT_SLACK), 0, INPUT_SLACK);
 		line = buffer_str(&copy);
-		if (parse_line(&line, &prefix) || is_html(line) || text_mentions(line, "# tracer: ") ||
+		if (parse_line(&line, &prefix) || line_begins_page(line) || text_mentions(line, "# tracer: ") ||
 		    parse_script_line(line, &heading) || at >= PROOF_BYTES)
 			layout = text_mentions(line, "# tracer: " GRAPH_TRACER) ? LAYOUT_GRAPH : LAYOUT_KERNEL;
 		else if (graph_line_parse(&graph, line_without_lead(line), &prefix))
@@ -109,9 +100,9 @@ bool text_trace_is_ahead(void *context, struct input *in)
 
 static void put_heading_loss(struct text_reader *t)
 {
-	if (t->overwritten)
-		recording_put_loss(t->recording, unplaced_loss(t->overwritten));
-	t->overwritten = 0;
+	if (t->heading.overwritten)
+		recording_put_loss(t->recording, unplaced_loss(t->heading.overwritten));
+	t->heading.overwritten = 0;
 }
 
 ALWAYS_INLINE void put_typed(struct text_reader *t, struct prefix *p, struct event_type *type)
@@ -120,7 +111,7 @@ ALWAYS_INLINE void put_typed(struct text_reader *t, struct prefix *p, struct eve
 	struct ftrace_event *event = &p->event;
 
 	if (UNLIKELY(!t->is_in_trace)) {
-		recording_describe(recording, p->is_systrace ? STYLE_SYSTRACE : STYLE_KERNEL, t->cpu_count);
+		recording_describe(recording, p->is_systrace ? STYLE_SYSTRACE : STYLE_KERNEL, t->heading.cpu_count);
 		put_heading_loss(t);
 	}
 	t->is_in_trace = t->has_events = true;
@@ -348,83 +339,6 @@ static bool take_script_line(struct text_reader *t, struct str line, bool is_tid
 	return true;
 }
 
-/* The kernel's two notices, trace-cmd's and ours. */
-static bool parse_loss(struct str line, struct event_loss *loss)
-{
-	static const char *const patterns[] = {
-		"{instance}CPU:{#cpu} [LOST {#count} EVENTS]",
-		"{instance}CPU:{#cpu} [LOST EVENTS]",
-		"{instance}CPU:{#cpu} [{#count} EVENTS DROPPED]",
-		"{instance}CPU:{#cpu} [EVENTS DROPPED]",
-		"##### CPU {#cpu} buffer started ####",
-		"# [LOST {#count} EVENTS]",
-		"# [LOST EVENTS]",
-	};
-	struct pairs pairs;
-	struct str instance;
-	size_t i = 0;
-
-	if (!str_ends(line, "]") && !str_ends(line, "#"))
-		return false;
-	while (i < COUNT_OF(patterns) && !pairs_match(&pairs, patterns[i], line))
-		i++;
-	if (i == COUNT_OF(patterns))
-		return false;
-	instance = str_trim(pairs_find(&pairs, str_of("instance")));
-	*loss = (struct event_loss){ .time = NO_TIME };
-	if (!parse_signed(pairs_find(&pairs, str_of("cpu")), &loss->cpu))
-		loss->cpu = NO_ID;
-	if (!parse_unsigned(pairs_find(&pairs, str_of("count")), &loss->count))
-		loss->count = UNKNOWN_COUNT;
-	if (str_ends(instance, ":"))
-		loss->instance = (struct str){ instance.data, instance.len - 1 };
-	return true;
-}
-
-static bool begins_trace(struct str line)
-{
-	return str_starts(line, "# tracer:") || str_starts(line, "Dumping ftrace buffer") || str_starts(line, "cpus=");
-}
-
-/* What the writers of these forms put around the events. */
-static bool is_framing(struct str line)
-{
-	static const char *const starts[] = { "#",
-					      "-----",
-					      "version = ",
-					      "(Overruns: ",
-					      "Average wakeup latency: ",
-					      "Maximum Latency: ",
-					      "Minimum Latency: ",
-					      "RT task timings:",
-					      "TIME EXTEND: ",
-					      "TIME STAMP: ",
-					      "PADDING: " };
-	struct pairs pairs;
-
-	FOR_EACH (start, starts, COUNT_OF(starts))
-		if (str_starts(line, *start))
-			return true;
-	/* trace-cmd may put the name of a file or an instance before these. */
-	return !line.len || str_is(line, "TRACE:") || text_mentions(line, " [SUBBUFFER START]") ||
-	       pairs_match(&pairs, "{}CPU {#} is empty", line) || pairs_match(&pairs, "{}: cpus={#}", line);
-}
-
-/* The kernel's heading, and trace-cmd's. */
-static void note_heading(struct text_reader *t, struct str line)
-{
-	uint64_t kept, written;
-	struct pairs pairs;
-
-	if (!pairs_match(&pairs, "# entries-in-buffer/entries-written: {#kept}/{#written}{}#P:{#cpus}", line) &&
-	    !pairs_match(&pairs, "cpus={#cpus}", line))
-		return;
-	parse_unsigned(pairs_find(&pairs, str_of("cpus")), &t->cpu_count);
-	if (parse_unsigned(pairs_find(&pairs, str_of("kept")), &kept) &&
-	    parse_unsigned(pairs_find(&pairs, str_of("written")), &written))
-		t->overwritten = written - u64_min(kept, written);
-}
-
 /* What a latency tracer has found stands only in its heading, which is kept up to the legend of its columns. */
 static void copy_latency_heading(struct text_reader *t, struct str line)
 {
@@ -450,11 +364,11 @@ static void take_other_line(struct text_reader *t, struct str line)
 {
 	struct str bare = str_trim(line);
 	struct event_loss loss;
-	bool is_loss = parse_loss(bare, &loss);
+	bool is_loss = line_parse_loss(bare, &loss);
 
 	if (t->sequel == SEQUEL_CALLERS
 		    ? str_starts(bare, "=>")
-		    : t->sequel == SEQUEL_ANY && !is_loss && !is_framing(bare) && !begins_trace(bare)) {
+		    : t->sequel == SEQUEL_ANY && !is_loss && !line_is_framing(bare) && !line_begins_trace(bare)) {
 		/* The printer reports what is past the limit. */
 		if (t->held_bytes.len < 2 * BODY_LIMIT) {
 			buffer_add(&t->held_bytes, "\n", 1);
@@ -464,39 +378,19 @@ static void take_other_line(struct text_reader *t, struct str line)
 	}
 	if (t->sequel)
 		release_held(t);
-	note_heading(t, bare);
+	line_parse_heading(bare, &t->heading);
 	if (str_starts(bare, "#") && !t->is_in_trace)
 		copy_latency_heading(t, bare);
 	if (is_loss) {
 		recording_put_loss(t->recording, loss);
-	} else if (begins_trace(bare)) {
+	} else if (line_begins_trace(bare)) {
 		t->is_in_trace = t->is_in_latency_heading = false;
 		t->layout = LAYOUT_NONE;
 		t->graph.is_seen = false;
 		t->graph.is_announced = str_is(bare, "# tracer: " GRAPH_TRACER);
-	} else if (!is_framing(bare)) {
+	} else if (!line_is_framing(bare)) {
 		strays_note(&t->strays, t->in);
 	}
-}
-
-/* Of a page, only its trace's lines are read. In older pages those are a string of JavaScript. */
-static bool is_page_data(struct text_reader *t, struct str *line)
-{
-	struct str bare = str_trim(*line);
-
-	if (str_starts(bare, "# tracer:")) {
-		t->is_in_data = true;
-	} else if (text_mentions(bare, "class=\"trace-data\"") && text_mentions(bare, "># tracer:")) {
-		t->is_in_data = true;
-		return false;
-	} else if (t->is_in_data && (str_ends(bare, HTML_DATA_END) || str_ends(bare, "\\n\";"))) {
-		t->is_in_data = false;
-		line->len = (size_t)(bare.data - line->data) + bare.len -
-			    strlen(str_ends(bare, ">") ? HTML_DATA_END : "\\n\";");
-		return true;
-	}
-	line->len -= str_ends(*line, "\\n\\") ? strlen("\\n\\") : 0;
-	return t->is_in_data;
 }
 
 /* The layout of the last event is tried first. Before any, it is perf's, whose ":-1 -1" looks like a kernel's task. */
@@ -509,7 +403,7 @@ static void take_line(struct text_reader *t, struct str line)
 			return;
 	}
 	if (!parse_line(&line, &t->prefix)) {
-		t->is_html |= !t->has_events && is_html(line);
+		t->is_html |= !t->has_events && line_begins_page(line);
 		line = line_without_lead(line);
 		if ((!t->is_html || t->is_in_data) && !take_graph_line(t, line))
 			take_other_line(t, line);
@@ -543,7 +437,7 @@ static bool advance(void *context, uint64_t *time) /* NOLINT(readability-non-con
 	for (size_t i = 0; i < LINES_PER_STEP; i++) {
 		if (!input_line(t->in, &line))
 			return false;
-		if (UNLIKELY(t->is_html) && !is_page_data(t, &line))
+		if (UNLIKELY(t->is_html) && !line_is_page_data(&line, &t->is_in_data))
 			continue;
 		/* adb's terminal doubles the CR before an LF. Where no more LF comes, a CR ends a line. */
 		while (str_ends(line, "\r"))
