@@ -266,8 +266,11 @@ FRAME - - - - sample=1 depth=1 mode=unknown sym=a period=7'
 		printf 'SPE 1 0 1 1 event=e comm=c mode=user pc=0x%s op=%s total_lat=%s\n' 10 load "$weight" 10 store 7 20 load 50
 	done | sed '1i MMAP2 0 - 1 1 mode=user addr=0x0 len=4096 path=/none prot=read,exec' >spe.lines
 	ccname -q --weight total_lat --sort op spe.lines >frames
-	same "$(ccname -q --report --weight total_lat --sort op,sym spe.lines)" \
-		"$(ccname -q --report --weight total_lat --sort op,sym frames)"
-	same "$(ccname -q --report --weight total_lat --sort comm,sym --base spe.lines spe.lines)" \
-		"$(ccname -q --report --weight total_lat --sort comm,sym --base frames frames)"
+	# Of 36,557 cycles, the loads at 0x10 take 25,100 and the stores there 1,407.
+	rows=$(ccname -q --report --weight total_lat --sort op,sym spe.lines)
+	contains "$rows" '68.66%  load '
+	same "$rows" "$(ccname -q --report --weight total_lat --sort op,sym frames)"
+	rows=$(ccname -q --report --weight total_lat --sort comm,sym --base spe.lines spe.lines)
+	contains "$rows" '72.51%  c '
+	same "$rows" "$(ccname -q --report --weight total_lat --sort comm,sym --base frames frames)"
 }
