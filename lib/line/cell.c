@@ -55,7 +55,7 @@ static unsigned class_of(const struct cell *cell)
 
 int cell_compare(const struct cell *a, const struct cell *b)
 {
-	size_t len = size_min(a->value.number, b->value.number);
+	size_t len = size_min((size_t)a->value.number, (size_t)b->value.number);
 	int order = u64_compare(class_of(a), class_of(b));
 
 	if (order || !a->field)
