@@ -100,3 +100,10 @@ eventually() {
 needs_native() {
 	[ -z "${TRACELINE_RUNTIME:-}" ] || skip "not under $TRACELINE_RUNTIME"
 }
+
+# needs_fault_address: skips a test in which a mapped file shrinks, where the tool cannot learn which page is gone.
+needs_fault_address() {
+	case ${TRACELINE_RUNTIME:-} in
+	qemu-arm | qemu-s390x) skip "$TRACELINE_RUNTIME gives SIGBUS a wrong address" ;;
+	esac
+}

@@ -22,6 +22,7 @@ text_trace() {
 }
 
 @test "a file that shrinks while a large round waits in it is cut short, and no sample is made up" {
+	needs_fault_address
 	make-perf samples=80000 depth=60 cpus=64 batch=600 >data
 	perfsplit -k SAMPLE data >whole
 	run -1 --separate-stderr bash -o pipefail -c 'perfsplit -k SAMPLE data | { read -r _ && truncate -s 1M data && cat >seen; }'

@@ -258,9 +258,7 @@ load ../shell/symbols
 }
 
 @test "a file that is cut short between two look-ups keeps its names" {
-	case ${TRACELINE_RUNTIME:-} in
-	qemu-arm | qemu-s390x) skip "$TRACELINE_RUNTIME gives SIGBUS a wrong address" ;;
-	esac
+	needs_fault_address
 	install_as x86_64.so lib.so
 	head -c 65536 /dev/zero >>lib.so
 	# shellcheck disable=SC2094 # the input waits for the output
