@@ -5,7 +5,8 @@ load ../shell/docs
 
 @test "installed from the tarball, with the source gone, the tools run the tutorial and need only libc" {
 	needs_native
-	export MAKEFLAGS=''
+	# A variant's make, such as that of the coverage, exports these.
+	unset MAKEFLAGS BUILD BIN CFLAGS
 	make -s -C "$TOP" dist BUILD="$PWD/dist"
 	tar -xzf dist/traceline-*.tar.gz
 	mv traceline-*/ source
