@@ -19,15 +19,18 @@ void table_reserve(struct table *table, size_t count)
 	free(old.slots);
 }
 
-void table_put(struct table *table, uint64_t key, void *value)
+void *table_put(struct table *table, uint64_t key, void *value)
 {
 	struct table_slot *slot;
+	void *replaced;
 
 	if (table->count * 2 >= table->size)
 		table_reserve(table, table->count + 1);
 	slot = table_find(table, key);
-	table->count += !slot->value;
+	replaced = slot->value;
+	table->count += !replaced;
 	*slot = (struct table_slot){ key, value };
+	return replaced;
 }
 
 void table_remove(struct table *table, uint64_t key)

@@ -40,8 +40,8 @@ static inline void *table_get(const struct table *table, uint64_t key)
 
 /* Makes room for that many in all, which spares a large table its growing. */
 void table_reserve(struct table *table, size_t count);
-/* Adds or replaces. */
-void table_put(struct table *table, uint64_t key, void *value);
+/* Returns the value that it replaces, or NULL. */
+void *table_put(struct table *table, uint64_t key, void *value);
 void table_remove(struct table *table, uint64_t key);
 /* Frees the slots, not the values. */
 void table_free(struct table *table);

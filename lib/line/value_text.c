@@ -29,6 +29,11 @@ static char *put_quoted(char *to, struct str text)
 
 static char *put_texts(char *to, struct str list, char separator, bool quoted)
 {
+	struct str whole = { list.data, list.len - (list.len && list.data[list.len - 1] == separator) };
+
+	/* No separator is plain, so this is a list of one item, as most are. */
+	if (!quoted && copy_if_plain(to, whole, escape_rule_of(ESCAPE_ITEM)))
+		return to + whole.len;
 	while (list.len) {
 		struct str item = str_split(&list, separator);
 

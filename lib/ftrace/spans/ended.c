@@ -110,7 +110,7 @@ static void release(struct ended_spans *ended, const struct span *span, const st
 	ended->released++;
 }
 
-static void hold(struct ended_spans *ended, struct span *span, const struct str *parts)
+NEVER_INLINE void hold(struct ended_spans *ended, struct span *span, const struct str *parts)
 {
 	size_t size = HEAD_SIZE;
 	char *to;

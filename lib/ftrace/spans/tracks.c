@@ -19,11 +19,10 @@ static inline void join_track(struct tracks *tracks, struct span *span, enum spa
 	span->type = (uint8_t)type;
 	span->key = key;
 	span->inner = NULL;
-	span->outer = span_find(tracks, type, key);
+	span->outer = table_put(&tracks->domain->open[type], key, span);
 	span->place = span->outer ? span->outer->place + 1 : 0;
 	if (span->outer)
 		span->outer->inner = span;
-	table_put(&tracks->domain->open[type], key, span);
 }
 
 static void leave_track(struct span_domain *domain, const struct span *span)

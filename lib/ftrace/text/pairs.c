@@ -11,14 +11,14 @@ struct str pairs_find(const struct pairs *pairs, struct str key)
 {
 	FOR_EACH (pair, pairs->items, pairs->count)
 		if (pair->key.len == key.len && pair->key.data[key.len - 1] == key.data[key.len - 1] &&
-		    str_equal(pair->key, key))
+		    str_equal_short(pair->key, key))
 			return pair->value;
 	return (struct str){ 0 };
 }
 
 static void add_pair(struct pairs *pairs, struct str key, struct str value)
 {
-	if (key.len && pairs->count < PAIRS_MAX && !pairs_find(pairs, key).data)
+	if (key.len)
 		pairs->items[pairs->count++] = (struct pair){ key, value };
 }
 
@@ -61,7 +61,7 @@ static struct str key_after_comm(struct str body, const char *comm)
 /* `value` runs up to the next key. Drops what parts the two, and a unit or a remark after a number. */
 static struct str trim_value(struct str key, struct str value, char opener, bool is_last)
 {
-	const char *closers = opener == '[' ? "]" : opener == '(' ? ")" : opener == '{' ? "}" : "";
+	const char *closers;
 	size_t len = 0;
 
 	value.len -= !is_last && value.len;
@@ -71,6 +71,7 @@ static struct str trim_value(struct str key, struct str value, char opener, bool
 		len++;
 	if (len == value.len)
 		return value;
+	closers = opener == '[' ? "]" : opener == '(' ? ")" : opener == '{' ? "}" : "";
 	if (len && is_digit(value.data[value.data[0] == '-']) && !str_ends(key, "comm") && !str_ends(key, "name")) {
 		value = str_split(&value, ' ');
 		closers = "])};";
@@ -86,15 +87,20 @@ static struct str trim_value(struct str key, struct str value, char opener, bool
 void pairs_split(struct pairs *pairs, struct str body)
 {
 	const char *end = body.data + body.len;
+	uint64_t seen = 0; /* a bit for each key, by its ends, which spares most the search for a twin */
 
 	pairs->count = 0;
 	for (struct str key = next_key(body, body.data), next; key.len && pairs->count < PAIRS_MAX; key = next) {
 		const char *value = key.data + key.len + 1;
 		const char *closer =
 			value < end && *value == '"' ? memchr(value + 1, '"', (size_t)(end - value - 1)) : NULL;
+		uint64_t bit = BIT((key.len * 8 + (uint8_t)key.data[0] + (uint8_t)key.data[key.len - 1]) % 64);
 
 		next = !closer && str_ends(key, "comm") ? key_after_comm(body, value)
 							: next_key(body, closer ? closer : value);
+		if (seen & bit && pairs_find(pairs, key).data)
+			continue;
+		seen |= bit;
 		add_pair(pairs, key,
 			 closer ? str_between(value + 1, closer)
 				: trim_value(key, str_between(value, next.data),
@@ -112,32 +118,41 @@ static size_t number_length(struct str text)
 	return len > lead ? len : 0;
 }
 
-/* Text is taken as short as lets the rest match. */
+/* Text is taken as short as lets the rest match. A number, and the last text, leave no choice. */
 static bool match(struct pairs *pairs, const char *pattern, struct str text, size_t *tries_left)
 {
-	size_t count = pairs->count, least, most;
 	struct str key;
-	bool is_number;
 
-	for (; *pattern && *pattern != '{'; pattern++, text = str_from(text, 1))
-		if (!text.len || *text.data != *pattern)
+	for (;;) {
+		bool is_number;
+		size_t len;
+
+		for (; *pattern && *pattern != '{'; pattern++, text = str_from(text, 1))
+			if (!text.len || *text.data != *pattern)
+				return false;
+		if (!*pattern)
+			return !text.len;
+		is_number = pattern[1] == '#';
+		key = (struct str){ pattern + 1 + is_number, 0 };
+		while (key.data[key.len] != '}')
+			key.len++;
+		pattern = key.data + key.len + 1;
+		if (!is_number && *pattern)
+			break;
+		len = is_number ? number_length(text) : text.len;
+		if (is_number && !len)
 			return false;
-	if (!*pattern)
-		return !text.len;
-	is_number = pattern[1] == '#';
-	key = str_between(pattern + 1 + is_number, strchr(pattern, '}'));
-	pattern = key.data + key.len + 1;
-	most = is_number ? number_length(text) : text.len;
-	least = is_number ? most + !most : *pattern ? 0 : most;
-	for (size_t len = least; len <= most && *tries_left; len++, --*tries_left) {
-		if (*pattern && *pattern != '{' && (len == text.len || text.data[len] != *pattern))
+		add_pair(pairs, key, (struct str){ text.data, len });
+		text = str_from(text, len);
+	}
+	for (size_t len = 0, count = pairs->count; len <= text.len && *tries_left; len++) {
+		--*tries_left;
+		if (*pattern != '{' && (len == text.len || text.data[len] != *pattern))
 			continue;
 		pairs->count = count;
 		add_pair(pairs, key, (struct str){ text.data, len });
 		if (match(pairs, pattern, str_from(text, len), tries_left))
 			return true;
-		if (!*tries_left)
-			break;
 	}
 	return false;
 }

@@ -20,24 +20,24 @@ struct text_form {
 #define REQUEST_END "{dev} {rwbs} ({cmd}) {#sector} + {#nr_sector} {}", NULL
 
 static const struct text_form forms[] = {
-	{ "sched_switch", "prev_comm",
+	{ "sched_switch", "prev_comm=",
 	  "{prev_comm}:{#prev_pid} [{#prev_prio}] {prev_state} ==> {next_comm}:{#next_pid} [{#next_prio}]",
 	  "prev_comm={prev_comm} prev_pid={prev_pid} prev_prio={prev_prio} prev_state={prev_state} ==> "
 	  "next_comm={next_comm} next_pid={next_pid} next_prio={next_prio}" },
-	{ "sched_wakeup", "comm", WAKEUP },
-	{ "sched_wakeup_new", "comm", WAKEUP },
-	{ "block_rq_issue", "dev", "{dev} {rwbs} {#bytes} ({cmd}) {#sector} + {#nr_sector} {}", NULL },
-	{ "block_rq_requeue", "dev", REQUEST_END },
-	{ "block_rq_complete", "dev", REQUEST_END },
-	{ "funcgraph_entry", "func", "--> {func} ({#depth})", NULL },
-	{ "funcgraph_exit", "func", "<-- {func} ({#depth}) (start: {calltime}  end: {rettime}){}", NULL },
-	{ "sys_enter", "id", "NR {#id} ({}", NULL },
-	{ "sys_exit", "id", "NR {#id} = {#ret}", NULL },
-	{ "sys_exit_", "__syscall_nr", "{}{#ret}", NULL },
-	{ "contention_begin", "lock_addr", "{lock_addr} (flags={flags})", NULL },
-	{ "contention_end", "lock_addr", "{lock_addr} (ret={#ret})", NULL },
-	{ "workqueue_execute_start", "work", "work struct {work}: function {function}", NULL },
-	{ "workqueue_execute_end", "work", "work struct {work}: function {function}", NULL },
+	{ "sched_wakeup", "comm=", WAKEUP },
+	{ "sched_wakeup_new", "comm=", WAKEUP },
+	{ "block_rq_issue", "dev=", "{dev} {rwbs} {#bytes} ({cmd}) {#sector} + {#nr_sector} {}", NULL },
+	{ "block_rq_requeue", "dev=", REQUEST_END },
+	{ "block_rq_complete", "dev=", REQUEST_END },
+	{ "funcgraph_entry", "func=", "--> {func} ({#depth})", NULL },
+	{ "funcgraph_exit", "func=", "<-- {func} ({#depth}) (start: {calltime}  end: {rettime}){}", NULL },
+	{ "sys_enter", "id=", "NR {#id} ({}", NULL },
+	{ "sys_exit", "id=", "NR {#id} = {#ret}", NULL },
+	{ "sys_exit_", "__syscall_nr=", "{}{#ret}", NULL },
+	{ "contention_begin", "lock_addr=", "{lock_addr} (flags={flags})", NULL },
+	{ "contention_end", "lock_addr=", "{lock_addr} (ret={#ret})", NULL },
+	{ "workqueue_execute_start", "work=", "work struct {work}: function {function}", NULL },
+	{ "workqueue_execute_end", "work=", "work struct {work}: function {function}", NULL },
 };
 
 /* What a name's entry in the catalog leads to. */
@@ -121,16 +121,12 @@ struct event_type *text_type(struct catalog *catalog, struct str name, struct st
 /* traceconv and the kernel write name=value where a pattern has that of trace-cmd, and the other way round. */
 static bool match_form(const struct text_form *form, struct str body, struct pairs *pairs)
 {
-	struct str key;
-
-	if (!form || !body.len || (*form->pattern != '{' && *form->pattern != *body.data))
-		return false;
-	key = (struct str){ body.data, name_length(body) };
-	if ((key.len < body.len && body.data[key.len] == '=' && str_is(key, form->first_key)) ||
+	if (!form || !body.len || (*form->pattern != '{' && *form->pattern != *body.data) ||
+	    (*body.data == *form->first_key && str_starts(body, form->first_key)) ||
 	    !pairs_match(pairs, form->pattern, str_between(body.data, scan_of(body).end)))
 		return false;
 	/* The plugin has the letters of kernels before 4.14, for two bits that only later ones report. */
-	FOR_EACH (pair, pairs->items, pairs->count)
+	FOR_EACH (pair, pairs->items, form->kernel_form ? pairs->count : 0)
 		if (str_is(pair->key, "prev_state") && (str_is(pair->value, "W") || str_is(pair->value, "x")))
 			pair->value = str_of(str_is(pair->value, "W") ? "I" : "P");
 	return true;
