@@ -6,6 +6,10 @@
 
 #include "base/mem.h"
 
+#ifndef MADV_POPULATE_READ
+#define MADV_POPULATE_READ 22 /* Linux 5.14; older kernels refuse it, and map pages as they are touched */
+#endif
+
 static struct mapping *mappings; /* all that are open, for the signal handler */
 static size_t page_size;
 
@@ -50,10 +54,20 @@ struct mapping *mapping_open(int fd, uint64_t size)
 	return mappings = mapping;
 }
 
-void mapping_release(const struct mapping *mapping, struct str part)
+static void advise(const struct mapping *mapping, struct str part, int advice)
 {
 	if (mapping && (uintptr_t)part.data - (uintptr_t)mapping->bytes.data < mapping->bytes.len)
-		madvise(page_of(part.data), (size_t)(part.data - page_of(part.data)) + part.len, MADV_DONTNEED);
+		madvise(page_of(part.data), (size_t)(part.data - page_of(part.data)) + part.len, advice);
+}
+
+void mapping_populate(const struct mapping *mapping, struct str part)
+{
+	advise(mapping, part, MADV_POPULATE_READ);
+}
+
+void mapping_release(const struct mapping *mapping, struct str part)
+{
+	advise(mapping, part, MADV_DONTNEED);
 }
 
 void mapping_close(struct mapping *mapping)
