@@ -157,7 +157,7 @@ static struct name_use *use_of_name(struct rows *rows, struct location label)
 	size_t number;
 
 	label.defined_at = NULL;
-	number = locations_intern(&rows->names, label)->number;
+	number = locations_intern(&rows->names, &label)->number;
 	if (number == rows->name_uses.count)
 		*ARRAY_ADD(&rows->name_uses) = (struct name_use){ 0 };
 	return &rows->name_uses.items[number];
@@ -168,7 +168,7 @@ static const struct location *add_label(struct rows *rows, struct location label
 	struct name_use *use = use_of_name(rows, label);
 	const struct location *earlier = use->label;
 
-	use->label = locations_intern(&rows->labels, label);
+	use->label = locations_intern(&rows->labels, &label);
 	use->is_shared |= earlier && earlier != use->label;
 	rows->has_namesakes |= use->is_shared;
 	return use->label;

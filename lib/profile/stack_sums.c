@@ -25,7 +25,7 @@ NEVER_INLINE const struct location *find_root(struct stack_sums *sums, const str
 	else if (root != ROOT_NONE && id >= 0)
 		name = locations_name(locations, str_between(room, put_signed(room, id)));
 	if (!sums->last_root || sums->last_root->sym != name)
-		sums->last_root = locations_intern(locations, (struct location){ .sym = name });
+		sums->last_root = locations_intern(locations, &(struct location){ .sym = name });
 	return sums->last_root;
 }
 
@@ -56,7 +56,7 @@ struct stack_sink stack_sums_start(const struct view_options *options, void (*fi
 	sums->options = options;
 	sums->stacks = (struct stack_table){ .diag = options->diag,
 					     .is_leaf_first = options->is_leaf_first,
-					     .cut = locations_intern(options->locations, cut) };
+					     .cut = locations_intern(options->locations, &cut) };
 	return (struct stack_sink){ .take = take_stack, .context = sums, .finish = finish };
 }
 

@@ -39,12 +39,12 @@ bool satisfies_where(struct stack_builder *builder, const struct stack *stack)
 	return filter_expression_holds(builder->filter, &sample.record, &frames);
 }
 
-void add_named_frame(struct stack_builder *builder, struct str name, struct location location)
+void add_named_frame(struct stack_builder *builder, struct str name, struct location *location)
 {
 	struct locations *locations = &builder->options->locations;
 	char *plain = buffer_room(&builder->name, name.len);
 
-	location.sym = locations_symbol(locations, str_between(plain, unescape(plain, name)));
+	location->sym = locations_symbol(locations, str_between(plain, unescape(plain, name)));
 	*ARRAY_ADD(&builder->named) = frame_of_name(locations, location);
 }
 
@@ -69,7 +69,7 @@ static void build_from_names(struct stack_builder *builder, const struct record 
 		struct str name = str_split(&list, ',');
 
 		add_named_frame(builder, name,
-				(struct location){ .mode = str_starts(name, "0x") ? MODE_UNKNOWN : MODE_KERNEL });
+				&(struct location){ .mode = str_starts(name, "0x") ? MODE_UNKNOWN : MODE_KERNEL });
 	}
 	put_named_stack(builder, &sample);
 }

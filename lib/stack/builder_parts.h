@@ -51,15 +51,15 @@ static inline void put_resolved(struct stack_builder *builder, const struct samp
 	resolver->frames.count = 0;
 }
 
-static inline struct frame frame_of_name(struct locations *locations, struct location location)
+static inline struct frame frame_of_name(struct locations *locations, const struct location *location)
 {
 	return (struct frame){ .file_off = NO_FILE_OFFSET,
 			       .vaddr = NO_FILE_OFFSET,
 			       .location = locations_intern(locations, location) };
 }
 
-/* Adds a caller to builder->named. Its name is escaped as in a record line. */
-void add_named_frame(struct stack_builder *builder, struct str name, struct location location);
+/* Adds a caller to builder->named. Its name, escaped as in a record line, becomes the location's symbol. */
+void add_named_frame(struct stack_builder *builder, struct str name, struct location *location);
 void put_named_stack(struct stack_builder *builder, struct sample *sample);
 
 /* In builder_chains.c. */

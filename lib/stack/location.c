@@ -56,18 +56,18 @@ static const struct interned *join_srcline(struct locations *locations, const st
 	return locations_name(locations, locations_join(locations, location->file->text, str_of(":"), line));
 }
 
-const struct location *locations_intern(struct locations *locations, struct location wanted)
+const struct location *locations_intern(struct locations *locations, const struct location *wanted)
 {
-	uint64_t key = hash_of(&wanted);
+	uint64_t key = hash_of(wanted);
 	struct location *location;
 
 	/* Locations whose hashes collide take the keys that follow. */
 	for (; (location = table_get(&locations->by_hash, key)); key++)
-		if (are_alike(location, &wanted))
+		if (are_alike(location, wanted))
 			return location;
 	location = arena_alloc(&locations->arena, sizeof *location);
-	*location = wanted;
-	location->srcline = locations->joins_srclines && wanted.file ? join_srcline(locations, &wanted) : NULL;
+	*location = *wanted;
+	location->srcline = locations->joins_srclines && wanted->file ? join_srcline(locations, wanted) : NULL;
 	location->number = (uint32_t)locations->list.count;
 	table_put(&locations->by_hash, key, location);
 	return *ARRAY_ADD(&locations->list) = location;

@@ -42,7 +42,7 @@ const struct interned *locations_symbol(struct locations *locations, struct str 
 /* The three texts as one, until the next call. */
 struct str locations_join(struct locations *locations, struct str first, struct str second, struct str third);
 /* The one location that is like this, whose `number` is ignored. */
-const struct location *locations_intern(struct locations *locations, struct location wanted);
+const struct location *locations_intern(struct locations *locations, const struct location *wanted);
 /* The symbol or, as by stackcollapse-perf.pl, the object in brackets: "[libc.so.6]", "[unknown]". */
 const struct interned *function_name(struct locations *locations, const struct location *location);
 void locations_free(struct locations *locations);

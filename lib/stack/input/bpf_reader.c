@@ -69,7 +69,7 @@ static struct str unquoted(struct str name)
 static struct frame named(struct bpf_reader *b, struct str name, struct location location)
 {
 	location.sym = str_is(name, "[unknown]") ? NULL : locations_symbol(b->locations, name);
-	return frame_of_name(b->locations, location);
+	return frame_of_name(b->locations, &location);
 }
 
 /* bpftrace gives offsets in decimal and bcc in hex. "@file:line" may follow. */
@@ -117,7 +117,7 @@ static void set_mode(struct bpf_reader *b, size_t first, enum mode mode)
 		struct location location = *b->frames.items[i].location;
 
 		location.mode = mode;
-		b->frames.items[i] = frame_of_name(b->locations, location);
+		b->frames.items[i] = frame_of_name(b->locations, &location);
 	}
 }
 
@@ -207,7 +207,7 @@ static void end_entry(struct bpf_reader *b, uint64_t value)
 	while (b->labels.count)
 		*ARRAY_ADD(&b->frames) = b->labels.items[--b->labels.count];
 	if (!b->frames.count)
-		*ARRAY_ADD(&b->frames) = frame_of_name(b->locations, (struct location){ 0 });
+		*ARRAY_ADD(&b->frames) = frame_of_name(b->locations, &(struct location){ 0 });
 	record_start(&r, &stack_kinds[KIND_FRAME]);
 	r.pid = b->pid;
 	record_set_name(&r, FRAME_COMM, b->comm);

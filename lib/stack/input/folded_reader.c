@@ -24,9 +24,9 @@ static void add_folded_frame(struct folded_reader *f, struct str name)
 				     .is_jit = mark == 'j' || mark == '0' || mark == '1',
 				     .inline_depth = mark == 'i' };
 
-	if (location.mode || location.is_jit || location.inline_depth)
+	if (mark == 'k' || mark == 'i' || location.is_jit)
 		name.len -= strlen("_[k]");
-	add_named_frame(f->builder, name, location);
+	add_named_frame(f->builder, name, &location);
 }
 
 /* DTrace and others write "module`symbol". */
@@ -39,7 +39,7 @@ static void demangle_after_module(struct locations *locations, struct frame *fra
 		return;
 	rest = locations_symbol(locations, rest)->text;
 	location.sym = locations_name(locations, locations_join(locations, module, str_of("`"), rest));
-	*frame = frame_of_name(locations, location);
+	*frame = frame_of_name(locations, &location);
 }
 
 /* awk writes large and small numbers with an exponent, which always has a sign. */

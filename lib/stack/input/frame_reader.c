@@ -100,15 +100,16 @@ static const struct location *read_location(struct locations *locations, const s
 		location.inline_depth = (uint32_t)record_number(r, FRAME_INLINE, 0);
 		location.build_id = locations_name(locations, record_str(r, FRAME_BUILD_ID));
 	}
-	return locations_intern(locations, location);
+	return locations_intern(locations, &location);
 }
 
-static inline struct frame frame_of(const struct record *r, const struct frame_fields *fields,
+static inline struct frame frame_of(const struct record *r, const struct frame_fields *fields, size_t line,
 				    const struct location *location)
 {
 	return (struct frame){
 		.ip = record_number(r, fields->ip, 0),
 		.context = (int32_t)record_number(r, FRAME_CONTEXT, 0),
+		.line = (uint32_t)line,
 		.off = record_number(r, fields->off, 0),
 		.file_off = record_number(r, fields->file_off, NO_FILE_OFFSET),
 		.vaddr = record_number(r, FRAME_VADDR, NO_FILE_OFFSET),
@@ -157,11 +158,10 @@ static void insert(struct frame_reader *reader, size_t at, const struct record *
 		memmove(frame + 1, frame, later * sizeof *frame);
 		memmove(position + 1, position, later * sizeof *position);
 	}
-	*frame = frame_of(r, &own_fields, own_location(reader, r));
-	frame->line = (uint32_t)reader->lines.count;
+	*frame = frame_of(r, &own_fields, reader->lines.count, own_location(reader, r));
 	*position = position_of(r);
 	if (!at && record_has(r, FRAME_SELF_IP))
-		reader->self = frame_of(r, &self_fields, read_location(locations, r, &self_fields));
+		reader->self = frame_of(r, &self_fields, 0, read_location(locations, r, &self_fields));
 	else if (!at)
 		reader->self.location = NULL;
 }

@@ -92,7 +92,7 @@ static struct frame frame_of(struct script_reader *s, const struct script_frame 
 				     .mode = mode_of_frame(frame),
 				     .is_jit = is_jit_object_name(frame->dso),
 				     .inline_depth = frame->is_inlined };
-	struct frame named = frame_of_name(s->locations, location);
+	struct frame named = frame_of_name(s->locations, &location);
 
 	s->has_objects |= frame->has_object;
 	named.ip = frame->address;
@@ -149,7 +149,7 @@ static void nest_inlined(struct script_reader *s)
 			location.mode = frame[1].location->mode;
 			location.inline_depth = frame[1].location->inline_depth + 1;
 		}
-		frame->location = locations_intern(s->locations, location);
+		frame->location = locations_intern(s->locations, &location);
 	}
 }
 
@@ -291,7 +291,7 @@ static bool take_source_line(struct script_reader *s, struct str line)
 		location.line = (uint32_t)number;
 	}
 	s->has_inlines |= location.inline_depth |= is_inlined;
-	s->frames.items[s->frames.count - 1].location = locations_intern(s->locations, location);
+	s->frames.items[s->frames.count - 1].location = locations_intern(s->locations, &location);
 	return true;
 }
 

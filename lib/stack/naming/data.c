@@ -97,7 +97,7 @@ struct named_address name_data(struct naming *naming, const struct address *addr
 		location.dso = locations_name(locations, str_of(KERNEL_NAME));
 	}
 	location.sym = locations_symbol(locations, symbol.name);
-	named.location = locations_intern(locations, location);
+	named.location = locations_intern(locations, &location);
 	named.off = address->ip - symbol.extent.start;
 	return named;
 }

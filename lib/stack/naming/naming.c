@@ -229,7 +229,7 @@ void name_address(struct naming *naming, const struct address *address, struct n
 	location.sym = locations_symbol(locations, lookup.symbol.name);
 	inlined = name_by_source(naming, &lookup, &location);
 	*named = (struct named_address){
-		.location = locations_intern(locations, location),
+		.location = locations_intern(locations, &location),
 		.inlined = inlined,
 		.off = location.sym ? address->ip - lookup.symbol.extent.start : 0,
 		.file_off = lookup.map ? map_file_offset(lookup.map, address->ip) : NO_FILE_OFFSET,

@@ -104,7 +104,7 @@ static const struct interned *inlined_locations(struct naming *naming, const str
 		location.defined_at = locations_name(locations, chain[i].function->defined_at);
 		location.inline_depth = (uint32_t)(count - 1 - i);
 		set_source_line(naming, &location, &chain[i]);
-		*ARRAY_ADD(&naming->chain) = locations_intern(locations, location);
+		*ARRAY_ADD(&naming->chain) = locations_intern(locations, &location);
 	}
 	return intern_add(&naming->chains, (struct str){ (const char *)naming->chain.items,
 							 naming->chain.count * sizeof *naming->chain.items });

@@ -67,7 +67,7 @@ NEVER_INLINE const struct location *rename_location(struct lasting_names *names,
 		location.sym = function_name(names->locations, &location);
 	while (names->renamed.count <= frame->location->number)
 		*ARRAY_ADD(&names->renamed) = NULL;
-	return names->renamed.items[frame->location->number] = locations_intern(names->locations, location);
+	return names->renamed.items[frame->location->number] = locations_intern(names->locations, &location);
 }
 
 static inline struct frame renamed(struct lasting_names *names, const struct frame *given)

@@ -12,11 +12,11 @@ struct hex_word {
 
 static bool take_full_word(const char *digits, uint32_t *value)
 {
-	char twice[2 * WORD_DIGITS];
-	uint64_t bytes;
+	uint64_t once = load64(digits, HOST_IS_BIG), bytes;
+	/* A vector stays in a register, where loading an array would wait for its two stores. */
+	uint64_t __attribute__((vector_size(2 * WORD_DIGITS))) twice = { once, once };
 
-	memcpy(mempcpy(twice, digits, WORD_DIGITS), digits, WORD_DIGITS);
-	if (!simd_unhex(twice, &bytes))
+	if (!simd_unhex((const char *)&twice, &bytes))
 		return false;
 	*value = __builtin_bswap32((uint32_t)bytes);
 	return true;
