@@ -4,7 +4,7 @@
 # record_workload SECONDS PERF_OPTION...
 record_workload() {
 	[ -e workload ] || "${CC:-cc}" -O1 -fno-omit-frame-pointer -o workload "$top/tests/helpers/workload.c"
-	perf record -q -N -F 20000 "${@:2}" -o recorded ./workload "$1"
+	perf record -q -F 20000 "${@:2}" -o recorded ./workload "$1"
 	cat recorded
 	rm recorded
 }
@@ -38,7 +38,7 @@ input perfetto.pftrace 'zstd -dc "$corpus/bench/perfetto-2m.pftrace.zst"'
 
 # record_cpu_clock PERF_ARGUMENT...
 record_cpu_clock() {
-	perf record -q -N -e cpu-clock -F 4999 -o recorded "$@" >/dev/null
+	perf record -q -e cpu-clock -F 4999 -o recorded "$@" >/dev/null
 	cat recorded
 	rm recorded
 }

@@ -3,7 +3,7 @@
 
 transient samples.folded 'ccname -q --fold samples.data'
 transient spe.lines 'spedec -q --all spe.data'
-input switches.data 'perf record -q -N -g -e context-switches -c 1 --switch-events -o recorded \
+input switches.data 'perf record -q -g -e context-switches -c 1 --switch-events -o recorded \
 	perf bench sched pipe -l 100000 >&2; cat recorded; rm recorded'
 
 # view OPTIONS [FILE]
