@@ -214,7 +214,7 @@ static bool refill_from_mapping(struct input *in, size_t n)
 	in->mapped_to = u64_min(last, offset + n + MAPPED_STEP - (offset + n) % MAPPED_STEP);
 	diag_progress(in->diag, (size_t)(in->mapped_to - in->end_offset), in->size);
 	bytes = mapped_part(in, offset, in->mapped_to);
-	mapping_populate(in->mapping, bytes);
+	mapping_populate(bytes);
 	in->pos = (uint8_t *)bytes.data;
 	in->end = in->pos + bytes.len;
 	in->end_offset = in->mapped_to;

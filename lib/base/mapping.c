@@ -6,9 +6,7 @@
 
 #include "base/mem.h"
 
-#ifndef MADV_POPULATE_READ
-#define MADV_POPULATE_READ 22 /* Linux 5.14; older kernels refuse it, and map pages as they are touched */
-#endif
+#define FAULT_AROUND (64 * KIB) /* Linux maps at least this much of a cached file at each fault */
 
 static struct mapping *mappings; /* all that are open, for the signal handler */
 static size_t page_size;
@@ -54,20 +52,17 @@ struct mapping *mapping_open(int fd, uint64_t size)
 	return mappings = mapping;
 }
 
-static void advise(const struct mapping *mapping, struct str part, int advice)
+/* MADV_POPULATE_READ does the same, but costs more, as it then looks up each page. */
+void mapping_populate(struct str part)
 {
-	if (mapping && (uintptr_t)part.data - (uintptr_t)mapping->bytes.data < mapping->bytes.len)
-		madvise(page_of(part.data), (size_t)(part.data - page_of(part.data)) + part.len, advice);
-}
-
-void mapping_populate(const struct mapping *mapping, struct str part)
-{
-	advise(mapping, part, MADV_POPULATE_READ);
+	for (size_t at = 0; at < part.len; at += FAULT_AROUND)
+		(void)*(const volatile char *)(part.data + at);
 }
 
 void mapping_release(const struct mapping *mapping, struct str part)
 {
-	advise(mapping, part, MADV_DONTNEED);
+	if (mapping && (uintptr_t)part.data - (uintptr_t)mapping->bytes.data < mapping->bytes.len)
+		madvise(page_of(part.data), (size_t)(part.data - page_of(part.data)) + part.len, MADV_DONTNEED);
 }
 
 void mapping_close(struct mapping *mapping)

@@ -15,7 +15,7 @@ struct mapping {
 /* NULL, with errno set, on failure. */
 struct mapping *mapping_open(int fd, uint64_t size);
 /* Maps the pages of a part that is about to be read. The CPU ignores a prefetch from a page that is not mapped yet. */
-void mapping_populate(const struct mapping *mapping, struct str part);
+void mapping_populate(struct str part);
 /* Gives back the pages of a part that has been read. It can still be read again. */
 void mapping_release(const struct mapping *mapping, struct str part);
 void mapping_close(struct mapping *mapping);

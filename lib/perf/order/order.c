@@ -4,7 +4,8 @@
 
 #define COPIES_MEMORY (8 * MIB)	  /* for each of two rounds */
 #define WINDOWS_MEMORY (12 * MIB) /* shared among the runs */
-#define DUMP_TOP_SIZE 512
+#define SMALL_SAMPLE_SIZE 512	  /* up to this, any stack dump needs no special care */
+#define DUMP_TOP_SIZE KIB	  /* the registers, and the frames of most stacks */
 #define SIZE_WORD 8 /* a dump's size precedes it; unless that is 0, the size of its used part follows it */
 #define WINDOW_SIZE_MAX (28 * KIB)
 
@@ -65,7 +66,7 @@ static struct dump_trim trim_of(struct perf_recording *rec, const struct raw_rec
 void order_add_copy(struct order *order, const struct raw_record *raw, uint64_t key)
 {
 	struct journal *copies = &order->round->copies;
-	struct dump_trim trim = raw->body.left > DUMP_TOP_SIZE ? trim_of(order->rec, raw) : (struct dump_trim){ 0 };
+	struct dump_trim trim = raw->body.left > SMALL_SAMPLE_SIZE ? trim_of(order->rec, raw) : (struct dump_trim){ 0 };
 	struct copied_record head = { raw->offset, raw->type, raw->misc, (uint16_t)(raw->body.left - trim.dropped) };
 	size_t cut = trim.at + trim.kept;
 	char *body;
@@ -90,7 +91,7 @@ ALWAYS_INLINE bool load(const struct order *order, struct run *run)
 	if (UNLIKELY(!run_frame_at_hand(run, order->rec->big)) && !run_fetch(run, order->rec->big, window_size(order)))
 		return false;
 	/* The next sample with a stack dump will be read at the top of its stack, and at its end. */
-	if (run->size > DUMP_TOP_SIZE) {
+	if (run->size > SMALL_SAMPLE_SIZE) {
 		prefetch_bytes(run->ahead.data, run->size, DUMP_TOP_SIZE);
 		prefetch_bytes(run->ahead.data, 2 * run->size - 2 * sizeof(uint64_t), 1);
 	}
