@@ -22,6 +22,10 @@ load_target() {
 	prepare() { :; }
 	# shellcheck source=/dev/null
 	. "$fixtures/../fuzz/targets/$1"
+	if [[ ${command// ; ${command%% *} /} == *' ; '* ]]; then
+		echo "$1: a fuzzer holds one program, but the commands name several" >&2
+		return 1
+	fi
 	mkdir -p "$2/seeds" "$2/scratch/$(dirname "./$input")"
 	(cd "$2/seeds" && seeds) || return
 	(cd "$2/scratch" && prepare) || return
