@@ -1,9 +1,9 @@
 /*
  * Prints the chain of inlined functions at each hexadecimal address of standard input, a frame to a line:
  * address, depth from the innermost, function, file and line, separated by tabs.
- *   inline-chains [--sweep] [--no-functions] [--no-lines] FILE [OTHER]...
- * With --sweep the addresses are those of the code's first 2 KiB. The other files are the candidates for whatever
- * the debug information refers to.
+ *   inline-chains [--sweep | --sample] [--no-functions] [--no-lines] FILE [OTHER]...
+ * With --sweep the addresses are those of the code's first 2 KiB, and with --sample a few of them. The other files are
+ * the candidates for whatever the debug information refers to.
  */
 #include <stdio.h>
 #include <unistd.h>
@@ -13,6 +13,7 @@
 #include "dwarf/dwarf.h"
 
 #define SWEEP_MAX (2 * KIB)
+#define SAMPLE_STEP 13
 
 struct others {
 	char **paths;
@@ -46,7 +47,7 @@ static void print_chain(struct dwarf *dwarf, uint64_t address)
 	}
 }
 
-static void sweep(struct dwarf *dwarf, const struct elf *elf)
+static void sweep(struct dwarf *dwarf, const struct elf *elf, size_t step)
 {
 	size_t left = SWEEP_MAX;
 
@@ -55,17 +56,18 @@ static void sweep(struct dwarf *dwarf, const struct elf *elf)
 
 		for (uint64_t at = 0; (section->flags & ELF_SECTION_IS_CODE) && at < section->size && left;
 		     at++, left--)
-			print_chain(dwarf, section->address + at);
+			if (at % step == 0)
+				print_chain(dwarf, section->address + at);
 	}
 }
 
-static void print_chains(struct elf *elf, const struct dwarf_options *options, bool sweeps, struct diag *diag)
+static void print_chains(struct elf *elf, const struct dwarf_options *options, size_t step, struct diag *diag)
 {
 	struct dwarf *dwarf = dwarf_open(elf, options);
 
-	if (sweeps)
-		sweep(dwarf, elf);
-	for (char line[64]; !sweeps && fgets(line, sizeof line, stdin);)
+	if (step)
+		sweep(dwarf, elf, step);
+	for (char line[64]; !step && fgets(line, sizeof line, stdin);)
 		print_chain(dwarf, strtoull(line, NULL, 16));
 	if (dwarf_problem(dwarf))
 		diag_damage(diag, NO_OFFSET, "%s", dwarf_problem(dwarf));
@@ -80,7 +82,7 @@ int main(int argc, char **argv)
 					 .candidate = candidate,
 					 .context = &others,
 					 .wants_scopes = true };
-	bool sweeps = false;
+	size_t step = 0;
 	struct diag diag;
 	struct elf elf;
 	uint64_t size;
@@ -88,7 +90,10 @@ int main(int argc, char **argv)
 
 	diag_init(&diag, "inline-chains");
 	for (; at < argc && argv[at][0] == '-'; at++) {
-		sweeps |= !strcmp(argv[at], "--sweep");
+		if (!strcmp(argv[at], "--sweep"))
+			step = 1;
+		if (!strcmp(argv[at], "--sample"))
+			step = SAMPLE_STEP;
 		options.wants_functions &= strcmp(argv[at], "--no-functions") != 0;
 		options.wants_lines &= strcmp(argv[at], "--no-lines") != 0;
 	}
@@ -98,7 +103,7 @@ int main(int argc, char **argv)
 		diag_usage("which file?");
 	others = (struct others){ argv + at + 1, (size_t)(argc - at - 1) };
 	if (elf_open(&elf, fd, size) && dwarf_is_in(&elf))
-		print_chains(&elf, &options, sweeps, &diag);
+		print_chains(&elf, &options, step, &diag);
 	else
 		diag_damage(&diag, NO_OFFSET, "no debug information");
 	elf_close(&elf);
