@@ -207,7 +207,9 @@ load ../shell/spans
 @test "a saved trace gives the same spans through a slow pipe" {
 	local file
 	file=$(fixture spans/overrun.kernel.txt)
-	{ head -n 100 "$file" && sleep 1 && tail -n +101 "$file"; } | ftfmt -q --spans wait | cmp - <(ftfmt -q --spans wait "$file")
+	{ head -n 100 "$file" && sleep 1 && tail -n +101 "$file"; } | ftfmt -q --spans wait >piped
+	[ -s piped ]
+	ftfmt -q --spans wait "$file" | cmp - piped
 }
 
 @test "an event that lacks its fields begins and ends nothing, and one that does not fit leaves its span out" {
